@@ -1,0 +1,30 @@
+// Second opinions speak plain data, so that neither they nor the backends built on them need
+// anything from reference/.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace assay::opinion {
+
+struct Operand {
+  std::string type;  // as MLIR spells it: "i8", "ui8", "f32"
+  std::size_t element_size = 0;
+  std::vector<std::int64_t> shape;
+  std::vector<float> scales;  // none, one, or one for each index of an axis
+  std::vector<std::int32_t> zero_points;
+  const void* data = nullptr;  // row-major, aligned to element_size
+};
+
+enum class Finding { computed, rejected, undefined, beyond_limits };
+
+struct Opinion {
+  Finding finding = Finding::computed;
+  std::string why;  // unless computed
+  std::vector<std::int64_t> shape;
+  std::vector<std::uint8_t> data;
+};
+
+}  // namespace assay::opinion
