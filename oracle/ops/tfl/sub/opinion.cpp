@@ -180,7 +180,11 @@ Opinion evaluate_quantized(const Problem& problem, Difference difference) {
   constexpr auto kMax = std::int64_t{std::numeric_limits<T>::max()};
   const std::int64_t low = quantized(problem.bounds.low, kMin);
   const std::int64_t high = quantized(problem.bounds.high, kMax);
-  if (!std::in_range<std::int32_t>(low) || !std::in_range<std::int32_t>(high))
+  const auto fits = [&](std::int64_t bound) {
+    return std::in_range<std::int32_t>(bound) &&
+           std::in_range<std::int32_t>(bound - output.zero_point);
+  };
+  if (!fits(low) || !fits(high))
     return undefined("a quantized activation bound does not fit int32");
   return evaluate<T>(problem, std::max(low, kMin), std::min(high, kMax), difference);
 }
@@ -193,7 +197,7 @@ Opinion sub_general(const Problem& problem) {
   constexpr std::int32_t kHeadroom = 1 << (sizeof(T) == 1 ? 20 : 15);
   const bool input_scales_positive = a.scale > 0 && b.scale > 0;
   if (!input_scales_positive) return rejected("an input scale is absent or not positive");
-  if (output.scale < 0) return rejected("the output scale is negative");
+  if (std::signbit(output.scale)) return rejected("the output scale is negative");
   const float twice_max_scale = 2 * std::max(a.scale, b.scale);
   const float widened_output_scale = float{kHeadroom} * output.scale;
   if (!std::isfinite(twice_max_scale) || !std::isfinite(widened_output_scale))

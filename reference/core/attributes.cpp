@@ -1,0 +1,26 @@
+#include "reference/core/attributes.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "reference/core/text.h"
+
+namespace assay {
+
+Attributes::Attributes(std::span<const AttributeSpec> schema) : schema_(schema) {
+  values_.reserve(schema.size());
+  for (const AttributeSpec& spec : schema) values_.push_back(spec.default_value);
+}
+
+void Attributes::set(std::string_view name, AttributeValue value) {
+  values_[position(name)] = std::move(value);
+}
+
+std::size_t Attributes::position(std::string_view name) const {
+  const auto found = std::ranges::find(schema_, name, &AttributeSpec::name);
+  if (found == schema_.end()) throw std::logic_error(text("no attribute ", name));
+  return found - schema_.begin();
+}
+
+}  // namespace assay

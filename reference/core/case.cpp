@@ -1,0 +1,19 @@
+#include "reference/core/case.h"
+
+#include "reference/core/op.h"
+
+namespace assay {
+
+Case::Case(const OpDescriptor& descriptor) : op(&descriptor), attributes(descriptor.attributes) {}
+
+std::string Case::type_name() const {
+  return inputs.empty() || !inputs[0] ? "none" : inputs[0]->type().name();
+}
+
+std::size_t Case::input_lanes() const {
+  std::size_t lanes = 0;
+  for (const std::optional<Tensor>& input : inputs) lanes += input ? input->size() : 0;
+  return lanes;
+}
+
+}  // namespace assay

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/core/attributes.h"
+#include "reference/core/expectation.h"
+#include "reference/core/tensor.h"
+
+namespace assay {
+
+struct OpDescriptor;
+
+// What a case says of an output because it cannot be inferred.
+struct OutputDeclaration {
+  ElementType type;
+  std::optional<Quantization> quantization = {};
+  std::optional<Shape> shape = {};
+
+  bool operator==(const OutputDeclaration&) const = default;
+};
+
+struct Case {
+  explicit Case(const OpDescriptor& descriptor);
+
+  // The first input's type, under which the case is counted; "none" without one.
+  std::string type_name() const;
+  std::size_t input_lanes() const;
+
+  bool operator==(const Case&) const = default;
+
+  std::string id;
+  const OpDescriptor* op;
+  Attributes attributes;
+  std::vector<std::optional<Tensor>> inputs;  // nullopt is an optional input left out
+  std::vector<OutputDeclaration> outputs;
+};
+
+enum class Level {
+  core,      // must match
+  extended,  // must match or be declined
+  disputed,  // implementations disagree; reported apart
+  invalid,   // should be rejected; reported apart
+};
+
+inline constexpr std::array<std::string_view, 4> kLevelNames{"core", "extended", "disputed",
+                                                             "invalid"};
+constexpr std::string_view name_of(Level level) {
+  return kLevelNames.at(static_cast<std::size_t>(level));
+}
+
+// A case with its answer: a golden vector.
+struct Golden {
+  Case test;
+  Level level;
+  Expectation expected;
+
+  bool operator==(const Golden&) const = default;
+};
+
+}  // namespace assay

@@ -1,0 +1,52 @@
+#include "reference/core/expectation.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace assay {
+
+void ExpectedTensor::allow(Freedom freedom) {
+  Bits representative = 0;
+  if (freedom.kind == Freedom::Kind::one_of) representative = freedom.choices.at(0);
+  if (freedom.kind == Freedom::Kind::any_nan) {
+    representative = tensor_.type().format().canonical_nan().value();
+  }
+  tensor_.set_bits(freedom.lane, representative);
+  freedoms_.push_back(std::move(freedom));
+}
+
+const Freedom* ExpectedTensor::freedom_of(std::size_t lane) const {
+  const auto found = std::ranges::lower_bound(freedoms_, lane, {}, &Freedom::lane);
+  return found != freedoms_.end() && found->lane == lane ? &*found : nullptr;
+}
+
+bool ExpectedTensor::allows(std::size_t lane, Bits bits) const {
+  if (bits == tensor_.bits(lane)) return true;
+  const Freedom* freedom = freedom_of(lane);
+  if (!freedom) return false;
+  if (freedom->kind == Freedom::Kind::anything) return true;
+  if (freedom->kind == Freedom::Kind::any_nan) {
+    return bits <= tensor_.type().mask() && tensor_.type().format().is_nan(bits);
+  }
+  return std::ranges::count(freedom->choices, bits) > 0;
+}
+
+std::string ExpectedTensor::describe_lane(std::size_t lane) const {
+  const Freedom* freedom = freedom_of(lane);
+  if (!freedom) return tensor_.describe_lane(lane);
+  if (freedom->kind == Freedom::Kind::anything) return "anything";
+  if (freedom->kind == Freedom::Kind::any_nan) return "any NaN";
+  std::string choices;
+  for (const Bits choice : freedom->choices) {
+    choices += (choices.empty() ? "" : " or ") + tensor_.type().describe(choice);
+  }
+  return choices;
+}
+
+Expectation expect(ExpectedTensor only_output) {
+  ExpectedOutputs outputs;
+  outputs.push_back(std::move(only_output));
+  return outputs;
+}
+
+}  // namespace assay

@@ -1,0 +1,69 @@
+// What the reference allows a backend to answer. There is no tolerance: freedom is always a named
+// set of values.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reference/core/tensor.h"
+
+namespace assay {
+
+// A lane that need not have one exact value.
+struct Freedom {
+  enum class Kind { one_of, any_nan, anything };
+
+  std::size_t lane;
+  Kind kind;
+  std::vector<Bits> choices = {};  // for one_of
+
+  bool operator==(const Freedom&) const = default;
+};
+
+class ExpectedTensor {
+ public:
+  explicit ExpectedTensor(Tensor exact) : tensor_(std::move(exact)) {}
+
+  // One allowed answer: a free lane holds its first choice, the canonical NaN, or zero.
+  const Tensor& tensor() const { return tensor_; }
+
+  // Lanes are freed in rising order.
+  void allow(Freedom freedom);
+  const Freedom* freedom_of(std::size_t lane) const;
+
+  bool allows(std::size_t lane, Bits bits) const;
+  std::string describe_lane(std::size_t lane) const;
+
+  bool operator==(const ExpectedTensor&) const = default;
+
+ private:
+  Tensor tensor_;
+  std::vector<Freedom> freedoms_;
+};
+
+using ExpectedOutputs = std::vector<ExpectedTensor>;
+
+// The case is invalid. The reason starts with the id of the rule it breaks.
+struct Reject {
+  std::string reason;
+  bool operator==(const Reject&) const = default;
+};
+
+// No answer is right or wrong.
+struct Unspecified {
+  std::string reason;
+  bool operator==(const Unspecified&) const = default;
+};
+
+// For a transformation: any answer with the meaning of this text.
+struct EquivalentTo {
+  std::string text;
+  bool operator==(const EquivalentTo&) const = default;
+};
+
+using Expectation = std::variant<ExpectedOutputs, Reject, Unspecified, EquivalentTo>;
+
+Expectation expect(ExpectedTensor only_output);
+
+}  // namespace assay

@@ -1,0 +1,75 @@
+// All that the layers above may know of an op. They read a descriptor and never name one.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/core/case.h"
+#include "reference/core/profile.h"
+#include "reference/core/trace.h"
+
+namespace assay {
+
+// Ids are stable. OP.Cn is a constraint whose breach is a Reject; OP.Un makes a case Unspecified.
+struct Rule {
+  std::string_view id;
+  std::string_view statement;
+};
+
+template <typename... Parts>
+Reject reject(const Rule& rule, const Parts&... why) {
+  return {text(rule.id, ": ", why...)};
+}
+
+template <typename... Parts>
+Unspecified unspecified(const Rule& rule, const Parts&... why) {
+  return {text(rule.id, ": ", why...)};
+}
+
+// A number that a backend may put limits on.
+struct Feature {
+  std::string_view name;
+  std::string_view meaning;
+  std::int64_t (*of)(const Case& valid);
+};
+
+// What a bare kernel is given in place of attributes and scales. A parameter's position in the
+// list is its tag on the wire, so an op only ever appends.
+struct Parameter {
+  std::string_view name;
+  Integers values;
+};
+using Prepared = std::vector<Parameter>;
+
+// `evaluate` and `has_answer` take any case; the other hooks only those that have an answer.
+struct OpDescriptor {
+  std::string_view name;
+  std::string_view summary;
+  std::vector<std::string_view> input_roles;
+  std::vector<AttributeSpec> attributes;
+  std::vector<Rule> rules = {};
+  std::vector<Feature> features = {};
+
+  Expectation (*evaluate)(const Case& any, const Profile& profile, Trace* trace) = nullptr;
+  // Whether `evaluate` gives neither Reject nor Unspecified, without the cost of it.
+  bool (*has_answer)(const Case& any) = nullptr;
+  Level (*level)(const Case& valid) = nullptr;
+  // Nothing if the parameters cannot express the case.
+  std::optional<Prepared> (*prepare)(const Case& valid, const Profile& profile) = nullptr;
+  // What one lane of the first output is made from, in a line: "0 - 1 at scales 1, 1 -> 2".
+  std::string (*describe_lane)(const Case& valid, std::size_t lane) = nullptr;
+};
+
+using OpCatalog = std::span<const OpDescriptor* const>;
+
+// Throws Error, with the nearest spelling, if there is none.
+const OpDescriptor& find_op(OpCatalog catalog, std::string_view name);
+
+// The reference's answer. Throws Error only if the result would pass a size limit.
+Golden make_golden(Case test, const Profile& profile);
+
+}  // namespace assay

@@ -1,0 +1,45 @@
+#include "reference/core/spelling.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "reference/core/text.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t kLongestNameShown = 60;
+
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (lower(letter) == lower(b[j - 1]) ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool same_letters(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+std::string unknown_name(std::string_view what, std::string_view name,
+                         const std::vector<std::string_view>& known) {
+  name = name.substr(0, kLongestNameShown);
+  std::string message = text("unknown ", what, " \"", name, "\"");
+  if (known.empty()) return message;
+  const std::string_view nearest = std::ranges::min(
+      known, {}, [&](std::string_view candidate) { return edit_distance(name, candidate); });
+  return text(message, "; did you mean \"", nearest, "\"?");
+}
+
+}  // namespace assay

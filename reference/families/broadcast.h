@@ -1,0 +1,35 @@
+// NumPy's broadcasting: shapes align on the right, and an extent of 1 stretches.
+#pragma once
+
+#include <optional>
+
+#include "reference/core/tensor.h"
+
+namespace assay {
+
+// Nothing if two extents differ and neither is 1.
+std::optional<Shape> broadcast_shape(const Shape& a, const Shape& b);
+
+// The lane of an operand that the result's `index` reads.
+inline std::size_t broadcast_lane(const Index& index, const Shape& operand) {
+  const std::size_t absent_axes = index.size() - operand.size();
+  std::int64_t lane = 0;
+  for (std::size_t axis = 0; axis < operand.size(); ++axis) {
+    lane = lane * operand[axis] + (operand[axis] == 1 ? 0 : index[absent_axes + axis]);
+  }
+  return lane;
+}
+
+// The loops that a kernel needs once it merges neighbouring axes that stretch the same operand.
+std::int64_t broadcast_runs(const Shape& a, const Shape& b);
+
+// Fills y with rule(lane of y, bits of a, bits of b).
+template <typename LaneRule>
+void broadcast(const Tensor& a, const Tensor& b, Tensor& y, LaneRule rule) {
+  for_each_index(y.shape(), [&](std::size_t lane, const Index& index) {
+    y.set_bits(lane, rule(lane, a.bits(broadcast_lane(index, a.shape())),
+                          b.bits(broadcast_lane(index, b.shape()))));
+  });
+}
+
+}  // namespace assay

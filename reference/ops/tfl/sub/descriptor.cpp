@@ -1,0 +1,122 @@
+#include "reference/ops/tfl/sub/descriptor.h"
+
+#include "reference/families/activation.h"
+#include "reference/families/broadcast.h"
+#include "reference/ops/tfl/sub/evaluate.h"
+#include "reference/ops/tfl/sub/plan.h"
+#include "reference/ops/tfl/sub/rules.h"
+
+namespace assay::tfl::sub {
+namespace {
+
+bool has_answer(const Case& test) {
+  const Plan plan = make_plan(test);
+  return !std::holds_alternative<Reject>(plan) && !std::holds_alternative<Unspecified>(plan);
+}
+
+Level level(const Case& valid) {
+  const bool everywhere =
+      result_shape(valid).size() <= 6 && !activation_is_ignored(valid.attributes);
+  return everywhere ? Level::core : Level::extended;
+}
+
+std::vector<Feature> features() {
+  return {
+      {"rank", "rank of the result",
+       [](const Case& test) { return static_cast<std::int64_t>(result_shape(test).size()); }},
+      {"elements", "lanes of the result",
+       [](const Case& test) {
+         return static_cast<std::int64_t>(element_count(result_shape(test)));
+       }},
+      {"broadcast", "1 if the shapes of a and b differ",
+       [](const Case& test) -> std::int64_t {
+         return test.inputs[0]->shape() != test.inputs[1]->shape() ? 1 : 0;
+       }},
+      {"runs", "stretches of axes that broadcast alike",
+       [](const Case& test) {
+         return broadcast_runs(test.inputs[0]->shape(), test.inputs[1]->shape());
+       }},
+      {"activation", "1 if the activation has a bound",
+       [](const Case& test) -> std::int64_t { return activation_of(test.attributes).low ? 1 : 0; }},
+      {"power_of_two", "1 on the power-of-two path of i16",
+       [](const Case& test) -> std::int64_t {
+         return std::holds_alternative<PowerOfTwo>(make_plan(test)) ? 1 : 0;
+       }},
+  };
+}
+
+struct KernelParameters {
+  std::int64_t activation_min = 0;
+  std::int64_t activation_max = 0;
+  std::int64_t left_shift = 0;
+  std::int64_t input1_offset = 0;
+  Multiplier<std::int64_t> input1 = {};
+  std::int64_t input2_offset = 0;
+  Multiplier<std::int64_t> input2 = {};
+  std::int64_t output_offset = 0;
+  Multiplier<std::int64_t> output = {};
+  std::int64_t power_of_two = 0;
+};
+
+KernelParameters kernel_parameters(const Plan& plan) {
+  if (const auto* path = std::get_if<Float>(&plan)) return {path->low, path->high};
+  if (const auto* path = std::get_if<Integer>(&plan)) {
+    return {static_cast<std::int64_t>(path->low), static_cast<std::int64_t>(path->high)};
+  }
+  if (const auto* path = std::get_if<PowerOfTwo>(&plan)) {
+    return {.activation_min = path->low,
+            .activation_max = path->high,
+            .input1 = {0, -path->a_shift},
+            .input2 = {0, -path->b_shift},
+            .power_of_two = 1};
+  }
+  const auto& path = std::get<General>(plan);
+  return {.activation_min = path.low,
+          .activation_max = path.high,
+          .left_shift = path.left_shift,
+          .input1_offset = -path.a_zero_point,
+          .input1 = path.a_multiplier,
+          .input2_offset = -path.b_zero_point,
+          .input2 = path.b_multiplier,
+          .output_offset = path.y_zero_point,
+          .output = path.y_multiplier};
+}
+
+std::optional<Prepared> prepare(const Case& valid, const Profile& /*profile*/) {
+  const KernelParameters p = kernel_parameters(make_plan(valid));
+  return Prepared{{"activation_min", {p.activation_min}},
+                  {"activation_max", {p.activation_max}},
+                  {"left_shift", {p.left_shift}},
+                  {"input1_offset", {p.input1_offset}},
+                  {"input1_multiplier", {p.input1.significand}},
+                  {"input1_shift", {p.input1.exponent}},
+                  {"input2_offset", {p.input2_offset}},
+                  {"input2_multiplier", {p.input2.significand}},
+                  {"input2_shift", {p.input2.exponent}},
+                  {"output_offset", {p.output_offset}},
+                  {"output_multiplier", {p.output.significand}},
+                  {"output_shift", {p.output.exponent}},
+                  {"power_of_two", {p.power_of_two}}};
+}
+
+}  // namespace
+
+const OpDescriptor& descriptor() {
+  static const OpDescriptor op{
+      .name = "tfl.sub",
+      .summary = "a - b with broadcasting and a fused activation: f32, i32, i64, i8, ui8, i16",
+      .input_roles = {"a", "b"},
+      .attributes = {activation_attribute(), {"pot_scale_int16", AttributeKind::boolean, true}},
+      .rules = {kTwoInputs, kSameType, kKnownType, kShapesBroadcast, kZeroPointInType,
+                kSymmetricInt16, kOneShiftIsZero, kBoundInRange, kPositiveScales, kFiniteScales,
+                kRatioNotOne, kRatioBelowOne, kShiftFits, kBoundFits, kOutputType},
+      .features = features(),
+      .evaluate = evaluate,
+      .has_answer = has_answer,
+      .level = level,
+      .prepare = prepare,
+      .describe_lane = describe_lane};
+  return op;
+}
+
+}  // namespace assay::tfl::sub

@@ -1,0 +1,104 @@
+// y = a - b for one lane, on each of the op's four paths. A path is its parameters; `steps` gives
+// every intermediate value, the last being y.
+#pragma once
+
+#include "reference/numeric/fixed_point.h"
+#include "reference/numeric/soft_float.h"
+
+namespace assay::tfl::sub {
+
+// f32. W is unsigned; all values are bit patterns.
+template <Word W>
+struct FloatPath {
+  W low;
+  W high;
+
+  struct Steps {
+    FloatSubtraction<W> difference;
+    W y;
+  };
+
+  constexpr Steps steps(W a, W b) const {
+    const SoftFloat<W> f32(kSingle);
+    const FloatSubtraction<W> difference = f32.subtract(a, b);
+    return {difference, f32.clamp(difference.result, low, high)};
+  }
+};
+
+// i32 and i64. W is signed and wider than `width`.
+template <Word W>
+struct IntegerPath {
+  int width;
+  W low;
+  W high;
+
+  struct Steps {
+    W wrapped;
+    W y;
+  };
+
+  constexpr Steps steps(W a, W b) const {
+    const W half_range = power_of_two<W>(width - 1);
+    const W wrapped = ((a - b + half_range) & (power_of_two<W>(width) - W(1))) - half_range;
+    return {wrapped, clamp(wrapped, low, high)};
+  }
+};
+
+// i8, ui8 and i16: both operands move to a common, finer scale, and the difference to the output's.
+template <Word W>
+struct GeneralPath {
+  int left_shift;
+  W a_zero_point;
+  W b_zero_point;
+  W y_zero_point;
+  Multiplier<W> a_multiplier;
+  Multiplier<W> b_multiplier;
+  Multiplier<W> y_multiplier;
+  W low;
+  W high;
+
+  struct Steps {
+    W a_shifted;
+    Rescaling<W> u;
+    W b_shifted;
+    Rescaling<W> v;
+    W difference;
+    Rescaling<W> w;
+    W unclamped;
+    W y;
+  };
+
+  constexpr Steps steps(W a, W b) const {
+    const W a_shifted = (a - a_zero_point) * power_of_two<W>(left_shift);
+    const W b_shifted = (b - b_zero_point) * power_of_two<W>(left_shift);
+    const Rescaling<W> u = rescale(a_shifted, a_multiplier);
+    const Rescaling<W> v = rescale(b_shifted, b_multiplier);
+    const W difference = u.result - v.result;
+    const Rescaling<W> w = rescale(difference, y_multiplier);
+    const W unclamped = w.result + y_zero_point;
+    return {a_shifted, u, b_shifted, v, difference, w, unclamped, clamp(unclamped, low, high)};
+  }
+};
+
+// i16 with scales near powers of two. The operand is rounded, not the difference.
+template <Word W>
+struct PowerOfTwoPath {
+  W a_shift;
+  W b_shift;
+  W low;
+  W high;
+
+  struct Steps {
+    W u;
+    W v;
+    W y;
+  };
+
+  constexpr Steps steps(W a, W b) const {
+    const W u = rounding_shift(a, a_shift);
+    const W v = rounding_shift(b, b_shift);
+    return {u, v, clamp(u - v, low, high)};
+  }
+};
+
+}  // namespace assay::tfl::sub

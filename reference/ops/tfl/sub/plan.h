@@ -1,0 +1,36 @@
+// Checks a case against the rules and derives the parameters of its path.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "reference/core/op.h"
+#include "reference/families/quantized.h"
+#include "reference/ops/tfl/sub/lanes.h"
+
+namespace assay::tfl::sub {
+
+using Float = FloatPath<std::uint32_t>;
+using Integer = IntegerPath<__int128>;
+using General = GeneralPath<std::int64_t>;
+using PowerOfTwo = PowerOfTwoPath<std::int64_t>;
+
+using Plan = std::variant<Float, Integer, General, PowerOfTwo, Reject, Unspecified>;
+
+// A case that breaks a constraint is a Reject, whatever else is undefined about it. `trace` gets
+// the derivation of the parameters.
+Plan make_plan(const Case& test, Trace* trace = nullptr);
+
+bool is_quantized(ElementType type);
+
+struct Scales {
+  QuantParams a;
+  QuantParams b;
+  QuantParams y;
+};
+Scales scales_of(const Case& test);
+
+// With no activation; nothing if the scales are outside its domain.
+std::optional<General> general_path(ElementType type, const Scales& scales);
+
+}  // namespace assay::tfl::sub

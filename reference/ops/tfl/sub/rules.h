@@ -1,0 +1,28 @@
+#pragma once
+
+#include "reference/core/op.h"
+
+namespace assay::tfl::sub {
+
+inline constexpr Rule kTwoInputs{"tfl.sub.C1", "There are two inputs and one output"};
+inline constexpr Rule kSameType{"tfl.sub.C2", "a and b have one type"};
+inline constexpr Rule kKnownType{"tfl.sub.C3", "The type is f32, i32, i64, i8, ui8 or i16"};
+inline constexpr Rule kShapesBroadcast{"tfl.sub.C4", "The shapes broadcast"};
+inline constexpr Rule kZeroPointInType{"tfl.sub.C5", "An 8-bit zero point lies within its type"};
+inline constexpr Rule kSymmetricInt16{"tfl.sub.C6", "An i16 zero point is 0"};
+inline constexpr Rule kOneShiftIsZero{
+    "tfl.sub.C7", "On the power-of-two path, the larger input scale equals the output's"};
+inline constexpr Rule kBoundInRange{
+    "tfl.sub.C8", "An activation bound over the output scale is at most 2^31 in size"};
+inline constexpr Rule kPositiveScales{
+    "tfl.sub.C9", "Each input has one positive scale, and the output's is not negative or NaN"};
+inline constexpr Rule kFiniteScales{"tfl.sub.C10", "T and D are finite"};
+inline constexpr Rule kRatioNotOne{"tfl.sub.C11", "The output ratio T / D is not 1"};
+
+inline constexpr Rule kRatioBelowOne{"tfl.sub.U1",
+                                     "The output has a scale, and the ratio T / D is not above 1"};
+inline constexpr Rule kShiftFits{"tfl.sub.U2", "On the power-of-two path, no shift is above 15"};
+inline constexpr Rule kBoundFits{"tfl.sub.U3", "A quantized activation bound fits int32"};
+inline constexpr Rule kOutputType{"tfl.sub.U4", "A declared output has the type of the inputs"};
+
+}  // namespace assay::tfl::sub
