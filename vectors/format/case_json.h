@@ -1,0 +1,36 @@
+// The case format, version 1. docs/format.md specifies it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "reference/core/op.h"
+#include "vectors/format/json_reader.h"
+#include "vectors/format/json_writer.h"
+
+namespace assay {
+
+// A case as a file has it, which may leave the answer to the reference.
+struct StoredCase {
+  Case test;
+  std::optional<Level> level = {};
+  std::optional<Expectation> expected = {};
+  std::optional<std::size_t> element = {};  // the lane that a failure file points at
+  std::string failure = {};                 // and what it says went wrong
+  std::string place = {};                   // FILE:LINE
+};
+
+const OpDescriptor& read_op(Json json, OpCatalog ops);
+StoredCase read_case(Json json, OpCatalog ops);
+
+// What the file gives stands; the reference supplies the rest.
+Golden complete(StoredCase stored, const Profile& profile);
+
+// The reference's answer, whatever the file expects. The file's level stands if it suits that.
+Golden reevaluate(StoredCase stored, const Profile& profile);
+
+// The members of the case's object, so that a caller can add its own.
+void write_members(JsonWriter& out, const Golden& golden);
+std::string to_line(const Golden& golden);
+
+}  // namespace assay

@@ -1,0 +1,139 @@
+#include <filesystem>
+#include <utility>
+
+#include "reference/core/error.h"
+#include "reference/core/spelling.h"
+#include "vectors/format/case_json.h"
+#include "vectors/format/tensor_json.h"
+
+namespace assay {
+namespace {
+
+// The position of the choice that the string spells, in any letter case.
+std::size_t read_choice(Json json, std::string_view what,
+                        const std::vector<std::string_view>& choices) {
+  const std::string_view name = json.string(what);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (same_letters(name, choices[i])) return i;
+  }
+  json.fail(unknown_name(what, name, choices));
+}
+
+AttributeValue read_attribute(Json json, const AttributeSpec& spec) {
+  const auto integer = [&](Json one) {
+    return static_cast<std::int64_t>(one.integer(spec.name, spec.min, spec.max));
+  };
+  const auto word = [&](Json one) {
+    return std::string(spec.choices.empty()
+                           ? one.string(spec.name)
+                           : spec.choices[read_choice(one, spec.name, spec.choices)]);
+  };
+  switch (spec.kind) {
+    case AttributeKind::boolean: return json.boolean(spec.name);
+    case AttributeKind::integer: return integer(json);
+    case AttributeKind::real: return read_float32(json, spec.name);
+    case AttributeKind::text: return word(json);
+    case AttributeKind::integers: return read_list(json, spec.name, integer);
+    case AttributeKind::words: break;
+  }
+  return read_list(json, spec.name, word);
+}
+
+void read_attributes(Json json, Case& test) {
+  const std::optional<Json> attrs = json.find("attrs");
+  std::vector<std::string_view> names;
+  for (const AttributeSpec& spec : test.op->attributes) names.push_back(spec.name);
+  if (attrs) attrs->allow_only(text(test.op->name, " attribute"), names);
+  for (const AttributeSpec& spec : test.op->attributes) {
+    if (const auto value = attrs ? attrs->find(spec.name) : std::nullopt) {
+      test.attributes.set(spec.name, read_attribute(*value, spec));
+    } else if (spec.required) {
+      json.fail(text(test.op->name, " needs the attribute \"", spec.name, "\""));
+    }
+  }
+}
+
+Expectation read_expectation(Json json) {
+  json.allow_only("kind of expectation", {"outputs", "reject", "unspecified", "equivalent_to"});
+  std::vector<Expectation> given;
+  if (const auto outputs = json.find("outputs")) {
+    if (outputs->size("\"outputs\"") == 0)
+      outputs->fail("no outputs are expected: nothing to check");
+    given.emplace_back(read_list(*outputs, "\"outputs\"", read_expected_tensor));
+  }
+  if (const auto why = json.find("reject")) {
+    given.emplace_back(Reject{std::string(why->string("\"reject\""))});
+  }
+  if (const auto why = json.find("unspecified")) {
+    given.emplace_back(Unspecified{std::string(why->string("\"unspecified\""))});
+  }
+  if (const auto form = json.find("equivalent_to")) {
+    given.emplace_back(EquivalentTo{std::string(form->string("\"equivalent_to\""))});
+  }
+  if (given.size() != 1) {
+    json.fail(R"("expected" takes one of "outputs", "reject", "unspecified" and "equivalent_to")");
+  }
+  return std::move(given[0]);
+}
+
+}  // namespace
+
+const OpDescriptor& read_op(Json json, OpCatalog ops) {
+  std::vector<std::string_view> names;
+  for (const OpDescriptor* op : ops) names.push_back(op->name);
+  return *ops[read_choice(json, "op", names)];
+}
+
+StoredCase read_case(Json json, OpCatalog ops) {
+  StoredCase stored{.test = Case(read_op(json.at("op"), ops)), .place = json.place()};
+  Case& test = stored.test;
+  const auto id = json.find("id");
+  test.id = id ? id->string("\"id\"") : std::filesystem::path(stored.place).filename().string();
+  read_attributes(json, test);
+  if (json.find("inputs") || !test.op->input_roles.empty()) {
+    test.inputs = read_list(json.at("inputs"), "\"inputs\"", [](Json input) {
+      return input.is(JsonKind::null) ? std::nullopt : std::optional(read_tensor(input));
+    });
+  }
+  if (const auto outputs = json.find("outputs")) {
+    test.outputs = read_list(*outputs, "\"outputs\"", read_declaration);
+  }
+  if (const auto level = json.find("level")) {
+    stored.level =
+        static_cast<Level>(read_choice(*level, "level", {kLevelNames.begin(), kLevelNames.end()}));
+  }
+  if (const auto expected = json.find("expected")) stored.expected = read_expectation(*expected);
+  if (const auto element = json.find("element"); element && element->is(JsonKind::natural)) {
+    stored.element = static_cast<std::size_t>(element->integer("\"element\"", 0, UINT64_MAX));
+  }
+  if (const auto failure = json.find("failure"); failure && failure->is(JsonKind::string)) {
+    stored.failure = failure->string("\"failure\"");
+  }
+  return stored;
+}
+
+Golden reevaluate(StoredCase stored, const Profile& profile) {
+  try {
+    Golden golden = make_golden(std::move(stored.test), profile);
+    const bool suits = stored.level != Level::invalid && golden.test.op->has_answer(golden.test);
+    if (stored.level && suits) golden.level = *stored.level;
+    return golden;
+  } catch (const Error& past_limit) {
+    throw Error(text(stored.place, ": the result ", past_limit.what()));
+  }
+}
+
+Golden complete(StoredCase stored, const Profile& profile) {
+  const std::optional<Level> level = stored.level;
+  std::optional<Expectation> expected = std::exchange(stored.expected, std::nullopt);
+  if (level && expected) return {std::move(stored.test), *level, std::move(*expected)};
+  Golden golden = reevaluate(std::move(stored), profile);
+  // A file that expects another kind of answer than the reference's must not slip past the gate on
+  // the reference's level.
+  if (expected && expected->index() != golden.expected.index()) golden.level = Level::core;
+  if (expected) golden.expected = std::move(*expected);
+  golden.level = level.value_or(golden.level);
+  return golden;
+}
+
+}  // namespace assay

@@ -1,0 +1,44 @@
+#include "vectors/format/case_source.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace assay {
+
+bool Selection::takes(const OpDescriptor& op) const {
+  return ops.empty() || std::ranges::count(ops, &op) > 0;
+}
+
+bool Selection::takes(const std::string& id) const {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return fnmatch(glob.c_str(), id.c_str(), 0) == 0;
+         });
+}
+
+std::string glob_for(std::string_view id) {
+  std::string glob;
+  for (const char c : id) {
+    if (c == '*' || c == '?' || c == '[' || c == '\\') glob += '\\';
+    glob += c;
+  }
+  return glob;
+}
+
+StoredCases::StoredCases(VectorReader reader, Selection selection, const Profile& profile)
+    : reader_(std::move(reader)), selection_(std::move(selection)), profile_(profile) {}
+
+std::optional<PendingCase> StoredCases::next() {
+  while (std::optional<StoredCase> stored = reader_.next()) {
+    if (!selection_.takes(*stored->test.op) || !selection_.takes(stored->test.id)) continue;
+    const std::size_t lanes = stored->test.input_lanes();
+    return PendingCase{[stored = std::move(*stored), profile = profile_]() mutable {
+                         return complete(std::move(stored), profile);
+                       },
+                       lanes};
+  }
+  return std::nullopt;
+}
+
+}  // namespace assay

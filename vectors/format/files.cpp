@@ -1,0 +1,95 @@
+#include "vectors/format/files.h"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "reference/core/error.h"
+
+namespace assay {
+
+namespace fs = std::filesystem;
+
+void fail_on_file(const fs::path& path, std::string_view action) {
+  throw Error(fmt::format("{}: cannot {}: {}", path.string(), action,
+                          std::generic_category().message(errno)));
+}
+
+std::unique_ptr<std::istream> open_for_reading(const fs::path& path) {
+  if (fs::is_directory(path))
+    throw Error(fmt::format("{}: is a folder, not a file", path.string()));
+  auto input = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*input) fail_on_file(path, "read");
+  return input;
+}
+
+void for_each_block(const fs::path& path, const std::function<void(std::string_view)>& consume) {
+  const auto input = open_for_reading(path);
+  std::vector<char> block(1 << 16);
+  while (input->read(block.data(), std::ssize(block)).gcount() > 0) {
+    consume({block.data(), static_cast<std::size_t>(input->gcount())});
+  }
+  if (input->bad()) fail_on_file(path, "read");
+}
+
+std::string sha256_of(const fs::path& path) {
+  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr);
+  for_each_block(path, [&](std::string_view block) {
+    EVP_DigestUpdate(hash.get(), block.data(), block.size());
+  });
+  std::array<unsigned char, 32> digest{};
+  EVP_DigestFinal_ex(hash.get(), digest.data(), nullptr);
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+OutputFile::OutputFile(fs::path path)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), "wbe"), std::fclose) {
+  if (!file_) fail_on_file(path_, "write");
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    fail_on_file(path_, "write");
+  }
+}
+
+void OutputFile::close() {
+  if (std::fclose(file_.release()) != 0) fail_on_file(path_, "write");
+}
+
+Staging::Staging(fs::path destination) : destination_(std::move(destination)) {
+  std::error_code reported_below;
+  fs::create_directories(destination_, reported_below);
+  std::string name = destination_ / ".assay-partial-XXXXXX";
+  if (!mkdtemp(name.data())) fail_on_file(destination_, "write in this folder");
+  folder_ = name;
+}
+
+Staging::~Staging() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+fs::path Staging::staged(const fs::path& name) const { return folder_ / name.filename(); }
+
+void Staging::write(const fs::path& name, std::string_view content) const {
+  OutputFile file(staged(name));
+  file.write(content);
+  file.close();
+}
+
+void Staging::publish(const fs::path& name) const {
+  const fs::path target = destination_ / name;
+  if (name.has_parent_path()) fs::create_directories(target.parent_path());
+  if (std::rename(staged(name).c_str(), target.c_str()) != 0) fail_on_file(target, "write");
+}
+
+}  // namespace assay

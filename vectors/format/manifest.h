@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay {
+
+inline constexpr int kFormatVersion = 1;
+inline constexpr std::string_view kManifestName = "manifest.json";
+
+// Where a folder's vectors came from. Those made from a user's own cases have no suite.
+struct Provenance {
+  std::string suite;
+  int suite_version = 0;
+  std::string profile;
+  std::uint64_t seed = 0;
+};
+
+struct Manifest {
+  struct File {
+    std::string name;
+    std::uint64_t cases = 0;
+    std::string sha256;
+  };
+
+  bool lists(const std::string& name) const;
+
+  Provenance provenance;
+  std::vector<File> files;
+};
+
+// Nothing if the folder has none.
+std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
+std::string to_text(const Manifest& manifest);
+
+}  // namespace assay

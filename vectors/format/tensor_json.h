@@ -1,0 +1,33 @@
+#pragma once
+
+#include "reference/core/case.h"
+#include "vectors/format/json_reader.h"
+#include "vectors/format/json_writer.h"
+
+namespace assay {
+
+ElementType read_type(Json json);
+Tensor read_tensor(Json json);
+ExpectedTensor read_expected_tensor(Json json);
+OutputDeclaration read_declaration(Json json);
+float read_float32(Json json, std::string_view what);
+
+void write_json(JsonWriter& out, const Tensor& tensor);
+void write_json(JsonWriter& out, const ExpectedTensor& tensor);
+void write_json(JsonWriter& out, const OutputDeclaration& declaration);
+
+template <typename T>
+void write_json(JsonWriter& out, const std::vector<T>& items) {
+  out.begin_array();
+  for (const T& item : items) write_json(out, item);
+  out.end_array();
+}
+
+template <typename Read>
+auto read_list(Json json, std::string_view what, Read read) {
+  std::vector<decltype(read(json))> items;
+  json.for_each(what, [&](Json item) { items.push_back(read(item)); });
+  return items;
+}
+
+}  // namespace assay

@@ -1,0 +1,65 @@
+#include "vectors/format/vector_reader.h"
+
+#include <algorithm>
+
+#include "reference/core/error.h"
+#include "vectors/format/files.h"
+
+namespace assay {
+
+namespace fs = std::filesystem;
+
+VectorReader::VectorReader(const std::string& path, OpCatalog ops) : ops_(ops) {
+  if (fs::is_directory(path)) {
+    list_folder(path);
+  } else {
+    files_ = {path};
+  }
+  for (const std::string& file : files_) {
+    total_bytes_ += fs::is_regular_file(file) ? fs::file_size(file) : 0;
+  }
+}
+
+void VectorReader::list_folder(const fs::path& folder) {
+  manifest_ = read_manifest(folder);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const bool listed = manifest_ && manifest_->lists(entry.path().filename());
+    if (entry.path().extension() == ".jsonl" && !listed) unlisted_.push_back(entry.path());
+  }
+  std::ranges::sort(unlisted_);
+  if (!manifest_) {
+    files_.swap(unlisted_);
+    if (files_.empty()) throw Error(folder.string() + ": has no .jsonl files");
+    return;
+  }
+  for (const Manifest::File& file : manifest_->files) {
+    files_.push_back(folder / file.name);
+    if (sha256_of(files_.back()) != file.sha256) {
+      throw Error(text(files_.back(), ": its SHA-256 does not match ", kManifestName,
+                       ": it was edited, cut short, or had its line ends rewritten"));
+    }
+  }
+}
+
+std::optional<StoredCase> VectorReader::next() {
+  while (true) {
+    if (const std::optional<Json> json = reader_ ? reader_->next() : std::nullopt) {
+      StoredCase stored = read_case(*json, ops_);
+      if (!id_hashes_.insert(std::hash<std::string>{}(stored.test.id)).second) {
+        json->fail(text("the id \"", stored.test.id, "\" is repeated"));
+      }
+      return stored;
+    }
+    if (next_file_ == files_.size()) return std::nullopt;
+    finished_bytes_ += reader_ ? reader_->position().offset : 0;
+    reader_.emplace(files_[next_file_++]);
+  }
+}
+
+double VectorReader::share_read() const {
+  if (!reader_ || total_bytes_ == 0) return 0;
+  return static_cast<double>(finished_bytes_ + reader_->position().offset) /
+         static_cast<double>(total_bytes_);
+}
+
+}  // namespace assay

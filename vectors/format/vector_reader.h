@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "vectors/format/case_json.h"
+#include "vectors/format/manifest.h"
+
+namespace assay {
+
+// Streams the cases of a file, of standard input ("-"), or of a folder. In a folder with a
+// manifest it reads the files listed there, after checking their hashes; in any other, *.jsonl.
+class VectorReader {
+ public:
+  VectorReader(const std::string& path, OpCatalog ops);
+
+  // Throws Error for a bad line or a repeated id.
+  std::optional<StoredCase> next();
+
+  const std::optional<Manifest>& manifest() const { return manifest_; }
+  // The *.jsonl files that the manifest leaves out.
+  const std::vector<std::string>& unlisted() const { return unlisted_; }
+  double share_read() const;
+
+ private:
+  void list_folder(const std::filesystem::path& folder);
+
+  OpCatalog ops_;
+  std::optional<Manifest> manifest_;
+  std::vector<std::string> files_;
+  std::vector<std::string> unlisted_;
+  std::size_t next_file_ = 0;
+  std::optional<JsonReader> reader_;
+  std::unordered_set<std::size_t> id_hashes_;
+  std::uint64_t total_bytes_ = 0;
+  std::uint64_t finished_bytes_ = 0;
+};
+
+}  // namespace assay
