@@ -1,0 +1,92 @@
+/* The port for POSIX: standard input and output, and buffers between protected pages. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): how C99 asks for POSIX */
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "assay/host.h"
+
+enum { SLOTS = 32, FENCE_SIZE = 1 << 20, GRANULE = 1 << 16 /* a multiple of any page size */ };
+
+/* Room for two of the largest inputs and a differing output from each run. Untouched pages cost
+ * nothing. */
+static const size_t arena_size = (size_t)800 << 20;
+
+static struct {
+  uint8_t* start;
+  size_t size;
+} regions[SLOTS];
+
+static struct sigaction earlier_handler;
+
+static size_t read_stdin(void* context, uint8_t* bytes, size_t capacity) {
+  (void)context;
+  ssize_t count = 0;
+  do {
+    count = read(STDIN_FILENO, bytes, capacity);
+  } while (count < 0 && errno == EINTR);
+  return count < 0 ? 0 : (size_t)count;
+}
+
+static bool write_stdout(void* context, const uint8_t* bytes, size_t count) {
+  (void)context;
+  return fwrite(bytes, 1, count, stdout) == count && fflush(stdout) == 0;
+}
+
+static uint8_t* map(size_t size, int protection) {
+  void* memory = mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
+
+static uint8_t* fenced_region(void* context, size_t slot, size_t* size) {
+  const size_t fences = 2 * (size_t)FENCE_SIZE;
+  (void)context;
+  if (slot >= SLOTS || *size > arena_size) return NULL;
+  if (regions[slot].size < *size) {
+    const size_t grown = (*size + GRANULE - 1) / GRANULE * GRANULE;
+    uint8_t* whole = map(grown + fences, PROT_NONE);
+    if (!whole || mprotect(whole + FENCE_SIZE, grown, PROT_READ | PROT_WRITE) != 0) return NULL;
+    if (regions[slot].start) munmap(regions[slot].start - FENCE_SIZE, regions[slot].size + fences);
+    regions[slot].start = whole + FENCE_SIZE;
+    regions[slot].size = grown;
+  }
+  *size = regions[slot].size;
+  return regions[slot].start;
+}
+
+/* The fault is the kernel's own, so no stdio call of ours is under way. One that is not in a fence
+ * happens again after the return, and goes to whoever handled it before. */
+static void on_segmentation_fault(int number, siginfo_t* info, void* context) {
+  (void)context;
+  const bool was_sent = info->si_code <= 0;
+  if (!was_sent && assay_report_access(info->si_addr)) _exit(1);
+  sigaction(number, &earlier_handler, NULL);
+  if (was_sent) raise(number);
+}
+
+int assay_serve_stdio(const assay_backend* backend) {
+  if (isatty(STDIN_FILENO)) {
+    fputs("This is an assay backend. Start it with: assay run --backend exec:PROGRAM\n", stderr);
+    return 2;
+  }
+  const assay_port port = {.read = read_stdin,
+                           .write = write_stdout,
+                           .arena = map(arena_size, PROT_READ | PROT_WRITE),
+                           .arena_size = arena_size,
+                           .frame_limit = 65535,
+                           .window = 64,
+                           .fenced_region = fenced_region,
+                           .fence_size = FENCE_SIZE};
+  if (!port.arena) {
+    perror("assay kit: no memory for the arena");
+    return 2;
+  }
+  struct sigaction handler = {.sa_flags = SA_SIGINFO};
+  handler.sa_sigaction = on_segmentation_fault;
+  sigemptyset(&handler.sa_mask);
+  sigaction(SIGSEGV, &handler, &earlier_handler);
+  return assay_serve(backend, &port) ? 0 : 2;
+}

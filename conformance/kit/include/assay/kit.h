@@ -1,0 +1,119 @@
+/* The assay kit: turns kernels into a backend. Freestanding C99, no heap.
+ *
+ * Public and stable. Structs only ever gain members at their end, and zero is each new member's
+ * default, so fill them with designated initializers. */
+#ifndef ASSAY_KIT_H
+#define ASSAY_KIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum assay_status { ASSAY_OK, ASSAY_REJECTED, ASSAY_UNSUPPORTED } assay_status;
+
+typedef struct assay_tensor {
+  const char* type; /* as in MLIR: "i8", "ui8", "f32"; NULL for an absent optional input */
+  size_t element_size;
+  size_t rank;
+  const int32_t* shape;
+  size_t count; /* of elements */
+  void* data;   /* row-major; an input's must be left as it is */
+  float scale;  /* this and zero_point are 0 unless there is exactly one scale */
+  int32_t zero_point;
+  size_t scale_count;
+  const float* scales;
+  const int32_t* zero_points;
+  int32_t axis; /* of per-axis scales, else -1 */
+  bool constant;
+} assay_tensor;
+
+/* One run of one case. Outputs come with the right type and shape, ready to be filled. */
+typedef struct assay_call {
+  const char* op;
+  size_t input_count;
+  const assay_tensor* inputs;
+  size_t output_count;
+  const assay_tensor* outputs;
+  void* user; /* from the assay_op */
+} assay_call;
+
+/* A case goes to the first entry that takes it, so an op may have several. */
+typedef struct assay_op {
+  const char* name; /* "tfl.sub" */
+  assay_status (*run)(assay_call* call);
+  const char* types; /* of the first input: "i8 ui8"; NULL for all */
+  const char*
+      limits;    /* on the features in `assay list ops`: "broadcast=0 rank<=4"; NULL for none */
+  bool prepared; /* a bare kernel: it gets prepared parameters, and only cases that have them */
+  void* user;
+} assay_op;
+
+typedef struct assay_backend {
+  const char* name;
+  const assay_op* ops;
+  size_t op_count;
+  size_t alignment; /* that the kernels need, a power of two to 64; 0 for the element's own */
+  size_t over_read; /* bytes that they may read past the end of an input */
+} assay_backend;
+
+/* ---- Inside a kernel. Memory that these return lasts until it returns. ---- */
+
+/* Every attribute is present, defaults filled in. Asking for one that the op lacks fails the case.
+ * A boolean is 0 or 1. A list of words is one text, joined by commas. */
+int64_t assay_attr_int(assay_call* call, const char* name);
+float assay_attr_float(assay_call* call, const char* name);
+const char* assay_attr_text(assay_call* call, const char* name);
+/* Returns the length of the list, and stores as much of it as fits. */
+size_t assay_attr_ints(assay_call* call, const char* name, int32_t* values, size_t capacity);
+
+/* Exactly `size` bytes, guarded and poisoned. `alignment` is a power of two up to 64. At most 8 in
+ * one call. NULL if memory is short: just return, and the case counts as too large. */
+void* assay_scratch(assay_call* call, size_t size, size_t alignment);
+
+/* For an operator that computes its own shapes: sets an output's, and returns its data, or NULL as
+ * assay_scratch does. The outputs of an invalid case have no elements until this is called. */
+void* assay_shape_output(assay_call* call, size_t output, size_t rank, const int32_t* shape);
+
+/* For ops whose result is a text, or rows of integers, one call a row. */
+void assay_return_text(assay_call* call, const char* text);
+void assay_return_row(assay_call* call, const int64_t* values, size_t count);
+
+/* `return assay_reject(call, "why")` for an invalid case; `assay_decline` for one you do not do. */
+assay_status assay_reject(assay_call* call, const char* why);
+assay_status assay_decline(assay_call* call, const char* why);
+
+/* ---- The link to the host. On a POSIX system, assay/host.h supplies all of it. ---- */
+
+typedef struct assay_port {
+  /* Waits for at least one byte and returns how many it stored; 0 when the host is gone. */
+  size_t (*read)(void* context, uint8_t* bytes, size_t capacity);
+  /* Sends all the bytes; false when the host is gone. */
+  bool (*write)(void* context, const uint8_t* bytes, size_t count);
+  void* context;
+  void* arena; /* all the memory that the kit uses; at least 1 KiB */
+  size_t arena_size;
+  size_t frame_limit; /* largest payload of a frame, 16 to 65535; 0 for 1024 */
+  size_t window;      /* requests that the link can hold unanswered; 0 for 1 */
+  /* Optional, where memory can be protected. Returns a region of at least *size bytes, its start
+   * and size multiples of 64, and stores its size; any access within `fence_size` bytes of it must
+   * fault. The region is the slot's until that slot is asked for again. */
+  uint8_t* (*fenced_region)(void* context, size_t slot, size_t* size);
+  size_t fence_size;
+} assay_port;
+
+/* Answers requests until the host is gone. False if the arena cannot even hold the greeting. */
+bool assay_serve(const assay_backend* backend, const assay_port* port);
+
+/* For a fault handler. If `address` lies in the fence of a buffer of the running case, tells the
+ * host and returns true; the program must then end or reset. */
+bool assay_report_access(const void* address);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

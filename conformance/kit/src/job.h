@@ -1,0 +1,70 @@
+/* Internal: one request, from its decoding to its reply. */
+#ifndef ASSAY_JOB_H
+#define ASSAY_JOB_H
+
+#include "assay/kit.h"
+#include "fields.h"
+
+enum { ASSAY_MAX_SCRATCH = 8 };
+
+/* Guard bytes surround the data as far as the region allows. */
+typedef struct assay_buffer {
+  uint8_t* region; /* NULL until it is placed */
+  uint8_t* region_end;
+  uint8_t* data;
+  size_t size;
+  const uint8_t* original; /* of an input */
+} assay_buffer;
+
+typedef struct assay_run {
+  int64_t index;
+  int64_t placement;
+  uint8_t fill;
+  assay_span offsets;
+} assay_run;
+
+typedef struct assay_job {
+  assay_call call; /* first, so that a kernel's call leads back to its job */
+  const assay_backend* backend;
+  const assay_port* port;
+  assay_arena* arena;
+  assay_span request;
+  const assay_op* op;
+  assay_tensor* tensors; /* inputs, then outputs */
+  assay_buffer* buffers; /* one a slot: inputs, outputs, then scratch */
+  size_t buffer_count;
+  assay_run run;
+  int status;
+  const char* message;
+  int64_t fault[5]; /* what, role, index, offset from the data's start, size of the data */
+  bool in_kernel;
+} assay_job;
+
+static inline assay_job* assay_job_of(assay_call* call) { return (assay_job*)call; }
+
+/* The first trouble decides the reply. */
+static inline void assay_fail(assay_job* job, int status, const char* message) {
+  if (job->status != 0) return;
+  job->status = status;
+  job->message = message;
+}
+
+/* job.c: runs the request and appends its results; then the rest of the reply, from `reply` on. */
+void assay_run_job(assay_job* job);
+void assay_finish_reply(assay_job* job, uint8_t* reply);
+
+/* tensors.c */
+bool assay_decode_tensors(assay_job* job);
+bool assay_count_elements(assay_tensor* tensor);
+void assay_put_output(assay_arena* arena, const assay_tensor* output);
+
+/* buffers.c */
+void* assay_place_tensor(assay_job* job, size_t slot);
+void* assay_place(assay_job* job, size_t slot, size_t size, size_t alignment);
+void assay_check_buffers(assay_job* job);
+bool assay_blame_fence(assay_job* job, const void* address);
+
+/* call.c: a prepared parameter, by its position from 1. */
+assay_span assay_parameter(assay_call* call, uint8_t tag);
+
+#endif
