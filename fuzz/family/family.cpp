@@ -1,0 +1,27 @@
+#include "fuzz/family/family.h"
+
+namespace assay {
+
+std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
+                                         std::size_t standard, std::size_t smoke) {
+  std::vector<Family::Share> shares;
+  shares.reserve(types.size());
+  for (const ElementType type : types) shares.push_back({type, standard, smoke});
+  return shares;
+}
+
+std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,
+                    std::size_t number) {
+  return text(op.name, "/", type.name(), "/", family.name, "/", number);
+}
+
+Case make_case(const OpDescriptor& op, ElementType type, const Family& family, std::size_t number,
+               std::uint64_t seed) {
+  std::string id = case_id(op, type, family, number);
+  Draw draw{Random(seed, id), type, number};
+  Case test = family.make(draw);
+  test.id = std::move(id);
+  return test;
+}
+
+}  // namespace assay

@@ -1,0 +1,60 @@
+// A family is a numbered series of cases aimed at one kind of mistake.
+//
+// Ids are public. A case depends on its seed and id alone, so a family may grow, and a new one may
+// come, but what an existing number draws must not change without a new suite version.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fuzz/random/random.h"
+#include "reference/core/op.h"
+
+namespace assay {
+
+struct Draw {
+  Random random;
+  ElementType type;
+  std::size_t number;
+
+  // Takes the next digit of `number` in a mixed radix, to count through every combination.
+  std::size_t digit(std::size_t radix) { return std::exchange(rest, rest / radix) % radix; }
+  template <typename Range>
+  auto each(const Range& choices) {
+    return std::data(choices)[digit(std::size(choices))];
+  }
+
+  std::size_t rest = number;
+};
+
+struct Family {
+  // The smoke suite takes the first `smoke` cases.
+  struct Share {
+    ElementType type;
+    std::size_t standard;
+    std::size_t smoke;
+  };
+
+  std::string_view name;
+  std::string_view catches;
+  Case (*make)(Draw& draw);
+  std::vector<Share> shares;
+};
+
+using Families = std::vector<Family>;
+
+// The same share for each of several types.
+std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
+                                         std::size_t standard, std::size_t smoke);
+
+// OP/TYPE/FAMILY/NUMBER
+std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,
+                    std::size_t number);
+
+Case make_case(const OpDescriptor& op, ElementType type, const Family& family, std::size_t number,
+               std::uint64_t seed);
+
+}  // namespace assay

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "fuzz/family/family.h"
+
+namespace assay::tfl::strided_slice {
+
+Families index_families();
+Families mask_families();
+Families copy_families();
+Families domain_families();
+
+Families families();
+Case arbitrary(Random& random);
+
+}  // namespace assay::tfl::strided_slice

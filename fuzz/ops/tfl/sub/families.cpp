@@ -1,0 +1,55 @@
+#include "fuzz/ops/tfl/sub/families.h"
+
+#include "fuzz/family/values.h"
+#include "fuzz/ops/tfl/sub/recipe.h"
+
+namespace assay::tfl::sub {
+namespace {
+
+Shape stretchable_from(Random& random, Shape shape) {
+  if (random.one_in(3)) {
+    shape.erase(shape.begin(), shape.begin() + random.between(0, std::ssize(shape)));
+  }
+  for (std::int64_t& extent : shape) extent = random.one_in(4) ? 1 : extent;
+  if (!shape.empty() && random.one_in(50)) ++shape.back();
+  return shape;
+}
+
+Scales any_scales(Random& random, ElementType type) {
+  switch (random.below(4)) {
+    case 0: return model_scales(random, type);
+    case 1: return power_of_two_scales(random, type);
+    case 2: return decimal_scales(random, type);
+    default:
+      return with_zero_points(random, type,
+                              {random_scale(random, -20, 4), random_scale(random, -20, 4),
+                               random_scale(random, -20, 4)});
+  }
+}
+
+}  // namespace
+
+Families families() {
+  Families all;
+  for (const Families& group : {shape_families(), plain_value_families(), rounding_families(),
+                                quantization_families(), domain_families()}) {
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  return all;
+}
+
+Case arbitrary(Random& random) {
+  Recipe recipe = ordinary_recipe(random, random.pick(kTypes));
+  Shape shape = random_shape(random, random.below(6), random.one_in(20) ? 0 : 1, 3);
+  if (!shape.empty() && random.one_in(3)) shape.back() = ordinary_length(random);
+  recipe.a_shape = stretchable_from(random, shape);
+  recipe.b_shape = stretchable_from(random, shape);
+  recipe.pot_scale_int16 = random.one_in(2);
+  if (is_quantized(recipe.type)) recipe.scales = any_scales(random, recipe.type);
+  if (random.one_in(2)) return recipe.make(random);
+  return recipe.make_from([&](std::size_t) {
+    return Operands{random_bits(random, recipe.type), random_bits(random, recipe.type)};
+  });
+}
+
+}  // namespace assay::tfl::sub

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "fuzz/family/family.h"
+
+namespace assay::tfl::sub {
+
+Families rounding_families();
+Families quantization_families();
+Families plain_value_families();
+Families shape_families();
+Families domain_families();
+
+Families families();
+Case arbitrary(Random& random);
+
+}  // namespace assay::tfl::sub

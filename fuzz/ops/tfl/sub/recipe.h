@@ -1,0 +1,71 @@
+// The parts of a SUB case, and ways to draw them.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "fuzz/family/family.h"
+#include "reference/ops/tfl/sub/plan.h"
+
+namespace assay::tfl::sub {
+
+inline constexpr std::array<std::string_view, 4> kActivations{"NONE", "RELU", "RELU_N1_TO_1",
+                                                              "RELU6"};
+inline constexpr std::array kTypes{kI8, kUI8, kI16, kF32, kI32, kI64};
+
+struct Operands {
+  Bits a;
+  Bits b;
+};
+
+struct Recipe {
+  // Lanes are drawn by ordinary_value.
+  Case make(Random& random) const;
+
+  // Lane i of both operands comes from lanes(i); an operand with fewer lanes keeps the first.
+  template <typename Lanes>
+  Case make_from(Lanes lanes) const {
+    Case test = blank();
+    Tensor& a = *test.inputs[0];
+    Tensor& b = *test.inputs[1];
+    for (std::size_t lane = 0; lane < std::max(a.size(), b.size()); ++lane) {
+      const Operands pair = lanes(lane);
+      if (lane < a.size()) a.set_bits(lane, pair.a);
+      if (lane < b.size()) b.set_bits(lane, pair.b);
+    }
+    return test;
+  }
+
+  Case blank() const;
+  void set_length(std::int64_t length) { a_shape = b_shape = {length}; }
+
+  ElementType type;
+  Shape a_shape = {};
+  Shape b_shape = {};
+  Scales scales = {};  // for a quantized type
+  std::string_view activation = "NONE";
+  bool pot_scale_int16 = false;
+};
+
+// One row, at scales like a real model's. No activation two times in three.
+Recipe ordinary_recipe(Random& random, ElementType type);
+
+// Mostly short, but often long enough for a vector body and a tail.
+std::int64_t ordinary_length(Random& random);
+
+// Makes one operand a single value in one case of three, as kernels have a path for that.
+void sometimes_scalar(Random& random, Recipe& recipe);
+
+// Never NaN or infinite. Under an activation, mostly near its bounds.
+Bits ordinary_value(Random& random, const Recipe& recipe);
+
+// Three scales with random zero points.
+Scales with_zero_points(Random& random, ElementType type, std::array<float, 3> scales);
+Scales model_scales(Random& random, ElementType type);
+Scales power_of_two_scales(Random& random, ElementType type);
+Scales decimal_scales(Random& random, ElementType type);
+// For i16 with pot_scale_int16: the output's, and one input's `shift` places below it.
+Scales shifted_scales(Random& random, std::int64_t shift);
+
+}  // namespace assay::tfl::sub

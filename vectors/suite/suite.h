@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzz/registry/generators.h"
+#include "vectors/format/case_source.h"
+
+namespace assay {
+
+// Rises when an existing id comes to stand for another case. New ids leave it alone.
+inline constexpr int kSuiteVersion = 1;
+
+struct Suite {
+  std::string_view name;
+  std::string_view summary;
+  std::size_t Family::Share::* count;
+};
+
+inline constexpr std::array kSuites{
+    Suite{"smoke", "the first few cases of each family; checked in as vectors/smoke",
+          &Family::Share::smoke},
+    Suite{"standard", "the gate: every family in full", &Family::Share::standard},
+};
+
+// Throws Error, with the nearest spelling, if there is none.
+const Suite& find_suite(std::string_view name);
+
+// Builds only the cases that are selected.
+class SuiteCases final : public CaseSource {
+ public:
+  SuiteCases(const Suite& suite, Selection selection, std::uint64_t seed, const Profile& profile);
+
+  std::optional<PendingCase> next() override;
+  double share_done() const override;
+
+  // Before the selection's globs apply.
+  std::size_t size() const { return size_; }
+
+ private:
+  struct Series {
+    const OpDescriptor* op;
+    const Family* family;
+    ElementType type;
+    std::size_t count;
+  };
+
+  Selection selection_;
+  std::uint64_t seed_;
+  Profile profile_;
+  std::vector<Series> series_;
+  std::size_t size_ = 0;
+  std::size_t current_ = 0;
+  std::size_t number_ = 0;
+  std::size_t visited_ = 0;
+};
+
+// The case of the standard suite with this id.
+std::optional<Golden> suite_case(const std::string& id, std::uint64_t seed, const Profile& profile);
+
+}  // namespace assay
