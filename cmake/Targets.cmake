@@ -1,0 +1,69 @@
+# One function for each kind of target. A folder's sources are its *.cpp; its tests are in tests/.
+
+add_library(assay_base INTERFACE)
+target_include_directories(assay_base INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(assay_base INTERFACE ASSAY_VERSION="${PROJECT_VERSION}")
+
+# A precompiled header for other targets to reuse.
+function(assay_precompile name)
+  set(source ${PROJECT_BINARY_DIR}/generated/${name}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE assay_base)
+  target_precompile_headers(${name} PRIVATE ${ARGN})
+endfunction()
+
+set(standard_headers <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional>
+                     <span> <sstream> <string> <variant> <vector>)
+assay_precompile(assay_pch ${standard_headers})
+if(ASSAY_FULL)
+  assay_precompile(assay_test_pch ${standard_headers} <gmock/gmock.h> <gtest/gtest.h> <rapidcheck.h>)
+  # Tests are mostly templates of these frameworks, and optimizing those takes minutes.
+  target_compile_options(assay_test_pch PRIVATE -O0)
+endif()
+
+function(assay_sources result)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# assay_library(NAME FOLDERS ... LINKS ...)
+function(assay_library name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})
+  assay_sources(sources ${arg_FOLDERS})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC assay_base ${arg_LINKS})
+  target_precompile_headers(${name} REUSE_FROM assay_pch)
+endfunction()
+
+# assay_program(NAME PATH FOLDERS ... LINKS ...) leaves the program at PATH in the build folder.
+function(assay_program name path)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})
+  assay_sources(sources ${arg_FOLDERS})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE assay_base ${arg_LINKS})
+  target_precompile_headers(${name} REUSE_FROM assay_pch)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET path FILENAME file)
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME ${file}
+                                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
+
+# assay_unit_tests(NAME FOLDERS ... LINKS ...): GoogleTest and RapidCheck, seeded.
+function(assay_unit_tests name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})
+  list(TRANSFORM arg_FOLDERS APPEND /tests)
+  assay_sources(sources ${arg_FOLDERS})
+  if(NOT ASSAY_FULL OR NOT sources)
+    return()
+  endif()
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE assay_base ${arg_LINKS} dep::gmock dep::gtest dep::rapidcheck
+                                             Threads::Threads)
+  target_precompile_headers(${name}_test REUSE_FROM assay_test_pch)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_options(${name}_test PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS unit ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 ")
+endfunction()

@@ -1,0 +1,10 @@
+list(TRANSFORM ASSAY_OP_FOLDERS PREPEND simd/ OUTPUT_VARIABLE simd_ops)
+assay_library(assay_simd_kernels FOLDERS ${simd_ops} LINKS assay_kit dep::highway)
+target_compile_definitions(assay_simd_kernels PUBLIC HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLED_TARGETS=HWY_AVX3_DL)
+set_target_properties(assay_simd_kernels PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+assay_program(assay_backend_simd libexec/assay/simd FOLDERS simd LINKS assay_simd_kernels)
+set_target_properties(assay_backend_simd PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
+if(ASSAY_FULL)
+  assay_program(assay_backend_eigen libexec/assay/eigen FOLDERS eigen LINKS assay_kit assay_opinions)
+endif()

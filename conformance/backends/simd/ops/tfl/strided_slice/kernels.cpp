@@ -1,0 +1,157 @@
+// Highway compiles this file once for each instruction set, by including it again.
+//
+// A slice only moves bytes. So the element is one more loop, and merging turns the innermost loops
+// into a contiguous piece, whose size alone picks the routine that copies a row of such pieces.
+#include "conformance/backends/simd/ops/tfl/strided_slice/kernels.h"
+
+#include <cstring>
+
+#include "conformance/backends/simd/loops.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "conformance/backends/simd/ops/tfl/strided_slice/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::simd::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Byte = std::uint8_t;
+
+struct Row {
+  std::ptrdiff_t piece;  // bytes
+  std::ptrdiff_t count;
+  std::ptrdiff_t step;  // bytes from one piece to the next
+};
+
+template <typename T>
+void gather(Row row, const Byte* from, Byte* to) {
+#pragma GCC unroll 4
+  for (std::ptrdiff_t i = 0; i < row.count; ++i) {
+    std::memcpy(to + i * sizeof(T), from + i * row.step, sizeof(T));
+  }
+}
+
+// Two moves that overlap cover any piece from `size` bytes to twice that.
+template <std::ptrdiff_t size>
+void copy_short(Row row, const Byte* from, Byte* to) {
+  const std::ptrdiff_t rest = row.piece - size;
+  for (std::ptrdiff_t i = 0; i < row.count; ++i) {
+    std::memcpy(to + i * row.piece, from + i * row.step, size);
+    std::memcpy(to + i * row.piece + rest, from + i * row.step + rest, size);
+  }
+}
+
+void copy_long(Row row, const Byte* from, Byte* to) {
+  for (std::ptrdiff_t i = 0; i < row.count; ++i)
+    std::memcpy(to + i * row.piece, from + i * row.step, row.piece);
+}
+
+#if HWY_TARGET != HWY_SCALAR
+using Bytes = hn::ScalableTag<Byte>;
+
+template <typename T>
+HWY_INLINE hn::Vec<Bytes> reversed(hn::Vec<Bytes> bytes) {
+  if constexpr (sizeof(T) == 1) {
+    const auto pairs =
+        hn::BitCast(hn::ScalableTag<std::uint16_t>(), reversed<std::uint16_t>(bytes));
+    return hn::BitCast(Bytes(), hn::Or(hn::ShiftLeft<8>(pairs), hn::ShiftRight<8>(pairs)));
+  } else {
+    const hn::ScalableTag<T> d;
+    return hn::BitCast(Bytes(), hn::Reverse(d, hn::BitCast(d, bytes)));
+  }
+}
+
+template <typename T>
+void reverse(Row row, const Byte* from, Byte* to) {
+  const std::size_t width = hn::Lanes(Bytes());
+  const std::size_t size = row.count * sizeof(T);
+  const Byte* const end = from + sizeof(T);
+  for (std::size_t done = 0; done < size; done += width) {
+    const std::size_t at = HWY_MIN(done, size - width);  // the last vector overlaps
+    hn::StoreU(reversed<T>(hn::LoadU(Bytes(), end - at - width)), Bytes(), to + at);
+  }
+}
+
+// A pair of vectors ends with a piece that is not wanted, so the last wanted one is copied apart.
+template <typename T>
+void every_other(Row row, const Byte* from, Byte* to) {
+  const hn::ScalableTag<T> d;
+  const std::size_t width = hn::Lanes(Bytes());
+  const std::size_t size = (row.count - 1) * sizeof(T);
+  for (std::size_t done = 0; done < size; done += width) {
+    const std::size_t at = HWY_MIN(done, size - width);
+    const auto low = hn::BitCast(d, hn::LoadU(Bytes(), from + 2 * at));
+    const auto high = hn::BitCast(d, hn::LoadU(Bytes(), from + 2 * at + width));
+    hn::StoreU(hn::BitCast(Bytes(), hn::ConcatEven(d, high, low)), Bytes(), to + at);
+  }
+  std::memcpy(to + size, from + 2 * size, sizeof(T));
+}
+#endif
+
+using RowCopier = void (*)(Row, const Byte*, Byte*);
+
+template <typename T>
+RowCopier lane_copier([[maybe_unused]] Row row) {
+#if HWY_TARGET != HWY_SCALAR
+  const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(hn::ScalableTag<T>()));
+  if (row.count >= lanes && row.step == -row.piece) return reverse<T>;
+  if (row.count > lanes && row.step == 2 * row.piece) return every_other<T>;
+#endif
+  return gather<T>;
+}
+
+RowCopier copier_for(Row row) {
+  switch (row.piece) {
+    case 1: return lane_copier<std::uint8_t>(row);
+    case 2: return lane_copier<std::uint16_t>(row);
+    case 3: return copy_short<2>;
+    case 4: return lane_copier<std::uint32_t>(row);
+    case 8: return lane_copier<std::uint64_t>(row);
+    default: break;
+  }
+  if (row.piece < 8) return copy_short<4>;
+  if (row.piece <= 16) return copy_short<8>;
+  if (row.piece <= 32) return copy_short<16>;
+  return row.piece <= 64 ? copy_short<32> : copy_long;
+}
+
+void copy_loops(const Loops<1>& loops, const Byte* from, Byte* to) {
+  const bool has_piece = loops.at(0).steps[0] == 1;  // if not, pieces are single bytes
+  const std::size_t level = has_piece ? 1 : 0;
+  const Row row{has_piece ? loops.at(0).count : 1, loops.at(level).count, loops.at(level).steps[0]};
+  const RowCopier copy_row = copier_for(row);
+  loops.for_each_from(level + 1, [&](const Loops<1>::Offsets& at) {
+    copy_row(row, from + at[0], to);
+    to += row.piece * row.count;
+  });
+}
+
+}  // namespace
+}  // namespace assay::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace assay::simd {
+
+HWY_EXPORT(copy_loops);
+
+void copy_slice(std::span<const SlicedAxis> axes, std::size_t element_size, const void* x,
+                void* y) {
+  const auto* first = static_cast<const std::uint8_t*>(x);
+  auto step = static_cast<std::ptrdiff_t>(element_size);
+  Loops<1> loops;
+  loops.add_outer({step, {1}});
+  for (std::size_t i = axes.size(); i-- > 0;) {
+    loops.add_outer({axes[i].count, {axes[i].stride * step}});
+    first += axes[i].first * step;
+    step *= axes[i].extent;
+  }
+  HWY_DYNAMIC_DISPATCH(copy_loops)(loops, first, static_cast<std::uint8_t*>(y));
+}
+
+}  // namespace assay::simd
+#endif

@@ -1,0 +1,325 @@
+// Highway compiles this file once for each instruction set, by including it again.
+#include "conformance/backends/simd/ops/tfl/sub/kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "conformance/backends/simd/ops/tfl/sub/estimate.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "conformance/backends/simd/ops/tfl/sub/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::simd::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kMostBytes = 64;
+template <typename T>
+using Tag = hn::CappedTag<T, kMostBytes / sizeof(T)>;
+using Wide = Tag<std::int32_t>;
+using WideVector = hn::Vec<Wide>;
+
+// A Block computes lanes() results at a time. A stretched operand is a block of copies that does
+// not advance; the last block of a row overlaps the one before; a shorter row goes through padded
+// copies. So there is one arithmetic for body, tail and broadcast, and no read outside a tensor.
+template <typename T, typename Block>
+HWY_NOINLINE void run_row(Block block, const T* a, bool a_moves, const T* b, bool b_moves, T* y,
+                          std::size_t count) {
+  using Copies = std::array<T, kMostBytes / sizeof(T)>;
+  const std::size_t lanes = block.lanes();
+  alignas(kMostBytes) Copies a_copies;
+  alignas(kMostBytes) Copies b_copies;
+  alignas(kMostBytes) Copies y_copies;
+  const bool is_short = count < lanes;
+  const auto stage = [&](const T* from, bool moves, Copies& copies) -> const T* {
+    if (moves && !is_short) return from;
+    copies.fill(*from);
+    if (moves) std::copy_n(from, count, copies.begin());
+    return copies.data();
+  };
+  a = stage(a, a_moves, a_copies);
+  b = stage(b, b_moves, b_copies);
+  T* const out = is_short ? y_copies.data() : y;
+  const std::size_t last = is_short ? 0 : count - lanes;
+  const std::size_t a_mask = a_moves ? SIZE_MAX : 0;
+  const std::size_t b_mask = b_moves ? SIZE_MAX : 0;
+  for (std::size_t i = 0; i < last; i += lanes) block(a + (i & a_mask), b + (i & b_mask), out + i);
+  block(a + (last & a_mask), b + (last & b_mask), out + last);
+  if (is_short) std::copy_n(y_copies.begin(), count, y);
+}
+
+template <typename T, typename Block>
+void run_rows(const BinaryOperands& operands, const Block& block) {
+  const auto row = operands.loops.at(0);
+  T* y = static_cast<T*>(operands.y);
+  operands.loops.for_each_from(1, [&](const Loops<2>::Offsets& at) {
+    run_row(block, static_cast<const T*>(operands.a) + at[0], row.steps[0] != 0,
+            static_cast<const T*>(operands.b) + at[1], row.steps[1] != 0, y, row.count);
+    y += row.count;
+  });
+}
+
+struct FloatBlock {
+  static std::size_t lanes() { return hn::Lanes(Tag<float>()); }
+
+  HWY_INLINE void operator()(const float* a, const float* b, float* y) const {
+    const Tag<float> d;
+    auto x = hn::Sub(hn::LoadU(d, a), hn::LoadU(d, b));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+    // x86 returns its second operand for a NaN or two zeros, which is just what the op asks.
+    x = hn::Min(hn::Set(d, high), hn::Max(hn::Set(d, low), x));
+#else
+    x = hn::IfThenElse(hn::Lt(x, hn::Set(d, low)), hn::Set(d, low), x);
+    x = hn::IfThenElse(hn::Gt(x, hn::Set(d, high)), hn::Set(d, high), x);
+#endif
+    hn::StoreU(x, d, y);
+  }
+
+  float low;
+  float high;
+};
+
+template <typename T>
+struct IntegerBlock {
+  static std::size_t lanes() { return hn::Lanes(Tag<T>()); }
+
+  HWY_INLINE void operator()(const T* a, const T* b, T* y) const {
+    const Tag<T> d;
+    const hn::RebindToUnsigned<Tag<T>> wrapping;
+    const auto x =
+        hn::Sub(hn::BitCast(wrapping, hn::LoadU(d, a)), hn::BitCast(wrapping, hn::LoadU(d, b)));
+    hn::StoreU(hn::Clamp(hn::BitCast(d, x), hn::Set(d, low), hn::Set(d, high)), d, y);
+  }
+
+  T low;
+  T high;
+};
+
+HWY_INLINE WideVector wide(std::int32_t value) { return hn::Set(Wide(), value); }
+
+template <typename T>
+HWY_INLINE WideVector load_wide(const T* from) {
+  return hn::PromoteTo(Wide(), hn::LoadU(hn::Rebind<T, Wide>(), from));
+}
+
+template <typename T>
+HWY_INLINE void store_clamped(WideVector x, const QuantizedSub& params, T* to) {
+  const hn::Rebind<T, Wide> narrow;
+  hn::StoreU(hn::DemoteTo(narrow, hn::Clamp(x, wide(params.low), wide(params.high))), narrow, to);
+}
+
+// Ties away from zero: a negative number gets one less than a half.
+HWY_INLINE WideVector shift_rounding(WideVector x, int shift) {
+  const WideVector less = hn::And(hn::BroadcastSignBit(x), wide(shift > 0 ? -1 : 0));
+  const auto half = static_cast<std::int32_t>(1U << shift >> 1);
+  return hn::ShiftRightSame(hn::Add(hn::Add(x, wide(half)), less), shift);
+}
+
+// (x * mantissa + 2^30) >> 31
+HWY_INLINE WideVector multiply_high(WideVector x, std::int32_t mantissa) {
+#if HWY_TARGET == HWY_SCALAR
+  return wide(
+      static_cast<std::int32_t>((std::int64_t{hn::GetLane(x)} * mantissa + (1 << 30)) >> 31));
+#else
+  const hn::Repartition<std::uint64_t, Wide> pairs;
+  const auto half = hn::Set(pairs, 1U << 30);
+  const WideVector odd_lanes = hn::BitCast(Wide(), hn::ShiftRight<32>(hn::BitCast(pairs, x)));
+  const auto even = hn::Add(hn::BitCast(pairs, hn::MulEven(x, wide(mantissa))), half);
+  const auto odd = hn::Add(hn::BitCast(pairs, hn::MulEven(odd_lanes, wide(mantissa))), half);
+  return hn::OddEven(hn::BitCast(Wide(), hn::Add(odd, odd)),
+                     hn::BitCast(Wide(), hn::ShiftRight<31>(even)));
+#endif
+}
+
+template <typename T, bool a_is_halved>
+struct ExactBlock {
+  static constexpr int kLeftShift = sizeof(T) == 1 ? 20 : 15;
+
+  static std::size_t lanes() { return hn::Lanes(Wide()); }
+
+  // The left shift cancels most of the 31, and what remains splits into two 32-bit products.
+  static HWY_INLINE WideVector scale_operand(WideVector x, Scaler scaler) {
+    constexpr int kDropped = 31 - kLeftShift;
+    const WideVector high = hn::Mul(x, wide(scaler.mantissa >> kDropped));
+    const WideVector low = hn::Mul(x, wide(scaler.mantissa & ((1 << kDropped) - 1)));
+    const WideVector carry = hn::ShiftRight<kDropped>(hn::Add(low, wide(1 << (kDropped - 1))));
+    return shift_rounding(hn::Add(high, carry), scaler.right_shift);
+  }
+
+  HWY_INLINE void operator()(const T* a, const T* b, T* y) const {
+    const WideVector x1 = hn::Sub(load_wide(a), wide(params.a_zero));
+    const WideVector x2 = hn::Sub(load_wide(b), wide(params.b_zero));
+    const WideVector difference =
+        a_is_halved ? hn::Sub(hn::ShiftLeft<kLeftShift - 1>(x1), scale_operand(x2, params.b))
+                    : hn::Sub(scale_operand(x1, params.a), hn::ShiftLeft<kLeftShift - 1>(x2));
+    const WideVector scaled =
+        shift_rounding(multiply_high(difference, params.y.mantissa), params.y.right_shift);
+    store_clamped(hn::Add(scaled, wide(params.y_zero)), params, y);
+  }
+
+  QuantizedSub params;
+};
+
+struct ShiftedBlock {
+  static std::size_t lanes() { return hn::Lanes(Wide()); }
+
+  HWY_INLINE void operator()(const std::int16_t* a, const std::int16_t* b, std::int16_t* y) const {
+    store_clamped(hn::Sub(shift_rounding(load_wide(a), params.a.right_shift),
+                          shift_rounding(load_wide(b), params.b.right_shift)),
+                  params, y);
+  }
+
+  QuantizedSub params;
+};
+
+#if HWY_TARGET != HWY_SCALAR
+// See estimate.h. Even and odd bytes are worked on apart, in place, so nothing is shuffled.
+template <typename T, typename Exact>
+struct EstimatedBlock {
+  static constexpr int kCentre = hwy::IsSigned<T>() ? 0 : 128;
+  using Narrow = hn::Repartition<std::int16_t, Tag<T>>;
+  using Vector = hn::Vec<Narrow>;
+
+  static std::size_t lanes() { return hn::Lanes(Tag<T>()); }
+  static HWY_INLINE Vector all(int value) {
+    return hn::Set(Narrow(), static_cast<std::int16_t>(value));
+  }
+  static HWY_INLINE Vector flip_if_unsigned(Vector x) {
+    return kCentre == 0 ? x : hn::Xor(x, all(0x8080));
+  }
+  static HWY_INLINE Vector load(const T* from) {
+    return flip_if_unsigned(hn::BitCast(Narrow(), hn::LoadU(Tag<T>(), from)));
+  }
+
+  static HWY_INLINE Vector fine_term(Vector x, const Estimate::Term& term) {
+    return hn::Add(hn::Mul(x, all(term.fine_high)), hn::MulHigh(x, all(term.fine_low)));
+  }
+
+  HWY_INLINE Vector results(Vector a, Vector b, Vector& fine) const {
+    constexpr int kBits = Estimate::kCoarseFractionBits;
+    fine = hn::Add(hn::Add(fine_term(a, estimate.a), fine_term(b, estimate.b)),
+                   all(estimate.fine_bias));
+    const Vector coarse = hn::Add(
+        hn::Add(hn::MulHigh(a, all(estimate.a.coarse)), hn::MulHigh(b, all(estimate.b.coarse))),
+        all(estimate.coarse_bias));
+    const Vector whole = hn::ShiftRight<kBits>(hn::Sub(coarse, hn::ShiftRight<16 - kBits>(fine)));
+    return hn::Clamp(whole, all(exact.params.low - kCentre), all(exact.params.high - kCentre));
+  }
+
+  HWY_INLINE bool try_estimate(const T* a, const T* b, T* y) const {
+    const Vector as = load(a);
+    const Vector bs = load(b);
+    Vector even_fine;
+    Vector odd_fine;
+    const Vector even = results(hn::ShiftLeft<8>(as), hn::ShiftLeft<8>(bs), even_fine);
+    const Vector odd = results(hn::And(as, all(0xff00)), hn::And(bs, all(0xff00)), odd_fine);
+    const Vector both = hn::Or(hn::AndNot(all(0xff00), even), hn::ShiftLeft<8>(odd));
+    hn::StoreU(hn::BitCast(Tag<T>(), flip_if_unsigned(both)), Tag<T>(), y);
+    const auto doubtful = hn::VecFromMask(
+        Narrow(), hn::Lt(hn::Min(even_fine, odd_fine), all(estimate.doubtful_below)));
+    return hn::AllFalse(Tag<T>(), hn::MaskFromVec(hn::BitCast(Tag<T>(), doubtful)));
+  }
+
+  // Out of line, or its constants would crowd the estimate's out of the registers.
+  static HWY_NOINLINE void redo(const Exact block, const T* a, const T* b, T* y) {
+    for (std::size_t i = 0; i < lanes(); i += Exact::lanes()) block(a + i, b + i, y + i);
+  }
+
+  HWY_INLINE void operator()(const T* a, const T* b, T* y) const {
+    if (HWY_UNLIKELY(!try_estimate(a, b, y))) redo(exact, a, b, y);
+  }
+
+  Estimate estimate;
+  Exact exact;
+};
+#endif
+
+template <typename T, typename Exact>
+void run_quantized(const BinaryOperands& operands, const Exact& exact) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (sizeof(T) == 1) {
+    using Estimated = EstimatedBlock<T, Exact>;
+    if (const auto estimate = make_estimate(exact.params, Estimated::kCentre)) {
+      run_rows<T>(operands, Estimated{*estimate, exact});
+      return;
+    }
+  }
+#endif
+  run_rows<T>(operands, exact);
+}
+
+template <typename T>
+void sub_general(const BinaryOperands& operands, const QuantizedSub& params) {
+  if (params.a.mantissa == 1 << 30 && params.a.right_shift == 0) {
+    run_quantized<T>(operands, ExactBlock<T, true>{params});
+  } else {
+    run_quantized<T>(operands, ExactBlock<T, false>{params});
+  }
+}
+
+void f32_rows(const BinaryOperands& operands, float low, float high) {
+  run_rows<float>(operands, FloatBlock{low, high});
+}
+void i32_rows(const BinaryOperands& operands, std::int32_t low, std::int32_t high) {
+  run_rows<std::int32_t>(operands, IntegerBlock<std::int32_t>{low, high});
+}
+void i64_rows(const BinaryOperands& operands, std::int64_t low, std::int64_t high) {
+  run_rows<std::int64_t>(operands, IntegerBlock<std::int64_t>{low, high});
+}
+void i8_rows(const BinaryOperands& operands, const QuantizedSub& params) {
+  sub_general<std::int8_t>(operands, params);
+}
+void ui8_rows(const BinaryOperands& operands, const QuantizedSub& params) {
+  sub_general<std::uint8_t>(operands, params);
+}
+void i16_rows(const BinaryOperands& operands, const QuantizedSub& params) {
+  sub_general<std::int16_t>(operands, params);
+}
+void shifted_rows(const BinaryOperands& operands, const QuantizedSub& params) {
+  run_rows<std::int16_t>(operands, ShiftedBlock{params});
+}
+
+}  // namespace
+}  // namespace assay::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace assay::simd {
+
+HWY_EXPORT(f32_rows);
+HWY_EXPORT(i32_rows);
+HWY_EXPORT(i64_rows);
+HWY_EXPORT(i8_rows);
+HWY_EXPORT(ui8_rows);
+HWY_EXPORT(i16_rows);
+HWY_EXPORT(shifted_rows);
+
+void sub_f32(const BinaryOperands& operands, float low, float high) {
+  HWY_DYNAMIC_DISPATCH(f32_rows)(operands, low, high);
+}
+void sub_i32(const BinaryOperands& operands, std::int32_t low, std::int32_t high) {
+  HWY_DYNAMIC_DISPATCH(i32_rows)(operands, low, high);
+}
+void sub_i64(const BinaryOperands& operands, std::int64_t low, std::int64_t high) {
+  HWY_DYNAMIC_DISPATCH(i64_rows)(operands, low, high);
+}
+void sub_i8(const BinaryOperands& operands, const QuantizedSub& params) {
+  HWY_DYNAMIC_DISPATCH(i8_rows)(operands, params);
+}
+void sub_ui8(const BinaryOperands& operands, const QuantizedSub& params) {
+  HWY_DYNAMIC_DISPATCH(ui8_rows)(operands, params);
+}
+void sub_i16(const BinaryOperands& operands, const QuantizedSub& params) {
+  HWY_DYNAMIC_DISPATCH(i16_rows)(operands, params);
+}
+void sub_i16_shifted(const BinaryOperands& operands, const QuantizedSub& params) {
+  HWY_DYNAMIC_DISPATCH(shifted_rows)(operands, params);
+}
+
+}  // namespace assay::simd
+#endif

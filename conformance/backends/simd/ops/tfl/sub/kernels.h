@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include "conformance/backends/simd/loops.h"
+
+namespace assay::simd {
+
+// Steps are in elements. Those of the innermost loop are 0 or 1.
+struct BinaryOperands {
+  Loops<2> loops;
+  const void* a;
+  const void* b;
+  void* y;
+};
+
+// mantissa / 2^31 / 2^right_shift
+struct Scaler {
+  std::int32_t mantissa = 0;
+  int right_shift = 0;
+};
+
+struct QuantizedSub {
+  std::int32_t a_zero = 0;
+  std::int32_t b_zero = 0;
+  std::int32_t y_zero = 0;
+  Scaler a;  // this or b's is exactly one half
+  Scaler b;
+  Scaler y;
+  std::int32_t low = 0;
+  std::int32_t high = 0;
+};
+
+void sub_f32(const BinaryOperands& operands, float low, float high);
+void sub_i32(const BinaryOperands& operands, std::int32_t low, std::int32_t high);
+void sub_i64(const BinaryOperands& operands, std::int64_t low, std::int64_t high);
+void sub_i8(const BinaryOperands& operands, const QuantizedSub& params);
+void sub_ui8(const BinaryOperands& operands, const QuantizedSub& params);
+void sub_i16(const BinaryOperands& operands, const QuantizedSub& params);
+// Only the operands' right shifts and the bounds apply.
+void sub_i16_shifted(const BinaryOperands& operands, const QuantizedSub& params);
+
+}  // namespace assay::simd

@@ -1,0 +1,41 @@
+// From scales to what the kernels take.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "conformance/backends/simd/ops/tfl/sub/kernels.h"
+
+namespace assay::simd {
+
+struct Bounds {
+  std::optional<float> low;
+  std::optional<float> high;
+};
+
+struct Affine {
+  float scale;
+  std::int32_t zero;
+};
+
+struct QuantizedProblem {
+  Affine a;
+  Affine b;
+  Affine y;
+  std::int32_t type_min;
+  std::int32_t type_max;
+  Bounds bounds = {};
+  bool may_shift = false;
+
+  bool is_16_bit() const { return type_max == INT16_MAX; }
+};
+
+struct Derived {
+  const char* problem = nullptr;  // if the rest is of no use
+  QuantizedSub params = {};
+  bool shifted = false;
+};
+
+Derived derive_parameters(const QuantizedProblem& problem);
+
+}  // namespace assay::simd

@@ -1,0 +1,25 @@
+#include <fmt/format.h>
+
+#include "conformance/cli/recorder.h"
+#include "conformance/runner/results_file.h"
+#include "reports/wording.h"
+
+namespace assay::cli {
+
+int check(const std::string& results, const SelectOptions& select, const JudgeOptions& judge) {
+  const SelectedCases cases = select_cases(select);
+  ResultsFile answers(results);
+  Recorder recorder(cases, select, judge);
+  recorder.context().backend_name = results;
+  while (const std::optional<PendingCase> pending = cases.source->next()) {
+    recorder.record(answers.judge(pending->build()));
+  }
+  const int status = recorder.finish();
+  if (answers.unused() > 0 && select.ops.empty() && select.filters.empty()) {
+    fmt::print(stderr, "assay: {} has {} that no case has\n", results,
+               counted(answers.unused(), "id"));
+  }
+  return status;
+}
+
+}  // namespace assay::cli

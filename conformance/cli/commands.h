@@ -1,0 +1,49 @@
+// One function a command. Each returns the exit status, or throws Error, which is status 2.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assay::cli {
+
+struct SelectOptions {
+  std::string suite = "standard";
+  std::string vectors;
+  std::vector<std::string> ops;
+  std::vector<std::string> filters;
+  std::string profile;
+  std::uint64_t seed = 0;
+};
+
+struct JudgeOptions {
+  std::vector<std::string> gate;
+  std::string require;
+  std::string report;
+};
+
+struct RunOptions {
+  static constexpr double kDefaultTimeout = 5;
+
+  std::string backend;
+  int jobs = 1;
+  double timeout = kDefaultTimeout;
+  int max_timeouts = 10;
+  bool show_stderr = false;
+};
+
+struct ExplainOptions {
+  std::string subject;
+  std::string id;
+  std::optional<std::size_t> element;
+};
+
+int list(const std::string& what);
+int eval(const SelectOptions& select);
+int explain(const ExplainOptions& options, const SelectOptions& select);
+int gen(const std::string& out, const SelectOptions& select);
+int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge);
+int check(const std::string& results, const SelectOptions& select, const JudgeOptions& judge);
+
+}  // namespace assay::cli

@@ -1,0 +1,21 @@
+#include <fmt/format.h>
+
+#include "conformance/cli/selection.h"
+#include "reference/core/error.h"
+
+namespace assay::cli {
+
+int eval(const SelectOptions& select) {
+  const Profile& profile = chosen_profile(select);
+  VectorReader reader = open_vectors(select.vectors);
+  bool any = false;
+  while (std::optional<StoredCase> stored = reader.next()) {
+    fmt::print("{}", to_line(reevaluate(std::move(*stored), profile)));
+    std::fflush(stdout);  // a program may be feeding us one case at a time
+    any = true;
+  }
+  if (!any) throw Error(select.vectors + ": has no cases");
+  return 0;
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,39 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "conformance/cli/selection.h"
+#include "reference/core/error.h"
+#include "reports/explanation.h"
+#include "vectors/suite/suite.h"
+
+namespace assay::cli {
+namespace {
+
+StoredCase find_case(const ExplainOptions& options, const SelectOptions& select) {
+  if (options.subject != "-" && !std::filesystem::exists(options.subject)) {
+    std::optional<Golden> golden = suite_case(options.subject, select.seed, chosen_profile(select));
+    if (!golden) throw Error(options.subject + ": is no file, and no id of the standard suite");
+    return {.test = std::move(golden->test), .place = options.subject};
+  }
+  VectorReader reader = open_vectors(options.subject);
+  while (std::optional<StoredCase> stored = reader.next()) {
+    if (options.id.empty() || stored->test.id == options.id) return std::move(*stored);
+  }
+  throw Error(text(options.subject, ": has no case", options.id.empty() ? "s" : " with the id ",
+                   options.id));
+}
+
+}  // namespace
+
+int explain(const ExplainOptions& options, const SelectOptions& select) {
+  StoredCase stored = find_case(options, select);
+  if (options.element && options.element != stored.element) {
+    stored.element = options.element;
+    stored.failure.clear();  // it speaks of another lane
+  }
+  fmt::print("{}", explanation(stored, chosen_profile(select)));
+  return 0;
+}
+
+}  // namespace assay::cli

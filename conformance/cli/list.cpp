@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "conformance/cli/commands.h"
+#include "conformance/runner/backends.h"
+#include "reference/registry/registry.h"
+#include "reports/wording.h"
+#include "vectors/suite/suite.h"
+
+namespace assay::cli {
+namespace {
+
+void row(std::string_view name, std::string_view description) {
+  fmt::print("{:<20}{}\n", name, description);
+}
+
+void list_ops() {
+  for (const OpDescriptor* op : all_ops()) {
+    row(op->name, op->summary);
+    std::vector<std::string_view> attributes;
+    for (const AttributeSpec& spec : op->attributes) attributes.push_back(spec.name);
+    row("  attributes", fmt::format("{}", fmt::join(attributes, ", ")));
+    for (const Feature& feature : op->features) {
+      row(&feature == op->features.data() ? "  features" : "",
+          fmt::format("{:<14}{}", feature.name, feature.meaning));
+    }
+  }
+}
+
+void list_families() {
+  for (const OpGenerators& generators : all_generators()) {
+    fmt::print("{}\n", generators.op->name);
+    for (const Family& family : generators.families) {
+      std::size_t cases = 0;
+      for (const Family::Share& share : family.shares) cases += share.standard;
+      fmt::print("  {:<22}{:>6}  {}\n", family.name, with_commas(cases), family.catches);
+    }
+  }
+}
+
+void list_suites() {
+  for (const Suite& suite : kSuites) {
+    row(suite.name,
+        fmt::format("{}; {}", counted(SuiteCases(suite, {}, 0, kDefaultProfile).size(), "case"),
+                    suite.summary));
+  }
+}
+
+void show_backends() {
+  for (const BackendListing& backend : list_backends()) {
+    row(backend.name, backend.summary);
+    if (!backend.missing.empty()) row("", "missing: " + backend.missing);
+  }
+}
+
+}  // namespace
+
+int list(const std::string& what) {
+  if (what == "ops") list_ops();
+  if (what == "backends") show_backends();
+  if (what == "suites") list_suites();
+  if (what == "families") list_families();
+  if (what == "profiles") {
+    for (const Profile& profile : kProfiles) row(profile.name, profile.summary);
+  }
+  return 0;
+}
+
+}  // namespace assay::cli

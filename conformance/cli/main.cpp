@@ -1,0 +1,189 @@
+// The command line's grammar. No other file includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdio>
+
+#include "conformance/cli/commands.h"
+#include "conformance/runner/interrupt.h"
+
+namespace assay::cli {
+namespace {
+
+constexpr int kCannotDoTheJob = 2;
+
+struct Arguments {
+  SelectOptions select;
+  JudgeOptions judge;
+  RunOptions run;
+  ExplainOptions explain;
+  std::string what;
+  std::string out;
+  std::string format = "jsonl";
+  std::string results;
+  int status = 0;
+};
+
+CLI::Validator one_of(const std::vector<std::string>& words) {
+  return CLI::IsMember(words, CLI::ignore_case);
+}
+
+// An empty path, such as an unset shell variable, must not pass for a flag that was left out.
+CLI::Validator not_empty() {
+  return {[](const std::string& value) { return value.empty() ? "is empty" : ""; }, ""};
+}
+
+CLI::App* add_command(CLI::App& app, const char* name, const char* summary,
+                      const std::string& example) {
+  return app.add_subcommand(name, summary)->footer("Example:\n  assay " + example);
+}
+
+CLI::Option* add_text(CLI::App* command, const char* flag, const char* kind, std::string& value,
+                      const char* help) {
+  return command->add_option(flag, value, help)->type_name(kind)->check(not_empty());
+}
+
+void add_profile(CLI::App* command, SelectOptions& select) {
+  add_text(command, "--profile", "P", select.profile,
+           "How the reference computes (default: tflite)");
+}
+
+CLI::Option* add_seed(CLI::App* command, SelectOptions& select) {
+  return command
+      ->add_option("--seed", select.seed, "Draws other cases under the same ids (default: 0)")
+      ->type_name("N");
+}
+
+CLI::Option* add_vectors(CLI::App* command, SelectOptions& select) {
+  auto* vectors =
+      add_text(command, "--vectors", "PATH", select.vectors, "A file or folder of cases");
+  command->add_option("--op", select.ops, "Only this op; may be repeated")->type_name("OP");
+  command
+      ->add_option("--filter", select.filters,
+                   "Only ids that match; * also matches /; may be repeated")
+      ->type_name("GLOB");
+  add_profile(command, select);
+  return vectors;
+}
+
+void add_selection(CLI::App* command, SelectOptions& select) {
+  auto* suite = add_text(command, "--suite", "S", select.suite, "smoke or standard (default)");
+  add_vectors(command, select)->excludes(suite)->excludes(add_seed(command, select));
+}
+
+void add_judging(CLI::App* command, JudgeOptions& judge) {
+  command->add_option("--gate", judge.gate, "Also fail on cases of these levels")
+      ->type_name("LEVEL")
+      ->delimiter(',')
+      ->transform(one_of({"disputed", "invalid"}));
+  add_text(command, "--require", "FILE", judge.require,
+           "The least number of cases to judge for each op and type");
+  add_text(command, "--report", "DIR", judge.report,
+           "Write report.json and a replayable file for each failure");
+}
+
+void add_run(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "run", "Check a backend against the reference",
+                              "run --backend exec:./my_kernel --op tfl.sub --report report");
+  add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`")->required();
+  add_selection(command, a.select);
+  add_judging(command, a.judge);
+  command->add_option("--jobs", a.run.jobs, "Copies of the backend to run (default: 1)")
+      ->check(CLI::Range(1, kMostBackends));
+  command
+      ->add_option("--timeout", a.run.timeout,
+                   "Seconds that a backend may stay silent (default: 5)")
+      ->check(CLI::Range(0.001, 86400.0));
+  command->add_option("--max-timeouts", a.run.max_timeouts, "Give up after this many (default: 10)")
+      ->check(CLI::Range(1, 1000000));
+  command->add_flag("--show-stderr", a.run.show_stderr, "Pass on what the backend logs");
+  command->callback([&a] { a.status = run(a.run, a.select, a.judge); });
+}
+
+void add_check(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "check", "Judge results that were computed elsewhere",
+                              "check --vectors golden --results results.jsonl");
+  add_vectors(command, a.select)->required();
+  add_text(command, "--results", "FILE", a.results, "A result line for each case")->required();
+  add_judging(command, a.judge);
+  command->callback([&a] { a.status = check(a.results, a.select, a.judge); });
+}
+
+void add_gen(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "gen", "Write golden vectors", "gen --out golden --suite smoke");
+  add_text(command, "--out", "DIR", a.out, "The folder to write")->required();
+  add_selection(command, a.select);
+  command->add_option("--format", a.format, "The form of the files")->transform(one_of({"jsonl"}));
+  command->callback([&a] { a.status = gen(a.out, a.select); });
+}
+
+void add_eval(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "eval", "Print cases back with what the reference expects",
+                              "eval cases.jsonl");
+  add_text(command, "cases", "FILE|-", a.select.vectors, "Cases, one a line")->required();
+  add_profile(command, a.select);
+  command->callback([&a] { a.status = eval(a.select); });
+}
+
+void add_explain(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "explain", "Show every step on the way to one lane",
+                              "explain tfl.sub/i8/unit-ties/0");
+  add_text(command, "case", "FILE|ID", a.explain.subject,
+           "A file of cases, or an id of the standard suite")
+      ->required();
+  add_text(command, "--id", "ID", a.explain.id, "Which case of the file (default: the first)");
+  command
+      ->add_option("--element", a.explain.element,
+                   "Which lane (default: a failure's first wrong one, or 0)")
+      ->check(CLI::Range(0, INT32_MAX));
+  add_profile(command, a.select);
+  add_seed(command, a.select);
+  command->callback([&a] { a.status = explain(a.explain, a.select); });
+}
+
+void add_list(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "list", "Show what there is", "list backends");
+  command->add_option("what", a.what)
+      ->required()
+      ->transform(one_of({"ops", "backends", "suites", "families", "profiles"}));
+  command->callback([&a] { a.status = list(a.what); });
+}
+
+int dispatch(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Tells whether an ML kernel computes exactly the right bits, and if not, why.",
+               "assay");
+  app.set_version_flag("--version", "assay " ASSAY_VERSION);
+  app.footer(
+      "Example:\n  assay run --backend simd\n\nExit status: 0 conforms, 1 does not, 2 the job "
+      "could not be done.");
+  app.require_subcommand(0, 1);
+  for (const auto add : {add_run, add_check, add_gen, add_eval, add_explain, add_list})
+    add(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kCannotDoTheJob;
+  }
+  if (!app.get_subcommands().empty()) return arguments.status;
+  std::fputs(app.help().c_str(), stderr);
+  return kCannotDoTheJob;
+}
+
+}  // namespace
+}  // namespace assay::cli
+
+int main(int argc, char** argv) {
+  try {
+    const int status = assay::cli::dispatch(argc, argv);
+    if (std::fflush(stdout) == 0) return status;
+    std::perror("assay: standard output");
+  } catch (const assay::Interrupted& interrupt) {
+    std::signal(interrupt.signal, SIG_DFL);
+    std::raise(interrupt.signal);
+  } catch (const std::bad_alloc&) {
+    std::fputs("assay: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "assay: %s\n", error.what());
+  }
+  return assay::cli::kCannotDoTheJob;
+}

@@ -1,0 +1,30 @@
+// What `run` and `check` share: verdicts go in; the report and the exit status come out.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "conformance/cli/selection.h"
+#include "conformance/cli/terminal.h"
+#include "reports/report_folder.h"
+
+namespace assay::cli {
+
+class Recorder {
+ public:
+  Recorder(const SelectedCases& cases, const SelectOptions& select, const JudgeOptions& judge);
+
+  RunContext& context() { return report_.context; }
+  void record(const Verdict& verdict);
+  int finish();
+
+ private:
+  const CaseSource& source_;
+  Report report_;
+  std::optional<ReportFolder> folder_;
+  Progress progress_;
+  std::uint64_t recorded_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace assay::cli

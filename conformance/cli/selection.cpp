@@ -1,0 +1,39 @@
+#include "conformance/cli/selection.h"
+
+#include <fmt/format.h>
+
+#include "reference/core/spelling.h"
+#include "reference/registry/registry.h"
+#include "vectors/suite/suite.h"
+
+namespace assay::cli {
+
+const Profile& chosen_profile(const SelectOptions& options) {
+  return options.profile.empty() ? kDefaultProfile
+                                 : find_named("profile", kProfiles, options.profile);
+}
+
+VectorReader open_vectors(const std::string& path) {
+  VectorReader reader(path, all_ops());
+  for (const std::string& file : reader.unlisted()) {
+    fmt::print(stderr, "assay: {} is not in the folder's manifest, so it is left out\n", file);
+  }
+  return reader;
+}
+
+SelectedCases select_cases(const SelectOptions& options) {
+  const Profile& profile = chosen_profile(options);
+  Selection selection{.globs = options.filters};
+  for (const std::string& name : options.ops) selection.ops.push_back(&find_op(all_ops(), name));
+  if (options.vectors.empty()) {
+    const Suite& suite = find_suite(options.suite);
+    return {std::make_unique<SuiteCases>(suite, selection, options.seed, profile),
+            {std::string(suite.name), kSuiteVersion, std::string(profile.name), options.seed}};
+  }
+  VectorReader reader = open_vectors(options.vectors);
+  const Provenance provenance = reader.manifest() ? reader.manifest()->provenance
+                                                  : Provenance{"", 0, std::string(profile.name)};
+  return {std::make_unique<StoredCases>(std::move(reader), selection, profile), provenance};
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,23 @@
+// From the SELECT flags to cases.
+#pragma once
+
+#include <memory>
+
+#include "conformance/cli/commands.h"
+#include "vectors/format/case_source.h"
+
+namespace assay::cli {
+
+const Profile& chosen_profile(const SelectOptions& options);
+
+// Warns of files in the folder that its manifest leaves out.
+VectorReader open_vectors(const std::string& path);
+
+struct SelectedCases {
+  std::unique_ptr<CaseSource> source;
+  Provenance provenance;
+};
+
+SelectedCases select_cases(const SelectOptions& options);
+
+}  // namespace assay::cli

@@ -1,0 +1,2 @@
+assay_library(assay_runner FOLDERS . LINKS assay_reports dep::zlib Threads::Threads)
+assay_unit_tests(runner FOLDERS . LINKS assay_runner assay_kit assay_generators)

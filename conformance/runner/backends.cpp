@@ -1,0 +1,97 @@
+#include "conformance/runner/backends.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "conformance/runner/connection.h"
+#include "conformance/runner/process.h"
+#include "reference/core/error.h"
+#include "reference/core/spelling.h"
+#include "reports/wording.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+// NAME or NAME:VARIANT runs libexec/assay/NAME, with the variant as its argument.
+struct BuiltIn {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view packages;
+};
+
+constexpr std::array kBuiltIns{
+    BuiltIn{"simd", "Highway kernels, on the best instruction set of this machine", "libhwy-dev"},
+    BuiltIn{"simd:avx3", "the same, forced to AVX-512", "libhwy-dev"},
+    BuiltIn{"simd:avx2", "the same, forced to AVX2", "libhwy-dev"},
+    BuiltIn{"simd:sse4", "the same, forced to SSE4", "libhwy-dev"},
+    BuiltIn{"simd:ssse3", "the same, forced to SSSE3", "libhwy-dev"},
+    BuiltIn{"simd:scalar", "the same, without vector instructions", "libhwy-dev"},
+    BuiltIn{"eigen", "the second opinions: Eigen's Tensor module and gemmlowp",
+            "libeigen3-dev libgemmlowp-dev"},
+};
+
+constexpr std::string_view kExec = "exec:";
+
+std::vector<std::string> built_in_command(const BuiltIn& backend) {
+  const std::size_t colon = backend.name.find(':');
+  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const fs::path program = prefix / "libexec/assay" / backend.name.substr(0, colon);
+  if (!fs::exists(program)) {
+    throw Error(text(backend.name, " is not built: run tools/test, or install ", backend.packages,
+                     " and build everything"));
+  }
+  if (colon == std::string_view::npos) return {program};
+  return {program, std::string(backend.name.substr(colon + 1))};
+}
+
+std::vector<std::string> user_command(const std::string& command) {
+  if (command.find_first_not_of(' ') == std::string::npos) throw Error("exec: needs a command");
+  if (command.find('/') != std::string::npos && fs::is_regular_file(command)) {
+    return {"/bin/sh", "-c", "exec " + shell_quoted(command)};  // a path, spaces and all
+  }
+  // Where it can, the shell makes way for the program, so that a crash shows as its own signal.
+  const bool is_simple = command.find_first_of(";&|()\n") == std::string::npos &&
+                         command.find('=') >= command.find(' ') && !command.starts_with("exec ");
+  return {"/bin/sh", "-c", is_simple ? "exec " + command : command};
+}
+
+// Only the backend itself knows whether this machine can run it.
+std::string why_missing(const BuiltIn& backend) {
+  try {
+    const Connection greeted(start_process(built_in_command(backend), false), Seconds(1));
+    return "";
+  } catch (const Error& error) {
+    const std::string_view lead = "stderr: ";
+    const std::string why = error.what();
+    const std::size_t own_words = why.rfind(lead);
+    return own_words == std::string::npos ? why : why.substr(own_words + lead.size());
+  }
+}
+
+}  // namespace
+
+std::vector<BackendListing> list_backends() {
+  std::vector<BackendListing> listing;
+  listing.reserve(kBuiltIns.size() + 1);
+  for (const BuiltIn& backend : kBuiltIns) {
+    listing.push_back(
+        {std::string(backend.name), std::string(backend.summary), why_missing(backend)});
+  }
+  listing.push_back({"exec:COMMAND", "your own program, built on the kit", ""});
+  return listing;
+}
+
+std::vector<std::string> backend_command(const std::string& spec) {
+  if (spec.starts_with(kExec)) return user_command(spec.substr(kExec.size()));
+  if (spec.find('/') != std::string::npos) {
+    throw Error(text("to run a program, write --backend exec:", spec));
+  }
+  return built_in_command(find_named("backend", kBuiltIns, spec));
+}
+
+}  // namespace assay

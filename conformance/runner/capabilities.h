@@ -1,0 +1,58 @@
+// Decides, from what a backend declared, which cases it is held to.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "conformance/runner/greeting.h"
+#include "reference/core/op.h"
+
+namespace assay {
+
+struct Admission {
+  std::size_t entry;
+  std::optional<Prepared> prepared;
+};
+
+struct Exclusion {
+  std::string reason;
+};
+
+class Capabilities {
+ public:
+  // Throws Error for a type or limit that makes no sense. An op that we lack is only noted, since
+  // the backend may also serve a newer assay.
+  Capabilities(const Greeting& greeting, OpCatalog ops);
+
+  std::variant<Admission, Exclusion> admit(const Golden& golden, const Profile& profile) const;
+
+  // A line for each entry.
+  const std::vector<std::string>& declared() const { return declared_; }
+
+ private:
+  struct Limit {
+    std::string text;
+    const Feature* feature;
+    std::int64_t min;
+    std::int64_t max;
+  };
+
+  struct Entry {
+    std::size_t position;
+    const OpDescriptor* op;
+    std::vector<ElementType> types;
+    std::vector<Limit> limits;
+    bool prepared;
+  };
+
+  static std::vector<Limit> read_limits(const std::string& limits, const OpDescriptor& op);
+  static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
+                                                  const Profile& profile, bool has_answer);
+
+  std::vector<Entry> entries_;
+  std::vector<std::string> declared_;
+};
+
+}  // namespace assay

@@ -1,0 +1,58 @@
+// Puts cases to one backend process and judges what comes back.
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "conformance/runner/capabilities.h"
+#include "conformance/runner/placement.h"
+#include "conformance/runner/session.h"
+
+namespace assay {
+
+// Timeouts on cases that do not gate must not use up the patience for those that do.
+struct TimeoutBudget {
+  TimeoutBudget(int timeouts, Gate levels) : gate(levels), gating(timeouts), apart(timeouts) {}
+  std::atomic<int>* left_for(Level level) { return gate.holds(level) ? &gating : &apart; }
+
+  Gate gate;
+  std::atomic<int> gating;
+  std::atomic<int> apart;
+};
+
+struct BackendSetup {
+  ChannelFactory open_channel;
+  Seconds timeout;
+  OpCatalog ops;
+  Profile profile;
+};
+
+class Examiner {
+ public:
+  Examiner(const BackendSetup& setup, TimeoutBudget& budget);
+
+  const Greeting& greeting() const { return session_.greeting(); }
+  const Capabilities& capabilities() const { return capabilities_; }
+
+  // A verdict for each case, in order.
+  std::vector<Verdict> examine(std::vector<Golden> cases);
+
+ private:
+  struct Trial {
+    std::size_t position;
+    Admission admission;
+    std::vector<Placement> runs;
+  };
+
+  Request request_for(const Golden& golden, const Trial& trial) const;
+  Verdict judge_response(Golden golden, const Trial& trial, Response response);
+  Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
+  std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);
+
+  Session session_;
+  Capabilities capabilities_;
+  Profile profile_;
+  TimeoutBudget& budget_;
+};
+
+}  // namespace assay

@@ -1,0 +1,38 @@
+// What a backend declares when it starts.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay {
+
+struct Greeting {
+  struct Entry {
+    std::string op;
+    std::string types;
+    std::string limits;
+    bool prepared = false;
+
+    bool operator==(const Entry&) const = default;
+  };
+
+  std::string name;
+  std::size_t frame_limit = 1024;
+  std::size_t window = 1;
+  std::size_t memory = SIZE_MAX;
+  std::size_t alignment = 0;
+  std::size_t over_read = 0;
+  bool fences = false;
+  bool batches = false;  // it may read many requests before it answers the first
+  std::vector<Entry> entries;
+
+  bool operator==(const Greeting&) const = default;
+};
+
+// Throws Malformed.
+Greeting read_greeting(std::string_view payload);
+
+}  // namespace assay

@@ -1,0 +1,43 @@
+#include "conformance/runner/interrupt.h"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+
+namespace assay {
+namespace {
+
+std::atomic<int> received{0};
+std::array<std::atomic<pid_t>, kMostBackends> groups{};
+
+void on_signal(int number) {
+  for (const std::atomic<pid_t>& slot : groups) {
+    if (const pid_t group = slot.load(); group != 0) kill(-group, SIGKILL);
+  }
+  if (received.exchange(number) != 0) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+}
+
+void replace_group(pid_t from, pid_t to) {
+  for (std::atomic<pid_t>& slot : groups) {
+    if (pid_t expected = from; slot.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  for (const int number : {SIGINT, SIGTERM, SIGQUIT}) std::signal(number, on_signal);
+  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
+}
+
+void throw_if_interrupted() {
+  if (const int number = received.load(); number != 0) throw Interrupted(number);
+}
+
+void kill_on_interrupt(pid_t group) { replace_group(0, group); }
+void spare_on_interrupt(pid_t group) { replace_group(group, 0); }
+
+}  // namespace assay

@@ -1,0 +1,21 @@
+// Puts what a kernel did to memory into words.
+#pragma once
+
+#include <optional>
+
+#include "conformance/runner/placement.h"
+#include "conformance/runner/reply.h"
+#include "reports/verdict.h"
+
+namespace assay {
+
+Failure describe_memory_fault(const Case& test, const MemoryFault& fault, const Placement& run);
+
+// Whether a wrong lane still holds the fill, by neglect or by chance.
+bool may_be_unwritten(const Golden& golden, const Computed& computed, const Placement& run);
+
+// From the reply to a probe: the lanes that hold the fill under both of its fills.
+std::optional<Failure> find_unwritten(const Golden& golden, const Reply& reply,
+                                      const std::vector<Placement>& probe);
+
+}  // namespace assay

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conformance/runner/channel.h"
+
+namespace assay {
+
+// Starts a program, with its standard input and output as the link, in a process group of its own
+// that dies with the channel. With `show_stderr` its standard error also reaches ours.
+std::unique_ptr<Channel> start_process(const std::vector<std::string>& arguments, bool show_stderr);
+
+}  // namespace assay

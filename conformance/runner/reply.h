@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "vectors/format/answer.h"
+
+namespace assay {
+
+struct MemoryFault {
+  std::int64_t what;  // ASSAY_FAULT_...
+  std::int64_t role;  // ASSAY_ROLE_...
+  std::int64_t index;
+  std::int64_t offset;  // from the start of the buffer
+  std::int64_t size;
+};
+
+struct Reply {
+  // A run that is left out gave what the first did.
+  const Computed& of_run(std::size_t run) const;
+
+  std::int64_t status = 0;  // ASSAY_STATUS_...
+  std::string message;
+  std::map<std::size_t, Computed> runs;  // never without run 0
+  std::size_t last_run = 0;              // in which the trouble came, if there was any
+  std::optional<MemoryFault> fault;
+};
+
+// Throws Malformed.
+Reply read_reply(std::string_view payload);
+
+}  // namespace assay

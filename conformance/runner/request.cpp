@@ -1,0 +1,105 @@
+#include "conformance/runner/request.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "conformance/kit/src/protocol.h"
+#include "conformance/runner/fields.h"
+
+namespace assay {
+namespace {
+
+struct AttributeEncoder {
+  void operator()(std::monostate /*left out*/) const {}
+  void operator()(bool value) const { out.integer(ASSAY_ATTRIBUTE_INTEGERS, value ? 1 : 0); }
+  void operator()(std::int64_t value) const { out.integer(ASSAY_ATTRIBUTE_INTEGERS, value); }
+  void operator()(const Integers& list) const { out.integers(ASSAY_ATTRIBUTE_INTEGERS, list); }
+  void operator()(const std::string& value) const { out.bytes(ASSAY_ATTRIBUTE_TEXT, value); }
+  void operator()(const Words& list) const { (*this)(fmt::format("{}", fmt::join(list, ","))); }
+  void operator()(float value) const {
+    out.integer(ASSAY_ATTRIBUTE_FLOAT, std::bit_cast<std::uint32_t>(value));
+  }
+
+  FieldWriter& out;
+};
+
+FieldWriter describe(ElementType type, const Shape* shape,
+                     const std::optional<Quantization>& quantization) {
+  FieldWriter out;
+  out.bytes(ASSAY_TENSOR_TYPE, type.name());
+  out.integer(ASSAY_TENSOR_ELEMENT_SIZE, static_cast<std::int64_t>(type.bytes()));
+  if (shape) out.integers(ASSAY_TENSOR_SHAPE, *shape);
+  if (!quantization) return out;
+  Integers scales;
+  for (const float scale : quantization->scales)
+    scales.push_back(std::bit_cast<std::uint32_t>(scale));
+  out.integers(ASSAY_TENSOR_SCALES, scales);
+  out.integers(ASSAY_TENSOR_ZERO_POINTS,
+               Integers(quantization->zero_points.begin(), quantization->zero_points.end()));
+  if (quantization->axis) out.integer(ASSAY_TENSOR_AXIS, *quantization->axis);
+  return out;
+}
+
+FieldWriter encode_input(const std::optional<Tensor>& input) {
+  if (!input) return {};
+  FieldWriter out = describe(input->type(), &input->shape(), input->quantization);
+  if (input->constant) out.integer(ASSAY_TENSOR_CONSTANT, 1);
+  out.bytes(ASSAY_TENSOR_DATA,
+            {reinterpret_cast<const char*>(input->bytes().data()), input->bytes().size()});
+  return out;
+}
+
+void add_outputs(FieldWriter& request, const Golden& golden) {
+  const Case& test = golden.test;
+  if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
+    for (std::size_t i = 0; i < outputs->size(); ++i) {
+      const Tensor& output = (*outputs)[i].tensor();
+      // A hand-written expectation may not bother to repeat the declared scale.
+      const bool declared = !output.quantization && i < test.outputs.size();
+      request.nested(ASSAY_REQUEST_OUTPUT,
+                     describe(output.type(), &output.shape(),
+                              declared ? test.outputs[i].quantization : output.quantization));
+    }
+    return;
+  }
+  for (const OutputDeclaration& output : test.outputs) {
+    request.nested(ASSAY_REQUEST_OUTPUT, describe(output.type, nullptr, output.quantization));
+  }
+  if (test.outputs.empty() && !test.inputs.empty() && test.inputs[0]) {
+    request.nested(ASSAY_REQUEST_OUTPUT, describe(test.inputs[0]->type(), nullptr, std::nullopt));
+  }
+}
+
+}  // namespace
+
+std::string encode_request(const Golden& golden, const Admission& admission,
+                           const std::vector<Placement>& runs) {
+  const Case& test = golden.test;
+  FieldWriter request;
+  request.bytes(ASSAY_REQUEST_OP, test.op->name);
+  request.integer(ASSAY_REQUEST_ENTRY, static_cast<std::int64_t>(admission.entry));
+  if (admission.prepared) {
+    FieldWriter parameters;
+    int tag = 0;
+    for (const Parameter& parameter : *admission.prepared)
+      parameters.integers(++tag, parameter.values);
+    request.nested(ASSAY_REQUEST_PREPARED, parameters);
+  }
+  for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
+    FieldWriter attribute;
+    attribute.bytes(ASSAY_ATTRIBUTE_NAME, test.attributes.schema()[i].name);
+    std::visit(AttributeEncoder{attribute}, test.attributes.values()[i]);
+    request.nested(ASSAY_REQUEST_ATTRIBUTE, attribute);
+  }
+  for (const auto& input : test.inputs) request.nested(ASSAY_REQUEST_INPUT, encode_input(input));
+  add_outputs(request, golden);
+  for (const Placement& run : runs) {
+    Integers values{run.anchor, run.fill};
+    values.insert(values.end(), run.offsets.begin(), run.offsets.end());
+    request.integers(ASSAY_REQUEST_RUN, values);
+  }
+  return request.take();
+}
+
+}  // namespace assay

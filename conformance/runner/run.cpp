@@ -1,0 +1,117 @@
+#include "conformance/runner/run.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "conformance/runner/interrupt.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t kLeastChunk = 64;
+// Bounds what a worker holds at once, but for a single case that is larger.
+constexpr std::size_t kLanesInFlight = 1 << 19;
+
+std::size_t lanes_of(const Golden& golden) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  return golden.test.input_lanes() + (outputs ? outputs->front().tensor().size() : 0);
+}
+
+class Run {
+ public:
+  Run(CaseSource& source, const RunObserver& observer) : source_(source), observer_(observer) {}
+
+  void work(const BackendSetup& setup, TimeoutBudget& budget) noexcept {
+    try {
+      Examiner examiner(setup, budget);
+      announce(examiner);
+      const std::size_t size = std::max(kLeastChunk, examiner.greeting().window);
+      for (Chunk chunk = take(size); !chunk.cases.empty(); chunk = take(size)) {
+        examine(examiner, chunk);
+      }
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (!error_) error_ = std::current_exception();
+      turn_changed_.notify_all();
+    }
+  }
+
+  void rethrow_error() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  struct Chunk {
+    std::size_t first;
+    std::vector<PendingCase> cases;
+  };
+
+  void announce(const Examiner& examiner) {
+    const std::scoped_lock lock(mutex_);
+    if (!std::exchange(announced_, true))
+      observer_.on_start(examiner.greeting(), examiner.capabilities());
+  }
+
+  Chunk take(std::size_t size) {
+    throw_if_interrupted();
+    const std::scoped_lock lock(mutex_);
+    Chunk chunk{taken_, {}};
+    for (std::size_t lanes = 0; !error_ && chunk.cases.size() < size && lanes < kLanesInFlight;) {
+      std::optional<PendingCase> pending = source_.next();
+      if (!pending) break;
+      lanes += pending->lanes_held;
+      chunk.cases.push_back(std::move(*pending));
+    }
+    taken_ += chunk.cases.size();
+    return chunk;
+  }
+
+  void examine(Examiner& examiner, Chunk& chunk) {
+    std::vector<Verdict> verdicts;
+    for (std::size_t next = 0; next < chunk.cases.size();) {
+      std::vector<Golden> batch;
+      for (std::size_t lanes = 0; next < chunk.cases.size() && lanes < kLanesInFlight; ++next) {
+        batch.push_back(chunk.cases[next].build());
+        lanes += lanes_of(batch.back());
+      }
+      std::ranges::move(examiner.examine(std::move(batch)), std::back_inserter(verdicts));
+    }
+    deliver(chunk.first, verdicts);
+  }
+
+  void deliver(std::size_t first, const std::vector<Verdict>& verdicts) {
+    std::unique_lock lock(mutex_);
+    turn_changed_.wait(lock, [&] { return error_ || delivered_ == first; });
+    if (error_) return;
+    for (const Verdict& verdict : verdicts) observer_.on_verdict(verdict);
+    delivered_ += verdicts.size();
+    turn_changed_.notify_all();
+  }
+
+  CaseSource& source_;
+  const RunObserver& observer_;
+  std::mutex mutex_;
+  std::condition_variable turn_changed_;
+  bool announced_ = false;
+  std::size_t taken_ = 0;
+  std::size_t delivered_ = 0;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+void run_cases(CaseSource& source, const BackendSetup& setup, TimeoutBudget& budget, int jobs,
+               const RunObserver& observer) {
+  Run run(source, observer);
+  {
+    std::vector<std::jthread> others;
+    for (int i = 1; i < jobs; ++i) others.emplace_back([&] { run.work(setup, budget); });
+    run.work(setup, budget);
+  }
+  run.rethrow_error();
+}
+
+}  // namespace assay

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "conformance/runner/examiner.h"
+#include "vectors/format/case_source.h"
+
+namespace assay {
+
+// Never called from two threads at once. Verdicts come in the source's order, whatever the jobs.
+struct RunObserver {
+  std::function<void(const Greeting&, const Capabilities&)> on_start;
+  std::function<void(const Verdict&)> on_verdict;
+};
+
+// Streams the source through `jobs` copies of the backend.
+void run_cases(CaseSource& source, const BackendSetup& setup, TimeoutBudget& budget, int jobs,
+               const RunObserver& observer);
+
+}  // namespace assay

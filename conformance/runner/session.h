@@ -1,0 +1,48 @@
+// Gets every request an answer or the blame, restarting the backend as often as that takes.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "conformance/runner/connection.h"
+
+namespace assay {
+
+struct Request {
+  std::string payload;
+  // Shared by many requests. Once it is spent they are skipped, or a kernel that always hangs
+  // would take days.
+  std::atomic<int>* timeouts_left;
+};
+
+struct Skipped {};
+using Response = std::variant<Skipped, Reply, Failure>;
+
+class Session {
+ public:
+  // Starts the backend. Throws Error, here or later, if it will not start.
+  Session(ChannelFactory open_channel, Seconds timeout);
+
+  const Greeting& greeting() const { return greeting_; }
+
+  std::vector<Response> exchange(std::span<const Request> requests);
+
+ private:
+  struct Open {
+    const Request* request;
+    Response* response;
+  };
+
+  bool settle(std::vector<Open> batch);
+  std::optional<Failure> attempt(std::span<const Open> batch);
+
+  ChannelFactory open_channel_;
+  Seconds timeout_;
+  std::optional<Connection> connection_;
+  Greeting greeting_;
+};
+
+}  // namespace assay

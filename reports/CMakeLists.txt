@@ -1,0 +1,1 @@
+assay_library(assay_reports FOLDERS . LINKS assay_format)

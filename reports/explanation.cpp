@@ -1,0 +1,120 @@
+#include "reports/explanation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "reference/core/error.h"
+#include "reports/wording.h"
+
+namespace assay {
+namespace {
+
+using Rows = std::vector<Trace::Step>;
+
+std::string table(std::string_view title, const Rows& rows) {
+  constexpr std::size_t kWidestAligned = 30;
+  std::size_t name_width = 0;
+  std::size_t value_width = 0;
+  for (const Trace::Step& row : rows) {
+    name_width = std::max(name_width, row.name.size());
+    if (!row.formula.empty())
+      value_width = std::max(value_width, std::min(row.value.size(), kWidestAligned));
+  }
+  std::string out = printable(title) + '\n';
+  for (const Trace::Step& row : rows) {
+    const std::string line = fmt::format("  {:<{}}  {:<{}}  {}", row.name, name_width, row.value,
+                                         value_width, row.formula);
+    out += printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
+  }
+  return out;
+}
+
+std::string describe(const Tensor& tensor) {
+  if (!tensor.quantization) return tensor.describe_type();
+  const Quantization& q = *tensor.quantization;
+  if (q.scales.size() > 1) return text(tensor.describe_type(), ", ", q.scales.size(), " scales");
+  return text(tensor.describe_type(), ", scale ", q.scales[0], ", zero point ", q.zero_points[0]);
+}
+
+struct AttributeText {
+  std::string operator()(std::monostate /*left out*/) const { return "not given"; }
+  std::string operator()(const Integers& list) const { return text(list); }
+  std::string operator()(const Words& list) const {
+    return fmt::format("[{}]", fmt::join(list, ", "));
+  }
+  std::string operator()(const auto& scalar) const { return fmt::format("{}", scalar); }
+};
+
+Rows case_rows(const Case& test) {
+  Rows rows;
+  for (std::size_t i = 0; i < test.inputs.size(); ++i) {
+    const auto& roles = test.op->input_roles;
+    rows.push_back({i < roles.size() ? std::string(roles[i]) : text("input ", i),
+                    test.inputs[i] ? describe(*test.inputs[i]) : "absent", ""});
+  }
+  for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
+    rows.push_back({std::string(test.attributes.schema()[i].name),
+                    std::visit(AttributeText{}, test.attributes.values()[i]), ""});
+  }
+  return rows;
+}
+
+std::string prepared_table(const Case& test, const Profile& profile) {
+  const std::optional<Prepared> prepared =
+      test.op->prepare ? test.op->prepare(test, profile) : std::nullopt;
+  if (!prepared) return "";
+  Rows rows;
+  for (const Parameter& parameter : *prepared) {
+    rows.push_back(
+        {std::string(parameter.name), fmt::format("{}", fmt::join(parameter.values, ", ")), ""});
+  }
+  return '\n' + table("Prepared parameters", rows);
+}
+
+std::string lane_table(const StoredCase& stored, const ExpectedTensor& output,
+                       const Profile& profile) {
+  const Case& test = stored.test;
+  const Tensor& y = output.tensor();
+  if (y.size() == 0 && !stored.element) return "\nThe result has no elements.\n";
+  Trace trace{stored.element.value_or(0)};
+  if (trace.lane >= y.size()) {
+    throw Error(text("element ", trace.lane, " is outside the result, which has ",
+                     counted(y.size(), "element")));
+  }
+  test.op->evaluate(test, profile, &trace);
+  trace.note("expected", output.describe_lane(trace.lane), "");
+  return '\n' + table(text("Element ", trace.lane, " at ", index_of(trace.lane, y.shape()), ": ",
+                           test.op->describe_lane(test, trace.lane)),
+                      trace.steps);
+}
+
+}  // namespace
+
+std::string explanation(const StoredCase& stored, const Profile& profile) {
+  const Golden golden = reevaluate(stored, profile);
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  Rows rows = case_rows(golden.test);
+  if (outputs) rows.push_back({"result", describe(outputs->at(0).tensor()), ""});
+  std::string out = table(text(golden.test.id, ": ", golden.test.op->name, ", level ",
+                               name_of(golden.level), ", profile ", profile.name),
+                          rows);
+  if (outputs)
+    out += prepared_table(golden.test, profile) + lane_table(stored, outputs->at(0), profile);
+  if (const auto* rejection = std::get_if<Reject>(&golden.expected)) {
+    out += text("\nMust be rejected: ", rejection->reason, "\n");
+  }
+  if (const auto* open = std::get_if<Unspecified>(&golden.expected)) {
+    out += text("\nUnspecified: ", open->reason, "\n");
+  }
+  if (!stored.failure.empty())
+    out += text("\nThe backend's failure: ", printable(stored.failure), "\n");
+  if (stored.expected && *stored.expected != golden.expected) {
+    out +=
+        "\nThe file's own \"expected\" differs from the reference's; `assay eval` prints the "
+        "latter.\n";
+  }
+  return out;
+}
+
+}  // namespace assay

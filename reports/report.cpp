@@ -1,0 +1,115 @@
+#include "reports/report.h"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+// Backends word their own messages and users their own ids, so there may be no end to either.
+constexpr std::size_t kMostKeys = 1000;
+constexpr std::string_view kOverflowKey = "(others)";
+
+void count(std::map<std::string, std::uint64_t>& counts, const std::string& key) {
+  ++counts[counts.size() < kMostKeys || counts.contains(key) ? key : std::string(kOverflowKey)];
+}
+
+// FAMILY of an id OP/TYPE/FAMILY/NAME.
+std::optional<std::string> family_of(const Verdict& verdict) {
+  const std::string& id = verdict.evidence->golden.test.id;
+  const std::string prefix = text(verdict.op->name, "/", verdict.type, "/");
+  const std::size_t end = id.find('/', prefix.size());
+  if (!id.starts_with(prefix) || end == std::string::npos) return std::nullopt;
+  return id.substr(prefix.size(), end - prefix.size());
+}
+
+std::string describe_operands(const Golden& golden, std::optional<std::size_t> element) {
+  const Case& test = golden.test;
+  // A file may expect lanes of a case that the reference has none for.
+  const Expectation own = test.op->evaluate(test, kDefaultProfile, nullptr);
+  const auto* outputs = std::get_if<ExpectedOutputs>(&own);
+  if (element && outputs && *element < outputs->at(0).tensor().size()) {
+    return test.op->describe_lane(test, *element);
+  }
+  std::string operands;
+  for (const std::optional<Tensor>& input : test.inputs) {
+    operands += text(operands.empty() ? "" : ", ", input ? input->describe_type() : "null");
+  }
+  return outputs ? text(operands, " -> ", outputs->at(0).tensor().describe_type()) : operands;
+}
+
+void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string& file) {
+  const auto& [golden, failure] = *verdict.evidence;
+  const bool first = group.cases++ == 0;
+  group.when = first || group.when == failure.when ? failure.when : WrongWhen::always;
+  if (failure.errors) {
+    if (!group.errors) group.errors.emplace();
+    group.errors->include(*failure.errors);
+  }
+  if (const auto family = family_of(verdict)) count(group.families, *family);
+  const std::size_t size = golden.test.input_lanes() + verdict.lanes;
+  if (first || size < group.smallest.size) {
+    group.smallest = {golden.test.id,
+                      size,
+                      describe_operands(golden, failure.element),
+                      failure.detail,
+                      failure.element,
+                      failure.backend_output,
+                      file};
+  }
+}
+
+}  // namespace
+
+void Tally::add(const Verdict& verdict) {
+  passed += verdict.outcome == Outcome::passed ? 1 : 0;
+  failed += verdict.outcome == Outcome::failed ? 1 : 0;
+  unsupported += verdict.outcome == Outcome::unsupported ? 1 : 0;
+  not_run += verdict.outcome == Outcome::not_run ? 1 : 0;
+  lanes += verdict.lanes;
+}
+
+void Report::add(const Verdict& verdict, const std::string& failure_file) {
+  if (verdict.outcome == Outcome::unspecified) {
+    ++unspecified;
+    return;
+  }
+  const OpType subject{std::string(verdict.op->name), verdict.type};
+  const bool gates = context.gate.holds(verdict.level);
+  if (gates) {
+    total.add(verdict);
+    by_type[subject].add(verdict);
+    if (verdict.outcome == Outcome::unsupported) {
+      count(why_unsupported, text(subject.op, ": ", verdict.why_unsupported));
+    }
+  } else {
+    apart[verdict.level].add(verdict);
+  }
+  if (!verdict.evidence) return;
+  const Failure& failure = verdict.evidence->failure;
+  const std::optional<Level> level = gates ? std::nullopt : std::optional(verdict.level);
+  std::tuple key{level, subject, failure.kind, failure.cause};
+  std::string& cause = std::get<std::string>(key);
+  if (groups.size() >= kMostKeys && !groups.contains(key)) cause = kOverflowKey;
+  const auto group = groups.try_emplace(key, subject, failure.kind, cause, level).first;
+  add_to_group(group->second, verdict, failure_file);
+}
+
+std::uint64_t Report::judged(const OpType& subject) const {
+  const auto found = by_type.find(subject);
+  return found == by_type.end() ? 0 : found->second.judged();
+}
+
+std::vector<Requirement> Report::unmet() const {
+  std::vector<Requirement> missed = context.required;
+  std::erase_if(missed,
+                [&](const Requirement& least) { return judged(least.subject) >= least.cases; });
+  return missed;
+}
+
+Conclusion Report::conclusion() const {
+  if (total.judged() == 0) return Conclusion::nothing_checked;
+  const bool clean = total.failed == 0 && total.not_run == 0 && unmet().empty();
+  return clean ? Conclusion::conforms : Conclusion::fails;
+}
+
+}  // namespace assay

@@ -1,0 +1,92 @@
+// The record of a run. It keeps counts and one example of each cause, so its size does not grow
+// with the number of cases.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "reports/verdict.h"
+
+namespace assay {
+
+struct Tally {
+  void add(const Verdict& verdict);
+  std::uint64_t judged() const { return passed + failed; }
+
+  std::uint64_t passed = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t unsupported = 0;
+  std::uint64_t not_run = 0;
+  std::uint64_t lanes = 0;
+};
+
+struct OpType {
+  std::string op;
+  std::string type;
+  auto operator<=>(const OpType&) const = default;
+};
+
+struct FailureGroup {
+  struct Example {
+    std::string id;
+    std::size_t size = 0;
+    std::string operands;  // of the first wrong lane, or else of the whole case
+    std::string detail;
+    std::optional<std::size_t> element;
+    std::string backend_output;
+    std::string file;  // that replays it, if a report is written
+  };
+
+  OpType subject;
+  FailureKind kind;
+  std::string cause;
+  std::optional<Level> apart;  // the level, if it does not gate
+  std::uint64_t cases = 0;
+  std::optional<ErrorSpan> errors = {};
+  WrongWhen when = WrongWhen::always;
+  std::map<std::string, std::uint64_t> families = {};
+  Example smallest = {};
+};
+
+struct Requirement {
+  OpType subject;
+  std::uint64_t cases;
+};
+
+struct RunContext {
+  std::string backend;       // as the user named it; empty for results from a file
+  std::string backend_name;  // as it named itself, or the results file
+  std::string suite;         // unless there are `vectors`
+  int suite_version = 0;
+  std::uint64_t seed = 0;
+  std::string vectors;
+  std::string profile;
+  std::vector<std::string> replay_flags;  // that a replay needs besides the backend and the case
+  std::vector<std::string> declared;      // the backend's limits, a line for each entry
+  std::vector<Requirement> required;
+  Gate gate;
+};
+
+enum class Conclusion { conforms = 0, fails = 1, nothing_checked = 2 };
+
+struct Report {
+  void add(const Verdict& verdict, const std::string& failure_file);
+  std::uint64_t judged(const OpType& subject) const;
+  std::vector<Requirement> unmet() const;
+  Conclusion conclusion() const;
+
+  RunContext context;
+  double seconds = 0;
+  Tally total = {};  // of the gating cases, as are by_type and why_unsupported
+  std::map<OpType, Tally> by_type = {};
+  std::map<std::string, std::uint64_t> why_unsupported = {};
+  std::map<Level, Tally> apart = {};
+  std::uint64_t unspecified = 0;
+  std::map<std::tuple<std::optional<Level>, OpType, FailureKind, std::string>, FailureGroup>
+      groups = {};
+};
+
+}  // namespace assay

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "reports/report.h"
+
+namespace assay {
+
+// For a terminal or a CI log. The verdict is the last line.
+std::string to_text(const Report& report, bool colour);
+
+}  // namespace assay

@@ -1,0 +1,87 @@
+// The judgement of one case.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "reference/core/op.h"
+#include "vectors/format/answer.h"
+
+namespace assay {
+
+enum class FailureKind {
+  mismatch,  // wrong values, shape or type
+  crash,
+  timeout,
+  memory,    // outside a buffer, a changed input, unwritten lanes
+  protocol,  // rubbish on the link, or misuse of the kit
+  error,     // a valid case was rejected
+  declined,  // a core case within the declared limits was called unsupported
+  accepted,  // an invalid case was computed
+  missing,   // no result line
+};
+
+constexpr std::string_view name_of(FailureKind kind) {
+  constexpr std::array<std::string_view, 9> kNames{"mismatch", "crash",    "timeout",
+                                                   "memory",   "protocol", "error",
+                                                   "declined", "accepted", "missing"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+enum class WrongWhen { always, aligned, misaligned };
+
+// How far wrong lanes are from right, in steps of the type. NaNs have no distance.
+struct ErrorSpan {
+  void include(std::optional<Bits> distance);
+  void include(const ErrorSpan& other);
+
+  Bits least = ~Bits{0};
+  Bits greatest = 0;
+  bool unmeasured = false;
+};
+
+struct Failure {
+  FailureKind kind;
+  std::string cause;        // the same words for every case with this cause
+  std::string detail = {};  // what is particular to this one
+  std::optional<std::size_t> element = {};
+  std::optional<ErrorSpan> errors = {};
+  WrongWhen when = WrongWhen::always;
+  std::optional<Answer> observed = {};
+  std::string backend_output = {};  // the end of its standard error
+};
+
+enum class Outcome { passed, failed, unsupported, unspecified, not_run };
+
+struct Verdict {
+  static Verdict of(const Golden& golden, Outcome outcome, std::string why_unsupported = {});
+  static Verdict failed(Golden golden, Failure failure);
+
+  const OpDescriptor* op;
+  std::string type;
+  Level level;
+  Outcome outcome;
+  std::size_t lanes = 0;  // judged
+  std::string why_unsupported = {};
+
+  // Only a failed case is kept.
+  struct Evidence {
+    Golden golden;
+    Failure failure;
+  };
+  std::unique_ptr<Evidence> evidence = {};
+};
+
+// The levels that decide the exit status.
+struct Gate {
+  bool disputed = false;
+  bool invalid = false;
+
+  bool holds(Level level) const {
+    return (level != Level::disputed || disputed) && (level != Level::invalid || invalid);
+  }
+};
+
+}  // namespace assay
