@@ -7,4 +7,9 @@ set_target_properties(assay_backend_simd PROPERTIES DISABLE_PRECOMPILE_HEADERS O
 
 if(ASSAY_FULL)
   assay_program(assay_backend_eigen libexec/assay/eigen FOLDERS eigen LINKS assay_kit assay_opinions)
+  assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS simd/benchmarks
+                LINKS assay_simd_kernels dep::benchmark dep::eigen dep::xnnpack dep::pthreadpool Threads::Threads)
+  # The peer Eigen gets every instruction that our kernels may use.
+  set_source_files_properties(simd/benchmarks/strided_slice.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
+  set_target_properties(assay_benchmarks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()

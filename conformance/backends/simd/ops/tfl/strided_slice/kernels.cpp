@@ -45,22 +45,39 @@ void copy_short(Row row, const Byte* from, Byte* to) {
   }
 }
 
+#if HWY_TARGET == HWY_SCALAR
 void copy_long(Row row, const Byte* from, Byte* to) {
   for (std::ptrdiff_t i = 0; i < row.count; ++i)
     std::memcpy(to + i * row.piece, from + i * row.step, row.piece);
 }
+#else
+using Bytes = hn::CappedTag<Byte, 64>;
 
-#if HWY_TARGET != HWY_SCALAR
-using Bytes = hn::ScalableTag<Byte>;
+// For rows of a few KiB, memcpy picks `rep movsb`, whose start-up then costs a sixth of the time.
+void copy_long(Row row, const Byte* from, Byte* to) {
+  const Bytes d;
+  const auto width = static_cast<std::ptrdiff_t>(hn::Lanes(d));
+  const std::ptrdiff_t last = row.piece - width;
+  for (std::ptrdiff_t i = 0; i < row.count; ++i) {
+    const Byte* source = from + i * row.step;
+    Byte* target = to + i * row.piece;
+    hn::StoreU(hn::LoadU(d, source), d, target);
+    std::ptrdiff_t at =
+        width - static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(target) % width);
+#pragma GCC unroll 4
+    for (; at < last; at += width) hn::Store(hn::LoadU(d, source + at), d, target + at);
+    hn::StoreU(hn::LoadU(d, source + last), d, target + last);
+  }
+}
 
 template <typename T>
 HWY_INLINE hn::Vec<Bytes> reversed(hn::Vec<Bytes> bytes) {
   if constexpr (sizeof(T) == 1) {
     const auto pairs =
-        hn::BitCast(hn::ScalableTag<std::uint16_t>(), reversed<std::uint16_t>(bytes));
+        hn::BitCast(hn::Repartition<std::uint16_t, Bytes>(), reversed<std::uint16_t>(bytes));
     return hn::BitCast(Bytes(), hn::Or(hn::ShiftLeft<8>(pairs), hn::ShiftRight<8>(pairs)));
   } else {
-    const hn::ScalableTag<T> d;
+    const hn::Repartition<T, Bytes> d;
     return hn::BitCast(Bytes(), hn::Reverse(d, hn::BitCast(d, bytes)));
   }
 }
@@ -79,7 +96,7 @@ void reverse(Row row, const Byte* from, Byte* to) {
 // A pair of vectors ends with a piece that is not wanted, so the last wanted one is copied apart.
 template <typename T>
 void every_other(Row row, const Byte* from, Byte* to) {
-  const hn::ScalableTag<T> d;
+  const hn::Repartition<T, Bytes> d;
   const std::size_t width = hn::Lanes(Bytes());
   const std::size_t size = (row.count - 1) * sizeof(T);
   for (std::size_t done = 0; done < size; done += width) {
@@ -97,7 +114,7 @@ using RowCopier = void (*)(Row, const Byte*, Byte*);
 template <typename T>
 RowCopier lane_copier([[maybe_unused]] Row row) {
 #if HWY_TARGET != HWY_SCALAR
-  const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(hn::ScalableTag<T>()));
+  const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(hn::Repartition<T, Bytes>()));
   if (row.count >= lanes && row.step == -row.piece) return reverse<T>;
   if (row.count > lanes && row.step == 2 * row.piece) return every_other<T>;
 #endif

@@ -24,32 +24,49 @@ using Tag = hn::CappedTag<T, kMostBytes / sizeof(T)>;
 using Wide = Tag<std::int32_t>;
 using WideVector = hn::Vec<Wide>;
 
-// A Block computes lanes() results at a time. A stretched operand is a block of copies that does
-// not advance; the last block of a row overlaps the one before; a shorter row goes through padded
-// copies. So there is one arithmetic for body, tail and broadcast, and no read outside a tensor.
+// A stretched operand is a block of copies, and its mask keeps it from advancing.
+template <typename T>
+struct Row {
+  const T* a_at(std::size_t i) const { return a + (i & a_mask); }
+  const T* b_at(std::size_t i) const { return b + (i & b_mask); }
+
+  const T* a;
+  const T* b;
+  T* y;
+  std::size_t a_mask;
+  std::size_t b_mask;
+};
+
+// A Block computes lanes() results at a time. The last block overlaps the one before, so there is
+// one arithmetic for body and tail, and no read outside a tensor. By value, since a store through
+// `y` could otherwise change the constants as far as the compiler knows.
 template <typename T, typename Block>
-HWY_NOINLINE void run_row(Block block, const T* a, bool a_moves, const T* b, bool b_moves, T* y,
-                          std::size_t count) {
-  using Copies = std::array<T, kMostBytes / sizeof(T)>;
+HWY_NOINLINE void sweep(const Block block, const Row<T> row, std::size_t first, std::size_t end) {
   const std::size_t lanes = block.lanes();
+  const std::size_t last = end - lanes;
+#pragma GCC unroll 2
+  for (std::size_t i = first; i < last; i += lanes) block(row.a_at(i), row.b_at(i), row.y + i);
+  block(row.a_at(last), row.b_at(last), row.y + last);
+}
+
+// A row shorter than a block goes through padded copies.
+template <typename T, typename Block>
+void run_row(const Block& block, const T* a, bool a_moves, const T* b, bool b_moves, T* y,
+             std::size_t count) {
+  using Copies = std::array<T, kMostBytes / sizeof(T)>;
   alignas(kMostBytes) Copies a_copies;
   alignas(kMostBytes) Copies b_copies;
   alignas(kMostBytes) Copies y_copies;
-  const bool is_short = count < lanes;
+  const bool is_short = count < block.lanes();
   const auto stage = [&](const T* from, bool moves, Copies& copies) -> const T* {
     if (moves && !is_short) return from;
     copies.fill(*from);
     if (moves) std::copy_n(from, count, copies.begin());
     return copies.data();
   };
-  a = stage(a, a_moves, a_copies);
-  b = stage(b, b_moves, b_copies);
-  T* const out = is_short ? y_copies.data() : y;
-  const std::size_t last = is_short ? 0 : count - lanes;
-  const std::size_t a_mask = a_moves ? SIZE_MAX : 0;
-  const std::size_t b_mask = b_moves ? SIZE_MAX : 0;
-  for (std::size_t i = 0; i < last; i += lanes) block(a + (i & a_mask), b + (i & b_mask), out + i);
-  block(a + (last & a_mask), b + (last & b_mask), out + last);
+  const Row<T> row{stage(a, a_moves, a_copies), stage(b, b_moves, b_copies),
+                   is_short ? y_copies.data() : y, a_moves ? SIZE_MAX : 0, b_moves ? SIZE_MAX : 0};
+  sweep(block, row, 0, std::max(count, block.lanes()));
   if (is_short) std::copy_n(y_copies.begin(), count, y);
 }
 
@@ -113,64 +130,109 @@ HWY_INLINE void store_clamped(WideVector x, const QuantizedSub& params, T* to) {
   hn::StoreU(hn::DemoteTo(narrow, hn::Clamp(x, wide(params.low), wide(params.high))), narrow, to);
 }
 
-// Ties away from zero: a negative number gets one less than a half.
-HWY_INLINE WideVector shift_rounding(WideVector x, int shift) {
-  const WideVector less = hn::And(hn::BroadcastSignBit(x), wide(shift > 0 ? -1 : 0));
-  const auto half = static_cast<std::int32_t>(1U << shift >> 1);
-  return hn::ShiftRightSame(hn::Add(hn::Add(x, wide(half)), less), shift);
-}
+// A shift with ties away from zero adds a half, and one less to a negative number.
+struct Rounding {
+  explicit Rounding(int places)
+      : shift(places), half(static_cast<std::int32_t>(1U << places >> 1)) {}
 
-// (x * mantissa + 2^30) >> 31
-HWY_INLINE WideVector multiply_high(WideVector x, std::int32_t mantissa) {
+  // Of a number to which the half was added. It was negative if `sign` is below `zero`.
+  HWY_INLINE WideVector finish(WideVector x, WideVector sign, std::int32_t zero = 0) const {
+    const auto is_negative = hn::Lt(sign, wide(shift > 0 ? zero : INT32_MIN));
+    return hn::ShiftRightSame(hn::Add(x, hn::VecFromMask(Wide(), is_negative)), shift);
+  }
+
+  int shift;
+  std::int32_t half;
+};
+
+// (x * mantissa + bias) >> 31
+HWY_INLINE WideVector multiply_high(WideVector x, std::int32_t mantissa, std::int64_t bias) {
 #if HWY_TARGET == HWY_SCALAR
-  return wide(
-      static_cast<std::int32_t>((std::int64_t{hn::GetLane(x)} * mantissa + (1 << 30)) >> 31));
+  return wide(static_cast<std::int32_t>((std::int64_t{hn::GetLane(x)} * mantissa + bias) >> 31));
 #else
   const hn::Repartition<std::uint64_t, Wide> pairs;
-  const auto half = hn::Set(pairs, 1U << 30);
   const WideVector odd_lanes = hn::BitCast(Wide(), hn::ShiftRight<32>(hn::BitCast(pairs, x)));
-  const auto even = hn::Add(hn::BitCast(pairs, hn::MulEven(x, wide(mantissa))), half);
-  const auto odd = hn::Add(hn::BitCast(pairs, hn::MulEven(odd_lanes, wide(mantissa))), half);
+  const auto even =
+      hn::Add(hn::BitCast(pairs, hn::MulEven(x, wide(mantissa))), hn::Set(pairs, bias));
+  const auto odd =
+      hn::Add(hn::BitCast(pairs, hn::MulEven(odd_lanes, wide(mantissa))), hn::Set(pairs, bias));
   return hn::OddEven(hn::BitCast(Wide(), hn::Add(odd, odd)),
                      hn::BitCast(Wide(), hn::ShiftRight<31>(even)));
 #endif
 }
 
+// The real formula. One operand's scaler is a half, which only shortens its left shift. For the
+// other, the left shift cancels most of the 31, and the rest splits into two 32-bit products.
 template <typename T, bool a_is_halved>
-struct ExactBlock {
-  static constexpr int kLeftShift = sizeof(T) == 1 ? 20 : 15;
+class ExactBlock {
+ public:
+  explicit ExactBlock(const QuantizedSub& given)
+      : params(given),
+        halved_zero_((a_is_halved ? params.a_zero : params.b_zero) * (1 << (kLeftShift - 1))),
+        scaled_zero_(a_is_halved ? params.b_zero : params.a_zero),
+        high_(scaler().mantissa >> kDropped),
+        low_(scaler().mantissa & ((1 << kDropped) - 1)),
+        operand_(scaler().right_shift),
+        output_(params.y.right_shift) {}
 
-  static std::size_t lanes() { return hn::Lanes(Wide()); }
-
-  // The left shift cancels most of the 31, and what remains splits into two 32-bit products.
-  static HWY_INLINE WideVector scale_operand(WideVector x, Scaler scaler) {
-    constexpr int kDropped = 31 - kLeftShift;
-    const WideVector high = hn::Mul(x, wide(scaler.mantissa >> kDropped));
-    const WideVector low = hn::Mul(x, wide(scaler.mantissa & ((1 << kDropped) - 1)));
-    const WideVector carry = hn::ShiftRight<kDropped>(hn::Add(low, wide(1 << (kDropped - 1))));
-    return shift_rounding(hn::Add(high, carry), scaler.right_shift);
-  }
+  // Two vectors, since the chain of one is too long to keep the processor busy.
+  static std::size_t lanes() { return 2 * hn::Lanes(Wide()); }
 
   HWY_INLINE void operator()(const T* a, const T* b, T* y) const {
-    const WideVector x1 = hn::Sub(load_wide(a), wide(params.a_zero));
-    const WideVector x2 = hn::Sub(load_wide(b), wide(params.b_zero));
-    const WideVector difference =
-        a_is_halved ? hn::Sub(hn::ShiftLeft<kLeftShift - 1>(x1), scale_operand(x2, params.b))
-                    : hn::Sub(scale_operand(x1, params.a), hn::ShiftLeft<kLeftShift - 1>(x2));
-    const WideVector scaled =
-        shift_rounding(multiply_high(difference, params.y.mantissa), params.y.right_shift);
-    store_clamped(hn::Add(scaled, wide(params.y_zero)), params, y);
+    const std::size_t next = hn::Lanes(Wide());
+    const WideVector first = difference(a, b);
+    const WideVector second = difference(a + next, b + next);
+    const WideVector first_result = result(first);
+    const WideVector second_result = result(second);
+    store_clamped(first_result, params, y);
+    store_clamped(second_result, params, y + next);
   }
 
   QuantizedSub params;
+
+ private:
+  static constexpr int kLeftShift = sizeof(T) == 1 ? 20 : 15;
+  static constexpr int kDropped = 31 - kLeftShift;
+
+  Scaler scaler() const { return a_is_halved ? params.b : params.a; }
+
+  HWY_INLINE WideVector difference(const T* a, const T* b) const {
+    const WideVector halved =
+        hn::Sub(hn::ShiftLeft<kLeftShift - 1>(load_wide(a_is_halved ? a : b)), wide(halved_zero_));
+    const WideVector x = load_wide(a_is_halved ? b : a);
+    const WideVector high =
+        hn::Add(hn::Mul(x, wide(high_)), wide(operand_.half - scaled_zero_ * high_));
+    const WideVector low =
+        hn::Add(hn::Mul(x, wide(low_)), wide((1 << (kDropped - 1)) - scaled_zero_ * low_));
+    const WideVector scaled =
+        operand_.finish(hn::Add(high, hn::ShiftRight<kDropped>(low)), x, scaled_zero_);
+    return a_is_halved ? hn::Sub(halved, scaled) : hn::Sub(scaled, halved);
+  }
+
+  HWY_INLINE WideVector result(WideVector x) const {
+    const std::int64_t bias = (1 << 30) + (std::int64_t{output_.half} << 31);
+    return hn::Add(output_.finish(multiply_high(x, params.y.mantissa, bias), x),
+                   wide(params.y_zero));
+  }
+
+  std::int32_t halved_zero_;
+  std::int32_t scaled_zero_;
+  std::int32_t high_;
+  std::int32_t low_;
+  Rounding operand_;
+  Rounding output_;
 };
 
 struct ShiftedBlock {
   static std::size_t lanes() { return hn::Lanes(Wide()); }
 
+  static HWY_INLINE WideVector shifted(WideVector x, Rounding rounding) {
+    return rounding.finish(hn::Add(x, wide(rounding.half)), x);
+  }
+
   HWY_INLINE void operator()(const std::int16_t* a, const std::int16_t* b, std::int16_t* y) const {
-    store_clamped(hn::Sub(shift_rounding(load_wide(a), params.a.right_shift),
-                          shift_rounding(load_wide(b), params.b.right_shift)),
+    store_clamped(hn::Sub(shifted(load_wide(a), Rounding(params.a.right_shift)),
+                          shifted(load_wide(b), Rounding(params.b.right_shift))),
                   params, y);
   }
 
@@ -225,13 +287,28 @@ struct EstimatedBlock {
     return hn::AllFalse(Tag<T>(), hn::MaskFromVec(hn::BitCast(Tag<T>(), doubtful)));
   }
 
-  // Out of line, or its constants would crowd the estimate's out of the registers.
-  static HWY_NOINLINE void redo(const Exact block, const T* a, const T* b, T* y) {
-    for (std::size_t i = 0; i < lanes(); i += Exact::lanes()) block(a + i, b + i, y + i);
+  // Where the first doubtful block starts, or `end`.
+  static HWY_NOINLINE std::size_t estimate_from(const EstimatedBlock block, const Row<T> row,
+                                                std::size_t first, std::size_t end) {
+    for (std::size_t next = first; next < end; next += lanes()) {
+      const std::size_t i = HWY_MIN(next, end - lanes());
+      if (HWY_UNLIKELY(!block.try_estimate(row.a_at(i), row.b_at(i), row.y + i))) return i;
+    }
+    return end;
   }
 
-  HWY_INLINE void operator()(const T* a, const T* b, T* y) const {
-    if (HWY_UNLIKELY(!try_estimate(a, b, y))) redo(exact, a, b, y);
+  // Doubts that come close together mean scales rich in ties, where estimating is wasted work. So
+  // each one doubles the stretch that is done exactly.
+  friend void sweep(const EstimatedBlock& block, const Row<T>& row, std::size_t first,
+                    std::size_t end) {
+    std::size_t stretch = 0;
+    while (true) {
+      const std::size_t doubt = estimate_from(block, row, first, end);
+      if (doubt == end) return;
+      stretch = stretch > 0 && doubt < first + 2 * lanes() ? 2 * stretch : lanes();
+      first = HWY_MIN(doubt + stretch, end);
+      HWY_NAMESPACE::sweep(block.exact, row, doubt, first);
+    }
   }
 
   Estimate estimate;

@@ -1,0 +1,27 @@
+// A speed is only ever stated as a ratio to a peer that ran in the same process.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace assay::simd {
+
+struct Contest {
+  std::string name;
+  std::string peer_name;
+  double target;  // our speed over the peer's
+  std::size_t elements;
+  std::function<void()> ours;
+  std::function<void()> peer;
+};
+
+// Random bytes, aligned to a page and with room for a peer that reads past the end.
+std::shared_ptr<void> random_buffer(std::size_t bytes);
+
+std::vector<Contest> sub_contests();
+std::vector<Contest> slice_contests();
+
+}  // namespace assay::simd

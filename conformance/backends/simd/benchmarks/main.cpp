@@ -1,0 +1,93 @@
+// Runs every contest and prints its ratio.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+#include <span>
+
+#include "conformance/backends/simd/benchmarks/contest.h"
+#include "fuzz/random/random.h"
+
+namespace assay::simd {
+namespace {
+
+double nanoseconds_for(const std::function<void()>& work) {
+  constexpr int kCalls = 16;
+  work();  // to own the caches
+  const auto start = std::chrono::steady_clock::now();
+  for (int i = 0; i < kCalls; ++i) {
+    work();
+    benchmark::ClobberMemory();
+  }
+  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+             .count() /
+         kCalls;
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+// The sides take turns every fraction of a millisecond, since the speed of a shared machine swings
+// by a third from one second to the next.
+void run_contest(benchmark::State& state, const Contest& contest) {
+  std::vector<double> speeds;
+  std::vector<double> ratios;
+  while (state.KeepRunning()) {
+    const double ours = nanoseconds_for(contest.ours);
+    ratios.push_back(nanoseconds_for(contest.peer) / ours);
+    speeds.push_back(static_cast<double>(contest.elements) / ours);
+  }
+  state.counters["speed"] = median(speeds);
+  state.counters["ratio"] = median(ratios);
+  state.counters["target"] = contest.target;
+  state.SetLabel(contest.peer_name);
+}
+
+class RatioTable : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override {
+    std::printf("%-32s %12s  %-8s %6s %7s\n", "contest", "elements/ns", "peer", "ratio", "target");
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      const double ratio = run.counters.at("ratio");
+      const double target = run.counters.at("target");
+      std::printf("%-32s %12.2f  %-8s %6.2f %7.2f%s\n", run.benchmark_name().c_str(),
+                  run.counters.at("speed").value, run.report_label.c_str(), ratio, target,
+                  ratio < target ? "  missed" : "");
+    }
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<void> random_buffer(std::size_t bytes) {
+  constexpr std::size_t kPage = 4096;
+  static Random random(0, "benchmarks");
+  const std::size_t size = (bytes / kPage + 2) * kPage;
+  std::shared_ptr<void> buffer(std::aligned_alloc(kPage, size), std::free);
+  std::ranges::generate(std::span(static_cast<std::uint64_t*>(buffer.get()), size / 8),
+                        [] { return random.next(); });
+  return buffer;
+}
+
+}  // namespace assay::simd
+
+int main(int argc, char** argv) {
+  using namespace assay::simd;
+  benchmark::Initialize(&argc, argv);
+  std::vector<Contest> contests = sub_contests();
+  std::ranges::move(slice_contests(), std::back_inserter(contests));
+  for (const Contest& contest : contests) {
+    benchmark::RegisterBenchmark(contest.name.c_str(), run_contest, contest);
+  }
+  RatioTable table;
+  return benchmark::RunSpecifiedBenchmarks(&table) > 0 ? 0 : 2;
+}
