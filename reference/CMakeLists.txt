@@ -4,5 +4,5 @@ assay_library(assay_families FOLDERS families LINKS assay_core)
 assay_library(assay_ops FOLDERS ${ASSAY_OP_FOLDERS} LINKS assay_families)
 assay_library(assay_reference FOLDERS registry LINKS assay_ops)
 
-assay_unit_tests(reference FOLDERS numeric core registry ${ASSAY_OP_FOLDERS}
+assay_unit_tests(reference FOLDERS numeric registry ${ASSAY_OP_FOLDERS}
                  LINKS assay_reference assay_format assay_generators dep::mpfr)

@@ -34,7 +34,6 @@ class FrameReader {
 
   // What came between frames since the last call.
   std::string take_stray() { return std::exchange(stray_, {}); }
-  bool in_message() const { return in_frame_ || next_part_ != 0; }
 
  private:
   bool fill_frame(std::string_view& bytes, std::size_t size);

@@ -45,10 +45,13 @@ bool is_beyond_micro_runtimes(const Slice& slice, const Case& test) {  // U1 to 
          test.attributes.get<bool>("offset") || slice.walks.size() > 4;
 }
 
+// onert-micro adds the stride to a position in the whole tensor, not just in its axis.
 bool overflows_int32_index(const Slice& slice, const Shape& extents) {  // V1, V2
+  const auto lanes = static_cast<std::int64_t>(element_count(extents));
   return any_indexed_axis(slice, [&](const Entry& entry, const Walk& walk, std::size_t axis) {
     const std::int64_t next_extent = axis + 1 < extents.size() ? extents[axis + 1] : 0;
-    return walk.start + entry.stride > INT32_MAX || std::abs(entry.stride) * next_extent >= 1 << 30;
+    return std::max(walk.start, lanes - 1) + entry.stride > INT32_MAX ||
+           std::abs(entry.stride) * next_extent >= 1 << 30;
   });
 }
 

@@ -1,0 +1,40 @@
+"""Our own backends pass all that there is."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import ROOT, assay, report_of
+
+EVERYTHING = ("--gate", "disputed,invalid")
+CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "ssse3"}
+
+
+@pytest.mark.parametrize(
+    "backend", ["simd", "simd:scalar", "eigen", *(f"simd:{name}" for name in CPU_FLAGS)]
+)
+def test_standard_suite(backend):
+    flag = CPU_FLAGS.get(backend.removeprefix("simd:"))
+    if flag and flag not in Path("/proc/cpuinfo").read_text().split():
+        assert "this processor lacks" in assay("run", "--backend", backend, status=2).stderr
+        return
+    text, report = report_of(
+        "run", "--backend", backend, *EVERYTHING, "--require", ROOT / ".ci/require.jsonl"
+    )
+    assert report["summary"]["passed"] > 50000
+    assert report["summary"]["unsupported"] == 0
+    assert text.splitlines()[-1].startswith("PASS")
+    if flag:
+        assert report["backend"]["name"].lower() == f"simd ({backend.removeprefix('simd:')})"
+
+
+@pytest.mark.parametrize("subject", ["sub", "strided-slice"])
+def test_recorded_cases(subject):
+    vectors = ROOT / "vectors/recorded" / subject
+    _, report = report_of("run", "--backend", "simd", "--vectors", vectors, *EVERYTHING)
+    assert report["summary"]["passed"] >= 590
+
+
+def test_every_backend_is_listed_and_eigen_is_not_missing():
+    listing = assay("list", "backends").stdout
+    assert re.search(r"^eigen .*\nexec:COMMAND", listing, re.MULTILINE)

@@ -1,0 +1,132 @@
+"""The manual's commands, and the rules that the tree keeps."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ROOT
+
+KIT = ROOT / "conformance/kit"
+ROWS = [
+    ("reference/numeric", "reference/core", "conformance/kit"),
+    ("reference",),
+    ("vectors/format", "reports", "oracle", "fuzz"),
+    ("conformance/runner", "conformance/backends"),
+    ("vectors/suite",),
+    ("conformance/cli",),
+]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
+    )
+
+
+def without_times(text):
+    return re.sub(r"\(\d+\.\d s\)", "", text)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/backends.md", "docs/format.md"])
+def test_transcripts_in_the_manual_are_true(page):
+    Path("conformance").symlink_to(ROOT / "conformance")
+    Path("build").symlink_to(BUILD)
+    environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+    steps = re.findall(
+        r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.MULTILINE
+    )
+    assert steps
+    for command, printed in steps:
+        done = subprocess.run(
+            command, shell=True, env=environment, capture_output=True, text=True, check=False
+        )
+        pattern = re.escape(without_times(printed)).replace(re.escape("...\n"), r"(.*\n)*")
+        assert re.fullmatch(pattern, without_times(done.stdout + done.stderr)), (
+            done.stdout + done.stderr
+        )
+
+
+def test_the_manual_shows_the_example_as_it_is():
+    assert (ROOT / "conformance/examples/my_sub.c").read_text() in blocks("docs/backends.md", "c")
+
+
+def test_links_in_the_manual_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+            assert (page.parent / target).exists(), f"{page}: {target}"
+
+
+def test_the_kit_is_freestanding_c99():
+    own_headers = subprocess.check_output(["cc", "-print-file-name=include"], text=True).strip()
+    flags = [
+        "-std=c99",
+        "-pedantic-errors",
+        "-O2",
+        "-ffreestanding",
+        "-fno-stack-protector",
+        "-nostdinc",
+    ]
+    sources = KIT.glob("src/**/*.c")
+    subprocess.run(
+        [
+            "cc",
+            *flags,
+            "-I",
+            own_headers,
+            "-I",
+            KIT / "include",
+            "-r",
+            "-nostdlib",
+            *sources,
+            "-o",
+            "kit.o",
+        ],
+        check=True,
+    )
+    needed = subprocess.check_output(
+        ["nm", "--undefined-only", "--just-symbols", "kit.o"], text=True
+    ).split()
+    assert set(needed) <= {"memcmp", "memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"}
+
+
+def product_sources():
+    for folder in ("reference", "oracle", "fuzz", "vectors", "reports", "conformance"):
+        for path in (ROOT / folder).rglob("*"):
+            if path.suffix in (".h", ".c", ".cpp") and not {
+                "tests",
+                "benchmarks",
+                "examples",
+            } & set(path.relative_to(ROOT).parts):
+                yield str(path.relative_to(ROOT)), path.read_text()
+
+
+def row_of(path):
+    return next(row for row, folders in enumerate(ROWS) if path.startswith(folders))
+
+
+def test_includes_point_one_way():
+    for path, text in product_sources():
+        for included in re.findall(
+            r'#include "((?:reference|oracle|fuzz|vectors|reports|conformance)/.*)"', text
+        ):
+            assert row_of(included) <= row_of(path), f"{path} includes {included}"
+            if path.startswith(("conformance/backends", "oracle/ops", "oracle/opinion")):
+                assert not included.startswith("reference/"), f"{path} includes {included}"
+
+
+def test_the_frame_names_no_op():
+    ops = (ROOT / "reference/ops/manifest.txt").read_text().split()
+    for path, text in product_sources():
+        if path.startswith(("vectors", "reports", "conformance/runner")):
+            assert not [op for op in ops if re.search(op.replace("/", "[./]"), text)], path
+
+
+def test_a_missing_package_is_named():
+    hidden = "-DCMAKE_IGNORE_PATH=/usr/include;/include"
+    done = subprocess.run(
+        ["cmake", "-S", ROOT, "-B", "bare", hidden], capture_output=True, text=True, check=False
+    )
+    assert done.returncode != 0
+    assert re.search(r"apt-get install .*libhwy-dev", done.stderr)

@@ -1,0 +1,60 @@
+// What holds for every op.
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <fstream>
+#include <set>
+
+#include "reference/registry/tests/evaluation.h"
+#include "vectors/format/vector_reader.h"
+
+namespace assay {
+namespace {
+
+TEST(Descriptors, TheSmokeVectorsBreakEveryRuleAndNoOther) {
+  std::set<std::string> declared{""};
+  for (const OpDescriptor* op : all_ops()) {
+    for (const Rule& rule : op->rules) EXPECT_TRUE(declared.emplace(rule.id).second) << rule.id;
+  }
+  std::set<std::string> broken;
+  VectorReader smoke("vectors/smoke", all_ops());
+  while (const std::optional<StoredCase> stored = smoke.next())
+    broken.insert(rule_of(*stored->expected));
+  EXPECT_EQ(broken, declared);
+}
+
+TEST(Descriptors, TheManualStatesEveryRuleAttributeAndFeature) {
+  for (const OpDescriptor* op : all_ops()) {
+    std::stringstream page;
+    page << std::ifstream(text("docs/ops/", op->name, ".md")).rdbuf();
+    const auto expect = [&](const std::string& phrase) {
+      EXPECT_NE(page.str().find(phrase), std::string::npos) << op->name << " lacks " << phrase;
+    };
+    for (const Rule& rule : op->rules) expect(text("| `", rule.id, "` | ", rule.statement));
+    for (const AttributeSpec& spec : op->attributes) expect(text("`", spec.name, "`"));
+    for (const Feature& feature : op->features) expect(text("`", feature.name, "`"));
+  }
+}
+
+RC_GTEST_PROP(Descriptors, HasAnswerForetellsEvaluate, ()) {
+  for (const OpDescriptor* op : all_ops()) {
+    const Case test = *any_case(*op);
+    RC_ASSERT(op->has_answer(test) == rule_of(expectation_of(test)).empty());
+  }
+}
+
+RC_GTEST_PROP(Descriptors, ATraceChangesNothingAndEndsInItsLane, ()) {
+  for (const OpDescriptor* op : all_ops()) {
+    const Case test = *valid_case(*op);
+    const Expectation untraced = expectation_of(test);
+    const auto* outputs = std::get_if<ExpectedOutputs>(&untraced);
+    if (!outputs || outputs->at(0).tensor().size() == 0) continue;
+    const Tensor& y = outputs->at(0).tensor();
+    Trace trace{*rc::gen::inRange<std::size_t>(0, y.size())};
+    RC_ASSERT(op->evaluate(test, kDefaultProfile, &trace) == untraced);
+    RC_ASSERT(trace.steps.back().value == y.describe_lane(trace.lane));
+  }
+}
+
+}  // namespace
+}  // namespace assay

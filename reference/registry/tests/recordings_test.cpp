@@ -1,0 +1,126 @@
+// Holds the reference against answers recorded from real implementations.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "reference/registry/tests/evaluation.h"
+#include "vectors/format/answer.h"
+
+namespace assay {
+namespace {
+
+struct Recording {
+  // An observation's key joins the names of all who gave it with "+".
+  const nlohmann::json* of(const std::string& implementation) const {
+    for (const auto& [names, observation] : observed.items()) {
+      if (("+" + names + "+").find("+" + implementation + "+") != std::string::npos)
+        return &observation;
+    }
+    return nullptr;
+  }
+
+  bool agrees(const nlohmann::json& observation) const {
+    if (!observation.contains("outputs")) return std::holds_alternative<Reject>(golden.expected);
+    const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+    JsonReader reader(std::make_unique<std::istringstream>(observation.dump()), "observed");
+    const Tensor got = std::get<Computed>(read_answer(*reader.next())).outputs.at(0);
+    if (!expected) return false;
+    const Tensor& right = expected->at(0).tensor();
+    if (got.type() != right.type() || got.shape() != right.shape() ||
+        got.quantization != right.quantization)
+      return false;
+    for (std::size_t lane = 0; lane < got.size(); ++lane) {
+      if (!expected->at(0).allows(lane, got.bits(lane))) return false;
+    }
+    return true;
+  }
+
+  Golden golden;
+  nlohmann::json observed;
+};
+
+std::vector<Recording> recordings(const std::string& subject) {
+  std::vector<Recording> all;
+  std::ifstream file("vectors/recorded/" + subject + "/open.jsonl");
+  for (std::string line; std::getline(file, line);) {
+    all.push_back({make_golden(parse_case(line).test, kDefaultProfile),
+                   nlohmann::json::parse(line).at("observed")});
+  }
+  return all;
+}
+
+TEST(Recordings, SubAgreesWithTfliteReferenceKernels) {
+  const std::vector<Recording> all = recordings("sub");
+  ASSERT_EQ(all.size(), 600U);
+  for (const Recording& recording : all) {
+    if (recording.golden.test.id.starts_with("sub/undefined/")) {
+      EXPECT_TRUE(std::holds_alternative<Unspecified>(recording.golden.expected))
+          << recording.golden;
+    } else {
+      EXPECT_TRUE(recording.agrees(*recording.of("tflite-2.19.1/reference"))) << recording.golden;
+    }
+  }
+}
+
+TEST(Recordings, OtherRoundingSchemesAreToldApart) {
+  int disagreements = 0;
+  for (const Recording& recording : recordings("sub")) {
+    const auto* other = recording.of("tflm-90b983c/single-rounding");
+    if (recording.golden.level == Level::core && other && other->contains("outputs") &&
+        !recording.agrees(*other)) {
+      ++disagreements;
+    }
+  }
+  EXPECT_GT(disagreements, 50);
+}
+
+TEST(Recordings, SliceAgreesWithTensorFlowAndUnderOffsetWithTflite) {
+  const std::vector<Recording> all = recordings("strided-slice");
+  ASSERT_EQ(all.size(), 909U);
+  int unspecified = 0;
+  for (const Recording& recording : all) {
+    if (const auto* tensorflow = recording.of("tensorflow-2.19.1")) {
+      EXPECT_TRUE(recording.agrees(*tensorflow)) << recording.golden;
+    } else if (std::holds_alternative<Unspecified>(recording.golden.expected)) {
+      ++unspecified;
+    } else {
+      EXPECT_TRUE(recording.agrees(*recording.of("tflite-2.19.1/reference"))) << recording.golden;
+    }
+  }
+  EXPECT_EQ(unspecified, 19);
+}
+
+TEST(Recordings, NoRuntimeGetsACoreSliceWrong) {
+  int core = 0;
+  for (const Recording& recording : recordings("strided-slice")) {
+    if (recording.golden.level != Level::core) continue;
+    ++core;
+    for (const auto& [names, observation] : recording.observed.items()) {
+      const bool lacks_type = observation.value("error", "").find("type") != std::string::npos;
+      EXPECT_TRUE(lacks_type || recording.agrees(observation))
+          << names << ": " << observation << recording.golden;
+    }
+  }
+  EXPECT_GT(core, 200);
+}
+
+TEST(Recordings, SliceRulesAreTheOnesTensorFlowNames) {
+  const std::map<std::string, std::string> rules{{"begin/end/strides lengths", "C1"},
+                                                 {"multiple ellipses", "C2"},
+                                                 {"too many indices", "C3"},
+                                                 {"zero stride", "C4"},
+                                                 {"shrink with negative stride", "C5"},
+                                                 {"shrink index out of range", "C6"}};
+  for (const Recording& recording : recordings("strided-slice")) {
+    const auto* tensorflow = recording.of("tensorflow-2.19.1");
+    if (!tensorflow || !tensorflow->contains("error")) continue;
+    EXPECT_EQ(rule_of(recording.golden.expected),
+              "tfl.strided_slice." + rules.at(tensorflow->at("error")))
+        << recording.golden;
+  }
+}
+
+}  // namespace
+}  // namespace assay
