@@ -1,0 +1,70 @@
+#!/usr/bin/env python3
+"""Measures every figure of docs/speed.md. Run tools/test first, which builds the benchmarks."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+BIN = Path(__file__).resolve().parents[1] / "build/bin"
+SMALL_FAMILIES = ("broadcast", "lengths", "masks", "one-axis", "ranks", "*-ties")
+
+
+@dataclass
+class Cost:
+    cases: int
+    seconds: float
+    megabytes: float
+
+
+def run_on_simd(*selection: str) -> Cost:
+    """Wall time, and the peak memory of whichever is larger, assay or its backend."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [f"{BIN}/assay", "run", "--backend", "simd", "--report", folder, *selection]
+        start = time.monotonic()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.monotonic() - start
+        if status != 0:
+            raise SystemExit(f"failed: {' '.join(command)}")
+        summary = json.loads(Path(folder, "report.json").read_text())["summary"]
+    return Cost(summary["passed"], seconds, usage.ru_maxrss / 1024)
+
+
+def show(name: str, *selection: str, repeats: int = 3) -> None:
+    costs = sorted((run_on_simd(*selection) for _ in range(repeats)), key=lambda cost: cost.seconds)
+    cost = costs[repeats // 2]
+    rate = cost.cases / cost.seconds
+    speed = f"{cost.cases:>8,} cases {cost.seconds:6.1f} s {rate:>8,.0f}/s"
+    print(f"{name:<32} {speed} {cost.megabytes:5.0f} MB", flush=True)
+
+
+def write_copies(source: Path, target: Path, copies: int) -> None:
+    with target.open("w") as out:
+        for copy in range(copies):
+            for file in sorted(source.glob("*.jsonl")):
+                with file.open() as lines:
+                    out.writelines(line.replace('{"id":"', f'{{"id":"{copy}/', 1) for line in lines)
+
+
+def main() -> None:
+    subprocess.run([BIN / "assay-benchmarks"], check=True)
+    print()
+    show("standard suite")
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    show("small cases, one core", *(f"--filter=*/{family}/*" for family in SMALL_FAMILIES))
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            [BIN / "assay", "gen", "--out", folder], check=True, stdout=subprocess.DEVNULL
+        )
+        for copies in (1, 10):
+            stream = Path(folder, "copies")
+            write_copies(Path(folder), stream, copies)
+            show(f"stored suite x {copies}, one core", "--vectors", str(stream), repeats=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# The Debian packages that each job needs, and the way to get them. Sourced by the other tools.
+
+# shellcheck disable=SC2034
+{
+  run_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgmp-dev libhwy-dev libmpfr-dev
+    libssl-dev nlohmann-json3-dev zlib1g-dev)
+  test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
+    libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest)
+  lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
+}
+
+install_packages() {
+  local missing=() as_root=() package
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. You need the likes of: $*"
+    return
+  fi
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  if ((${#missing[@]} == 0)); then
+    echo "Nothing to install."
+    return
+  fi
+  echo "Installing with apt-get: ${missing[*]}"
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! command -v sudo >/dev/null; then
+      echo "That takes root. Have this run, then try again: apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [OPTION...]. A folder that `cmake -B` made keeps its generator.
+configure() {
+  local generator=()
+  [[ -f $1/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S . -B "$@" "${generator[@]}" --log-level=WARNING
+}
+
+# build FOLDER [OPTION...]
+build() {
+  cmake --build "$@" --parallel "$(nproc)"
+}
