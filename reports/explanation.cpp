@@ -31,20 +31,9 @@ std::string table(std::string_view title, const Rows& rows) {
 }
 
 std::string describe(const Tensor& tensor) {
-  if (!tensor.quantization) return tensor.describe_type();
-  const Quantization& q = *tensor.quantization;
-  if (q.scales.size() > 1) return text(tensor.describe_type(), ", ", q.scales.size(), " scales");
-  return text(tensor.describe_type(), ", scale ", q.scales[0], ", zero point ", q.zero_points[0]);
+  return tensor.describe_type() +
+         (tensor.quantization ? ", " + tensor.quantization->describe() : "");
 }
-
-struct AttributeText {
-  std::string operator()(std::monostate /*left out*/) const { return "not given"; }
-  std::string operator()(const Integers& list) const { return text(list); }
-  std::string operator()(const Words& list) const {
-    return fmt::format("[{}]", fmt::join(list, ", "));
-  }
-  std::string operator()(const auto& scalar) const { return fmt::format("{}", scalar); }
-};
 
 Rows case_rows(const Case& test) {
   Rows rows;
@@ -55,7 +44,7 @@ Rows case_rows(const Case& test) {
   }
   for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
     rows.push_back({std::string(test.attributes.schema()[i].name),
-                    std::visit(AttributeText{}, test.attributes.values()[i]), ""});
+                    attribute_text(test.attributes.values()[i]), ""});
   }
   return rows;
 }

@@ -38,6 +38,7 @@ void write_group(JsonWriter& out, const FailureGroup& group, const RunContext& c
   write_counts(out.key("families"), group.families);
   out.key("smallest").begin_object().member("id", group.smallest.id);
   out.member("operands", group.smallest.operands).member("detail", group.smallest.detail);
+  out.member("passes_alone", group.smallest.passes_alone);
   out.member("replay", replay_command(context, group.smallest));
   out.member("explain", explain_command(context, group.smallest)).end_object().end_object();
 }

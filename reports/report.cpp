@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/wording.h"
+
 namespace assay {
 namespace {
 
@@ -34,7 +36,14 @@ std::string describe_operands(const Golden& golden, std::optional<std::size_t> e
   for (const std::optional<Tensor>& input : test.inputs) {
     operands += text(operands.empty() ? "" : ", ", input ? input->describe_type() : "null");
   }
-  return outputs ? text(operands, " -> ", outputs->at(0).tensor().describe_type()) : operands;
+  if (outputs) operands += " -> " + outputs->at(0).tensor().describe_type();
+  for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
+    const AttributeSpec& spec = test.attributes.schema()[i];
+    const AttributeValue& value = test.attributes.values()[i];
+    if (value != spec.default_value)
+      operands += text(operands.empty() ? "" : ", ", spec.name, " ", attribute_text(value));
+  }
+  return operands;
 }
 
 void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string& file) {
@@ -54,6 +63,8 @@ void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string
                       failure.detail,
                       failure.element,
                       failure.backend_output,
+                      std::make_shared<Golden>(golden),
+                      false,
                       file};
   }
 }
@@ -88,7 +99,7 @@ void Report::add(const Verdict& verdict, const std::string& failure_file) {
   const Failure& failure = verdict.evidence->failure;
   const std::optional<Level> level = gates ? std::nullopt : std::optional(verdict.level);
   std::tuple key{level, subject, failure.kind, failure.cause};
-  std::string& cause = std::get<std::string>(key);
+  auto& cause = std::get<std::string>(key);
   if (groups.size() >= kMostKeys && !groups.contains(key)) cause = kOverflowKey;
   const auto group = groups.try_emplace(key, subject, failure.kind, cause, level).first;
   add_to_group(group->second, verdict, failure_file);

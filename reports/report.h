@@ -37,7 +37,9 @@ struct FailureGroup {
     std::string detail;
     std::optional<std::size_t> element;
     std::string backend_output;
-    std::string file;  // that replays it, if a report is written
+    std::shared_ptr<const Golden> golden;
+    bool passes_alone = false;  // in a backend that has run nothing else
+    std::string file;           // that replays it, if a report is written
   };
 
   OpType subject;

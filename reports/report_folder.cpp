@@ -1,5 +1,7 @@
 #include "reports/report_folder.h"
 
+#include <algorithm>
+
 #include "reference/core/error.h"
 #include "reports/json_report.h"
 #include "reports/requirements.h"
@@ -43,6 +45,17 @@ void ReportFolder::claim(const std::string& name) {
   names_.push_back(name);
 }
 
+void ReportFolder::protect(const fs::path& input) const {
+  if (!fs::exists(input)) return;
+  const fs::path relative = fs::relative(input, staging_.destination());
+  if (std::ranges::any_of(earlier_, [&](const fs::path& name) {
+        return name == relative || name.parent_path() == relative || relative == ".";
+      })) {
+    throw Error(input.string() +
+                ": the new report would replace this; copy it, or report elsewhere");
+  }
+}
+
 std::string ReportFolder::add(const Verdict::Evidence& evidence) {
   const std::string name = text("failures/", ++failures_, ".jsonl");
   claim(name);
@@ -73,9 +86,10 @@ void ReportFolder::commit(const Report& report) {
   std::set<std::string> either = earlier_;
   either.insert(names_.begin(), names_.end());
   publish_inventory(either);
-  for (auto name = names_.rbegin(); name != names_.rend(); ++name) {  // report.json last
-    staging_.publish(*name);
-    earlier_.erase(*name);
+  std::ranges::reverse(names_);  // report.json goes last
+  for (const std::string& name : names_) {
+    staging_.publish(name);
+    earlier_.erase(name);
   }
   for (const std::string& stale : earlier_) fs::remove(staging_.destination() / stale);
   publish_inventory(names_);

@@ -15,6 +15,9 @@ class ReportFolder {
  public:
   explicit ReportFolder(const std::filesystem::path& folder);
 
+  // Throws Error if this report would replace or remove the file, or any in the folder.
+  void protect(const std::filesystem::path& input) const;
+
   // Returns the path of the file that will replay it.
   std::string add(const Verdict::Evidence& evidence);
   void commit(const Report& report);

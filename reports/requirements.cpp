@@ -2,7 +2,6 @@
 
 #include "reference/core/error.h"
 #include "vectors/format/case_json.h"
-#include "vectors/format/tensor_json.h"
 
 namespace assay {
 
@@ -11,8 +10,9 @@ std::vector<Requirement> read_requirements(const std::string& path, OpCatalog op
   JsonReader reader(path);
   while (const std::optional<Json> json = reader.next()) {
     json->allow_only("key", {"op", "type", "cases", "comment"});
+    const OpDescriptor& op = read_op(json->at("op"), ops);
     required.push_back(
-        {{std::string(read_op(json->at("op"), ops).name), read_type(json->at("type")).name()},
+        {{std::string(op.name), read_type_name(json->at("type"), op)},
          static_cast<std::uint64_t>(json->at("cases").integer("\"cases\"", 0, UINT64_MAX))});
   }
   if (required.empty()) throw Error(path + ": requires nothing");
@@ -22,7 +22,7 @@ std::vector<Requirement> read_requirements(const std::string& path, OpCatalog op
 std::string pinned_requirements(const Report& report) {
   std::string lines;
   for (const auto& [subject, tally] : report.by_type) {
-    if (tally.judged() == 0 || !ElementType::named(subject.type)) continue;
+    if (tally.judged() == 0 || subject.type == "none") continue;
     JsonWriter out;
     out.begin_object().member("op", subject.op).member("type", subject.type);
     lines += out.member("cases", tally.judged()).end_object().line();

@@ -95,16 +95,22 @@ class TextReport {
   }
 
   void apart() {
-    const auto has_news = [](const auto& entry) { return entry.second.judged() > 0; };
-    if (std::ranges::none_of(report_.apart, has_news)) return;
+    if (report_.apart.empty() && report_.unspecified == 0) return;
     line("");
-    line("Reported apart (--gate LEVEL makes them count):");
+    line("Reported apart (--gate LEVEL makes a level count):");
     for (const auto& [level, tally] : report_.apart) {
-      if (tally.judged() == 0) continue;
-      line("  {}: {} of {} {}{}", name_of(level), with_commas(tally.passed),
-           counted(tally.judged(), "case"), level == Level::invalid ? "rejected" : "as expected",
-           tally.not_run > 0 ? fmt::format("; {} not run after timeouts", tally.not_run) : "");
+      std::vector<std::string> parts;
+      if (tally.judged() > 0) {
+        parts.push_back(fmt::format("{} of {} {}", with_commas(tally.passed),
+                                    counted(tally.judged(), "case"),
+                                    level == Level::invalid ? "rejected" : "as expected"));
+      }
+      if (const auto left = tally.unsupported + tally.not_run; left > 0)
+        parts.push_back(counted(left, "case") + " not run");
+      line("  {}: {}", name_of(level), fmt::join(parts, "; "));
     }
+    if (report_.unspecified > 0)
+      line("  unspecified: {} not run", counted(report_.unspecified, "case"));
   }
 
   void failures() {
@@ -135,6 +141,8 @@ class TextReport {
     if (!example.detail.empty()) line("            {}", example.detail);
     std::istringstream printed(example.backend_output);
     for (std::string one; std::getline(printed, one);) line("  stderr:   {}", one);
+    if (example.passes_alone)
+      line("  note:     it passes alone, so an earlier case left something behind");
     families(group);
     if (const std::string replay = replay_command(report_.context, example); !replay.empty()) {
       line("  replay:   {}", replay);

@@ -32,7 +32,8 @@ constexpr std::string_view name_of(FailureKind kind) {
 
 enum class WrongWhen { always, aligned, misaligned };
 
-// How far wrong lanes are from right, in steps of the type. NaNs have no distance.
+// How far wrong lanes are from right, in steps of the type. NaNs, infinities and the two zeros have
+// no distance.
 struct ErrorSpan {
   void include(std::optional<Bits> distance);
   void include(const ErrorSpan& other);

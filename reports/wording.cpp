@@ -10,6 +10,15 @@
 namespace assay {
 namespace {
 
+struct AttributeText {
+  std::string operator()(std::monostate /*left out*/) const { return "not given"; }
+  std::string operator()(const Integers& list) const { return text(list); }
+  std::string operator()(const Words& list) const {
+    return fmt::format("[{}]", fmt::join(list, ", "));
+  }
+  std::string operator()(const auto& scalar) const { return fmt::format("{}", scalar); }
+};
+
 std::string seed_flag(const RunContext& context) {
   return context.seed == 0 ? "" : fmt::format(" --seed {}", context.seed);
 }
@@ -51,6 +60,10 @@ std::string shell_quoted(std::string_view word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
   return quoted + "'";
+}
+
+std::string attribute_text(const AttributeValue& value) {
+  return std::visit(AttributeText{}, value);
 }
 
 std::string headline(const FailureGroup& group) {

@@ -17,6 +17,8 @@ std::string printable(std::string_view text);
 
 std::string shell_quoted(std::string_view word);
 
+std::string attribute_text(const AttributeValue& value);
+
 // The cause, with what all its cases share: "always off by 1, only when aligned".
 std::string headline(const FailureGroup& group);
 

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+
 
 #include "conformance/cli/recorder.h"
 #include "conformance/runner/results_file.h"
@@ -16,8 +16,7 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
   }
   const int status = recorder.finish();
   if (answers.unused() > 0 && select.ops.empty() && select.filters.empty()) {
-    fmt::print(stderr, "assay: {} has {} that no case has\n", results,
-               counted(answers.unused(), "id"));
+    warn(text(results, " has ", counted(answers.unused(), "id"), " that no case has"));
   }
   return status;
 }

@@ -21,6 +21,7 @@ int gen(const std::string& out, const SelectOptions& select) {
     progress.update(cases.source->share_done(), ++written);
   }
   progress.clear();
+  cases.warn_of_idle_filters();
   if (written == 0) throw Error("no case was selected");
   for (const Manifest::File& file : writer.commit(cases.provenance).files) {
     fmt::print("{}: {}\n", (std::filesystem::path(out) / file.name).string(),

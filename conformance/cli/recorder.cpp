@@ -13,7 +13,7 @@ namespace assay::cli {
 
 Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
                    const JudgeOptions& judge)
-    : source_(*cases.source) {
+    : cases_(cases) {
   RunContext& run = context();
   run.vectors = select.vectors;
   run.suite = cases.provenance.suite;
@@ -26,19 +26,22 @@ Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
   if (!judge.require.empty()) run.required = read_requirements(judge.require, all_ops());
   catch_interrupts();
-  if (!judge.report.empty()) folder_.emplace(judge.report);
+  if (judge.report.empty()) return;
+  folder_.emplace(judge.report);
+  for (const std::string& input : {select.vectors, judge.require}) folder_->protect(input);
 }
 
 void Recorder::record(const Verdict& verdict) {
   throw_if_interrupted();
   const bool is_filed = folder_ && verdict.evidence && context().gate.holds(verdict.level);
   report_.add(verdict, is_filed ? folder_->add(*verdict.evidence) : "");
-  progress_.update(source_.share_done(), ++recorded_, report_.total.failed);
+  progress_.update(cases_.source->share_done(), ++recorded_, report_.total.failed);
 }
 
 int Recorder::finish() {
   progress_.clear();
   throw_if_interrupted();
+  cases_.warn_of_idle_filters();
   report_.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   if (folder_) folder_->commit(report_);

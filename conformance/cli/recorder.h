@@ -15,11 +15,12 @@ class Recorder {
   Recorder(const SelectedCases& cases, const SelectOptions& select, const JudgeOptions& judge);
 
   RunContext& context() { return report_.context; }
+  Report& report() { return report_; }
   void record(const Verdict& verdict);
   int finish();
 
  private:
-  const CaseSource& source_;
+  const SelectedCases& cases_;
   Report report_;
   std::optional<ReportFolder> folder_;
   Progress progress_;

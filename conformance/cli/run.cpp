@@ -26,6 +26,7 @@ int run(const RunOptions& options, const SelectOptions& select, const JudgeOptio
   };
   run_cases(*cases.source, setup, budget, options.jobs,
             {on_start, [&](const Verdict& verdict) { recorder.record(verdict); }});
+  retry_examples_alone(recorder.report(), setup);
   return recorder.finish();
 }
 

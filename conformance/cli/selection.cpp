@@ -4,6 +4,7 @@
 
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
+#include "reports/wording.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {
@@ -13,12 +14,12 @@ const Profile& chosen_profile(const SelectOptions& options) {
                                  : find_named("profile", kProfiles, options.profile);
 }
 
-VectorReader open_vectors(const std::string& path) {
-  VectorReader reader(path, all_ops());
-  for (const std::string& file : reader.unlisted()) {
-    fmt::print(stderr, "assay: {} is not in the folder's manifest, so it is left out\n", file);
-  }
-  return reader;
+void warn(const std::string& message) { fmt::print(stderr, "assay: {}\n", printable(message)); }
+
+VectorReader open_vectors(const std::string& path) { return {path, all_ops(), warn}; }
+
+void SelectedCases::warn_of_idle_filters() const {
+  for (const std::string& glob : source->selection().idle_globs()) warn("no id matches " + glob);
 }
 
 SelectedCases select_cases(const SelectOptions& options) {

@@ -10,10 +10,13 @@ namespace assay::cli {
 
 const Profile& chosen_profile(const SelectOptions& options);
 
-// Warns of files in the folder that its manifest leaves out.
+void warn(const std::string& message);
+
 VectorReader open_vectors(const std::string& path);
 
 struct SelectedCases {
+  void warn_of_idle_filters() const;
+
   std::unique_ptr<CaseSource> source;
   Provenance provenance;
 };

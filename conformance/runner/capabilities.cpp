@@ -17,15 +17,10 @@ std::istringstream words_of(std::string list) {
   return std::istringstream(list);
 }
 
-std::vector<ElementType> read_types(const std::string& list) {
-  std::vector<ElementType> types;
+std::vector<std::string> read_types(const std::string& list, const OpDescriptor& op) {
+  std::vector<std::string> types;
   std::istringstream words = words_of(list);
-  for (std::string word; words >> word;) {
-    const std::optional<ElementType> type = ElementType::named(word);
-    if (!type)
-      throw Error(text("unknown type \"", word, "\"; spell it as MLIR does: i8, ui8, f32"));
-    types.push_back(*type);
-  }
+  for (std::string word; words >> word;) types.push_back(find_type_name(op, word));
   return types;
 }
 
@@ -71,8 +66,8 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops) {
     const OpDescriptor* op = nullptr;
     try {
       op = &find_op(ops, entry.op);
-      entries_.push_back(
-          {position, op, read_types(entry.types), read_limits(entry.limits, *op), entry.prepared});
+      entries_.push_back({position, op, read_types(entry.types, *op),
+                          read_limits(entry.limits, *op), entry.prepared});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
       declared_.back() = error.what();
@@ -97,16 +92,13 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
 std::variant<Admission, Exclusion> Capabilities::admit(const Golden& golden,
                                                        const Profile& profile) const {
   const Case& test = golden.test;
-  const bool has_type = !test.inputs.empty() && test.inputs[0];
+  const std::string type = test.type_name();
   std::optional<Exclusion> nearest;
   bool op_is_declared = false;
   for (const Entry& entry : entries_) {
     if (entry.op != test.op) continue;
     op_is_declared = true;
-    if (!entry.types.empty() &&
-        !(has_type && std::ranges::count(entry.types, test.inputs[0]->type()) > 0)) {
-      continue;
-    }
+    if (!entry.types.empty() && std::ranges::count(entry.types, type) == 0) continue;
     auto result = admit(entry, test, profile, test.op->has_answer(test));
     if (std::holds_alternative<Admission>(result)) return result;
     nearest = std::get<Exclusion>(result);

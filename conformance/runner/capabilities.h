@@ -42,7 +42,7 @@ class Capabilities {
   struct Entry {
     std::size_t position;
     const OpDescriptor* op;
-    std::vector<ElementType> types;
+    std::vector<std::string> types;
     std::vector<Limit> limits;
     bool prepared;
   };

@@ -25,6 +25,10 @@ std::string quoted_lines(std::string_view label, const std::string& printed) {
   return shown;
 }
 
+Channel::Clock::time_point deadline(Seconds patience) {
+  return Channel::Clock::now() + std::chrono::duration_cast<Channel::Clock::duration>(patience);
+}
+
 // Frames requests only as fast as they leave, since a crash wastes the rest.
 class Outbox {
  public:
@@ -68,10 +72,6 @@ Connection::Connection(std::unique_ptr<Channel> channel, Seconds timeout)
 
 Connection::~Connection() {
   if (usable_) channel_->finish();
-}
-
-Channel::Clock::time_point Connection::deadline(Seconds patience) const {
-  return Channel::Clock::now() + std::chrono::duration_cast<Channel::Clock::duration>(patience);
 }
 
 // Text before the greeting is no fault: runtimes and boot loaders print banners.

@@ -38,7 +38,7 @@ class Connection {
 
  private:
   Greeting await_greeting();
-  Channel::Clock::time_point deadline(Seconds patience) const;
+
   Failure incident(FailureKind kind, std::string cause, std::string detail = {});
 
   std::unique_ptr<Channel> channel_;

@@ -42,7 +42,8 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
         failure = std::move(unwritten);
       }
     }
-    if (run == kMisalignedRun) failure->when = WrongWhen::misaligned;
+    if (run == kMisalignedRun || placement.anchor == ASSAY_PLACE_AT_END)
+      failure->when = WrongWhen::misaligned;
     if (run == kAlignedRun && !find_fault(golden, reply.of_run(kMisalignedRun))) {
       failure->when = WrongWhen::aligned;
     }

@@ -17,14 +17,15 @@ std::optional<Bits> ordinal(ElementType type, Bits bits) {
   if (bits > type.mask()) return std::nullopt;
   if (!type.is_float()) return type.is_signed() ? bits ^ Bits{1} << (type.width() - 1) : bits;
   const FloatFormat& format = type.format();
-  if (format.is_nan(bits)) return std::nullopt;
+  if (!value_of(format, bits)) return std::nullopt;
   return (bits & format.sign_mask()) != 0 ? ~bits & type.mask() : bits | format.sign_mask();
 }
 
 std::optional<Bits> distance(ElementType type, Bits a, Bits b) {
   const std::optional<Bits> from = ordinal(type, a);
   const std::optional<Bits> to = ordinal(type, b);
-  if (!from || !to) return std::nullopt;
+  const bool are_zeros = type.is_float() && ((a | b) & type.format().magnitude_mask()) == 0;
+  if (!from || !to || are_zeros) return std::nullopt;
   return std::max(*from, *to) - std::min(*from, *to);
 }
 
@@ -56,7 +57,9 @@ std::optional<Failure> compare(const ExpectedTensor& expected, const Tensor& got
                    text("expected ", right.describe_type(), ", got ", got.describe_type())};
   }
   if (got.quantization && right.quantization && got.quantization != right.quantization) {
-    return Failure{FailureKind::mismatch, "wrong scale or zero point"};
+    return Failure{
+        FailureKind::mismatch, "wrong scale or zero point",
+        text("expected ", right.quantization->describe(), "; got ", got.quantization->describe())};
   }
   return compare_lanes(expected, got);
 }

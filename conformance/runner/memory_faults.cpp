@@ -49,8 +49,10 @@ Failure describe_memory_fault(const Case& test, const MemoryFault& fault, const 
       text(fault.offset < 0 ? " before the start of " : " past the end of ", buffer);
   if (fault.what == ASSAY_FAULT_WROTE_OUTSIDE) return {FailureKind::memory, "wrote" + where, place};
   // Earlier runs had guard bytes where this one has the fence, and a write would have shown there.
-  if (run.anchor == ASSAY_PLACE_AT_OFFSET)
-    return {FailureKind::memory, "read or wrote far" + where, place};
+  const bool was_guarded = run.anchor != ASSAY_PLACE_AT_OFFSET &&
+                           fault.offset >= -ASSAY_GUARD_SIZE &&
+                           fault.offset < fault.size + ASSAY_GUARD_SIZE;
+  if (!was_guarded) return {FailureKind::memory, "read or wrote far" + where, place};
   const bool could_be_legal = fault.role == ASSAY_ROLE_INPUT && fault.offset >= 0;
   return {FailureKind::memory, "read" + where,
           place + (could_be_legal ? "; if that is by design, declare .over_read" : "")};

@@ -11,6 +11,7 @@
 namespace assay {
 namespace {
 
+constexpr int kMostRetries = 20;
 constexpr std::size_t kLeastChunk = 64;
 // Bounds what a worker holds at once, but for a single case that is larger.
 constexpr std::size_t kLanesInFlight = 1 << 19;
@@ -112,6 +113,17 @@ void run_cases(CaseSource& source, const BackendSetup& setup, TimeoutBudget& bud
     run.work(setup, budget);
   }
   run.rethrow_error();
+}
+
+void retry_examples_alone(Report& report, const BackendSetup& setup) {
+  int retries_left = kMostRetries;
+  for (auto& [key, group] : report.groups) {
+    if (group.apart || group.kind == FailureKind::timeout) continue;
+    if (retries_left-- == 0) return;
+    TimeoutBudget budget(1, report.context.gate);
+    const std::vector<Verdict> verdicts = Examiner(setup, budget).examine({*group.smallest.golden});
+    group.smallest.passes_alone = verdicts[0].outcome == Outcome::passed;
+  }
 }
 
 }  // namespace assay

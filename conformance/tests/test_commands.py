@@ -117,7 +117,7 @@ def test_a_report_replaces_its_own_files_and_no_others():
         "--backend",
         built_backend("misbehaving", "reject"),
         "--vectors",
-        "report/failures/7.jsonl",
+        write_lines("seven.jsonl", [row_case(7)]),
         status=1,
     )
     assert set(contents("report/failures")) == {"1.jsonl", "99.jsonl"}
@@ -204,6 +204,9 @@ def test_a_run_that_checks_nothing_fails():
 def test_require_notices_shrinking_coverage():
     report_of("run", "--backend", built_backend("misbehaving"), "--vectors", rows())
     pinned = ("--vectors", rows(), "--require", "report/require.jsonl")
+    for reading in (pinned, ("--vectors", "report")):
+        again = assay("run", "--backend", "simd", *reading, "--report", "report", status=2)
+        assert "would replace this" in again.stderr
     assay("run", "--backend", built_backend("misbehaving"), *pinned)
     narrower = built_backend("misbehaving", "none", "'elements<=9'")
     assert (
@@ -288,3 +291,28 @@ def test_progress_and_colour_are_for_terminals():
     assert "\x1b[32m" not in plain
     piped = assay("run", "--backend", "simd", "--suite", "smoke")
     assert (piped.stderr, "\x1b" in piped.stdout) == ("", False)
+
+
+def test_a_slip_of_the_pen_does_not_vanish_from_a_passing_run():
+    no_scale = {"type": "i8", "shape": [], "values": [1]}
+    cases = [
+        {**row_case(1), "attr": {}, "comment": "fine"},
+        {**row_case(2), "activation": "RELU"},
+        {**row_case(3), "inputs": [row_case(3)["inputs"][0], no_scale]},
+    ]
+    run = (
+        "run",
+        "--backend",
+        built_backend("misbehaving"),
+        "--filter",
+        "row/*",
+        "--filter",
+        "rwo/*",
+    )
+    done = assay(*run, "--vectors", write_lines("slips.jsonl", cases))
+    assert "invalid: 1 case not run" in done.stdout
+    assert done.stderr.splitlines() == [
+        'assay: slips.jsonl:1: the key "attr" is ignored; did you mean "attrs"?',
+        'assay: slips.jsonl:2: the key "activation" is ignored; it belongs in "attrs"',
+        "assay: no id matches rwo/*",
+    ]

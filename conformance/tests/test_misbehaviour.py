@@ -12,6 +12,8 @@ from harness import ASSAY, ROOT, assay, built_backend, report_of, row_case, rows
 
 TROUBLES = [
     ("crash", "crash", "killed by SIGSEGV"),
+    ("crash-misaligned", "crash", "declare .alignment"),
+    ("write-far", "memory", "read or wrote far past the end of its output"),
     ("abort", "crash", "stderr:   kernel.c:12: no room"),
     ("exit", "crash", "exited with status 0"),
     ("hang", "timeout", "no answer in 1 s"),
@@ -87,6 +89,12 @@ def test_a_small_backend_gets_what_fits_and_the_rest_is_counted():
 )
 def test_a_batch_is_bisected(mode, kind, words):
     expect_only_row_7_to_fail(batching(mode), kind, words, count=8 if mode == "hang" else 100)
+
+
+def test_a_failure_that_needs_earlier_cases_says_so():
+    run = ("run", "--vectors", rows(), "--backend")
+    assert "passes alone" in assay(*run, built_backend("misbehaving", "stateful"), status=1).stdout
+    assert "alone" not in assay(*run, built_backend("misbehaving", "reject"), status=1).stdout
 
 
 def test_a_batch_fills_the_window():

@@ -16,6 +16,18 @@ const OpDescriptor& find_op(OpCatalog catalog, std::string_view name) {
   throw Error(unknown_name("op", name, names));
 }
 
+std::string find_type_name(const OpDescriptor& op, std::string_view name) {
+  for (const std::string_view subject : op.subjects) {
+    if (same_letters(subject, name)) return std::string(subject);
+  }
+  const std::optional<ElementType> type = ElementType::named(name);
+  if (type && op.subjects.empty()) return type->name();
+  throw Error(unknown_name(
+      "type", name,
+      op.subjects.empty() ? std::vector<std::string_view>{"i8", "ui8", "i16", "i32", "i64", "f32"}
+                          : op.subjects));
+}
+
 Golden make_golden(Case test, const Profile& profile) {
   Expectation expected = test.op->evaluate(test, profile, nullptr);
   Level level = Level::invalid;

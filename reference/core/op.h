@@ -54,6 +54,10 @@ struct OpDescriptor {
   std::vector<Rule> rules = {};
   std::vector<Feature> features = {};
 
+  // For an op without tensors: the words that stand where a type would, and which one a case has.
+  std::vector<std::string_view> subjects = {};
+  std::string_view (*subject_of)(const Case& any) = nullptr;
+
   Expectation (*evaluate)(const Case& any, const Profile& profile, Trace* trace) = nullptr;
   // Whether `evaluate` gives neither Reject nor Unspecified, without the cost of it.
   bool (*has_answer)(const Case& any) = nullptr;
@@ -68,6 +72,9 @@ using OpCatalog = std::span<const OpDescriptor* const>;
 
 // Throws Error, with the nearest spelling, if there is none.
 const OpDescriptor& find_op(OpCatalog catalog, std::string_view name);
+
+// As Case::type_name spells it. Throws Error if no case of the op could have it.
+std::string find_type_name(const OpDescriptor& op, std::string_view name);
 
 // The reference's answer. Throws Error only if the result would pass a size limit.
 Golden make_golden(Case test, const Profile& profile);

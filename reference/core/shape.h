@@ -31,7 +31,8 @@ void for_each_index(const Shape& shape, Visit visit) {
   const std::size_t count = element_count(shape);
   for (std::size_t lane = 0; lane < count; ++lane) {
     visit(lane, index);
-    for (std::size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];) {
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+      if (++index[axis] < shape[axis]) break;
       index[axis] = 0;
     }
   }

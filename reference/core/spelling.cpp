@@ -32,6 +32,12 @@ bool same_letters(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower, lower);
 }
 
+bool nearly_same(std::string_view a, std::string_view b) {
+  constexpr std::size_t kStem = 4;
+  const bool share_stem = a.size() >= kStem && same_letters(a.substr(0, kStem), b.substr(0, kStem));
+  return share_stem || edit_distance(a.substr(0, kLongestNameShown), b) <= 2;
+}
+
 std::string unknown_name(std::string_view what, std::string_view name,
                          const std::vector<std::string_view>& known) {
   name = name.substr(0, kLongestNameShown);

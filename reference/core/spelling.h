@@ -12,6 +12,9 @@ namespace assay {
 // Equal but for ASCII letter case.
 bool same_letters(std::string_view a, std::string_view b);
 
+// They start alike, or are two edits apart.
+bool nearly_same(std::string_view a, std::string_view b);
+
 // Such as: unknown op "tfl.sbu"; did you mean "tfl.sub"?
 std::string unknown_name(std::string_view what, std::string_view name,
                          const std::vector<std::string_view>& known);

@@ -14,6 +14,11 @@ bool Quantization::operator==(const Quantization& other) const {
          zero_points == other.zero_points && axis == other.axis;
 }
 
+std::string Quantization::describe() const {
+  if (scales.size() > 1) return text(scales.size(), " scales");
+  return text("scale ", scales[0], ", zero point ", zero_points[0]);
+}
+
 Tensor::Tensor(ElementType type, Shape shape, std::optional<Quantization> quantized)
     : quantization(std::move(quantized)),
       type_(type),

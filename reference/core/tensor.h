@@ -27,6 +27,8 @@ struct Quantization {
     return {{scale}, {zero_point}, std::nullopt};
   }
 
+  std::string describe() const;
+
   // By bits, so that it is an equivalence even for NaN.
   bool operator==(const Quantization& other) const;
 };

@@ -21,7 +21,11 @@ struct StoredCase {
 };
 
 const OpDescriptor& read_op(Json json, OpCatalog ops);
+std::string read_type_name(Json json, const OpDescriptor& op);
 StoredCase read_case(Json json, OpCatalog ops);
+
+// Unknown keys of a case are ignored. If one looks like a slip, this says so.
+std::optional<std::string> doubt_about_keys(Json json, const OpDescriptor& op);
 
 // What the file gives stands; the reference supplies the rest.
 Golden complete(StoredCase stored, const Profile& profile);

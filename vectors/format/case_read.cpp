@@ -84,6 +84,15 @@ const OpDescriptor& read_op(Json json, OpCatalog ops) {
   return *ops[read_choice(json, "op", names)];
 }
 
+std::string read_type_name(Json json, const OpDescriptor& op) {
+  const std::string_view name = json.string("\"type\"");
+  try {
+    return find_type_name(op, name);
+  } catch (const Error& error) {
+    json.fail(error.what());
+  }
+}
+
 StoredCase read_case(Json json, OpCatalog ops) {
   StoredCase stored{.test = Case(read_op(json.at("op"), ops)), .place = json.place()};
   Case& test = stored.test;
@@ -110,6 +119,22 @@ StoredCase read_case(Json json, OpCatalog ops) {
     stored.failure = failure->string("\"failure\"");
   }
   return stored;
+}
+
+std::optional<std::string> doubt_about_keys(Json json, const OpDescriptor& op) {
+  for (const std::string_view key : json.keys()) {
+    for (const AttributeSpec& spec : op.attributes) {
+      if (same_letters(key, spec.name))
+        return text("the key \"", key, R"(" is ignored; it belongs in "attrs")");
+    }
+    for (const std::string_view meant : {"attrs", "outputs", "level", "expected"}) {
+      if (!json.find(meant) && nearly_same(key, meant)) {
+        return text("the key \"", key.substr(0, 60), R"(" is ignored; did you mean ")", meant,
+                    "\"?");
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 Golden reevaluate(StoredCase stored, const Profile& profile) {

@@ -11,10 +11,20 @@ bool Selection::takes(const OpDescriptor& op) const {
   return ops.empty() || std::ranges::count(ops, &op) > 0;
 }
 
-bool Selection::takes(const std::string& id) const {
-  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
-           return fnmatch(glob.c_str(), id.c_str(), 0) == 0;
-         });
+bool Selection::takes(const std::string& id) {
+  bool taken = globs.empty();
+  for (const std::string& glob : globs) {
+    if (fnmatch(glob.c_str(), id.c_str(), 0) != 0) continue;
+    matched.insert(glob);
+    taken = true;
+  }
+  return taken;
+}
+
+std::vector<std::string> Selection::idle_globs() const {
+  std::vector<std::string> idle = globs;
+  std::erase_if(idle, [&](const std::string& glob) { return matched.contains(glob); });
+  return idle;
 }
 
 std::string glob_for(std::string_view id) {

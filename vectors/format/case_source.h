@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,11 @@ namespace assay {
 struct Selection {
   std::vector<const OpDescriptor*> ops = {};
   std::vector<std::string> globs = {};  // on ids; `*` also matches `/`
+  std::set<std::string> matched = {};
 
   bool takes(const OpDescriptor& op) const;
-  bool takes(const std::string& id) const;
+  bool takes(const std::string& id);
+  std::vector<std::string> idle_globs() const;  // that no id has matched so far
 };
 
 // A glob that matches this id alone.
@@ -32,6 +35,7 @@ class CaseSource {
   virtual ~CaseSource() = default;
   virtual std::optional<PendingCase> next() = 0;
   virtual double share_done() const = 0;
+  virtual const Selection& selection() const = 0;
 };
 
 class StoredCases final : public CaseSource {
@@ -40,6 +44,7 @@ class StoredCases final : public CaseSource {
 
   std::optional<PendingCase> next() override;
   double share_done() const override { return reader_.share_read(); }
+  const Selection& selection() const override { return selection_; }
 
  private:
   VectorReader reader_;

@@ -71,6 +71,7 @@ class Json {
   // Keys match in any letter case; one that occurs twice is an error.
   std::optional<Json> find(std::string_view key) const;
   Json at(std::string_view key) const;
+  std::vector<std::string_view> keys() const;
   void allow_only(std::string_view what, const std::vector<std::string_view>& keys) const;
 
  private:

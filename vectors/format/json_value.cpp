@@ -91,6 +91,12 @@ Json Json::at(std::string_view key) const {
   return *found;
 }
 
+std::vector<std::string_view> Json::keys() const {
+  std::vector<std::string_view> names;
+  for_each_member([&](Json name, Json /*value*/) { names.push_back(name.text()); });
+  return names;
+}
+
 void Json::allow_only(std::string_view what, const std::vector<std::string_view>& keys) const {
   for_each_member([&](Json name, Json /*value*/) {
     const auto matches = [&](std::string_view key) { return same_letters(name.text(), key); };

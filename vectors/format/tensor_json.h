@@ -6,7 +6,6 @@
 
 namespace assay {
 
-ElementType read_type(Json json);
 Tensor read_tensor(Json json);
 ExpectedTensor read_expected_tensor(Json json);
 OutputDeclaration read_declaration(Json json);

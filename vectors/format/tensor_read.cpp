@@ -10,6 +10,17 @@
 namespace assay {
 namespace {
 
+ElementType read_type(Json json) {
+  const std::string_view name = json.string("\"type\"");
+  if (const auto type = ElementType::named(name)) return *type;
+  std::vector<std::string_view> known{"i8",  "ui8",  "i16",  "ui16", "i32",  "ui32",
+                                      "i64", "ui64", "i128", "i1",   "index"};
+  for (const FloatFormat& format : kFloatFormats) known.push_back(format.name);
+  json.fail(text(unknown_name("type", name, known),
+                 " Types are spelled as in MLIR, and integers have at most ",
+                 ElementType::kMaxWidth, " bits"));
+}
+
 Shape read_shape(Json json) {
   if (json.size("\"shape\"") > kMaxRank) {
     json.fail(text("rank ", json.size("\"shape\""), " is past the limit of ", kMaxRank));
@@ -152,17 +163,6 @@ Unfilled read_all_but_lanes(Json json) {
 }
 
 }  // namespace
-
-ElementType read_type(Json json) {
-  const std::string_view name = json.string("\"type\"");
-  if (const auto type = ElementType::named(name)) return *type;
-  std::vector<std::string_view> known{"i8",  "ui8",  "i16",  "ui16", "i32",  "ui32",
-                                      "i64", "ui64", "i128", "i1",   "index"};
-  for (const FloatFormat& format : kFloatFormats) known.push_back(format.name);
-  json.fail(text(unknown_name("type", name, known),
-                 " Types are spelled as in MLIR, and integers have at most ",
-                 ElementType::kMaxWidth, " bits"));
-}
 
 float read_float32(Json json, std::string_view what) {
   const std::optional<Bits> code = parse_float(json.number_text(what), kSingle);

@@ -9,7 +9,8 @@ namespace assay {
 
 namespace fs = std::filesystem;
 
-VectorReader::VectorReader(const std::string& path, OpCatalog ops) : ops_(ops) {
+VectorReader::VectorReader(const std::string& path, OpCatalog ops, Warn warn)
+    : ops_(ops), warn_(std::move(warn)) {
   if (fs::is_directory(path)) {
     list_folder(path);
   } else {
@@ -22,16 +23,19 @@ VectorReader::VectorReader(const std::string& path, OpCatalog ops) : ops_(ops) {
 
 void VectorReader::list_folder(const fs::path& folder) {
   manifest_ = read_manifest(folder);
+  std::vector<std::string> unlisted;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const bool listed = manifest_ && manifest_->lists(entry.path().filename());
-    if (entry.path().extension() == ".jsonl" && !listed) unlisted_.push_back(entry.path());
+    if (entry.path().extension() == ".jsonl" && !listed) unlisted.push_back(entry.path());
   }
-  std::ranges::sort(unlisted_);
+  std::ranges::sort(unlisted);
   if (!manifest_) {
-    files_.swap(unlisted_);
+    files_.swap(unlisted);
     if (files_.empty()) throw Error(folder.string() + ": has no .jsonl files");
     return;
   }
+  for (const std::string& file : unlisted)
+    warn_(file + " is not in the folder's manifest, so it is left out");
   for (const Manifest::File& file : manifest_->files) {
     files_.push_back(folder / file.name);
     if (sha256_of(files_.back()) != file.sha256) {
@@ -48,6 +52,8 @@ std::optional<StoredCase> VectorReader::next() {
       if (!id_hashes_.insert(std::hash<std::string>{}(stored.test.id)).second) {
         json->fail(text("the id \"", stored.test.id, "\" is repeated"));
       }
+      const std::optional<std::string> doubt = doubt_about_keys(*json, *stored.test.op);
+      if (doubt && doubts_.insert(*doubt).second) warn_(text(stored.place, ": ", *doubt));
       return stored;
     }
     if (next_file_ == files_.size()) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_set>
@@ -15,14 +16,14 @@ namespace assay {
 // manifest it reads the files listed there, after checking their hashes; in any other, *.jsonl.
 class VectorReader {
  public:
-  VectorReader(const std::string& path, OpCatalog ops);
+  using Warn = std::function<void(const std::string&)>;
+
+  VectorReader(const std::string& path, OpCatalog ops, Warn warn = [](const std::string&) {});
 
   // Throws Error for a bad line or a repeated id.
   std::optional<StoredCase> next();
 
   const std::optional<Manifest>& manifest() const { return manifest_; }
-  // The *.jsonl files that the manifest leaves out.
-  const std::vector<std::string>& unlisted() const { return unlisted_; }
   double share_read() const;
 
  private:
@@ -31,7 +32,8 @@ class VectorReader {
   OpCatalog ops_;
   std::optional<Manifest> manifest_;
   std::vector<std::string> files_;
-  std::vector<std::string> unlisted_;
+  Warn warn_;
+  std::unordered_set<std::string> doubts_;
   std::size_t next_file_ = 0;
   std::optional<JsonReader> reader_;
   std::unordered_set<std::size_t> id_hashes_;

@@ -63,6 +63,10 @@ static void on_segmentation_fault(int number, siginfo_t* info, void* context) {
   (void)context;
   const bool was_sent = info->si_code <= 0;
   if (!was_sent && assay_report_access(info->si_addr)) _exit(1);
+  if (assay_runs_misaligned()) {
+    fputs("assay kit: buffers were misaligned; if the kernel needs more, declare .alignment\n",
+          stderr);
+  }
   sigaction(number, &earlier_handler, NULL);
   if (was_sent) raise(number);
 }

@@ -3,16 +3,14 @@
 #include "job.h"
 #include "protocol.h"
 
-enum { GUARD_SIZE = 64 };
-
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 static size_t guard_before(const assay_buffer* buffer) {
-  return least(GUARD_SIZE, (size_t)(buffer->data - buffer->region));
+  return least(ASSAY_GUARD_SIZE, (size_t)(buffer->data - buffer->region));
 }
 
 static size_t guard_after(const assay_buffer* buffer) {
-  return least(GUARD_SIZE, (size_t)(buffer->region_end - buffer->data) - buffer->size);
+  return least(ASSAY_GUARD_SIZE, (size_t)(buffer->region_end - buffer->data) - buffer->size);
 }
 
 /* It differs between buffers and between runs, so that no kernel writes it back by luck: not even
@@ -35,14 +33,15 @@ void* assay_place(assay_job* job, size_t slot, size_t size, size_t alignment) {
   assay_buffer* buffer = &job->buffers[slot];
   const size_t over_read = slot < job->call.input_count ? job->backend->over_read : 0;
   const size_t offset = offset_of(job, slot, alignment);
-  size_t region_size = GUARD_SIZE + offset + least(size, SIZE_MAX / 2) + over_read + GUARD_SIZE;
+  size_t region_size =
+      ASSAY_GUARD_SIZE + offset + least(size, SIZE_MAX / 2) + over_read + ASSAY_GUARD_SIZE;
   buffer->region = port->fenced_region ? port->fenced_region(port->context, slot, &region_size)
                                        : assay_take(job->arena, region_size, ASSAY_FULL_ALIGNMENT);
   if (!buffer->region) {
     job->arena->exhausted = true;
     return NULL;
   }
-  size_t start = GUARD_SIZE + offset;
+  size_t start = ASSAY_GUARD_SIZE + offset;
   if (job->run.placement == ASSAY_PLACE_AT_START) start = 0;
   if (job->run.placement == ASSAY_PLACE_AT_END) {
     start = (region_size - size - over_read) & ~(alignment - 1);

@@ -17,7 +17,8 @@ enum {
   ASSAY_LEAST_FRAME_LIMIT = 16,
   ASSAY_GREATEST_FRAME_LIMIT = 65535,
   ASSAY_ESSENTIAL_TAGS = 0x80, /* an unknown tag below this is skipped */
-  ASSAY_FULL_ALIGNMENT = 64
+  ASSAY_FULL_ALIGNMENT = 64,
+  ASSAY_GUARD_SIZE = 64
 };
 
 /* Besides our two: line ends, XON and XOFF. */

@@ -101,3 +101,11 @@ bool assay_report_access(const void* address) {
   send_reply(serving);
   return true;
 }
+
+bool assay_runs_misaligned(void) {
+  for (size_t slot = 0; serving && serving->job.in_kernel && slot < serving->job.buffer_count;
+       ++slot) {
+    if ((uintptr_t)serving->job.buffers[slot].data % ASSAY_FULL_ALIGNMENT != 0) return true;
+  }
+  return false;
+}

@@ -57,7 +57,7 @@ std::vector<Message> messages_in(std::string_view bytes, int kind) {
   std::vector<Message> messages;
   FrameReader reader;
   while (std::optional<Message> message = reader.read(bytes)) {
-    if (message->envelope.kind == kind) messages.push_back(*message);
+    if (std::cmp_equal(message->envelope.kind, kind)) messages.push_back(*message);
   }
   EXPECT_EQ(reader.take_stray(), "");
   return messages;
@@ -238,7 +238,7 @@ TEST(Kit, SliceParametersAreRawAndLaidOutAsOnertMicros) {
 }
 
 TEST(Frames, PartNumbersWrapWithoutStartingAMessage) {
-  const std::string payload(16 * 70000, 'x');
+  const std::string payload(std::size_t{16} * 70000, 'x');
   EXPECT_TRUE(messages_in(framed(payload, 1, 16), ASSAY_REQUEST).at(0).payload == payload);
   const auto replies = messages_in(serve(framed(payload, 1, 16), copy), ASSAY_REPLY);
   EXPECT_EQ(read_reply(replies.at(0).payload).status, ASSAY_STATUS_TOO_LARGE);

@@ -15,9 +15,9 @@ static bool is(const char* name) { return strcmp(mode, name) == 0; }
 
 static bool is_aligned(const void* pointer) { return (uintptr_t)pointer % 64 == 0; }
 
-static void go_down(void) {
+static void go_down(const void* y) {
   static int* volatile nowhere;
-  if (is("crash")) *nowhere = 1;
+  if (is("crash") || (is("crash-misaligned") && !is_aligned(y))) *nowhere = 1;
   if (is("abort")) {
     fputs("kernel.c:12: no room\n", stderr);
     abort();
@@ -34,6 +34,7 @@ static void spoil(int32_t* a, const int32_t* b, int32_t* y, size_t count) {
   if (is("rubbish")) printf("debug: \033[31m%zu\n", count);
   if (is("log")) fprintf(stderr, "debug: %zu\n", count);
   if (is("write-past")) y[count] = 0;
+  if (is("write-far")) y[100] = 0;
   if (is("write-before")) y[-1] = 0;
   if (is("copy-past")) y[count] = a[count];
   for (size_t i = count; is("write-on-and-on"); ++i) ((volatile int32_t*)y)[i] = 0;
@@ -61,8 +62,11 @@ static assay_status sub_i32(assay_call* call) {
     y[i] = x < p.activation_min ? p.activation_min : x;
     if (x > p.activation_max) y[i] = p.activation_max;
   }
+  static bool has_run_others;
+  if (now && has_run_others && is("stateful")) y[0] = 0;
+  has_run_others = has_run_others || !now;
   if (!now) return ASSAY_OK;
-  go_down();
+  go_down(y);
   spoil(a, b, y, count);
   if (is("wrong-shape")) assay_shape_output(call, 0, 2, (const int32_t[]){7, 1});
   if (is("huge-shape")) assay_shape_output(call, 0, 2, (const int32_t[]){1 << 30, 1 << 30});

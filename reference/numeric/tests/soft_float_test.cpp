@@ -15,8 +15,8 @@ template <typename Float, typename W>
 void expect_equal_to_hardware(const FloatFormat& format) {
   const SoftFloat<W> soft(format);
   const auto check = [&](W a, W b) {
-    const Float x = std::bit_cast<Float>(a);
-    const Float y = std::bit_cast<Float>(b);
+    const auto x = std::bit_cast<Float>(a);
+    const auto y = std::bit_cast<Float>(b);
     const W expected =
         std::isnan(x - y) ? static_cast<W>(*format.canonical_nan()) : std::bit_cast<W>(x - y);
     ASSERT_EQ(soft.subtract(a, b).result, expected) << std::hex << a << " - " << b;

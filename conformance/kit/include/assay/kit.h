@@ -112,6 +112,9 @@ bool assay_serve(const assay_backend* backend, const assay_port* port);
  * host and returns true; the program must then end or reset. */
 bool assay_report_access(const void* address);
 
+/* For a fault handler: whether a kernel is running, on buffers that are not all fully aligned. */
+bool assay_runs_misaligned(void);
+
 #ifdef __cplusplus
 }
 #endif

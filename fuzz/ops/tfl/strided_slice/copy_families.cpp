@@ -31,7 +31,7 @@ Case merged_axes(Draw& draw) {
   const std::size_t rank = 2 + draw.digit(3);
   Recipe recipe{small_shape(random, rank)};
   if (random.one_in(3)) recipe.shape.back() = random.between(5, 20);
-  const bool backward = random.one_in(5);
+  const std::size_t usual = random.one_in(5) ? 0 : 1;
   for (const std::int64_t extent : recipe.shape) {
     const RawEntry reversed{-1, -extent - 1, -1};
     const std::int64_t last = std::max<std::int64_t>(extent - 1, 1);
@@ -41,9 +41,8 @@ Case merged_axes(Draw& draw) {
                                 RawEntry{extent - last, extent},
                                 RawEntry{0, extent, 2},
                                 shrink_of(random, extent)};
-    recipe.entries.push_back(near_whole[random.one_in(2) ? random.below(near_whole.size())
-                                        : backward       ? 0
-                                                         : 1]);
+    recipe.entries.push_back(
+        near_whole[random.one_in(2) ? random.below(near_whole.size()) : usual]);
   }
   return recipe.make(draw);
 }

@@ -1,4 +1,6 @@
 // Families aimed at loops and addressing.
+#include <tuple>
+
 #include "fuzz/family/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"

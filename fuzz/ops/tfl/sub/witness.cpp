@@ -94,7 +94,7 @@ class Search {
   // Operands near their zero points let the last place of a scale make the finest difference.
   bool draw_operands(const General& path) {
     const bool fine = slip_ == Slip::output_product_tie || slip_ == Slip::output_shift_tie;
-    const std::int64_t widest = (type_ == kI16 ? 128 : 1) * (fine ? 12 : 127);
+    const std::int64_t widest = std::int64_t{type_ == kI16 ? 128 : 1} * (fine ? 12 : 127);
     const std::int64_t reach = random_.between(1, widest);
     std::int64_t small = random_.between(-reach, reach);
     const std::int64_t large = random_.between(-reach, reach);

@@ -306,8 +306,9 @@ struct EstimatedBlock {
       const std::size_t doubt = estimate_from(block, row, first, end);
       if (doubt == end) return;
       stretch = stretch > 0 && doubt < first + 2 * lanes() ? 2 * stretch : lanes();
-      first = HWY_MIN(doubt + stretch, end);
-      HWY_NAMESPACE::sweep(block.exact, row, doubt, first);
+      const std::size_t exact_end = HWY_MIN(doubt + stretch, end);
+      HWY_NAMESPACE::sweep(block.exact, row, doubt, exact_end);
+      first = exact_end;
     }
   }
 
