@@ -90,6 +90,12 @@ std::string explanation(const StoredCase& stored, const Profile& profile) {
                           rows);
   if (outputs)
     out += prepared_table(golden.test, profile) + lane_table(stored, outputs->at(0), profile);
+  if (std::holds_alternative<EquivalentTo>(golden.expected)) {
+    Trace trace;
+    golden.test.op->evaluate(golden.test, profile, &trace);
+    out += '\n' +
+           table("Any equivalent answer is right. The reference gets there like this", trace.steps);
+  }
   if (const auto* rejection = std::get_if<Reject>(&golden.expected)) {
     out += text("\nMust be rejected: ", rejection->reason, "\n");
   }

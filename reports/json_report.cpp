@@ -7,7 +7,7 @@ namespace assay {
 namespace {
 
 void write_members(JsonWriter& out, const Tally& tally) {
-  out.member("passed", tally.passed).member("failed", tally.failed).member("known", 0);
+  out.member("passed", tally.passed).member("failed", tally.failed).member("known", tally.known);
   out.member("unsupported", tally.unsupported).member("not_run", tally.not_run);
   out.member("lanes", tally.lanes);
 }
@@ -18,9 +18,26 @@ void write_counts(JsonWriter& out, const std::map<std::string, std::uint64_t>& c
   out.end_object();
 }
 
+void write_notes(JsonWriter& out, const std::vector<FailureNote>& notes) {
+  out.begin_array();
+  for (const FailureNote& note : notes)
+    out.begin_object()
+        .member("id", note.id)
+        .member("kind", note.kind)
+        .member("cause", note.cause)
+        .end_object();
+  out.end_array();
+}
+
 void write_context(JsonWriter& out, const RunContext& context) {
   out.key("backend").begin_object().member("spec", context.backend);
-  out.member("name", context.backend_name).key("declared").list(context.declared).end_object();
+  out.member("name", context.backend_name)
+      .key("declared")
+      .list(context.declared)
+      .key("binaries")
+      .begin_object();
+  for (const auto& [path, sha256] : context.binaries) out.member(path, sha256);
+  out.end_object().end_object();
   if (context.vectors.empty()) {
     out.member("suite", context.suite).member("suite_version", context.suite_version);
     out.member("seed", context.seed);
@@ -85,13 +102,13 @@ std::string failure_json(const Verdict::Evidence& evidence, std::string_view fil
   const Failure& failure = evidence.failure;
   JsonWriter out;
   out.begin_object().member("id", evidence.golden.test.id).member("kind", name_of(failure.kind));
-  out.member("cause", failure.cause).member("detail", failure.detail).member("file", file);
+  out.member("cause", full_cause(failure)).member("detail", failure.detail).member("file", file);
   if (!failure.backend_output.empty()) out.member("stderr", failure.backend_output);
   return out.key("case").raw(case_json).end_object().text();
 }
 
 std::string report_json_head(const Report& report) {
-  constexpr std::array<std::string_view, 3> kVerdicts{"pass", "fail", "nothing checked"};
+  constexpr std::array<std::string_view, 4> kVerdicts{"pass", "fail", "nothing checked", "unknown"};
   JsonWriter out;
   out.begin_object().member("report_version", kReportVersion).member("assay", ASSAY_VERSION);
   out.member("verdict", kVerdicts.at(static_cast<std::size_t>(report.conclusion())));
@@ -99,7 +116,9 @@ std::string report_json_head(const Report& report) {
   write_context(out.end_object(), report.context);
   out.key("seconds").raw(fmt::format("{:.3f}", report.seconds));
   write_coverage(out, report);
-  out.key("groups").begin_array();
+  write_notes(out.key("known_failures"), report.known);
+  write_notes(out.key("fixed"), report.fixed);
+  out.key("stale").list(report.stale).key("groups").begin_array();
   for (const auto& [key, group] : report.groups) write_group(out, group, report.context);
   return out.end_array().key("failures").begin_array().text();
 }

@@ -46,7 +46,14 @@ std::string describe_operands(const Golden& golden, std::optional<std::size_t> e
   return operands;
 }
 
-void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string& file) {
+std::size_t size_of(const Case& test) {
+  if (!test.inputs.empty()) return test.input_lanes();
+  std::size_t size = 0;
+  for (const AttributeValue& value : test.attributes.values()) size += attribute_text(value).size();
+  return size;
+}
+
+void add_to_group(FailureGroup& group, const Verdict& verdict, const FailureFiles& files) {
   const auto& [golden, failure] = *verdict.evidence;
   const bool first = group.cases++ == 0;
   group.when = first || group.when == failure.when ? failure.when : WrongWhen::always;
@@ -55,7 +62,7 @@ void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string
     group.errors->include(*failure.errors);
   }
   if (const auto family = family_of(verdict)) count(group.families, *family);
-  const std::size_t size = golden.test.input_lanes() + verdict.lanes;
+  const std::size_t size = size_of(golden.test) + verdict.lanes;
   if (first || size < group.smallest.size) {
     group.smallest = {golden.test.id,
                       size,
@@ -65,7 +72,8 @@ void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string
                       failure.backend_output,
                       std::make_shared<Golden>(golden),
                       false,
-                      file};
+                      files.reproducer,
+                      files.vectors};
   }
 }
 
@@ -74,12 +82,13 @@ void add_to_group(FailureGroup& group, const Verdict& verdict, const std::string
 void Tally::add(const Verdict& verdict) {
   passed += verdict.outcome == Outcome::passed ? 1 : 0;
   failed += verdict.outcome == Outcome::failed ? 1 : 0;
+  known += verdict.outcome == Outcome::known ? 1 : 0;
   unsupported += verdict.outcome == Outcome::unsupported ? 1 : 0;
   not_run += verdict.outcome == Outcome::not_run ? 1 : 0;
   lanes += verdict.lanes;
 }
 
-void Report::add(const Verdict& verdict, const std::string& failure_file) {
+void Report::add(const Verdict& verdict, const FailureFiles& files) {
   if (verdict.outcome == Outcome::unspecified) {
     ++unspecified;
     return;
@@ -97,12 +106,21 @@ void Report::add(const Verdict& verdict, const std::string& failure_file) {
   }
   if (!verdict.evidence) return;
   const Failure& failure = verdict.evidence->failure;
+  if (verdict.outcome == Outcome::known) {
+    count(excuses, verdict.excuse);
+    known.push_back({verdict.id, std::string(name_of(failure.kind)), full_cause(failure)});
+    return;
+  }
   const std::optional<Level> level = gates ? std::nullopt : std::optional(verdict.level);
-  std::tuple key{level, subject, failure.kind, failure.cause};
+  std::tuple key{level, subject, failure.kind, full_cause(failure)};
   auto& cause = std::get<std::string>(key);
   if (groups.size() >= kMostKeys && !groups.contains(key)) cause = kOverflowKey;
-  const auto group = groups.try_emplace(key, subject, failure.kind, cause, level).first;
-  add_to_group(group->second, verdict, failure_file);
+  const auto group =
+      groups
+          .try_emplace(key, subject, failure.kind, cause == kOverflowKey ? cause : failure.cause,
+                       failure.pattern, level)
+          .first;
+  add_to_group(group->second, verdict, files);
 }
 
 std::uint64_t Report::judged(const OpType& subject) const {
@@ -119,8 +137,12 @@ std::vector<Requirement> Report::unmet() const {
 
 Conclusion Report::conclusion() const {
   if (total.judged() == 0) return Conclusion::nothing_checked;
-  const bool clean = total.failed == 0 && total.not_run == 0 && unmet().empty();
-  return clean ? Conclusion::conforms : Conclusion::fails;
+  if (total.not_run > 0 || !unmet().empty() || !stale.empty()) return Conclusion::fails;
+  if (total.failed == 0) return Conclusion::conforms;
+  const auto is_wrong = [](const auto& entry) {
+    return !entry.second.apart && entry.second.kind != FailureKind::unknown;
+  };
+  return std::ranges::any_of(groups, is_wrong) ? Conclusion::fails : Conclusion::unknown;
 }
 
 }  // namespace assay

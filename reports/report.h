@@ -1,5 +1,5 @@
-// The record of a run. It keeps counts and one example of each cause, so its size does not grow
-// with the number of cases.
+// The record of a run. It keeps counts and one example of each cause, and a note of each known
+// failure, so its size does not grow with the cases that pass or fail.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,11 @@ namespace assay {
 
 struct Tally {
   void add(const Verdict& verdict);
-  std::uint64_t judged() const { return passed + failed; }
+  std::uint64_t judged() const { return passed + failed + known; }
 
   std::uint64_t passed = 0;
   std::uint64_t failed = 0;
+  std::uint64_t known = 0;
   std::uint64_t unsupported = 0;
   std::uint64_t not_run = 0;
   std::uint64_t lanes = 0;
@@ -39,12 +40,14 @@ struct FailureGroup {
     std::string backend_output;
     std::shared_ptr<const Golden> golden;
     bool passes_alone = false;  // in a backend that has run nothing else
-    std::string file;           // that replays it, if a report is written
+    std::string reproducer = {};
+    std::string file;  // that replays it, if a report is written
   };
 
   OpType subject;
   FailureKind kind;
   std::string cause;
+  std::string pattern;
   std::optional<Level> apart;  // the level, if it does not gate
   std::uint64_t cases = 0;
   std::optional<ErrorSpan> errors = {};
@@ -58,6 +61,17 @@ struct Requirement {
   std::uint64_t cases;
 };
 
+struct FailureNote {
+  std::string id;
+  std::string kind;
+  std::string cause;
+};
+
+struct FailureFiles {
+  std::string vectors;
+  std::string reproducer;
+};
+
 struct RunContext {
   std::string backend;       // as the user named it; empty for results from a file
   std::string backend_name;  // as it named itself, or the results file
@@ -68,14 +82,16 @@ struct RunContext {
   std::string profile;
   std::vector<std::string> replay_flags;  // that a replay needs besides the backend and the case
   std::vector<std::string> declared;      // the backend's limits, a line for each entry
+  std::map<std::string, std::string> binaries;  // path to SHA-256
+  std::string reproduce;                        // the command that takes a reproducer
   std::vector<Requirement> required;
   Gate gate;
 };
 
-enum class Conclusion { conforms = 0, fails = 1, nothing_checked = 2 };
+enum class Conclusion { conforms = 0, fails = 1, nothing_checked = 2, unknown = 3 };
 
 struct Report {
-  void add(const Verdict& verdict, const std::string& failure_file);
+  void add(const Verdict& verdict, const FailureFiles& files);
   std::uint64_t judged(const OpType& subject) const;
   std::vector<Requirement> unmet() const;
   Conclusion conclusion() const;
@@ -87,6 +103,10 @@ struct Report {
   std::map<std::string, std::uint64_t> why_unsupported = {};
   std::map<Level, Tally> apart = {};
   std::uint64_t unspecified = 0;
+  std::map<std::string, std::uint64_t> excuses = {};
+  std::vector<FailureNote> known = {};  // so that this report can be the next baseline
+  std::vector<FailureNote> fixed = {};  // since the baseline
+  std::vector<std::string> stale = {};  // entries of the known failures
   std::map<std::tuple<std::optional<Level>, OpType, FailureKind, std::string>, FailureGroup>
       groups = {};
 };

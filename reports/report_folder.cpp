@@ -56,14 +56,19 @@ void ReportFolder::protect(const fs::path& input) const {
   }
 }
 
-std::string ReportFolder::add(const Verdict::Evidence& evidence) {
+FailureFiles ReportFolder::add(const Verdict::Evidence& evidence, std::string_view extension,
+                               std::string_view reproducer) {
   const std::string name = text("failures/", ++failures_, ".jsonl");
   claim(name);
   const std::string case_json = failure_case_json(evidence);
   staging_.write(name, case_json + '\n');
   failure_list_.write(failures_ == 1 ? "\n" : ",\n");
   failure_list_.write(failure_json(evidence, name, case_json));
-  return staging_.destination() / name;
+  if (extension.empty()) return {staging_.destination() / name, ""};
+  const std::string other = text("failures/", failures_, extension);
+  claim(other);
+  staging_.write(other, reproducer);
+  return {staging_.destination() / name, staging_.destination() / other};
 }
 
 void ReportFolder::write_report_json(const Report& report) {

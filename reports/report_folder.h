@@ -18,8 +18,9 @@ class ReportFolder {
   // Throws Error if this report would replace or remove the file, or any in the folder.
   void protect(const std::filesystem::path& input) const;
 
-  // Returns the path of the file that will replay it.
-  std::string add(const Verdict::Evidence& evidence);
+  // `reproducer` is written too, if it has an extension.
+  FailureFiles add(const Verdict::Evidence& evidence, std::string_view extension,
+                   std::string_view reproducer);
   void commit(const Report& report);
 
  private:

@@ -33,6 +33,8 @@ class TextReport {
     table();
     unsupported();
     apart();
+    listing("Known failures:", report_.excuses);
+    fixed();
     failures();
     verdict();
     return std::move(text_);
@@ -65,33 +67,43 @@ class TextReport {
     for (const auto& [subject, tally] : report_.by_type) {
       Row& row = rows[subject.op];
       row.tally.passed += tally.passed;
-      row.tally.failed += tally.failed;
+      row.tally.failed += tally.failed + tally.known;
       row.tally.unsupported += tally.unsupported;
       if (tally.judged() > 0) row.types.push_back(subject.type);
     }
+    std::erase_if(rows, [](const auto& entry) { return entry.second.types.empty(); });
     if (rows.empty()) return;
     line("");
     line("  {:<22}{:>9}{:>9}{:>13}  types judged", "op", "passed", "failed", "unsupported");
     for (const auto& [op, row] : rows) {
       std::string types = fmt::format("{}", fmt::join(row.types, " "));
-      if (row.types.empty() || row.types.size() > kMostListed)
-        types = counted(row.types.size(), "type");
+      if (row.types.size() > kMostListed) types = counted(row.types.size(), "type");
       line("  {:<22}{:>9}{:>9}{:>13}  {}", op, with_commas(row.tally.passed),
            with_commas(row.tally.failed), with_commas(row.tally.unsupported), types);
     }
   }
 
+  void listing(std::string_view title, const std::map<std::string, std::uint64_t>& counts) {
+    constexpr std::size_t kMostLines = 12;
+    if (counts.empty()) return;
+    line("");
+    line("{}", title);
+    const Counts sorted = commonest_first(counts);
+    for (std::size_t i = 0; i < std::min(sorted.size(), kMostLines); ++i)
+      line("  {:>7}  {}", with_commas(sorted[i].second), sorted[i].first);
+    if (sorted.size() > kMostLines) line("  and {} more", sorted.size() - kMostLines);
+  }
+
   void unsupported() {
     if (report_.why_unsupported.empty()) return;
-    line("");
-    line("Unsupported, so not judged:");
-    const Counts reasons = commonest_first(report_.why_unsupported);
-    for (std::size_t i = 0; i < std::min(reasons.size(), kMostListed); ++i) {
-      line("  {:>7}  {}", with_commas(reasons[i].second), reasons[i].first);
-    }
-    if (reasons.size() > kMostListed)
-      line("  and {}", counted(reasons.size() - kMostListed, "other reason"));
+    listing("Unsupported, so not judged:", report_.why_unsupported);
     for (const std::string& entry : report_.context.declared) line("  declared: {}", entry);
+  }
+
+  void fixed() {
+    std::map<std::string, std::uint64_t> causes;
+    for (const FailureNote& note : report_.fixed) ++causes[note.cause];
+    listing("Fixed since the baseline:", causes);
   }
 
   void apart() {
@@ -125,6 +137,10 @@ class TextReport {
       line("{} not shown; --report DIR lists them all.",
            counted(gating.size() - kMostGroups, "smaller group"));
     }
+    for (const std::string& entry : report_.stale) {
+      label("FAIL", fmt::terminal_color::red);
+      line(" stale known failure {}", entry);
+    }
     for (const Requirement& least : report_.unmet()) {
       label("FAIL", fmt::terminal_color::red);
       line(" {} {}: {} judged, but {} required", least.subject.op, least.subject.type,
@@ -147,6 +163,9 @@ class TextReport {
     if (const std::string replay = replay_command(report_.context, example); !replay.empty()) {
       line("  replay:   {}", replay);
     }
+    if (!example.reproducer.empty() && !report_.context.reproduce.empty()) {
+      line("  alone:    {} {}", report_.context.reproduce, shell_quoted(example.reproducer));
+    }
     line("  explain:  {}", explain_command(report_.context, example));
   }
 
@@ -166,7 +185,7 @@ class TextReport {
   void verdict() {
     const Tally& total = report_.total;
     const std::string rest = fmt::format(
-        "{}{} ({:.1f} s)",
+        "{}{}{} ({:.1f} s)", total.known > 0 ? "; " + counted(total.known, "known failure") : "",
         total.unsupported > 0 ? fmt::format("; {} unsupported", with_commas(total.unsupported))
                               : "",
         total.not_run > 0
@@ -176,13 +195,19 @@ class TextReport {
     switch (report_.conclusion()) {
       case Conclusion::conforms:
         label("PASS", fmt::terminal_color::green);
-        line(": {} and {}, all exact{}", counted(total.passed, "case"),
-             counted(total.lanes, "value"), rest);
+        line(": {}{}, all exact{}", counted(total.passed, "case"),
+             total.lanes > 0 ? " and " + counted(total.lanes, "value") : "", rest);
         break;
       case Conclusion::fails:
         label("FAIL", fmt::terminal_color::red);
-        line(": {} of {} failed{}{}", with_commas(total.failed), counted(total.judged(), "case"),
+        line(": {} of {} failed{}{}{}", with_commas(total.failed), counted(total.judged(), "case"),
+             report_.stale.empty() ? "" : "; a known failure is stale",
              report_.unmet().empty() ? "" : "; fewer were judged than --require asks", rest);
+        break;
+      case Conclusion::unknown:
+        label("UNKNOWN", fmt::terminal_color::yellow);
+        line(": {} of {} neither proved nor refuted{}", with_commas(total.failed),
+             counted(total.judged(), "case"), rest);
         break;
       case Conclusion::nothing_checked:
         label("NOTHING CHECKED", fmt::terminal_color::yellow);

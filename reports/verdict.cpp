@@ -32,7 +32,8 @@ Verdict Verdict::of(const Golden& golden, Outcome outcome, std::string why_unsup
           golden.level,
           outcome,
           outcome == Outcome::passed ? expected_lanes(golden) : 0,
-          std::move(why_unsupported)};
+          std::move(why_unsupported),
+          golden.test.id};
 }
 
 Verdict Verdict::failed(Golden golden, Failure failure) {

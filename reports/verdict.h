@@ -21,13 +21,14 @@ enum class FailureKind {
   declined,  // a core case within the declared limits was called unsupported
   accepted,  // an invalid case was computed
   missing,   // no result line
+  unknown,   // an answer that is judged by proof was neither proved nor refuted
 };
 
+inline constexpr std::array<std::string_view, 10> kFailureKindNames{
+    "mismatch", "crash",    "timeout",  "memory",  "protocol",
+    "error",    "declined", "accepted", "missing", "unknown"};
 constexpr std::string_view name_of(FailureKind kind) {
-  constexpr std::array<std::string_view, 9> kNames{"mismatch", "crash",    "timeout",
-                                                   "memory",   "protocol", "error",
-                                                   "declined", "accepted", "missing"};
-  return kNames.at(static_cast<std::size_t>(kind));
+  return kFailureKindNames.at(static_cast<std::size_t>(kind));
 }
 
 enum class WrongWhen { always, aligned, misaligned };
@@ -52,9 +53,10 @@ struct Failure {
   WrongWhen when = WrongWhen::always;
   std::optional<Answer> observed = {};
   std::string backend_output = {};  // the end of its standard error
+  std::string pattern = {};         // a known shape of case that this one has
 };
 
-enum class Outcome { passed, failed, unsupported, unspecified, not_run };
+enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };
 
 struct Verdict {
   static Verdict of(const Golden& golden, Outcome outcome, std::string why_unsupported = {});
@@ -66,6 +68,8 @@ struct Verdict {
   Outcome outcome;
   std::size_t lanes = 0;  // judged
   std::string why_unsupported = {};
+  std::string id = {};
+  std::string excuse = {};  // of a known failure
 
   // Only a failed case is kept.
   struct Evidence {

@@ -66,12 +66,16 @@ std::string attribute_text(const AttributeValue& value) {
   return std::visit(AttributeText{}, value);
 }
 
+std::string full_cause(const Failure& failure) {
+  return failure.pattern.empty() ? failure.cause : failure.cause + "; pattern " + failure.pattern;
+}
+
 std::string headline(const FailureGroup& group) {
   const std::optional<ElementType> type = ElementType::named(group.subject.type);
   std::string line = group.errors ? describe(*group.errors, type && type->is_float()) : group.cause;
   if (group.when == WrongWhen::aligned) line += ", only when buffers are aligned";
   if (group.when == WrongWhen::misaligned) line += ", only when buffers are misaligned";
-  return line;
+  return group.pattern.empty() ? line : line + "; pattern " + group.pattern;
 }
 
 std::string replay_command(const RunContext& context, const FailureGroup::Example& example) {

@@ -19,6 +19,8 @@ std::string shell_quoted(std::string_view word);
 
 std::string attribute_text(const AttributeValue& value);
 
+std::string full_cause(const Failure& failure);
+
 // The cause, with what all its cases share: "always off by 1, only when aligned".
 std::string headline(const FailureGroup& group);
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BIN = Path(__file__).resolve().parents[1] / "build/bin"
+TENSOR_OPS = ("--op=tfl.sub", "--op=tfl.strided_slice")
 SMALL_FAMILIES = ("broadcast", "lengths", "masks", "one-axis", "ranks", "*-ties")
 
 
@@ -42,6 +43,12 @@ def show(name: str, *selection: str, repeats: int = 3) -> None:
     print(f"{name:<32} {speed} {cost.megabytes:5.0f} MB", flush=True)
 
 
+def show_mlir() -> None:
+    known = BIN.parents[1] / "conformance/known/mlir-22-simplify.jsonl"
+    command = [f"{BIN}/assay", "run", "--backend", "mlir:simplify", "--known", str(known)]
+    print("mlir:simplify", subprocess.check_output(command, text=True).splitlines()[-1], flush=True)
+
+
 def write_copies(source: Path, target: Path, copies: int) -> None:
     with target.open("w") as out:
         for copy in range(copies):
@@ -52,13 +59,17 @@ def write_copies(source: Path, target: Path, copies: int) -> None:
 
 def main() -> None:
     subprocess.run([BIN / "assay-benchmarks"], check=True)
+    subprocess.run([BIN / "assay-prover-benchmarks"], check=True)
     print()
+    show_mlir()
     show("standard suite")
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     show("small cases, one core", *(f"--filter=*/{family}/*" for family in SMALL_FAMILIES))
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
-            [BIN / "assay", "gen", "--out", folder], check=True, stdout=subprocess.DEVNULL
+            [BIN / "assay", "gen", "--out", folder, *TENSOR_OPS],
+            check=True,
+            stdout=subprocess.DEVNULL,
         )
         for copies in (1, 10):
             stream = Path(folder, "copies")

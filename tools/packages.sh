@@ -3,10 +3,12 @@
 
 # shellcheck disable=SC2034
 {
-  run_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgmp-dev libhwy-dev libmpfr-dev
-    libssl-dev nlohmann-json3-dev zlib1g-dev)
+  run_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgmp-dev libhwy-dev libisl-dev
+    libmpfr-dev libssl-dev libz3-dev nlohmann-json3-dev zlib1g-dev)
   test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest)
+  # Only the end-to-end tests and the linter use these.
+  mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
   lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 }
 

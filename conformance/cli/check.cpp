@@ -12,7 +12,8 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
   Recorder recorder(cases, select, judge);
   recorder.context().backend_name = results;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
-    recorder.record(answers.judge(pending->build()));
+    Verdict verdict = answers.judge(pending->build());
+    recorder.record(verdict);
   }
   const int status = recorder.finish();
   if (answers.unused() > 0 && select.ops.empty() && select.filters.empty()) {

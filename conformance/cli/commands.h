@@ -20,6 +20,8 @@ struct SelectOptions {
 struct JudgeOptions {
   std::vector<std::string> gate;
   std::string require;
+  std::string known;
+  std::string baseline;
   std::string report;
 };
 
@@ -27,6 +29,7 @@ struct RunOptions {
   static constexpr double kDefaultTimeout = 5;
 
   std::string backend;
+  std::string mlir_build;
   int jobs = 1;
   double timeout = kDefaultTimeout;
   int max_timeouts = 10;
@@ -39,6 +42,18 @@ struct ExplainOptions {
   std::optional<std::size_t> element;
 };
 
+struct ProofOptions {
+  std::vector<std::string> maps;
+  std::string pairs;
+  bool lemmas = false;
+  bool certify = false;
+  bool json = false;
+  std::string smt;
+  std::optional<unsigned> budget;
+};
+
+int flatten(const std::string& map_or_file, const ProofOptions& options);
+int prove(const ProofOptions& options);
 int list(const std::string& what);
 int eval(const SelectOptions& select);
 int explain(const ExplainOptions& options, const SelectOptions& select);

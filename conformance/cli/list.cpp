@@ -26,6 +26,14 @@ void list_ops() {
   }
 }
 
+void list_predicates() {
+  for (const OpGenerators& generators : all_generators()) {
+    if (!generators.predicates.empty()) fmt::print("{}\n", generators.op->name);
+    for (const Predicate& predicate : generators.predicates)
+      fmt::print("  {:<5}{:<10}{}\n", predicate.name, predicate.kind, predicate.meaning);
+  }
+}
+
 void list_families() {
   for (const OpGenerators& generators : all_generators()) {
     fmt::print("{}\n", generators.op->name);
@@ -58,6 +66,7 @@ int list(const std::string& what) {
   if (what == "ops") list_ops();
   if (what == "backends") show_backends();
   if (what == "suites") list_suites();
+  if (what == "predicates") list_predicates();
   if (what == "families") list_families();
   if (what == "profiles") {
     for (const Profile& profile : kProfiles) row(profile.name, profile.summary);

@@ -16,6 +16,8 @@ struct Arguments {
   JudgeOptions judge;
   RunOptions run;
   ExplainOptions explain;
+  ProofOptions proof;
+  std::string map;
   std::string what;
   std::string out;
   std::string format = "jsonl";
@@ -77,6 +79,8 @@ void add_judging(CLI::App* command, JudgeOptions& judge) {
       ->transform(one_of({"disputed", "invalid"}));
   add_text(command, "--require", "FILE", judge.require,
            "The least number of cases to judge for each op and type");
+  add_text(command, "--baseline", "REPORT", judge.baseline,
+           "Fail only on what is new since this report");
   add_text(command, "--report", "DIR", judge.report,
            "Write report.json and a replayable file for each failure");
 }
@@ -95,6 +99,9 @@ void add_run(CLI::App& app, Arguments& a) {
       ->check(CLI::Range(0.001, 86400.0));
   command->add_option("--max-timeouts", a.run.max_timeouts, "Give up after this many (default: 10)")
       ->check(CLI::Range(1, 1000000));
+  add_text(command, "--known", "FILE", a.judge.known, "Failures that are expected");
+  add_text(command, "--mlir-build", "DIR", a.run.mlir_build,
+           "Take MLIR from this build or install folder");
   command->add_flag("--show-stderr", a.run.show_stderr, "Pass on what the backend logs");
   command->callback([&a] { a.status = run(a.run, a.select, a.judge); });
 }
@@ -140,11 +147,48 @@ void add_explain(CLI::App& app, Arguments& a) {
   command->callback([&a] { a.status = explain(a.explain, a.select); });
 }
 
+void add_proof_options(CLI::App* command, ProofOptions& proof) {
+  command->add_flag("--json", proof.json, "Print JSON lines");
+  add_text(command, "--smt", "DIR", proof.smt,
+           "Write every query as SMT-LIB, for another solver to recheck");
+  command
+      ->add_option("--budget", proof.budget, "Z3's resource units for each query (default: 500000)")
+      ->check(CLI::Range(1, INT32_MAX));
+}
+
+void add_flatten(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "flatten", "Flatten an affine map, and have Z3 check each step",
+                              "flatten '(d0) -> (d0 mod 4)'");
+  add_text(command, "map", "MAP|FILE", a.map, "A map or a set")->required();
+  add_proof_options(command, a.proof);
+  command->callback([&a] { a.status = flatten(a.map, a.proof); });
+}
+
+void add_prove(CLI::App& app, Arguments& a) {
+  auto* command =
+      add_command(app, "prove", "Prove two affine maps equal, or find where they differ",
+                  "prove '(i) -> (i floordiv 4 * 4 + i mod 4)' '(i) -> (i)'");
+  auto* maps =
+      command->add_option("maps", a.proof.maps, "Two maps or two sets, or files that hold them")
+          ->type_name("LHS RHS");
+  auto* pairs =
+      add_text(command, "--pairs", "FILE", a.proof.pairs, "JSON lines with id, lhs and rhs")
+          ->excludes(maps);
+  command
+      ->add_flag("--lemmas", a.proof.lemmas,
+                 "Prove what the flattener, the prover and the tensor ops rest on")
+      ->excludes(maps)
+      ->excludes(pairs);
+  command->add_flag("--certify", a.proof.certify, "Have Z3 check every step of a proof");
+  add_proof_options(command, a.proof);
+  command->callback([&a] { a.status = prove(a.proof); });
+}
+
 void add_list(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "list", "Show what there is", "list backends");
   command->add_option("what", a.what)
       ->required()
-      ->transform(one_of({"ops", "backends", "suites", "families", "profiles"}));
+      ->transform(one_of({"ops", "backends", "suites", "families", "predicates", "profiles"}));
   command->callback([&a] { a.status = list(a.what); });
 }
 
@@ -154,10 +198,11 @@ int dispatch(int argc, char** argv) {
                "assay");
   app.set_version_flag("--version", "assay " ASSAY_VERSION);
   app.footer(
-      "Example:\n  assay run --backend simd\n\nExit status: 0 conforms, 1 does not, 2 the job "
-      "could not be done.");
+      "Example:\n  assay run --backend simd\n\nExit status: 0 conforms or proved, 1 does not or "
+      "refuted, 2 the job could not be done, 3 unknown.");
   app.require_subcommand(0, 1);
-  for (const auto add : {add_run, add_check, add_gen, add_eval, add_explain, add_list})
+  for (const auto add :
+       {add_run, add_check, add_gen, add_eval, add_explain, add_flatten, add_prove, add_list})
     add(app, arguments);
   try {
     app.parse(argc, argv);

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "conformance/runner/interrupt.h"
+#include "fuzz/registry/generators.h"
 #include "reference/registry/registry.h"
 #include "reports/requirements.h"
 #include "reports/text_report.h"
+#include "reports/wording.h"
 
 namespace assay::cli {
 
@@ -25,16 +27,53 @@ Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
   if (!judge.gate.empty())
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
   if (!judge.require.empty()) run.required = read_requirements(judge.require, all_ops());
+  if (!judge.known.empty())
+    known_ = read_known_failures(judge.known, all_ops(), chosen_profile(select));
+  if (!judge.baseline.empty()) baseline_ = read_baseline(judge.baseline, run);
   catch_interrupts();
   if (judge.report.empty()) return;
   folder_.emplace(judge.report);
-  for (const std::string& input : {select.vectors, judge.require}) folder_->protect(input);
+  for (const std::string& input : {select.vectors, judge.require, judge.baseline})
+    folder_->protect(input);
 }
 
-void Recorder::record(const Verdict& verdict) {
+void Recorder::excuse(Verdict& verdict) {
+  const auto earlier = baseline_.find(verdict.id);
+  if (earlier != baseline_.end() && verdict.outcome == Outcome::passed)
+    report_.fixed.push_back(earlier->second);
+  if (!verdict.evidence) return;
+  const Failure& failure = verdict.evidence->failure;
+  const auto entry =
+      std::ranges::find_if(known_, [&](const KnownFailure& one) { return one.matches(verdict); });
+  if (entry != known_.end()) {
+    verdict.excuse = entry->reason;
+  } else if (earlier != baseline_.end() && earlier->second.kind == name_of(failure.kind)) {
+    verdict.excuse = "in the baseline: " + full_cause(failure);
+  } else {
+    return;
+  }
+  verdict.outcome = Outcome::known;
+}
+
+FailureFiles Recorder::file(const Verdict& verdict) {
+  const auto make = generators_of(*verdict.op).reproducer;
+  const Reproducer reproducer =
+      (make ? make(verdict.evidence->golden.test) : std::nullopt).value_or(Reproducer{});
+  const Failure& failure = verdict.evidence->failure;
+  std::string comment =
+      text("// ", printable(text(full_cause(failure), ". ", failure.detail)), "\n");
+  if (!context().reproduce.empty())
+    comment += text("// RUN: ", printable(context().reproduce), " %s\n");
+  return folder_->add(*verdict.evidence, reproducer.extension, comment + reproducer.text);
+}
+
+void Recorder::record(Verdict& verdict) {
   throw_if_interrupted();
-  const bool is_filed = folder_ && verdict.evidence && context().gate.holds(verdict.level);
-  report_.add(verdict, is_filed ? folder_->add(*verdict.evidence) : "");
+  name_pattern(verdict);
+  const bool gates = context().gate.holds(verdict.level);
+  if (gates) excuse(verdict);
+  report_.add(verdict, gates && folder_ && verdict.outcome == Outcome::failed ? file(verdict)
+                                                                              : FailureFiles{});
   progress_.update(cases_.source->share_done(), ++recorded_, report_.total.failed);
 }
 

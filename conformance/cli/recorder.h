@@ -6,6 +6,8 @@
 
 #include "conformance/cli/selection.h"
 #include "conformance/cli/terminal.h"
+#include "conformance/runner/known_failures.h"
+#include "reports/baseline.h"
 #include "reports/report_folder.h"
 
 namespace assay::cli {
@@ -16,11 +18,17 @@ class Recorder {
 
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }
-  void record(const Verdict& verdict);
+  const std::vector<KnownFailure>& known_failures() const { return known_; }
+  void record(Verdict& verdict);
   int finish();
 
  private:
+  void excuse(Verdict& verdict);
+  FailureFiles file(const Verdict& verdict);
+
   const SelectedCases& cases_;
+  std::vector<KnownFailure> known_;
+  std::unordered_map<std::string, FailureNote> baseline_;
   Report report_;
   std::optional<ReportFolder> folder_;
   Progress progress_;

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "conformance/runner/connection.h"
+#include "conformance/runner/mlir_backends.h"
 #include "conformance/runner/process.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
@@ -22,6 +23,9 @@ struct BuiltIn {
   std::string_view name;
   std::string_view summary;
   std::string_view packages;
+  // For one that wraps another project's tools: throws if they are missing; makes the command.
+  fs::path (*find_tool)(const std::string& tree) = nullptr;
+  BackendCommand (*command)(const fs::path& prefix, const std::string& tree) = nullptr;
 };
 
 constexpr std::array kBuiltIns{
@@ -33,14 +37,19 @@ constexpr std::array kBuiltIns{
     BuiltIn{"simd:scalar", "the same, without vector instructions", "libhwy-dev"},
     BuiltIn{"eigen", "the second opinions: Eigen's Tensor module and gemmlowp",
             "libeigen3-dev libgemmlowp-dev"},
+    BuiltIn{"mlir:simplify", "mlir-opt --affine-simplify-structures", "", find_mlir_opt,
+            mlir_simplify_command},
+    BuiltIn{"mlir:flatten", "MLIR's flattener and constant folder, linked in", "",
+            find_mlir_headers, mlir_flatten_command},
 };
 
 constexpr std::string_view kExec = "exec:";
 
+fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
 std::vector<std::string> built_in_command(const BuiltIn& backend) {
   const std::size_t colon = backend.name.find(':');
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  const fs::path program = prefix / "libexec/assay" / backend.name.substr(0, colon);
+  const fs::path program = prefix() / "libexec/assay" / backend.name.substr(0, colon);
   if (!fs::exists(program)) {
     throw Error(text(backend.name, " is not built: run tools/test, or install ", backend.packages,
                      " and build everything"));
@@ -63,6 +72,10 @@ std::vector<std::string> user_command(const std::string& command) {
 // Only the backend itself knows whether this machine can run it.
 std::string why_missing(const BuiltIn& backend) {
   try {
+    if (backend.find_tool) {
+      backend.find_tool("");
+      return "";
+    }
     const Connection greeted(start_process(built_in_command(backend), false), Seconds(1));
     return "";
   } catch (const Error& error) {
@@ -86,12 +99,14 @@ std::vector<BackendListing> list_backends() {
   return listing;
 }
 
-std::vector<std::string> backend_command(const std::string& spec) {
-  if (spec.starts_with(kExec)) return user_command(spec.substr(kExec.size()));
-  if (spec.find('/') != std::string::npos) {
+BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree) {
+  const bool is_users = spec.starts_with(kExec);
+  if (!is_users && spec.find('/') != std::string::npos)
     throw Error(text("to run a program, write --backend exec:", spec));
-  }
-  return built_in_command(find_named("backend", kBuiltIns, spec));
+  const BuiltIn* backend = is_users ? nullptr : &find_named("backend", kBuiltIns, spec);
+  if (backend && backend->command) return backend->command(prefix(), mlir_tree);
+  if (!mlir_tree.empty()) throw Error("--mlir-build is for the mlir: backends");
+  return {backend ? built_in_command(*backend) : user_command(spec.substr(kExec.size()))};
 }
 
 }  // namespace assay

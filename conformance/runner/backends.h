@@ -14,7 +14,13 @@ struct BackendListing {
 
 std::vector<BackendListing> list_backends();
 
-// The program and its arguments. Throws Error if it is unknown or not built.
-std::vector<std::string> backend_command(const std::string& spec);
+struct BackendCommand {
+  std::vector<std::string> arguments;
+  std::vector<std::string> binaries = {};  // under test, for the report to record
+  std::string reproduce = {};              // with a reproducer's path after it
+};
+
+// Throws Error if the backend is unknown or not built. `mlir_tree` is --mlir-build.
+BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree);
 
 }  // namespace assay

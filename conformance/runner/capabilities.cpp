@@ -1,34 +1,20 @@
 #include "conformance/runner/capabilities.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <charconv>
+
 #include <sstream>
 
 #include "reference/core/error.h"
-#include "reference/core/spelling.h"
 
 namespace assay {
 namespace {
 
-std::istringstream words_of(std::string list) {
-  std::ranges::replace(list, ',', ' ');
-  return std::istringstream(list);
-}
-
-std::vector<std::string> read_types(const std::string& list, const OpDescriptor& op) {
+std::vector<std::string> read_types(std::string list, const OpDescriptor& op) {
   std::vector<std::string> types;
-  std::istringstream words = words_of(list);
+  std::ranges::replace(list, ',', ' ');
+  std::istringstream words(list);
   for (std::string word; words >> word;) types.push_back(find_type_name(op, word));
   return types;
-}
-
-template <typename Belongs>
-std::string take_while(std::istream& input, Belongs belongs) {
-  std::string taken;
-  for (input >> std::ws; belongs(input.peek());) taken += static_cast<char>(input.get());
-  return taken;
 }
 
 std::string describe(const Greeting::Entry& entry) {
@@ -39,26 +25,6 @@ std::string describe(const Greeting::Entry& entry) {
 
 }  // namespace
 
-std::vector<Capabilities::Limit> Capabilities::read_limits(const std::string& limits,
-                                                           const OpDescriptor& op) {
-  std::vector<Limit> result;
-  for (std::istringstream input = words_of(limits); !(input >> std::ws).eof();) {
-    const std::string name =
-        take_while(input, [](int c) { return std::isalpha(c) != 0 || c == '_'; });
-    const std::string relation =
-        take_while(input, [](int c) { return c == '<' || c == '>' || c == '='; });
-    std::int64_t bound = 0;
-    const bool known = relation == "<=" || relation == ">=" || relation == "=" || relation == "==";
-    if (!known || !(input >> bound)) {
-      throw Error(
-          text("cannot read the limits \"", limits, "\"; write rank<=4, broadcast=0, elements>=1"));
-    }
-    result.push_back({text(name, relation, bound), &find_named("feature", op.features, name),
-                      relation == "<=" ? INT64_MIN : bound, relation == ">=" ? INT64_MAX : bound});
-  }
-  return result;
-}
-
 Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops) {
   for (std::size_t position = 0; position < greeting.entries.size(); ++position) {
     const Greeting::Entry& entry = greeting.entries[position];
@@ -67,7 +33,7 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops) {
     try {
       op = &find_op(ops, entry.op);
       entries_.push_back({position, op, read_types(entry.types, *op),
-                          read_limits(entry.limits, *op), entry.prepared});
+                          FeatureLimits(entry.limits, *op), entry.prepared});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
       declared_.back() = error.what();
@@ -77,11 +43,8 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops) {
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const Case& test,
                                                        const Profile& profile, bool has_answer) {
-  for (const Limit& limit : entry.limits) {
-    if (!has_answer) break;
-    const std::int64_t value = limit.feature->of(test);
-    if (value < limit.min || value > limit.max) return Exclusion{"outside the limit " + limit.text};
-  }
+  if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
+    return Exclusion{"outside the limit " + *limit};
   if (!entry.prepared) return Admission{entry.position, std::nullopt};
   std::optional<Prepared> prepared;
   if (has_answer && test.op->prepare) prepared = test.op->prepare(test, profile);

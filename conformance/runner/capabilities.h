@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "conformance/runner/feature_limits.h"
 #include "conformance/runner/greeting.h"
 #include "reference/core/op.h"
 
@@ -32,22 +33,14 @@ class Capabilities {
   const std::vector<std::string>& declared() const { return declared_; }
 
  private:
-  struct Limit {
-    std::string text;
-    const Feature* feature;
-    std::int64_t min;
-    std::int64_t max;
-  };
-
   struct Entry {
     std::size_t position;
     const OpDescriptor* op;
     std::vector<std::string> types;
-    std::vector<Limit> limits;
+    FeatureLimits limits;
     bool prepared;
   };
 
-  static std::vector<Limit> read_limits(const std::string& limits, const OpDescriptor& op);
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
                                                   const Profile& profile, bool has_answer);
 

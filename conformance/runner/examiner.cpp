@@ -44,7 +44,8 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
     }
     if (run == kMisalignedRun || placement.anchor == ASSAY_PLACE_AT_END)
       failure->when = WrongWhen::misaligned;
-    if (run == kAlignedRun && !find_fault(golden, reply.of_run(kMisalignedRun))) {
+    if (run == kAlignedRun && reply.runs.contains(kMisalignedRun) &&
+        !find_fault(golden, reply.of_run(kMisalignedRun))) {
       failure->when = WrongWhen::aligned;
     }
     return failure;
@@ -65,6 +66,7 @@ Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& re
     case ASSAY_STATUS_CRASH:
       failure = {FailureKind::crash, "reported a crash", reply.message};
       break;
+    case ASSAY_STATUS_CHILD_CRASHED: failure = {FailureKind::crash, reply.message}; break;
     case ASSAY_STATUS_MISUSE:
       failure = {FailureKind::protocol, "misused the kit", reply.message};
       break;

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <utility>
 
+#include "oracle/affine/judge.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 
@@ -107,6 +108,8 @@ std::optional<Failure> find_fault(const Golden& golden, const Computed& computed
     failure = Failure{FailureKind::accepted, "computed an invalid case", rejection->reason};
   } else if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
     failure = compare(*outputs, computed.outputs);
+  } else if (!golden.test.op->subjects.empty()) {
+    failure = affine::find_inequivalence(std::get<EquivalentTo>(golden.expected), computed);
   } else {
     throw Error(text(golden.test.id, ": ", golden.test.op->name, " is not judged by equivalence"));
   }

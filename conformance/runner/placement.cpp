@@ -36,6 +36,7 @@ Integers misaligned_offsets(const Case& test, const Greeting& backend) {
 }  // namespace
 
 std::vector<Placement> placements_for(const Case& test, const Greeting& backend) {
+  if (test.inputs.empty()) return {{ASSAY_PLACE_AT_OFFSET, kFill, {}}};
   std::vector<Placement> runs{
       {ASSAY_PLACE_AT_OFFSET, kFill, {}},
       {ASSAY_PLACE_AT_OFFSET, kOtherFill, misaligned_offsets(test, backend)}};

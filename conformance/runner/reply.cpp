@@ -55,7 +55,7 @@ Reply read_reply(std::string_view payload) {
     if (field.tag == ASSAY_REPLY_RUN) reply.last_run = field.integer(0, kMostRuns);
     Computed& run = reply.runs[reply.last_run];
     switch (field.tag) {
-      case ASSAY_REPLY_STATUS: reply.status = field.integer(0, ASSAY_STATUS_MISUSE); break;
+      case ASSAY_REPLY_STATUS: reply.status = field.integer(0, ASSAY_STATUS_CHILD_CRASHED); break;
       case ASSAY_REPLY_MESSAGE: reply.message = field.value; break;
       case ASSAY_REPLY_OUTPUT: run.outputs.push_back(read_output(field.value)); break;
       case ASSAY_REPLY_TEXT: run.map = field.value; break;

@@ -83,11 +83,11 @@ class Run {
     deliver(chunk.first, verdicts);
   }
 
-  void deliver(std::size_t first, const std::vector<Verdict>& verdicts) {
+  void deliver(std::size_t first, std::vector<Verdict>& verdicts) {
     std::unique_lock lock(mutex_);
     turn_changed_.wait(lock, [&] { return error_ || delivered_ == first; });
     if (error_) return;
-    for (const Verdict& verdict : verdicts) observer_.on_verdict(verdict);
+    for (Verdict& verdict : verdicts) observer_.on_verdict(verdict);
     delivered_ += verdicts.size();
     turn_changed_.notify_all();
   }
@@ -115,14 +115,18 @@ void run_cases(CaseSource& source, const BackendSetup& setup, TimeoutBudget& bud
   run.rethrow_error();
 }
 
+Verdict examine_alone(const Golden& golden, const BackendSetup& setup) {
+  TimeoutBudget budget(1, {});
+  return std::move(Examiner(setup, budget).examine({golden})[0]);
+}
+
 void retry_examples_alone(Report& report, const BackendSetup& setup) {
   int retries_left = kMostRetries;
   for (auto& [key, group] : report.groups) {
     if (group.apart || group.kind == FailureKind::timeout) continue;
     if (retries_left-- == 0) return;
-    TimeoutBudget budget(1, report.context.gate);
-    const std::vector<Verdict> verdicts = Examiner(setup, budget).examine({*group.smallest.golden});
-    group.smallest.passes_alone = verdicts[0].outcome == Outcome::passed;
+    group.smallest.passes_alone =
+        examine_alone(*group.smallest.golden, setup).outcome == Outcome::passed;
   }
 }
 

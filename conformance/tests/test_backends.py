@@ -22,7 +22,7 @@ def test_standard_suite(backend):
         "run", "--backend", backend, *EVERYTHING, "--require", ROOT / ".ci/require.jsonl"
     )
     assert report["summary"]["passed"] > 50000
-    assert report["summary"]["unsupported"] == 0
+    assert all(reason.endswith("op not declared") for reason in report["why_unsupported"])
     assert text.splitlines()[-1].startswith("PASS")
     if flag:
         assert report["backend"]["name"].lower() == f"simd ({backend.removeprefix('simd:')})"
@@ -35,6 +35,7 @@ def test_recorded_cases(subject):
     assert report["summary"]["passed"] >= 590
 
 
-def test_every_backend_is_listed_and_eigen_is_not_missing():
+def test_no_backend_is_missing_but_for_instruction_sets():
     listing = assay("list", "backends").stdout
-    assert re.search(r"^eigen .*\nexec:COMMAND", listing, re.MULTILINE)
+    assert "mlir:flatten" in listing
+    assert not re.search("missing: (?!this processor)", listing)

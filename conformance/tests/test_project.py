@@ -10,7 +10,7 @@ from harness import BUILD, ROOT
 
 KIT = ROOT / "conformance/kit"
 ROWS = [
-    ("reference/numeric", "reference/core", "conformance/kit"),
+    ("reference/numeric", "reference/core", "reference/affine", "conformance/kit"),
     ("reference",),
     ("vectors/format", "reports", "oracle", "fuzz"),
     ("conformance/runner", "conformance/backends"),
@@ -29,7 +29,9 @@ def without_times(text):
     return re.sub(r"\(\d+\.\d s\)", "", text)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/backends.md", "docs/format.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/backends.md", "docs/format.md", "docs/affine.md"]
+)
 def test_transcripts_in_the_manual_are_true(page):
     Path("conformance").symlink_to(ROOT / "conformance")
     Path("build").symlink_to(BUILD)

@@ -12,13 +12,14 @@ std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
 
 std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,
                     std::size_t number) {
-  return text(op.name, "/", type.name(), "/", family.name, "/", number);
+  return text(op.name, "/", family.subject.empty() ? type.name() : std::string(family.subject), "/",
+              family.name, "/", number);
 }
 
 Case make_case(const OpDescriptor& op, ElementType type, const Family& family, std::size_t number,
                std::uint64_t seed) {
   std::string id = case_id(op, type, family, number);
-  Draw draw{Random(seed, id), type, number};
+  Draw draw{Random(seed, id), type, number, &op};
   Case test = family.make(draw);
   test.id = std::move(id);
   return test;

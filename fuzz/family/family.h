@@ -19,6 +19,7 @@ struct Draw {
   Random random;
   ElementType type;
   std::size_t number;
+  const OpDescriptor* op;
 
   // Takes the next digit of `number` in a mixed radix, to count through every combination.
   std::size_t digit(std::size_t radix) { return std::exchange(rest, rest / radix) % radix; }
@@ -42,6 +43,7 @@ struct Family {
   std::string_view catches;
   Case (*make)(Draw& draw);
   std::vector<Share> shares;
+  std::string_view subject = {};  // in place of the type, for an op without tensors
 };
 
 using Families = std::vector<Family>;

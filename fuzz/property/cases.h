@@ -3,7 +3,6 @@
 
 #include <rapidcheck.h>
 
-#include <algorithm>
 #include <ostream>
 
 #include "fuzz/registry/generators.h"
@@ -26,7 +25,7 @@ inline rc::Gen<Random> any_random() {
 }
 
 inline rc::Gen<Case> any_case(const OpDescriptor& op) {
-  const auto arbitrary = std::ranges::find(all_generators(), &op, &OpGenerators::op)->arbitrary;
+  const auto arbitrary = generators_of(op).arbitrary;
   return rc::gen::map(any_random(), [arbitrary](Random random) { return arbitrary(random); });
 }
 

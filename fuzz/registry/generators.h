@@ -2,17 +2,12 @@
 
 #include <span>
 
-#include "fuzz/family/family.h"
+#include "fuzz/family/op_generators.h"
 
 namespace assay {
 
-struct OpGenerators {
-  const OpDescriptor* op;
-  Families families;
-  Case (*arbitrary)(Random& random);  // any kind of case, now and then an invalid one
-};
-
 // In the order of all_ops().
 std::span<const OpGenerators> all_generators();
+const OpGenerators& generators_of(const OpDescriptor& op);
 
 }  // namespace assay

@@ -33,7 +33,7 @@ std::optional<ElementType> ElementType::named(std::string_view name) {
     const bool all_digits = std::from_chars(name.data() + prefix.size(), end, width).ptr == end;
     if (all_digits && width >= 1 && width <= kMaxWidth) return ElementType(kind, width);
   }
-  if (same_letters(name, "index")) return ElementType(Kind::index, 64);
+  if (same_letters(name, "index")) return index();
   for (const FloatFormat& format : kFloatFormats) {
     if (same_letters(name, format.name)) return floating(format);
   }

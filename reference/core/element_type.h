@@ -18,6 +18,7 @@ class ElementType {
 
   static constexpr ElementType signless(int width) { return {Kind::signless, width}; }
   static constexpr ElementType unsigned_integer(int width) { return {Kind::unsigned_int, width}; }
+  static constexpr ElementType index() { return {Kind::index, 64}; }
   static constexpr ElementType floating(const FloatFormat& format) {
     std::size_t position = 0;
     while (kFloatFormats.at(position).name != format.name) ++position;
@@ -74,6 +75,7 @@ inline constexpr ElementType kI8 = ElementType::signless(8);
 inline constexpr ElementType kI16 = ElementType::signless(16);
 inline constexpr ElementType kI32 = ElementType::signless(32);
 inline constexpr ElementType kI64 = ElementType::signless(64);
+inline constexpr ElementType kIndex = ElementType::index();
 inline constexpr ElementType kUI8 = ElementType::unsigned_integer(8);
 inline constexpr ElementType kF32 = ElementType::floating(kSingle);
 

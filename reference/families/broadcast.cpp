@@ -1,5 +1,7 @@
 #include "reference/families/broadcast.h"
 
+#include "reference/families/addressing.h"
+
 namespace assay {
 namespace {
 
@@ -29,6 +31,14 @@ std::optional<Shape> broadcast_shape(const Shape& a, const Shape& b) {
     result[result.size() - 1 - position] = of_a == 1 ? of_b : of_a;
   }
   return result;
+}
+
+std::string broadcast_map(const Shape& operand, std::size_t result_rank) {
+  Integers steps = row_major_steps(operand);
+  for (std::size_t axis = 0; axis < operand.size(); ++axis)
+    steps[axis] *= operand[axis] == 1 ? 0 : 1;
+  steps.insert(steps.begin(), result_rank - operand.size(), 0);
+  return address_map(steps, 0);
 }
 
 std::int64_t broadcast_runs(const Shape& a, const Shape& b) {

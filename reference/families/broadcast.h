@@ -20,6 +20,9 @@ inline std::size_t broadcast_lane(const Index& index, const Shape& operand) {
   return lane;
 }
 
+// The same, as an affine map from the result's index.
+std::string broadcast_map(const Shape& operand, std::size_t result_rank);
+
 // The loops that a kernel needs once it merges neighbouring axes that stretch the same operand.
 std::int64_t broadcast_runs(const Shape& a, const Shape& b);
 

@@ -20,6 +20,9 @@ struct StoredCase {
   std::string place = {};                   // FILE:LINE
 };
 
+// The position of the choice that the string spells, in any letter case.
+std::size_t read_choice(Json json, std::string_view what,
+                        const std::vector<std::string_view>& choices);
 const OpDescriptor& read_op(Json json, OpCatalog ops);
 std::string read_type_name(Json json, const OpDescriptor& op);
 StoredCase read_case(Json json, OpCatalog ops);

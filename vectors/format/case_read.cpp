@@ -9,16 +9,6 @@
 namespace assay {
 namespace {
 
-// The position of the choice that the string spells, in any letter case.
-std::size_t read_choice(Json json, std::string_view what,
-                        const std::vector<std::string_view>& choices) {
-  const std::string_view name = json.string(what);
-  for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (same_letters(name, choices[i])) return i;
-  }
-  json.fail(unknown_name(what, name, choices));
-}
-
 AttributeValue read_attribute(Json json, const AttributeSpec& spec) {
   const auto integer = [&](Json one) {
     return static_cast<std::int64_t>(one.integer(spec.name, spec.min, spec.max));
@@ -77,6 +67,15 @@ Expectation read_expectation(Json json) {
 }
 
 }  // namespace
+
+std::size_t read_choice(Json json, std::string_view what,
+                        const std::vector<std::string_view>& choices) {
+  const std::string_view name = json.string(what);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (same_letters(name, choices[i])) return i;
+  }
+  json.fail(unknown_name(what, name, choices));
+}
 
 const OpDescriptor& read_op(Json json, OpCatalog ops) {
   std::vector<std::string_view> names;
@@ -144,14 +143,16 @@ Golden reevaluate(StoredCase stored, const Profile& profile) {
     if (stored.level && suits) golden.level = *stored.level;
     return golden;
   } catch (const Error& past_limit) {
-    throw Error(text(stored.place, ": the result ", past_limit.what()));
+    throw Error(text(stored.place, ": ", past_limit.what()));
   }
 }
 
 Golden complete(StoredCase stored, const Profile& profile) {
   const std::optional<Level> level = stored.level;
   std::optional<Expectation> expected = std::exchange(stored.expected, std::nullopt);
-  if (level && expected) return {std::move(stored.test), *level, std::move(*expected)};
+  // An expectation of equivalence costs nothing to remake, and that checks the map's limits.
+  if (level && expected && stored.test.op->subjects.empty())
+    return {std::move(stored.test), *level, std::move(*expected)};
   Golden golden = reevaluate(std::move(stored), profile);
   // A file that expects another kind of answer than the reference's must not slip past the gate on
   // the reference's level.

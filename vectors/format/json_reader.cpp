@@ -30,6 +30,7 @@ struct Cursor {
   std::streambuf* bytes;
   JsonReader::Position* position;
   std::uint32_t token_line = 0;
+  std::size_t most_bytes = 0;
   std::uint64_t last_offset = 0;  // where the size limit cuts the input off
 };
 
@@ -80,7 +81,7 @@ class TreeBuilder {
                    const nlohmann::json::exception& error) const {
     constexpr int kNumberOverflow = 406;
     if (cursor_.position->offset == cursor_.last_offset) {
-      fail(fmt::format("one object is past the limit of {} MiB of text", kMaxObjectBytes >> 20));
+      fail(fmt::format("one object is past the limit of {} MiB of text", cursor_.most_bytes >> 20));
     }
     if (error.id == kNumberOverflow) {
       fail(fmt::format("write {:.40} as a string: it is too large for a JSON number", token));
@@ -155,7 +156,7 @@ JsonReader::JsonReader(const std::string& path)
 JsonReader::JsonReader(std::unique_ptr<std::istream> input, std::string name)
     : input_(std::move(input)), tree_{std::move(name), {}, {}} {}
 
-std::optional<Json> JsonReader::next() {
+std::optional<Json> JsonReader::next(std::size_t most_bytes) {
   Cursor cursor{input_->rdbuf(), &position_};
   skip_to_object(cursor);
   if (cursor.peek() == kEnd) return std::nullopt;
@@ -164,7 +165,8 @@ std::optional<Json> JsonReader::next() {
         fmt::format("{}:{}: expected \"{{\": this should be JSON objects in UTF-8, one a line",
                     tree_.file, position_.line));
   }
-  cursor.last_offset = position_.offset + kMaxObjectBytes;
+  cursor.most_bytes = most_bytes;
+  cursor.last_offset = position_.offset + most_bytes;
   tree_.nodes.clear();
   tree_.texts.clear();
   TreeBuilder builder(tree_, cursor);

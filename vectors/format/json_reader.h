@@ -98,7 +98,7 @@ class JsonReader {
   JsonReader(std::unique_ptr<std::istream> input, std::string name);
 
   // The view lasts until the next call.
-  std::optional<Json> next();
+  std::optional<Json> next(std::size_t most_bytes = kMaxObjectBytes);
 
   Position position() const { return position_; }
   void seek(Position position);

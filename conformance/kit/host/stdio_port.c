@@ -81,7 +81,7 @@ int assay_serve_stdio(const assay_backend* backend) {
                            .arena = map(arena_size, PROT_READ | PROT_WRITE),
                            .arena_size = arena_size,
                            .frame_limit = 65535,
-                           .window = 64,
+                           .window = backend->op_count > 0 && backend->ops[0].preview ? 2048 : 64,
                            .fenced_region = fenced_region,
                            .fence_size = FENCE_SIZE};
   if (!port.arena) {

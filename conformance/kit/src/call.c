@@ -20,6 +20,11 @@ assay_status assay_decline(assay_call* call, const char* why) {
   return ASSAY_UNSUPPORTED;
 }
 
+assay_status assay_child_crashed(assay_call* call, const char* how) {
+  fail_with_copy(assay_job_of(call), ASSAY_STATUS_CHILD_CRASHED, how);
+  return ASSAY_REJECTED;
+}
+
 static void fail_on_attribute(assay_job* job, const char* name, size_t length) {
   static const char prefix[] = "the op has no attribute of that kind named ";
   char* message = assay_take(job->arena, sizeof prefix + length, 1);

@@ -41,6 +41,12 @@ static void run_kernel(assay_job* job) {
   }
 }
 
+void assay_preview_job(assay_job* job) {
+  find_op(job);
+  if (job->status == ASSAY_STATUS_OK && job->op->preview && assay_decode_tensors(job))
+    job->op->preview(&job->call);
+}
+
 void assay_run_job(assay_job* job) {
   assay_arena* arena = job->arena;
   uint8_t* const high = arena->high;

@@ -50,6 +50,7 @@ static inline void assay_fail(assay_job* job, int status, const char* message) {
 }
 
 /* job.c: runs the request and appends its results; then the rest of the reply, from `reply` on. */
+void assay_preview_job(assay_job* job);
 void assay_run_job(assay_job* job);
 void assay_finish_reply(assay_job* job, uint8_t* reply);
 

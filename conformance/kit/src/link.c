@@ -82,6 +82,7 @@ static frame_result read_frame(assay_link* link, uint8_t* to, size_t capacity,
   const size_t length = load16(header + 6);
   if (part == 0) {
     message->kind = header[0];
+    message->more_requests = (header[1] & ASSAY_MORE_REQUESTS) != 0;
     message->sequence = sequence;
     message->size = 0;
   } else if (*parts == 0) {

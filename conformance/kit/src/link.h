@@ -20,6 +20,7 @@ typedef struct assay_link {
 
 typedef struct assay_message {
   uint8_t kind;
+  bool more_requests;
   uint16_t sequence;
   size_t size;    /* above the capacity if it did not fit */
   size_t touched; /* bytes of the destination that were written, damaged frames included */

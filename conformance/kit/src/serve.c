@@ -1,4 +1,5 @@
 /* The backend's main loop: greet, then answer each request. */
+#include "bytes.h"
 #include "job.h"
 #include "link.h"
 #include "protocol.h"
@@ -19,6 +20,13 @@ typedef struct server {
 /* A fault handler has no other way to find it. */
 static server* serving;
 
+static bool batches(const assay_backend* backend) {
+  for (size_t i = 0; i < backend->op_count; ++i) {
+    if (backend->ops[i].preview) return true;
+  }
+  return false;
+}
+
 static bool greet(server* self) {
   const assay_backend* backend = self->backend;
   const assay_port* port = self->link.port;
@@ -31,6 +39,7 @@ static bool greet(server* self) {
   assay_put_integer_field(&arena, ASSAY_GREETING_ALIGNMENT, (int64_t)backend->alignment);
   assay_put_integer_field(&arena, ASSAY_GREETING_OVER_READ, (int64_t)backend->over_read);
   assay_put_integer_field(&arena, ASSAY_GREETING_FENCES, port->fenced_region != NULL);
+  assay_put_integer_field(&arena, ASSAY_GREETING_BATCHES, batches(backend));
   for (size_t i = 0; i < backend->op_count; ++i) {
     const assay_op* op = &backend->ops[i];
     uint8_t* entry = assay_open_field(&arena, ASSAY_GREETING_ENTRY);
@@ -51,25 +60,82 @@ static void send_reply(server* self) {
                   (assay_span){self->reply, self->arena.low});
 }
 
-static void answer(server* self, const assay_message* request) {
-  self->sequence = request->sequence;
-  self->arena = self->whole;
-  self->arena.exhausted = request->size > assay_room(&self->whole);
-  if (!self->arena.exhausted) {
-    self->reply = self->arena.low += request->size;
-    self->job = (assay_job){.backend = self->backend,
-                            .port = self->link.port,
-                            .arena = &self->arena,
-                            .request = {self->whole.low, self->reply}};
-    assay_run_job(&self->job);
-    assay_finish_reply(&self->job, self->reply);
+/* A job has the arena from `spare` up. */
+static void open_job(server* self, assay_span request, uint8_t* spare) {
+  self->arena = (assay_arena){spare, self->whole.high, false};
+  self->reply = spare;
+  self->job = (assay_job){
+      .backend = self->backend, .port = self->link.port, .arena = &self->arena, .request = request};
+}
+
+static void refuse_as_too_large(server* self, uint16_t sequence) {
+  uint8_t reply[16];
+  assay_arena arena = {reply, reply + sizeof reply, false};
+  assay_put_integer_field(&arena, ASSAY_REPLY_STATUS, ASSAY_STATUS_TOO_LARGE);
+  assay_link_send(&self->link, ASSAY_REPLY, sequence, (assay_span){reply, arena.low});
+}
+
+static void answer(server* self, uint16_t sequence, assay_span request, uint8_t* spare) {
+  self->sequence = sequence;
+  open_job(self, request, spare);
+  assay_run_job(&self->job);
+  assay_finish_reply(&self->job, self->reply);
+  self->reply_is_kept = !self->arena.exhausted;
+  if (self->reply_is_kept) {
+    send_reply(self);
+  } else {
+    refuse_as_too_large(self, sequence);
   }
-  if (self->arena.exhausted) {
-    self->arena = self->whole;
-    self->reply = self->arena.low;
-    assay_put_integer_field(&self->arena, ASSAY_REPLY_STATUS, ASSAY_STATUS_TOO_LARGE);
+}
+
+/* Requests wait at the start of the arena, each after its own header. */
+static assay_span next_waiting(const uint8_t** next, assay_message* header) {
+  memcpy(header, *next, sizeof *header);
+  const uint8_t* request = *next + sizeof *header;
+  *next = request + header->size;
+  return (assay_span){request, *next};
+}
+
+static void answer_waiting(server* self, uint8_t* end) {
+  assay_message header;
+  for (const uint8_t* next = self->whole.low; batches(self->backend) && next != end;) {
+    open_job(self, next_waiting(&next, &header), end);
+    assay_preview_job(&self->job);
   }
-  self->reply_is_kept = true;
+  for (const uint8_t* next = self->whole.low; next != end;) {
+    const assay_span request = next_waiting(&next, &header);
+    answer(self, header.sequence, request, end);
+  }
+}
+
+/* Takes in one message, after the requests that wait before `end`. Returns their new end, or NULL
+ * when the host is gone. */
+static uint8_t* receive(server* self, uint8_t* end) {
+  assay_message message;
+  uint8_t* const payload = end + sizeof message;
+  const size_t room = (size_t)(self->whole.high - payload);
+  if (!assay_link_receive(&self->link, payload, room, &message)) return NULL;
+  if (self->reply_is_kept &&
+      (self->reply < payload || message.touched > (size_t)(self->reply - payload))) {
+    self->reply_is_kept = false;
+  }
+  if (message.kind == ASSAY_GREET) {
+    greet(self);
+    return self->whole.low;
+  }
+  if (message.kind != ASSAY_REQUEST) return end;
+  if (self->reply_is_kept && message.sequence == self->sequence) {
+    send_reply(self);
+  } else if (message.size > room) {
+    refuse_as_too_large(self, message.sequence);
+  } else {
+    memcpy(end, &message, sizeof message);
+    end = payload + message.size;
+  }
+  const bool has_room = end < self->whole.low + assay_room(&self->whole) / 4;
+  if (message.more_requests && has_room && batches(self->backend)) return end;
+  answer_waiting(self, end);
+  return self->whole.low;
 }
 
 bool assay_serve(const assay_backend* backend, const assay_port* port) {
@@ -79,16 +145,7 @@ bool assay_serve(const assay_backend* backend, const assay_port* port) {
   assay_link_open(&self.link, port, &self.whole);
   if (!greet(&self)) return false;
   serving = &self;
-  assay_message message;
-  while (assay_link_receive(&self.link, memory, assay_room(&self.whole), &message)) {
-    if (self.reply_is_kept && message.touched > (size_t)(self.reply - memory)) {
-      self.reply_is_kept = false;
-    }
-    if (message.kind == ASSAY_GREET) greet(&self);
-    if (message.kind != ASSAY_REQUEST) continue;
-    if (!self.reply_is_kept || message.sequence != self.sequence) answer(&self, &message);
-    send_reply(&self);
-  }
+  for (uint8_t* end = memory; end;) end = receive(&self, end);
   serving = NULL;
   return true;
 }

@@ -5,10 +5,16 @@
 #include "fuzz/property/cases.h"
 #include "oracle/ops/tfl/strided_slice/opinion.h"
 #include "oracle/ops/tfl/sub/opinion.h"
+#include "reference/registry/registry.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::opinion {
 namespace {
+
+// The affine ops are judged by proof, and their second opinion is the prover.
+std::vector<const OpDescriptor*> tensor_ops() {
+  return {&find_op(all_ops(), "tfl.sub"), &find_op(all_ops(), "tfl.strided_slice")};
+}
 
 Operand operand_of(ElementType type, const std::optional<Quantization>& quantization) {
   const Quantization q = quantization.value_or(Quantization{});
@@ -60,7 +66,7 @@ bool agrees(const Golden& golden) {
 }
 
 void expect_agreement_on(std::string_view suite) {
-  SuiteCases cases(find_suite(suite), {}, 0, kDefaultProfile);
+  SuiteCases cases(find_suite(suite), {tensor_ops()}, 0, kDefaultProfile);
   ASSERT_GT(cases.size(), 1000U);
   while (const std::optional<PendingCase> pending = cases.next()) {
     const Golden golden = pending->build();
@@ -73,8 +79,8 @@ TEST(Opinions, AgreeOnTheSmokeSuite) { expect_agreement_on("smoke"); }
 TEST(Opinions, AgreeOnTheWholeStandardSuite) { expect_agreement_on("standard"); }
 
 RC_GTEST_PROP(Opinions, AgreeOnArbitraryCases, ()) {
-  for (const OpGenerators& generators : all_generators()) {
-    RC_ASSERT(agrees(make_golden(*any_case(*generators.op), kDefaultProfile)));
+  for (const OpDescriptor* op : tensor_ops()) {
+    RC_ASSERT(agrees(make_golden(*any_case(*op), kDefaultProfile)));
   }
 }
 

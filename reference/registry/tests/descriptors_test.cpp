@@ -52,7 +52,8 @@ RC_GTEST_PROP(Descriptors, ATraceChangesNothingAndEndsInItsLane, ()) {
     const Tensor& y = outputs->at(0).tensor();
     Trace trace{*rc::gen::inRange<std::size_t>(0, y.size())};
     RC_ASSERT(op->evaluate(test, kDefaultProfile, &trace) == untraced);
-    RC_ASSERT(trace.steps.back().value == y.describe_lane(trace.lane));
+    RC_ASSERT(outputs->at(0).freedom_of(trace.lane) ||
+              trace.steps.back().value == y.describe_lane(trace.lane));
   }
 }
 

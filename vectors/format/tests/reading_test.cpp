@@ -92,7 +92,7 @@ TEST(Reading, AHugeBroadcastIsRefusedBeforeItIsMade) {
   golden.test.inputs = {Tensor(kI64, {9000, 1}), Tensor(kI64, {9000})};
   const std::string line = to_line(golden);
   EXPECT_EQ(error_of(line.substr(0, line.find(R"(,"level")")) + "}"),
-            "test:1: the result i64[9000, 9000] is past the limit of 128 MiB for one tensor");
+            "test:1: i64[9000, 9000] is past the limit of 128 MiB for one tensor");
 }
 
 TEST(Reading, AttributesHaveDefaultsAndNamesAnyLetterCase) {

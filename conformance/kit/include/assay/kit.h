@@ -50,6 +50,9 @@ typedef struct assay_op {
       limits;    /* on the features in `assay list ops`: "broadcast=0 rank<=4"; NULL for none */
   bool prepared; /* a bare kernel: it gets prepared parameters, and only cases that have them */
   void* user;
+  /* For a backend that works in batches: called on every case of a batch, without its buffers,
+   * before `run` is called on the first. */
+  void (*preview)(assay_call* call);
 } assay_op;
 
 typedef struct assay_backend {
@@ -85,6 +88,8 @@ void assay_return_row(assay_call* call, const int64_t* values, size_t count);
 /* `return assay_reject(call, "why")` for an invalid case; `assay_decline` for one you do not do. */
 assay_status assay_reject(assay_call* call, const char* why);
 assay_status assay_decline(assay_call* call, const char* why);
+/* For a backend that drives another program, when that one crashed on this case. */
+assay_status assay_child_crashed(assay_call* call, const char* how);
 
 /* ---- The link to the host. On a POSIX system, assay/host.h supplies all of it. ---- */
 

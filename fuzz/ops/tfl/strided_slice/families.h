@@ -9,7 +9,4 @@ Families mask_families();
 Families copy_families();
 Families domain_families();
 
-Families families();
-Case arbitrary(Random& random);
-
 }  // namespace assay::tfl::strided_slice

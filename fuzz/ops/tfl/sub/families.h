@@ -10,7 +10,4 @@ Families plain_value_families();
 Families shape_families();
 Families domain_families();
 
-Families families();
-Case arbitrary(Random& random);
-
 }  // namespace assay::tfl::sub

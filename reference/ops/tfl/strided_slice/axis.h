@@ -35,4 +35,27 @@ constexpr W range_length(W start, W stop, W stride) {
   return (select(W(0) < distance, distance, W(0)) + step - W(1)) / step;
 }
 
+template <Word W>
+struct Range {
+  W start;
+  W stop;
+  W length;
+};
+
+template <Word W, typename Condition>
+constexpr Range<W> resolve_range(W extent, W begin, W end, W stride, Condition begin_masked,
+                                 Condition end_masked, Condition offset) {
+  const W start =
+      select(begin_masked, first_position(extent, stride), range_position(begin, extent, stride));
+  const W plain_stop =
+      select(end_masked, last_position(extent, stride), range_position(end, extent, stride));
+  const W stop = select(offset, start + end, plain_stop);
+  return {start, stop, range_length(start, stop, stride)};
+}
+
+template <Word W>
+constexpr auto offset_is_defined(W stop, W extent, W stride) {
+  return !(stop < W(0)) && stop < select(W(0) < stride, extent + W(1), extent);
+}
+
 }  // namespace assay::tfl::strided_slice

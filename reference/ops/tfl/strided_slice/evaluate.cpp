@@ -1,5 +1,6 @@
 #include "reference/ops/tfl/strided_slice/evaluate.h"
 
+#include "reference/families/addressing.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
 
 namespace assay::tfl::strided_slice {
@@ -36,6 +37,12 @@ std::string notation(const Slice& slice, const Case& test) {
   return text("x[", entries.empty() ? "()" : entries, "]");
 }
 
+std::string addresses(const Slice& slice, const Shape& extents) {
+  Integers steps = row_major_steps(extents);
+  for (std::size_t axis = 0; axis < steps.size(); ++axis) steps[axis] *= slice.walks[axis].stride;
+  return address_map(steps, static_cast<std::int64_t>(lane_of(source_of(slice, 0), extents)));
+}
+
 void note_lane(Trace& trace, const Slice& slice, const Case& test) {
   const Tensor& x = *test.inputs[0];
   const Index steps = index_of(trace.lane, slice.lengths());
@@ -49,6 +56,7 @@ void note_lane(Trace& trace, const Slice& slice, const Case& test) {
         text(walk.entry ? text("entry ", *walk.entry) : "whole", ", extent ", x.shape()[axis]));
     trace.note(text("index ", axis), source[axis], text("start + ", steps[axis], " * stride"));
   }
+  trace.note("address map", addresses(slice, x.shape()), "from each axis's step to a lane of x");
   trace.note("source lane", lane_of(source, x.shape()), text("of x", source, ", row-major"));
   trace.note("y", x.describe_lane(lane_of(source, x.shape())), "copied bit for bit");
 }

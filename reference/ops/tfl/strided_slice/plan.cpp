@@ -61,12 +61,9 @@ std::optional<Reject> check_entry(const Entry& entry, std::size_t i, std::int64_
 
 Walk walk_of(const Entry& entry, std::size_t i, std::int64_t extent, bool offset) {
   if (entry.kind == shrink) return {wrap(entry.begin, extent), 1, 1, i};
-  const std::int64_t start = entry.begin_masked ? first_position(extent, entry.stride)
-                                                : range_position(entry.begin, extent, entry.stride);
-  const std::int64_t end = entry.end_masked ? last_position(extent, entry.stride)
-                                            : range_position(entry.end, extent, entry.stride);
-  const std::int64_t stop = offset ? start + entry.end : end;
-  return {start, entry.stride, range_length(start, stop, entry.stride), i};
+  const Range<std::int64_t> taken = resolve_range(extent, entry.begin, entry.end, entry.stride,
+                                                  entry.begin_masked, entry.end_masked, offset);
+  return {taken.start, entry.stride, taken.length, i};
 }
 
 // Outside this domain TFLite's shape and its copy loop contradict each other.
@@ -79,9 +76,8 @@ std::optional<Unspecified> check_offset(const Slice& slice, const Shape& extents
     if (entry.kind != range) continue;
     if (entry.end_masked) return unspecified(kOffsetDomain, "offset meets end_mask at entry ", i);
     const std::int64_t stop = slice.walks[i].start + entry.end;
-    const std::int64_t high = entry.stride > 0 ? extents[i] : extents[i] - 1;
-    if (stop < 0 || stop > high) {
-      return unspecified(kOffsetDomain, "entry ", i, " stops at ", stop, ", outside 0 to ", high);
+    if (!offset_is_defined(stop, extents[i], entry.stride)) {
+      return unspecified(kOffsetDomain, "entry ", i, " stops at ", stop, ", outside its axis");
     }
   }
   return std::nullopt;

@@ -85,6 +85,8 @@ Expectation follow(const Path<W>& path, const Case& test, Trace* trace) {
   };
   broadcast(*test.inputs[0], *test.inputs[1], y, [&](std::size_t lane, Bits a, Bits b) {
     if (trace && trace->lane == lane) {
+      trace->note("lane of a", broadcast_map(test.inputs[0]->shape(), y.rank()), "");
+      trace->note("lane of b", broadcast_map(test.inputs[1]->shape(), y.rank()), "");
       trace->note("a, b", text(type.describe(a), ", ", type.describe(b)), "after broadcasting");
       note_steps(*trace, path, steps(a, b));
     }

@@ -1,7 +1,8 @@
-#include "fuzz/ops/tfl/sub/families.h"
-
+#include "fuzz/family/op_generators.h"
 #include "fuzz/family/values.h"
+#include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
+#include "reference/ops/tfl/sub/descriptor.h"
 
 namespace assay::tfl::sub {
 namespace {
@@ -27,8 +28,6 @@ Scales any_scales(Random& random, ElementType type) {
   }
 }
 
-}  // namespace
-
 Families families() {
   Families all;
   for (const Families& group : {shape_families(), plain_value_families(), rounding_families(),
@@ -51,5 +50,9 @@ Case arbitrary(Random& random) {
     return Operands{random_bits(random, recipe.type), random_bits(random, recipe.type)};
   });
 }
+
+}  // namespace
+
+OpGenerators generators() { return {&descriptor(), families(), arbitrary}; }
 
 }  // namespace assay::tfl::sub

@@ -1,9 +1,11 @@
-#include "fuzz/ops/tfl/strided_slice/families.h"
-
+#include "fuzz/family/op_generators.h"
 #include "fuzz/family/values.h"
+#include "fuzz/ops/tfl/strided_slice/families.h"
 #include "fuzz/ops/tfl/strided_slice/recipe.h"
+#include "reference/ops/tfl/strided_slice/descriptor.h"
 
 namespace assay::tfl::strided_slice {
+namespace {
 
 Families families() {
   Families all;
@@ -30,5 +32,9 @@ Case arbitrary(Random& random) {
   recipe.offset = random.one_in(12);
   return recipe.make(random, random.pick(runtime_types()));
 }
+
+}  // namespace
+
+OpGenerators generators() { return {&descriptor(), families(), arbitrary}; }
 
 }  // namespace assay::tfl::strided_slice

@@ -1,0 +1,24 @@
+// One run of mlir-opt over many attributes.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace assay::mlir_backend {
+
+inline constexpr const char* kPassFlags =
+    "--allow-unregistered-dialect --mlir-print-local-scope --mlir-disable-threading "
+    "--affine-simplify-structures";
+
+struct OptRun {
+  std::vector<std::string> simplified;  // of the first attributes, as far as it got
+  int signal = 0;
+  std::string complaint;
+};
+
+OptRun run_mlir_opt(const std::string& program, std::span<const std::string> attributes);
+
+std::string version_of(const std::string& program);
+
+}  // namespace assay::mlir_backend

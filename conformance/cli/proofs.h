@@ -1,0 +1,36 @@
+// What `flatten` and `prove` share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/cli/commands.h"
+#include "oracle/affine/prover.h"
+#include "vectors/format/files.h"
+
+namespace assay::cli {
+
+// The text itself, or a file that holds it, or "-". Errors start with the file, or else `role`.
+affine::Map read_map_argument(const std::string& argument, const std::string& role);
+
+// The folder behind --smt: NUMBER-NAME.smt2 for each query.
+class QueryFiles {
+ public:
+  explicit QueryFiles(const std::string& folder);
+
+  QueryLog log();
+  void commit();
+
+ private:
+  std::optional<Staging> staging_;
+  std::vector<std::string> names_;
+};
+
+affine::ProverOptions prover_options(const ProofOptions& options, QueryFiles& queries);
+
+constexpr int exit_status(Proof verdict) {
+  return verdict == Proof::unknown ? 3 : static_cast<int>(verdict);
+}
+
+}  // namespace assay::cli

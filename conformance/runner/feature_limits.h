@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/core/op.h"
+
+namespace assay {
+
+// Bounds on an op's features, written as "rank<=4 broadcast=0".
+class FeatureLimits {
+ public:
+  // Throws Error if the text makes no sense.
+  FeatureLimits(std::string limits, const OpDescriptor& op);
+
+  bool empty() const { return limits_.empty(); }
+  std::optional<std::string> first_broken_by(const Case& valid) const;
+
+ private:
+  struct Limit {
+    std::string text;
+    const Feature* feature;
+    std::int64_t min;
+    std::int64_t max;
+  };
+
+  std::vector<Limit> limits_;
+};
+
+}  // namespace assay

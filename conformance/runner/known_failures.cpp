@@ -1,0 +1,77 @@
+#include "conformance/runner/known_failures.h"
+
+#include "fuzz/registry/generators.h"
+#include "reference/core/spelling.h"
+#include "vectors/format/case_json.h"
+
+namespace assay {
+namespace {
+
+void read_matcher(Json json, KnownFailure& entry) {
+  const OpDescriptor& op = *entry.witness.test.op;
+  const auto predicate = json.find("predicate");
+  const auto features = json.find("features");
+  const std::string name(predicate ? predicate->string("\"predicate\"") : "");
+  const std::string limits(features ? features->string("\"features\"") : "");
+  try {
+    if (predicate) entry.predicate = &find_named("predicate", generators_of(op).predicates, name);
+    if (features) entry.features.emplace(limits, op);
+  } catch (const Error& error) {
+    json.fail(error.what());
+  }
+  if (!predicate && (!features || entry.features->empty())) {
+    json.fail(R"(an entry needs a "predicate" or "features", or it would hide every failure)");
+  }
+}
+
+KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile) {
+  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "comment"});
+  const std::vector<std::string_view> kinds(kFailureKindNames.begin(), kFailureKindNames.end());
+  KnownFailure entry{json.place(),
+                     std::string(json.at("reason").string("\"reason\"")),
+                     std::string(kinds[read_choice(json.at("kind"), "kind", kinds)]),
+                     complete(read_case(json.at("witness"), ops), profile),
+                     nullptr,
+                     std::nullopt};
+  if (&read_op(json.at("op"), ops) != entry.witness.test.op)
+    json.fail("the witness is a case of another op");
+  read_matcher(json, entry);
+  if (!entry.covers(entry.witness.test)) json.fail("the entry does not match its own witness");
+  return entry;
+}
+
+}  // namespace
+
+bool KnownFailure::covers(const Case& test) const {
+  if (test.op != witness.test.op || !test.op->has_answer(test)) return false;
+  if (features && (test.type_name() != witness.test.type_name() || features->first_broken_by(test)))
+    return false;
+  return !predicate || predicate->holds(test);
+}
+
+bool KnownFailure::matches(const Verdict& verdict) const {
+  return verdict.evidence && name_of(verdict.evidence->failure.kind) == kind &&
+         covers(verdict.evidence->golden.test);
+}
+
+std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog ops,
+                                              const Profile& profile) {
+  std::vector<KnownFailure> entries;
+  JsonReader reader(path);
+  while (const std::optional<Json> json = reader.next())
+    entries.push_back(read_entry(*json, ops, profile));
+  return entries;
+}
+
+void name_pattern(Verdict& verdict) {
+  if (!verdict.evidence || !verdict.op->has_answer(verdict.evidence->golden.test)) return;
+  Failure& failure = verdict.evidence->failure;
+  for (const Predicate& predicate : generators_of(*verdict.op).predicates) {
+    if (predicate.kind != name_of(failure.kind) || !predicate.holds(verdict.evidence->golden.test))
+      continue;
+    failure.pattern = text(predicate.name, ": ", predicate.meaning);
+    return;
+  }
+}
+
+}  // namespace assay

@@ -1,0 +1,31 @@
+// The file behind --known. docs/running.md specifies it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conformance/runner/feature_limits.h"
+#include "fuzz/family/op_generators.h"
+#include "reports/verdict.h"
+
+namespace assay {
+
+struct KnownFailure {
+  bool matches(const Verdict& verdict) const;
+  bool covers(const Case& test) const;
+
+  std::string place;
+  std::string reason;
+  std::string kind;
+  Golden witness;
+  const Predicate* predicate;
+  std::optional<FeatureLimits> features;  // these apply to the witness's type alone
+};
+
+std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog ops,
+                                              const Profile& profile);
+
+// Adds to a failure's cause the first of its op's predicates that holds.
+void name_pattern(Verdict& verdict);
+
+}  // namespace assay

@@ -1,0 +1,85 @@
+#include "conformance/runner/mlir_backends.h"
+
+#include <cstdlib>
+
+#include "conformance/backends/mlir/simplify/mlir_opt.h"
+#include "conformance/runner/process.h"
+#include "reference/core/error.h"
+#include "reports/wording.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kNewestImaginable = 99;
+constexpr int kOldestSupported = 19;
+
+fs::path tree_with(const std::string& tree, const char* file, std::string_view packages) {
+  if (!tree.empty()) {
+    if (!fs::exists(fs::path(tree) / file))
+      throw Error(text(tree, ": has no ", file, "; give MLIR's build or install folder"));
+    return fs::canonical(tree);
+  }
+  for (int version = kNewestImaginable; version >= kOldestSupported; --version) {
+    if (fs::path installed = text("/usr/lib/llvm-", version); fs::exists(installed / file))
+      return installed;
+  }
+  throw Error(
+      text("MLIR is not installed: sudo apt-get install ", packages, ", or pass --mlir-build"));
+}
+
+fs::path cache_folder() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache != '\0')
+    return fs::path(cache) / "assay";
+  if (const char* home = std::getenv("HOME"); home && *home != '\0')
+    return fs::path(home) / ".cache/assay";
+  throw Error("mlir:flatten is built in a cache folder: set XDG_CACHE_HOME or HOME");
+}
+
+void run_to_the_end(const std::string& script, const fs::path& log) {
+  const auto process = start_process(
+      {"/bin/sh", "-c", text("{ ", script, "; } >", shell_quoted(log.string()), " 2>&1")}, false);
+  while (!process->transfer({}, Channel::Clock::time_point::max()).closed) continue;
+  if (process->how_it_ended() != "exited with status 0") {
+    throw Error(text("mlir:flatten could not be built, which takes cmake and a compiler; see ",
+                     log.string()));
+  }
+}
+
+}  // namespace
+
+fs::path find_mlir_opt(const std::string& tree) {
+  return tree_with(tree, "bin/mlir-opt", "mlir-22-tools") / "bin/mlir-opt";
+}
+
+fs::path find_mlir_headers(const std::string& tree) {
+  return tree_with(tree, "lib/cmake/mlir/MLIRConfig.cmake",
+                   "libmlir-22-dev llvm-22-dev mlir-22-tools");
+}
+
+BackendCommand mlir_simplify_command(const fs::path& prefix, const std::string& tree) {
+  const std::string opt = find_mlir_opt(tree);
+  return {{prefix / "libexec/assay/mlir-simplify", opt},
+          {opt},
+          text(shell_quoted(opt), " ", mlir_backend::kPassFlags)};
+}
+
+BackendCommand mlir_flatten_command(const fs::path& prefix, const std::string& tree) {
+  const fs::path mlir = find_mlir_headers(tree);
+  const fs::path folder =
+      cache_folder() /
+      text("mlir-flatten-", std::hash<std::string>{}(prefix.string() + mlir.string()));
+  fs::create_directories(folder);
+  const auto quoted = [](const fs::path& path) { return shell_quoted(path.string()); };
+  const std::string lock = "flock " + quoted(folder) + " ";
+  run_to_the_end(
+      text(lock, "cmake -S ", quoted(prefix / "share/assay/conformance/backends/mlir/flatten"),
+           " -B ", quoted(folder), " -DMLIR_TREE=", quoted(mlir), " -DASSAY_KIT=",
+           quoted(prefix / "lib/libassay_kit.a"), " && ", lock, "cmake --build ", quoted(folder)),
+      folder / "build.log");
+  const fs::path program = folder / "mlir-flatten";
+  return {{program}, {program}, quoted(program)};
+}
+
+}  // namespace assay

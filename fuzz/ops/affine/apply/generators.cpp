@@ -1,0 +1,15 @@
+#include "fuzz/affine/families.h"
+#include "fuzz/affine/mlir_faults.h"
+#include "reference/ops/affine/apply/descriptor.h"
+
+namespace assay::affine::apply {
+
+OpGenerators generators() {
+  return {.op = &descriptor(),
+          .families = map_families(descriptor(), 4),
+          .arbitrary = [](Random& random) { return arbitrary_case(descriptor(), random); },
+          .predicates = flattening_faults(),
+          .reproducer = mlir_reproducer};
+}
+
+}  // namespace assay::affine::apply

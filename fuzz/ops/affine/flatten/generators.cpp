@@ -1,0 +1,15 @@
+#include "fuzz/affine/families.h"
+#include "fuzz/affine/mlir_faults.h"
+#include "reference/ops/affine/flatten/descriptor.h"
+
+namespace assay::affine::flatten {
+
+OpGenerators generators() {
+  return {.op = &descriptor(),
+          .families = map_families(descriptor(), 2),
+          .arbitrary = [](Random& random) { return arbitrary_case(descriptor(), random); },
+          .predicates = flattening_faults(),
+          .reproducer = mlir_reproducer};
+}
+
+}  // namespace assay::affine::flatten

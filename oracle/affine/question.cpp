@@ -1,0 +1,85 @@
+#include "oracle/affine/question.h"
+
+#include <algorithm>
+#include <set>
+
+#include "fuzz/random/random.h"
+
+namespace assay::affine {
+namespace {
+
+constexpr int kSamples = 240;
+
+std::vector<std::int64_t> constants_in(const Map& lhs, const Map& rhs) {
+  std::set<std::int64_t> found{2};
+  for (const Map* map : {&lhs, &rhs}) {
+    for (const Expr& result : map->results) {
+      result.contains([&](const Expr& e) {
+        if (e.is(Kind::constant) && e.value() != INT64_MIN) found.insert(std::abs(e.value()));
+        return false;
+      });
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+// The points grow as the series goes on, so that a witness is as small as it easily can be.
+template <typename Test>
+std::optional<Point> first_sample(const Map& lhs, const Map& rhs, Test test) {
+  Random random(0, "samples");
+  std::vector<std::int64_t> constants;
+  Point point(lhs.variables(), 1);
+  for (int sample = 0; sample < (point.empty() ? 1 : kSamples); ++sample) {
+    const auto left = evaluate(lhs, point);
+    const auto right = left ? evaluate(rhs, point) : std::nullopt;
+    if (right && test(*left, *right)) return point;
+    if (sample == kSamples / 3) constants = constants_in(lhs, rhs);
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      const std::int64_t reach = 2 + sample / 3;
+      point[i] = random.between(i < lhs.dims || sample % 4 == 3 ? -reach : 1, reach);
+      if (constants.empty() || random.one_in(3)) continue;
+      const Integer near = random.pick(constants);
+      point[i] = near * random.pick({1, 1, 1, 2, -1});
+      point[i] = point[i] + random.between(-1, 1);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Question::Question(const Map& left, const Map& right, bool records)
+    : lhs(left), rhs(right), form(left, records) {
+  for (const Expr& result : lhs.results) lhs_forms.push_back(form.of(result));
+  for (const Expr& result : rhs.results) rhs_forms.push_back(form.of(result));
+}
+
+bool Question::has_empty_domain() const {
+  return std::ranges::any_of(form.conditions(), [](const Polynomial& divisor) {
+    return constant_of(divisor).has_value();
+  });
+}
+
+bool Question::is_closed() const {
+  return lhs_forms == rhs_forms && lhs.is_equality == rhs.is_equality;
+}
+
+bool Question::is_pure() const {
+  const auto pure = [&](const Polynomial& polynomial) { return form.is_pure(polynomial); };
+  if (!std::ranges::all_of(form.conditions(), pure)) return false;
+  if (lhs.is_set)
+    return std::ranges::all_of(lhs_forms, pure) && std::ranges::all_of(rhs_forms, pure);
+  return std::ranges::equal(lhs_forms, rhs_forms, [&](const Polynomial& a, const Polynomial& b) {
+    return pure(plus_multiple(a, -1, b));
+  });
+}
+
+std::optional<Point> sample_for_difference(const Map& lhs, const Map& rhs) {
+  return first_sample(lhs, rhs, std::not_equal_to{});
+}
+
+std::optional<Point> sample_for_domain(const Map& lhs, const Map& rhs) {
+  return first_sample(lhs, rhs, [](const auto&, const auto&) { return true; });
+}
+
+}  // namespace assay::affine

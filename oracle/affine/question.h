@@ -1,0 +1,34 @@
+// Whether two maps differ, put in normal form.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "oracle/affine/normal_form.h"
+#include "reference/affine/evaluate.h"
+
+namespace assay::affine {
+
+struct Question {
+  // Throws NormalForm::TooLarge.
+  Question(const Map& left, const Map& right, bool records);
+
+  bool has_empty_domain() const;
+  bool is_closed() const;  // the two sides have one form
+  bool is_pure() const;
+
+  const Map& lhs;
+  const Map& rhs;
+  NormalForm form;
+  std::vector<Polynomial> lhs_forms;
+  std::vector<Polynomial> rhs_forms;
+};
+
+// Tries a fixed series of points: small ones, and ones near the constants of the maps.
+std::optional<Point> sample_for_difference(const Map& lhs, const Map& rhs);
+std::optional<Point> sample_for_domain(const Map& lhs, const Map& rhs);
+
+// Complete for a pure question: a point at which the sides differ, or nothing if there is none.
+std::optional<Point> decide_with_isl(const Question& question);
+
+}  // namespace assay::affine

@@ -1,0 +1,164 @@
+#include "oracle/affine/prover.h"
+
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "fuzz/affine/maps.h"
+#include "oracle/affine/form_certificate.h"
+#include "oracle/affine/judge.h"
+#include "reference/affine/parse.h"
+#include "reference/affine/print.h"
+
+namespace assay::affine {
+namespace {
+
+Map map_of(const std::string& source) { return parse_or_throw(source, "test"); }
+
+Flattening flattened(const Map& map) { return std::get<Flattening>(flatten_map(map)); }
+
+TEST(Prover, DecidesEveryRecordedPairRightly) {
+  std::ifstream file("vectors/recorded/affine/open-pairs.jsonl");
+  Prover prover({.certify = true});
+  int pairs = 0;
+  for (std::string line; std::getline(file, line); ++pairs) {
+    const auto pair = nlohmann::json::parse(line);
+    EXPECT_EQ(name_of(prover.decide(map_of(pair["lhs"]), map_of(pair["rhs"])).verdict),
+              pair["equivalent"] ? "proved" : "refuted")
+        << line;
+  }
+  EXPECT_EQ(pairs, 200);
+}
+
+TEST(Prover, ComparesSetsByTheirMembers) {
+  Prover prover;
+  EXPECT_EQ(prover.decide(map_of("(i) : (2 * i >= 3)"), map_of("(i) : (i >= 2, 0 == 0)")).verdict,
+            Proof::proved);
+  EXPECT_EQ(prover.decide(map_of("(i) : (2 * i == 1)"), map_of("(i) : (1 == 0)")).verdict,
+            Proof::proved);
+  EXPECT_EQ(prover.decide(map_of("(i) : (i >= 0)"), map_of("(i) : (i == 0)")).verdict,
+            Proof::refuted);
+  EXPECT_EQ(prover.decide(map_of("(i) : (i * 7 == 70007)"), map_of("(i) : (1 == 0)"))
+                .witness.value()
+                .point,
+            Point{10001});
+  EXPECT_EQ(prover.decide(map_of("(i)[n] : (i mod n >= 0)"), map_of("(i)[n] : ()")).verdict,
+            Proof::proved);
+}
+
+TEST(Prover, SaysUnknownWhenItsBudgetRunsOut) {
+  const Map lhs = map_of("(i)[n] -> ((i mod n) floordiv n)");
+  const Map rhs = map_of("(i)[n] -> (0)");
+  EXPECT_EQ(Prover({.work = 1}).decide(lhs, map_of("(i)[n] -> (1 ceildiv n - 1)")).verdict,
+            Proof::unknown);
+  EXPECT_EQ(Prover().decide(lhs, rhs).verdict, Proof::proved);
+}
+
+TEST(Prover, LeavesNoPureProblemUnknownAndUnderOnePercentOfOthers) {
+  Random random(0, "changed");
+  Prover prover;
+  for (const Purity purity : {Purity::pure, Purity::semi_affine}) {
+    int unknown = 0;
+    for (int i = 0; i < 1000; ++i) {
+      const Map map = kSpace.with(
+          {i % 2 == 0 ? near_miss(random, purity) : random_expr(random, 3 + i % 4, purity)});
+      Map other = simplified(flattened(map));
+      const Expr changed = mutated(random, other.results[0], purity);
+      const bool is_changed = random.one_in(2) && is_usable(changed, purity);
+      if (is_changed) other.results[0] = changed;
+      const Proof verdict = prover.decide(map, other).verdict;
+      EXPECT_TRUE(is_changed || verdict != Proof::refuted) << to_text(map);
+      unknown += verdict == Proof::unknown ? 1 : 0;
+    }
+    EXPECT_LT(unknown, purity == Purity::pure ? 1 : 10);
+  }
+}
+
+TEST(Certificate, HoldsForTenThousandGeneratedMaps) {
+  Random random(0, "certified");
+  Prover prover;
+  for (int i = 0; i < 10000; ++i) {
+    const Purity purity = i % 3 == 0 ? Purity::semi_affine : Purity::pure;
+    Map map = kSpace.with(
+        {i % 2 == 0 ? near_miss(random, purity) : random_expr(random, 2 + i % 5, purity)});
+    if (i % 10 == 0) map.results.push_back(random_expr(random, 2, purity));
+    const Certificate certificate = prover.certify(map, flattened(map));
+    ASSERT_EQ(name_of(certificate.verdict), "proved")
+        << to_text(map) << " at " << certificate.failed_step;
+  }
+}
+
+// What a flattener with each slip would return, consistent in its steps and its rows.
+TEST(Certificate, RefutesAFlattenerWithAPlantedSlip) {
+  const auto verdict_with = [](const std::string& source,
+                               const std::function<void(Flattening&)>& slip) {
+    const Map map = map_of(source);
+    Flattening flat = flattened(map);
+    EXPECT_EQ(Prover().certify(map, flat).verdict, Proof::proved);
+    slip(flat);
+    flat.steps.back().row = flat.rows.back();
+    const Certificate certificate = Prover().certify(map, flat);
+    return std::string(name_of(certificate.verdict)) + " at " + certificate.failed_step;
+  };
+  // A reused local's coefficient is overwritten in place of added to.
+  EXPECT_EQ(verdict_with("(i) -> (((i - (i + 1)) floordiv 2) mod 2)",
+                         [](Flattening& flat) { flat.rows[0][1] = -2; }),
+            "refuted at the row of ((d0 - (d0 + 1)) floordiv 2) mod 2");
+  // A ceildiv's dividend lacks c - 1.
+  EXPECT_EQ(
+      verdict_with("(i) -> (i ceildiv 4)", [](Flattening& flat) { flat.locals[0].lhs.back() = 0; }),
+      "refuted at the text of q0");
+  // The constant is left out of the gcd, and then rounded toward zero.
+  EXPECT_EQ(verdict_with("(i, j) -> ((i * 2 + j * 2 - 1) ceildiv 2)",
+                         [](Flattening& flat) { flat.rows[0] = {1, 1, 0, -1}; })
+                .substr(0, 7),
+            "refuted");
+  EXPECT_EQ(verdict_with("(i)[n] -> (i mod n)",
+                         [](Flattening& flat) { flat.locals[0].kind = Kind::floordiv; }),
+            "refuted at the text of q0");
+  EXPECT_EQ(verdict_with("(i) -> (i + 1)",
+                         [](Flattening& flat) {
+                           flat.folded.results[0] = Expr(Kind::add, Expr(Kind::dim, 0), 2);
+                         }),
+            "refuted at folding");
+}
+
+TEST(Certificate, RefutesAWrongNormalForm) {
+  z3::context context;
+  const QueryLog no_log;
+  smt::Solver solver(context, ProverOptions::kDefaultWork, no_log);
+  for (const char* divisor : {"4", "n"}) {
+    Map map = map_of(std::string("(i)[n] -> ((i * 5 + n + 1) floordiv ") + divisor + ")");
+    Question question(map, map, true);
+    EXPECT_EQ(certify_forms(question, context, solver), Proof::proved);
+    const Map original = std::exchange(
+        map, map_of(std::string("(i)[n] -> ((i * 5 + n + 2) floordiv ") + divisor + ")"));
+    EXPECT_EQ(certify_forms(question, context, solver), Proof::refuted);
+    map = original;
+    question.lhs_forms[0][0].coefficient = 7;
+    EXPECT_EQ(certify_forms(question, context, solver), Proof::refuted);
+  }
+}
+
+TEST(Judge, TakesAnyEquivalentAnswerAndNoOther) {
+  const auto cause_of = [](const Computed& answer) {
+    const std::optional<Failure> failure = find_inequivalence({"(i) -> (i mod 4)"}, answer);
+    return failure ? failure->cause : "passes";
+  };
+  EXPECT_EQ(cause_of({.map = "(x) -> ((x + 8) mod 12 mod 4)"}), "passes");
+  EXPECT_EQ(cause_of({.map = "(x) -> (x mod 5)"}), "not equivalent");
+  EXPECT_EQ(cause_of({.map = "(x) -> (x floordiv 0)"}), "undefined where its input has values");
+  EXPECT_EQ(cause_of({.map = "(x, y) -> (x mod 4)"}), "wrong form");
+  EXPECT_EQ(cause_of({.map = "(x) -> (x %"}), "the answer cannot be read");
+  EXPECT_EQ(cause_of({}), "no map in the answer");
+  const std::string locals = "(x) -> ((x - 3) ceildiv 4)";
+  EXPECT_EQ(cause_of({.map = locals, .rows = {{1, -4, 0}, {4, 1, 0}}}), "passes");
+  EXPECT_EQ(cause_of({.map = locals, .rows = {{1, 4, 0}}}), "not equivalent");
+  EXPECT_EQ(cause_of({.map = locals, .rows = {{1, -4}}}), "wrong form");
+  EXPECT_EQ(cause_of({.map = locals, .rows = {{1, -4, 0}, {4, 1, -3}}}),
+            "a local's bounds and its text: not equivalent");
+}
+
+}  // namespace
+}  // namespace assay::affine

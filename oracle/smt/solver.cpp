@@ -1,0 +1,33 @@
+#include "oracle/smt/solver.h"
+
+namespace assay::smt {
+
+Solver::Solver(z3::context& context, unsigned work, const QueryLog& log)
+    : z3_(context, z3::solver::simple()), log_(log) {
+  z3_.set("rlimit", work);
+}
+
+Proof Solver::prove(const z3::expr& claim, std::string_view name) {
+  const Scope scope(*this);
+  z3_.add(!claim);
+  const z3::check_result result = z3_.check();
+  if (result == z3::sat) model_ = z3_.get_model();
+  if (log_) {
+    constexpr std::array kStatus{"unsat", "sat", "unknown"};
+    log_(name, "(set-logic ALL)\n" + z3_.to_smt2(kStatus.at(result)));
+  }
+  if (result == z3::unknown) return Proof::unknown;
+  return result == z3::unsat ? Proof::proved : Proof::refuted;
+}
+
+affine::Integer Solver::value_of(const z3::expr& term) const {
+  const z3::expr value = model_->eval(term, /*model_completion=*/true);
+  return affine::Integer::from_decimal(Z3_get_numeral_string(value.ctx(), value));
+}
+
+z3::expr number(z3::context& context, const affine::Integer& value) {
+  return value.narrow() ? context.int_val(*value.narrow())
+                        : context.int_val(value.decimal().c_str());
+}
+
+}  // namespace assay::smt

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "oracle/smt/solver.h"
+#include "oracle/theorems/theorems.h"
+
+namespace assay::smt {
+
+// The proof of one theorem: assumptions, and claims that are assumed in turn once they are proved.
+class Argument {
+ public:
+  Argument(std::string_view id, bool falsified, const QueryLog& log)
+      : id_(id), falsified_(falsified), solver_(context_, kWork, log) {}
+
+  z3::context& context() { return context_; }
+  Solver& solver() { return solver_; }
+  z3::expr integer(const char* name) { return context_.int_const(name); }
+  z3::expr number(std::int64_t value) { return context_.int_val(value); }
+
+  z3::expr between(const char* name, const z3::expr& low, const z3::expr& high) {
+    given(low <= integer(name) && integer(name) <= high);
+    return integer(name);
+  }
+  z3::expr between(const char* name, std::int64_t low, std::int64_t high) {
+    return between(name, number(low), number(high));
+  }
+
+  z3::expr positive(const char* name) {
+    given(integer(name) > 0);
+    return integer(name);
+  }
+
+  // Names u floordiv c.
+  z3::expr quotient(const char* name, const z3::expr& u, const z3::expr& c) {
+    given(is_quotient(integer(name), u, c));
+    return integer(name);
+  }
+
+  // 0, or 1 in the falsified version.
+  int slip() const { return falsified_ ? 1 : 0; }
+
+  void given(const z3::expr& fact) { solver_.assume(fact); }
+
+  void claim(const z3::expr& fact) {
+    if (verdict_ != Proof::proved) return;
+    verdict_ = solver_.prove(fact, id_);
+    given(fact);
+  }
+
+  Proof verdict() const { return verdict_; }
+
+ private:
+  static constexpr unsigned kWork = 20000000;
+
+  std::string_view id_;
+  bool falsified_;
+  z3::context context_;
+  Solver solver_;
+  Proof verdict_ = Proof::proved;
+};
+
+struct Theorem {
+  std::string_view id;
+  std::string_view statement;
+  void (*argue)(Argument& argument);
+};
+
+std::vector<Theorem> affine_lemmas();
+std::vector<Theorem> tensor_theorems();
+
+}  // namespace assay::smt

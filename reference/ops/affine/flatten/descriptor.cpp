@@ -1,0 +1,34 @@
+#include "reference/ops/affine/flatten/descriptor.h"
+
+#include "reference/families/affine_op.h"
+
+namespace assay::affine::flatten {
+namespace {
+
+constexpr affine::MapRules kRules{
+    {"affine.flatten.C1", "The text is one map or set"},
+    {"affine.flatten.C2", "No divisor has a dim, and no product has dims on both sides"},
+    {"affine.flatten.C3", "There are no tensors"}};
+constexpr Rule kPositiveDivisors{"affine.flatten.U1", "Every constant divisor is positive"};
+
+Expectation evaluate(const Case& test, const Profile& /*profile*/, Trace* trace) {
+  return affine::expect_equivalent(test, kRules, kPositiveDivisors, trace);
+}
+
+}  // namespace
+
+const OpDescriptor& descriptor() {
+  static const OpDescriptor op = [] {
+    OpDescriptor made = affine::transformation_op(
+        "affine.flatten", "rows and locals with the meaning of a map or set, judged by proof",
+        kRules, kPositiveDivisors);
+    made.evaluate = evaluate;
+    made.has_answer = [](const Case& test) {
+      return std::holds_alternative<EquivalentTo>(evaluate(test, kDefaultProfile, nullptr));
+    };
+    return made;
+  }();
+  return op;
+}
+
+}  // namespace assay::affine::flatten

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "reference/core/op.h"
+
+namespace assay::affine::flatten {
+
+const OpDescriptor& descriptor();
+
+}  // namespace assay::affine::flatten

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "reference/core/op.h"
+
+namespace assay::affine::simplify {
+
+const OpDescriptor& descriptor();
+
+}  // namespace assay::affine::simplify
