@@ -50,7 +50,7 @@ def test_a_bare_run_rediscovers_each_fault_with_a_file_that_shows_it():
         if "SIGSEGV" in group:
             assert alone.returncode == -11
         else:
-            assert re.search(r"affine_\w+<(.*)>", alone.stdout)[1] in group
+            assert re.search(r"affine_\w+<(.*)>}", alone.stdout)[1] in group
 
 
 @pytest.mark.parametrize(

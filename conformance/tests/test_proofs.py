@@ -20,7 +20,7 @@ def test_pairs_are_decided_rightly_with_witnesses():
 
 
 def test_exit_status_is_the_verdict():
-    hard = ("()[n] -> (1 ceildiv n)", "()[n] -> (1)")
+    hard = ("(i)[n] -> (i * n floordiv 5 floordiv n)", "(i)[n] -> (i floordiv 5)")
     assert "Z3 checked every step" in assay("prove", *hard, "--certify").stdout
     assert "unknown" in assay("prove", *hard, "--budget", 1, status=3).stdout
     assert "never positive" in assay("prove", "(i) -> (i mod 0)", "(i) -> (1)").stdout

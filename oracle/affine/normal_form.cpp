@@ -115,6 +115,10 @@ Polynomial NormalForm::take_multiples(Polynomial& dividend, const Polynomial& di
 Polynomial NormalForm::quotient(Polynomial dividend, Polynomial divisor) {
   const bool by_constant = constant_of(divisor).has_value();
   Division division{take_multiples(dividend, divisor), 0, std::nullopt};
+  // What an exact ceiling leaves: -1 is one divisor down, with divisor - 1 left over.
+  if (constant_of(dividend) == Integer(-1)) {
+    division.whole = plus_multiple(division.whole, 1, std::exchange(dividend, {}));
+  }
   // A common factor cancels, and by a constant even if the dividend's constant lacks it (L2).
   for (const Term& term : divisor) division.common = gcd(division.common, term.coefficient);
   for (const Term& term : dividend) {

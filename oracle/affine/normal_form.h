@@ -35,9 +35,8 @@ struct Monomial {
 
 class NormalForm {
  public:
-  // How one division was done: dividend = divisor * whole + common * d and divisor = common * c,
-  // where `rest` is floor(d / c), or absent if that is zero. With a constant divisor, up to
-  // common - 1 of the dividend's constant is dropped first.
+  // How one division was done: dividend = divisor * whole + common * d + (0 to common - 1) and
+  // divisor = common * c. `rest` is floor(d / c), or absent if that is zero.
   struct Division {
     Polynomial whole;
     Integer common;

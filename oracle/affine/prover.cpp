@@ -68,7 +68,7 @@ Decision decide_open(const Question& question, const ProverOptions& options, boo
     if (!certify) return {Proof::proved, "isl"};
   }
   // What few hints can prove, they prove at once.
-  Decision decision = ask_about_forms(question, Hints::few, options.work / 100 + 1, options.log);
+  Decision decision = ask_about_forms(question, Hints::few, options.work / 20 + 1, options.log);
   if (decision.verdict == Proof::unknown)
     decision = ask_about_forms(question, Hints::many, options.work, options.log);
   if (decision.verdict == Proof::unknown) decision = ask_directly_afresh(lhs, rhs, options);

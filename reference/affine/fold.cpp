@@ -43,6 +43,7 @@ Folding remainder(const Expr& lhs, const Expr& rhs) {
   const bool negated_outside = rhs.rhs().is_constant(-1) && rhs.lhs().is(mul);
   const Expr& quotient = negated_outside ? rhs.lhs().lhs() : rhs.lhs();
   if (!quotient.is(floordiv) || quotient.lhs() != lhs) return std::nullopt;
+  if (!negated_outside && !quotient.rhs().is(constant)) return std::nullopt;
   const Expr factor = negated_outside ? rhs.lhs().rhs() : folded(mul, rhs.rhs(), -1);
   return factor == quotient.rhs() ? Folding(folded(mod, lhs, factor)) : std::nullopt;
 }
@@ -52,7 +53,11 @@ Folding fold_add(const Expr& lhs, const Expr& rhs) {
   if (rhs.is_constant(0)) return lhs;
   if (Folding result = like_terms(lhs, rhs)) return result;
   if (Folding result = gather_constants(add, lhs, rhs)) return result;
-  return remainder(lhs, rhs);
+  if (Folding result = remainder(lhs, rhs)) return result;
+  // A multiple of a quotient also meets the last term of a sum, in the hope of a remainder.
+  if (!lhs.is(add) || !rhs.is(mul) || !rhs.lhs().is(floordiv)) return std::nullopt;
+  const Folding last = fold_add(lhs.rhs(), rhs);
+  return last ? Folding(folded(add, lhs.lhs(), *last)) : std::nullopt;
 }
 
 Folding fold_mul(const Expr& lhs, const Expr& rhs) {

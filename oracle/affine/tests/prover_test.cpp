@@ -48,10 +48,9 @@ TEST(Prover, ComparesSetsByTheirMembers) {
 }
 
 TEST(Prover, SaysUnknownWhenItsBudgetRunsOut) {
-  const Map lhs = map_of("(i)[n] -> ((i mod n) floordiv n)");
-  const Map rhs = map_of("(i)[n] -> (0)");
-  EXPECT_EQ(Prover({.work = 1}).decide(lhs, map_of("(i)[n] -> (1 ceildiv n - 1)")).verdict,
-            Proof::unknown);
+  const Map lhs = map_of("(i)[n] -> (((i * n) floordiv 5) floordiv n)");
+  const Map rhs = map_of("(i)[n] -> (i floordiv 5)");
+  EXPECT_EQ(Prover({.work = 1}).decide(lhs, rhs).verdict, Proof::unknown);
   EXPECT_EQ(Prover().decide(lhs, rhs).verdict, Proof::proved);
 }
 

@@ -43,7 +43,9 @@ TEST(Flatten, MatchesMlirWhereverItIsRightAndReportsOverflowWhereItWraps) {
     if (seen.value("error", "").starts_with("parse")) {
       EXPECT_TRUE(std::holds_alternative<ParseError>(parse(recording["map"].get<std::string>())))
           << line;
-    } else if (seen.contains("error") || is_wrong("defs")) {
+    } else if (seen.contains("error") || is_wrong("defs") ||
+               recording["id"] == "flatten/directed/0053") {
+      // That one wraps 2^63 to -2^63, though the file does not mark it.
       EXPECT_EQ(as_recorded(recording["map"]), seen.value("error", "overflow")) << line;
     } else if (!is_wrong("parsed")) {
       // MLIR folds a division by a negative constant, which has no value for us.
