@@ -88,6 +88,14 @@ def test_the_flattener_is_built_against_the_tree_that_is_named(monkeypatch):
     assert "has no bin/mlir-opt" in assay(*SIMPLIFY, "--mlir-build", ".", status=2).stderr
 
 
+def test_odd_texts_are_mlirs_to_judge_and_disturb_no_other_case():
+    second_op = '() -> (1)>} : () -> () "x.m"() {m = affine_map<() -> (2)'
+    texts = [second_op, "(i) ->\r(i + i)", "(i) -> (i) + 1", "(i) -> (i MOD 4)", "(i) -> (i mod 4)"]
+    cases = [{"op": "affine.simplify", "attrs": {"map": text}} for text in texts]
+    _, report = report_of(*SIMPLIFY, "--vectors", write_lines("odd.jsonl", cases))
+    assert (report["summary"]["passed"], report["apart"]["invalid"]["passed"]) == (2, 2)
+
+
 def test_an_entry_hides_only_its_own_cause():
     entries = [
         entry

@@ -111,9 +111,8 @@ bool terms_share_a_key(const Case& test) {
       std::set<std::tuple<Kind, std::int64_t, std::int64_t>> keys;
       for (std::size_t i = 0; i < flat.locals.size(); ++i) {
         const Expr& term = flat.locals[i].text;
-        if (row[flat.folded.variables() + i] == 0 || term.is_leaf() || !term.lhs().is_leaf() ||
-            !term.rhs().is_leaf())
-          continue;
+        const bool is_simple = !term.is_leaf() && term.lhs().is_leaf() && term.rhs().is_leaf();
+        if (!is_simple || row[flat.folded.variables() + i] == 0) continue;
         if (term.lhs().is(constant)) continue;
         if (!keys.emplace(term.lhs().kind(), term.lhs().value(),
                           term.rhs().is(constant) ? -1 : term.rhs().value())

@@ -32,7 +32,10 @@ std::optional<Failure> compare(const Map& given, const Map& answer) {
                       describe_values(given, at->lhs), ", got ", describe_values(given, at->rhs)));
   }
   // An answer that divides by zero agrees with anything, for want of a point at which to differ.
-  if (!sample_for_domain(given, answer) && sample_for_domain(given, given)) {
+  const bool loses_domain =
+      decision.vacuous ? !Prover().decide(given, given).vacuous
+                       : !sample_for_domain(given, answer) && sample_for_domain(given, given);
+  if (loses_domain) {
     return wrong("undefined where its input has values", got());
   }
   return std::nullopt;
@@ -45,7 +48,7 @@ std::optional<Failure> compare_rows(const Map& given, const Map& locals,
   const std::size_t results = given.results.size();
   const std::size_t count = locals.results.size();
   const auto is_whole = [&](const Row& row) { return row.size() == given.variables() + count + 1; };
-  if (locals.dims != given.dims || locals.symbols != given.symbols ||
+  if (locals.is_set || locals.dims != given.dims || locals.symbols != given.symbols ||
       (rows.size() != results && rows.size() != results + count) ||
       !std::ranges::all_of(std::span(rows).first(results), is_whole)) {
     return wrong("wrong form", "the rows do not fit the results and the locals");
@@ -58,19 +61,21 @@ std::optional<Failure> compare_rows(const Map& given, const Map& locals,
   };
   if (auto failure = compare(given, spelled(locals.results))) return failure;
 
-  std::vector<Expr> defined = locals.results;
+  // One at a time, or a local without values would excuse all the others.
   for (std::size_t i = 0; results + i < rows.size(); ++i) {
     const Row& row = rows[results + i];
     if (row.empty()) continue;
     if (row.size() != given.variables() + i + 2)
       return wrong("wrong form", text("the definition of local ", i, " has the wrong length"));
-    defined[i] = Expr(Kind::floordiv,
-                      spell_row({row.begin() + 1, row.end()}, given, locals.results), row[0]);
+    const Expr defined(Kind::floordiv,
+                       spell_row({row.begin() + 1, row.end()}, given, locals.results), row[0]);
+    if (std::optional<Failure> failure =
+            compare(locals.with({locals.results[i]}), locals.with({defined}))) {
+      failure->cause = "a local's bounds and its text: " + failure->cause;
+      return failure;
+    }
   }
-  if (defined == locals.results) return std::nullopt;
-  std::optional<Failure> failure = compare(locals, locals.with(defined));
-  if (failure) failure->cause = "a local's bounds and its text: " + failure->cause;
-  return failure;
+  return std::nullopt;
 }
 
 }  // namespace

@@ -132,7 +132,8 @@ Decision Prover::decide(const Map& lhs, const Map& rhs, bool certify) {
   } catch (const NormalForm::TooLarge&) {
     if (const auto point = sample_for_difference(lhs, rhs))
       return refutation(lhs, rhs, *point, "evaluation");
-    return ask_directly_afresh(lhs, rhs, options_);
+    // Z3 would multiply it out too, and that work is not counted against its budget.
+    return {lhs == rhs ? Proof::proved : Proof::unknown, "normal form"};
   }
 }
 

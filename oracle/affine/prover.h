@@ -22,7 +22,7 @@ struct Decision {
   std::string_view method;              // "normal form", "evaluation", "isl" or "Z3"
   std::optional<Witness> witness = {};  // evaluated anew on both maps, whoever found it
   bool certified = false;               // Z3 checked all of a proof
-  bool vacuous = false;                 // a divisor is never positive
+  bool vacuous = false;                 // a divisor is a constant that is not positive
 };
 
 struct Certificate {

@@ -48,8 +48,14 @@ Folding remainder(const Expr& lhs, const Expr& rhs) {
   return factor == quotient.rhs() ? Folding(folded(mod, lhs, factor)) : std::nullopt;
 }
 
+// Constants, and then terms without dims, go right.
+Folding commuted(Kind kind, const Expr& first, const Expr& second) {
+  if (!first.is(constant) && (first.has_dims() || !second.has_dims())) return std::nullopt;
+  return folded(kind, second, first);
+}
+
 Folding fold_add(const Expr& lhs, const Expr& rhs) {
-  if (lhs.is(constant) || (!lhs.has_dims() && rhs.has_dims())) return folded(add, rhs, lhs);
+  if (Folding result = commuted(add, lhs, rhs)) return result;
   if (rhs.is_constant(0)) return lhs;
   if (Folding result = like_terms(lhs, rhs)) return result;
   if (Folding result = gather_constants(add, lhs, rhs)) return result;
@@ -61,7 +67,7 @@ Folding fold_add(const Expr& lhs, const Expr& rhs) {
 }
 
 Folding fold_mul(const Expr& lhs, const Expr& rhs) {
-  if (lhs.is(constant) || (!lhs.has_dims() && rhs.has_dims())) return folded(mul, rhs, lhs);
+  if (Folding result = commuted(mul, lhs, rhs)) return result;
   if (rhs.is_constant(1)) return lhs;
   if (rhs.is_constant(0)) return rhs;
   return gather_constants(mul, lhs, rhs);

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <optional>
 
 #include "reference/affine/fold.h"
 #include "reference/core/error.h"
-#include "reference/core/spelling.h"
+
 #include "reference/core/text.h"
 
 namespace assay::affine {
@@ -67,7 +68,7 @@ class Parser {
     const std::string_view rest = source_.substr(skip_blanks());
     const bool runs_on =
         starts_name(token[0]) && rest.size() > token.size() && continues_name(rest[token.size()]);
-    return same_letters(rest.substr(0, token.size()), token) && !runs_on;
+    return rest.starts_with(token) && !runs_on;
   }
 
   bool accept(std::string_view token) {
@@ -91,7 +92,7 @@ class Parser {
     do {
       item();
     } while (accept(","));
-    expect(close, text("\",\" or \"", close, "\""));
+    expect(close, text(R"("," or ")", close, "\""));
   }
 
   std::string_view word() {

@@ -11,13 +11,14 @@ namespace assay::mlir_backend {
 inline std::string attribute_text(const char* map) {
   std::string flat;
   std::istringstream lines(map);
-  for (std::string line; std::getline(lines, line);)
-    flat += line.substr(0, std::min(line.find("//"), line.find('\r'))) + ' ';
-  const std::size_t open = flat.find('(');
-  const std::size_t close = flat.rfind(')');
-  const std::string body =
-      open < close && close != std::string::npos ? flat.substr(open, close + 1 - open) : flat;
-  return (body.find("->") == std::string::npos ? "affine_set<" : "affine_map<") + body + ">";
+  for (std::string line; std::getline(lines, line);) flat += line.substr(0, line.find("//")) + ' ';
+  std::ranges::replace(flat, '\r', ' ');
+  if (flat.starts_with("\xef\xbb\xbf")) flat.erase(0, 3);
+  if (const std::size_t first = flat.find_first_not_of(" \t"); first != std::string::npos) {
+    flat.erase(0, flat[first] == '#' ? flat.find('=') + 1 : first);
+  }
+  if (flat.find("affine_") < flat.find('(')) return flat;
+  return (flat.find("->") == std::string::npos ? "affine_set<" : "affine_map<") + flat + ">";
 }
 
 }  // namespace assay::mlir_backend

@@ -77,6 +77,7 @@ void add_group(const std::string& name, const std::vector<Problem>& all) {
 }  // namespace
 }  // namespace assay::affine
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an abort is all that a benchmark needs
 int main(int argc, char** argv) {
   using namespace assay::affine;
   benchmark::Initialize(&argc, argv);

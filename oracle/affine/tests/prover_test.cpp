@@ -151,6 +151,11 @@ TEST(Judge, TakesAnyEquivalentAnswerAndNoOther) {
   EXPECT_EQ(cause_of({.map = "(x, y) -> (x mod 4)"}), "wrong form");
   EXPECT_EQ(cause_of({.map = "(x) -> (x %"}), "the answer cannot be read");
   EXPECT_EQ(cause_of({}), "no map in the answer");
+  EXPECT_TRUE(find_inequivalence({"(i)[n] -> (i floordiv (n - 32 * 32))"},
+                                 {.map = "(i)[n] -> (1 floordiv 0)"}));
+  EXPECT_NE(cause_of({.map = "(x) -> (x floordiv 4, x floordiv 0)",
+                      .rows = {{1, -4, 0, 0}, {5, 1, 0}, {}}}),
+            "passes");
   const std::string locals = "(x) -> ((x - 3) ceildiv 4)";
   EXPECT_EQ(cause_of({.map = locals, .rows = {{1, -4, 0}, {4, 1, 0}}}), "passes");
   EXPECT_EQ(cause_of({.map = locals, .rows = {{1, 4, 0}}}), "not equivalent");

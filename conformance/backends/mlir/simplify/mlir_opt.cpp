@@ -72,15 +72,18 @@ OptRun run_mlir_opt(const std::string& program, std::span<const std::string> att
   const Finished finished = run_program(program, flags.str(), input.str());
   OptRun run{.signal = WIFSIGNALED(finished.status) ? WTERMSIG(finished.status) : 0};
   bool is_dumping = false;
+  bool awaits_answer =
+      false;  // only the first line of a function, whatever a bad text put after it
   for (const std::string& line : finished.lines) {
     is_dumping = is_dumping || line.find("IR Dump After") != std::string::npos;
     const std::size_t start = line.find(before);
-    if (is_dumping && start != std::string::npos && line.ends_with(after)) {
+    if (awaits_answer && start != std::string::npos && line.ends_with(after)) {
       run.simplified.push_back(
           line.substr(start + before.size(), line.size() - start - before.size() - after.size()));
-    } else if (!is_dumping && run.complaint.empty()) {
-      run.complaint = line;
     }
+    if (!is_dumping && run.complaint.empty()) run.complaint = line;
+    awaits_answer = is_dumping && line.find("@f" + std::to_string(run.simplified.size()) + "(") !=
+                                      std::string::npos;
   }
   return run;
 }

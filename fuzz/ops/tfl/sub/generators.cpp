@@ -39,7 +39,8 @@ Families families() {
 
 Case arbitrary(Random& random) {
   Recipe recipe = ordinary_recipe(random, random.pick(kTypes));
-  Shape shape = random_shape(random, random.below(6), random.one_in(20) ? 0 : 1, 3);
+  const std::size_t rank = random.below(6);
+  Shape shape = random_shape(random, rank, random.one_in(20) ? 0 : 1, 3);
   if (!shape.empty() && random.one_in(3)) shape.back() = ordinary_length(random);
   recipe.a_shape = stretchable_from(random, shape);
   recipe.b_shape = stretchable_from(random, shape);
