@@ -9,13 +9,16 @@ function(assay_precompile name)
   set(source ${PROJECT_BINARY_DIR}/generated/${name}.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
-  target_link_libraries(${name} PRIVATE assay_base)
+  target_link_libraries(${name} PRIVATE assay_base dep::fmt)
   target_precompile_headers(${name} PRIVATE ${ARGN})
 endfunction()
 
 set(standard_headers <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional>
                      <span> <sstream> <string> <variant> <vector>)
 assay_precompile(assay_pch ${standard_headers})
+assay_precompile(assay_cli_pch ${standard_headers} <fmt/format.h>)
+# The commands are thin, and optimizing CLI11 and fmt in them would take a minute for nothing.
+target_compile_options(assay_cli_pch PRIVATE -O0)
 if(ASSAY_FULL)
   assay_precompile(assay_test_pch ${standard_headers} <gmock/gmock.h> <gtest/gtest.h> <rapidcheck.h>)
   # Tests are mostly templates of these frameworks, and optimizing those takes minutes.

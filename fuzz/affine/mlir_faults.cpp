@@ -107,7 +107,8 @@ bool flattening_has(const Case& test, Test holds) {
 // Terms "variable OP variable" are sorted by their two positions, and not by OP.
 bool terms_share_a_key(const Case& test) {
   return flattening_has(test, [](const Flattening& flat) {
-    return !flat.folded.is_set && std::ranges::any_of(flat.rows, [&](const Row& row) {
+    if (flat.folded.is_set) return false;
+    return std::ranges::any_of(flat.rows, [&](const Row& row) {
       std::set<std::tuple<Kind, std::int64_t, std::int64_t>> keys;
       for (std::size_t i = 0; i < flat.locals.size(); ++i) {
         const Expr& term = flat.locals[i].text;
