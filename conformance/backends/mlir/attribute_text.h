@@ -17,6 +17,7 @@ inline std::string attribute_text(const char* map) {
   if (const std::size_t first = flat.find_first_not_of(" \t"); first != std::string::npos) {
     flat.erase(0, flat[first] == '#' ? flat.find('=') + 1 : first);
   }
+  flat.erase(flat.find_last_not_of(" \t") + 1);
   if (flat.find("affine_") < flat.find('(')) return flat;
   return (flat.find("->") == std::string::npos ? "affine_set<" : "affine_map<") + flat + ">";
 }

@@ -103,12 +103,15 @@ static frame_result read_frame(assay_link* link, uint8_t* to, size_t capacity,
 
 bool assay_link_receive(assay_link* link, uint8_t* to, size_t capacity, assay_message* message) {
   size_t parts = 0;
+  bool has_asked = false;
   *message = (assay_message){0};
   while (has_input(link)) {
     if (*link->in_next++ != ASSAY_MARKER) continue;
     const frame_result result = read_frame(link, to, capacity, message, &parts);
     if (result == FRAME_LAST) return true;
-    if (result == FRAME_DAMAGED) {
+    /* Stray parts follow a damaged frame, or else mean that a first part was lost. */
+    if (result == FRAME_DAMAGED || (result == FRAME_STRAY && !has_asked)) {
+      has_asked = true;
       parts = 0;
       assay_link_send(link, ASSAY_RESEND, 0, (assay_span){to, to});
     }

@@ -137,7 +137,7 @@ int show(const char* path) {
   file << std::ifstream(path).rdbuf();
   const std::string text = file.str();
   const std::size_t start = std::min(text.find("affine_"), text.size());
-  Input input(text.substr(start, text.find(">}", start) - start));
+  Input input(text.substr(start, text.find(">}", start) + 1 - start));
   const std::optional<Flattened> flat = input.map ? flatten(input) : std::nullopt;
   if (!flat) {
     llvm::errs() << path << ": not flattened. " << input.problem << "\n";
