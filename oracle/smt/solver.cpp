@@ -5,6 +5,8 @@ namespace assay::smt {
 Solver::Solver(z3::context& context, unsigned work, const QueryLog& log)
     : z3_(context, z3::solver::simple()), log_(log) {
   z3_.set("rlimit", work);
+  // Z3 4.8.12 does not count all of its nonlinear work. This only ends a query that escaped so.
+  z3_.set("timeout", 60000U);
 }
 
 Proof Solver::prove(const z3::expr& claim, std::string_view name) {

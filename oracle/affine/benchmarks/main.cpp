@@ -59,8 +59,10 @@ class RatioTable : public benchmark::BenchmarkReporter {
     for (const Run& run : runs) {
       const double rate = run.counters.at("rate");
       if (run.benchmark_name().ends_with("plain-z3")) plain_rate_ = rate;
-      std::printf("%-36s %10.0f %8.1f%% %9.1f\n", run.benchmark_name().c_str(), rate,
-                  run.counters.at("unknown").value, rate / plain_rate_);
+      std::printf("%-36s %10.0f %8.1f%%", run.benchmark_name().c_str(), rate,
+                  run.counters.at("unknown").value);
+      if (run.benchmark_name().starts_with("pure")) std::printf(" %9.1f", rate / plain_rate_);
+      std::puts("");
     }
   }
 
@@ -69,7 +71,9 @@ class RatioTable : public benchmark::BenchmarkReporter {
 };
 
 void add_group(const std::string& name, const std::vector<Problem>& all) {
-  benchmark::RegisterBenchmark((name + "/plain-z3").c_str(), decide_all, all, false, true);
+  // On semi-affine problems it runs for minutes past its budget.
+  if (name.starts_with("pure"))
+    benchmark::RegisterBenchmark((name + "/plain-z3").c_str(), decide_all, all, false, true);
   benchmark::RegisterBenchmark((name + "/assay").c_str(), decide_all, all, false, false);
   benchmark::RegisterBenchmark((name + "/certified").c_str(), decide_all, all, true, false);
 }
