@@ -14,9 +14,10 @@ inline std::string attribute_text(const char* map) {
   for (std::string line; std::getline(lines, line);) flat += line.substr(0, line.find("//")) + ' ';
   std::ranges::replace(flat, '\r', ' ');
   if (flat.starts_with("\xef\xbb\xbf")) flat.erase(0, 3);
-  if (const std::size_t first = flat.find_first_not_of(" \t"); first != std::string::npos) {
-    flat.erase(0, flat[first] == '#' ? flat.find('=') + 1 : first);
-  }
+  const auto trim_start = [&] { flat.erase(0, flat.find_first_not_of(" \t")); };
+  trim_start();
+  if (flat.starts_with('#')) flat.erase(0, flat.find('=') + 1);
+  trim_start();  // MLIR's parseAttribute miscounts after a leading blank
   flat.erase(flat.find_last_not_of(" \t") + 1);
   if (flat.find("affine_") < flat.find('(')) return flat;
   return (flat.find("->") == std::string::npos ? "affine_set<" : "affine_map<") + flat + ">";
