@@ -1,0 +1,38 @@
+#include <Eigen/Core>
+#include <cstring>
+
+#include "oracle/opinion/opinion.h"
+#include "oracle/opinion/refusal.h"
+#include "oracle/ops/arith/subf/operands.h"
+#include "oracle/ops/arith/subf/opinion.h"
+
+namespace assay::opinion {
+namespace {
+
+template <typename Float>
+Opinion subtract(const Operand& a, const Operand& b) {
+  using Lanes = Eigen::Array<Float, Eigen::Dynamic, 1>;
+  Opinion result = subf::zeros_like(a);
+  if (result.data.empty()) return result;
+  const auto count = static_cast<Eigen::Index>(subf::lane_count(a));
+  const Eigen::Map<const Lanes> left(static_cast<const Float*>(a.data), count);
+  const Eigen::Map<const Lanes> right(static_cast<const Float*>(b.data), count);
+  const Lanes difference = left - right;
+  std::memcpy(result.data.data(), difference.data(), result.data.size());
+  return result;
+}
+
+}  // namespace
+
+Opinion subf_by_eigen(const Operand& a, const Operand& b) {
+  if (const auto refusal = subf::refusal(a, b, "to_nearest_even")) return *refusal;
+  // Eigen subtracts the 16-bit types as floats. Rounding twice is harmless there, because a float
+  // has at least two bits more than twice their precision.
+  if (a.type == "f16") return subtract<Eigen::half>(a, b);
+  if (a.type == "bf16") return subtract<Eigen::bfloat16>(a, b);
+  if (a.type == "f32") return subtract<float>(a, b);
+  if (a.type == "f64") return subtract<double>(a, b);
+  return beyond_limits("Eigen has no " + a.type);
+}
+
+}  // namespace assay::opinion
