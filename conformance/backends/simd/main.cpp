@@ -2,19 +2,13 @@
 #include <hwy/targets.h>
 #include <strings.h>
 
-#include <array>
 #include <cstdio>
 #include <string>
 
 #include "assay/host.h"
-#include "conformance/backends/simd/ops/tfl/strided_slice/adapter.h"
-#include "conformance/backends/simd/ops/tfl/sub/adapter.h"
+#include "conformance/backends/simd/backend.h"
 
 int main(int argc, char** argv) {
-  const std::array<assay_op, 2> ops{{
-      {.name = "tfl.sub", .run = assay::simd::run_sub},
-      {.name = "tfl.strided_slice", .run = assay::simd::run_strided_slice},
-  }};
   std::string available;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {  // the best comes first
     const char* target_name = target == HWY_EMU128 ? "SCALAR" : hwy::TargetName(target);
@@ -22,7 +16,7 @@ int main(int argc, char** argv) {
     if (argc > 1 && strcasecmp(argv[1], target_name) != 0) continue;
     hwy::SetSupportedTargetsForTest(target);
     const std::string name = std::string("simd (") + target_name + ")";
-    const assay_backend backend{.name = name.c_str(), .ops = ops.data(), .op_count = ops.size()};
+    const assay_backend backend = assay::simd::make_backend(name.c_str(), target);
     return assay_serve_stdio(&backend);
   }
   std::fprintf(stderr, "this processor lacks %s; it has%s\n", argv[1], available.c_str());

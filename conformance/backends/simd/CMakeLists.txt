@@ -1,0 +1,31 @@
+assay_library(assay_simd_kernels FOLDERS ${ASSAY_OP_FOLDERS} LINKS assay_kit dep::highway)
+target_sources(assay_simd_kernels PRIVATE backend.cpp)
+target_compile_definitions(assay_simd_kernels PUBLIC HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLED_TARGETS=HWY_AVX3_DL)
+set_target_properties(assay_simd_kernels PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
+# assay_simd_digest(NAME FLAG...) builds the function digest_NAME.
+function(assay_simd_digest name)
+  add_library(assay_simd_digest_${name} OBJECT digest/digest.cpp)
+  target_link_libraries(assay_simd_digest_${name} PRIVATE assay_base assay_kit dep::xxhash)
+  target_compile_definitions(assay_simd_digest_${name} PRIVATE ASSAY_DIGEST_NAME=digest_${name})
+  target_compile_options(assay_simd_digest_${name} PRIVATE -O3 ${ARGN})
+  target_sources(assay_simd_kernels PRIVATE $<TARGET_OBJECTS:assay_simd_digest_${name}>)
+endfunction()
+
+assay_simd_digest(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
+  assay_simd_digest(avx2 -mavx2)
+endif()
+
+add_executable(assay_backend_simd main.cpp)
+target_link_libraries(assay_backend_simd PRIVATE assay_simd_kernels)
+set_target_properties(assay_backend_simd PROPERTIES OUTPUT_NAME simd
+                                                    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/assay)
+
+if(ASSAY_FULL)
+  assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS benchmarks
+                LINKS assay_simd_kernels dep::benchmark dep::eigen dep::xnnpack dep::pthreadpool Threads::Threads)
+  # The peer Eigen gets every instruction that our kernels may use.
+  set_source_files_properties(benchmarks/strided_slice.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
+  set_target_properties(assay_benchmarks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
