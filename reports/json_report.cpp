@@ -50,7 +50,7 @@ void write_context(JsonWriter& out, const RunContext& context) {
 void write_group(JsonWriter& out, const FailureGroup& group, const RunContext& context) {
   out.begin_object().member("op", group.subject.op).member("type", group.subject.type);
   out.member("kind", name_of(group.kind)).member("cause", headline(group));
-  out.member("cases", group.cases);
+  out.member("cases", group.cases).key("matches").list(group.matches);
   if (group.apart) out.member("apart", name_of(*group.apart));
   write_counts(out.key("families"), group.families);
   out.key("smallest").begin_object().member("id", group.smallest.id);

@@ -26,6 +26,8 @@ std::optional<std::string> family_of(const Verdict& verdict) {
 
 std::string describe_operands(const Golden& golden, std::optional<std::size_t> element) {
   const Case& test = golden.test;
+  if (test.sweep)
+    return text(with_commas(test.sweep->count), " pairs from number ", test.sweep->first);
   // A file may expect lanes of a case that the reference has none for.
   const Expectation own = test.op->evaluate(test, kDefaultProfile, nullptr);
   const auto* outputs = std::get_if<ExpectedOutputs>(&own);
@@ -57,6 +59,10 @@ void add_to_group(FailureGroup& group, const Verdict& verdict, const FailureFile
   const auto& [golden, failure] = *verdict.evidence;
   const bool first = group.cases++ == 0;
   group.when = first || group.when == failure.when ? failure.when : WrongWhen::always;
+  if (first) group.matches = failure.matches;
+  std::erase_if(group.matches, [&, &own = failure.matches](const std::string& match) {
+    return std::ranges::count(own, match) == 0;
+  });
   if (failure.errors) {
     if (!group.errors) group.errors.emplace();
     group.errors->include(*failure.errors);
@@ -64,16 +70,17 @@ void add_to_group(FailureGroup& group, const Verdict& verdict, const FailureFile
   if (const auto family = family_of(verdict)) count(group.families, *family);
   const std::size_t size = size_of(golden.test) + verdict.lanes;
   if (first || size < group.smallest.size) {
-    group.smallest = {golden.test.id,
-                      size,
-                      describe_operands(golden, failure.element),
-                      failure.detail,
-                      failure.element,
-                      failure.backend_output,
-                      std::make_shared<Golden>(golden),
-                      false,
-                      files.reproducer,
-                      files.vectors};
+    group.smallest = {
+        golden.test.id,
+        size,
+        describe_operands(golden, failure.element),
+        failure.detail,
+        failure.element ? std::optional(failure.first_lane + *failure.element) : std::nullopt,
+        failure.backend_output,
+        std::make_shared<Golden>(golden),
+        false,
+        files.reproducer,
+        files.vectors};
   }
 }
 

@@ -53,6 +53,7 @@ struct FailureGroup {
   std::optional<ErrorSpan> errors = {};
   WrongWhen when = WrongWhen::always;
   std::map<std::string, std::uint64_t> families = {};
+  std::vector<std::string> matches = {};  // that hold for all its cases
   Example smallest = {};
 };
 
@@ -84,6 +85,7 @@ struct RunContext {
   std::vector<std::string> declared;      // the backend's limits, a line for each entry
   std::map<std::string, std::string> binaries;  // path to SHA-256
   std::string reproduce;                        // the command that takes a reproducer
+  int folding_release = 0;                      // of the MLIR whose folder is under test
   std::vector<Requirement> required;
   Gate gate;
 };

@@ -159,6 +159,7 @@ class TextReport {
     for (std::string one; std::getline(printed, one);) line("  stderr:   {}", one);
     if (example.passes_alone)
       line("  note:     it passes alone, so an earlier case left something behind");
+    for (const std::string& match : group.matches) line("  every wrong lane matches {}", match);
     families(group);
     if (const std::string replay = replay_command(report_.context, example); !replay.empty()) {
       line("  replay:   {}", replay);

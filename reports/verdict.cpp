@@ -7,7 +7,7 @@ namespace assay {
 namespace {
 
 std::size_t expected_lanes(const Golden& golden) {
-  std::size_t lanes = 0;
+  std::size_t lanes = golden.test.sweep ? golden.test.sweep->count : 0;
   if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
     for (const ExpectedTensor& output : *outputs) lanes += output.tensor().size();
   }

@@ -52,8 +52,10 @@ struct Failure {
   std::optional<ErrorSpan> errors = {};
   WrongWhen when = WrongWhen::always;
   std::optional<Answer> observed = {};
-  std::string backend_output = {};  // the end of its standard error
-  std::string pattern = {};         // a known shape of case that this one has
+  std::string backend_output = {};        // the end of its standard error
+  std::string pattern = {};               // a known shape of case that this one has
+  std::vector<std::string> matches = {};  // profiles and slips that give every wrong lane
+  std::uint64_t first_lane = 0;           // within its sweep, of a case that was cut from one
 };
 
 enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };

@@ -23,6 +23,15 @@ std::string seed_flag(const RunContext& context) {
   return context.seed == 0 ? "" : fmt::format(" --seed {}", context.seed);
 }
 
+std::string suite_flag(const RunContext& context) {
+  return context.suite == "exhaustive" ? " --suite exhaustive" : "";
+}
+
+std::string profile_flag(const RunContext& context) {
+  return context.profile == kDefaultProfile.name ? ""
+                                                 : " --profile " + shell_quoted(context.profile);
+}
+
 std::string describe(const ErrorSpan& errors, bool in_floats) {
   const std::string_view unit = in_floats ? " ulp" : "";
   if (errors.unmeasured) return "wrong values";
@@ -84,22 +93,23 @@ std::string replay_command(const RunContext& context, const FailureGroup::Exampl
   if (!example.file.empty()) {
     command += " --vectors " + shell_quoted(example.file);
   } else {
-    command += context.vectors.empty() ? seed_flag(context)
+    command += context.vectors.empty() ? suite_flag(context) + seed_flag(context)
                                        : " --vectors " + shell_quoted(context.vectors);
     command += " --filter " + shell_quoted(glob_for(example.id));
   }
   for (const std::string& flag : context.replay_flags) command += " " + shell_quoted(flag);
-  return command;
+  return command + profile_flag(context);
 }
 
 std::string explain_command(const RunContext& context, const FailureGroup::Example& example) {
-  if (!example.file.empty()) return "assay explain " + shell_quoted(example.file);
+  if (!example.file.empty())
+    return "assay explain " + shell_quoted(example.file) + profile_flag(context);
   const std::string subject =
       context.vectors.empty()
           ? shell_quoted(example.id) + seed_flag(context)
           : fmt::format("{} --id {}", shell_quoted(context.vectors), shell_quoted(example.id));
   const std::string lane = example.element ? fmt::format(" --element {}", *example.element) : "";
-  return "assay explain " + subject + lane;
+  return "assay explain " + subject + lane + profile_flag(context);
 }
 
 }  // namespace assay

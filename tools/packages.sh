@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 {
   run_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgmp-dev libhwy-dev libisl-dev
-    libmpfr-dev libssl-dev libz3-dev nlohmann-json3-dev zlib1g-dev)
+    libmpfr-dev libssl-dev libxxhash-dev libz3-dev nlohmann-json3-dev zlib1g-dev)
   test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest)
   # Only the end-to-end tests and the linter use these.

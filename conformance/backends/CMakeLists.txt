@@ -1,11 +1,9 @@
-list(TRANSFORM ASSAY_OP_FOLDERS PREPEND simd/ OUTPUT_VARIABLE simd_ops)
-assay_library(assay_simd_kernels FOLDERS ${simd_ops} LINKS assay_kit dep::highway)
-target_compile_definitions(assay_simd_kernels PUBLIC HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLED_TARGETS=HWY_AVX3_DL)
-set_target_properties(assay_simd_kernels PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-assay_program(assay_backend_simd libexec/assay/simd FOLDERS simd LINKS assay_simd_kernels)
-set_target_properties(assay_backend_simd PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+add_subdirectory(simd)
 
-assay_program(assay_backend_mlir_simplify libexec/assay/mlir-simplify FOLDERS mlir/simplify LINKS assay_kit)
+assay_library(assay_mlir_tools FOLDERS mlir/tools LINKS assay_kit)
+assay_program(assay_backend_mlir_simplify libexec/assay/mlir-simplify FOLDERS mlir/simplify LINKS assay_mlir_tools)
+assay_program(assay_backend_mlir_tensors libexec/assay/mlir-tensors FOLDERS mlir/tensors
+              LINKS assay_mlir_tools assay_mlir_text)
 
 # mlir:flatten is built when a run asks for it, against the MLIR that the run names.
 foreach(file IN ITEMS backends/mlir/attribute_text.h backends/mlir/flatten/CMakeLists.txt
@@ -15,9 +13,4 @@ endforeach()
 
 if(ASSAY_FULL)
   assay_program(assay_backend_eigen libexec/assay/eigen FOLDERS eigen LINKS assay_kit assay_opinions)
-  assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS simd/benchmarks
-                LINKS assay_simd_kernels dep::benchmark dep::eigen dep::xnnpack dep::pthreadpool Threads::Threads)
-  # The peer Eigen gets every instruction that our kernels may use.
-  set_source_files_properties(simd/benchmarks/strided_slice.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
-  set_target_properties(assay_benchmarks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()

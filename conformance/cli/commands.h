@@ -46,6 +46,9 @@ struct ProofOptions {
   std::vector<std::string> maps;
   std::string pairs;
   bool lemmas = false;
+  std::string subf;
+  std::string rounding = "to_nearest_even";
+  bool without_sticky_bit = false;
   bool certify = false;
   bool json = false;
   std::string smt;
@@ -57,7 +60,7 @@ int prove(const ProofOptions& options);
 int list(const std::string& what);
 int eval(const SelectOptions& select);
 int explain(const ExplainOptions& options, const SelectOptions& select);
-int gen(const std::string& out, const SelectOptions& select);
+int gen(const std::string& out, const std::string& format, const SelectOptions& select);
 int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge);
 int check(const std::string& results, const SelectOptions& select, const JudgeOptions& judge);
 

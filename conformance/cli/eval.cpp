@@ -6,7 +6,7 @@
 namespace assay::cli {
 
 int eval(const SelectOptions& select) {
-  const Profile& profile = chosen_profile(select);
+  const Profile profile = chosen_profile(select);
   VectorReader reader = open_vectors(select.vectors);
   bool any = false;
   while (std::optional<StoredCase> stored = reader.next()) {

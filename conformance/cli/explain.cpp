@@ -4,6 +4,7 @@
 
 #include "conformance/cli/selection.h"
 #include "reference/core/error.h"
+#include "reference/core/sweep.h"
 #include "reports/explanation.h"
 #include "vectors/suite/suite.h"
 
@@ -13,7 +14,7 @@ namespace {
 StoredCase find_case(const ExplainOptions& options, const SelectOptions& select) {
   if (options.subject != "-" && !std::filesystem::exists(options.subject)) {
     std::optional<Golden> golden = suite_case(options.subject, select.seed, chosen_profile(select));
-    if (!golden) throw Error(options.subject + ": is no file, and no id of the standard suite");
+    if (!golden) throw Error(options.subject + ": is no file, and no id of a suite");
     return {.test = std::move(golden->test), .place = options.subject};
   }
   VectorReader reader = open_vectors(options.subject);
@@ -24,6 +25,17 @@ StoredCase find_case(const ExplainOptions& options, const SelectOptions& select)
                    options.id));
 }
 
+void cut_to_its_lane(StoredCase& swept) {
+  const std::size_t lane = swept.element.value_or(0);
+  if (lane >= swept.test.sweep->count)
+    throw Error(
+        text("element ", lane, " is outside the sweep, which has ", swept.test.sweep->count));
+  swept.test = lanes_of_sweep(swept.test, lane, 1);
+  swept.test.id += text(", lane ", lane, " of the sweep");
+  swept.element = 0;
+  swept.expected.reset();
+}
+
 }  // namespace
 
 int explain(const ExplainOptions& options, const SelectOptions& select) {
@@ -32,6 +44,7 @@ int explain(const ExplainOptions& options, const SelectOptions& select) {
     stored.element = options.element;
     stored.failure.clear();  // it speaks of another lane
   }
+  if (stored.test.sweep) cut_to_its_lane(stored);
   fmt::print("{}", explanation(stored, chosen_profile(select)));
   return 0;
 }

@@ -10,7 +10,7 @@ namespace assay::cli {
 namespace {
 
 void row(std::string_view name, std::string_view description) {
-  fmt::print("{:<20}{}\n", name, description);
+  fmt::print("{:<23}{}\n", name, description);
 }
 
 void list_ops() {
@@ -21,7 +21,7 @@ void list_ops() {
     row("  attributes", fmt::format("{}", fmt::join(attributes, ", ")));
     for (const Feature& feature : op->features) {
       row(&feature == op->features.data() ? "  features" : "",
-          fmt::format("{:<14}{}", feature.name, feature.meaning));
+          fmt::format("{:<15}{}", feature.name, feature.meaning));
     }
   }
 }
@@ -30,7 +30,7 @@ void list_predicates() {
   for (const OpGenerators& generators : all_generators()) {
     if (!generators.predicates.empty()) fmt::print("{}\n", generators.op->name);
     for (const Predicate& predicate : generators.predicates)
-      fmt::print("  {:<5}{:<10}{}\n", predicate.name, predicate.kind, predicate.meaning);
+      fmt::print("  {:<18}{:<10}{}\n", predicate.name, predicate.kind, predicate.meaning);
   }
 }
 
@@ -39,7 +39,7 @@ void list_families() {
     fmt::print("{}\n", generators.op->name);
     for (const Family& family : generators.families) {
       std::size_t cases = 0;
-      for (const Family::Share& share : family.shares) cases += share.standard;
+      for (const Family::Share& share : family.shares) cases += share.standard + share.exhaustive;
       fmt::print("  {:<22}{:>6}  {}\n", family.name, with_commas(cases), family.catches);
     }
   }
@@ -69,7 +69,7 @@ int list(const std::string& what) {
   if (what == "predicates") list_predicates();
   if (what == "families") list_families();
   if (what == "profiles") {
-    for (const Profile& profile : kProfiles) row(profile.name, profile.summary);
+    for (const NamedProfile& profile : kProfiles) row(profile.name, profile.summary);
   }
   return 0;
 }

@@ -46,7 +46,7 @@ CLI::Option* add_text(CLI::App* command, const char* flag, const char* kind, std
 
 void add_profile(CLI::App* command, SelectOptions& select) {
   add_text(command, "--profile", "P", select.profile,
-           "How the reference computes (default: tflite)");
+           "How the reference computes; join several with + (default: tflite)");
 }
 
 CLI::Option* add_seed(CLI::App* command, SelectOptions& select) {
@@ -68,7 +68,8 @@ CLI::Option* add_vectors(CLI::App* command, SelectOptions& select) {
 }
 
 void add_selection(CLI::App* command, SelectOptions& select) {
-  auto* suite = add_text(command, "--suite", "S", select.suite, "smoke or standard (default)");
+  auto* suite =
+      add_text(command, "--suite", "S", select.suite, "smoke, standard (default) or exhaustive");
   add_vectors(command, select)->excludes(suite)->excludes(add_seed(command, select));
 }
 
@@ -119,8 +120,8 @@ void add_gen(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "gen", "Write golden vectors", "gen --out golden --suite smoke");
   add_text(command, "--out", "DIR", a.out, "The folder to write")->required();
   add_selection(command, a.select);
-  command->add_option("--format", a.format, "The form of the files")->transform(one_of({"jsonl"}));
-  command->callback([&a] { a.status = gen(a.out, a.select); });
+  command->add_option("--format", a.format, "jsonl (default), mlir or testfloat")->type_name("F");
+  command->callback([&a] { a.status = gen(a.out, a.format, a.select); });
 }
 
 void add_eval(CLI::App& app, Arguments& a) {
@@ -134,14 +135,13 @@ void add_eval(CLI::App& app, Arguments& a) {
 void add_explain(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "explain", "Show every step on the way to one lane",
                               "explain tfl.sub/i8/unit-ties/0");
-  add_text(command, "case", "FILE|ID", a.explain.subject,
-           "A file of cases, or an id of the standard suite")
+  add_text(command, "case", "FILE|ID", a.explain.subject, "A file of cases, or the id of one")
       ->required();
   add_text(command, "--id", "ID", a.explain.id, "Which case of the file (default: the first)");
   command
       ->add_option("--element", a.explain.element,
                    "Which lane (default: a failure's first wrong one, or 0)")
-      ->check(CLI::Range(0, INT32_MAX));
+      ->check(CLI::Range(0U, UINT32_MAX));
   add_profile(command, a.select);
   add_seed(command, a.select);
   command->callback([&a] { a.status = explain(a.explain, a.select); });
@@ -174,11 +174,22 @@ void add_prove(CLI::App& app, Arguments& a) {
   auto* pairs =
       add_text(command, "--pairs", "FILE", a.proof.pairs, "JSON lines with id, lhs and rhs")
           ->excludes(maps);
+  auto* lemmas = command
+                     ->add_flag("--lemmas", a.proof.lemmas,
+                                "Prove what the flattener, the prover and the tensor ops rest on")
+                     ->excludes(maps)
+                     ->excludes(pairs);
+  auto* subf = add_text(command, "--subf", "TYPE", a.proof.subf,
+                        "Prove the reference's subtraction equal to Z3's on this float type")
+                   ->excludes(maps)
+                   ->excludes(pairs)
+                   ->excludes(lemmas);
+  add_text(command, "--rounding", "MODE", a.proof.rounding, "For --subf (default: to_nearest_even)")
+      ->needs(subf);
   command
-      ->add_flag("--lemmas", a.proof.lemmas,
-                 "Prove what the flattener, the prover and the tensor ops rest on")
-      ->excludes(maps)
-      ->excludes(pairs);
+      ->add_flag("--without-sticky-bit", a.proof.without_sticky_bit,
+                 "For --subf: plant this fault, to see the proof fail")
+      ->needs(subf);
   command->add_flag("--certify", a.proof.certify, "Have Z3 check every step of a proof");
   add_proof_options(command, a.proof);
   command->callback([&a] { a.status = prove(a.proof); });

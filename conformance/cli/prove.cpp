@@ -5,6 +5,7 @@
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
 #include "reference/core/error.h"
+#include "reference/core/spelling.h"
 #include "reports/wording.h"
 
 namespace assay::cli {
@@ -79,9 +80,22 @@ Proof prove_pairs(Prover& prover, const ProofOptions& options) {
   return *overall;
 }
 
+std::vector<TheoremResult> prove_chosen(const ProofOptions& options, const QueryLog& log) {
+  if (options.lemmas) return prove_theorems(false, log);
+  const auto is_chosen = [&](std::string_view name) {
+    return same_letters(name, options.rounding);
+  };
+  const auto* rounding = std::ranges::find_if(kRoundingNames, is_chosen);
+  if (rounding == kRoundingNames.end())
+    throw Error(
+        unknown_name("rounding", options.rounding, {kRoundingNames.begin(), kRoundingNames.end()}));
+  return {prove_subtraction(find_named("float type", kFloatFormats, options.subf),
+                            rounding_named(*rounding), options.without_sticky_bit, log)};
+}
+
 Proof prove_lemmas(const ProofOptions& options, const QueryLog& log) {
   Proof overall = Proof::proved;
-  for (const TheoremResult& result : prove_theorems(false, log)) {
+  for (const TheoremResult& result : prove_chosen(options, log)) {
     JsonWriter out;
     out.begin_object()
         .member("id", result.id)
@@ -96,7 +110,8 @@ Proof prove_lemmas(const ProofOptions& options, const QueryLog& log) {
 }
 
 Proof prove_arguments(Prover& prover, const ProofOptions& options) {
-  if (options.maps.size() != 2) throw Error("prove takes two maps, or --pairs FILE, or --lemmas");
+  if (options.maps.size() != 2)
+    throw Error("prove takes two maps, or --pairs FILE, --lemmas or --subf TYPE");
   const Map lhs = read_map_argument(options.maps[0], "lhs");
   const Map rhs = read_map_argument(options.maps[1], "rhs");
   if (const auto why = mismatch_of_form(lhs, rhs))
@@ -110,8 +125,9 @@ int prove(const ProofOptions& options) {
   QueryFiles queries(options.smt);
   Prover prover(prover_options(options, queries));
   const auto prove_maps = options.pairs.empty() ? prove_arguments : prove_pairs;
-  const Proof verdict =
-      options.lemmas ? prove_lemmas(options, queries.log()) : prove_maps(prover, options);
+  const Proof verdict = options.lemmas || !options.subf.empty()
+                            ? prove_lemmas(options, queries.log())
+                            : prove_maps(prover, options);
   queries.commit();
   return exit_status(verdict);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "conformance/runner/diagnosis.h"
 #include "conformance/runner/interrupt.h"
 #include "fuzz/registry/generators.h"
 #include "reference/registry/registry.h"
@@ -15,7 +16,7 @@ namespace assay::cli {
 
 Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
                    const JudgeOptions& judge)
-    : cases_(cases) {
+    : cases_(cases), profile_(chosen_profile(select)) {
   RunContext& run = context();
   run.vectors = select.vectors;
   run.suite = cases.provenance.suite;
@@ -27,8 +28,7 @@ Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
   if (!judge.gate.empty())
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
   if (!judge.require.empty()) run.required = read_requirements(judge.require, all_ops());
-  if (!judge.known.empty())
-    known_ = read_known_failures(judge.known, all_ops(), chosen_profile(select));
+  if (!judge.known.empty()) known_ = read_known_failures(judge.known, all_ops(), profile_);
   if (!judge.baseline.empty()) baseline_ = read_baseline(judge.baseline, run);
   catch_interrupts();
   if (judge.report.empty()) return;
@@ -58,7 +58,8 @@ void Recorder::excuse(Verdict& verdict) {
 FailureFiles Recorder::file(const Verdict& verdict) {
   const auto make = generators_of(*verdict.op).reproducer;
   const Reproducer reproducer =
-      (make ? make(verdict.evidence->golden.test) : std::nullopt).value_or(Reproducer{});
+      (make ? make(verdict.evidence->golden.test, context().folding_release) : std::nullopt)
+          .value_or(Reproducer{});
   const Failure& failure = verdict.evidence->failure;
   std::string comment =
       text("// ", printable(text(full_cause(failure), ". ", failure.detail)), "\n");
@@ -69,7 +70,7 @@ FailureFiles Recorder::file(const Verdict& verdict) {
 
 void Recorder::record(Verdict& verdict) {
   throw_if_interrupted();
-  name_pattern(verdict);
+  diagnose(verdict, profile_);
   const bool gates = context().gate.holds(verdict.level);
   if (gates) excuse(verdict);
   report_.add(verdict, gates && folder_ && verdict.outcome == Outcome::failed ? file(verdict)

@@ -27,6 +27,7 @@ class Recorder {
   FailureFiles file(const Verdict& verdict);
 
   const SelectedCases& cases_;
+  Profile profile_;
   std::vector<KnownFailure> known_;
   std::unordered_map<std::string, FailureNote> baseline_;
   Report report_;

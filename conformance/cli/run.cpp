@@ -37,6 +37,7 @@ int run(const RunOptions& options, const SelectOptions& select, const JudgeOptio
   RunContext& context = recorder.context();
   context.backend = options.backend;
   context.reproduce = command.reproduce;
+  context.folding_release = command.folding_release;
   for (const std::string& binary : command.binaries) context.binaries[binary] = sha256_of(binary);
   if (!options.mlir_build.empty())
     context.replay_flags.insert(context.replay_flags.end(), {"--mlir-build", options.mlir_build});
@@ -50,6 +51,8 @@ int run(const RunOptions& options, const SelectOptions& select, const JudgeOptio
   const auto on_start = [&](const Greeting& greeting, const Capabilities& capabilities) {
     context.backend_name = greeting.name.empty() ? options.backend : greeting.name;
     context.declared = capabilities.declared();
+    if (context.suite == "exhaustive" && !greeting.sweeps && !greeting.batches)
+      warn("the backend has no .digest (see assay/xxh3.h), so every operand is sent to it");
   };
   run_cases(*cases.source, setup, budget, options.jobs,
             {on_start, [&](Verdict& verdict) { recorder.record(verdict); }});

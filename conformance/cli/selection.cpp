@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
 #include "reports/wording.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {
 
-const Profile& chosen_profile(const SelectOptions& options) {
-  return options.profile.empty() ? kDefaultProfile
-                                 : find_named("profile", kProfiles, options.profile);
+Profile chosen_profile(const SelectOptions& options) {
+  return options.profile.empty() ? kDefaultProfile : find_profile(options.profile);
 }
 
 void warn(const std::string& message) { fmt::print(stderr, "assay: {}\n", printable(message)); }
@@ -23,7 +21,7 @@ void SelectedCases::warn_of_idle_filters() const {
 }
 
 SelectedCases select_cases(const SelectOptions& options) {
-  const Profile& profile = chosen_profile(options);
+  const Profile profile = chosen_profile(options);
   Selection selection{.globs = options.filters};
   for (const std::string& name : options.ops) selection.ops.push_back(&find_op(all_ops(), name));
   if (options.vectors.empty()) {

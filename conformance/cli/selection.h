@@ -8,7 +8,7 @@
 
 namespace assay::cli {
 
-const Profile& chosen_profile(const SelectOptions& options);
+Profile chosen_profile(const SelectOptions& options);
 
 void warn(const std::string& message);
 

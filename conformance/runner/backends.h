@@ -18,6 +18,7 @@ struct BackendCommand {
   std::vector<std::string> arguments;
   std::vector<std::string> binaries = {};  // under test, for the report to record
   std::string reproduce = {};              // with a reproducer's path after it
+  int folding_release = 0;                 // of the MLIR whose folder it tests
 };
 
 // Throws Error if the backend is unknown or not built. `mlir_tree` is --mlir-build.

@@ -52,9 +52,8 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
   return Admission{entry.position, std::move(prepared)};
 }
 
-std::variant<Admission, Exclusion> Capabilities::admit(const Golden& golden,
+std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
                                                        const Profile& profile) const {
-  const Case& test = golden.test;
   const std::string type = test.type_name();
   std::optional<Exclusion> nearest;
   bool op_is_declared = false;

@@ -27,7 +27,7 @@ class Capabilities {
   // the backend may also serve a newer assay.
   Capabilities(const Greeting& greeting, OpCatalog ops);
 
-  std::variant<Admission, Exclusion> admit(const Golden& golden, const Profile& profile) const;
+  std::variant<Admission, Exclusion> admit(const Case& test, const Profile& profile) const;
 
   // A line for each entry.
   const std::vector<std::string>& declared() const { return declared_; }

@@ -92,7 +92,11 @@ std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
   for (const Golden& golden : cases) {
     verdicts.push_back(Verdict::of(golden, Outcome::unspecified));
     if (std::holds_alternative<Unspecified>(golden.expected)) continue;
-    auto admitted = capabilities_.admit(golden, profile_);
+    if (golden.test.sweep) {
+      verdicts.back() = examine_sweep(golden);
+      continue;
+    }
+    auto admitted = capabilities_.admit(golden.test, profile_);
     if (const auto* exclusion = std::get_if<Exclusion>(&admitted)) {
       verdicts.back() = Verdict::of(golden, Outcome::unsupported, exclusion->reason);
       continue;

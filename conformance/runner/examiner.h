@@ -49,6 +49,10 @@ class Examiner {
   Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
   std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);
 
+  Verdict examine_sweep(const Golden& swept);
+  Verdict examine_rows(const Golden& swept, std::uint64_t row, std::optional<Verdict> suspicion);
+  Verdict narrow(const Golden& swept, std::uint64_t first, Verdict failed);
+
   Session session_;
   Capabilities capabilities_;
   Profile profile_;

@@ -27,7 +27,7 @@ Greeting::Entry read_entry(std::string_view payload) {
 Greeting read_greeting(std::string_view payload) {
   Greeting greeting;
   std::int64_t version = 0;
-  for (const Field& field : read_fields(payload, ASSAY_GREETING_ENTRY)) {
+  for (const Field& field : read_fields(payload, ASSAY_GREETING_SWEEPS)) {
     switch (field.tag) {
       case ASSAY_GREETING_VERSION: version = field.integer(); break;
       case ASSAY_GREETING_NAME: greeting.name = field.value; break;
@@ -41,6 +41,7 @@ Greeting read_greeting(std::string_view payload) {
       case ASSAY_GREETING_FENCES: greeting.fences = field.integer() != 0; break;
       case ASSAY_GREETING_BATCHES: greeting.batches = field.integer() != 0; break;
       case ASSAY_GREETING_ENTRY: greeting.entries.push_back(read_entry(field.value)); break;
+      case ASSAY_GREETING_SWEEPS: greeting.sweeps = field.integer() != 0; break;
       default: break;
     }
   }

@@ -27,6 +27,7 @@ struct Greeting {
   std::size_t over_read = 0;
   bool fences = false;
   bool batches = false;  // it may read many requests before it answers the first
+  bool sweeps = false;   // it counts through a sweep itself
   std::vector<Entry> entries;
 
   bool operator==(const Greeting&) const = default;

@@ -7,6 +7,7 @@
 #include "oracle/affine/judge.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
+#include "vectors/format/digest.h"
 
 namespace assay {
 namespace {
@@ -108,6 +109,11 @@ std::optional<Failure> find_fault(const Golden& golden, const Computed& computed
     failure = Failure{FailureKind::accepted, "computed an invalid case", rejection->reason};
   } else if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
     failure = compare(*outputs, computed.outputs);
+  } else if (const auto* digest = std::get_if<Digest>(&golden.expected)) {
+    if (computed.digest != *digest)
+      failure = Failure{FailureKind::mismatch, "wrong digest",
+                        text("expected ", to_text(*digest), ", got ",
+                             computed.digest ? to_text(*computed.digest) : "none")};
   } else if (!golden.test.op->subjects.empty()) {
     failure = affine::find_inequivalence(std::get<EquivalentTo>(golden.expected), computed);
   } else {

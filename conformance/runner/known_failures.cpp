@@ -1,5 +1,6 @@
 #include "conformance/runner/known_failures.h"
 
+#include "conformance/runner/diagnosis.h"
 #include "fuzz/registry/generators.h"
 #include "reference/core/spelling.h"
 #include "vectors/format/case_json.h"
@@ -51,7 +52,8 @@ bool KnownFailure::covers(const Case& test) const {
 
 bool KnownFailure::matches(const Verdict& verdict) const {
   return verdict.evidence && name_of(verdict.evidence->failure.kind) == kind &&
-         covers(verdict.evidence->golden.test);
+         covers(verdict.evidence->golden.test) &&
+         (!predicate || fits(*predicate, *verdict.evidence));
 }
 
 std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog ops,
@@ -61,17 +63,6 @@ std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog
   while (const std::optional<Json> json = reader.next())
     entries.push_back(read_entry(*json, ops, profile));
   return entries;
-}
-
-void name_pattern(Verdict& verdict) {
-  if (!verdict.evidence || !verdict.op->has_answer(verdict.evidence->golden.test)) return;
-  Failure& failure = verdict.evidence->failure;
-  for (const Predicate& predicate : generators_of(*verdict.op).predicates) {
-    if (predicate.kind != name_of(failure.kind) || !predicate.holds(verdict.evidence->golden.test))
-      continue;
-    failure.pattern = text(predicate.name, ": ", predicate.meaning);
-    return;
-  }
 }
 
 }  // namespace assay

@@ -25,7 +25,4 @@ struct KnownFailure {
 std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog ops,
                                               const Profile& profile);
 
-// Adds to a failure's cause the first of its op's predicates that holds.
-void name_pattern(Verdict& verdict);
-
 }  // namespace assay

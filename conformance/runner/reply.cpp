@@ -51,7 +51,7 @@ const Computed& Reply::of_run(std::size_t run) const {
 
 Reply read_reply(std::string_view payload) {
   Reply reply{.status = -1, .message = {}, .runs = {{0, {}}}, .fault = {}};
-  for (const Field& field : read_fields(payload, ASSAY_REPLY_FAULT)) {
+  for (const Field& field : read_fields(payload, ASSAY_REPLY_DIGEST)) {
     if (field.tag == ASSAY_REPLY_RUN) reply.last_run = field.integer(0, kMostRuns);
     Computed& run = reply.runs[reply.last_run];
     switch (field.tag) {
@@ -61,6 +61,9 @@ Reply read_reply(std::string_view payload) {
       case ASSAY_REPLY_TEXT: run.map = field.value; break;
       case ASSAY_REPLY_ROW: run.rows.push_back(field.integers()); break;
       case ASSAY_REPLY_FAULT: reply.fault = read_fault(field); break;
+      case ASSAY_REPLY_DIGEST:
+        run.digest = {static_cast<std::uint64_t>(field.integer(INT64_MIN))};
+        break;
       default: break;
     }
   }

@@ -71,11 +71,7 @@ void add_outputs(FieldWriter& request, const Golden& golden) {
   }
 }
 
-}  // namespace
-
-std::string encode_request(const Golden& golden, const Admission& admission,
-                           const std::vector<Placement>& runs) {
-  const Case& test = golden.test;
+FieldWriter begin_request(const Case& test, const Admission& admission) {
   FieldWriter request;
   request.bytes(ASSAY_REQUEST_OP, test.op->name);
   request.integer(ASSAY_REQUEST_ENTRY, static_cast<std::int64_t>(admission.entry));
@@ -92,14 +88,60 @@ std::string encode_request(const Golden& golden, const Admission& admission,
     std::visit(AttributeEncoder{attribute}, test.attributes.values()[i]);
     request.nested(ASSAY_REQUEST_ATTRIBUTE, attribute);
   }
-  for (const auto& input : test.inputs) request.nested(ASSAY_REQUEST_INPUT, encode_input(input));
-  add_outputs(request, golden);
-  for (const Placement& run : runs) {
-    Integers values{run.anchor, run.fill};
-    values.insert(values.end(), run.offsets.begin(), run.offsets.end());
-    request.integers(ASSAY_REQUEST_RUN, values);
+  return request;
+}
+
+void add_run(FieldWriter& request, const Placement& run) {
+  Integers values{run.anchor, run.fill};
+  values.insert(values.end(), run.offsets.begin(), run.offsets.end());
+  request.integers(ASSAY_REQUEST_RUN, values);
+}
+
+Integers sweep_numbers(const Sweep& sweep, ElementType type) {
+  Integers numbers(ASSAY_SWEEP_NUMBERS);
+  numbers[ASSAY_SWEEP_FIRST] = static_cast<std::int64_t>(sweep.first);
+  numbers[ASSAY_SWEEP_COUNT] = static_cast<std::int64_t>(sweep.count);
+  numbers[ASSAY_SWEEP_WIDTH] = type.width();
+  if (const auto greatest = type.is_float() ? type.format().greatest_below_nans() : std::nullopt) {
+    numbers[ASSAY_SWEEP_MAGNITUDE_MASK] = static_cast<std::int64_t>(type.format().magnitude_mask());
+    numbers[ASSAY_SWEEP_GREATEST_NUMBER] = static_cast<std::int64_t>(*greatest);
+    numbers[ASSAY_SWEEP_CANONICAL_NAN] = static_cast<std::int64_t>(*type.format().canonical_nan());
   }
+  return numbers;
+}
+
+}  // namespace
+
+std::string encode_request(const Golden& golden, const Admission& admission,
+                           const std::vector<Placement>& runs) {
+  FieldWriter request = begin_request(golden.test, admission);
+  for (const auto& input : golden.test.inputs)
+    request.nested(ASSAY_REQUEST_INPUT, encode_input(input));
+  add_outputs(request, golden);
+  for (const Placement& run : runs) add_run(request, run);
   return request.take();
+}
+
+std::string encode_sweep(const Case& swept, std::uint64_t row, const Admission& admission,
+                         const Placement& run) {
+  FieldWriter request = begin_request(swept, admission);
+  const Shape shape{static_cast<std::int64_t>(row)};
+  const ElementType type = swept.inputs[0]->type();
+  for (const auto& input : swept.inputs)
+    request.nested(ASSAY_REQUEST_INPUT, describe(type, &shape, input->quantization));
+  request.nested(
+      ASSAY_REQUEST_OUTPUT,
+      describe(type, &shape, swept.outputs.empty() ? std::nullopt : swept.outputs[0].quantization));
+  add_run(request, run);
+  request.integers(ASSAY_REQUEST_SWEEP, sweep_numbers(*swept.sweep, type));
+  return request.take();
+}
+
+std::size_t memory_needed(const Case& test, std::size_t output_lanes) {
+  constexpr std::size_t kBookkeeping = 2048;
+  std::size_t bytes = kBookkeeping + 3 * output_lanes * test.inputs[0]->type().bytes();
+  for (const auto& input : test.inputs) bytes += input ? 2 * input->bytes().size() : 0;
+  return bytes;
 }
 
 }  // namespace assay

@@ -12,4 +12,12 @@ namespace assay {
 std::string encode_request(const Golden& golden, const Admission& admission,
                            const std::vector<Placement>& runs);
 
+// For a backend that counts through the sweep itself, `row` lanes at a time.
+std::string encode_sweep(const Case& swept, std::uint64_t row, const Admission& admission,
+                         const Placement& run);
+
+// A little more than the kit takes of its arena for a case with that many lanes of result, each as
+// wide as the first input's.
+std::size_t memory_needed(const Case& test, std::size_t output_lanes);
+
 }  // namespace assay

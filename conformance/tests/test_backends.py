@@ -7,6 +7,7 @@ import pytest
 from harness import ROOT, assay, report_of
 
 EVERYTHING = ("--gate", "disputed,invalid")
+BEYOND_SIMD = {"arith.subf: type not declared", "arith.subf: outside the limit rounding=0"}
 CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "ssse3"}
 
 
@@ -22,7 +23,8 @@ def test_standard_suite(backend):
         "run", "--backend", backend, *EVERYTHING, "--require", ROOT / ".ci/require.jsonl"
     )
     assert report["summary"]["passed"] > 50000
-    assert all(reason.endswith("op not declared") for reason in report["why_unsupported"])
+    unsupported = {why for why in report["why_unsupported"] if not why.startswith("affine.")}
+    assert unsupported == (set() if backend == "eigen" else BEYOND_SIMD)
     assert text.splitlines()[-1].startswith("PASS")
     if flag:
         assert report["backend"]["name"].lower() == f"simd ({backend.removeprefix('simd:')})"

@@ -14,7 +14,7 @@ ROWS = [
     ("reference",),
     ("vectors/format", "reports", "oracle", "fuzz"),
     ("conformance/runner", "conformance/backends"),
-    ("vectors/suite",),
+    ("vectors/suite", "vectors/export"),
     ("conformance/cli",),
 ]
 
@@ -30,7 +30,7 @@ def without_times(text):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/backends.md", "docs/format.md", "docs/affine.md"]
+    "page", ["README.md", "docs/backends.md", "docs/format.md", "docs/affine.md", "docs/floats.md"]
 )
 def test_transcripts_in_the_manual_are_true(page):
     Path("conformance").symlink_to(ROOT / "conformance")

@@ -174,7 +174,7 @@ std::vector<Predicate> simplifying_faults() {
   return faults;
 }
 
-std::optional<Reproducer> mlir_reproducer(const Case& test) {
+std::optional<Reproducer> mlir_reproducer(const Case& test, int /*folding_release*/) {
   const auto result = parse(map_text(test));
   const auto* parsed = std::get_if<Parsed>(&result);
   if (!parsed) return std::nullopt;

@@ -11,6 +11,6 @@ std::vector<Predicate> flattening_faults();
 std::vector<Predicate> simplifying_faults();
 
 // A file for mlir-opt that holds the case's map as it was typed.
-std::optional<Reproducer> mlir_reproducer(const Case& test);
+std::optional<Reproducer> mlir_reproducer(const Case& test, int folding_release);
 
 }  // namespace assay::affine

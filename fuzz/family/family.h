@@ -37,6 +37,7 @@ struct Family {
     ElementType type;
     std::size_t standard;
     std::size_t smoke;
+    std::size_t exhaustive = 0;
   };
 
   std::string_view name;

@@ -9,6 +9,9 @@
 
 namespace assay {
 
+// Whether some wrong way of computing gives these bits in this lane of the first output.
+using LaneModel = bool (*)(const Case& valid, std::size_t lane, Bits got);
+
 // A named shape of case on which some implementation fails, in this kind of way. Reports group
 // failures by the first that holds, and known-failure lists refer to them.
 struct Predicate {
@@ -16,6 +19,13 @@ struct Predicate {
   std::string_view meaning;
   std::string_view kind;
   bool (*holds)(const Case& valid);
+  LaneModel model = nullptr;  // if it has one, that must also give every wrong lane
+};
+
+// A common mistake. One lane may match by chance, so it is named only if it fits a whole group.
+struct Slip {
+  std::string_view description;
+  LaneModel model;
 };
 
 // The case as input for the tool under test, fit for a bug report.
@@ -24,12 +34,21 @@ struct Reproducer {
   std::string text;
 };
 
+// Text to append to one of an export's files.
+struct FilePart {
+  std::string file;
+  std::string text;
+};
+
 struct OpGenerators {
   const OpDescriptor* op;
   Families families;
   Case (*arbitrary)(Random& random);  // any kind of case, now and then an invalid one
   std::vector<Predicate> predicates = {};
-  std::optional<Reproducer> (*reproducer)(const Case& any) = nullptr;
+  std::vector<Slip> slips = {};
+  // `folding_release` is that of the MLIR whose folder is under test, or 0.
+  std::optional<Reproducer> (*reproducer)(const Case& any, int folding_release) = nullptr;
+  std::optional<FilePart> (*testfloat)(const Golden& any) = nullptr;
 };
 
 }  // namespace assay

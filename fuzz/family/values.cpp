@@ -18,6 +18,13 @@ float step_float(float x, std::int64_t places) {
   return std::bit_cast<float>(static_cast<std::uint32_t>(std::bit_cast<std::uint32_t>(x) + places));
 }
 
+std::vector<ElementType> float_types() {
+  std::vector<ElementType> types;
+  types.reserve(kFloatFormats.size());
+  for (const FloatFormat& format : kFloatFormats) types.push_back(ElementType::floating(format));
+  return types;
+}
+
 Bits random_bits(Random& random, ElementType type) {
   Bits bits = random.next();
   if (type.width() > 64) bits = bits << 64 | random.next();

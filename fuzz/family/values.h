@@ -18,6 +18,8 @@ float random_scale(Random& random, int low, int high);
 // The float32 that many places up, or down, from a positive one.
 float step_float(float x, std::int64_t places);
 
+std::vector<ElementType> float_types();
+
 Bits random_bits(Random& random, ElementType type);
 
 // Zeros, the least and greatest subnormal and normal numbers, 1, infinities, and quiet and

@@ -12,11 +12,21 @@ Solver::Solver(z3::context& context, unsigned work, const QueryLog& log)
 Proof Solver::prove(const z3::expr& claim, std::string_view name) {
   const Scope scope(*this);
   z3_.add(!claim);
-  const z3::check_result result = z3_.check();
-  if (result == z3::sat) model_ = z3_.get_model();
+  return check(z3_, name);
+}
+
+Proof Solver::prove_by_bit_blasting(const z3::expr& claim, std::string_view name) {
+  z3::solver finite = z3::tactic(claim.ctx(), "qffpbv").mk_solver();
+  finite.add(!claim);
+  return check(finite, name);
+}
+
+Proof Solver::check(z3::solver& solver, std::string_view name) {
+  const z3::check_result result = solver.check();
+  if (result == z3::sat) model_ = solver.get_model();
   if (log_) {
     constexpr std::array kStatus{"unsat", "sat", "unknown"};
-    log_(name, "(set-logic ALL)\n" + z3_.to_smt2(kStatus.at(result)));
+    log_(name, "(set-logic ALL)\n" + solver.to_smt2(kStatus.at(result)));
   }
   if (result == z3::unknown) return Proof::unknown;
   return result == z3::unsat ? Proof::proved : Proof::refuted;

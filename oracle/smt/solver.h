@@ -31,10 +31,15 @@ class Solver {
   // Whether the claim follows from the assumptions.
   Proof prove(const z3::expr& claim, std::string_view name);
 
+  // Without the assumptions or the budget.
+  Proof prove_by_bit_blasting(const z3::expr& claim, std::string_view name);
+
   // In the counterexample of the last claim that was refuted.
   affine::Integer value_of(const z3::expr& term) const;
 
  private:
+  Proof check(z3::solver& solver, std::string_view name);
+
   z3::solver z3_;
   const QueryLog& log_;
   std::optional<z3::model> model_;

@@ -46,6 +46,11 @@ class Argument {
     given(fact);
   }
 
+  // One claim about bit-vectors and floats, which is a finite problem and so needs no budget.
+  void claim_of_floats(const z3::expr& fact) {
+    verdict_ = solver_.prove_by_bit_blasting(fact, id_);
+  }
+
   Proof verdict() const { return verdict_; }
 
  private:
@@ -59,12 +64,13 @@ class Argument {
 };
 
 struct Theorem {
-  std::string_view id;
-  std::string_view statement;
-  void (*argue)(Argument& argument);
+  std::string id;
+  std::string statement;
+  std::function<void(Argument&)> argue;
 };
 
 std::vector<Theorem> affine_lemmas();
 std::vector<Theorem> tensor_theorems();
+Theorem subtraction_theorem(std::string id, const FloatFormat& format, Rounding rounding);
 
 }  // namespace assay::smt

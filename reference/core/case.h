@@ -23,6 +23,14 @@ struct OutputDeclaration {
   bool operator==(const OutputDeclaration&) const = default;
 };
 
+// Pair number a * 2^width + b has the operands with the bits a and b.
+struct Sweep {
+  std::uint64_t first;
+  std::uint64_t count;
+
+  bool operator==(const Sweep&) const = default;
+};
+
 struct Case {
   explicit Case(const OpDescriptor& descriptor);
 
@@ -37,6 +45,7 @@ struct Case {
   Attributes attributes;
   std::vector<std::optional<Tensor>> inputs;  // nullopt is an optional input left out
   std::vector<OutputDeclaration> outputs;
+  std::optional<Sweep> sweep;  // the inputs then have no lanes, and only give their types
 };
 
 enum class Level {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <utility>
 
 #include "reference/core/spelling.h"
@@ -10,6 +11,14 @@
 namespace assay {
 namespace {
 
+double nearest_double(const BinaryNumber& number) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(*nearest_code(kDouble, number)));
+}
+
+std::string approximately(const BinaryNumber& number) {
+  return text("about ", nearest_double(number));
+}
+
 std::string float_value_text(const FloatFormat& format, Bits bits) {
   if (format.is_nan(bits)) return "nan";
   const std::optional<BinaryNumber> value = value_of(format, bits);
@@ -17,8 +26,14 @@ std::string float_value_text(const FloatFormat& format, Bits bits) {
   if (format.width() <= kSingle.width()) {
     return text(std::bit_cast<float>(static_cast<std::uint32_t>(*nearest_code(kSingle, *value))));
   }
-  return text(format.width() > kDouble.width() ? "about " : "",
-              std::bit_cast<double>(static_cast<std::uint64_t>(*nearest_code(kDouble, *value))));
+  // A double would show these as 0 or infinity.
+  constexpr int kFar = 900;
+  if (format.width() > kDouble.width() && value->significand != 0 &&
+      std::abs(value->exponent) > kFar) {
+    const BinaryNumber scaled{value->negative, value->significand, -format.fraction_bits};
+    return text(approximately(scaled), " * 2^", value->exponent + format.fraction_bits);
+  }
+  return format.width() > kDouble.width() ? approximately(*value) : text(nearest_double(*value));
 }
 
 }  // namespace

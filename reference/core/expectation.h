@@ -31,6 +31,7 @@ class ExpectedTensor {
   // Lanes are freed in rising order.
   void allow(Freedom freedom);
   const Freedom* freedom_of(std::size_t lane) const;
+  const std::vector<Freedom>& freedoms() const { return freedoms_; }
 
   bool allows(std::size_t lane, Bits bits) const;
   std::string describe_lane(std::size_t lane) const;
@@ -62,7 +63,13 @@ struct EquivalentTo {
   bool operator==(const EquivalentTo&) const = default;
 };
 
-using Expectation = std::variant<ExpectedOutputs, Reject, Unspecified, EquivalentTo>;
+// For a sweep: its lanes under the default profile, in one number.
+struct Digest {
+  std::uint64_t value;
+  bool operator==(const Digest&) const = default;
+};
+
+using Expectation = std::variant<ExpectedOutputs, Reject, Unspecified, EquivalentTo, Digest>;
 
 Expectation expect(ExpectedTensor only_output);
 

@@ -66,7 +66,16 @@ struct OpDescriptor {
   std::optional<Prepared> (*prepare)(const Case& valid, const Profile& profile) = nullptr;
   // What one lane of the first output is made from, in a line: "0 - 1 at scales 1, 1 -> 2".
   std::string (*describe_lane)(const Case& valid, std::size_t lane) = nullptr;
+
+  // Each lane of the one output depends on the same lane of each input, after broadcasting, and on
+  // no other. Such a case can be swept, and cut into pieces.
+  bool is_elementwise = false;
 };
+
+// The `prepare` of an op whose bare kernel needs nothing but its tensors.
+inline std::optional<Prepared> no_parameters(const Case& /*valid*/, const Profile& /*profile*/) {
+  return Prepared{};
+}
 
 using OpCatalog = std::span<const OpDescriptor* const>;
 
@@ -76,7 +85,8 @@ const OpDescriptor& find_op(OpCatalog catalog, std::string_view name);
 // As Case::type_name spells it. Throws Error if no case of the op could have it.
 std::string find_type_name(const OpDescriptor& op, std::string_view name);
 
-// The reference's answer. Throws Error only if the result would pass a size limit.
+// The reference's answer; for a sweep, only its level counts. Throws Error only if the result would
+// pass a size limit.
 Golden make_golden(Case test, const Profile& profile);
 
 }  // namespace assay

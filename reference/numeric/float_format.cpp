@@ -76,6 +76,10 @@ bool FloatFormat::is_nan(Bits code) const {
   return false;
 }
 
+std::optional<Bits> FloatFormat::greatest_below_nans() const {
+  return non_finite == NonFinite::nan_is_all_ones ? magnitude_mask() - 1 : infinity();
+}
+
 std::optional<Bits> nearest_code(const FloatFormat& format, const BinaryNumber& number) {
   if (number.negative && format.exponent_only) return std::nullopt;
   const std::optional<Bits> magnitude = nearest_magnitude(format, number);

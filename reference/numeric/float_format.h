@@ -35,6 +35,8 @@ struct FloatFormat {
   std::optional<Bits> infinity() const;
   std::optional<Bits> canonical_nan() const;
   bool is_nan(Bits code) const;
+  // The magnitude above which every code is a NaN, where there is one.
+  std::optional<Bits> greatest_below_nans() const;
 };
 
 inline constexpr FloatFormat kHalf{"f16", 5, 10, 15};

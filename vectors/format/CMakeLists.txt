@@ -1,2 +1,2 @@
-assay_library(assay_format FOLDERS . LINKS assay_core dep::crypto dep::fmt dep::json dep::mpfr dep::gmp)
+assay_library(assay_format FOLDERS . LINKS assay_core dep::crypto dep::fmt dep::xxhash dep::json dep::mpfr dep::gmp)
 assay_unit_tests(format FOLDERS . LINKS assay_format assay_generators)

@@ -1,5 +1,6 @@
 #include "vectors/format/answer.h"
 
+#include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 
 namespace assay {
@@ -12,7 +13,8 @@ Integers read_row(Json row) {
 }
 
 void write_computed(JsonWriter& out, const Computed& computed) {
-  if (!computed.outputs.empty() || (!computed.map && computed.rows.empty())) {
+  if (computed.digest) out.member("digest", to_text(*computed.digest));
+  if (!computed.outputs.empty() || (!computed.map && !computed.digest && computed.rows.empty())) {
     write_json(out.key("outputs"), computed.outputs);
   }
   if (computed.map) out.member("map", *computed.map);
@@ -28,10 +30,11 @@ Answer read_answer(Json json) {
   const auto outputs = json.find("outputs");
   const auto map = json.find("map");
   const auto rows = json.find("rows");
+  const auto digest = json.find("digest");
   const auto error = json.find("error");
   const auto unsupported = json.find("unsupported");
-  if ((outputs || map || rows ? 1 : 0) + (error ? 1 : 0) + (unsupported ? 1 : 0) != 1) {
-    json.fail(R"(a result has one of "outputs", "map", "error" and "unsupported")");
+  if ((outputs || map || rows || digest ? 1 : 0) + (error ? 1 : 0) + (unsupported ? 1 : 0) != 1) {
+    json.fail(R"(a result has one of "outputs", "map", "digest", "error" and "unsupported")");
   }
   if (error) return Refused{std::string(error->string("\"error\""))};
   if (unsupported) return Declined{std::string(unsupported->string("\"unsupported\""))};
@@ -39,6 +42,7 @@ Answer read_answer(Json json) {
   if (outputs) computed.outputs = read_list(*outputs, "\"outputs\"", read_tensor);
   if (map) computed.map = map->string("\"map\"");
   if (rows) computed.rows = read_list(*rows, "\"rows\"", read_row);
+  if (digest) computed.digest = read_digest(*digest);
   return computed;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reference/core/attributes.h"
-#include "reference/core/tensor.h"
+#include "reference/core/expectation.h"
 #include "vectors/format/json_reader.h"
 #include "vectors/format/json_writer.h"
 
@@ -17,6 +17,7 @@ struct Computed {
   std::vector<Tensor> outputs = {};
   std::optional<std::string> map = {};  // the text that a transformation gave
   std::vector<Integers> rows = {};
+  std::optional<Digest> digest = {};  // of a sweep
 
   bool operator==(const Computed&) const = default;
 };

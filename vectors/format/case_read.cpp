@@ -3,7 +3,9 @@
 
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
+#include "reference/core/sweep.h"
 #include "vectors/format/case_json.h"
+#include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 
 namespace assay {
@@ -44,7 +46,8 @@ void read_attributes(Json json, Case& test) {
 }
 
 Expectation read_expectation(Json json) {
-  json.allow_only("kind of expectation", {"outputs", "reject", "unspecified", "equivalent_to"});
+  json.allow_only("kind of expectation",
+                  {"outputs", "reject", "unspecified", "equivalent_to", "digest"});
   std::vector<Expectation> given;
   if (const auto outputs = json.find("outputs")) {
     if (outputs->size("\"outputs\"") == 0)
@@ -60,10 +63,21 @@ Expectation read_expectation(Json json) {
   if (const auto form = json.find("equivalent_to")) {
     given.emplace_back(EquivalentTo{std::string(form->string("\"equivalent_to\""))});
   }
+  if (const auto digest = json.find("digest")) given.emplace_back(read_digest(*digest));
   if (given.size() != 1) {
-    json.fail(R"("expected" takes one of "outputs", "reject", "unspecified" and "equivalent_to")");
+    json.fail(
+        R"("expected" takes one of "outputs", "reject", "unspecified", "equivalent_to" and "digest")");
   }
   return std::move(given[0]);
+}
+
+void read_sweep(Json json, Case& test) {
+  json.allow_only("key of a sweep", {"first", "count"});
+  const auto number = [&](const char* key) {
+    return static_cast<std::uint64_t>(json.at(key).integer(key, 0, INT64_MAX));
+  };
+  test.sweep = {number("first"), number("count")};
+  if (const auto flaw = flaw_of_sweep(test)) json.fail(*flaw);
 }
 
 }  // namespace
@@ -106,11 +120,14 @@ StoredCase read_case(Json json, OpCatalog ops) {
   if (const auto outputs = json.find("outputs")) {
     test.outputs = read_list(*outputs, "\"outputs\"", read_declaration);
   }
+  if (const auto sweep = json.find("sweep")) read_sweep(*sweep, test);
   if (const auto level = json.find("level")) {
     stored.level =
         static_cast<Level>(read_choice(*level, "level", {kLevelNames.begin(), kLevelNames.end()}));
   }
   if (const auto expected = json.find("expected")) stored.expected = read_expectation(*expected);
+  if (stored.expected && std::holds_alternative<Digest>(*stored.expected) != test.sweep.has_value())
+    json.fail(R"(a case has a "sweep" just when it expects a "digest")");
   if (const auto element = json.find("element"); element && element->is(JsonKind::natural)) {
     stored.element = static_cast<std::size_t>(element->integer("\"element\"", 0, UINT64_MAX));
   }
@@ -139,6 +156,7 @@ std::optional<std::string> doubt_about_keys(Json json, const OpDescriptor& op) {
 Golden reevaluate(StoredCase stored, const Profile& profile) {
   try {
     Golden golden = make_golden(std::move(stored.test), profile);
+    if (golden.test.sweep) golden.expected = reference_digest(golden.test);
     const bool suits = stored.level != Level::invalid && golden.test.op->has_answer(golden.test);
     if (stored.level && suits) golden.level = *stored.level;
     return golden;

@@ -1,4 +1,5 @@
 #include "vectors/format/case_json.h"
+#include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 
 namespace assay {
@@ -19,6 +20,7 @@ struct ExpectationWriter {
   void operator()(const Reject& rejection) const { out.member("reject", rejection.reason); }
   void operator()(const Unspecified& open) const { out.member("unspecified", open.reason); }
   void operator()(const EquivalentTo& form) const { out.member("equivalent_to", form.text); }
+  void operator()(const Digest& digest) const { out.member("digest", to_text(digest)); }
 
   JsonWriter& out;
 };
@@ -41,6 +43,10 @@ void write_members(JsonWriter& out, const Golden& golden) {
   }
   out.end_array();
   if (!test.outputs.empty()) write_json(out.key("outputs"), test.outputs);
+  if (test.sweep) {
+    out.key("sweep").begin_object().member("first", test.sweep->first);
+    out.member("count", test.sweep->count).end_object();
+  }
   out.member("level", name_of(golden.level)).key("expected").begin_object();
   std::visit(ExpectationWriter{out}, golden.expected);
   out.end_object();

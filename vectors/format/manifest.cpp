@@ -11,8 +11,8 @@ namespace {
 
 Manifest::File read_file_entry(Json json) {
   const std::string name(json.at("name").string("\"name\""));
-  if (name.find('/') != std::string::npos || !name.ends_with(".jsonl")) {
-    json.at("name").fail_wanting("\"name\"", "a .jsonl file of this folder");
+  if (name.find('/') != std::string::npos) {
+    json.at("name").fail_wanting("\"name\"", "a file of this folder");
   }
   return {name, static_cast<std::uint64_t>(json.at("cases").integer("\"cases\"", 0, UINT64_MAX)),
           std::string(json.at("sha256").string("\"sha256\""))};

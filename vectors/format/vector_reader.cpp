@@ -37,6 +37,8 @@ void VectorReader::list_folder(const fs::path& folder) {
   for (const std::string& file : unlisted)
     warn_(file + " is not in the folder's manifest, so it is left out");
   for (const Manifest::File& file : manifest_->files) {
+    if (!file.name.ends_with(".jsonl"))
+      throw Error(folder.string() + ": is an export for other tools; assay reads only jsonl");
     files_.push_back(folder / file.name);
     if (sha256_of(files_.back()) != file.sha256) {
       throw Error(text(files_.back(), ": its SHA-256 does not match ", kManifestName,

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "reference/core/error.h"
-#include "vectors/format/case_json.h"
+#include "reference/core/text.h"
 
 namespace assay {
 
@@ -21,14 +21,13 @@ bool VectorWriter::wrote_earlier(const std::string& name) const {
          });
 }
 
-void VectorWriter::add(const Golden& golden) {
-  const std::string name = text(golden.test.op->name, ".jsonl");
+void VectorWriter::append(const std::string& name, std::string_view content, std::uint64_t cases) {
   auto open = files_.find(name);
   if (open == files_.end()) {
     open = files_.emplace(name, OpenFile{OutputFile(staging_.staged(name))}).first;
   }
-  open->second.file.write(to_line(golden));
-  ++open->second.cases;
+  open->second.file.write(content);
+  open->second.cases += cases;
 }
 
 Manifest VectorWriter::commit(Provenance provenance) {

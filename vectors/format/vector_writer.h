@@ -10,13 +10,13 @@
 
 namespace assay {
 
-// Writes a folder of vectors, one file an op. Nothing in the folder changes before `commit`, and
+// Writes a folder of vectors and its manifest. Nothing in the folder changes before `commit`, and
 // only files that its earlier manifest vouches for are ever replaced or removed.
 class VectorWriter {
  public:
   explicit VectorWriter(const std::filesystem::path& folder);
 
-  void add(const Golden& golden);
+  void append(const std::string& name, std::string_view content, std::uint64_t cases);
   Manifest commit(Provenance provenance);
 
  private:

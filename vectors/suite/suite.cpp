@@ -3,8 +3,22 @@
 #include <utility>
 
 #include "reference/core/spelling.h"
+#include "vectors/format/digest.h"
+#include "vectors/suite/digests.h"
 
 namespace assay {
+
+namespace {
+
+Golden golden_of(Case test, const Profile& profile) {
+  Golden golden = make_golden(std::move(test), profile);
+  if (!golden.test.sweep) return golden;
+  const std::optional<Digest> known = checked_in_digest(golden.test.id);
+  golden.expected = known ? *known : reference_digest(golden.test);
+  return golden;
+}
+
+}  // namespace
 
 const Suite& find_suite(std::string_view name) { return find_named("suite", kSuites, name); }
 
@@ -31,8 +45,8 @@ std::optional<PendingCase> SuiteCases::next() {
       if (selection_.globs.empty() ||
           selection_.takes(case_id(*series.op, series.type, *series.family, number))) {
         return PendingCase{[series, number, seed = seed_, profile = profile_] {
-          return make_golden(make_case(*series.op, series.type, *series.family, number, seed),
-                             profile);
+          return golden_of(make_case(*series.op, series.type, *series.family, number, seed),
+                           profile);
         }};
       }
     }
@@ -46,9 +60,11 @@ double SuiteCases::share_done() const {
 
 std::optional<Golden> suite_case(const std::string& id, std::uint64_t seed,
                                  const Profile& profile) {
-  const std::optional<PendingCase> pending =
-      SuiteCases(find_suite("standard"), {.globs = {glob_for(id)}}, seed, profile).next();
-  return pending ? std::optional(pending->build()) : std::nullopt;
+  for (const char* name : {"standard", "exhaustive"}) {
+    SuiteCases cases(find_suite(name), {.globs = {glob_for(id)}}, seed, profile);
+    if (const std::optional<PendingCase> pending = cases.next()) return pending->build();
+  }
+  return std::nullopt;
 }
 
 }  // namespace assay

@@ -23,6 +23,8 @@ inline constexpr std::array kSuites{
     Suite{"smoke", "the first few cases of each family; checked in as vectors/smoke",
           &Family::Share::smoke},
     Suite{"standard", "the gate: every family in full", &Family::Share::standard},
+    Suite{"exhaustive", "sweeps: every pair of each float type of 16 bits or fewer",
+          &Family::Share::exhaustive},
 };
 
 // Throws Error, with the nearest spelling, if there is none.
@@ -58,7 +60,7 @@ class SuiteCases final : public CaseSource {
   std::size_t visited_ = 0;
 };
 
-// The case of the standard suite with this id.
+// The case of any suite with this id.
 std::optional<Golden> suite_case(const std::string& id, std::uint64_t seed, const Profile& profile);
 
 }  // namespace assay

@@ -10,7 +10,8 @@ static void find_op(assay_job* job) {
   assay_span rest = job->request;
   assay_span value;
   for (uint8_t tag = 0; assay_next_field(&rest, &tag, &value);) {
-    if (tag >= ASSAY_ESSENTIAL_TAGS) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, "needs a newer kit");
+    if (tag == ASSAY_REQUEST_SWEEP) job->sweep = value;
+    if (tag > ASSAY_REQUEST_SWEEP) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, "needs a newer kit");
   }
   const int64_t entry = assay_first_integer(assay_field(job->request, ASSAY_REQUEST_ENTRY), -1);
   if (rest.begin != rest.end || entry < 0 || entry >= (int64_t)job->backend->op_count) {
@@ -18,6 +19,16 @@ static void find_op(assay_job* job) {
   } else {
     job->op = &job->backend->ops[entry];
   }
+}
+
+bool assay_call_kernel(assay_job* job) {
+  job->in_kernel = true;
+  const assay_status status = job->op->run(&job->call);
+  job->in_kernel = false;
+  if (status == ASSAY_UNSUPPORTED) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, NULL);
+  if (status != ASSAY_OK) assay_fail(job, ASSAY_STATUS_REJECTED, NULL);
+  assay_check_buffers(job);
+  return job->status == ASSAY_STATUS_OK && !job->arena->exhausted;
 }
 
 static void run_kernel(assay_job* job) {
@@ -30,21 +41,22 @@ static void run_kernel(assay_job* job) {
   }
   if (job->arena->exhausted) return;
 
-  job->in_kernel = true;
-  const assay_status status = job->op->run(&job->call);
-  job->in_kernel = false;
-  if (status == ASSAY_UNSUPPORTED) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, NULL);
-  if (status != ASSAY_OK) assay_fail(job, ASSAY_STATUS_REJECTED, NULL);
-  assay_check_buffers(job);
-  for (size_t i = 0; job->status == ASSAY_STATUS_OK && i < job->call.output_count; ++i) {
-    assay_put_output(job->arena, &job->call.outputs[i]);
+  if (job->sweep.begin) {
+    assay_run_sweep(job);
+  } else if (assay_call_kernel(job)) {
+    for (size_t i = 0; i < job->call.output_count; ++i)
+      assay_put_output(job->arena, &job->call.outputs[i]);
   }
 }
 
 void assay_preview_job(assay_job* job) {
   find_op(job);
-  if (job->status == ASSAY_STATUS_OK && job->op->preview && assay_decode_tensors(job))
-    job->op->preview(&job->call);
+  if (job->status != ASSAY_STATUS_OK || !job->op->preview || job->sweep.begin ||
+      !assay_decode_tensors(job))
+    return;
+  for (size_t i = 0; i < job->call.input_count; ++i)
+    job->tensors[i].data = (void*)job->buffers[i].original;
+  job->op->preview(&job->call);
 }
 
 void assay_run_job(assay_job* job) {

@@ -29,6 +29,7 @@ typedef struct assay_job {
   const assay_port* port;
   assay_arena* arena;
   assay_span request;
+  assay_span sweep; /* its `begin` is NULL for an ordinary case */
   const assay_op* op;
   assay_tensor* tensors; /* inputs, then outputs */
   assay_buffer* buffers; /* one a slot: inputs, outputs, then scratch */
@@ -53,6 +54,12 @@ static inline void assay_fail(assay_job* job, int status, const char* message) {
 void assay_preview_job(assay_job* job);
 void assay_run_job(assay_job* job);
 void assay_finish_reply(assay_job* job, uint8_t* reply);
+
+/* job.c: one call on placed buffers. False if that went wrong. */
+bool assay_call_kernel(assay_job* job);
+
+/* sweep.c */
+void assay_run_sweep(assay_job* job);
 
 /* tensors.c */
 bool assay_decode_tensors(assay_job* job);

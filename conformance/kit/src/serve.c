@@ -40,6 +40,7 @@ static bool greet(server* self) {
   assay_put_integer_field(&arena, ASSAY_GREETING_OVER_READ, (int64_t)backend->over_read);
   assay_put_integer_field(&arena, ASSAY_GREETING_FENCES, port->fenced_region != NULL);
   assay_put_integer_field(&arena, ASSAY_GREETING_BATCHES, batches(backend));
+  assay_put_integer_field(&arena, ASSAY_GREETING_SWEEPS, backend->digest != NULL);
   for (size_t i = 0; i < backend->op_count; ++i) {
     const assay_op* op = &backend->ops[i];
     uint8_t* entry = assay_open_field(&arena, ASSAY_GREETING_ENTRY);

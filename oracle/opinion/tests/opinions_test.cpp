@@ -3,8 +3,10 @@
 #include <rapidcheck/gtest.h>
 
 #include "fuzz/property/cases.h"
+#include "oracle/ops/arith/subf/opinion.h"
 #include "oracle/ops/tfl/strided_slice/opinion.h"
 #include "oracle/ops/tfl/sub/opinion.h"
+#include "oracle/ops/vector/extractelement/opinion.h"
 #include "reference/registry/registry.h"
 #include "vectors/suite/suite.h"
 
@@ -13,7 +15,8 @@ namespace {
 
 // The affine ops are judged by proof, and their second opinion is the prover.
 std::vector<const OpDescriptor*> tensor_ops() {
-  return {&find_op(all_ops(), "tfl.sub"), &find_op(all_ops(), "tfl.strided_slice")};
+  return {&find_op(all_ops(), "tfl.sub"), &find_op(all_ops(), "tfl.strided_slice"),
+          &find_op(all_ops(), "arith.subf"), &find_op(all_ops(), "vector.extractelement")};
 }
 
 Operand operand_of(ElementType type, const std::optional<Quantization>& quantization) {
@@ -28,7 +31,7 @@ Operand operand_of(const Tensor& tensor) {
   return operand;
 }
 
-Opinion opinion_on(const Case& test) {
+Opinion tflite_opinion_on(const Case& test) {
   const Attributes& attrs = test.attributes;
   if (test.inputs.size() != test.op->input_roles.size()) return {Finding::rejected};
   const Operand first = operand_of(*test.inputs[0]);
@@ -47,8 +50,23 @@ Opinion opinion_on(const Case& test) {
                                mask("shrink_axis_mask"), attrs.get<bool>("offset")});
 }
 
-bool agrees(const Golden& golden) {
-  const Opinion opinion = opinion_on(golden.test);
+std::vector<Opinion> opinions_on(const Case& test) {
+  if (test.op->name.starts_with("tfl.")) return {tflite_opinion_on(test)};
+  const bool is_subf = test.op->name == "arith.subf";
+  if (test.inputs.size() > 2 || !test.outputs.empty() || (is_subf && test.inputs.size() < 2))
+    return {{Finding::rejected}};
+  const Operand a = operand_of(*test.inputs[0]);
+  const Operand b = operand_of(*test.inputs.back());
+  if (!is_subf) return {extractelement(a, test.inputs.size() == 2 ? &b : nullptr)};
+  const auto& rounding = test.attributes.get<std::string>("rounding");
+  std::vector opinions{subf_by_hardware(a, b, rounding)};
+  if (rounding == "to_nearest_even") opinions.push_back(subf_by_eigen(a, b));
+  std::erase_if(opinions, [](const Opinion& one) { return one.finding == Finding::beyond_limits; });
+  opinions.push_back(subf_by_mpfr(a, b, rounding));
+  return opinions;
+}
+
+bool agrees(const Golden& golden, const Opinion& opinion) {
   if (std::holds_alternative<Reject>(golden.expected)) return opinion.finding == Finding::rejected;
   if (std::holds_alternative<Unspecified>(golden.expected))
     return opinion.finding == Finding::undefined;
@@ -63,6 +81,11 @@ bool agrees(const Golden& golden) {
     if (!expected.allows(lane, got.bits(lane))) return false;
   }
   return true;
+}
+
+bool agrees(const Golden& golden) {
+  return std::ranges::all_of(opinions_on(golden.test),
+                             [&](const Opinion& one) { return agrees(golden, one); });
 }
 
 void expect_agreement_on(std::string_view suite) {
@@ -85,7 +108,8 @@ RC_GTEST_PROP(Opinions, AgreeOnArbitraryCases, ()) {
 }
 
 TEST(Opinions, DisagreeWithAWrongReference) {
-  for (const char* id : {"tfl.sub/i8/unit-ties/0", "tfl.strided_slice/f32/ranks/2"}) {
+  for (const char* id : {"tfl.sub/i8/unit-ties/0", "tfl.strided_slice/f32/ranks/2",
+                         "arith.subf/f128/ties/0", "vector.extractelement/i8/lanes/0"}) {
     Golden golden = suite_case(id, 0, kDefaultProfile).value();
     ExpectedTensor& expected = std::get<ExpectedOutputs>(golden.expected)[0];
     Tensor wrong = expected.tensor();

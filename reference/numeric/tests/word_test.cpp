@@ -9,6 +9,7 @@ namespace opaque {
 
 struct Condition {
   friend Condition operator&&(Condition a, Condition b) { return {a.holds && b.holds}; }
+  friend Condition operator&&(Condition a, bool b) { return {a.holds && b}; }
   friend Condition operator||(Condition a, Condition b) { return {a.holds || b.holds}; }
   Condition operator!() const { return {!holds}; }
 

@@ -41,12 +41,13 @@ struct Recording {
   nlohmann::json observed;
 };
 
-std::vector<Recording> recordings(const std::string& subject) {
+std::vector<Recording> recordings(const std::string& subject, const std::string& name = "open",
+                                  const Profile& profile = kDefaultProfile) {
   std::vector<Recording> all;
-  std::ifstream file("vectors/recorded/" + subject + "/open.jsonl");
+  std::ifstream file("vectors/recorded/" + subject + "/" + name + ".jsonl");
   for (std::string line; std::getline(file, line);) {
-    all.push_back({make_golden(parse_case(line).test, kDefaultProfile),
-                   nlohmann::json::parse(line).at("observed")});
+    all.push_back(
+        {make_golden(parse_case(line).test, profile), nlohmann::json::parse(line).at("observed")});
   }
   return all;
 }
@@ -119,6 +120,31 @@ TEST(Recordings, SliceRulesAreTheOnesTensorFlowNames) {
     EXPECT_EQ(rule_of(recording.golden.expected),
               "tfl.strided_slice." + rules.at(tensorflow->at("error")))
         << recording.golden;
+  }
+}
+
+TEST(Recordings, SubfAgreesWithEveryImplementationEvenOnNanPayloads) {
+  for (const char* profile : {"tflite", "strict-nan"}) {
+    const std::vector<Recording> all = recordings("float", "open-subf", find_profile(profile));
+    ASSERT_EQ(all.size(), 145U);
+    for (const Recording& recording : all) {
+      for (const auto& [names, observation] : recording.observed.items())
+        EXPECT_TRUE(recording.agrees(observation)) << names << ": " << recording.golden;
+    }
+  }
+}
+
+TEST(Recordings, ExtractelementAgreesWithEveryImplementationThatDoesNotCrash) {
+  const std::vector<Recording> all = recordings("float", "open-extract");
+  ASSERT_EQ(all.size(), 80U);
+  for (const Recording& recording : all) {
+    const auto* outputs = std::get_if<ExpectedOutputs>(&recording.golden.expected);
+    EXPECT_EQ(outputs && outputs->at(0).freedom_of(0),
+              recording.golden.test.id.find("/poison/") != std::string::npos)
+        << recording.golden;
+    for (const auto& [names, observation] : recording.observed.items())
+      EXPECT_TRUE(observation.contains("crash") || recording.agrees(observation))
+          << names << ": " << recording.golden;
   }
 }
 

@@ -7,6 +7,7 @@
 #include "assay/host.h"
 #include "conformance/backends/mlir/attribute_text.h"
 #include "conformance/backends/mlir/simplify/mlir_opt.h"
+#include "conformance/backends/mlir/tools/program.h"
 
 namespace assay::mlir_backend {
 namespace {

@@ -19,6 +19,4 @@ struct OptRun {
 
 OptRun run_mlir_opt(const std::string& program, std::span<const std::string> attributes);
 
-std::string version_of(const std::string& program);
-
 }  // namespace assay::mlir_backend

@@ -50,10 +50,22 @@ typedef struct assay_op {
       limits;    /* on the features in `assay list ops`: "broadcast=0 rank<=4"; NULL for none */
   bool prepared; /* a bare kernel: it gets prepared parameters, and only cases that have them */
   void* user;
-  /* For a backend that works in batches: called on every case of a batch, without its buffers,
-   * before `run` is called on the first. */
+  /* For a backend that works in batches: called on every case of a batch before `run` is called on
+   * the first. Outputs have no data, and that of inputs may be misaligned. */
   void (*preview)(assay_call* call);
 } assay_op;
+
+/* The results of one call of a kernel during a sweep. */
+typedef struct assay_swept_row {
+  void* lanes; /* may be changed */
+  size_t count;
+  size_t element_size; /* 1 or 2 */
+  bool is_first;
+  /* A lane whose bits under this mask exceed `greatest_number` counts as `canonical_nan`. */
+  uint16_t magnitude_mask;
+  uint16_t greatest_number;
+  uint16_t canonical_nan;
+} assay_swept_row;
 
 typedef struct assay_backend {
   const char* name;
@@ -61,6 +73,9 @@ typedef struct assay_backend {
   size_t op_count;
   size_t alignment; /* that the kernels need, a power of two to 64; 0 for the element's own */
   size_t over_read; /* bytes that they may read past the end of an input */
+  /* Returns XXH3-64 of all rows since the first; assay/xxh3.h has one. Without it the host sends
+   * every operand of a sweep, which is a hundred times slower. */
+  uint64_t (*digest)(const assay_swept_row* row);
 } assay_backend;
 
 /* ---- Inside a kernel. Memory that these return lasts until it returns. ---- */

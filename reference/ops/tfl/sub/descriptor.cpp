@@ -115,7 +115,8 @@ const OpDescriptor& descriptor() {
       .has_answer = has_answer,
       .level = level,
       .prepare = prepare,
-      .describe_lane = describe_lane};
+      .describe_lane = describe_lane,
+      .is_elementwise = true};
   return op;
 }
 

@@ -7,16 +7,7 @@ namespace assay::tfl::sub {
 namespace {
 
 void note_steps(Trace& trace, const Float& path, const Float::Steps& steps) {
-  const FloatSubtraction<std::uint32_t>& d = steps.difference;
-  const auto significand = [](Bits bits) { return hexadecimal(bits, 28); };
-  trace.note("larger", significand(d.larger), "its significand, then guard, round and sticky bits");
-  trace.note("gap", d.exponent_gap, "difference of the exponents");
-  trace.note("smaller", significand(d.smaller), "shifted right by gap; lost bits set the last one");
-  trace.note("sum", significand(d.sum), "larger - smaller, or + if a and b differ in sign");
-  trace.note("normalized", significand(d.normalized), "leading bit at 26, unless subnormal");
-  trace.note("exponent", d.exponent, "biased, before rounding");
-  trace.note("increment", d.round_increment, "from the last three bits, ties to even");
-  trace.note("difference", kF32.describe(d.result), "a - b; NaN and infinity take precedence");
+  note_subtraction(trace, path.choices, kF32, steps.a, steps.b, Rounding::to_nearest_even);
   trace.note("lo, hi", text(kF32.describe(path.low), ", ", kF32.describe(path.high)),
              "activation bounds; a missing one is the largest finite value");
   trace.note("y", kF32.describe(steps.y), "clamp(difference, lo, hi)");
@@ -64,19 +55,21 @@ void note_steps(Trace& trace, const PowerOfTwo& path, const PowerOfTwo::Steps& s
   trace.note("y", steps.y, "clamp(u - v, lo, hi)");
 }
 
-ExpectedTensor with_any_nan(Tensor y) {
+ExpectedTensor with_nans_freed(Tensor y, const Case& test, const Profile& profile) {
   ExpectedTensor expected(std::move(y));
-  if (expected.tensor().type() != kF32) return expected;
-  for (std::size_t lane = 0; lane < expected.tensor().size(); ++lane) {
-    if (kSingle.is_nan(expected.tensor().bits(lane))) {
-      expected.allow({lane, Freedom::Kind::any_nan});
-    }
+  const Tensor& result = expected.tensor();
+  for (std::size_t lane = 0; result.type() == kF32 && lane < result.size(); ++lane) {
+    if (!kSingle.is_nan(result.bits(lane))) continue;
+    const Index index = index_of(lane, result.shape());
+    const auto operand = [&](const Tensor& x) { return x.bits(broadcast_lane(index, x.shape())); };
+    expected.allow(allowed_nans(profile.choices, kSingle, lane, operand(*test.inputs[0]),
+                                operand(*test.inputs[1])));
   }
   return expected;
 }
 
 template <template <typename> typename Path, typename W>
-Expectation follow(const Path<W>& path, const Case& test, Trace* trace) {
+Expectation follow(const Path<W>& path, const Case& test, const Profile& profile, Trace* trace) {
   const ElementType type = test.inputs[0]->type();
   Tensor y(type, result_shape(test),
            test.outputs.empty() ? std::nullopt : test.outputs[0].quantization);
@@ -92,14 +85,16 @@ Expectation follow(const Path<W>& path, const Case& test, Trace* trace) {
     }
     return steps(a, b).y;
   });
-  return expect(with_any_nan(std::move(y)));
+  return expect(with_nans_freed(std::move(y), test, profile));
 }
 
-Expectation follow(const Reject& rejection, const Case& /*test*/, Trace* /*trace*/) {
+Expectation follow(const Reject& rejection, const Case& /*test*/, const Profile& /*profile*/,
+                   Trace* /*trace*/) {
   return rejection;
 }
 
-Expectation follow(const Unspecified& undefined, const Case& /*test*/, Trace* /*trace*/) {
+Expectation follow(const Unspecified& undefined, const Case& /*test*/, const Profile& /*profile*/,
+                   Trace* /*trace*/) {
   return undefined;
 }
 
@@ -109,9 +104,10 @@ Shape result_shape(const Case& valid) {
   return *broadcast_shape(valid.inputs[0]->shape(), valid.inputs[1]->shape());
 }
 
-Expectation evaluate(const Case& test, const Profile& /*profile*/, Trace* trace) {
-  return std::visit([&](const auto& plan) { return follow(plan, test, trace); },
-                    make_plan(test, trace));
+Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
+  Plan plan = make_plan(test, trace);
+  if (auto* path = std::get_if<Float>(&plan)) path->choices = profile.choices;
+  return std::visit([&](const auto& path) { return follow(path, test, profile, trace); }, plan);
 }
 
 std::string describe_lane(const Case& valid, std::size_t lane) {

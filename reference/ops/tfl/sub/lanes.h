@@ -2,8 +2,8 @@
 // every intermediate value, the last being y.
 #pragma once
 
+#include "reference/families/float_arithmetic.h"
 #include "reference/numeric/fixed_point.h"
-#include "reference/numeric/soft_float.h"
 
 namespace assay::tfl::sub {
 
@@ -13,15 +13,18 @@ struct FloatPath {
   W low;
   W high;
 
+  Profile::Choices choices = {};
+
   struct Steps {
-    FloatSubtraction<W> difference;
+    W a;
+    W b;
     W y;
   };
 
   constexpr Steps steps(W a, W b) const {
     const SoftFloat<W> f32(kSingle);
-    const FloatSubtraction<W> difference = f32.subtract(a, b);
-    return {difference, f32.clamp(difference.result, low, high)};
+    const W difference = subtract_under(choices, f32, a, b, Rounding::to_nearest_even).result;
+    return {a, b, f32.clamp(difference, low, high)};
   }
 };
 

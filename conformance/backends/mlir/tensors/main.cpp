@@ -1,0 +1,160 @@
+// The backends mlir:fold, mlir:jit and mlir:emulate.
+// Arguments: fold|jit|emulate RELEASE MLIR-OPT [MLIR-RUNNER LIBRARY...]
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <utility>
+
+#include "assay/host.h"
+#include "conformance/backends/adapter/call.h"
+#include "conformance/backends/mlir/tensors/result.h"
+#include "conformance/backends/mlir/tools/program.h"
+#include "fuzz/mlir/types.h"
+
+namespace assay::mlir_backend {
+namespace {
+
+Operation operation_of(assay_call* call) {
+  Operation operation{.name = call->op, .result_type = call->outputs[0].type};
+  if (!is_extraction(operation)) operation.fastmath = assay_attr_text(call, "fastmath");
+  for (const assay_tensor& input : std::span(call->inputs, call->input_count)) {
+    if (!input.type) continue;
+    const auto* bytes = static_cast<const char*>(input.data);
+    operation.operands.push_back({input.type,
+                                  input.element_size,
+                                  {input.shape, input.shape + input.rank},
+                                  {bytes, bytes + input.count * input.element_size}});
+  }
+  return operation;
+}
+
+// Only such an operation can be put into a kernel. MLIR's verifier is asked about the rest.
+bool has_usual_form(const Operation& operation) {
+  const std::vector<Operand>& operands = operation.operands;
+  const Operand& first = operands[0];
+  if (operation.result_type != first.type) return false;
+  if (!is_extraction(operation)) {
+    return operands.size() == 2 && mlir_text::is_float(first.type) &&
+           operands[1].type == first.type && operands[1].shape == first.shape;
+  }
+  if (first.shape.size() > 1 || first.count() == 0 || operands.size() != first.shape.size() + 1)
+    return false;
+  return first.shape.empty() || (operands[1].shape.empty() && operands[1].type.starts_with('i'));
+}
+
+bool is_out_of_range(const Operation& operation) {
+  if (!is_extraction(operation) || operation.operands.size() < 2) return false;
+  unsigned __int128 position = 0;
+  std::memcpy(&position, operation.operands[1].bytes.data(), operation.operands[1].element_size);
+  return position >= operation.operands[0].count();
+}
+
+// Starting MLIR costs as much as hundreds of cases, so each start takes many of those that wait.
+class Batcher {
+ public:
+  Batcher(Tools tools, bool folds) : tools_(std::move(tools)), folds_(folds) {}
+
+  void expect(assay_call* call) { waiting_.push_back(operation_of(call)); }
+
+  assay_status answer(assay_call* call) {
+    const Operation operation = operation_of(call);
+    if (!done_.contains(operation)) run_from(operation);
+    const Result& result = done_.at(operation);
+    if (result.kind == Result::Kind::crashed)
+      return assay_child_crashed(call, result.content.c_str());
+    if (result.kind == Result::Kind::rejected) return assay_reject(call, result.content.c_str());
+    const assay_tensor& output = call->outputs[0];
+    if (result.kind == Result::Kind::not_done) {
+      const bool is_poison = has_usual_form(operation) && is_out_of_range(operation);
+      return is_poison ? ASSAY_OK : assay_decline(call, result.content.c_str());
+    }
+    // Poison leaves the lanes as they are, which passes only where anything may.
+    std::copy_n(result.content.data(),
+                std::min(result.content.size(), output.count * output.element_size),
+                static_cast<char*>(output.data));
+    return ASSAY_OK;
+  }
+
+ private:
+  // So that no start is silent for long.
+  static constexpr std::size_t kMostOperations = 400;
+  static constexpr std::size_t kMostLanes = 65536;
+
+  void run_from(const Operation& first) {
+    waiting_.erase(waiting_.begin(), std::ranges::find(waiting_, first));
+    if (!waiting_.empty()) waiting_.pop_front();
+    std::vector<Operation> batch{first};
+    const auto goes_along = [&](const Operation& next) {
+      return has_usual_form(first) && has_usual_form(next) &&
+             (folds_ || mlir_text::lowering_flags(first, tools_.release) ==
+                            mlir_text::lowering_flags(next, tools_.release)) &&
+             (!tools_.emulates || first.result_type == next.result_type);
+    };
+    for (std::size_t lanes = result_lanes(first);
+         !waiting_.empty() && batch.size() < kMostOperations && lanes < kMostLanes &&
+         goes_along(waiting_.front());
+         waiting_.pop_front()) {
+      batch.push_back(std::move(waiting_.front()));
+      lanes += result_lanes(batch.back());
+    }
+    std::vector<Result> results =
+        folds_ || !has_usual_form(first) ? fold(tools_, batch) : compile_and_run(tools_, batch);
+    done_.clear();
+    for (std::size_t i = 0; i < batch.size(); ++i) done_.emplace(batch[i], std::move(results[i]));
+  }
+
+  Tools tools_;
+  bool folds_;
+  std::deque<Operation> waiting_;
+  std::map<Operation, Result> done_;
+};
+
+struct Declaration {
+  std::string subf_types;
+  std::string lane_types;
+  const char* extraction_limits = nullptr;
+};
+
+// What each release has, lowers or folds.
+Declaration declare(std::string_view mode, int release) {
+  const bool is_old = release < mlir_text::kCurrentRelease;
+  if (mode == "emulate") return {is_old ? "bf16" : "bf16 f4E2M1FN f8E8M0FNU"};
+  const std::string wide =
+      mode == "fold" ? "f16 bf16 tf32 f32 f64 f80 f128" : "f16 bf16 f32 f64 f80 f128";
+  std::string narrow = " f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ";
+  if (!is_old) narrow += " f8E3M4 f6E2M3FN f6E3M2FN f4E2M1FN f8E8M0FNU";
+  if (is_old && mode == "jit") narrow = "";
+  return {wide + narrow + " i32", "i1 i4 i8 i16 i24 i32 i64 i128 index " + wide + narrow,
+          is_old && mode == "fold" ? "rank=1 top_bit=0" : nullptr};
+}
+
+}  // namespace
+}  // namespace assay::mlir_backend
+
+int main(int argc, char** argv) {
+  using namespace assay::mlir_backend;
+  if (argc < 4) return 2;
+  const std::string mode = argv[1];
+  Tools tools{std::stoi(argv[2]), argv[3], argc > 4 ? argv[4] : "", {}, mode == "emulate"};
+  for (int i = 5; i < argc; ++i) tools.libraries.push_back(std::string("--shared-libs=") + argv[i]);
+  const std::string name = "mlir:" + mode + ", " + version_of(tools.opt);
+  const Declaration declared = declare(mode, tools.release);
+  Batcher batcher(std::move(tools), mode == "fold");
+  const auto entry = [&](const char* op, const std::string& types, const char* limits) {
+    return assay_op{
+        .name = op,
+        .run = [](assay_call* call) { return static_cast<Batcher*>(call->user)->answer(call); },
+        .types = types.c_str(),
+        .limits = limits,
+        .user = &batcher,
+        .preview = [](assay_call* call) { static_cast<Batcher*>(call->user)->expect(call); }};
+  };
+  const std::array ops{
+      entry("arith.subf", declared.subf_types, "rounding=0"),
+      entry("vector.extractelement", declared.lane_types, declared.extraction_limits)};
+  const assay_backend backend{
+      .name = name.c_str(), .ops = ops.data(), .op_count = declared.lane_types.empty() ? 1U : 2U};
+  return assay_serve_stdio(&backend);
+}

@@ -1,0 +1,28 @@
+// Operands that are aimed at one step of a software subtraction.
+#pragma once
+
+#include "fuzz/ops/arith/subf/pairs.h"
+
+namespace assay::arith::subf {
+
+// The exact difference is halfway between two neighbours, or one bit from that.
+Pair near_tie(PairMaker& make, int gap);
+// The difference falls just below a power of two, or climbs just past one.
+Pair binade_change(PairMaker& make, int gap);
+// The first `depth` bits cancel.
+Pair cancellation(PairMaker& make, int depth);
+// A carry or a borrow runs through `length` bits.
+Pair carry(PairMaker& make, int length);
+// A subnormal goes in, comes out, or just fails to.
+Pair subnormal_border(PairMaker& make, int place);
+// The largest value, or one near it, grows by a number `gap` binades down.
+Pair overflow_border(PairMaker& make, int gap);
+// A zero goes in or comes out.
+Pair with_zero(PairMaker& make, int unused);
+// Finite, and mostly close enough in size for both to matter.
+Pair ordinary_pair(PairMaker& make, int unused);
+
+// Any of the above, or special values.
+Pair any_hard_pair(PairMaker& make, const std::vector<Bits>& specials);
+
+}  // namespace assay::arith::subf

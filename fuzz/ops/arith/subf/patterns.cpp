@@ -1,0 +1,67 @@
+#include "fuzz/ops/arith/subf/patterns.h"
+
+#include "reference/numeric/soft_float.h"
+#include "reference/ops/arith/subf/evaluate.h"
+
+namespace assay::arith::subf {
+namespace {
+
+FloatSubtraction<Bits> steps_of(const Case& test, std::size_t lane, Rounding rounding) {
+  return SoftFloat<Bits>(test.inputs[0]->type().format())
+      .subtract(test.inputs[0]->bits(lane), test.inputs[1]->bits(lane), rounding);
+}
+
+template <Rounding Instead>
+bool rounds(const Case& test, std::size_t lane, Bits got) {
+  return got == steps_of(test, lane, Instead).result;
+}
+
+bool loses_negative_zero(const Case& test, std::size_t lane, Bits got) {
+  const FloatFormat& format = test.inputs[0]->type().format();
+  const Bits right = steps_of(test, lane, rounding_of(test)).result;
+  return got == (right == format.sign_mask() && !format.is_nan(right) ? 0 : right);
+}
+
+bool is_emulated_f4(const Case& test, std::size_t lane, Bits got) {
+  return rounds<Rounding::to_nearest_away>(test, lane, got) || loses_negative_zero(test, lane, got);
+}
+
+bool is_emulated_e8m0(const Case& test, std::size_t lane, Bits got) {
+  if (test.inputs[1]->bits(lane) == 0) return got == test.inputs[0]->bits(lane);
+  return rounds<Rounding::toward_zero>(test, lane, got);
+}
+
+bool is_arm_libgcc(const Case& test, std::size_t lane, Bits got) {
+  const FloatSubtraction<Bits> steps = steps_of(test, lane, rounding_of(test));
+  const bool drops_a_binade = steps.sum < Bits{1} << (kDouble.fraction_bits + 3);
+  return steps.exponent_gap == 33 && drops_a_binade && got + 1 == steps.result;
+}
+
+bool has_type(const Case& test, std::string_view name) {
+  return test.inputs[0]->type().format().name == name;
+}
+
+}  // namespace
+
+std::vector<Predicate> real_faults() {
+  return {
+      {"A1", "one ulp short when exponents are 33 apart and the result drops a binade", "mismatch",
+       [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc},
+      {"A2", "f4E2M1FN ties go away from zero, and -0 is lost", "mismatch",
+       [](const Case& test) { return has_type(test, "f4E2M1FN"); }, is_emulated_f4},
+      {"A4", "f8E8M0FNU is truncated, and its least value is widened as 0", "mismatch",
+       [](const Case& test) { return has_type(test, "f8E8M0FNU"); }, is_emulated_e8m0},
+  };
+}
+
+std::vector<Slip> common_slips() {
+  return {
+      {"rounding to nearest even (if it has no other mode, declare the limit rounding=0)",
+       rounds<Rounding::to_nearest_even>},
+      {"rounding ties away from zero", rounds<Rounding::to_nearest_away>},
+      {"rounding toward zero", rounds<Rounding::toward_zero>},
+      {"-0 coming out as +0", loses_negative_zero},
+  };
+}
+
+}  // namespace assay::arith::subf

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "reference/core/op.h"
+
+namespace assay::arith::subf {
+
+const OpDescriptor& descriptor();
+
+}  // namespace assay::arith::subf

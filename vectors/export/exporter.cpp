@@ -1,0 +1,38 @@
+#include "vectors/export/exporter.h"
+
+#include "fuzz/registry/generators.h"
+#include "reference/core/sweep.h"
+#include "vectors/format/case_json.h"
+
+namespace assay {
+namespace {
+
+class JsonLines final : public Exporter {
+  bool add(const Golden& golden, VectorWriter& out) override {
+    out.append(text(golden.test.op->name, ".jsonl"), to_line(golden), 1);
+    return true;
+  }
+};
+
+class TestFloatLines final : public Exporter {
+  bool add(const Golden& golden, VectorWriter& out) override {
+    const auto lines = generators_of(*golden.test.op).testfloat;
+    const std::optional<FilePart> part = lines ? lines(with_lanes(golden)) : std::nullopt;
+    if (part) out.append(part->file, part->text, 1);
+    return part.has_value();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> jsonl_exporter() { return std::make_unique<JsonLines>(); }
+std::unique_ptr<Exporter> testfloat_exporter() { return std::make_unique<TestFloatLines>(); }
+
+Golden with_lanes(const Golden& golden) {
+  constexpr std::uint64_t kMostLanes = 65536;
+  const std::optional<Sweep>& sweep = golden.test.sweep;
+  if (!sweep || sweep->count > kMostLanes) return golden;
+  return make_golden(lanes_of_sweep(golden.test, 0, sweep->count), kDefaultProfile);
+}
+
+}  // namespace assay

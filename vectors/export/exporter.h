@@ -1,0 +1,37 @@
+// Turns golden vectors into the files of one format.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string_view>
+
+#include "vectors/format/vector_writer.h"
+
+namespace assay {
+
+class Exporter {
+ public:
+  virtual ~Exporter() = default;
+
+  // False if the format cannot express the case.
+  virtual bool add(const Golden& golden, VectorWriter& out) = 0;
+  virtual void finish(VectorWriter& /*out*/) {}
+};
+
+std::unique_ptr<Exporter> jsonl_exporter();
+std::unique_ptr<Exporter> mlir_exporter();
+std::unique_ptr<Exporter> testfloat_exporter();
+
+struct ExportFormat {
+  std::string_view name;
+  std::unique_ptr<Exporter> (*make)();
+};
+
+inline constexpr std::array kExportFormats{ExportFormat{"jsonl", jsonl_exporter},
+                                           ExportFormat{"mlir", mlir_exporter},
+                                           ExportFormat{"testfloat", testfloat_exporter}};
+
+// For the formats that have no sweeps: a short one as its lanes, and any other case as it is.
+Golden with_lanes(const Golden& golden);
+
+}  // namespace assay

@@ -1,0 +1,18 @@
+// A sweep's digest: XXH3-64 of its lanes as they lie in memory, each NaN made the canonical one.
+#pragma once
+
+#include <string>
+
+#include "reference/core/op.h"
+#include "vectors/format/json_reader.h"
+
+namespace assay {
+
+// From the reference, at some tens of millions of lanes a second.
+Digest reference_digest(const Case& swept);
+
+// Sixteen hexadecimal digits, as xxhsum prints them.
+std::string to_text(Digest digest);
+Digest read_digest(Json json);
+
+}  // namespace assay
