@@ -21,6 +21,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Byte = std::uint8_t;
 
+constexpr std::ptrdiff_t kLongestShortPiece = 64;
+
 struct Row {
   std::ptrdiff_t piece;  // bytes
   std::ptrdiff_t count;
@@ -51,11 +53,11 @@ void copy_long(Row row, const Byte* from, Byte* to) {
     std::memcpy(to + i * row.piece, from + i * row.step, row.piece);
 }
 #else
-using Bytes = hn::CappedTag<Byte, 64>;
+using Bytes = hn::ScalableTag<Byte>;
 
 // For rows of a few KiB, memcpy picks `rep movsb`, whose start-up then costs a sixth of the time.
 void copy_long(Row row, const Byte* from, Byte* to) {
-  const Bytes d;
+  const hn::CappedTag<Byte, kLongestShortPiece> d;
   const auto width = static_cast<std::ptrdiff_t>(hn::Lanes(d));
   const std::ptrdiff_t last = row.piece - width;
   for (std::ptrdiff_t i = 0; i < row.count; ++i) {
@@ -133,7 +135,7 @@ RowCopier copier_for(Row row) {
   if (row.piece < 8) return copy_short<4>;
   if (row.piece <= 16) return copy_short<8>;
   if (row.piece <= 32) return copy_short<16>;
-  return row.piece <= 64 ? copy_short<32> : copy_long;
+  return row.piece <= kLongestShortPiece ? copy_short<kLongestShortPiece / 2> : copy_long;
 }
 
 void copy_loops(const Loops<1>& loops, const Byte* from, Byte* to) {

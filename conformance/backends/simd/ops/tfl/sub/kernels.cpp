@@ -18,9 +18,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kMostBytes = 64;
+constexpr std::size_t kMostBytes = HWY_MAX_BYTES;
 template <typename T>
-using Tag = hn::CappedTag<T, kMostBytes / sizeof(T)>;
+using Tag = hn::ScalableTag<T>;
 using Wide = Tag<std::int32_t>;
 using WideVector = hn::Vec<Wide>;
 
@@ -54,9 +54,9 @@ template <typename T, typename Block>
 void run_row(const Block& block, const T* a, bool a_moves, const T* b, bool b_moves, T* y,
              std::size_t count) {
   using Copies = std::array<T, kMostBytes / sizeof(T)>;
-  alignas(kMostBytes) Copies a_copies;
-  alignas(kMostBytes) Copies b_copies;
-  alignas(kMostBytes) Copies y_copies;
+  HWY_ALIGN Copies a_copies;
+  HWY_ALIGN Copies b_copies;
+  HWY_ALIGN Copies y_copies;
   const bool is_short = count < block.lanes();
   const auto stage = [&](const T* from, bool moves, Copies& copies) -> const T* {
     if (moves && !is_short) return from;

@@ -29,7 +29,7 @@ assay_status run_extractelement(assay_call* call) {
   const assay_tensor* position = input(call, 1);
   if (!x || call->input_count > 2 || call->output_count != 1)
     return assay_reject(call, "it takes a vector and perhaps a position");
-  if (x->rank != (position ? 1 : 0))
+  if (x->rank != (position ? 1U : 0U))
     return assay_reject(call, "it takes rank 1 with a position, or rank 0 without");
   if (x->count == 0) return assay_reject(call, "the vector has no lanes");
   if (position && !is_position(*position))
