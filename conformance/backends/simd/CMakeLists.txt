@@ -8,7 +8,7 @@ function(assay_simd_digest name)
   add_library(assay_simd_digest_${name} OBJECT digest/digest.cpp)
   target_link_libraries(assay_simd_digest_${name} PRIVATE assay_base assay_kit dep::xxhash)
   target_compile_definitions(assay_simd_digest_${name} PRIVATE ASSAY_DIGEST_NAME=digest_${name})
-  target_compile_options(assay_simd_digest_${name} PRIVATE -O3 ${ARGN})
+  target_compile_options(assay_simd_digest_${name} PRIVATE -O3 -funroll-loops ${ARGN})
   target_sources(assay_simd_kernels PRIVATE $<TARGET_OBJECTS:assay_simd_digest_${name}>)
 endfunction()
 
@@ -24,7 +24,8 @@ set_target_properties(assay_backend_simd PROPERTIES OUTPUT_NAME simd
 
 if(ASSAY_FULL)
   assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS benchmarks
-                LINKS assay_simd_kernels dep::benchmark dep::eigen dep::xnnpack dep::pthreadpool Threads::Threads)
+                LINKS assay_simd_kernels assay_runner dep::benchmark dep::eigen dep::mpfr dep::xnnpack
+                      dep::pthreadpool Threads::Threads)
   # The peer Eigen gets every instruction that our kernels may use.
   set_source_files_properties(benchmarks/strided_slice.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
   set_target_properties(assay_benchmarks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

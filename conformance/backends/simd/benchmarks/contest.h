@@ -21,7 +21,12 @@ struct Contest {
 // Random bytes, aligned to a page and with room for a peer that reads past the end.
 std::shared_ptr<void> random_buffer(std::size_t bytes);
 
+// For a contest whose sides give different results.
+[[noreturn]] void stop_for_different_work(const std::string& name);
+
 std::vector<Contest> sub_contests();
 std::vector<Contest> slice_contests();
+std::vector<Contest> reference_contests();
+std::vector<Contest> sweep_contests();
 
 }  // namespace assay::simd

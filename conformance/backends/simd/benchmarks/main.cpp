@@ -51,16 +51,18 @@ void run_contest(benchmark::State& state, const Contest& contest) {
 class RatioTable : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override {
-    std::printf("%-32s %12s  %-8s %6s %7s\n", "contest", "elements/ns", "peer", "ratio", "target");
+    std::printf("%-32s %12s %11s  %-8s %6s %7s\n", "contest", "elements/ns", "ns/element", "peer",
+                "ratio", "target");
     return true;
   }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
+      const double speed = run.counters.at("speed");
       const double ratio = run.counters.at("ratio");
       const double target = run.counters.at("target");
-      std::printf("%-32s %12.2f  %-8s %6.2f %7.2f%s\n", run.benchmark_name().c_str(),
-                  run.counters.at("speed").value, run.report_label.c_str(), ratio, target,
+      std::printf("%-32s %12.2f %11.3f  %-8s %6.2f %7.2f%s\n", run.benchmark_name().c_str(), speed,
+                  1 / speed, run.report_label.c_str(), ratio, target,
                   ratio < target ? "  missed" : "");
     }
   }
@@ -78,15 +80,19 @@ std::shared_ptr<void> random_buffer(std::size_t bytes) {
   return buffer;
 }
 
+void stop_for_different_work(const std::string& name) {
+  std::fprintf(stderr, "%s: the two sides do different work\n", name.c_str());
+  std::exit(2);
+}
+
 }  // namespace assay::simd
 
 int main(int argc, char** argv) {
   using namespace assay::simd;
   benchmark::Initialize(&argc, argv);
-  std::vector<Contest> contests = sub_contests();
-  std::ranges::move(slice_contests(), std::back_inserter(contests));
-  for (const Contest& contest : contests) {
-    benchmark::RegisterBenchmark(contest.name.c_str(), run_contest, contest);
+  for (const auto group : {sub_contests, slice_contests, reference_contests, sweep_contests}) {
+    for (const Contest& contest : group())
+      benchmark::RegisterBenchmark(contest.name.c_str(), run_contest, contest);
   }
   RatioTable table;
   return benchmark::RunSpecifiedBenchmarks(&table) > 0 ? 0 : 2;

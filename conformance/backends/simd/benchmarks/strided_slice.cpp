@@ -1,6 +1,4 @@
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <unsupported/Eigen/CXX11/Tensor>
 
@@ -46,10 +44,7 @@ Contest contest(const std::string& name, Peer peer, const Axes& axes) {
   const auto ours = [=] { copy_slice(axes, sizeof(T), x.get(), y.get()); };
   ours();
   eigen_slice<T>(axes, x.get(), check.get());
-  if (std::memcmp(y.get(), check.get(), elements * sizeof(T)) != 0) {
-    std::fprintf(stderr, "%s: the two sides do different work\n", name.c_str());
-    std::exit(2);
-  }
+  if (std::memcmp(y.get(), check.get(), elements * sizeof(T)) != 0) stop_for_different_work(name);
   if (peer == Peer::eigen) {
     return {"slice/" + name, "Eigen", 1,
             elements,        ours,    [=] { eigen_slice<T>(axes, x.get(), y.get()); }};
