@@ -45,6 +45,7 @@ void write_context(JsonWriter& out, const RunContext& context) {
     out.member("vectors", context.vectors);
   }
   out.member("profile", context.profile);
+  if (!context.budget.empty()) out.member("budget", context.budget);
 }
 
 void write_group(JsonWriter& out, const FailureGroup& group, const RunContext& context) {
@@ -64,6 +65,11 @@ void write_coverage(JsonWriter& out, const Report& report) {
   out.key("by_type").begin_array();
   for (const auto& [subject, tally] : report.by_type) {
     write_members(out.begin_object().member("op", subject.op).member("type", subject.type), tally);
+    if (const auto cost = report.costs.find(subject); cost != report.costs.end()) {
+      if (const auto rate = cost->second.instructions_an_element())
+        out.key("instructions_per_element").raw(fmt::format("{:.2f}", *rate));
+      out.member("peak_stack", cost->second.peak_stack);
+    }
     out.end_object();
   }
   out.end_array().key("apart").begin_object();
@@ -73,6 +79,7 @@ void write_coverage(JsonWriter& out, const Report& report) {
   }
   out.end_object().member("unspecified", report.unspecified);
   write_counts(out.key("why_unsupported"), report.why_unsupported);
+  write_counts(out.key("notes"), report.notes);
   out.key("unmet").begin_array();
   for (const Requirement& least : report.unmet()) {
     out.begin_object().member("op", least.subject.op).member("type", least.subject.type);

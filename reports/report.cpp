@@ -95,6 +95,22 @@ void Tally::add(const Verdict& verdict) {
   lanes += verdict.lanes;
 }
 
+void KernelCost::add(const Verdict& verdict) {
+  peak_stack = std::max(peak_stack, verdict.cost.stack);
+  if (verdict.cost.instructions == 0 || verdict.lanes == 0) return;
+  for (Sum* sum : {&all, &long_rows}) {
+    if (sum == &long_rows && verdict.lanes < kLongRow) continue;
+    sum->instructions += verdict.cost.instructions;
+    sum->lanes += verdict.lanes;
+  }
+}
+
+std::optional<double> KernelCost::instructions_an_element() const {
+  const Sum& sum = long_rows.lanes > 0 ? long_rows : all;
+  if (sum.lanes == 0) return std::nullopt;
+  return static_cast<double>(sum.instructions) / static_cast<double>(sum.lanes);
+}
+
 void Report::add(const Verdict& verdict, const FailureFiles& files) {
   if (verdict.outcome == Outcome::unspecified) {
     ++unspecified;
@@ -105,6 +121,10 @@ void Report::add(const Verdict& verdict, const FailureFiles& files) {
   if (gates) {
     total.add(verdict);
     by_type[subject].add(verdict);
+    if (verdict.cost.instructions + verdict.cost.stack > 0) costs[subject].add(verdict);
+    for (const std::string& note :
+         verdict.outcome == Outcome::unsupported ? Words{} : verdict.notes)
+      count(notes, note);
     if (verdict.outcome == Outcome::unsupported) {
       count(why_unsupported, text(subject.op, ": ", verdict.why_unsupported));
     }

@@ -24,6 +24,24 @@ struct Tally {
   std::uint64_t lanes = 0;
 };
 
+// Short rows would drown the loop in the fixed cost of a call, so long ones are counted apart.
+struct KernelCost {
+  static constexpr std::size_t kLongRow = 256;
+
+  struct Sum {
+    std::uint64_t instructions = 0;
+    std::uint64_t lanes = 0;
+  };
+
+  void add(const Verdict& verdict);
+  // Over the long cases, if there were any. Nothing if instructions were not counted.
+  std::optional<double> instructions_an_element() const;
+
+  Sum all;
+  Sum long_rows;
+  std::uint64_t peak_stack = 0;
+};
+
 struct OpType {
   std::string op;
   std::string type;
@@ -86,6 +104,7 @@ struct RunContext {
   std::map<std::string, std::string> binaries;  // path to SHA-256
   std::string reproduce;                        // the command that takes a reproducer
   int folding_release = 0;                      // of the MLIR whose folder is under test
+  std::string budget;                           // what --budget chose
   std::vector<Requirement> required;
   Gate gate;
 };
@@ -103,6 +122,8 @@ struct Report {
   Tally total = {};  // of the gating cases, as are by_type and why_unsupported
   std::map<OpType, Tally> by_type = {};
   std::map<std::string, std::uint64_t> why_unsupported = {};
+  std::map<std::string, std::uint64_t> notes = {};
+  std::map<OpType, KernelCost> costs = {};
   std::map<Level, Tally> apart = {};
   std::uint64_t unspecified = 0;
   std::map<std::string, std::uint64_t> excuses = {};

@@ -31,6 +31,8 @@ class TextReport {
   std::string render() && {
     heading();
     table();
+    costs();
+    listing("Of the cases judged:", report_.notes);
     unsupported();
     apart();
     listing("Known failures:", report_.excuses);
@@ -80,6 +82,26 @@ class TextReport {
       if (row.types.size() > kMostListed) types = counted(row.types.size(), "type");
       line("  {:<22}{:>9}{:>9}{:>13}  {}", op, with_commas(row.tally.passed),
            with_commas(row.tally.failed), with_commas(row.tally.unsupported), types);
+    }
+  }
+
+  // An op with many types, such as one that only copies, gets a line for each size of element.
+  void costs() {
+    if (report_.costs.empty()) return;
+    line("");
+    line("  {:<30}{:>24}{:>12}", "kernel", "instructions an element", "peak stack");
+    for (const auto& [subject, cost] : report_.costs) {
+      const auto is_same_op = [&, &op = subject.op](const auto& entry) {
+        return entry.first.op == op;
+      };
+      const bool is_crowded =
+          std::ranges::count_if(report_.costs, is_same_op) > std::ptrdiff_t{kMostListed};
+      if (is_crowded && subject.type != "i8" && subject.type != "i16" && subject.type != "i32")
+        continue;
+      const std::optional<double> rate = cost.instructions_an_element();
+      line("  {:<30}{:>24}{:>12}", subject.op + " " + subject.type,
+           rate ? fmt::format("{:.1f}", *rate) : "-",
+           cost.peak_stack > 0 ? with_commas(cost.peak_stack) + " B" : "-");
     }
   }
 
@@ -189,9 +211,8 @@ class TextReport {
         "{}{}{} ({:.1f} s)", total.known > 0 ? "; " + counted(total.known, "known failure") : "",
         total.unsupported > 0 ? fmt::format("; {} unsupported", with_commas(total.unsupported))
                               : "",
-        total.not_run > 0
-            ? fmt::format("; {} not run after too many timeouts", with_commas(total.not_run))
-            : "",
+        total.not_run > 0 ? fmt::format("; {} not run after timeouts", with_commas(total.not_run))
+                          : "",
         report_.seconds);
     switch (report_.conclusion()) {
       case Conclusion::conforms:

@@ -55,7 +55,13 @@ struct Failure {
   std::string backend_output = {};        // the end of its standard error
   std::string pattern = {};               // a known shape of case that this one has
   std::vector<std::string> matches = {};  // profiles and slips that give every wrong lane
-  std::uint64_t first_lane = 0;           // within its sweep, of a case that was cut from one
+  std::uint64_t first_lane = 0;           // of a case that was cut from a sweep or a larger one
+};
+
+// Of one run of a kernel; 0 where the backend cannot tell.
+struct Cost {
+  std::uint64_t instructions = 0;
+  std::uint64_t stack = 0;  // bytes
 };
 
 enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };
@@ -71,7 +77,9 @@ struct Verdict {
   std::size_t lanes = 0;  // judged
   std::string why_unsupported = {};
   std::string id = {};
-  std::string excuse = {};  // of a known failure
+  std::string excuse = {};              // of a known failure
+  std::vector<std::string> notes = {};  // on how it ran
+  Cost cost = {};
 
   // Only a failed case is kept.
   struct Evidence {

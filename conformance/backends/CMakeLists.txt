@@ -5,9 +5,12 @@ assay_program(assay_backend_mlir_simplify libexec/assay/mlir-simplify FOLDERS ml
 assay_program(assay_backend_mlir_tensors libexec/assay/mlir-tensors FOLDERS mlir/tensors
               LINKS assay_mlir_tools assay_mlir_text)
 
-# mlir:flatten is built when a run asks for it, against the MLIR that the run names.
-foreach(file IN ITEMS backends/mlir/attribute_text.h backends/mlir/flatten/CMakeLists.txt
-                      backends/mlir/flatten/main.cpp kit/include/assay/kit.h kit/include/assay/host.h)
+# What is built on demand, against the MLIR or for the target that a run names, and what `assay init` copies.
+set(patterns kit/* templates/* backends/adapter/* backends/bare/* backends/simd/* backends/mlir/flatten/*)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/conformance/)
+file(GLOB_RECURSE shared RELATIVE ${PROJECT_SOURCE_DIR}/conformance CONFIGURE_DEPENDS ${patterns})
+list(FILTER shared EXCLUDE REGEX "/benchmarks/|/[.]|^kit/CMakeLists.txt")
+foreach(file IN LISTS shared ITEMS backends/mlir/attribute_text.h)
   configure_file(../${file} ${PROJECT_BINARY_DIR}/share/assay/conformance/${file} COPYONLY)
 endforeach()
 

@@ -30,10 +30,26 @@ struct RunOptions {
 
   std::string backend;
   std::string mlir_build;
-  int jobs = 1;
+  std::optional<int> baud;
+  std::string reset_command;
+  std::string budget;
+  std::optional<int> jobs;
   double timeout = kDefaultTimeout;
   int max_timeouts = 10;
   bool show_stderr = false;
+};
+
+struct GenOptions {
+  std::string out;
+  std::string format = "jsonl";
+  std::string budget;
+  std::string limits;
+};
+
+struct InitOptions {
+  std::string folder;
+  std::string op;
+  std::string target = "host";
 };
 
 struct ExplainOptions {
@@ -60,7 +76,8 @@ int prove(const ProofOptions& options);
 int list(const std::string& what);
 int eval(const SelectOptions& select);
 int explain(const ExplainOptions& options, const SelectOptions& select);
-int gen(const std::string& out, const std::string& format, const SelectOptions& select);
+int init(const InitOptions& options);
+int gen(const GenOptions& options, const SelectOptions& select);
 int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge);
 int check(const std::string& results, const SelectOptions& select, const JudgeOptions& judge);
 

@@ -19,8 +19,8 @@ struct Arguments {
   ProofOptions proof;
   std::string map;
   std::string what;
-  std::string out;
-  std::string format = "jsonl";
+  GenOptions gen;
+  InitOptions init;
   std::string results;
   int status = 0;
 };
@@ -92,7 +92,9 @@ void add_run(CLI::App& app, Arguments& a) {
   add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`")->required();
   add_selection(command, a.select);
   add_judging(command, a.judge);
-  command->add_option("--jobs", a.run.jobs, "Copies of the backend to run (default: 1)")
+  command
+      ->add_option("--jobs", a.run.jobs,
+                   "Copies of the backend to run (default: 1; one a core for the emulated ones)")
       ->check(CLI::Range(1, kMostBackends));
   command
       ->add_option("--timeout", a.run.timeout,
@@ -103,6 +105,11 @@ void add_run(CLI::App& app, Arguments& a) {
   add_text(command, "--known", "FILE", a.judge.known, "Failures that are expected");
   add_text(command, "--mlir-build", "DIR", a.run.mlir_build,
            "Take MLIR from this build or install folder");
+  command->add_option("--baud", a.run.baud, "Of a serial line (default: 115200)")->type_name("N");
+  add_text(command, "--reset-command", "CMD", a.run.reset_command,
+           "A shell command that revives a hung board");
+  add_text(command, "--budget", "BYTES", a.run.budget,
+           "Only the most varied cases that take this much of the link, such as 1M");
   command->add_flag("--show-stderr", a.run.show_stderr, "Pass on what the backend logs");
   command->callback([&a] { a.status = run(a.run, a.select, a.judge); });
 }
@@ -118,10 +125,15 @@ void add_check(CLI::App& app, Arguments& a) {
 
 void add_gen(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "gen", "Write golden vectors", "gen --out golden --suite smoke");
-  add_text(command, "--out", "DIR", a.out, "The folder to write")->required();
+  add_text(command, "--out", "DIR", a.gen.out, "The folder to write")->required();
   add_selection(command, a.select);
-  command->add_option("--format", a.format, "jsonl (default), mlir or testfloat")->type_name("F");
-  command->callback([&a] { a.status = gen(a.out, a.format, a.select); });
+  command->add_option("--format", a.gen.format, "jsonl (default), c, mlir or testfloat")
+      ->type_name("F");
+  add_text(command, "--budget", "BYTES", a.gen.budget,
+           "For c: flash for the cases and their runner (default: 32K)");
+  add_text(command, "--limits", "TEXT", a.gen.limits,
+           "Only cases within these, such as 'broadcast=0'");
+  command->callback([&a] { a.status = gen(a.gen, a.select); });
 }
 
 void add_eval(CLI::App& app, Arguments& a) {
@@ -195,6 +207,16 @@ void add_prove(CLI::App& app, Arguments& a) {
   command->callback([&a] { a.status = prove(a.proof); });
 }
 
+void add_init(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "init", "Write a working backend to start from",
+                              "init my_sub --op tfl.sub --target cortex-m4");
+  add_text(command, "folder", "DIR", a.init.folder, "Where to write it")->required();
+  add_text(command, "--op", "OP", a.init.op, "The op of your kernel")->required();
+  add_text(command, "--target", "T", a.init.target,
+           "host (default), cortex-m0, cortex-m4, cortex-m55, rv32, or port for your own firmware");
+  command->callback([&a] { a.status = init(a.init); });
+}
+
 void add_list(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "list", "Show what there is", "list backends");
   command->add_option("what", a.what)
@@ -212,8 +234,8 @@ int dispatch(int argc, char** argv) {
       "Example:\n  assay run --backend simd\n\nExit status: 0 conforms or proved, 1 does not or "
       "refuted, 2 the job could not be done, 3 unknown.");
   app.require_subcommand(0, 1);
-  for (const auto add :
-       {add_run, add_check, add_gen, add_eval, add_explain, add_flatten, add_prove, add_list})
+  for (const auto add : {add_run, add_init, add_check, add_gen, add_eval, add_explain, add_flatten,
+                         add_prove, add_list})
     add(app, arguments);
   try {
     app.parse(argc, argv);

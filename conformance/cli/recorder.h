@@ -19,6 +19,7 @@ class Recorder {
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }
   const std::vector<KnownFailure>& known_failures() const { return known_; }
+  void start_clock() { start_ = std::chrono::steady_clock::now(); }
   void record(Verdict& verdict);
   int finish();
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "conformance/runner/connection.h"
+#include "conformance/runner/emulated.h"
 #include "conformance/runner/mlir_backends.h"
 #include "conformance/runner/process.h"
 #include "reference/core/error.h"
@@ -49,13 +50,13 @@ constexpr std::array kBuiltIns{
             find_mlir_headers, mlir_flatten_command},
 };
 
-constexpr std::string_view kExec = "exec:";
-
-fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+std::optional<std::string> after(std::string_view scheme, const std::string& spec) {
+  return spec.starts_with(scheme) ? std::optional(spec.substr(scheme.size())) : std::nullopt;
+}
 
 std::vector<std::string> built_in_command(const BuiltIn& backend) {
   const std::size_t colon = backend.name.find(':');
-  const fs::path program = prefix() / "libexec/assay" / backend.name.substr(0, colon);
+  const fs::path program = installation_prefix() / "libexec/assay" / backend.name.substr(0, colon);
   if (!fs::exists(program)) {
     throw Error(text(backend.name, " is not built: run tools/test, or install ", backend.packages,
                      " and build everything"));
@@ -82,7 +83,7 @@ std::string why_missing(const BuiltIn& backend) {
       backend.find_tool("");
       return "";
     }
-    const Connection greeted(start_process(built_in_command(backend), false), Seconds(1));
+    connect_by_pipe(start_process(built_in_command(backend), false), Seconds(1));
     return "";
   } catch (const Error& error) {
     const std::string_view lead = "stderr: ";
@@ -101,18 +102,29 @@ std::vector<BackendListing> list_backends() {
     listing.push_back(
         {std::string(backend.name), std::string(backend.summary), why_missing(backend)});
   }
+  std::ranges::move(list_emulated(), std::back_inserter(listing));
   listing.push_back({"exec:COMMAND", "your own program, built on the kit", ""});
+  listing.push_back(
+      {"qemu:TARGET:FILE.elf", "your own firmware, on one of the boards of mcu:", ""});
+  listing.push_back({"serial:DEVICE", "your own board, at --baud", ""});
   return listing;
 }
 
 BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree) {
-  const bool is_users = spec.starts_with(kExec);
-  if (!is_users && spec.find('/') != std::string::npos)
+  if (!mlir_tree.empty() && !same_letters(spec.substr(0, 5), "mlir:"))
+    throw Error("--mlir-build is for the mlir: backends");
+  if (const auto command = after("exec:", spec)) return {{{user_command(*command)}}};
+  if (const auto firmware = after("qemu:", spec)) return firmware_command(*firmware);
+  if (const auto device = after("serial:", spec)) {
+    if (device->empty()) throw Error("serial: needs a device");
+    return {.device = *device};
+  }
+  if (spec.find('/') != std::string::npos)
     throw Error(text("to run a program, write --backend exec:", spec));
-  const BuiltIn* backend = is_users ? nullptr : &find_named("backend", kBuiltIns, spec);
-  if (backend && backend->command) return backend->command(prefix(), mlir_tree);
-  if (!mlir_tree.empty()) throw Error("--mlir-build is for the mlir: backends");
-  return {backend ? built_in_command(*backend) : user_command(spec.substr(kExec.size()))};
+  if (is_emulated(spec)) return emulated_command(spec);
+  const BuiltIn& backend = find_named("backend", kBuiltIns, spec);
+  if (backend.command) return backend.command(installation_prefix(), mlir_tree);
+  return {{{built_in_command(backend)}}};
 }
 
 }  // namespace assay

@@ -15,10 +15,17 @@ struct BackendListing {
 std::vector<BackendListing> list_backends();
 
 struct BackendCommand {
-  std::vector<std::string> arguments;
+  struct Launch {
+    std::vector<std::string> arguments;
+    std::string label = {};  // where there are several, which share the cases
+  };
+
+  std::vector<Launch> launches = {};
   std::vector<std::string> binaries = {};  // under test, for the report to record
   std::string reproduce = {};              // with a reproducer's path after it
   int folding_release = 0;                 // of the MLIR whose folder it tests
+  bool is_slow = false;     // and ours, so that it is safe to run a copy on each core
+  std::string device = {};  // of a serial line, in place of any launch
 };
 
 // Throws Error if the backend is unknown or not built. `mlir_tree` is --mlir-build.

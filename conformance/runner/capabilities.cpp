@@ -20,12 +20,14 @@ std::vector<std::string> read_types(std::string list, const OpDescriptor& op) {
 std::string describe(const Greeting::Entry& entry) {
   return text(entry.op, " (", entry.types.empty() ? "every type" : entry.types, ")",
               entry.limits.empty() ? "" : " ", entry.limits,
-              entry.prepared ? ", from prepared parameters" : "");
+              entry.prepared ? ", from prepared parameters" : "",
+              entry.profile.empty() ? "" : ", profile ", entry.profile);
 }
 
 }  // namespace
 
-Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops) {
+Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profile& profile,
+                           bool is_chosen) {
   for (std::size_t position = 0; position < greeting.entries.size(); ++position) {
     const Greeting::Entry& entry = greeting.entries[position];
     declared_.push_back(describe(entry));
@@ -33,27 +35,32 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops) {
     try {
       op = &find_op(ops, entry.op);
       entries_.push_back({position, op, read_types(entry.types, *op),
-                          FeatureLimits(entry.limits, *op), entry.prepared});
+                          FeatureLimits(entry.limits, *op), entry.prepared,
+                          entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile)});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
       declared_.back() = error.what();
     }
   }
+  const auto declares_it = [&](const Entry& entry) {
+    return entry.profile.choices == profile.choices;
+  };
+  if (!is_chosen || (!profile.is_default() && std::ranges::any_of(entries_, declares_it))) return;
+  for (Entry& entry : entries_) entry.profile = profile;
 }
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const Case& test,
-                                                       const Profile& profile, bool has_answer) {
+                                                       bool has_answer) {
   if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
     return Exclusion{"outside the limit " + *limit};
-  if (!entry.prepared) return Admission{entry.position, std::nullopt};
+  if (!entry.prepared) return Admission{entry.position, std::nullopt, entry.profile};
   std::optional<Prepared> prepared;
-  if (has_answer && test.op->prepare) prepared = test.op->prepare(test, profile);
+  if (has_answer && test.op->prepare) prepared = test.op->prepare(test, entry.profile);
   if (!prepared) return Exclusion{"prepared parameters cannot express the case"};
-  return Admission{entry.position, std::move(prepared)};
+  return Admission{entry.position, std::move(prepared), entry.profile};
 }
 
-std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
-                                                       const Profile& profile) const {
+std::variant<Admission, Exclusion> Capabilities::admit(const Case& test) const {
   const std::string type = test.type_name();
   std::optional<Exclusion> nearest;
   bool op_is_declared = false;
@@ -61,7 +68,7 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
     if (entry.op != test.op) continue;
     op_is_declared = true;
     if (!entry.types.empty() && std::ranges::count(entry.types, type) == 0) continue;
-    auto result = admit(entry, test, profile, test.op->has_answer(test));
+    auto result = admit(entry, test, test.op->has_answer(test));
     if (std::holds_alternative<Admission>(result)) return result;
     nearest = std::get<Exclusion>(result);
   }

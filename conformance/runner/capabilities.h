@@ -15,6 +15,7 @@ namespace assay {
 struct Admission {
   std::size_t entry;
   std::optional<Prepared> prepared;
+  Profile profile = {};  // under which the case is judged
 };
 
 struct Exclusion {
@@ -25,9 +26,10 @@ class Capabilities {
  public:
   // Throws Error for a type or limit that makes no sense. An op that we lack is only noted, since
   // the backend may also serve a newer assay.
-  Capabilities(const Greeting& greeting, OpCatalog ops);
+  // Entries follow the profiles that they declare, unless the user has chosen another.
+  Capabilities(const Greeting& greeting, OpCatalog ops, const Profile& profile, bool is_chosen);
 
-  std::variant<Admission, Exclusion> admit(const Case& test, const Profile& profile) const;
+  std::variant<Admission, Exclusion> admit(const Case& test) const;
 
   // A line for each entry.
   const std::vector<std::string>& declared() const { return declared_; }
@@ -39,10 +41,11 @@ class Capabilities {
     std::vector<std::string> types;
     FeatureLimits limits;
     bool prepared;
+    Profile profile;
   };
 
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
-                                                  const Profile& profile, bool has_answer);
+                                                  bool has_answer);
 
   std::vector<Entry> entries_;
   std::vector<std::string> declared_;

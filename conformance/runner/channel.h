@@ -33,6 +33,12 @@ class Channel {
 
   // The last lines that it printed outside the link.
   virtual std::string last_words() = 0;
+
+  // Bytes a second on a link that may lose some; 0 for one that never does.
+  virtual double lossy_rate() const { return 0; }
+
+  // Revives a board. False if there is no way to.
+  virtual bool reset() { return false; }
 };
 
 using ChannelFactory = std::function<std::unique_ptr<Channel>()>;

@@ -9,45 +9,46 @@
 #include <string>
 
 #include "conformance/runner/channel.h"
-#include "conformance/runner/frames.h"
 #include "conformance/runner/greeting.h"
 #include "conformance/runner/reply.h"
+#include "reference/core/error.h"
 #include "reports/verdict.h"
 
 namespace assay {
 
 using Seconds = std::chrono::duration<double>;
 
+inline Channel::Clock::time_point deadline_in(Seconds patience) {
+  return Channel::Clock::now() + std::chrono::duration_cast<Channel::Clock::duration>(patience);
+}
+
+// A board that gives no greeting, where a program would simply be started again.
+class Unreachable : public Error {
+ public:
+  using Error::Error;
+};
+
 class Connection {
  public:
-  // Throws Error if the backend does not greet. `timeout` is the longest that it may stay silent.
-  Connection(std::unique_ptr<Channel> channel, Seconds timeout);
-  ~Connection();
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
+  using OnReply = std::function<void(std::size_t position, Reply)>;
 
-  const Greeting& greeting() const { return greeting_; }
+  virtual ~Connection() = default;
+
+  virtual const Greeting& greeting() const = 0;
 
   // False after any trouble, even a memory fault that the backend itself reported.
-  bool usable() const { return usable_; }
+  virtual bool usable() const = 0;
 
   // Sends at most a window of requests, and hands over each reply with its request's position.
   // Returns what cut that short, unless a reply said it.
-  std::optional<Failure> exchange(std::span<const std::string_view> requests,
-                                  const std::function<void(std::size_t, Reply)>& on_reply);
-
- private:
-  Greeting await_greeting();
-
-  Failure incident(FailureKind kind, std::string cause, std::string detail = {});
-
-  std::unique_ptr<Channel> channel_;
-  Seconds timeout_;
-  FrameReader frames_;
-  std::string_view unread_;
-  std::uint16_t next_sequence_ = 1;
-  bool usable_ = false;
-  Greeting greeting_;
+  virtual std::optional<Failure> exchange(std::span<const std::string_view> requests,
+                                          const OnReply& on_reply) = 0;
 };
+
+// Each throws Error if the backend does not greet. `timeout` is the longest that it may stay
+// silent. On a pipe, any damage is the backend's fault. On a lossy link, none is.
+std::unique_ptr<Connection> connect_by_pipe(std::unique_ptr<Channel> channel, Seconds timeout);
+std::unique_ptr<Connection> connect_by_lossy_link(std::unique_ptr<Channel> channel,
+                                                  Seconds timeout);
 
 }  // namespace assay

@@ -1,26 +1,76 @@
 #include "conformance/runner/examiner.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/runner/judge.h"
 #include "conformance/runner/memory_faults.h"
+#include "conformance/runner/pieces.h"
 #include "conformance/runner/request.h"
 
 namespace assay {
 namespace {
 
-Verdict too_large(const Golden& golden) {
-  return Verdict::of(golden, Outcome::unsupported, "too large for the backend's memory");
+void add_note(Verdict& verdict, const std::string& note) {
+  if (std::ranges::count(verdict.notes, note) == 0) verdict.notes.push_back(note);
+}
+
+std::size_t result_lanes(const Golden& golden) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  return outputs ? outputs->front().tensor().size() : 0;
 }
 
 }  // namespace
 
-Examiner::Examiner(const BackendSetup& setup, TimeoutBudget& budget)
-    : session_(setup.open_channel, setup.timeout),
-      capabilities_(session_.greeting(), setup.ops),
+Examiner::Examiner(const ChannelFactory& open_channel, const BackendSetup& setup,
+                   TimeoutBudget& budget)
+    : session_(open_channel, setup.timeout),
+      capabilities_(session_.greeting(), setup.ops, setup.profile, setup.profile_is_chosen),
       profile_(setup.profile),
       budget_(budget) {}
+
+// An expectation that a file gave of its own stands.
+void Examiner::follow_profile(Golden& golden, const Profile& declared) const {
+  const auto evaluate = [&](const Profile& profile) {
+    return golden.test.op->evaluate(golden.test, profile, nullptr);
+  };
+  if (declared.choices != profile_.choices && golden.expected == evaluate(profile_))
+    golden.expected = evaluate(declared);
+}
+
+Verdict Examiner::examine_in_halves(const Golden& whole) {
+  auto halves = halves_of(whole);
+  if (!halves)
+    return Verdict::of(whole, Outcome::unsupported, "too large for the backend's memory");
+  const std::size_t first_half = result_lanes(halves->first);
+  std::vector<Verdict> parts = examine({std::move(halves->first), std::move(halves->second)});
+  if (parts[0].outcome != Outcome::passed) return std::move(parts[0]);
+  if (parts[1].evidence) parts[1].evidence->failure.first_lane += first_half;
+  if (parts[1].outcome != Outcome::passed) return std::move(parts[1]);
+  parts[0].lanes += parts[1].lanes;
+  parts[0].cost.instructions += parts[1].cost.instructions;
+  parts[0].cost.stack = std::max(parts[0].cost.stack, parts[1].cost.stack);
+  for (const std::string& note : parts[1].notes) add_note(parts[0], note);
+  add_note(parts[0], "ran in pieces, being too large for the backend's memory");
+  return std::move(parts[0]);
+}
+
+std::optional<std::size_t> Examiner::bytes_on_the_link(const Golden& golden) const {
+  constexpr std::size_t kFramesAndReplyFields = 70;
+  const auto admitted = capabilities_.admit(golden.test);
+  const auto* admission = std::get_if<Admission>(&admitted);
+  if (!admission || golden.test.sweep || std::holds_alternative<Unspecified>(golden.expected) ||
+      memory_needed(golden.test, result_lanes(golden)) > greeting().memory) {
+    return std::nullopt;
+  }
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  const std::size_t bytes =
+      kFramesAndReplyFields +
+      encode_request(golden, *admission, placements_for(golden.test, greeting())).size() +
+      (outputs ? outputs->front().tensor().bytes().size() : 0);
+  return bytes + bytes / 32;  // escapes
+}
 
 Request Examiner::request_for(const Golden& golden, const Trial& trial) const {
   return {encode_request(golden, trial.admission, trial.runs), budget_.left_for(golden.level)};
@@ -58,13 +108,15 @@ Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& re
   switch (reply.status) {
     case ASSAY_STATUS_REJECTED: return judge(std::move(golden), Refused{reply.message});
     case ASSAY_STATUS_UNSUPPORTED: return judge(std::move(golden), Declined{reply.message});
-    case ASSAY_STATUS_TOO_LARGE: return too_large(golden);
+    case ASSAY_STATUS_TOO_LARGE: return examine_in_halves(golden);
     case ASSAY_STATUS_MEMORY_FAULT:
       failure = describe_memory_fault(golden.test, *reply.fault,
                                       trial.runs[std::min(reply.last_run, trial.runs.size() - 1)]);
       break;
     case ASSAY_STATUS_CRASH:
-      failure = {FailureKind::crash, "reported a crash", reply.message};
+      failure = {
+          FailureKind::crash, reply.message.empty() ? "reported a crash" : reply.message,
+          reply.pc == 0 ? "" : "at pc " + hexadecimal(reply.pc, reply.pc > UINT32_MAX ? 64 : 32)};
       break;
     case ASSAY_STATUS_CHILD_CRASHED: failure = {FailureKind::crash, reply.message}; break;
     case ASSAY_STATUS_MISUSE:
@@ -72,8 +124,15 @@ Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& re
       break;
     default: failure = judge_runs(golden, trial, reply);
   }
-  if (!failure) return Verdict::of(golden, Outcome::passed);
-  return Verdict::failed(std::move(golden), std::move(*failure));
+  if (failure) failure->backend_output = reply.console;
+  Verdict verdict = failure ? Verdict::failed(std::move(golden), std::move(*failure))
+                            : Verdict::of(golden, Outcome::passed);
+  verdict.cost = reply.cost;
+  if (reply.was_sent_again) add_note(verdict, "were sent again after a fault of the link");
+  if (trial.admission.profile.choices != profile_.choices)
+    add_note(verdict, text(verdict.op->name, " ", verdict.type, ": judged under the profile ",
+                           trial.admission.profile.name, ", as the backend declares"));
+  return verdict;
 }
 
 Verdict Examiner::judge_response(Golden golden, const Trial& trial, Response response) {
@@ -89,29 +148,31 @@ std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
   std::vector<Verdict> verdicts;
   std::vector<Trial> trials;
   std::vector<Request> requests;
-  for (const Golden& golden : cases) {
+  for (Golden& golden : cases) {
     verdicts.push_back(Verdict::of(golden, Outcome::unspecified));
     if (std::holds_alternative<Unspecified>(golden.expected)) continue;
     if (golden.test.sweep) {
       verdicts.back() = examine_sweep(golden);
       continue;
     }
-    auto admitted = capabilities_.admit(golden.test, profile_);
+    auto admitted = capabilities_.admit(golden.test);
     if (const auto* exclusion = std::get_if<Exclusion>(&admitted)) {
       verdicts.back() = Verdict::of(golden, Outcome::unsupported, exclusion->reason);
       continue;
     }
     Trial trial{verdicts.size() - 1, std::get<Admission>(std::move(admitted)),
                 placements_for(golden.test, greeting())};
+    follow_profile(golden, trial.admission.profile);
     Request request = request_for(golden, trial);
     if (request.payload.size() > greeting().memory) {
-      verdicts.back() = too_large(golden);
+      verdicts.back() = examine_in_halves(golden);
       continue;
     }
     trials.push_back(std::move(trial));
     requests.push_back(std::move(request));
   }
   std::vector<Response> responses = session_.exchange(requests);
+  if (session_.is_lost()) budget_.is_backend_lost = true;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const std::size_t position = trials[i].position;
     verdicts[position] =

@@ -18,24 +18,34 @@ struct TimeoutBudget {
   Gate gate;
   std::atomic<int> gating;
   std::atomic<int> apart;
+  std::atomic<bool> is_backend_lost = false;
 };
 
 struct BackendSetup {
-  ChannelFactory open_channel;
+  struct Variant {
+    ChannelFactory open_channel;
+    std::string label = {};
+  };
+
+  std::vector<Variant> variants;
   Seconds timeout;
   OpCatalog ops;
-  Profile profile;
+  Profile profile;  // under which the cases were made
+  bool profile_is_chosen = false;
 };
 
 class Examiner {
  public:
-  Examiner(const BackendSetup& setup, TimeoutBudget& budget);
+  Examiner(const ChannelFactory& open_channel, const BackendSetup& setup, TimeoutBudget& budget);
 
   const Greeting& greeting() const { return session_.greeting(); }
   const Capabilities& capabilities() const { return capabilities_; }
 
   // A verdict for each case, in order.
   std::vector<Verdict> examine(std::vector<Golden> cases);
+
+  // About what the case and its answer take. Nothing if it would not be judged.
+  std::optional<std::size_t> bytes_on_the_link(const Golden& golden) const;
 
  private:
   struct Trial {
@@ -45,6 +55,9 @@ class Examiner {
   };
 
   Request request_for(const Golden& golden, const Trial& trial) const;
+
+  Verdict examine_in_halves(const Golden& whole);
+  void follow_profile(Golden& golden, const Profile& declared) const;
   Verdict judge_response(Golden golden, const Trial& trial, Response response);
   Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
   std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);
@@ -57,6 +70,7 @@ class Examiner {
   Capabilities capabilities_;
   Profile profile_;
   TimeoutBudget& budget_;
+  std::atomic<int> sweep_timeouts_left_ = 1;
 };
 
 }  // namespace assay

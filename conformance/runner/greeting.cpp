@@ -13,10 +13,11 @@ constexpr int kLargestWindow = 4096;
 
 Greeting::Entry read_entry(std::string_view payload) {
   Greeting::Entry entry;
-  for (const Field& field : read_fields(payload, ASSAY_ENTRY_PREPARED)) {
+  for (const Field& field : read_fields(payload, ASSAY_ENTRY_PROFILE)) {
     if (field.tag == ASSAY_ENTRY_OP) entry.op = field.value;
     if (field.tag == ASSAY_ENTRY_TYPES) entry.types = field.value;
     if (field.tag == ASSAY_ENTRY_LIMITS) entry.limits = field.value;
+    if (field.tag == ASSAY_ENTRY_PROFILE) entry.profile = field.value;
     if (field.tag == ASSAY_ENTRY_PREPARED) entry.prepared = field.integer() != 0;
   }
   return entry;
@@ -27,7 +28,7 @@ Greeting::Entry read_entry(std::string_view payload) {
 Greeting read_greeting(std::string_view payload) {
   Greeting greeting;
   std::int64_t version = 0;
-  for (const Field& field : read_fields(payload, ASSAY_GREETING_SWEEPS)) {
+  for (const Field& field : read_fields(payload, ASSAY_GREETING_FRESH)) {
     switch (field.tag) {
       case ASSAY_GREETING_VERSION: version = field.integer(); break;
       case ASSAY_GREETING_NAME: greeting.name = field.value; break;
@@ -42,6 +43,7 @@ Greeting read_greeting(std::string_view payload) {
       case ASSAY_GREETING_BATCHES: greeting.batches = field.integer() != 0; break;
       case ASSAY_GREETING_ENTRY: greeting.entries.push_back(read_entry(field.value)); break;
       case ASSAY_GREETING_SWEEPS: greeting.sweeps = field.integer() != 0; break;
+      case ASSAY_GREETING_FRESH: greeting.is_fresh = field.integer() != 0; break;
       default: break;
     }
   }

@@ -15,6 +15,7 @@ struct Greeting {
     std::string types;
     std::string limits;
     bool prepared = false;
+    std::string profile = {};
 
     bool operator==(const Entry&) const = default;
   };
@@ -26,8 +27,9 @@ struct Greeting {
   std::size_t alignment = 0;
   std::size_t over_read = 0;
   bool fences = false;
-  bool batches = false;  // it may read many requests before it answers the first
-  bool sweeps = false;   // it counts through a sweep itself
+  bool batches = false;   // it may read many requests before it answers the first
+  bool sweeps = false;    // it counts through a sweep itself
+  bool is_fresh = false;  // it has started since it last answered a greet
   std::vector<Entry> entries;
 
   bool operator==(const Greeting&) const = default;

@@ -1,9 +1,9 @@
 #include "conformance/runner/mlir_backends.h"
 
-#include <cstdlib>
 #include <optional>
 
 #include "conformance/backends/mlir/simplify/mlir_opt.h"
+#include "conformance/runner/installation.h"
 #include "conformance/runner/process.h"
 #include "fuzz/mlir/operation.h"
 #include "reference/core/error.h"
@@ -29,24 +29,6 @@ fs::path tree_with(const std::string& tree, const char* file, std::string_view p
   }
   throw Error(
       text("MLIR is not installed: sudo apt-get install ", packages, ", or pass --mlir-build"));
-}
-
-fs::path cache_folder() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache != '\0')
-    return fs::path(cache) / "assay";
-  if (const char* home = std::getenv("HOME"); home && *home != '\0')
-    return fs::path(home) / ".cache/assay";
-  throw Error("mlir:flatten is built in a cache folder: set XDG_CACHE_HOME or HOME");
-}
-
-void run_to_the_end(const std::string& script, const fs::path& log) {
-  const auto process = start_process(
-      {"/bin/sh", "-c", text("{ ", script, "; } >", shell_quoted(log.string()), " 2>&1")}, false);
-  while (!process->transfer({}, Channel::Clock::time_point::max()).closed) continue;
-  if (process->how_it_ended() != "exited with status 0") {
-    throw Error(text("mlir:flatten could not be built, which takes cmake and a compiler; see ",
-                     log.string()));
-  }
 }
 
 int release_of(const std::string& opt) {
@@ -79,8 +61,8 @@ BackendCommand runner_command(const fs::path& prefix, const std::string& tree, c
   const fs::path opt = find_mlir_opt(tree);
   const std::string runner = find_mlir_runner(tree);
   const int release = release_of(opt);
-  BackendCommand command{{prefix / "libexec/assay/mlir-tensors", mode, text(release), opt, runner},
-                         {opt, runner}};
+  std::vector<std::string> arguments{prefix / "libexec/assay/mlir-tensors", mode, text(release),
+                                     opt, runner};
   std::vector<std::string_view> needed{"float16_utils"};
   if (release >= mlir_text::kCurrentRelease) needed.emplace_back("apfloat_wrappers");
   for (const std::string_view name : needed) {
@@ -88,9 +70,9 @@ BackendCommand runner_command(const fs::path& prefix, const std::string& tree, c
     if (!library)
       throw Error(
           text("MLIR lacks libmlir_", name, ".so: build it, or sudo apt-get install libmlir-22"));
-    command.arguments.push_back(*library);
+    arguments.push_back(*library);
   }
-  return command;
+  return {{{arguments}}, {opt, runner}};
 }
 
 }  // namespace
@@ -115,7 +97,7 @@ fs::path find_mlir_headers(const std::string& tree) {
 BackendCommand mlir_fold_command(const fs::path& prefix, const std::string& tree) {
   const std::string opt = find_mlir_opt(tree);
   const int release = release_of(opt);
-  return {{prefix / "libexec/assay/mlir-tensors", "fold", text(release), opt},
+  return {{{{prefix / "libexec/assay/mlir-tensors", "fold", text(release), opt}}},
           {opt},
           shell_quoted(opt) + " --canonicalize",
           release};
@@ -131,26 +113,19 @@ BackendCommand mlir_emulate_command(const fs::path& prefix, const std::string& t
 
 BackendCommand mlir_simplify_command(const fs::path& prefix, const std::string& tree) {
   const std::string opt = find_mlir_opt(tree);
-  return {{prefix / "libexec/assay/mlir-simplify", opt},
+  return {{{{prefix / "libexec/assay/mlir-simplify", opt}}},
           {opt},
           text(shell_quoted(opt), " ", mlir_backend::kPassFlags)};
 }
 
 BackendCommand mlir_flatten_command(const fs::path& prefix, const std::string& tree) {
   const fs::path mlir = find_mlir_headers(tree);
-  const fs::path folder =
-      cache_folder() /
-      text("mlir-flatten-", std::hash<std::string>{}(prefix.string() + mlir.string()));
-  fs::create_directories(folder);
-  const auto quoted = [](const fs::path& path) { return shell_quoted(path.string()); };
-  const std::string lock = "flock " + quoted(folder) + " ";
-  run_to_the_end(
-      text(lock, "cmake -S ", quoted(prefix / "share/assay/conformance/backends/mlir/flatten"),
-           " -B ", quoted(folder), " -DMLIR_TREE=", quoted(mlir), " -DASSAY_KIT=",
-           quoted(prefix / "lib/libassay_kit.a"), " && ", lock, "cmake --build ", quoted(folder)),
-      folder / "build.log");
+  require({{"cmake", "cmake"}, {"ninja", "ninja-build"}, {"c++", "g++"}});
+  const fs::path folder = build_in_cache(
+      "backends/mlir/flatten",
+      {"-DMLIR_TREE=" + mlir.string(), "-DASSAY_KIT=" + (prefix / "lib/libassay_kit.a").string()});
   const fs::path program = folder / "mlir-flatten";
-  return {{program}, {program}, quoted(program)};
+  return {{BackendCommand::Launch{{program}}}, {program}, shell_quoted(program.string())};
 }
 
 }  // namespace assay

@@ -15,6 +15,7 @@
 #include <thread>
 #include <utility>
 
+#include "conformance/runner/descriptor.h"
 #include "conformance/runner/interrupt.h"
 #include "reference/core/error.h"
 
@@ -30,23 +31,6 @@ constexpr int kPollMilliseconds = 50;  // how soon an exit shows if a grandchild
 [[noreturn]] void fail_to_start() {
   throw Error(fmt::format("cannot start a backend: {}", std::strerror(errno)));
 }
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  ~Descriptor() { reset(); }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  int get() const { return fd_; }
-  void reset(int fd = -1) {
-    if (fd_ >= 0) close(fd_);
-    fd_ = fd;
-  }
-
- private:
-  int fd_ = -1;
-};
 
 void make_pipe(Descriptor& read_end, Descriptor& write_end) {
   std::array<int, 2> ends{};
@@ -154,6 +138,8 @@ class Process final : public Channel {
     if (count <= 0) return;
     if (show_stderr_) std::fwrite(block.data(), 1, count, stderr);
     kept_errors_.append(block.data(), count);
+    // QEMU's MPS boards always say this.
+    if (kept_errors_.ends_with(" has no peer\n")) kept_errors_.clear();
     if (kept_errors_.size() > kKeptErrorBytes)
       kept_errors_.erase(0, kept_errors_.size() - kKeptErrorBytes);
   }

@@ -43,7 +43,20 @@ MemoryFault read_fault(const Field& field) {
   return {values[0], values[1], values[2], values[3], values[4]};
 }
 
+Cost read_cost(const Field& field) {
+  Integers values = field.integers();
+  values.resize(ASSAY_COST_NUMBERS);
+  const auto known = [&](int position) {
+    return static_cast<std::uint64_t>(std::clamp<std::int64_t>(values[position], 0, UINT32_MAX));
+  };
+  return {known(ASSAY_COST_INSTRUCTIONS), known(ASSAY_COST_STACK)};
+}
+
 }  // namespace
+
+bool Reply::ends_the_backend() const {
+  return status == ASSAY_STATUS_MEMORY_FAULT || status == ASSAY_STATUS_CRASH;
+}
 
 const Computed& Reply::of_run(std::size_t run) const {
   return runs.at(runs.contains(run) ? run : 0);
@@ -51,7 +64,7 @@ const Computed& Reply::of_run(std::size_t run) const {
 
 Reply read_reply(std::string_view payload) {
   Reply reply{.status = -1, .message = {}, .runs = {{0, {}}}, .fault = {}};
-  for (const Field& field : read_fields(payload, ASSAY_REPLY_DIGEST)) {
+  for (const Field& field : read_fields(payload, ASSAY_REPLY_COST)) {
     if (field.tag == ASSAY_REPLY_RUN) reply.last_run = field.integer(0, kMostRuns);
     Computed& run = reply.runs[reply.last_run];
     switch (field.tag) {
@@ -64,6 +77,8 @@ Reply read_reply(std::string_view payload) {
       case ASSAY_REPLY_DIGEST:
         run.digest = {static_cast<std::uint64_t>(field.integer(INT64_MIN))};
         break;
+      case ASSAY_REPLY_PC: reply.pc = field.integer(INT64_MIN); break;
+      case ASSAY_REPLY_COST: reply.cost = read_cost(field); break;
       default: break;
     }
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "vectors/format/answer.h"
+#include "reports/verdict.h"
 
 namespace assay {
 
@@ -21,11 +21,17 @@ struct Reply {
   // A run that is left out gave what the first did.
   const Computed& of_run(std::size_t run) const;
 
+  bool ends_the_backend() const;
+
   std::int64_t status = 0;  // ASSAY_STATUS_...
   std::string message;
   std::map<std::size_t, Computed> runs;  // never without run 0
   std::size_t last_run = 0;              // in which the trouble came, if there was any
   std::optional<MemoryFault> fault;
+  std::uint64_t pc = 0;  // of a crash, if it is known
+  Cost cost = {};
+  bool was_sent_again = false;  // on a lossy link
+  std::string console = {};
 };
 
 // Throws Malformed.

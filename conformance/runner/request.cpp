@@ -137,9 +137,21 @@ std::string encode_sweep(const Case& swept, std::uint64_t row, const Admission& 
   return request.take();
 }
 
+std::string encode_without_data(const Golden& golden, const Prepared& prepared) {
+  FieldWriter request = begin_request(golden.test, {0, prepared});
+  for (const auto& input : golden.test.inputs)
+    request.nested(
+        ASSAY_REQUEST_INPUT,
+        input ? describe(input->type(), &input->shape(), input->quantization) : FieldWriter());
+  add_outputs(request, golden);
+  return request.take();
+}
+
 std::size_t memory_needed(const Case& test, std::size_t output_lanes) {
   constexpr std::size_t kBookkeeping = 2048;
-  std::size_t bytes = kBookkeeping + 3 * output_lanes * test.inputs[0]->type().bytes();
+  std::size_t bytes = kBookkeeping;
+  if (!test.inputs.empty() && test.inputs[0])
+    bytes += 3 * output_lanes * test.inputs[0]->type().bytes();
   for (const auto& input : test.inputs) bytes += input ? 2 * input->bytes().size() : 0;
   return bytes;
 }

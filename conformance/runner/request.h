@@ -16,6 +16,9 @@ std::string encode_request(const Golden& golden, const Admission& admission,
 std::string encode_sweep(const Case& swept, std::uint64_t row, const Admission& admission,
                          const Placement& run);
 
+// For a case that is compiled into a program, with its inputs beside it.
+std::string encode_without_data(const Golden& golden, const Prepared& prepared);
+
 // A little more than the kit takes of its arena for a case with that many lanes of result, each as
 // wide as the first input's.
 std::size_t memory_needed(const Case& test, std::size_t output_lanes);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "conformance/runner/interrupt.h"
+#include "conformance/runner/panel.h"
 
 namespace assay {
 namespace {
@@ -27,11 +28,11 @@ class Run {
 
   void work(const BackendSetup& setup, TimeoutBudget& budget) noexcept {
     try {
-      Examiner examiner(setup, budget);
-      announce(examiner);
-      const std::size_t size = std::max(kLeastChunk, examiner.greeting().window);
+      Panel panel(setup, budget);
+      announce(panel.first());
+      const std::size_t size = std::max(kLeastChunk, panel.first().greeting().window);
       for (Chunk chunk = take(size); !chunk.cases.empty(); chunk = take(size)) {
-        examine(examiner, chunk);
+        examine(panel, chunk);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex_);
@@ -70,7 +71,7 @@ class Run {
     return chunk;
   }
 
-  void examine(Examiner& examiner, Chunk& chunk) {
+  void examine(Panel& panel, Chunk& chunk) {
     std::vector<Verdict> verdicts;
     for (std::size_t next = 0; next < chunk.cases.size();) {
       std::vector<Golden> batch;
@@ -78,7 +79,7 @@ class Run {
         batch.push_back(chunk.cases[next].build());
         lanes += lanes_of(batch.back());
       }
-      std::ranges::move(examiner.examine(std::move(batch)), std::back_inserter(verdicts));
+      std::ranges::move(panel.examine(std::move(batch)), std::back_inserter(verdicts));
     }
     deliver(chunk.first, verdicts);
   }
@@ -117,7 +118,7 @@ void run_cases(CaseSource& source, const BackendSetup& setup, TimeoutBudget& bud
 
 Verdict examine_alone(const Golden& golden, const BackendSetup& setup) {
   TimeoutBudget budget(1, {});
-  return std::move(Examiner(setup, budget).examine({golden})[0]);
+  return std::move(Panel(setup, budget).examine({golden})[0]);
 }
 
 void retry_examples_alone(Report& report, const BackendSetup& setup) {

@@ -8,14 +8,25 @@
 namespace assay {
 
 Session::Session(ChannelFactory open_channel, Seconds timeout)
-    : open_channel_(std::move(open_channel)),
-      timeout_(timeout),
-      connection_(std::in_place, open_channel_(), timeout),
-      greeting_(connection_->greeting()) {}
+    : open_channel_(std::move(open_channel)), timeout_(timeout) {
+  connect();
+  greeting_ = connection_->greeting();
+}
+
+void Session::connect() {
+  std::unique_ptr<Channel> channel = open_channel_();
+  is_lossy_ = channel->lossy_rate() > 0;
+  connection_ = (is_lossy_ ? connect_by_lossy_link : connect_by_pipe)(std::move(channel), timeout_);
+}
 
 std::optional<Failure> Session::attempt(std::span<const Open> batch) {
   if (!connection_) {
-    connection_.emplace(open_channel_(), timeout_);
+    try {
+      connect();
+    } catch (const Unreachable&) {
+      is_lost_ = true;
+      return std::nullopt;
+    }
     if (connection_->greeting().entries != greeting_.entries) {
       throw Error("the backend declared other ops after a restart");
     }
@@ -29,16 +40,38 @@ std::optional<Failure> Session::attempt(std::span<const Open> batch) {
   return incident;
 }
 
+// A board may reset or fall silent for reasons of its own, so that must repeat on the same case.
+std::optional<Failure> Session::confirm(const Open& suspect, Failure incident) {
+  const int repeats = incident.kind == FailureKind::timeout ? 1 : 2;
+  for (int i = 0; i < repeats; ++i) {
+    std::optional<Failure> again = attempt({&suspect, 1});
+    if (is_lost_) {
+      incident.detail =
+          "the board stayed silent: a hung kernel, or a dead link; --reset-command tells them "
+          "apart";
+      break;
+    }
+    if (!again) {
+      std::get<Reply>(*suspect.response).was_sent_again = true;
+      return std::nullopt;
+    }
+    incident = std::move(*again);
+  }
+  return incident;
+}
+
 // Returns whether any request was blamed.
 bool Session::settle(std::vector<Open> batch) {
   const auto drop_settled = [&] {
-    std::erase_if(batch, [](const Open& open) {
-      return !std::holds_alternative<Skipped>(*open.response) || *open.request->timeouts_left <= 0;
+    std::erase_if(batch, [&](const Open& open) {
+      return is_lost_ || !std::holds_alternative<Skipped>(*open.response) ||
+             *open.request->timeouts_left <= 0;
     });
   };
   bool blamed = false;
   for (drop_settled(); !batch.empty(); drop_settled()) {
     std::optional<Failure> incident = attempt(batch);
+    if (incident && is_lossy_) incident = confirm(batch.front(), std::move(*incident));
     if (!incident) continue;
     std::erase_if(batch,
                   [](const Open& open) { return std::holds_alternative<Reply>(*open.response); });

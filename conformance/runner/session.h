@@ -28,6 +28,9 @@ class Session {
 
   const Greeting& greeting() const { return greeting_; }
 
+  // A board stopped answering, and could not be revived. Requests are skipped from then on.
+  bool is_lost() const { return is_lost_; }
+
   std::vector<Response> exchange(std::span<const Request> requests);
 
  private:
@@ -38,10 +41,14 @@ class Session {
 
   bool settle(std::vector<Open> batch);
   std::optional<Failure> attempt(std::span<const Open> batch);
+  std::optional<Failure> confirm(const Open& suspect, Failure incident);
+  void connect();
 
   ChannelFactory open_channel_;
   Seconds timeout_;
-  std::optional<Connection> connection_;
+  std::unique_ptr<Connection> connection_;
+  bool is_lossy_ = false;
+  bool is_lost_ = false;
   Greeting greeting_;
 };
 

@@ -57,15 +57,16 @@ Verdict Examiner::examine_rows(const Golden& swept, std::uint64_t row,
     lanes.push_back(
         make_golden(lanes_of_sweep(swept.test, first, std::min(row, count - first)), profile_));
     lanes[0].level = swept.level;
-    const bool digest_differed = suspicion && suspicion->evidence &&
-                                 suspicion->evidence->failure.kind == FailureKind::mismatch;
+    const bool digest_differed =
+        suspicion && suspicion->evidence->failure.kind == FailureKind::mismatch;
     if (digest_differed && leaves_a_choice(lanes[0])) suspicion.reset();
     Verdict verdict = std::move(examine(std::move(lanes))[0]);
     if (verdict.evidence) return narrow(swept, first, std::move(verdict));
     if (verdict.outcome != Outcome::passed) return verdict;
   }
-  if (!suspicion || !suspicion->evidence) return Verdict::of(swept, Outcome::passed);
-  suspicion->evidence->failure.detail += "; yet each row is right when it is sent as a case";
+  if (!suspicion) return Verdict::of(swept, Outcome::passed);
+  std::string& detail = suspicion->evidence->failure.detail;
+  detail += text(detail.empty() ? "" : "; ", "yet each row is right when it is sent as a case");
   return std::move(*suspicion);
 }
 
@@ -75,22 +76,26 @@ Verdict Examiner::examine_sweep(const Golden& swept) {
     return memory_needed(blank_row(swept.test, row), row) <= greeting().memory;
   };
   while (row > 1 && !fits()) row /= 2;
-  auto admitted = capabilities_.admit(blank_row(swept.test, row), profile_);
+  auto admitted = capabilities_.admit(blank_row(swept.test, row));
   while (row > 1 && !std::holds_alternative<Admission>(admitted)) {
     row /= 2;
-    admitted = capabilities_.admit(blank_row(swept.test, row), profile_);
+    admitted = capabilities_.admit(blank_row(swept.test, row));
   }
   if (const auto* exclusion = std::get_if<Exclusion>(&admitted))
     return Verdict::of(swept, Outcome::unsupported, exclusion->reason);
-  if (!greeting().sweeps || !profile_.is_default()) return examine_rows(swept, row, std::nullopt);
+  if (!greeting().sweeps || !std::get<Admission>(admitted).profile.is_default())
+    return examine_rows(swept, row, std::nullopt);
 
   const Trial trial{0,
                     std::get<Admission>(std::move(admitted)),
                     {placements_for(swept.test, greeting())[kAlignedRun]}};
   const std::array request{Request{encode_sweep(swept.test, row, trial.admission, trial.runs[0]),
-                                   budget_.left_for(swept.level)}};
+                                   &sweep_timeouts_left_}};
   Verdict verdict = judge_response(swept, trial, std::move(session_.exchange(request)[0]));
-  if (verdict.outcome == Outcome::passed || verdict.outcome == Outcome::not_run) return verdict;
+  if (verdict.outcome == Outcome::passed) return verdict;
+  // A whole sweep may take a slow target longer than --timeout. From then on it gets only rows.
+  if (!verdict.evidence || verdict.evidence->failure.kind == FailureKind::timeout)
+    return examine_rows(swept, row, std::nullopt);
   return examine_rows(swept, row, std::move(verdict));
 }
 

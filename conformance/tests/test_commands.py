@@ -242,7 +242,7 @@ def test_explain():
         in assay("explain", "tfl.sub/i8/unit-ties/0", "--element", 1, status=2).stderr
     )
     assert (
-        "no id of the standard suite"
+        "no id of a suite"
         in assay("explain", "tfl.sub/i8/unit-ties/999", status=2).stderr
     )
 

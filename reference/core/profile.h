@@ -21,6 +21,7 @@ struct Profile {
   Choices choices = {};
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): so short a name needs no allocation
 inline const Profile kDefaultProfile;
 
 struct NamedProfile {

@@ -1,1 +1,1 @@
-assay_library(assay_export FOLDERS . LINKS assay_generators assay_format)
+assay_library(assay_export FOLDERS . LINKS assay_runner)

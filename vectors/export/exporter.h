@@ -16,9 +16,17 @@ class Exporter {
   // False if the format cannot express the case.
   virtual bool add(const Golden& golden, VectorWriter& out) = 0;
   virtual void finish(VectorWriter& /*out*/) {}
+
+  // For a format with a budget: what it takes of that without any case, and for each that it can
+  // express.
+  virtual std::size_t fixed_bytes() const { return 0; }
+  virtual std::optional<std::size_t> bytes_for(const Golden& /*golden*/) const {
+    return std::nullopt;
+  }
 };
 
 std::unique_ptr<Exporter> jsonl_exporter();
+std::unique_ptr<Exporter> c_exporter();
 std::unique_ptr<Exporter> mlir_exporter();
 std::unique_ptr<Exporter> testfloat_exporter();
 
@@ -27,9 +35,9 @@ struct ExportFormat {
   std::unique_ptr<Exporter> (*make)();
 };
 
-inline constexpr std::array kExportFormats{ExportFormat{"jsonl", jsonl_exporter},
-                                           ExportFormat{"mlir", mlir_exporter},
-                                           ExportFormat{"testfloat", testfloat_exporter}};
+inline constexpr std::array kExportFormats{
+    ExportFormat{"jsonl", jsonl_exporter}, ExportFormat{"c", c_exporter},
+    ExportFormat{"mlir", mlir_exporter}, ExportFormat{"testfloat", testfloat_exporter}};
 
 // For the formats that have no sweeps: a short one as its lanes, and any other case as it is.
 Golden with_lanes(const Golden& golden);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
+#include <algorithm>
 
 #include <array>
 #include <cerrno>
@@ -78,7 +79,11 @@ Staging::~Staging() {
   fs::remove_all(folder_, ignored);
 }
 
-fs::path Staging::staged(const fs::path& name) const { return folder_ / name.filename(); }
+fs::path Staging::staged(const fs::path& name) const {
+  std::string flat = name;
+  std::ranges::replace(flat, '/', '-');
+  return folder_ / flat;
+}
 
 void Staging::write(const fs::path& name, std::string_view content) const {
   OutputFile file(staged(name));

@@ -14,6 +14,12 @@
   .name = "arith.subf", .run = bare_run_subf_##type, .types = #type, .limits = "rounding=0", \
   .prepared = true
 
+#ifdef BARE_HELIUM
+#define F32_PROFILE "flush-subnormals"
+#else
+#define F32_PROFILE NULL
+#endif
+
 const assay_op bare_ops[] = {
     {SUB(i8)},
     {SUB(ui8)},
@@ -23,9 +29,9 @@ const assay_op bare_ops[] = {
     {SUBF(f16)},
     {SUBF(f64)},
     /* On Helium these three flush subnormals, as all its f32 arithmetic does. */
-    {SUB(f32)},
-    {SUBF(f32)},
-    {SUBF(bf16)},
+    {SUB(f32), .profile = F32_PROFILE},
+    {SUBF(f32), .profile = F32_PROFILE},
+    {SUBF(bf16), .profile = F32_PROFILE},
     {.name = "tfl.strided_slice", .run = bare_run_strided_slice, .prepared = true},
     {.name = "vector.extractelement", .run = bare_run_extractelement, .prepared = true},
 };

@@ -67,6 +67,14 @@ void* assay_place_tensor(assay_job* job, size_t slot) {
   return tensor->data;
 }
 
+bool assay_lay_out(assay_job* job) {
+  if (!assay_decode_tensors(job)) return false;
+  for (size_t slot = 0; slot < job->buffer_count; ++slot) {
+    if (job->tensors[slot].type) assay_place_tensor(job, slot);
+  }
+  return !job->arena->exhausted;
+}
+
 static void record_fault(assay_job* job, int what, size_t slot, const void* address) {
   const size_t inputs = job->call.input_count;
   const size_t tensors = inputs + job->call.output_count;

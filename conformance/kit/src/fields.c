@@ -16,13 +16,20 @@ static bool next_varint(assay_span* bytes, uint64_t* value) {
 }
 
 bool assay_next_field(assay_span* fields, uint8_t* tag, assay_span* value) {
-  assay_span rest = *fields;
-  uint64_t length = 0;
-  if (rest.begin == rest.end) return false;
-  *tag = *rest.begin++;
-  if (!next_varint(&rest, &length) || length > assay_span_size(rest)) return false;
-  value->begin = rest.begin;
-  value->end = rest.begin + (size_t)length;
+  if (assay_span_size(*fields) < 2) return false;
+  const uint8_t* start = fields->begin + 2;
+  size_t length = fields->begin[1];
+  if (length >= 0x80) { /* rare, and 64 bits are slow on a small core */
+    assay_span rest = {fields->begin + 1, fields->end};
+    uint64_t long_length = 0;
+    if (!next_varint(&rest, &long_length) || long_length > assay_span_size(rest)) return false;
+    start = rest.begin;
+    length = (size_t)long_length;
+  }
+  if (length > (size_t)(fields->end - start)) return false;
+  *tag = *fields->begin;
+  value->begin = start;
+  value->end = start + length;
   fields->begin = value->end;
   return true;
 }

@@ -21,26 +21,11 @@ static void find_op(assay_job* job) {
   }
 }
 
-bool assay_call_kernel(assay_job* job) {
-  job->in_kernel = true;
-  const assay_status status = job->op->run(&job->call);
-  job->in_kernel = false;
-  if (status == ASSAY_UNSUPPORTED) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, NULL);
-  if (status != ASSAY_OK) assay_fail(job, ASSAY_STATUS_REJECTED, NULL);
-  assay_check_buffers(job);
-  return job->status == ASSAY_STATUS_OK && !job->arena->exhausted;
-}
-
 static void run_kernel(assay_job* job) {
-  if (!assay_decode_tensors(job)) {
+  if (!assay_lay_out(job)) {
     assay_fail(job, ASSAY_STATUS_MISUSE, malformed);
     return;
   }
-  for (size_t slot = 0; slot < job->buffer_count; ++slot) {
-    if (job->tensors[slot].type) assay_place_tensor(job, slot);
-  }
-  if (job->arena->exhausted) return;
-
   if (job->sweep.begin) {
     assay_run_sweep(job);
   } else if (assay_call_kernel(job)) {
@@ -92,12 +77,15 @@ void assay_run_job(assay_job* job) {
 void assay_finish_reply(assay_job* job, uint8_t* reply) {
   assay_arena* arena = job->arena;
   const bool faulted = job->status == ASSAY_STATUS_MEMORY_FAULT;
-  if (faulted) arena->exhausted = false;
+  if (faulted || job->status == ASSAY_STATUS_CRASH) arena->exhausted = false;
   if (job->status != ASSAY_STATUS_OK) {
     arena->low = reply;
     assay_put_integer_field(arena, ASSAY_REPLY_RUN, job->run.index);
     assay_put_text_field(arena, ASSAY_REPLY_MESSAGE, job->message);
     if (faulted) assay_put_integers_field(arena, ASSAY_REPLY_FAULT, job->fault, 5);
+    if (job->pc != 0) assay_put_integer_field(arena, ASSAY_REPLY_PC, (int64_t)job->pc);
+  } else if (job->port->lap || job->port->stack_limit) {
+    assay_put_integers_field(arena, ASSAY_REPLY_COST, job->cost, ASSAY_COST_NUMBERS);
   }
   assay_put_integer_field(arena, ASSAY_REPLY_STATUS, job->status);
 }

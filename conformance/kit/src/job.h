@@ -4,6 +4,7 @@
 
 #include "assay/kit.h"
 #include "fields.h"
+#include "protocol.h"
 
 enum { ASSAY_MAX_SCRATCH = 8 };
 
@@ -38,6 +39,9 @@ typedef struct assay_job {
   int status;
   const char* message;
   int64_t fault[5]; /* what, role, index, offset from the data's start, size of the data */
+  int64_t cost[ASSAY_COST_NUMBERS]; /* 0 or less where it is not known */
+  uintptr_t pc;                     /* of a crash */
+  const void* const* stored_inputs; /* in place of data in the request */
   bool in_kernel;
 } assay_job;
 
@@ -55,8 +59,11 @@ void assay_preview_job(assay_job* job);
 void assay_run_job(assay_job* job);
 void assay_finish_reply(assay_job* job, uint8_t* reply);
 
-/* job.c: one call on placed buffers. False if that went wrong. */
+/* meter.c: one call on placed buffers. False if that went wrong. The kit's own work for a kernel
+ * goes between a pause and a resume. */
 bool assay_call_kernel(assay_job* job);
+void assay_pause_meter(assay_job* job);
+void assay_resume_meter(assay_job* job);
 
 /* sweep.c */
 void assay_run_sweep(assay_job* job);
@@ -67,6 +74,7 @@ bool assay_count_elements(assay_tensor* tensor);
 void assay_put_output(assay_arena* arena, const assay_tensor* output);
 
 /* buffers.c */
+bool assay_lay_out(assay_job* job); /* decodes and places the tensors */
 void* assay_place_tensor(assay_job* job, size_t slot);
 void* assay_place(assay_job* job, size_t slot, size_t size, size_t alignment);
 void assay_check_buffers(assay_job* job);

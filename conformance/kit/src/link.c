@@ -23,7 +23,7 @@ static uint32_t crc_step(uint32_t crc, uint8_t byte) {
 
 void assay_link_open(assay_link* link, const assay_port* port, assay_arena* arena) {
   enum { LARGEST_BUFFER = 65536, DEFAULT_FRAME_LIMIT = 1024 };
-  const size_t share = assay_room(arena) / 64;
+  const size_t share = assay_room(arena) / 32;
   *link = (assay_link){.port = port};
   link->frame_limit = port->frame_limit ? port->frame_limit : DEFAULT_FRAME_LIMIT;
   link->buffer_size = share < LARGEST_BUFFER ? share : LARGEST_BUFFER;
@@ -32,10 +32,13 @@ void assay_link_open(assay_link* link, const assay_port* port, assay_arena* aren
 }
 
 static bool has_input(assay_link* link) {
-  if (link->in_next == link->in_end && !link->closed) {
+  const assay_port* port = link->port;
+  while (link->in_next == link->in_end && !link->closed) {
+    const size_t count = port->read(port->context, link->in, link->buffer_size);
     link->in_next = link->in;
-    link->in_end = link->in + link->port->read(link->port->context, link->in, link->buffer_size);
-    link->closed = link->in_next == link->in_end;
+    link->in_end = link->in + count;
+    if (count == 0 && port->yield) port->yield(port->context);
+    link->closed = count == 0 && !port->yield;
   }
   return !link->closed;
 }

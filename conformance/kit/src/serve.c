@@ -15,6 +15,7 @@ typedef struct server {
   uint16_t sequence;
   uint8_t* reply;
   bool reply_is_kept;
+  bool was_asked_to_greet;
 } server;
 
 /* A fault handler has no other way to find it. */
@@ -41,6 +42,7 @@ static bool greet(server* self) {
   assay_put_integer_field(&arena, ASSAY_GREETING_FENCES, port->fenced_region != NULL);
   assay_put_integer_field(&arena, ASSAY_GREETING_BATCHES, batches(backend));
   assay_put_integer_field(&arena, ASSAY_GREETING_SWEEPS, backend->digest != NULL);
+  assay_put_integer_field(&arena, ASSAY_GREETING_FRESH, !self->was_asked_to_greet);
   for (size_t i = 0; i < backend->op_count; ++i) {
     const assay_op* op = &backend->ops[i];
     uint8_t* entry = assay_open_field(&arena, ASSAY_GREETING_ENTRY);
@@ -48,6 +50,7 @@ static bool greet(server* self) {
     assay_put_text_field(&arena, ASSAY_ENTRY_TYPES, op->types);
     assay_put_text_field(&arena, ASSAY_ENTRY_LIMITS, op->limits);
     assay_put_integer_field(&arena, ASSAY_ENTRY_PREPARED, op->prepared);
+    assay_put_text_field(&arena, ASSAY_ENTRY_PROFILE, op->profile);
     assay_close_field(&arena, entry);
   }
   self->reply_is_kept = false;
@@ -122,6 +125,7 @@ static uint8_t* receive(server* self, uint8_t* end) {
   }
   if (message.kind == ASSAY_GREET) {
     greet(self);
+    self->was_asked_to_greet = true;
     return self->whole.low;
   }
   if (message.kind != ASSAY_REQUEST) return end;
@@ -155,6 +159,17 @@ bool assay_report_access(const void* address) {
   if (!serving || !serving->job.in_kernel || !assay_blame_fence(&serving->job, address)) {
     return false;
   }
+  assay_finish_reply(&serving->job, serving->reply);
+  send_reply(serving);
+  return true;
+}
+
+bool assay_report_crash(const char* cause, uintptr_t pc) {
+  if (!serving || !serving->job.in_kernel) return false;
+  serving->job.in_kernel = false; /* a second fault must not come here again */
+  serving->job.status = ASSAY_STATUS_CRASH;
+  serving->job.message = cause;
+  serving->job.pc = pc;
   assay_finish_reply(&serving->job, serving->reply);
   send_reply(serving);
   return true;

@@ -75,7 +75,8 @@ bool assay_decode_tensors(assay_job* job) {
     const assay_span data = assay_field(fields, ASSAY_TENSOR_DATA);
     if (assay_span_size(fields) == 0) continue;
     if (!decode_tensor(job->arena, fields, input)) return false;
-    if (job->sweep.begin) continue;
+    if (job->stored_inputs) job->buffers[slot].original = job->stored_inputs[slot];
+    if (job->stored_inputs || job->sweep.begin) continue;
     if (assay_span_size(data) != input->count * input->element_size) return false;
     job->buffers[slot].original = data.begin;
   }

@@ -53,6 +53,8 @@ typedef struct assay_op {
   /* For a backend that works in batches: called on every case of a batch before `run` is called on
    * the first. Outputs have no data, and that of inputs may be misaligned. */
   void (*preview)(assay_call* call);
+  /* If the hardware follows one, such as "flush-subnormals". The report says so. */
+  const char* profile;
 } assay_op;
 
 /* The results of one call of a kernel during a sweep. */
@@ -123,6 +125,14 @@ typedef struct assay_port {
    * fault. The region is the slot's until that slot is asked for again. */
   uint8_t* (*fenced_region)(void* context, size_t slot, size_t* size);
   size_t fence_size;
+  /* Optional. It is called after each call of a kernel and whenever `read` returns 0, which then
+   * means only that nothing has come yet. */
+  void (*yield)(void* context);
+  /* Optional. Returns the instructions since it was last called, or UINT32_MAX if too many. */
+  uint32_t (*lap)(void* context);
+  /* Optional: the lowest address of the stack, aligned to 4. The kit then paints the unused part,
+   * to report how much each kernel takes, and an overrun. */
+  void* stack_limit;
 } assay_port;
 
 /* Answers requests until the host is gone. False if the arena cannot even hold the greeting. */
@@ -131,6 +141,10 @@ bool assay_serve(const assay_backend* backend, const assay_port* port);
 /* For a fault handler. If `address` lies in the fence of a buffer of the running case, tells the
  * host and returns true; the program must then end or reset. */
 bool assay_report_access(const void* address);
+
+/* For a fault handler. If a case is running, tells the host that it crashed and returns true; the
+ * program must then end or reset. `pc` is 0 if it is not known. */
+bool assay_report_crash(const char* cause, uintptr_t pc);
 
 /* For a fault handler: whether a kernel is running, on buffers that are not all fully aligned. */
 bool assay_runs_misaligned(void);

@@ -11,6 +11,7 @@ static int16_t mask(assay_call* call, uint8_t tag) {
 }
 
 assay_strided_slice_params assay_strided_slice_prepared(assay_call* call) {
+  assay_pause_meter(assay_job_of(call));
   assay_strided_slice_params params = {0};
   params.start_indices_count = list(call, 1, params.start_indices);
   params.stop_indices_count = list(call, 2, params.stop_indices);
@@ -20,5 +21,6 @@ assay_strided_slice_params assay_strided_slice_prepared(assay_call* call) {
   params.end_mask = mask(call, 6);
   params.new_axis_mask = mask(call, 7);
   params.shrink_axis_mask = mask(call, 8);
+  assay_resume_meter(assay_job_of(call));
   return params;
 }

@@ -7,9 +7,10 @@ static int64_t scalar(assay_call* call, uint8_t tag) {
 }
 
 assay_sub_params assay_sub_prepared(assay_call* call) {
+  assay_pause_meter(assay_job_of(call));
   const int64_t min = scalar(call, 1);
   const int64_t max = scalar(call, 2);
-  return (assay_sub_params){
+  const assay_sub_params params = {
       .left_shift = (int32_t)scalar(call, 3),
       .input1_offset = (int32_t)scalar(call, 4),
       .input1_multiplier = (int32_t)scalar(call, 5),
@@ -28,4 +29,6 @@ assay_sub_params assay_sub_prepared(assay_call* call) {
       .float_activation_min = assay_float_of(min),
       .float_activation_max = assay_float_of(max),
   };
+  assay_resume_meter(assay_job_of(call));
+  return params;
 }

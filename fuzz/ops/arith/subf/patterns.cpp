@@ -34,7 +34,20 @@ bool is_emulated_e8m0(const Case& test, std::size_t lane, Bits got) {
 bool is_arm_libgcc(const Case& test, std::size_t lane, Bits got) {
   const FloatSubtraction<Bits> steps = steps_of(test, lane, rounding_of(test));
   const bool drops_a_binade = steps.sum < Bits{1} << (kDouble.fraction_bits + 3);
-  return steps.exponent_gap == 33 && drops_a_binade && got + 1 == steps.result;
+  return steps.exponent_gap == 33 && drops_a_binade &&
+         (got + 1 == steps.result || got - 1 == steps.result);
+}
+
+bool is_arm_libgcc_carry(const Case& test, std::size_t lane, Bits got) {
+  const FloatSubtraction<Bits> steps = steps_of(test, lane, rounding_of(test));
+  const bool carries = steps.sum >= Bits{1} << (kDouble.fraction_bits + 4);
+  return steps.exponent_gap == 32 && carries && steps.dropped_bits() == 0b101 &&
+         got + 1 == steps.result;
+}
+
+// One case may have lanes of both.
+bool is_either_in_arm_libgcc(const Case& test, std::size_t lane, Bits got) {
+  return is_arm_libgcc(test, lane, got) || is_arm_libgcc_carry(test, lane, got);
 }
 
 bool has_type(const Case& test, std::string_view name) {
@@ -45,8 +58,12 @@ bool has_type(const Case& test, std::string_view name) {
 
 std::vector<Predicate> real_faults() {
   return {
-      {"A1", "one ulp short when exponents are 33 apart and the result drops a binade", "mismatch",
+      {"A1", "one ulp off when exponents are 33 apart and the result drops a binade", "mismatch",
        [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc},
+      {"A8", "a sum just above a tie is rounded down when exponents are 32 apart and it carries",
+       "mismatch", [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc_carry},
+      {"A1+A8", "lanes of both", "mismatch", [](const Case& test) { return has_type(test, "f64"); },
+       is_either_in_arm_libgcc},
       {"A2", "f4E2M1FN ties go away from zero, and -0 is lost", "mismatch",
        [](const Case& test) { return has_type(test, "f4E2M1FN"); }, is_emulated_f4},
       {"A4", "f8E8M0FNU is truncated, and its least value is widened as 0", "mismatch",

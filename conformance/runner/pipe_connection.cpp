@@ -1,4 +1,4 @@
-#include "conformance/runner/connection.h"
+
 
 #include <fmt/format.h>
 
@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "conformance/kit/src/protocol.h"
+#include "conformance/runner/connection.h"
 #include "conformance/runner/fields.h"
+#include "conformance/runner/frames.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 
@@ -23,10 +25,6 @@ std::string quoted_lines(std::string_view label, const std::string& printed) {
   std::istringstream lines(printed);
   for (std::string line; std::getline(lines, line);) shown += text("\n  ", label, printable(line));
   return shown;
-}
-
-Channel::Clock::time_point deadline(Seconds patience) {
-  return Channel::Clock::now() + std::chrono::duration_cast<Channel::Clock::duration>(patience);
 }
 
 // Frames requests only as fast as they leave, since a crash wastes the rest.
@@ -62,22 +60,38 @@ class Outbox {
   std::size_t sent_ = 0;
 };
 
-}  // namespace
+class PipeConnection final : public Connection {
+ public:
+  PipeConnection(std::unique_ptr<Channel> channel, Seconds timeout)
+      : channel_(std::move(channel)), timeout_(timeout), greeting_(await_greeting()) {}
+  ~PipeConnection() override {
+    if (usable_) channel_->finish();
+  }
+  PipeConnection(const PipeConnection&) = delete;
+  PipeConnection& operator=(const PipeConnection&) = delete;
 
-Connection::Connection(std::unique_ptr<Channel> channel, Seconds timeout)
-    : channel_(std::move(channel)), timeout_(timeout) {
-  greeting_ = await_greeting();
-  usable_ = true;
-}
+  const Greeting& greeting() const override { return greeting_; }
+  bool usable() const override { return usable_; }
+  std::optional<Failure> exchange(std::span<const std::string_view> requests,
+                                  const OnReply& on_reply) override;
 
-Connection::~Connection() {
-  if (usable_) channel_->finish();
-}
+ private:
+  Greeting await_greeting();
+  Failure incident(FailureKind kind, std::string cause, std::string detail = {});
+
+  std::unique_ptr<Channel> channel_;
+  Seconds timeout_;
+  FrameReader frames_;
+  std::string_view unread_;
+  std::uint16_t next_sequence_ = 1;
+  bool usable_ = true;
+  Greeting greeting_;
+};
 
 // Text before the greeting is no fault: runtimes and boot loaders print banners.
-Greeting Connection::await_greeting() {
+Greeting PipeConnection::await_greeting() {
   const Seconds patience = std::max(timeout_, kLeastStartUpTime);
-  const auto end = deadline(patience);
+  const auto end = deadline_in(patience);
   std::string banner;
   const auto fail = [&](const std::string& why) {
     throw Error(text("the backend did not start: ", why,
@@ -106,16 +120,15 @@ Greeting Connection::await_greeting() {
   }
 }
 
-Failure Connection::incident(FailureKind kind, std::string cause, std::string detail) {
+Failure PipeConnection::incident(FailureKind kind, std::string cause, std::string detail) {
   return {.kind = kind,
           .cause = std::move(cause),
           .detail = std::move(detail),
           .backend_output = channel_->last_words()};
 }
 
-std::optional<Failure> Connection::exchange(
-    std::span<const std::string_view> requests,
-    const std::function<void(std::size_t, Reply)>& on_reply) {
+std::optional<Failure> PipeConnection::exchange(std::span<const std::string_view> requests,
+                                                const OnReply& on_reply) {
   usable_ = false;
   const std::uint16_t first = next_sequence_;
   next_sequence_ = static_cast<std::uint16_t>(first + requests.size());
@@ -123,7 +136,7 @@ std::optional<Failure> Connection::exchange(
   std::vector<bool> answered(requests.size());
   for (std::size_t left = requests.size(); left > 0;) {
     if (unread_.empty()) {
-      const Channel::Transfer moved = channel_->transfer(outbox.pending(), deadline(timeout_));
+      const Channel::Transfer moved = channel_->transfer(outbox.pending(), deadline_in(timeout_));
       outbox.mark_sent(moved.sent);
       unread_ = moved.received;
       if (moved.closed) return incident(FailureKind::crash, channel_->how_it_ended());
@@ -146,8 +159,7 @@ std::optional<Failure> Connection::exchange(
         throw Malformed("a message answers no open request");
       }
       Reply reply = read_reply(message->payload);
-      const bool fatal =
-          reply.status == ASSAY_STATUS_MEMORY_FAULT || reply.status == ASSAY_STATUS_CRASH;
+      const bool fatal = reply.ends_the_backend();
       on_reply(position, std::move(reply));
       if (fatal) return std::nullopt;
       answered[position] = true;
@@ -158,6 +170,12 @@ std::optional<Failure> Connection::exchange(
   }
   usable_ = true;
   return std::nullopt;
+}
+
+}  // namespace
+
+std::unique_ptr<Connection> connect_by_pipe(std::unique_ptr<Channel> channel, Seconds timeout) {
+  return std::make_unique<PipeConnection>(std::move(channel), timeout);
 }
 
 }  // namespace assay

@@ -1,0 +1,40 @@
+#include <fmt/format.h>
+
+#include "conformance/cli/commands.h"
+#include "reference/core/error.h"
+#include "reference/registry/registry.h"
+#include "reports/wording.h"
+#include "vectors/export/project.h"
+#include "vectors/format/files.h"
+
+namespace assay::cli {
+
+namespace fs = std::filesystem;
+
+int init(const InitOptions& options) {
+  const OpDescriptor& op = find_op(all_ops(), options.op);
+  const Project project = starter_project(op, options.target);
+  const fs::path folder = options.folder;
+  for (const auto& [name, content] : project.files) {
+    if (fs::exists(fs::symlink_status(folder / name)))
+      throw Error((folder / name).string() + ": is there already; choose another folder");
+  }
+  const Staging staging(folder);
+  for (const auto& [name, content] : project.files) staging.write(name, content);
+  for (const auto& [name, content] : project.files) staging.publish(name);
+
+  fmt::print("Replace my_kernel in {}.\n", printable((folder / project.kernel_file).string()));
+  if (project.files.contains("CMakeLists.txt")) {
+    fmt::print(
+        "It passes as it is:\n  cd {} && cmake -B build && cmake --build build --target check\n",
+        shell_quoted(options.folder));
+  } else {
+    fmt::print(
+        "Add that file to your firmware, call assay_port_serve, and run:\n"
+        "  assay run --backend serial:DEVICE --op {} --budget 1M\n",
+        op.name);
+  }
+  return 0;
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,78 @@
+/* Kernels run on the process stack, so that the fault handler still has one after an overrun. */
+#include "board.h"
+
+#define SYSTICK_CONTROL (*board_register(0xe000e010))
+#define SYSTICK_RELOAD (*board_register(0xe000e014))
+#define SYSTICK_VALUE (*board_register(0xe000e018))
+#define RESET_CONTROL (*board_register(0xe000ed0c))
+#define FAULT_STATUS (*board_register(0xe000ed28))
+
+enum { SYSTICK_RANGE = 1 << 24, SYSTICK_WRAPPED = 1 << 16, SYSTICK_ON_CORE_CLOCK = 5 };
+enum { NANOSECONDS_AN_INSTRUCTION = 128 }; /* under QEMU's -icount shift=7 */
+enum { STACKED_PC = 6 };
+
+void board_run_on_own_stack(void (*function)(void)) {
+  SYSTICK_RELOAD = SYSTICK_RANGE - 1;
+  SYSTICK_CONTROL = SYSTICK_ON_CORE_CLOCK;
+  register void (*target)(void) __asm__("r0") = function;
+  register uintptr_t top __asm__("r1") = BOARD_STACK_TOP;
+  __asm__ volatile(
+      ".syntax unified\n"
+      "msr psp, r1\n"
+      "movs r1, #2\n"
+      "msr control, r1\n"
+      "isb\n"
+      "blx r0\n"
+      "movs r1, #0\n"
+      "msr control, r1\n"
+      "isb\n"
+      : "+r"(target), "+r"(top)
+      :
+      : "r2", "r3", "r12", "lr", "cc", "memory");
+}
+
+uint32_t board_lap(void* context) {
+  (void)context;
+  const uint32_t ticks = (SYSTICK_RANGE - SYSTICK_VALUE) % SYSTICK_RANGE;
+  const bool wrapped = (SYSTICK_CONTROL & SYSTICK_WRAPPED) != 0;
+  const uint32_t divisor = BOARD_MEGAHERTZ * NANOSECONDS_AN_INSTRUCTION / 8;
+  const uint32_t instructions = (ticks * (1000 / 8) + divisor / 2) / divisor;
+  SYSTICK_VALUE = 0;
+  return wrapped ? UINT32_MAX : instructions;
+}
+
+void board_reset(void) {
+  RESET_CONTROL = 0x05fa0004;
+  for (;;) continue;
+}
+
+static const char* fault_cause(void) {
+#if __ARM_ARCH_ISA_THUMB >= 2
+  static const struct {
+    uint32_t bits;
+    const char* cause;
+  } causes[] = {{1U << 0 | 1U << 8, "hard fault: no code at that address"},
+                {1U << 1 | 1U << 9 | 1U << 10, "hard fault: no memory at that address"},
+                {1U << 16, "hard fault: undefined instruction"},
+                {1U << 17, "hard fault: jump to an even address"},
+                {1U << 19, "hard fault: no such coprocessor"},
+                {1U << 24, "hard fault: unaligned access"},
+                {1U << 25, "hard fault: division by zero"}};
+  for (size_t i = 0; i < sizeof causes / sizeof *causes; ++i) {
+    if (FAULT_STATUS & causes[i].bits) return causes[i].cause;
+  }
+  return "hard fault";
+#else
+  return "hard fault: an unaligned access, a bad address or a bad instruction";
+#endif
+}
+
+/* It takes the place of picolibc's. */
+void arm_hardfault_isr(void);
+void arm_hardfault_isr(void) {
+  const uint32_t* frame = NULL;
+  __asm__ volatile("mrs %0, psp" : "=r"(frame));
+  const uintptr_t sp = (uintptr_t)frame;
+  const bool was_stacked = sp >= BOARD_STACK_LIMIT && sp < BOARD_STACK_TOP;
+  board_fault(fault_cause(), was_stacked ? frame[STACKED_PC] : 0, sp);
+}

@@ -1,0 +1,121 @@
+#include "stored.h"
+
+#include "bytes.h"
+#include "job.h"
+#include "protocol.h"
+
+typedef enum outcome { PASSED, FAILED, SKIPPED } outcome;
+
+static bool has_word(const char* list, assay_span word) {
+  const size_t size = assay_span_size(word);
+  for (const char* start = list; *start != '\0';) {
+    const char* end = start;
+    while (*end != '\0' && *end != ' ' && *end != ',') ++end;
+    if ((size_t)(end - start) == size && memcmp(start, word.begin, size) == 0) return true;
+    start = *end == '\0' ? end : end + 1;
+  }
+  return false;
+}
+
+static const assay_op* entry_for(const assay_backend* backend, assay_span request) {
+  const assay_span type = assay_field(assay_field(request, ASSAY_REQUEST_INPUT), ASSAY_TENSOR_TYPE);
+  for (const assay_op* op = backend->ops; op != backend->ops + backend->op_count; ++op) {
+    if (has_word(op->name, assay_field(request, ASSAY_REQUEST_OP)) &&
+        (!op->types || has_word(op->types, type))) {
+      return op;
+    }
+  }
+  return NULL;
+}
+
+static void print_number(void (*print)(const char*), size_t number) {
+  char digits[24] = {0};
+  char* first = &digits[sizeof digits - 1];
+  do {
+    *--first = (char)('0' + number % 10);
+    number /= 10;
+  } while (number > 0);
+  print(first);
+}
+
+/* All ones in the exponent and something in the fraction; the lane is little-endian. */
+static bool is_nan(const uint8_t* lane, size_t size, size_t fraction_bits) {
+  bool has_fraction = false;
+  for (size_t bit = 0; bit + 1 < 8 * size; ++bit) {
+    const bool is_set = (lane[bit / 8] >> bit % 8 & 1) != 0;
+    if (bit >= fraction_bits && !is_set) return false;
+    has_fraction = has_fraction || (bit < fraction_bits && is_set);
+  }
+  return has_fraction;
+}
+
+static size_t first_wrong_lane(const assay_stored_case* stored, const assay_tensor* output) {
+  const size_t size = output->element_size;
+  const size_t fraction_bits = stored->fraction_bits;
+  size_t lane = 0;
+  for (; lane < output->count; ++lane) {
+    const uint8_t* got = (const uint8_t*)output->data + lane * size;
+    const uint8_t* right = (const uint8_t*)stored->expected + lane * size;
+    if (memcmp(got, right, size) == 0) continue;
+    if (!fraction_bits || !is_nan(got, size, fraction_bits) || !is_nan(right, size, fraction_bits))
+      break;
+  }
+  return lane;
+}
+
+/* Run 0 is aligned, and run 1 has every buffer one unit on. */
+static outcome run_stored(const assay_stored_case* stored, assay_job* job,
+                          void (*print)(const char*)) {
+  static const uint8_t one_unit = 2; /* zigzag-coded */
+  job->run.fill = job->run.index == 0 ? 0xa5 : 0x5a;
+  job->run.offsets = (assay_span){&one_unit, &one_unit + job->run.index};
+  job->stored_inputs = stored->inputs;
+  if (!assay_lay_out(job)) return SKIPPED;
+  const assay_tensor output = job->call.outputs[0];
+  const bool ran = assay_call_kernel(job) && job->call.outputs[0].count == output.count;
+  const size_t lane = ran ? first_wrong_lane(stored, &output) : 0;
+  if (ran && lane == output.count) return PASSED;
+  if (job->arena->exhausted) return SKIPPED;
+  print("FAIL ");
+  print(stored->id);
+  if (ran) {
+    print(" element ");
+    print_number(print, lane);
+  } else {
+    print(job->status == ASSAY_STATUS_MEMORY_FAULT ? " wrote outside its output"
+                                                   : " gave no result");
+  }
+  print("\n");
+  return FAILED;
+}
+
+bool assay_check_stored(const assay_stored_case* cases, size_t count, const assay_backend* backend,
+                        void* arena, size_t arena_size, void (*print)(const char* text)) {
+  static const assay_port no_port;
+  size_t totals[3] = {0};
+  for (const assay_stored_case* stored = cases; stored != cases + count; ++stored) {
+    const assay_span request = {stored->request, stored->request + stored->request_size};
+    const assay_op* op = entry_for(backend, request);
+    outcome result = op ? PASSED : SKIPPED;
+    for (int run = 0; run < 2 && result == PASSED; ++run) {
+      assay_arena memory = {arena, (uint8_t*)arena + arena_size, false};
+      assay_job job = {.backend = backend,
+                       .port = &no_port,
+                       .arena = &memory,
+                       .request = request,
+                       .op = op,
+                       .run = {.index = run}};
+      result = run_stored(stored, &job, print);
+    }
+    ++totals[result];
+  }
+  const bool passes = totals[PASSED] > 0 && totals[FAILED] == 0;
+  print(passes ? "PASS: " : "FAIL: ");
+  print_number(print, totals[PASSED]);
+  print(" passed, ");
+  print_number(print, totals[FAILED]);
+  print(" failed, ");
+  print_number(print, totals[SKIPPED]);
+  print(" skipped\n");
+  return passes;
+}

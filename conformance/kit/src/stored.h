@@ -1,0 +1,19 @@
+/* Internal: cases that are compiled into a program, for a board that cannot be sent any. */
+#ifndef ASSAY_STORED_H
+#define ASSAY_STORED_H
+
+#include "assay/kit.h"
+
+typedef struct assay_stored_case {
+  const char* id;
+  const uint8_t* request; /* as the protocol has it, but without the inputs' data */
+  const void* inputs[2];
+  const void* expected;
+  uint16_t request_size;
+  uint8_t fraction_bits; /* if any NaN may stand for an expected one, else 0 */
+} assay_stored_case;
+
+bool assay_check_stored(const assay_stored_case* cases, size_t count, const assay_backend* backend,
+                        void* arena, size_t arena_size, void (*print)(const char* text));
+
+#endif

@@ -1,0 +1,25 @@
+// The Examiners of one job: one for each way that the backend is started, such as at each vector
+// length. A case goes to the one that its id picks, so a replay meets the same.
+#pragma once
+
+#include <list>
+
+#include "conformance/runner/examiner.h"
+
+namespace assay {
+
+class Panel {
+ public:
+  Panel(const BackendSetup& setup, TimeoutBudget& budget);
+
+  const Examiner& first() const { return examiners_.front(); }
+
+  // A verdict for each case, in order.
+  std::vector<Verdict> examine(std::vector<Golden> cases);
+
+ private:
+  const BackendSetup& setup_;
+  std::list<Examiner> examiners_;
+};
+
+}  // namespace assay

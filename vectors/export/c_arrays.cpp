@@ -1,0 +1,152 @@
+// Cases as C arrays, with a runner on the part of the kit that calls kernels.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "conformance/runner/request.h"
+#include "vectors/export/exporter.h"
+#include "vectors/export/templates.h"
+
+namespace assay {
+namespace {
+
+// Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
+constexpr std::size_t kRunnerBytes = 7168;
+constexpr std::size_t kTableAndPaddingBytes = 40;
+constexpr std::size_t kLargestArena = 8192;
+
+std::string c_string(std::string_view id) {
+  std::string quoted = "\"";
+  for (const char c : id) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
+    quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<std::uint8_t>(c));
+  }
+  return quoted + '"';
+}
+
+std::string c_array(const std::string& type, const std::string& name,
+                    std::vector<std::string> items) {
+  constexpr std::size_t kWidth = 96;
+  if (items.empty()) items.emplace_back("0");
+  std::string array = fmt::format("static const {} {}[] = {{", type, name);
+  std::size_t column = kWidth;
+  for (const std::string& item : items) {
+    if (column + item.size() + 2 > kWidth) {
+      array += "\n   ";
+      column = 3;
+    }
+    array += " " + item + ",";
+    column += item.size() + 2;
+  }
+  return array + "\n};\n";
+}
+
+std::string c_bytes(const std::string& name, std::string_view bytes) {
+  std::vector<std::string> items;
+  for (const char byte : bytes) items.push_back(text(static_cast<std::uint8_t>(byte)));
+  return c_array("uint8_t", name, items);
+}
+
+std::string c_lanes(const std::string& name, const Tensor& tensor) {
+  const ElementType type = tensor.type();
+  if (type.bytes() > 8)
+    return c_bytes(name,
+                   {reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()});
+  const bool is_signed = !type.is_float() && type.is_signed() && type.width() <= 32 &&
+                         type.width() % 8 == 0 && type.width() != 24;
+  std::vector<std::string> items(tensor.size());
+  for (std::size_t lane = 0; lane < items.size(); ++lane)
+    items[lane] =
+        is_signed ? text(tensor.integer(lane)) : hexadecimal(tensor.bits(lane), type.width());
+  return c_array(text(is_signed ? "int" : "uint", 8 * type.bytes(), "_t"), name, items);
+}
+
+// The runner knows exact lanes, and NaNs of IEEE's layout.
+bool runner_can_judge(const ExpectedTensor& expected) {
+  const ElementType type = expected.tensor().type();
+  return std::ranges::all_of(expected.freedoms(), [&](const Freedom& freedom) {
+    return freedom.kind == Freedom::Kind::any_nan && type.format().non_finite == NonFinite::ieee &&
+           type.width() == static_cast<int>(8 * type.bytes());
+  });
+}
+
+const ExpectedTensor& output_of(const Golden& golden) {
+  return std::get<ExpectedOutputs>(golden.expected)[0];
+}
+
+std::optional<std::string> request_of(const Golden& golden) {
+  const Case& test = golden.test;
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (!outputs || outputs->size() != 1 || golden.level != Level::core || test.inputs.empty() ||
+      test.inputs.size() > 2 || !test.op->has_answer(test) || !test.op->prepare ||
+      !runner_can_judge(output_of(golden)) ||
+      memory_needed(test, output_of(golden).tensor().size()) > kLargestArena) {
+    return std::nullopt;
+  }
+  const std::optional<Prepared> prepared = test.op->prepare(test, kDefaultProfile);
+  return prepared ? std::optional(encode_without_data(golden, *prepared)) : std::nullopt;
+}
+
+class CArrays final : public Exporter {
+  std::size_t fixed_bytes() const override { return kRunnerBytes; }
+
+  std::optional<std::size_t> bytes_for(const Golden& golden) const override {
+    const std::optional<std::string> request = request_of(golden);
+    if (!request) return std::nullopt;
+    std::size_t bytes = kTableAndPaddingBytes + golden.test.id.size() + request->size() +
+                        output_of(golden).tensor().bytes().size();
+    for (const std::optional<Tensor>& input : golden.test.inputs)
+      bytes += input ? input->bytes().size() : 0;
+    return bytes;
+  }
+
+  bool add(const Golden& golden, VectorWriter& /*out*/) override {
+    const std::optional<std::string> request = request_of(golden);
+    if (!request) return false;
+    const Case& test = golden.test;
+    const ExpectedTensor& expected = output_of(golden);
+    const std::string name = text("case", count_++, "_");
+    std::vector<std::string> inputs;
+    arrays_ += "\n" + c_bytes(name + "request", *request);
+    for (const std::optional<Tensor>& input : test.inputs) {
+      inputs.push_back(input ? text(name, test.op->input_roles[inputs.size()]) : "NULL");
+      if (input) arrays_ += c_lanes(inputs.back(), *input);
+    }
+    arrays_ += c_lanes(name + "expected", expected.tensor());
+    table_ += fmt::format(
+        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}}},\n", c_string(test.id), name,
+        fmt::join(inputs, ", "), request->size(),
+        expected.freedoms().empty() ? 0 : expected.tensor().type().format().fraction_bits);
+    ops_.insert(test.op->name);
+    arena_ = std::max(arena_, memory_needed(test, expected.tensor().size()));
+    return true;
+  }
+
+  void finish(VectorWriter& out) override {
+    Amalgam amalgam;
+    std::string headers = amalgam.of_kit({"include/assay/kit.h"});
+    for (const std::string_view op : ops_) headers += amalgam.of_kit(decoder_header(op));
+    std::string kit = amalgam.of_kit({"src/fields.c", "src/tensors.c", "src/buffers.c",
+                                      "src/call.c", "src/meter.c", "src/stored.c"});
+    for (const std::string_view op : ops_) kit += amalgam.of_kit(decoder_source(op));
+    out.append("assay_selftest.h",
+               fill_template("selftest.h.in", {{"HEADERS", headers}, {"ARENA", text(arena_)}}), 0);
+    out.append(
+        "assay_selftest.c",
+        fill_template("selftest.c.in", {{"KIT", kit}, {"ARRAYS", arrays_}, {"CASES", table_}}),
+        count_);
+  }
+
+  std::size_t count_ = 0;
+  std::size_t arena_ = 0;
+  std::string arrays_;
+  std::string table_;
+  std::set<std::string_view> ops_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> c_exporter() { return std::make_unique<CArrays>(); }
+
+}  // namespace assay

@@ -1,0 +1,39 @@
+// The most varied cases that fit a number of bytes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "vectors/format/case_source.h"
+
+namespace assay {
+
+// "4096", "32K" or "1.5M", in units of 1,024. Throws Error.
+std::uint64_t parse_bytes(const std::string& size);
+
+class BudgetedCases final : public CaseSource {
+ public:
+  // What a case takes of the budget; nothing if it is of no use.
+  using Price = std::function<std::optional<std::size_t>(const Golden&)>;
+
+  // Builds every case of the source once, to choose.
+  BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t budget, const Price& price);
+
+  std::optional<PendingCase> next() override;
+  double share_done() const override;
+  const Selection& selection() const override { return source_->selection(); }
+
+  std::size_t size() const { return chosen_.size(); }
+  std::size_t candidates() const { return candidates_; }
+  std::uint64_t spent() const { return spent_; }
+
+ private:
+  std::unique_ptr<CaseSource> source_;
+  std::vector<PendingCase> chosen_;  // in the source's order
+  std::size_t next_ = 0;
+  std::size_t candidates_ = 0;
+  std::uint64_t spent_ = 0;
+};
+
+}  // namespace assay
