@@ -9,6 +9,9 @@
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest)
   # Only the end-to-end tests and the linter use these.
   mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
+  cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu gcc-arm-none-eabi
+    gcc-riscv64-unknown-elf picolibc-arm-none-eabi picolibc-riscv64-unknown-elf qemu-system-arm
+    qemu-system-misc qemu-user)
   lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 }
 

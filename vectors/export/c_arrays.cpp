@@ -12,7 +12,7 @@ namespace assay {
 namespace {
 
 // Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
-constexpr std::size_t kRunnerBytes = 7168;
+constexpr std::size_t kRunnerBytes = 8192;
 constexpr std::size_t kTableAndPaddingBytes = 40;
 constexpr std::size_t kLargestArena = 8192;
 

@@ -6,12 +6,26 @@
 #define SYSTICK_VALUE (*board_register(0xe000e018))
 #define RESET_CONTROL (*board_register(0xe000ed0c))
 #define FAULT_STATUS (*board_register(0xe000ed28))
+#define MPU_CONTROL (*board_register(0xe000ed94))
+#define MPU_BASE (*board_register(0xe000ed9c))
+#define MPU_ATTRIBUTES (*board_register(0xe000eda0))
 
 enum { SYSTICK_RANGE = 1 << 24, SYSTICK_WRAPPED = 1 << 16, SYSTICK_ON_CORE_CLOCK = 5 };
 enum { NANOSECONDS_AN_INSTRUCTION = 128 }; /* under QEMU's -icount shift=7 */
 enum { STACKED_PC = 6 };
 
+/* Below its RAM, QEMU's Cortex-M4 board ignores writes where the others fault. */
+static void guard_below_stack(void) {
+#if __ARM_ARCH == 7
+  enum { GUARD_SIZE_LOG2 = 28, REGION_0 = 1 << 4, ENABLED = 1, ELSE_THE_DEFAULT_MAP = 4 };
+  MPU_BASE = (BOARD_STACK_LIMIT - (1U << GUARD_SIZE_LOG2)) | REGION_0;
+  MPU_ATTRIBUTES = (GUARD_SIZE_LOG2 - 1) << 1 | ENABLED;
+  MPU_CONTROL = ELSE_THE_DEFAULT_MAP | ENABLED;
+#endif
+}
+
 void board_run_on_own_stack(void (*function)(void)) {
+  guard_below_stack();
   SYSTICK_RELOAD = SYSTICK_RANGE - 1;
   SYSTICK_CONTROL = SYSTICK_ON_CORE_CLOCK;
   register void (*target)(void) __asm__("r0") = function;

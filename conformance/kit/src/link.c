@@ -8,18 +8,31 @@
   (CRC_BIT(b, 0, 0x77073096) ^ CRC_BIT(b, 1, 0xee0e612c) ^ CRC_BIT(b, 2, 0x076dc419) ^ \
    CRC_BIT(b, 3, 0x0edb8832) ^ CRC_BIT(b, 4, 0x1db71064) ^ CRC_BIT(b, 5, 0x3b6e20c8) ^ \
    CRC_BIT(b, 6, 0x76dc4190) ^ CRC_BIT(b, 7, 0xedb88320))
-#define CRC_4(b) CRC_1(b), CRC_1((b) + 1), CRC_1((b) + 2), CRC_1((b) + 3)
-#define CRC_16(b) CRC_4(b), CRC_4((b) + 4), CRC_4((b) + 8), CRC_4((b) + 12)
-#define CRC_64(b) CRC_16(b), CRC_16((b) + 16), CRC_16((b) + 32), CRC_16((b) + 48)
-static const uint32_t crc_table[256] = {CRC_64(0), CRC_64(64), CRC_64(128), CRC_64(192)};
+#define CRC_4(b, step) \
+  CRC_1(b), CRC_1((b) + (step)), CRC_1((b) + 2 * (step)), CRC_1((b) + 3 * (step))
+#define CRC_16(b, step)                                                         \
+  CRC_4(b, step), CRC_4((b) + 4 * (step), step), CRC_4((b) + 8 * (step), step), \
+      CRC_4((b) + 12 * (step), step)
+#define CRC_64(b) CRC_16(b, 1), CRC_16((b) + 16, 1), CRC_16((b) + 32, 1), CRC_16((b) + 48, 1)
 
 #define CRC_START UINT32_C(0xffffffff)
 /* What the register holds after any bytes followed by their own CRC. */
 #define CRC_RESIDUE UINT32_C(0xdebb20e3)
 
+#if SIZE_MAX > UINT32_MAX
 static uint32_t crc_step(uint32_t crc, uint8_t byte) {
-  return crc_table[(crc ^ byte) & 0xff] ^ crc >> 8;
+  static const uint32_t table[256] = {CRC_64(0), CRC_64(64), CRC_64(128), CRC_64(192)};
+  return table[(crc ^ byte) & 0xff] ^ crc >> 8;
 }
+#else
+/* Four bits at a time, which spares a small chip 1 KiB of flash. */
+static uint32_t crc_step(uint32_t crc, uint8_t byte) {
+  static const uint32_t table[16] = {CRC_16(0, 16)};
+  crc ^= byte;
+  crc = table[crc & 0xf] ^ crc >> 4;
+  return table[crc & 0xf] ^ crc >> 4;
+}
+#endif
 
 void assay_link_open(assay_link* link, const assay_port* port, assay_arena* arena) {
   enum { LARGEST_BUFFER = 65536, DEFAULT_FRAME_LIMIT = 1024 };
