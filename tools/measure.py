@@ -11,6 +11,8 @@ from pathlib import Path
 
 BIN = Path(__file__).resolve().parents[1] / "build/bin"
 TENSOR_OPS = ("--op=tfl.sub", "--op=tfl.strided_slice")
+BOARDS = ("cortex-m0", "cortex-m4", "cortex-m55", "rv32")
+EMULATED = (*(f"mcu:{board}" for board in BOARDS), "simd:neon", "simd:sve", "simd:rvv")
 SMALL_FAMILIES = ("broadcast", "lengths", "masks", "one-axis", "ranks", "*-ties")
 
 
@@ -49,6 +51,27 @@ def show_mlir() -> None:
     print("mlir:simplify", subprocess.check_output(command, text=True).splitlines()[-1], flush=True)
 
 
+def show_sweep() -> None:
+    sweep = ("--suite=exhaustive", "--filter=arith.subf/f16/*")
+    show("all f16 pairs, one job", *sweep)
+    show("all f16 pairs, two jobs", *sweep, "--jobs=2")
+
+
+def show_target(backend: str, *selection: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        known = BIN.parents[1] / "conformance/known/cortex-m4.jsonl"
+        command = [f"{BIN}/assay", "run", "--backend", backend, "--report", folder, *selection]
+        command += ["--known", str(known)] if backend.startswith("mcu:cortex-m4") else []
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        report = json.loads(Path(folder, "report.json").read_text())
+    sub = next(row for row in report["by_type"] if (row["op"], row["type"]) == ("tfl.sub", "i8"))
+    cost = (
+        f"{sub.get('instructions_per_element', '-')} instructions, {sub.get('peak_stack', '-')} B"
+    )
+    size = f"{report['summary']['passed']:>8,} cases {report['seconds']:6.1f} s"
+    print(f"{backend:<32} {size}; i8 SUB: {cost}", flush=True)
+
+
 def write_copies(source: Path, target: Path, copies: int) -> None:
     with target.open("w") as out:
         for copy in range(copies):
@@ -62,9 +85,14 @@ def main() -> None:
     subprocess.run([BIN / "assay-prover-benchmarks"], check=True)
     print()
     show_mlir()
+    for backend in EMULATED:
+        show_target(backend)
+    for board in ("cortex-m4", "cortex-m55"):
+        show_target(f"mcu:{board}:portable", "--filter=tfl.sub/i8/*")
+    show_sweep()
     show("standard suite")
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    show("small cases, one core", *(f"--filter=*/{family}/*" for family in SMALL_FAMILIES))
+    show("small cases, one core", *(f"--filter=tfl.*/{family}/*" for family in SMALL_FAMILIES))
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             [BIN / "assay", "gen", "--out", folder, *TENSOR_OPS],

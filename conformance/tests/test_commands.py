@@ -241,10 +241,7 @@ def test_explain():
         "outside the result"
         in assay("explain", "tfl.sub/i8/unit-ties/0", "--element", 1, status=2).stderr
     )
-    assert (
-        "no id of a suite"
-        in assay("explain", "tfl.sub/i8/unit-ties/999", status=2).stderr
-    )
+    assert "no id of a suite" in assay("explain", "tfl.sub/i8/unit-ties/999", status=2).stderr
 
 
 @pytest.mark.parametrize(

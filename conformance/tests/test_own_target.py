@@ -149,9 +149,17 @@ SELECTIONS = {
 
 def selftest_on_m0(status):
     memory = "__flash=0,__flash_size=256K,__ram=0x20000000,__ram_size=16K".split(",")
-    flags = ["-mcpu=cortex-m0", "-O2", "--specs=picolibc.specs", "--oslib=semihost", "--crt0=hosted"]
+    flags = [
+        "-mcpu=cortex-m0",
+        "-O2",
+        "--specs=picolibc.specs",
+        "--oslib=semihost",
+        "--crt0=hosted",
+    ]
     flags += [f"-Wl,--defsym={symbol}" for symbol in memory]
-    succeed("arm-none-eabi-gcc", *flags, "-Iout", "main.c", "out/assay_selftest.c", "-o", "test.elf")
+    succeed(
+        "arm-none-eabi-gcc", *flags, "-Iout", "main.c", "out/assay_selftest.c", "-o", "test.elf"
+    )
     console = ["-chardev", "stdio,id=c", "-semihosting-config", "enable=on,chardev=c"]
     return succeed(*QEMU["cortex-m0"], *HEADLESS, *console, "-kernel", "test.elf", status=status)
 

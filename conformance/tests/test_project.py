@@ -30,7 +30,11 @@ def without_times(text):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/backends.md", "docs/format.md", "docs/affine.md", "docs/floats.md"]
+    "page",
+    [
+        "README.md",
+        *(f"docs/{page}.md" for page in ("backends", "format", "affine", "floats", "targets")),
+    ],
 )
 def test_transcripts_in_the_manual_are_true(page):
     Path("conformance").symlink_to(ROOT / "conformance")

@@ -41,7 +41,9 @@ def test_log_lines_and_rewritten_newlines_cost_nothing(right):
 
 def test_dropped_and_corrupted_bytes_are_never_blamed_on_the_kernel(right):
     with SerialLine(right, damage=0.001, chatty=True) as line:
-        _, report = report_of("run", "--backend", line.backend, "--op", "tfl.sub", "--budget", "30K")
+        _, report = report_of(
+            "run", "--backend", line.backend, "--op", "tfl.sub", "--budget", "30K"
+        )
     assert line.damaged > 20
     assert report["notes"][SENT_AGAIN] > 10
 
