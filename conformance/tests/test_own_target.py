@@ -148,7 +148,7 @@ SELECTIONS = {
 
 
 def selftest_on_m0(status):
-    memory = "__flash=0,__flash_size=256K,__ram=0x20000000,__ram_size=16K".split(",")
+    memory = ["__flash=0", "__flash_size=256K", "__ram=0x20000000", "__ram_size=16K"]
     flags = [
         "-mcpu=cortex-m0",
         "-O2",

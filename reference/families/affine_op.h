@@ -32,4 +32,17 @@ Expectation expect_equivalent(const Case& test, const MapRules& rules,
 OpDescriptor transformation_op(std::string_view name, std::string_view summary,
                                const MapRules& rules, const Rule& positive_divisors);
 
+template <const MapRules& Rules, const Rule& PositiveDivisors>
+OpDescriptor transformation_op(std::string_view name, std::string_view summary) {
+  OpDescriptor op = transformation_op(name, summary, Rules, PositiveDivisors);
+  op.evaluate = [](const Case& test, const Profile&, Trace* trace) {
+    return expect_equivalent(test, Rules, PositiveDivisors, trace);
+  };
+  op.has_answer = [](const Case& test) {
+    return std::holds_alternative<EquivalentTo>(
+        expect_equivalent(test, Rules, PositiveDivisors, nullptr));
+  };
+  return op;
+}
+
 }  // namespace assay::affine

@@ -15,6 +15,7 @@ struct SignMagnitude {
 };
 
 // W is unsigned, and at least as wide as the format and as its significand plus four bits.
+// The format must outlive this.
 template <Word W>
 class FloatCodes {
  public:
@@ -99,7 +100,7 @@ class FloatCodes {
     return format_.non_finite == NonFinite::nan_is_all_ones ? all_ones_ : all_ones_ + W(1);
   }
 
-  FloatFormat format_;
+  const FloatFormat& format_;
   W fraction_mask_;
   W magnitude_mask_;
   W all_ones_;  // in the exponent and the fraction

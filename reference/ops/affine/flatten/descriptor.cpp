@@ -11,23 +11,11 @@ constexpr affine::MapRules kRules{
     {"affine.flatten.C3", "There are no tensors"}};
 constexpr Rule kPositiveDivisors{"affine.flatten.U1", "Every constant divisor is positive"};
 
-Expectation evaluate(const Case& test, const Profile& /*profile*/, Trace* trace) {
-  return affine::expect_equivalent(test, kRules, kPositiveDivisors, trace);
-}
-
 }  // namespace
 
 const OpDescriptor& descriptor() {
-  static const OpDescriptor op = [] {
-    OpDescriptor made = affine::transformation_op(
-        "affine.flatten", "rows and locals with the meaning of a map or set, judged by proof",
-        kRules, kPositiveDivisors);
-    made.evaluate = evaluate;
-    made.has_answer = [](const Case& test) {
-      return std::holds_alternative<EquivalentTo>(evaluate(test, kDefaultProfile, nullptr));
-    };
-    return made;
-  }();
+  static const OpDescriptor op = transformation_op<kRules, kPositiveDivisors>(
+      "affine.flatten", "rows and locals with the meaning of a map or set, judged by proof");
   return op;
 }
 

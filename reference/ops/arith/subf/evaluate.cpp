@@ -23,63 +23,57 @@ std::optional<Unspecified> find_noncanonical(const Tensor& operand) {
   return std::nullopt;
 }
 
-template <Word W>
-class Lanes {
- public:
-  Lanes(const Case& test, const Profile& profile)
-      : codes_(test.inputs[0]->type().format()),
-        arithmetic_(codes_.format()),
-        rounding_(rounding_of(test)),
-        flags_(fastmath_of(test)),
-        has_flags_(flags_.no_nans || flags_.no_infinities || flags_.no_signed_zeros),
-        choices_(profile.choices) {}
-
-  W value(W a, W b) const { return subtract_under(choices_, arithmetic_, a, b, rounding_).result; }
-
-  std::optional<Freedom> freedom(std::size_t lane, W a, W b, W y) const {
-    if (!has_flags_ && !is_nan(y)) return std::nullopt;
-    const FloatFormat& format = codes_.format();
-    const bool no_code_fits = format.exponent_only && is_nan(y) && !is_nan(a) && !is_nan(b);
-    const bool poison =
-        (flags_.no_nans && is_nan(y)) ||
-        (flags_.no_infinities && (is_infinite(a) || is_infinite(b) || is_infinite(y)));
-    if (poison || no_code_fits) return Freedom{lane, Freedom::Kind::anything};
-    if (is_nan(y)) return allowed_nans(choices_, format, lane, a, b);
-    if (flags_.no_signed_zeros && codes_.decode(y).magnitude == 0 && has_negative_zero()) {
-      return Freedom{lane, Freedom::Kind::one_of, {y, y ^ format.sign_mask()}};
-    }
-    return std::nullopt;
+// What a lane may hold besides y, which is a - b.
+[[gnu::noinline]] std::optional<Freedom> freedom_of(const FloatFormat& format,
+                                                    const FastMath& flags, const Profile& profile,
+                                                    std::size_t lane, Bits a, Bits b, Bits y) {
+  const auto is_infinite = [&](Bits x) {
+    return (x & format.magnitude_mask()) == format.infinity();
+  };
+  const bool no_code_fits =
+      format.exponent_only && format.is_nan(y) && !format.is_nan(a) && !format.is_nan(b);
+  const bool poison = (flags.no_nans && format.is_nan(y)) ||
+                      (flags.no_infinities && (is_infinite(a) || is_infinite(b) || is_infinite(y)));
+  if (poison || no_code_fits) return Freedom{lane, Freedom::Kind::anything};
+  if (format.is_nan(y)) return allowed_nans(profile.choices, format, lane, a, b);
+  const bool has_two_zeros = !format.exponent_only && !format.is_nan(format.sign_mask());
+  if (flags.no_signed_zeros && has_two_zeros && (y & format.magnitude_mask()) == 0) {
+    return Freedom{lane, Freedom::Kind::one_of, {y, y ^ format.sign_mask()}};
   }
+  return std::nullopt;
+}
 
- private:
-  bool is_nan(W code) const { return codes_.is_nan(codes_.decode(code)); }
-  bool is_infinite(W code) const { return codes_.is_infinite(codes_.decode(code)); }
-  bool has_negative_zero() const { return codes_.encode({1, 0}) != 0; }
-
-  FloatCodes<W> codes_;
-  SoftFloat<W> arithmetic_;
-  Rounding rounding_;
-  FastMath flags_;
-  bool has_flags_;
-  Profile::Choices choices_;
-};
-
-// Flattened, so that what depends on the format alone is computed once.
 template <Word W>
-[[gnu::flatten]] ExpectedTensor subtract(const Case& test, const Profile& profile) {
-  const Lanes<W> lanes(test, profile);
+ExpectedTensor subtract(const Case& test, const Profile& profile, const FloatFormat& format) {
+  const SoftFloat<W> arithmetic(format);
+  const FloatCodes<W> codes(format);
+  const Rounding rounding = rounding_of(test);
+  const FastMath flags = fastmath_of(test);
+  const bool has_flags = flags.no_nans || flags.no_infinities || flags.no_signed_zeros;
   Tensor y(test.inputs[0]->type(), test.inputs[0]->shape());
   std::vector<Freedom> freedoms;
   for (std::size_t lane = 0; lane < y.size(); ++lane) {
     const auto a = static_cast<W>(test.inputs[0]->bits(lane));
     const auto b = static_cast<W>(test.inputs[1]->bits(lane));
-    const W value = lanes.value(a, b);
+    const W value = subtract_under(profile.choices, arithmetic, a, b, rounding).result;
     y.set_bits(lane, value);
-    if (auto freedom = lanes.freedom(lane, a, b, value)) freedoms.push_back(std::move(*freedom));
+    if (!has_flags && !codes.is_nan(codes.decode(value))) continue;
+    if (auto freedom = freedom_of(format, flags, profile, lane, a, b, value))
+      freedoms.push_back(std::move(*freedom));
   }
   ExpectedTensor expected(std::move(y));
   for (Freedom& freedom : freedoms) expected.allow(std::move(freedom));
   return expected;
+}
+
+// The same code for each, but twice as fast where the compiler knows the format.
+[[gnu::flatten]] ExpectedTensor subtract(const Case& test, const Profile& profile) {
+  const FloatFormat& format = test.inputs[0]->type().format();
+  if (format.name == kSingle.name) return subtract<std::uint32_t>(test, profile, kSingle);
+  if (format.name == kHalf.name) return subtract<std::uint32_t>(test, profile, kHalf);
+  if (format.name == kBrainFloat.name) return subtract<std::uint32_t>(test, profile, kBrainFloat);
+  return format.width() <= 32 ? subtract<std::uint32_t>(test, profile, format)
+                              : subtract<Bits>(test, profile, format);
 }
 
 }  // namespace
@@ -128,8 +122,7 @@ Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
     trace->note("a, b", text(type.describe(a), ", ", type.describe(b)), "");
     note_subtraction(*trace, profile.choices, type, a, b, rounding_of(test));
   }
-  return expect(type.width() <= 32 ? subtract<std::uint32_t>(test, profile)
-                                   : subtract<Bits>(test, profile));
+  return expect(subtract(test, profile));
 }
 
 }  // namespace assay::arith::subf
