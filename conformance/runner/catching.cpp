@@ -1,0 +1,24 @@
+#include "conformance/runner/catching.h"
+
+#include <algorithm>
+
+#include "conformance/runner/judge.h"
+
+namespace assay {
+
+bool catches(const Golden& golden, const Fault& fault) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  const bool is_judged = outputs || std::holds_alternative<EquivalentTo>(golden.expected);
+  if (golden.test.op != fault.op || !is_judged || !fault.op->has_answer(golden.test)) return false;
+  const std::optional<Conduct> conduct = fault.run(golden.test, nullptr);
+  if (!conduct) return false;
+  if (conduct->mishap != Mishap::none) return true;
+  const std::optional<Failure> failure = find_fault(golden, conduct->computed);
+  if (failure) return failure->kind != FailureKind::unknown;
+  return std::ranges::any_of(conduct->unwritten, [&](std::size_t lane) {
+    const Freedom* freedom = outputs->at(0).freedom_of(lane);
+    return !freedom || freedom->kind != Freedom::Kind::anything;
+  });
+}
+
+}  // namespace assay

@@ -1,0 +1,30 @@
+// The branches that the reference takes on a case, in words. A campaign steers toward those it has
+// not reached, and a report says which of them all the failures of a group share.
+// Each op defines `Traits traits()`.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "reference/core/op.h"
+
+namespace assay {
+
+// Bit i stands for phrase i of a list.
+using TraitSet = std::uint64_t;
+
+// A phrase reads well after "only": "when broadcasting", "at negative ties". It names something out
+// of the ordinary, so the simplest case of an op has no trait of a case.
+struct Traits {
+  std::vector<std::string_view> case_phrases = {};
+  TraitSet (*of_case)(const Case& valid) = nullptr;
+
+  std::vector<std::string_view> lane_phrases = {};
+  // A set for each lane of the first output.
+  std::vector<TraitSet> (*of_lanes)(const Case& valid) = nullptr;
+};
+
+const Traits& traits_of(const OpDescriptor& op);
+
+}  // namespace assay

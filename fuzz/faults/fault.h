@@ -1,0 +1,53 @@
+// A fault is a wrong kernel that someone might really write. The share that a suite catches is its
+// score, and one that reproduces a backend's answers names their cause.
+// Each op defines `Faults faults()` in its folder faults/.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "reference/core/op.h"
+#include "reports/verdict.h"
+
+namespace assay {
+
+enum class Mishap {
+  none,
+  rejects,
+  crashes,
+  writes_past_output,
+  writes_before_output,
+  reads_past_input,  // its first
+  changes_input,     // likewise; the input must have lanes
+};
+
+// What a wrong kernel does with one case. It may well be right.
+struct Conduct {
+  static Conduct gives(Tensor output) { return {{.outputs = {std::move(output)}}}; }
+  static Conduct gives(std::string map) { return {{.map = std::move(map)}}; }
+  static Conduct suffers(Mishap mishap) { return {.mishap = mishap}; }
+
+  Computed computed = {};  // unless there is a mishap
+  Mishap mishap = Mishap::none;
+  std::vector<std::size_t> unwritten = {};  // lanes of the first output
+};
+
+struct Fault {
+  std::string name;  // public, as in fault:NAME
+  std::string summary;
+  // Nothing where the fault plays no part. The trace gets the steps to its lane, under the names
+  // and in the form that the reference gives them.
+  std::function<std::optional<Conduct>(const Case& valid, Trace* trace)> run;
+  WrongWhen when = WrongWhen::always;
+  const OpDescriptor* op = nullptr;  // set by the registry
+};
+
+using Faults = std::vector<Fault>;
+
+std::span<const Fault> all_faults();
+std::span<const Fault> faults_of(const OpDescriptor& op);
+
+}  // namespace assay
