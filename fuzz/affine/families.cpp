@@ -1,7 +1,9 @@
 #include "fuzz/affine/families.h"
 
 #include <array>
+#include <cstdint>
 
+#include "fuzz/affine/aimed_maps.h"
 #include "fuzz/affine/maps.h"
 #include "reference/affine/print.h"
 
@@ -10,14 +12,15 @@ namespace {
 
 using enum Purity;
 
-Case case_of(const OpDescriptor& op, Random& random, const std::string& map) {
+Case case_of(const OpDescriptor& op, Random& random, const std::string& map,
+             const Map& space = kSpace) {
   Case test(op);
   test.attributes.set("map", map);
   if (op.input_roles.empty()) return test;
-  Tensor points(kIndex, {8, static_cast<std::int64_t>(kSpace.variables())});
+  Tensor points(kIndex, {8, static_cast<std::int64_t>(space.variables())});
   for (std::size_t lane = 0; lane < points.size(); ++lane) {
     const std::int64_t reach = random.pick({3, 3, 40, 40, 5000});
-    const bool is_symbol = lane % kSpace.variables() >= kSpace.dims;
+    const bool is_symbol = lane % space.variables() >= space.dims;
     points.set_integer(lane, random.between(is_symbol && !random.one_in(8) ? 1 : -reach, reach));
   }
   test.inputs.emplace_back(points);
@@ -25,7 +28,14 @@ Case case_of(const OpDescriptor& op, Random& random, const std::string& map) {
 }
 
 Case case_of(Draw& draw, const std::string& map) { return case_of(*draw.op, draw.random, map); }
-Case case_of(Draw& draw, const Map& map) { return case_of(draw, to_text(map)); }
+Case case_of(Draw& draw, const Map& map) {
+  return case_of(*draw.op, draw.random, to_text(map), map);
+}
+
+template <Map (*Make)(Draw&)>
+Case aimed(Draw& draw) {
+  return case_of(draw, Make(draw));
+}
 
 template <Purity purity>
 Case random_map(Draw& draw) {
@@ -75,6 +85,27 @@ Case wide_coefficients(Draw& draw) {
   return case_of(
       draw, kSpace.with({Expr{random.pick({Kind::add, Kind::floordiv, Kind::ceildiv, Kind::mod}),
                               product, random.between(2, 9)}}));
+}
+
+// Only divisions, so that no value leaves int64.
+Case wide_points(Draw& draw) {
+  Random& random = draw.random;
+  const Expr divisor = draw.digit(2) == 0 ? Expr(random.between(2, 9)) : Expr(Kind::symbol, 0);
+  Map map{.dims = 1, .symbols = 1};
+  for (const Kind kind : {Kind::floordiv, Kind::ceildiv, Kind::mod})
+    map.results.emplace_back(kind, Expr(Kind::dim, 0), divisor);
+  Case test = case_of(draw, map);
+  const auto wide = [&] {
+    const std::int64_t limit = INT64_MAX >> random.pick({0, 0, 1, 9, 10, 31, 32, 38});
+    return limit - random.between(limit == INT64_MAX ? 0 : -3, 3);
+  };
+  Tensor& points = *test.inputs[0];
+  for (std::size_t lane = 0; lane < points.size(); lane += 2) {
+    const std::int64_t dividend = wide();
+    points.set_integer(lane, random.one_in(2) ? dividend : -dividend - 1);
+    points.set_integer(lane + 1, random.one_in(2) ? wide() : random.between(1, 9));
+  }
+  return test;
 }
 
 Case notation(Draw& draw) {
@@ -130,6 +161,23 @@ Families map_families(const OpDescriptor& op, std::size_t divisor) {
   add("map", "bad-text", "a parser that takes too much", bad_text, 7, 7);
   if (!has_points)
     add("map", "undefined", "nothing: no point has a value, so these are not run", undefined, 3, 3);
+  add("map", "rule-neighbours", "a fold that skips one test: every change of one token",
+      aimed<rule_neighbours>, 80 / divisor, 0);
+  add("map", "cancelling", "a symbol cancelled through what is no multiple of it",
+      aimed<cancelling_map>, 72 / divisor, 1);
+  add("map", "hidden-constants", "a divisor or factor that only flattening finds constant",
+      aimed<hidden_constant_map>, 16 / divisor, 1);
+  add("set", "common-factors", "constraints divided by their gcd, or merged, wrongly",
+      aimed<common_factor_set>, 48 / divisor, 1);
+  add("map", "spaces", "columns mixed up at other numbers of dims, symbols and results",
+      aimed<map_in_other_space>, 48 / divisor, 1);
+  add("map", "large-constants", "constants cut to fewer bits, or taken for powers of two",
+      aimed<large_constant_map>, 40 / divisor, 1);
+  add("map", "many-locals", "a fixed room for locals or for nesting", aimed<many_locals_map>,
+      12 / divisor, 0);
+  if (has_points)
+    add("map", "wide-points", "division in fewer bits, in floats, or by a sum that overflows",
+        wide_points, 24, 1);
   return all;
 }
 

@@ -5,6 +5,7 @@
 
 #include "fuzz/family/values.h"
 #include "fuzz/ops/arith/subf/hard_pairs.h"
+#include "fuzz/ops/arith/subf/narrow_families.h"
 #include "reference/core/sweep.h"
 
 namespace assay::arith::subf {
@@ -183,6 +184,7 @@ Families families() {
       {"undefined", "nothing: these have no answer", noncanonical,
        for_each_type({*ElementType::named("f80")}, 2, 1)},
   };
+  std::ranges::move(narrow_families(), std::back_inserter(all));
   std::ranges::move(sweep_families(), std::back_inserter(all));
   return all;
 }

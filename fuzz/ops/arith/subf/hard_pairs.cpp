@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "reference/numeric/soft_float.h"
+
 namespace assay::arith::subf {
 namespace {
 
@@ -16,6 +18,30 @@ Bits fraction_for(PairMaker& make, Landing landing, int gap) {
   return landing == Landing::binade_below ? low : make.low_bits(make.fraction_bits) ^ low;
 }
 
+int dropped_bits(Landing landing, int gap) {
+  return std::max(
+      gap + (landing == Landing::binade_above ? 1 : 0) - (landing == Landing::binade_below ? 1 : 0),
+      1);
+}
+
+// Solves for the low bits of the smaller operand that leave this remainder to rounding.
+Pair leaving(PairMaker& make, int gap, Landing landing, bool adds, Bits remainder) {
+  const int dropped = dropped_bits(landing, gap);
+  const Bits larger = fraction_for(make, landing, gap);
+  const Bits aligned = (larger | Bits{1} << make.fraction_bits) << gap;
+  const Bits low = (adds ? remainder - aligned : aligned - remainder) & make.low_bits(dropped);
+  const Bits high = make.any_bits(make.fraction_bits) & ~make.low_bits(dropped);
+  return make.at_gap(gap, larger, high | low, adds);
+}
+
+// Whether rounding would go the other way if the remainder were the tie, or were nothing.
+bool is_decisive(const FloatSubtraction<Bits>& steps, Rounding rounding) {
+  const Bits last_place_and_dropped = steps.normalized & 0b1111;
+  if (is_to_nearest(rounding))
+    return last_place_and_dropped == 0b0101 || last_place_and_dropped == 0b1011;
+  return steps.dropped_bits() == (steps.round_increment == 1 ? 0b001 : 0b111);
+}
+
 }  // namespace
 
 Pair near_tie(PairMaker& make, int gap) {
@@ -23,20 +49,49 @@ Pair near_tie(PairMaker& make, int gap) {
       {Landing::same_binade, Landing::same_binade, Landing::binade_above, Landing::binade_below});
   const bool adds =
       landing == Landing::same_binade ? make.random.one_in(2) : landing == Landing::binade_above;
-  const int dropped = std::max(
-      gap + (landing == Landing::binade_above ? 1 : 0) - (landing == Landing::binade_below ? 1 : 0),
-      1);
+  const int dropped = dropped_bits(landing, gap);
   Bits remainder = Bits{1} << (dropped - 1);
   if (!make.random.one_in(3)) {
     const Bits step = Bits{1} << (make.random.one_in(2) ? 0 : make.random.below(dropped));
     remainder = make.random.one_in(2) ? remainder + step : remainder - step;
   }
-  // Solves for the low bits of the smaller operand that leave this remainder.
-  const Bits larger = fraction_for(make, landing, gap);
-  const Bits aligned = (larger | Bits{1} << make.fraction_bits) << gap;
-  const Bits low = (adds ? remainder - aligned : aligned - remainder) & make.low_bits(dropped);
-  const Bits high = make.any_bits(make.fraction_bits) & ~make.low_bits(dropped);
-  return make.at_gap(gap, larger, high | low, adds);
+  return leaving(make, gap, landing, adds, remainder);
+}
+
+Pair deciding_bit(PairMaker& make, int gap, int bit, std::size_t way, Rounding rounding) {
+  constexpr std::array kLandings{Landing::binade_above, Landing::binade_below, Landing::same_binade,
+                                 Landing::same_binade};
+  const Landing landing = kLandings.at(way % kLandings.size());
+  const bool adds = way % 2 == 0;
+  const Bits border = is_to_nearest(rounding) ? Bits{1} << (dropped_bits(landing, gap) - 1) : 0;
+  const bool is_above = adds == (way < kLandings.size());
+  const Bits remainder = is_above ? border + (Bits{1} << bit) : border - (Bits{1} << bit);
+  const SoftFloat<Bits> arithmetic(make.format());
+  Pair pair{};
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    pair = leaving(make, gap, landing, adds, remainder);
+    if (is_decisive(arithmetic.subtract(pair.a, pair.b, rounding), rounding)) break;
+  }
+  return pair;
+}
+
+Pair far_apart(PairMaker& make, int /*unused*/) {
+  const int longest = std::max(make.format().exponent_bits - 1, 4);
+  const int power =
+      1 << make.random.between(4, make.random.one_in(2) ? std::min(longest, 8) : longest);
+  const auto beyond = make.random.between(-1, make.random.one_in(2) ? 1 : make.fraction_bits + 2);
+  const Bits larger = make.patterned_bits(make.fraction_bits);
+  const Bits smaller = make.patterned_bits(make.fraction_bits);
+  const bool adds = make.random.one_in(2);
+  return make.at_gap(power + static_cast<int>(beyond), larger, smaller, adds);
+}
+
+Pair in_binade(PairMaker& make, int binade) {
+  const int gap = make.binade_between(0, std::min(binade, make.fraction_bits));
+  const Bits larger = make.magnitude(binade, make.any_bits(make.fraction_bits));
+  const Bits smaller = make.magnitude(binade - gap, make.any_bits(make.fraction_bits));
+  const bool adds = make.random.one_in(2);
+  return make.combining(larger, smaller, adds);
 }
 
 Pair binade_change(PairMaker& make, int gap) {

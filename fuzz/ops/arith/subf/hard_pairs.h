@@ -1,12 +1,24 @@
 // Operands that are aimed at one step of a software subtraction.
 #pragma once
 
+#include <cstddef>
+#include <vector>
+
 #include "fuzz/ops/arith/subf/pairs.h"
 
 namespace assay::arith::subf {
 
 // The exact difference is halfway between two neighbours, or one bit from that.
 Pair near_tie(PairMaker& make, int gap);
+// Only bit number `bit` of the smaller operand keeps the difference from a tie or, under a directed
+// rounding, from being exact. The ways are to carry, drop a binade, add and subtract: first with
+// that bit set alone, and then with it borrowed.
+inline constexpr std::size_t kDecidingWays = 8;
+Pair deciding_bit(PairMaker& make, int gap, int bit, std::size_t way, Rounding rounding);
+// The gap is at a power of two, or so little past it that a count which wraps would matter.
+Pair far_apart(PairMaker& make, int unused);
+// The larger operand is in this binade, and the other near enough to matter.
+Pair in_binade(PairMaker& make, int binade);
 // The difference falls just below a power of two, or climbs just past one.
 Pair binade_change(PairMaker& make, int gap);
 // The first `depth` bits cancel.

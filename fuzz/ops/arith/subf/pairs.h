@@ -27,6 +27,7 @@ class PairMaker {
   // What software floats stumble over: none, all, one bit, one hole, a run of ones, or any.
   Bits patterned_bits(int count);
 
+  const FloatFormat& format() const { return codes_.format(); }
   Bits largest() const { return codes_.largest(); }
   int top_binade() const { return static_cast<int>(largest() >> fraction_bits); }
   int binade_between(int low, int high);

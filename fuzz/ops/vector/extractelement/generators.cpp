@@ -104,6 +104,35 @@ Case out_of_range(Draw& draw) {
   return extraction(draw.random, draw.type, length, scalar(type, position));
 }
 
+// Past each size of register, and past what a byte can count.
+Case long_vector(Draw& draw) {
+  const std::int64_t power = draw.each(std::array<std::int64_t, 4>{256, 32, 64, 128});
+  const std::int64_t length = power + draw.each(std::array<std::int64_t, 3>{3, 0, power / 2});
+  const std::int64_t lane = draw.each(std::array{length - 1, std::min(power, length - 2),
+                                                 draw.random.between(power / 2, length - 1)});
+  const ElementType position = draw.random.pick({kIndex, kI32, kI16});
+  return extraction(draw.random, draw.type, length, scalar(position, lane));
+}
+
+Case special_integers(Draw& draw) {
+  const Bits top_bit = Bits{1} << (draw.type.width() - 1);
+  const Bits chosen = draw.each(std::array<Bits, 4>{top_bit, draw.type.mask(), top_bit - 1, 0});
+  const std::int64_t length = draw.random.pick(kLengths);
+  const Tensor position = scalar(kI32, draw.random.below(length));
+  return extraction(draw.random, draw.type, length, position, chosen);
+}
+
+// A 0-D vector, and the last lane of an odd length, often take a scalar path.
+Case special_scalars(Draw& draw) {
+  const FloatFormat& format = draw.type.format();
+  const Bits chosen = draw.each(
+      std::array<Bits, 4>{*format.infinity() + 1, format.sign_mask(), 1, draw.type.mask()});
+  if (draw.digit(2) == 1) return extraction(draw.random, draw.type, 5, scalar(kI32, 4), chosen);
+  Case test(descriptor());
+  test.inputs = {scalar(draw.type, chosen)};
+  return test;
+}
+
 Case bad_operands(Draw& draw) {
   Case test = extraction(draw.random, draw.type, 4, scalar(kI32, 1));
   switch (draw.digit(9)) {
@@ -121,10 +150,16 @@ Case bad_operands(Draw& draw) {
 }
 
 Families families() {
-  const std::vector<ElementType> usual = named({"i1", "i8", "i16", "i32", "i64", "f16", "f32"});
+  const std::vector<ElementType> usual =
+      named({"i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64"});
   std::vector<Family::Share> lane_shares;
   for (const ElementType type : lane_types())
     lane_shares.push_back({type, std::ranges::count(usual, type) > 0 ? kLanesOfAllLengths : 12, 1});
+  std::vector<Family::Share> integer_shares =
+      for_each_type(named({"i8", "i16", "i24", "i32", "i64", "i128", "index"}), 4, 0);
+  std::vector<Family::Share> scalar_shares =
+      for_each_type(named({"f32", "f16", "bf16", "f64"}), 8, 0);
+  integer_shares[0].smoke = scalar_shares[0].smoke = 1;
   return {
       {"lanes", "a wrong lane, stride or packing", each_lane, lane_shares},
       {"zero-d", "a position read where there is none", zero_d, for_each_type(lane_types(), 2, 1)},
@@ -136,6 +171,12 @@ Families families() {
        for_each_type({kI8, kF32}, 60, 4)},
       {"bad-operands", "a verifier that lets too much through", bad_operands,
        for_each_type({kF32}, 9, 6)},
+      {"long-vectors", "a wrong register of several; a position kept in a byte", long_vector,
+       for_each_type({kI8, kF32}, 36, 0)},
+      {"special-integers", "a copy that extends, saturates or converts", special_integers,
+       integer_shares},
+      {"special-scalars", "a scalar path that changes a NaN, a subnormal or -0", special_scalars,
+       scalar_shares},
   };
 }
 

@@ -1,0 +1,10 @@
+// Families for faults that need one exponent gap, one bit, one binade or one lane.
+#pragma once
+
+#include "fuzz/family/family.h"
+
+namespace assay::arith::subf {
+
+Families narrow_families();
+
+}  // namespace assay::arith::subf
