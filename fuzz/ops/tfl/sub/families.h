@@ -7,7 +7,8 @@ namespace assay::tfl::sub {
 Families rounding_families();
 Families quantization_families();
 Families plain_value_families();
-Families shape_families();
+Families shape_families();  // ends with the next
+Families fast_path_families();
 Families domain_families();
 
 }  // namespace assay::tfl::sub

@@ -126,7 +126,7 @@ Families shape_families() {
   const std::vector<ElementType> all(kTypes.begin(), kTypes.end());
   constexpr std::size_t kToRank5 = 3 + 9 + 27 + 81 + 243;
   constexpr std::size_t kToRank6 = kToRank5 + 729;
-  return {
+  Families families{
       {"lengths", "a wrong tail, at every length around the vector widths", lengths,
        for_each_type(all, 3 * kRowLengths, 4)},
       {"ranks", "a rank taken for granted; scalars", ranks, for_each_type(all, 70, 5)},
@@ -148,6 +148,9 @@ Families shape_families() {
       {"empty", "a loop that always runs once", empty, for_each_type(all, 36, 3)},
       {"large", "a narrow counter or offset; a blocked loop", large, for_each_type(all, 8, 0)},
   };
+  const Families fast_paths = fast_path_families();
+  families.insert(families.end(), fast_paths.begin(), fast_paths.end());
+  return families;
 }
 
 }  // namespace assay::tfl::sub
