@@ -112,4 +112,32 @@ std::string explanation(const StoredCase& stored, const Profile& profile) {
   return out;
 }
 
+std::string parting(const Case& test, const Profile& profile, const Rival& rival) {
+  Trace own{rival.trace.lane};
+  const Expectation expected = test.op->evaluate(test, profile, &own);
+  const auto* outputs = std::get_if<ExpectedOutputs>(&expected);
+  const std::string title = "Against " + rival.description;
+  if (!outputs || !rival.output)
+    return text("\n", printable(title), "\n  It gives no lanes here.\n");
+  Rows theirs = rival.trace.steps;
+  const auto note_result = [&](Rows& steps, const ExpectedTensor& output) {
+    steps.push_back({"result", output.tensor().describe_type(), ""});
+    if (own.lane < output.tensor().size())
+      steps.push_back({"this lane", output.describe_lane(own.lane), ""});
+  };
+  note_result(own.steps, outputs->at(0));
+  note_result(theirs, *rival.output);
+  Rows rows;
+  for (const Trace::Step& step : own.steps) {
+    const auto other = std::ranges::find(theirs, step.name, &Trace::Step::name);
+    if (other == theirs.end()) continue;
+    if (other->value != step.value) {
+      rows.push_back({step.name, text(other->value, ", not ", step.value),
+                      rows.empty() ? "<- they part here" : ""});
+    }
+    theirs.erase(other);  // a name may come again
+  }
+  return '\n' + table(title, rows) + (rows.empty() ? "  They agree on this lane.\n" : "");
+}
+
 }  // namespace assay

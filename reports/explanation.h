@@ -10,4 +10,14 @@ namespace assay {
 // if there is no such lane.
 std::string explanation(const StoredCase& stored, const Profile& profile);
 
+// Another way of computing, and its steps to the same lane.
+struct Rival {
+  std::string description;
+  Trace trace;
+  std::optional<ExpectedTensor> output;
+};
+
+// The steps at which it differs from the reference, from the first on.
+std::string parting(const Case& test, const Profile& profile, const Rival& rival);
+
 }  // namespace assay

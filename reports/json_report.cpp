@@ -1,7 +1,9 @@
 #include "reports/json_report.h"
 
+#include "reports/group_text.h"
 #include "reports/wording.h"
 #include "vectors/format/case_json.h"
+#include "vectors/format/digest.h"
 
 namespace assay {
 namespace {
@@ -12,7 +14,8 @@ void write_members(JsonWriter& out, const Tally& tally) {
   out.member("lanes", tally.lanes);
 }
 
-void write_counts(JsonWriter& out, const std::map<std::string, std::uint64_t>& counts) {
+template <typename Map>
+void write_map(JsonWriter& out, const Map& counts) {
   out.begin_object();
   for (const auto& [name, count] : counts) out.member(name, count);
   out.end_object();
@@ -29,15 +32,19 @@ void write_notes(JsonWriter& out, const std::vector<FailureNote>& notes) {
   out.end_array();
 }
 
+void write_campaign(JsonWriter& out, const CampaignRecord& record) {
+  out.begin_object().member("cases", record.cases).member("timed", record.is_timed);
+  out.member("corpus", record.corpus).member("replayed", record.replayed);
+  out.member("saved", record.saved).member("branches", record.branches);
+  out.key("unreached").list(record.unreached);
+  out.key("shrink_milliseconds").list(record.shrink_milliseconds).end_object();
+}
+
 void write_context(JsonWriter& out, const RunContext& context) {
   out.key("backend").begin_object().member("spec", context.backend);
-  out.member("name", context.backend_name)
-      .key("declared")
-      .list(context.declared)
-      .key("binaries")
-      .begin_object();
-  for (const auto& [path, sha256] : context.binaries) out.member(path, sha256);
-  out.end_object().end_object();
+  out.member("name", context.backend_name).key("declared").list(context.declared);
+  write_map(out.key("binaries"), context.binaries);
+  out.key("flags").list(context.replay_flags).member("reproduce", context.reproduce).end_object();
   if (context.vectors.empty()) {
     out.member("suite", context.suite).member("suite_version", context.suite_version);
     out.member("seed", context.seed);
@@ -46,19 +53,75 @@ void write_context(JsonWriter& out, const RunContext& context) {
   }
   out.member("profile", context.profile);
   if (!context.budget.empty()) out.member("budget", context.budget);
+  out.member("shard", text(context.shard.index, "/", context.shard.count));
+  write_map(out.key("plan"), context.plan);
+  if (context.campaign) write_campaign(out.key("campaign"), *context.campaign);
+  out.key("required").begin_array();
+  for (const auto& [subject, cases] : context.required) {
+    out.begin_object().member("op", subject.op).member("type", subject.type);
+    out.member("cases", cases).end_object();
+  }
+  out.end_array();
 }
 
-void write_group(JsonWriter& out, const FailureGroup& group, const RunContext& context) {
-  out.begin_object().member("op", group.subject.op).member("type", group.subject.type);
-  out.member("kind", name_of(group.kind)).member("cause", headline(group));
-  out.member("cases", group.cases).key("matches").list(group.matches);
-  if (group.apart) out.member("apart", name_of(*group.apart));
-  write_counts(out.key("families"), group.families);
-  out.key("smallest").begin_object().member("id", group.smallest.id);
-  out.member("operands", group.smallest.operands).member("detail", group.smallest.detail);
-  out.member("passes_alone", group.smallest.passes_alone);
-  out.member("replay", replay_command(context, group.smallest));
-  out.member("explain", explain_command(context, group.smallest)).end_object().end_object();
+// Within the report's folder.
+std::string last_two_parts(const std::filesystem::path& path) {
+  return path.parent_path().filename() / path.filename();
+}
+
+void write_example(JsonWriter& out, const FailureGroup& group, const RunContext& context) {
+  const Example& example = group.smallest;
+  out.begin_object().member("id", example.id).member("operands", example.operands);
+  out.member("detail", example.detail).member("passes_alone", group.is_flaky);
+  out.member("replay", replay_command(context, example));
+  out.member("explain", explain_command(context, group));
+  out.member("shrunk", example.is_shrunk).member("size", example.size);
+  out.member("file", last_two_parts(example.files.vectors));
+  out.member("reproducer", last_two_parts(example.files.reproducer));
+  out.member("stderr", example.backend_output).key("rows").begin_array();
+  for (const Example::Row& row : example.rows) {
+    out.begin_object().member("at", row.place).member("operands", row.operands);
+    out.member("expected", row.expected).member("actual", row.actual);
+    out.member("wrong", row.is_wrong).end_object();
+  }
+  out.end_array().end_object();
+}
+
+// What it takes to merge the group with another.
+void write_state(JsonWriter& out, const GroupKey& key, const FailureGroup& group) {
+  out.begin_object().member("cause", key.cause).member("pattern", key.pattern);
+  out.member("needs", key.needs)
+      .member("when", kWhenNames.at(static_cast<std::size_t>(group.when)));
+  if (group.errors) {
+    out.key("errors").begin_object().member("least", hexadecimal(group.errors->least, 128));
+    out.member("greatest", hexadecimal(group.errors->greatest, 128));
+    out.member("unmeasured", group.errors->unmeasured).end_object();
+  }
+  out.key("models").begin_array();
+  for (const Match& match : group.matches) {
+    out.begin_object().member("model", match.model).member("description", match.description);
+    out.member("partial", match.is_partial).end_object();
+  }
+  out.end_array().key("clues").begin_array();
+  for (const auto& [phrase, clue] : group.clues) {
+    out.begin_object().member("phrase", phrase).member("surprise", clue.surprise);
+    out.member("topic", kTopicNames.at(static_cast<std::size_t>(clue.topic))).end_object();
+  }
+  out.end_array().key("wrong_pairs").list(group.wrong_pairs).end_object();
+}
+
+void write_group(JsonWriter& out, const Report& report, const Report::Group& entry) {
+  const auto& [key, group] = entry;
+  out.begin_object().member("op", key.subject.op).member("type", key.subject.type);
+  out.member("kind", name_of(key.kind)).member("cause", headline(key, group));
+  out.member("cases", group.cases).member("flaky", group.is_flaky).key("matches").begin_array();
+  for (const Match& match : group.matches) out.value(match.description);
+  out.end_array().key("shared").list(telling_clues(report, entry)).key("ids").list(group.ids);
+  if (key.apart) out.member("apart", name_of(*key.apart));
+  write_map(out.key("families"), group.families);
+  write_example(out.key("smallest"), group, report.context);
+  write_state(out.key("state"), key, group);
+  out.end_object();
 }
 
 void write_coverage(JsonWriter& out, const Report& report) {
@@ -68,8 +131,12 @@ void write_coverage(JsonWriter& out, const Report& report) {
     if (const auto cost = report.costs.find(subject); cost != report.costs.end()) {
       if (const auto rate = cost->second.instructions_an_element())
         out.key("instructions_per_element").raw(fmt::format("{:.2f}", *rate));
-      out.member("peak_stack", cost->second.peak_stack);
+      const auto& [all, long_rows, peak_stack] = cost->second;
+      out.member("peak_stack", peak_stack).key("cost_sums");
+      out.list(std::array{all.instructions, all.lanes, long_rows.instructions, long_rows.lanes});
     }
+    if (const auto census = report.passing.find(subject); census != report.passing.end())
+      write_map(out.member("sampled", census->second.cases).key("traits"), census->second.having);
     out.end_object();
   }
   out.end_array().key("apart").begin_object();
@@ -78,8 +145,9 @@ void write_coverage(JsonWriter& out, const Report& report) {
     out.end_object();
   }
   out.end_object().member("unspecified", report.unspecified);
-  write_counts(out.key("why_unsupported"), report.why_unsupported);
-  write_counts(out.key("notes"), report.notes);
+  write_map(out.key("why_unsupported"), report.why_unsupported);
+  write_map(out.key("notes"), report.notes);
+  write_map(out.key("excuses"), report.excuses);
   out.key("unmet").begin_array();
   for (const Requirement& least : report.unmet()) {
     out.begin_object().member("op", least.subject.op).member("type", least.subject.type);
@@ -90,44 +158,57 @@ void write_coverage(JsonWriter& out, const Report& report) {
 
 }  // namespace
 
-std::string failure_case_json(const Verdict::Evidence& evidence) {
+FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view model) {
   const Failure& failure = evidence.failure;
   JsonWriter out;
   write_members(out.begin_object(), evidence.golden);
   out.member("failure",
              failure.detail.empty() ? failure.cause : failure.cause + ": " + failure.detail);
   if (failure.element) out.member("element", *failure.element);
+  if (!model.empty()) out.member("model", model);
   if (failure.observed) {
     write_members(out.key("observed").begin_object(), *failure.observed);
     out.end_object();
   }
-  return out.end_object().text();
+  return {{evidence.golden.test.id, std::string(name_of(failure.kind)), full_cause(failure)},
+          failure.detail,
+          failure.backend_output,
+          out.end_object().text()};
 }
 
-std::string failure_json(const Verdict::Evidence& evidence, std::string_view file,
-                         std::string_view case_json) {
-  const Failure& failure = evidence.failure;
+std::string failure_json(const FailureEntry& entry, std::string_view file) {
   JsonWriter out;
-  out.begin_object().member("id", evidence.golden.test.id).member("kind", name_of(failure.kind));
-  out.member("cause", full_cause(failure)).member("detail", failure.detail).member("file", file);
-  if (!failure.backend_output.empty()) out.member("stderr", failure.backend_output);
-  return out.key("case").raw(case_json).end_object().text();
+  out.begin_object().member("id", entry.note.id).member("kind", entry.note.kind);
+  out.member("cause", entry.note.cause).member("detail", entry.detail).member("file", file);
+  if (!entry.backend_output.empty()) out.member("stderr", entry.backend_output);
+  return out.key("case").raw(entry.case_json).end_object().text();
 }
 
 std::string report_json_head(const Report& report) {
-  constexpr std::array<std::string_view, 4> kVerdicts{"pass", "fail", "nothing checked", "unknown"};
   JsonWriter out;
-  out.begin_object().member("report_version", kReportVersion).member("assay", ASSAY_VERSION);
-  out.member("verdict", kVerdicts.at(static_cast<std::size_t>(report.conclusion())));
+  out.begin_object().member("report_version", kReportVersion);
+  out.member("assay", report.context.version).member("verdict", name_of(report.conclusion()));
   write_members(out.key("summary").begin_object(), report.total);
   write_context(out.end_object(), report.context);
+  out.member("suite_hash", to_text(Digest{report.suite_hash}));
   out.key("seconds").raw(fmt::format("{:.3f}", report.seconds));
   write_coverage(out, report);
   write_notes(out.key("known_failures"), report.known);
   write_notes(out.key("fixed"), report.fixed);
   out.key("stale").list(report.stale).key("groups").begin_array();
-  for (const auto& [key, group] : report.groups) write_group(out, group, report.context);
+  for (const Report::Group& entry : report.groups) write_group(out, report, entry);
   return out.end_array().key("failures").begin_array().text();
+}
+
+std::string overview_json(std::span<const Report> reports,
+                          const std::vector<std::string>& folders) {
+  Tally total;
+  for (const Report& report : reports) total.add(report.total);
+  JsonWriter out;
+  out.begin_object().member("report_version", kReportVersion).member("assay", ASSAY_VERSION);
+  out.member("verdict", name_of(worst_conclusion(reports)));
+  write_members(out.key("summary").begin_object(), total);
+  return out.end_object().key("reports").list(folders).end_object().line();
 }
 
 }  // namespace assay

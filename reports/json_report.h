@@ -9,14 +9,28 @@ namespace assay {
 
 inline constexpr int kReportVersion = 1;
 
-// A failed case as a vector that replays it, with what was observed beside it.
-std::string failure_case_json(const Verdict::Evidence& evidence);
+// An element of "failures", and its files.
+struct FailureEntry {
+  FailureNote note;
+  std::string detail;
+  std::string backend_output;
+  std::string case_json;       // a vector that replays it, with what was observed beside it
+  std::string extension = {};  // of the reproducer, if there is one
+  std::string reproducer = {};
+};
 
-// An element of "failures".
-std::string failure_json(const Verdict::Evidence& evidence, std::string_view file,
-                         std::string_view case_json);
+// `model` is for `explain` to set beside the reference.
+FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view model = {});
+std::string failure_json(const FailureEntry& entry, std::string_view file);
 
 // The start of the file, up to the open list of "failures".
 std::string report_json_head(const Report& report);
+
+// For reports that stand side by side, each in the folder of that name.
+std::string overview_json(std::span<const Report> reports, const std::vector<std::string>& folders);
+
+inline constexpr std::array<std::string_view, 3> kWhenNames{"always", "aligned", "misaligned"};
+inline constexpr std::array<std::string_view, 4> kTopicNames{"case", "position", "value",
+                                                             "direction"};
 
 }  // namespace assay

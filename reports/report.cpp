@@ -5,86 +5,6 @@
 #include "reports/wording.h"
 
 namespace assay {
-namespace {
-
-// Backends word their own messages and users their own ids, so there may be no end to either.
-constexpr std::size_t kMostKeys = 1000;
-constexpr std::string_view kOverflowKey = "(others)";
-
-void count(std::map<std::string, std::uint64_t>& counts, const std::string& key) {
-  ++counts[counts.size() < kMostKeys || counts.contains(key) ? key : std::string(kOverflowKey)];
-}
-
-// FAMILY of an id OP/TYPE/FAMILY/NAME.
-std::optional<std::string> family_of(const Verdict& verdict) {
-  const std::string& id = verdict.evidence->golden.test.id;
-  const std::string prefix = text(verdict.op->name, "/", verdict.type, "/");
-  const std::size_t end = id.find('/', prefix.size());
-  if (!id.starts_with(prefix) || end == std::string::npos) return std::nullopt;
-  return id.substr(prefix.size(), end - prefix.size());
-}
-
-std::string describe_operands(const Golden& golden, std::optional<std::size_t> element) {
-  const Case& test = golden.test;
-  if (test.sweep)
-    return text(with_commas(test.sweep->count), " pairs from number ", test.sweep->first);
-  // A file may expect lanes of a case that the reference has none for.
-  const Expectation own = test.op->evaluate(test, kDefaultProfile, nullptr);
-  const auto* outputs = std::get_if<ExpectedOutputs>(&own);
-  if (element && outputs && *element < outputs->at(0).tensor().size()) {
-    return test.op->describe_lane(test, *element);
-  }
-  std::string operands;
-  for (const std::optional<Tensor>& input : test.inputs) {
-    operands += text(operands.empty() ? "" : ", ", input ? input->describe_type() : "null");
-  }
-  if (outputs) operands += " -> " + outputs->at(0).tensor().describe_type();
-  for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
-    const AttributeSpec& spec = test.attributes.schema()[i];
-    const AttributeValue& value = test.attributes.values()[i];
-    if (value != spec.default_value)
-      operands += text(operands.empty() ? "" : ", ", spec.name, " ", attribute_text(value));
-  }
-  return operands;
-}
-
-std::size_t size_of(const Case& test) {
-  if (!test.inputs.empty()) return test.input_lanes();
-  std::size_t size = 0;
-  for (const AttributeValue& value : test.attributes.values()) size += attribute_text(value).size();
-  return size;
-}
-
-void add_to_group(FailureGroup& group, const Verdict& verdict, const FailureFiles& files) {
-  const auto& [golden, failure] = *verdict.evidence;
-  const bool first = group.cases++ == 0;
-  group.when = first || group.when == failure.when ? failure.when : WrongWhen::always;
-  if (first) group.matches = failure.matches;
-  std::erase_if(group.matches, [&, &own = failure.matches](const std::string& match) {
-    return std::ranges::count(own, match) == 0;
-  });
-  if (failure.errors) {
-    if (!group.errors) group.errors.emplace();
-    group.errors->include(*failure.errors);
-  }
-  if (const auto family = family_of(verdict)) count(group.families, *family);
-  const std::size_t size = size_of(golden.test) + verdict.lanes;
-  if (first || size < group.smallest.size) {
-    group.smallest = {
-        golden.test.id,
-        size,
-        describe_operands(golden, failure.element),
-        failure.detail,
-        failure.element ? std::optional(failure.first_lane + *failure.element) : std::nullopt,
-        failure.backend_output,
-        std::make_shared<Golden>(golden),
-        false,
-        files.reproducer,
-        files.vectors};
-  }
-}
-
-}  // namespace
 
 void Tally::add(const Verdict& verdict) {
   passed += verdict.outcome == Outcome::passed ? 1 : 0;
@@ -93,6 +13,15 @@ void Tally::add(const Verdict& verdict) {
   unsupported += verdict.outcome == Outcome::unsupported ? 1 : 0;
   not_run += verdict.outcome == Outcome::not_run ? 1 : 0;
   lanes += verdict.lanes;
+}
+
+void Tally::add(const Tally& other) {
+  passed += other.passed;
+  failed += other.failed;
+  known += other.known;
+  unsupported += other.unsupported;
+  not_run += other.not_run;
+  lanes += other.lanes;
 }
 
 void KernelCost::add(const Verdict& verdict) {
@@ -111,7 +40,8 @@ std::optional<double> KernelCost::instructions_an_element() const {
   return static_cast<double>(sum.instructions) / static_cast<double>(sum.lanes);
 }
 
-void Report::add(const Verdict& verdict, const FailureFiles& files) {
+void Report::add(const Verdict& verdict) {
+  suite_hash += verdict.fingerprint;
   if (verdict.outcome == Outcome::unspecified) {
     ++unspecified;
     return;
@@ -131,23 +61,37 @@ void Report::add(const Verdict& verdict, const FailureFiles& files) {
   } else {
     apart[verdict.level].add(verdict);
   }
-  if (!verdict.evidence) return;
-  const Failure& failure = verdict.evidence->failure;
-  if (verdict.outcome == Outcome::known) {
-    count(excuses, verdict.excuse);
-    known.push_back({verdict.id, std::string(name_of(failure.kind)), full_cause(failure)});
-    return;
+  if (verdict.outcome == Outcome::passed && verdict.traits) {
+    TraitCensus& census = passing[subject];
+    ++census.cases;
+    for (const std::string_view phrase : *verdict.traits) ++census.having[std::string(phrase)];
   }
-  const std::optional<Level> level = gates ? std::nullopt : std::optional(verdict.level);
-  std::tuple key{level, subject, failure.kind, full_cause(failure)};
-  auto& cause = std::get<std::string>(key);
-  if (groups.size() >= kMostKeys && !groups.contains(key)) cause = kOverflowKey;
-  const auto group =
-      groups
-          .try_emplace(key, subject, failure.kind, cause == kOverflowKey ? cause : failure.cause,
-                       failure.pattern, level)
-          .first;
-  add_to_group(group->second, verdict, files);
+  if (verdict.outcome != Outcome::known) return;
+  count(excuses, verdict.excuse);
+  const Failure& failure = verdict.evidence->failure;
+  if (!context.campaign)
+    known.push_back({verdict.id, std::string(name_of(failure.kind)), full_cause(failure)});
+}
+
+GroupKey Report::key_of(const Verdict& failed) const {
+  return GroupKey::of(
+      failed, context.gate.holds(failed.level) ? std::nullopt : std::optional(failed.level));
+}
+
+FailureGroup& Report::group(GroupKey key) {
+  if (groups.size() >= kMostKeys && !groups.contains(key))
+    key = {key.apart, key.subject, key.kind, std::string(kOverflowKey), ""};
+  return groups[key];
+}
+
+std::vector<const Report::Group*> Report::gating_groups() const {
+  std::vector<const Group*> gating;
+  for (const Group& entry : groups) {
+    if (!entry.first.apart) gating.push_back(&entry);
+  }
+  std::ranges::stable_sort(gating, std::greater{},
+                           [](const Group* entry) { return entry->second.cases; });
+  return gating;
 }
 
 std::uint64_t Report::judged(const OpType& subject) const {
@@ -156,6 +100,7 @@ std::uint64_t Report::judged(const OpType& subject) const {
 }
 
 std::vector<Requirement> Report::unmet() const {
+  if (context.shard.count > 1) return {};
   std::vector<Requirement> missed = context.required;
   std::erase_if(missed,
                 [&](const Requirement& least) { return judged(least.subject) >= least.cases; });
@@ -167,9 +112,17 @@ Conclusion Report::conclusion() const {
   if (total.not_run > 0 || !unmet().empty() || !stale.empty()) return Conclusion::fails;
   if (total.failed == 0) return Conclusion::conforms;
   const auto is_wrong = [](const auto& entry) {
-    return !entry.second.apart && entry.second.kind != FailureKind::unknown;
+    return !entry.first.apart && entry.first.kind != FailureKind::unknown;
   };
   return std::ranges::any_of(groups, is_wrong) ? Conclusion::fails : Conclusion::unknown;
+}
+
+Conclusion worst_conclusion(std::span<const Report> reports) {
+  for (const Conclusion bad :
+       {Conclusion::fails, Conclusion::nothing_checked, Conclusion::unknown}) {
+    if (std::ranges::count(reports, bad, &Report::conclusion) > 0) return bad;
+  }
+  return Conclusion::conforms;
 }
 
 }  // namespace assay

@@ -8,12 +8,15 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/verdict.h"
+#include "reports/clues.h"
+#include "reports/failure_group.h"
+#include "vectors/format/shard.h"
 
 namespace assay {
 
 struct Tally {
   void add(const Verdict& verdict);
+  void add(const Tally& other);
   std::uint64_t judged() const { return passed + failed + known; }
 
   std::uint64_t passed = 0;
@@ -42,39 +45,6 @@ struct KernelCost {
   std::uint64_t peak_stack = 0;
 };
 
-struct OpType {
-  std::string op;
-  std::string type;
-  auto operator<=>(const OpType&) const = default;
-};
-
-struct FailureGroup {
-  struct Example {
-    std::string id;
-    std::size_t size = 0;
-    std::string operands;  // of the first wrong lane, or else of the whole case
-    std::string detail;
-    std::optional<std::size_t> element;
-    std::string backend_output;
-    std::shared_ptr<const Golden> golden;
-    bool passes_alone = false;  // in a backend that has run nothing else
-    std::string reproducer = {};
-    std::string file;  // that replays it, if a report is written
-  };
-
-  OpType subject;
-  FailureKind kind;
-  std::string cause;
-  std::string pattern;
-  std::optional<Level> apart;  // the level, if it does not gate
-  std::uint64_t cases = 0;
-  std::optional<ErrorSpan> errors = {};
-  WrongWhen when = WrongWhen::always;
-  std::map<std::string, std::uint64_t> families = {};
-  std::vector<std::string> matches = {};  // that hold for all its cases
-  Example smallest = {};
-};
-
 struct Requirement {
   OpType subject;
   std::uint64_t cases;
@@ -86,9 +56,16 @@ struct FailureNote {
   std::string cause;
 };
 
-struct FailureFiles {
-  std::string vectors;
-  std::string reproducer;
+// What `assay fuzz` adds to a report.
+struct CampaignRecord {
+  std::uint64_t cases = 0;  // with the seed, this many repeat it
+  bool is_timed = false;
+  std::uint64_t replayed = 0;  // from the corpus
+  std::string corpus = {};
+  std::uint64_t saved = 0;
+  std::uint64_t branches = 0;  // rules and traits
+  std::vector<std::string> unreached = {};
+  std::vector<std::uint64_t> shrink_milliseconds = {};
 };
 
 struct RunContext {
@@ -107,31 +84,47 @@ struct RunContext {
   std::string budget;                           // what --budget chose
   std::vector<Requirement> required;
   Gate gate;
+  std::string version = ASSAY_VERSION;
+  Shard shard = {};
+  // All else that decides which cases the whole has, and how they are judged. Shards agree on it.
+  std::map<std::string, std::string> plan = {};
+  std::optional<CampaignRecord> campaign = {};
 };
 
 enum class Conclusion { conforms = 0, fails = 1, nothing_checked = 2, unknown = 3 };
 
 struct Report {
-  void add(const Verdict& verdict, const FailureFiles& files);
+  using Group = std::pair<const GroupKey, FailureGroup>;
+
+  // Counts it. A failure that is not known then belongs in a group.
+  void add(const Verdict& verdict);
+  GroupKey key_of(const Verdict& failed) const;
+  FailureGroup& group(GroupKey key);
+
   std::uint64_t judged(const OpType& subject) const;
+  // A shard has none, since they are for the whole.
   std::vector<Requirement> unmet() const;
   Conclusion conclusion() const;
+  std::vector<const Group*> gating_groups() const;  // the largest first
 
   RunContext context;
   double seconds = 0;
-  Tally total = {};  // of the gating cases, as are by_type and why_unsupported
+  std::uint64_t suite_hash = 0;  // the sum of the cases' fingerprints, so that shards add up
+  Tally total = {};              // of the gating cases, as are by_type and why_unsupported
   std::map<OpType, Tally> by_type = {};
-  std::map<std::string, std::uint64_t> why_unsupported = {};
-  std::map<std::string, std::uint64_t> notes = {};
+  std::map<OpType, TraitCensus> passing = {};
+  Counts why_unsupported = {};
+  Counts notes = {};
   std::map<OpType, KernelCost> costs = {};
   std::map<Level, Tally> apart = {};
   std::uint64_t unspecified = 0;
-  std::map<std::string, std::uint64_t> excuses = {};
+  Counts excuses = {};
   std::vector<FailureNote> known = {};  // so that this report can be the next baseline
   std::vector<FailureNote> fixed = {};  // since the baseline
   std::vector<std::string> stale = {};  // entries of the known failures
-  std::map<std::tuple<std::optional<Level>, OpType, FailureKind, std::string>, FailureGroup>
-      groups = {};
+  std::map<GroupKey, FailureGroup> groups = {};
 };
+
+Conclusion worst_conclusion(std::span<const Report> reports);
 
 }  // namespace assay

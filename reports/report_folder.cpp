@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "reference/core/error.h"
-#include "reports/json_report.h"
+#include "reports/pages.h"
 #include "reports/requirements.h"
 
 namespace assay {
@@ -22,7 +22,7 @@ std::set<std::string> read_inventory(const fs::path& folder) {
   if (!fs::exists(folder / kInventory)) return names;
   const auto input = open_for_reading(folder / kInventory);
   for (std::string name; *input >> name;) {
-    if (!name.starts_with('/') && name.find("..") == std::string::npos) names.insert(name);
+    if (stays_inside(name)) names.insert(name);
   }
   return names;
 }
@@ -37,10 +37,14 @@ ReportFolder::ReportFolder(const fs::path& folder)
   claim(kRequirements);
 }
 
+bool ReportFolder::is_foreign(const std::string& name) const {
+  return !earlier_.contains(name) && fs::exists(staging_.destination() / name);
+}
+
 void ReportFolder::claim(const std::string& name) {
-  const fs::path path = staging_.destination() / name;
-  if (!earlier_.contains(name) && fs::exists(path)) {
-    throw Error(path.string() + ": assay did not write this file; move it, or report elsewhere");
+  if (is_foreign(name)) {
+    throw Error((staging_.destination() / name).string() +
+                ": assay did not write this file; move it, or report elsewhere");
   }
   names_.push_back(name);
 }
@@ -56,33 +60,57 @@ void ReportFolder::protect(const fs::path& input) const {
   }
 }
 
-FailureFiles ReportFolder::add(const Verdict::Evidence& evidence, std::string_view extension,
-                               std::string_view reproducer) {
-  const std::string name = text("failures/", ++failures_, ".jsonl");
-  claim(name);
-  const std::string case_json = failure_case_json(evidence);
-  staging_.write(name, case_json + '\n');
-  failure_list_.write(failures_ == 1 ? "\n" : ",\n");
-  failure_list_.write(failure_json(evidence, name, case_json));
-  if (extension.empty()) return {staging_.destination() / name, ""};
-  const std::string other = text("failures/", failures_, extension);
-  claim(other);
-  staging_.write(other, reproducer);
-  return {staging_.destination() / name, staging_.destination() / other};
+FailureFiles ReportFolder::write_files(const std::string& stem, const FailureEntry& entry) {
+  const auto write = [&](const std::string& name, std::string_view content) {
+    claim(name);
+    staging_.write(name, content);
+    return (staging_.destination() / name).string();
+  };
+  return {write(stem + ".jsonl", entry.case_json + '\n'),
+          entry.extension.empty() ? "" : write(stem + entry.extension, entry.reproducer)};
 }
 
-void ReportFolder::write_report_json(const Report& report) {
+FailureFiles ReportFolder::add(const FailureEntry& entry) {
+  const std::string stem = text("failures/", ++failures_);
+  failure_list_.write(failures_ == 1 ? "\n" : ",\n");
+  failure_list_.write(failure_json(entry, stem + ".jsonl"));
+  return write_files(stem, entry);
+}
+
+FailureFiles ReportFolder::add_example(const FailureEntry& entry) {
+  return write_files(text("smallest/", ++examples_), entry);
+}
+
+std::vector<std::string> ReportFolder::commit(const Report& report) {
   failure_list_.close();
   OutputFile file(staging_.staged(kReport));
   file.write(report_json_head(report));
   for_each_block(staging_.staged(kFailureList), [&](std::string_view block) { file.write(block); });
   file.write("]}\n");
   file.close();
+  staging_.write(kRequirements, pinned_requirements(report));
+  return publish({&report, 1});
 }
 
-void ReportFolder::commit(const Report& report) {
-  write_report_json(report);
-  staging_.write(kRequirements, pinned_requirements(report));
+std::vector<std::string> ReportFolder::commit_overview(std::span<const Report> reports,
+                                                       const std::vector<std::string>& folders) {
+  staging_.write(kReport, overview_json(reports, folders));
+  std::erase(names_, kRequirements);
+  return publish(reports);
+}
+
+std::vector<std::string> ReportFolder::publish(std::span<const Report> reports) {
+  std::vector<std::string> left_out;
+  for (const auto& [name, render] : {std::pair{"junit.xml", &to_junit},
+                                     {"summary.md", &to_markdown},
+                                     {"index.html", &to_html}}) {
+    if (is_foreign(name)) {
+      left_out.push_back(staging_.destination() / name);
+      continue;
+    }
+    claim(name);
+    staging_.write(name, render(reports));
+  }
   const auto publish_inventory = [&](const auto& names) {
     staging_.write(kInventory, fmt::format("{}\n", fmt::join(names, "\n")));
     staging_.publish(kInventory);
@@ -98,6 +126,11 @@ void ReportFolder::commit(const Report& report) {
   }
   for (const std::string& stale : earlier_) fs::remove(staging_.destination() / stale);
   publish_inventory(names_);
+  return left_out;
+}
+
+bool stays_inside(const std::string& name) {
+  return !name.starts_with('/') && name.find("..") == std::string::npos;
 }
 
 }  // namespace assay

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "reports/report.h"
+#include "reports/json_report.h"
 #include "vectors/format/files.h"
 
 namespace assay {
@@ -18,20 +18,31 @@ class ReportFolder {
   // Throws Error if this report would replace or remove the file, or any in the folder.
   void protect(const std::filesystem::path& input) const;
 
-  // `reproducer` is written too, if it has an extension.
-  FailureFiles add(const Verdict::Evidence& evidence, std::string_view extension,
-                   std::string_view reproducer);
-  void commit(const Report& report);
+  // As failures/N, and in the list of report.json.
+  FailureFiles add(const FailureEntry& entry);
+  // As smallest/N.
+  FailureFiles add_example(const FailureEntry& entry);
+
+  // Each returns the pages that it left out, since a file of the user's has their name.
+  std::vector<std::string> commit(const Report& report);
+  std::vector<std::string> commit_overview(std::span<const Report> reports,
+                                           const std::vector<std::string>& folders);
 
  private:
+  bool is_foreign(const std::string& name) const;
   void claim(const std::string& name);
-  void write_report_json(const Report& report);
+  FailureFiles write_files(const std::string& stem, const FailureEntry& entry);
+  std::vector<std::string> publish(std::span<const Report> reports);
 
   Staging staging_;
   std::set<std::string> earlier_;
   std::vector<std::string> names_;
   OutputFile failure_list_;
   std::size_t failures_ = 0;
+  std::size_t examples_ = 0;
 };
+
+// Whether a name that a report gives leads to a file in its own folder.
+bool stays_inside(const std::string& name);
 
 }  // namespace assay

@@ -8,6 +8,7 @@
 #include <iterator>
 #include <sstream>
 
+#include "reports/group_text.h"
 #include "reports/wording.h"
 
 namespace assay {
@@ -15,14 +16,6 @@ namespace {
 
 constexpr std::size_t kMostGroups = 12;
 constexpr std::size_t kMostListed = 6;
-
-using Counts = std::vector<std::pair<std::string, std::uint64_t>>;
-
-Counts commonest_first(const std::map<std::string, std::uint64_t>& counts) {
-  Counts sorted(counts.begin(), counts.end());
-  std::ranges::stable_sort(sorted, std::greater{}, &Counts::value_type::second);
-  return sorted;
-}
 
 class TextReport {
  public:
@@ -37,6 +30,7 @@ class TextReport {
     apart();
     listing("Known failures:", report_.excuses);
     fixed();
+    campaign();
     failures();
     verdict();
     return std::move(text_);
@@ -56,8 +50,20 @@ class TextReport {
 
   void heading() {
     const RunContext& context = report_.context;
-    line("{} on {}, profile {}", context.backend_name,
-         context.vectors.empty() ? "suite " + context.suite : context.vectors, context.profile);
+    line("{} on {}, profile {}", context.backend_name, what_ran(context), context.profile);
+  }
+
+  void campaign() {
+    if (!report_.context.campaign) return;
+    const CampaignRecord& record = *report_.context.campaign;
+    line("");
+    line("Reached {} of the reference's {} rules and branches.",
+         record.branches - record.unreached.size(), record.branches);
+    if (!record.corpus.empty())
+      line("Corpus {}: {} replayed, {} added.", record.corpus, with_commas(record.replayed),
+           with_commas(record.saved));
+    if (const std::string repeat = repeat_command(report_.context); !repeat.empty())
+      line("Repeat: {}", repeat);
   }
 
   void table() {
@@ -105,12 +111,12 @@ class TextReport {
     }
   }
 
-  void listing(std::string_view title, const std::map<std::string, std::uint64_t>& counts) {
+  void listing(std::string_view title, const Counts& counts) {
     constexpr std::size_t kMostLines = 12;
     if (counts.empty()) return;
     line("");
     line("{}", title);
-    const Counts sorted = commonest_first(counts);
+    const Ranking sorted = commonest_first(counts);
     for (std::size_t i = 0; i < std::min(sorted.size(), kMostLines); ++i)
       line("  {:>7}  {}", with_commas(sorted[i].second), sorted[i].first);
     if (sorted.size() > kMostLines) line("  and {} more", sorted.size() - kMostLines);
@@ -123,7 +129,7 @@ class TextReport {
   }
 
   void fixed() {
-    std::map<std::string, std::uint64_t> causes;
+    Counts causes;
     for (const FailureNote& note : report_.fixed) ++causes[note.cause];
     listing("Fixed since the baseline:", causes);
   }
@@ -148,61 +154,23 @@ class TextReport {
   }
 
   void failures() {
-    std::vector<const FailureGroup*> gating;
-    for (const auto& [key, group] : report_.groups) {
-      if (!group.apart) gating.push_back(&group);
-    }
-    std::ranges::stable_sort(gating, std::greater{}, &FailureGroup::cases);
+    const std::vector<const Report::Group*> gating = report_.gating_groups();
     for (std::size_t i = 0; i < std::min(gating.size(), kMostGroups); ++i) failure(*gating[i]);
     if (gating.size() > kMostGroups) {
       line("");
       line("{} not shown; --report DIR lists them all.",
            counted(gating.size() - kMostGroups, "smaller group"));
     }
-    for (const std::string& entry : report_.stale) {
+    for (const std::string& complaint : other_complaints(report_)) {
       label("FAIL", fmt::terminal_color::red);
-      line(" stale known failure {}", entry);
-    }
-    for (const Requirement& least : report_.unmet()) {
-      label("FAIL", fmt::terminal_color::red);
-      line(" {} {}: {} judged, but {} required", least.subject.op, least.subject.type,
-           counted(report_.judged(least.subject), "case"), with_commas(least.cases));
+      line(" {}", complaint);
     }
   }
 
-  void failure(const FailureGroup& group) {
-    const FailureGroup::Example& example = group.smallest;
+  void failure(const Report::Group& entry) {
     label("FAIL", fmt::terminal_color::red);
-    line(" {} {}: {} of {}, {}", group.subject.op, group.subject.type, with_commas(group.cases),
-         counted(report_.judged(group.subject), "case"), headline(group));
-    line("  smallest: {}", example.operands);
-    if (!example.detail.empty()) line("            {}", example.detail);
-    std::istringstream printed(example.backend_output);
-    for (std::string one; std::getline(printed, one);) line("  stderr:   {}", one);
-    if (example.passes_alone)
-      line("  note:     it passes alone, so an earlier case left something behind");
-    for (const std::string& match : group.matches) line("  every wrong lane matches {}", match);
-    families(group);
-    if (const std::string replay = replay_command(report_.context, example); !replay.empty()) {
-      line("  replay:   {}", replay);
-    }
-    if (!example.reproducer.empty() && !report_.context.reproduce.empty()) {
-      line("  alone:    {} {}", report_.context.reproduce, shell_quoted(example.reproducer));
-    }
-    line("  explain:  {}", explain_command(report_.context, example));
-  }
-
-  void families(const FailureGroup& group) {
-    constexpr std::size_t kMostFamilies = 4;
-    std::vector<std::string> parts;
-    for (const auto& [family, cases] : commonest_first(group.families)) {
-      parts.push_back(fmt::format("{} ({})", family, with_commas(cases)));
-    }
-    if (parts.size() > kMostFamilies) {
-      parts[kMostFamilies] = fmt::format("{} more", parts.size() - kMostFamilies);
-      parts.resize(kMostFamilies + 1);
-    }
-    if (!parts.empty()) line("  families: {}", fmt::join(parts, ", "));
+    line(" {}", title_of(report_, entry));
+    for (const std::string& one : lines_of(report_, entry)) line("  {}", one);
   }
 
   void verdict() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -44,6 +45,23 @@ struct ErrorSpan {
   bool unmeasured = false;
 };
 
+// A profile or a fault whose answer is the backend's.
+struct Match {
+  std::string model;        // "fault:NAME" or "profile:NAME"
+  std::string description;  // "fault NAME (what it does)"
+  bool is_partial = false;  // it gives the wrong lanes, but would spoil some right ones too
+};
+
+// Something that a failed case has, or each of its wrong lanes.
+struct Clue {
+  enum class Topic { whole_case, position, value, direction };
+
+  Topic topic;
+  std::uint64_t surprise = 0;  // if lanes failed at random, in thousandths of a bit
+};
+
+using Clues = std::map<std::string, Clue>;  // by phrase
+
 struct Failure {
   FailureKind kind;
   std::string cause;        // the same words for every case with this cause
@@ -52,10 +70,11 @@ struct Failure {
   std::optional<ErrorSpan> errors = {};
   WrongWhen when = WrongWhen::always;
   std::optional<Answer> observed = {};
-  std::string backend_output = {};        // the end of its standard error
-  std::string pattern = {};               // a known shape of case that this one has
-  std::vector<std::string> matches = {};  // profiles and slips that give every wrong lane
-  std::uint64_t first_lane = 0;           // of a case that was cut from a sweep or a larger one
+  std::string backend_output = {};  // the end of its standard error
+  std::string pattern = {};         // a known shape of case that this one has
+  std::vector<Match> matches = {};
+  Clues clues = {};
+  std::uint64_t first_lane = 0;  // of a case that was cut from a sweep or a larger one
 };
 
 // Of one run of a kernel; 0 where the backend cannot tell.
@@ -80,6 +99,9 @@ struct Verdict {
   std::string excuse = {};              // of a known failure
   std::vector<std::string> notes = {};  // on how it ran
   Cost cost = {};
+  std::uint64_t fingerprint = 0;  // of the case
+  // For a sample of the cases, to tell which clues are common anyway.
+  std::optional<std::vector<std::string_view>> traits = {};
 
   // Only a failed case is kept.
   struct Evidence {

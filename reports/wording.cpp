@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "vectors/format/case_source.h"
+#include "vectors/format/digest.h"
 
 namespace assay {
 namespace {
@@ -32,6 +34,21 @@ std::string profile_flag(const RunContext& context) {
                                                  : " --profile " + shell_quoted(context.profile);
 }
 
+std::string replay_flags(const RunContext& context) {
+  std::string flags;
+  for (const std::string& flag : context.replay_flags) flags += " " + shell_quoted(flag);
+  return flags + profile_flag(context);
+}
+
+std::string piped(const Example& example) {
+  return example.line.empty() ? "" : text("printf %s ", shell_quoted(example.line), " | ");
+}
+
+std::string file_of(const Example& example) {
+  if (!example.line.empty()) return "-";
+  return example.files.vectors.empty() ? "" : shell_quoted(example.files.vectors);
+}
+
 std::string describe(const ErrorSpan& errors, bool in_floats) {
   const std::string_view unit = in_floats ? " ulp" : "";
   if (errors.unmeasured) return "wrong values";
@@ -49,6 +66,12 @@ std::string counted(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+Ranking commonest_first(const Counts& counts) {
+  Ranking sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater{}, &Ranking::value_type::second);
+  return sorted;
+}
+
 std::string printable(std::string_view text) {
   const std::string escaped = fmt::format("{:?}", text);
   std::string shown;
@@ -58,6 +81,15 @@ std::string printable(std::string_view text) {
     shown += escaped[i];
   }
   return shown;
+}
+
+std::string as_markup(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text))
+    safe += std::string_view("<>&\"'").find(c) == std::string_view::npos
+                ? std::string(1, c)
+                : fmt::format("&#{};", int{c});
+  return safe;
 }
 
 std::string shell_quoted(std::string_view word) {
@@ -79,37 +111,91 @@ std::string full_cause(const Failure& failure) {
   return failure.pattern.empty() ? failure.cause : failure.cause + "; pattern " + failure.pattern;
 }
 
-std::string headline(const FailureGroup& group) {
-  const std::optional<ElementType> type = ElementType::named(group.subject.type);
-  std::string line = group.errors ? describe(*group.errors, type && type->is_float()) : group.cause;
+std::string headline(const GroupKey& key, const FailureGroup& group) {
+  const std::optional<ElementType> type = ElementType::named(key.subject.type);
+  std::string line = group.errors ? describe(*group.errors, type && type->is_float()) : key.cause;
   if (group.when == WrongWhen::aligned) line += ", only when buffers are aligned";
   if (group.when == WrongWhen::misaligned) line += ", only when buffers are misaligned";
-  return group.pattern.empty() ? line : line + "; pattern " + group.pattern;
+  if (group.is_flaky) line += ", flaky";
+  return key.pattern.empty() ? line : line + "; pattern " + key.pattern;
 }
 
-std::string replay_command(const RunContext& context, const FailureGroup::Example& example) {
-  if (context.backend.empty()) return "";
-  std::string command = "assay run --backend " + shell_quoted(context.backend);
-  if (!example.file.empty()) {
-    command += " --vectors " + shell_quoted(example.file);
+std::string what_ran(const RunContext& context) {
+  std::string whole = context.vectors.empty() ? "suite " + context.suite : context.vectors;
+  if (context.campaign) whole = text("a campaign with seed ", context.seed);
+  const auto [index, count] = context.shard;
+  return count == 1 ? whole : text("shard ", index, "/", count, " of ", whole);
+}
+
+std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) {
+  const RunContext& context = report.context;
+  std::vector<std::pair<std::string, std::string>> facts{
+      {"assay", context.version},
+      {"backend", context.backend.empty() ? context.backend_name : context.backend},
+      {"backend name", context.backend_name},
+      {"cases", what_ran(context)}};
+  if (!context.campaign && context.vectors.empty()) {
+    facts.emplace_back("suite version", text(context.suite_version));
+    facts.emplace_back("seed", text(context.seed));
+  }
+  if (report.suite_hash != 0) facts.emplace_back("suite hash", to_text(Digest{report.suite_hash}));
+  facts.emplace_back("profile", context.profile);
+  for (const auto& [path, sha256] : context.binaries)
+    facts.emplace_back("SHA-256 of " + path, sha256);
+  return facts;
+}
+
+std::vector<std::string> other_complaints(const Report& report) {
+  std::vector<std::string> complaints;
+  for (const std::string& entry : report.stale)
+    complaints.push_back("stale known failure " + entry);
+  for (const auto& [subject, cases] : report.unmet()) {
+    complaints.push_back(text(subject.op, " ", subject.type, ": ",
+                              counted(report.judged(subject), "case"), " judged, but ",
+                              with_commas(cases), " required"));
+  }
+  if (report.total.not_run > 0)
+    complaints.push_back(counted(report.total.not_run, "case") + " not run after timeouts");
+  return complaints;
+}
+
+std::string replay_command(const RunContext& context, const Example& example) {
+  if (context.backend.empty() || (context.campaign && file_of(example).empty())) return "";
+  std::string command = text(piped(example), "assay run --backend ", shell_quoted(context.backend));
+  if (const std::string file = file_of(example); !file.empty()) {
+    command += " --vectors " + file;
   } else {
     command += context.vectors.empty() ? suite_flag(context) + seed_flag(context)
                                        : " --vectors " + shell_quoted(context.vectors);
     command += " --filter " + shell_quoted(glob_for(example.id));
   }
-  for (const std::string& flag : context.replay_flags) command += " " + shell_quoted(flag);
-  return command + profile_flag(context);
+  return command + replay_flags(context);
 }
 
-std::string explain_command(const RunContext& context, const FailureGroup::Example& example) {
-  if (!example.file.empty())
-    return "assay explain " + shell_quoted(example.file) + profile_flag(context);
-  const std::string subject =
-      context.vectors.empty()
-          ? shell_quoted(example.id) + seed_flag(context)
-          : fmt::format("{} --id {}", shell_quoted(context.vectors), shell_quoted(example.id));
-  const std::string lane = example.element ? fmt::format(" --element {}", *example.element) : "";
-  return "assay explain " + subject + lane + profile_flag(context);
+std::string explain_command(const RunContext& context, const FailureGroup& group) {
+  const Example& example = group.smallest;
+  std::string subject = file_of(example);
+  if (subject.empty() && context.campaign) return "";
+  if (subject.empty()) {
+    subject = context.vectors.empty()
+                  ? shell_quoted(example.id) + seed_flag(context)
+                  : text(shell_quoted(context.vectors), " --id ", shell_quoted(example.id));
+    if (example.element) subject += text(" --element ", *example.element);
+  }
+  if (!example.file_names_model && !group.matches.empty() && !group.matches[0].model.empty())
+    subject += " --against " + shell_quoted(group.matches[0].model);
+  return text(piped(example), "assay explain ", subject, profile_flag(context));
+}
+
+std::string repeat_command(const RunContext& context) {
+  if (!context.campaign || context.campaign->cases == 0) return "";
+  std::string command = text("assay fuzz --backend ", shell_quoted(context.backend), " --seed ",
+                             context.seed, " --cases ", context.campaign->cases);
+  std::istringstream ops(context.plan.contains("--op") ? context.plan.at("--op") : "");
+  for (std::string op; ops >> op;) command += " --op " + shell_quoted(op);
+  if (const auto [index, count] = context.shard; count > 1)
+    command += text(" --shard ", index, "/", count);
+  return command + replay_flags(context);
 }
 
 }  // namespace assay

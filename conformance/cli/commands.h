@@ -23,6 +23,7 @@ struct JudgeOptions {
   std::string known;
   std::string baseline;
   std::string report;
+  std::string shard;
 };
 
 struct RunOptions {
@@ -37,6 +38,20 @@ struct RunOptions {
   double timeout = kDefaultTimeout;
   int max_timeouts = 10;
   bool show_stderr = false;
+  bool no_shrink = false;
+};
+
+struct FuzzOptions {
+  std::string time;
+  std::optional<std::uint64_t> cases;
+  std::optional<std::uint64_t> seed;
+  std::string corpus;
+};
+
+struct ScoreOptions {
+  std::string budget;
+  double at_least = 0;
+  bool json = false;
 };
 
 struct GenOptions {
@@ -56,6 +71,7 @@ struct ExplainOptions {
   std::string subject;
   std::string id;
   std::optional<std::size_t> element;
+  std::string against;
 };
 
 struct ProofOptions {
@@ -79,6 +95,10 @@ int explain(const ExplainOptions& options, const SelectOptions& select);
 int init(const InitOptions& options);
 int gen(const GenOptions& options, const SelectOptions& select);
 int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge);
+int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions& select,
+         const JudgeOptions& judge);
+int score(const ScoreOptions& options, const SelectOptions& select);
+int report(const std::vector<std::string>& folders, const std::string& out);
 int check(const std::string& results, const SelectOptions& select, const JudgeOptions& judge);
 
 }  // namespace assay::cli

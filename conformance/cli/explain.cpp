@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "conformance/cli/selection.h"
+#include "conformance/runner/models.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
 #include "reports/explanation.h"
@@ -45,7 +46,16 @@ int explain(const ExplainOptions& options, const SelectOptions& select) {
     stored.failure.clear();  // it speaks of another lane
   }
   if (stored.test.sweep) cut_to_its_lane(stored);
-  fmt::print("{}", explanation(stored, chosen_profile(select)));
+  const Profile profile = chosen_profile(select);
+  std::string printed = explanation(stored, profile);
+  if (const std::string& name = options.against.empty() ? stored.model : options.against;
+      !name.empty()) {
+    const Model& model = find_model(*stored.test.op, name);
+    Rival rival{model.description, {stored.element.value_or(0)}, {}};
+    rival.output = model.predict(stored.test, &rival.trace);
+    printed += parting(stored.test, profile, rival);
+  }
+  fmt::print("{}", printed);
   return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "conformance/cli/commands.h"
 #include "conformance/runner/backends.h"
+#include "fuzz/faults/fault.h"
 #include "reference/registry/registry.h"
 #include "reports/wording.h"
 #include "vectors/suite/suite.h"
@@ -45,6 +46,11 @@ void list_families() {
   }
 }
 
+void list_faults() {
+  for (const Fault& fault : all_faults())
+    fmt::print("{:<43} {:<22} {}\n", fault.name, fault.op->name, fault.summary);
+}
+
 void list_suites() {
   for (const Suite& suite : kSuites) {
     row(suite.name,
@@ -67,6 +73,7 @@ int list(const std::string& what) {
   if (what == "backends") show_backends();
   if (what == "suites") list_suites();
   if (what == "predicates") list_predicates();
+  if (what == "faults") list_faults();
   if (what == "families") list_families();
   if (what == "profiles") {
     for (const NamedProfile& profile : kProfiles) row(profile.name, profile.summary);

@@ -22,6 +22,10 @@ struct Arguments {
   GenOptions gen;
   InitOptions init;
   std::string results;
+  FuzzOptions fuzz;
+  ScoreOptions score;
+  std::vector<std::string> reports;
+  std::string out;
   int status = 0;
 };
 
@@ -55,10 +59,14 @@ CLI::Option* add_seed(CLI::App* command, SelectOptions& select) {
       ->type_name("N");
 }
 
+void add_ops(CLI::App* command, SelectOptions& select) {
+  command->add_option("--op", select.ops, "Only this op; may be repeated")->type_name("OP");
+}
+
 CLI::Option* add_vectors(CLI::App* command, SelectOptions& select) {
   auto* vectors =
       add_text(command, "--vectors", "PATH", select.vectors, "A file or folder of cases");
-  command->add_option("--op", select.ops, "Only this op; may be repeated")->type_name("OP");
+  add_ops(command, select);
   command
       ->add_option("--filter", select.filters,
                    "Only ids that match; * also matches /; may be repeated")
@@ -80,38 +88,90 @@ void add_judging(CLI::App* command, JudgeOptions& judge) {
       ->transform(one_of({"disputed", "invalid"}));
   add_text(command, "--require", "FILE", judge.require,
            "The least number of cases to judge for each op and type");
-  add_text(command, "--baseline", "REPORT", judge.baseline,
-           "Fail only on what is new since this report");
   add_text(command, "--report", "DIR", judge.report,
-           "Write report.json and a replayable file for each failure");
+           "Write report.json, JUnit, Markdown, HTML and a replayable file for each failure");
 }
 
-void add_run(CLI::App& app, Arguments& a) {
-  auto* command = add_command(app, "run", "Check a backend against the reference",
-                              "run --backend exec:./my_kernel --op tfl.sub --report report");
+void add_baseline(CLI::App* command, JudgeOptions& judge) {
+  add_text(command, "--baseline", "REPORT", judge.baseline,
+           "Fail only on what is new since this report");
+}
+
+void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
   add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`")->required();
-  add_selection(command, a.select);
-  add_judging(command, a.judge);
-  command
-      ->add_option("--jobs", a.run.jobs,
-                   "Copies of the backend to run (default: 1; one a core for the emulated ones)")
-      ->check(CLI::Range(1, kMostBackends));
+  add_text(command, "--known", "FILE", a.judge.known, "Failures that are expected");
+  add_text(command, "--shard", "I/N", a.judge.shard,
+           "Only part I of N, for `assay report` to merge");
+  command->add_option("--jobs", a.run.jobs, about_jobs)->check(CLI::Range(1, kMostBackends));
   command
       ->add_option("--timeout", a.run.timeout,
                    "Seconds that a backend may stay silent (default: 5)")
       ->check(CLI::Range(0.001, 86400.0));
   command->add_option("--max-timeouts", a.run.max_timeouts, "Give up after this many (default: 10)")
       ->check(CLI::Range(1, 1000000));
-  add_text(command, "--known", "FILE", a.judge.known, "Failures that are expected");
   add_text(command, "--mlir-build", "DIR", a.run.mlir_build,
            "Take MLIR from this build or install folder");
   command->add_option("--baud", a.run.baud, "Of a serial line (default: 115200)")->type_name("N");
   add_text(command, "--reset-command", "CMD", a.run.reset_command,
            "A shell command that revives a hung board");
-  add_text(command, "--budget", "BYTES", a.run.budget,
-           "Only the most varied cases that take this much of the link, such as 1M");
   command->add_flag("--show-stderr", a.run.show_stderr, "Pass on what the backend logs");
+}
+
+void add_run(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "run", "Check a backend against the reference",
+                              "run --backend exec:./my_kernel --op tfl.sub --report report");
+  add_backend(command, a,
+              "Copies of the backend to run (default: 1; one a core for the emulated ones)");
+  add_selection(command, a.select);
+  add_judging(command, a.judge);
+  add_baseline(command, a.judge);
+  add_text(command, "--budget", "BYTES", a.run.budget,
+           "Only the most telling cases that take this much of the link, such as 1M");
+  command->add_flag("--no-shrink", a.run.no_shrink, "Show each group's smallest case as it is");
   command->callback([&a] { a.status = run(a.run, a.select, a.judge); });
+}
+
+void add_fuzz(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "fuzz", "Search for failures, and shrink each to its cause",
+                              "fuzz --backend exec:./my_kernel --time 5m --corpus corpus");
+  add_backend(command, a, "Copies of the backend to run (default: one a core)");
+  add_text(command, "--time", "T", a.fuzz.time,
+           "Such as 30s, 10m or 2h (default: 60s, without --cases)");
+  command->add_option("--cases", a.fuzz.cases, "Stop after this many")
+      ->type_name("N")
+      ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 50).description(""));
+  command->add_option("--seed", a.fuzz.seed, "Default: a new one, which is printed; 0 with --shard")
+      ->type_name("N");
+  add_text(command, "--corpus", "DIR", a.fuzz.corpus,
+           "Vectors to replay first and to mutate; each new cause is added");
+  add_ops(command, a.select);
+  add_profile(command, a.select);
+  add_judging(command, a.judge);
+  command->callback([&a] { a.status = fuzz(a.fuzz, a.run, a.select, a.judge); });
+}
+
+void add_score(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "score", "Show which wrong kernels some cases catch and miss",
+                              "score --vectors my_cases.jsonl");
+  add_selection(command, a.select);
+  add_text(command, "--budget", "BYTES", a.score.budget,
+           "Only what `gen --format c` would choose of them");
+  command->add_option("--at-least", a.score.at_least, "Exit with 1 if the score is lower")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0.0, 100.0).description(""));
+  command->add_flag("--json", a.score.json, "Print a JSON line for each fault");
+  command->callback([&a] { a.status = score(a.score, a.select); });
+}
+
+void add_report(CLI::App& app, Arguments& a) {
+  auto* command = add_command(app, "report", "Merge shards, or set backends side by side",
+                              "report shards/* --out report");
+  command->add_option("reports", a.reports, "What --report wrote")
+      ->type_name("DIR")
+      ->check(not_empty())
+      ->required();
+  add_text(command, "--out", "DIR", a.out, "The folder to write")->required();
+  command->callback([&a] { a.status = report(a.reports, a.out); });
 }
 
 void add_check(CLI::App& app, Arguments& a) {
@@ -120,6 +180,7 @@ void add_check(CLI::App& app, Arguments& a) {
   add_vectors(command, a.select)->required();
   add_text(command, "--results", "FILE", a.results, "A result line for each case")->required();
   add_judging(command, a.judge);
+  add_baseline(command, a.judge);
   command->callback([&a] { a.status = check(a.results, a.select, a.judge); });
 }
 
@@ -154,6 +215,8 @@ void add_explain(CLI::App& app, Arguments& a) {
       ->add_option("--element", a.explain.element,
                    "Which lane (default: a failure's first wrong one, or 0)")
       ->check(CLI::Range(0U, UINT32_MAX));
+  add_text(command, "--against", "NAME", a.explain.against,
+           "Show where this profile or fault parts from the reference");
   add_profile(command, a.select);
   add_seed(command, a.select);
   command->callback([&a] { a.status = explain(a.explain, a.select); });
@@ -221,7 +284,8 @@ void add_list(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "list", "Show what there is", "list backends");
   command->add_option("what", a.what)
       ->required()
-      ->transform(one_of({"ops", "backends", "suites", "families", "predicates", "profiles"}));
+      ->transform(
+          one_of({"ops", "backends", "suites", "families", "predicates", "profiles", "faults"}));
   command->callback([&a] { a.status = list(a.what); });
 }
 
@@ -234,8 +298,8 @@ int dispatch(int argc, char** argv) {
       "Example:\n  assay run --backend simd\n\nExit status: 0 conforms or proved, 1 does not or "
       "refuted, 2 the job could not be done, 3 unknown.");
   app.require_subcommand(0, 1);
-  for (const auto add : {add_run, add_init, add_check, add_gen, add_eval, add_explain, add_flatten,
-                         add_prove, add_list})
+  for (const auto add : {add_run, add_fuzz, add_score, add_report, add_init, add_check, add_gen,
+                         add_eval, add_explain, add_flatten, add_prove, add_list})
     add(app, arguments);
   try {
     app.parse(argc, argv);

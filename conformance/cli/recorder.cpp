@@ -14,19 +14,44 @@
 
 namespace assay::cli {
 
-Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
+namespace {
+
+// A shell takes no longer word, with room to spare.
+constexpr std::size_t kLongestInlineCase = 4000;
+
+std::map<std::string, std::string> plan_of(const SelectOptions& select, const JudgeOptions& judge) {
+  std::map<std::string, std::string> plan;
+  const auto add = [&](const char* name, const std::set<std::string>& values) {
+    if (!values.empty()) plan[name] = fmt::format("{}", fmt::join(values, " "));
+  };
+  add("--op", {select.ops.begin(), select.ops.end()});
+  add("--filter", {select.filters.begin(), select.filters.end()});
+  add("--gate", {judge.gate.begin(), judge.gate.end()});
+  for (const auto& [name, path] :
+       {std::pair{"--known", judge.known}, {"--require", judge.require}}) {
+    if (std::filesystem::is_regular_file(path)) plan[name] = sha256_of(path);
+  }
+  if (!judge.baseline.empty()) plan["--baseline"] = "given";
+  return plan;
+}
+
+}  // namespace
+
+Recorder::Recorder(const Provenance& provenance, const SelectOptions& select,
                    const JudgeOptions& judge)
-    : cases_(cases), profile_(chosen_profile(select)) {
+    : profile_(chosen_profile(select)) {
   RunContext& run = context();
   run.vectors = select.vectors;
-  run.suite = cases.provenance.suite;
-  run.suite_version = cases.provenance.suite_version;
+  run.suite = provenance.suite;
+  run.suite_version = provenance.suite_version;
   run.seed = select.seed;
-  run.profile = cases.provenance.profile;
+  run.profile = provenance.profile;
   run.gate = {std::ranges::count(judge.gate, "disputed") > 0,
               std::ranges::count(judge.gate, "invalid") > 0};
   if (!judge.gate.empty())
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
+  if (!judge.shard.empty()) run.shard = Shard::parse(judge.shard);
+  run.plan = plan_of(select, judge);
   if (!judge.require.empty()) run.required = read_requirements(judge.require, all_ops());
   if (!judge.known.empty()) known_ = read_known_failures(judge.known, all_ops(), profile_);
   if (!judge.baseline.empty()) baseline_ = read_baseline(judge.baseline, run);
@@ -37,56 +62,82 @@ Recorder::Recorder(const SelectedCases& cases, const SelectOptions& select,
     folder_->protect(input);
 }
 
-void Recorder::excuse(Verdict& verdict) {
+void Recorder::hold_against_earlier(Verdict& verdict) {
+  excuse(verdict, known_);
   const auto earlier = baseline_.find(verdict.id);
-  if (earlier != baseline_.end() && verdict.outcome == Outcome::passed)
-    report_.fixed.push_back(earlier->second);
-  if (!verdict.evidence) return;
+  if (earlier == baseline_.end()) return;
+  if (verdict.outcome == Outcome::passed) report_.fixed.push_back(earlier->second);
+  if (verdict.outcome != Outcome::failed) return;
   const Failure& failure = verdict.evidence->failure;
-  const auto entry =
-      std::ranges::find_if(known_, [&](const KnownFailure& one) { return one.matches(verdict); });
-  if (entry != known_.end()) {
-    verdict.excuse = entry->reason;
-  } else if (earlier != baseline_.end() && earlier->second.kind == name_of(failure.kind)) {
-    verdict.excuse = "in the baseline: " + full_cause(failure);
-  } else {
-    return;
-  }
+  if (earlier->second.kind != name_of(failure.kind)) return;
   verdict.outcome = Outcome::known;
+  verdict.excuse = "in the baseline: " + full_cause(failure);
 }
 
-FailureFiles Recorder::file(const Verdict& verdict) {
-  const auto make = generators_of(*verdict.op).reproducer;
-  const Reproducer reproducer =
-      (make ? make(verdict.evidence->golden.test, context().folding_release) : std::nullopt)
-          .value_or(Reproducer{});
-  const Failure& failure = verdict.evidence->failure;
-  std::string comment =
-      text("// ", printable(text(full_cause(failure), ". ", failure.detail)), "\n");
+FailureEntry Recorder::entry_for(const Verdict::Evidence& evidence, std::string_view model) {
+  FailureEntry entry = entry_of(evidence, model);
+  const auto make = generators_of(*evidence.golden.test.op).reproducer;
+  const auto reproducer =
+      make ? make(evidence.golden.test, context().folding_release) : std::nullopt;
+  if (!reproducer) return entry;
+  entry.extension = reproducer->extension;
+  entry.reproducer = text("// ", printable(text(entry.note.cause, ". ", entry.detail)), "\n");
   if (!context().reproduce.empty())
-    comment += text("// RUN: ", printable(context().reproduce), " %s\n");
-  return folder_->add(*verdict.evidence, reproducer.extension, comment + reproducer.text);
+    entry.reproducer += text("// RUN: ", printable(context().reproduce), " %s\n");
+  entry.reproducer += reproducer->text;
+  return entry;
 }
 
-void Recorder::record(Verdict& verdict) {
+void Recorder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
-  diagnose(verdict, profile_);
   const bool gates = context().gate.holds(verdict.level);
-  if (gates) excuse(verdict);
-  report_.add(verdict, gates && folder_ && verdict.outcome == Outcome::failed ? file(verdict)
-                                                                              : FailureFiles{});
-  progress_.update(cases_.source->share_done(), ++recorded_, report_.total.failed);
+  if (gates) hold_against_earlier(verdict);
+  report_.add(verdict);
+  if (verdict.outcome == Outcome::failed) {
+    FailureGroup& group = report_.group(report_.key_of(verdict));
+    diagnose(*verdict.evidence, group);
+    group.add(verdict,
+              gates && folder_ ? folder_->add(entry_for(*verdict.evidence, {})) : FailureFiles{});
+  }
+  show_progress(share_done);
+}
+
+void Recorder::show_progress(double share_done) {
+  const Tally& total = report_.total;
+  progress_.update(share_done, total.judged() + total.unsupported, total.failed);
+}
+
+// A campaign lists only its examples as failures, and their ids are in no suite.
+void Recorder::give_replay(FailureGroup& group) {
+  Example& example = group.smallest;
+  if (folder_) {
+    const FailureEntry entry =
+        entry_for(*example.evidence, group.matches.empty() ? "" : group.matches[0].model);
+    example.files = context().campaign ? folder_->add(entry) : folder_->add_example(entry);
+    example.file_names_model = true;
+  } else if (context().campaign && example.files.vectors.empty()) {
+    JsonWriter out;
+    write_members(out.begin_object(), example.evidence->golden.test);
+    if (out.end_object().text().size() <= kLongestInlineCase) example.line = out.text();
+  }
 }
 
 int Recorder::finish() {
   progress_.clear();
-  throw_if_interrupted();
-  cases_.warn_of_idle_filters();
   report_.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  if (folder_) folder_->commit(report_);
+  for (auto& [key, group] : report_.groups) {
+    if (!group.are_matches_tested) group.matches.clear();
+  }
+  for (const Report::Group* entry : report_.gating_groups())
+    give_replay(report_.groups.at(entry->first));
+  if (folder_) warn_of_pages_left_out(folder_->commit(report_));
   fmt::print("{}", to_text(report_, stdout_takes_colour()));
   return static_cast<int>(report_.conclusion());
+}
+
+void warn_of_pages_left_out(const std::vector<std::string>& pages) {
+  for (const std::string& page : pages) warn(page + " is not assay's, so it is left as it is");
 }
 
 }  // namespace assay::cli

@@ -1,4 +1,4 @@
-// What `run` and `check` share: verdicts go in; the report and the exit status come out.
+// What `run`, `fuzz` and `check` share: verdicts go in; the report and the exit status come out.
 #pragma once
 
 #include <chrono>
@@ -14,28 +14,35 @@ namespace assay::cli {
 
 class Recorder {
  public:
-  Recorder(const SelectedCases& cases, const SelectOptions& select, const JudgeOptions& judge);
+  Recorder(const Provenance& provenance, const SelectOptions& select, const JudgeOptions& judge);
 
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }
   const std::vector<KnownFailure>& known_failures() const { return known_; }
+  // Throws Error if the report would replace it.
+  void protect(const std::string& input) const {
+    if (folder_) folder_->protect(input);
+  }
   void start_clock() { start_ = std::chrono::steady_clock::now(); }
-  void record(Verdict& verdict);
+  void record(Verdict& verdict, double share_done);
+  void show_progress(double share_done);
   int finish();
 
  private:
-  void excuse(Verdict& verdict);
-  FailureFiles file(const Verdict& verdict);
+  void hold_against_earlier(Verdict& verdict);
+  FailureEntry entry_for(const Verdict::Evidence& evidence, std::string_view model);
+  void give_replay(FailureGroup& group);
 
-  const SelectedCases& cases_;
   Profile profile_;
   std::vector<KnownFailure> known_;
   std::unordered_map<std::string, FailureNote> baseline_;
   Report report_;
   std::optional<ReportFolder> folder_;
   Progress progress_;
-  std::uint64_t recorded_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+// Warns of each page that a report could not write.
+void warn_of_pages_left_out(const std::vector<std::string>& pages);
 
 }  // namespace assay::cli

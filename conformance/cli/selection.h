@@ -14,6 +14,9 @@ void warn(const std::string& message);
 
 VectorReader open_vectors(const std::string& path);
 
+// Of the file, or of the folder's .jsonl files; empty for no path.
+std::string sha256_of_vectors(const std::string& path);
+
 struct SelectedCases {
   void warn_of_idle_filters() const;
 
@@ -21,6 +24,6 @@ struct SelectedCases {
   Provenance provenance;
 };
 
-SelectedCases select_cases(const SelectOptions& options);
+SelectedCases select_cases(const SelectOptions& options, const VectorReader::Warn& on_doubt = warn);
 
 }  // namespace assay::cli

@@ -10,6 +10,7 @@
 #include "conformance/runner/emulated.h"
 #include "conformance/runner/mlir_backends.h"
 #include "conformance/runner/process.h"
+#include "fuzz/faults/fault.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reports/wording.h"
@@ -103,6 +104,7 @@ std::vector<BackendListing> list_backends() {
         {std::string(backend.name), std::string(backend.summary), why_missing(backend)});
   }
   std::ranges::move(list_emulated(), std::back_inserter(listing));
+  listing.push_back({"fault:NAME", "a wrong kernel from `assay list faults`", ""});
   listing.push_back({"exec:COMMAND", "your own program, built on the kit", ""});
   listing.push_back(
       {"qemu:TARGET:FILE.elf", "your own firmware, on one of the boards of mcu:", ""});
@@ -114,6 +116,10 @@ BackendCommand backend_command(const std::string& spec, const std::string& mlir_
   if (!mlir_tree.empty() && !same_letters(spec.substr(0, 5), "mlir:"))
     throw Error("--mlir-build is for the mlir: backends");
   if (const auto command = after("exec:", spec)) return {{{user_command(*command)}}};
+  if (same_letters(spec.substr(0, 6), "fault:")) {
+    const std::string name = "fault:" + find_named("fault", all_faults(), spec.substr(6)).name;
+    return {{{built_in_command({name, "", "the packages of tools/run"})}}};
+  }
   if (const auto firmware = after("qemu:", spec)) return firmware_command(*firmware);
   if (const auto device = after("serial:", spec)) {
     if (device->empty()) throw Error("serial: needs a device");

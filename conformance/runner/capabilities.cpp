@@ -60,6 +60,10 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
   return Admission{entry.position, std::move(prepared), entry.profile};
 }
 
+bool Capabilities::declares(const OpDescriptor& op) const {
+  return std::ranges::count(entries_, &op, &Entry::op) > 0;
+}
+
 std::variant<Admission, Exclusion> Capabilities::admit(const Case& test) const {
   const std::string type = test.type_name();
   std::optional<Exclusion> nearest;

@@ -31,6 +31,9 @@ class Capabilities {
 
   std::variant<Admission, Exclusion> admit(const Case& test) const;
 
+  bool admits(const Case& test) const { return std::holds_alternative<Admission>(admit(test)); }
+  bool declares(const OpDescriptor& op) const;
+
   // A line for each entry.
   const std::vector<std::string>& declared() const { return declared_; }
 

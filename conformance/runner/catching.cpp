@@ -6,13 +6,14 @@
 
 namespace assay {
 
-bool catches(const Golden& golden, const Fault& fault) {
+bool catches(const Golden& golden, const Fault& fault, bool has_fences) {
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   const bool is_judged = outputs || std::holds_alternative<EquivalentTo>(golden.expected);
   if (golden.test.op != fault.op || !is_judged || !fault.op->has_answer(golden.test)) return false;
   const std::optional<Conduct> conduct = fault.run(golden.test, nullptr);
   if (!conduct) return false;
-  if (conduct->mishap != Mishap::none) return true;
+  if (conduct->mishap != Mishap::none)
+    return has_fences || conduct->mishap != Mishap::reads_past_input;
   const std::optional<Failure> failure = find_fault(golden, conduct->computed);
   if (failure) return failure->kind != FailureKind::unknown;
   return std::ranges::any_of(conduct->unwritten, [&](std::size_t lane) {

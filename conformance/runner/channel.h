@@ -38,7 +38,7 @@ class Channel {
   virtual double lossy_rate() const { return 0; }
 
   // Revives a board. False if there is no way to.
-  virtual bool reset() { return false; }
+  virtual bool revive() { return false; }
 };
 
 using ChannelFactory = std::function<std::unique_ptr<Channel>()>;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "conformance/runner/clues.h"
+#include "conformance/runner/models.h"
 #include "fuzz/registry/generators.h"
 
 namespace assay {
@@ -42,34 +44,6 @@ bool explains(LaneModel model, const Verdict::Evidence& evidence) {
       evidence, [&](std::size_t lane, Bits got) { return model(evidence.golden.test, lane, got); });
 }
 
-// The right lanes count too: many faults round down wherever they are wrong, and do not truncate.
-bool gives_every_lane(LaneModel model, const Verdict::Evidence& evidence) {
-  const ExpectedTensor& expected = std::get<ExpectedOutputs>(evidence.golden.expected).at(0);
-  const Tensor& got = std::get<Computed>(*evidence.failure.observed).outputs.at(0);
-  for (std::size_t lane = 0; lane < got.size(); ++lane) {
-    const bool is_free = expected.freedom_of(lane) && expected.allows(lane, got.bits(lane));
-    if (!is_free && !model(evidence.golden.test, lane, got.bits(lane))) return false;
-  }
-  return true;
-}
-
-std::vector<std::string> find_matches(const Verdict::Evidence& evidence, const Profile& profile) {
-  std::vector<std::string> matches;
-  for (const NamedProfile& named : kProfiles) {
-    Profile other = profile;
-    named.choose(other.choices);
-    if (other.choices == profile.choices) continue;
-    const std::optional<ExpectedTensor> own = own_result(evidence.golden, other);
-    const auto allows = [&](std::size_t lane, Bits got) { return own && own->allows(lane, got); };
-    if (holds_for_wrong_lanes(evidence, allows))
-      matches.push_back(text("profile ", named.name, " (", named.summary, ")"));
-  }
-  for (const Slip& slip : generators_of(*evidence.golden.test.op).slips) {
-    if (gives_every_lane(slip.model, evidence)) matches.emplace_back(slip.description);
-  }
-  return matches;
-}
-
 }  // namespace
 
 bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
@@ -77,7 +51,7 @@ bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
          (!predicate.model || (has_wrong_lanes(evidence) && explains(predicate.model, evidence)));
 }
 
-void diagnose(Verdict& verdict, const Profile& profile) {
+void name_pattern(Verdict& verdict) {
   if (!verdict.evidence || !verdict.op->has_answer(verdict.evidence->golden.test)) return;
   Failure& failure = verdict.evidence->failure;
   for (const Predicate& predicate : generators_of(*verdict.op).predicates) {
@@ -85,8 +59,19 @@ void diagnose(Verdict& verdict, const Profile& profile) {
     failure.pattern = text(predicate.name, ": ", predicate.meaning);
     return;
   }
-  if (has_wrong_lanes(*verdict.evidence))
-    failure.matches = find_matches(*verdict.evidence, profile);
+}
+
+void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {
+  Failure& failure = evidence.failure;
+  const bool is_first = group.cases == 0;
+  failure.clues = is_first || !group.clues.empty() ? clues_in(evidence) : Clues{};
+  failure.matches.clear();
+  if (!failure.pattern.empty() || (!is_first && group.matches.empty())) return;
+  for (const Model& model : models_of(*evidence.golden.test.op)) {
+    if (!is_first && std::ranges::count(group.matches, model.name, &Match::model) == 0) continue;
+    if (std::optional<Match> match = model.match(evidence))
+      failure.matches.push_back(std::move(*match));
+  }
 }
 
 }  // namespace assay

@@ -1,14 +1,17 @@
-// Holds a failure against the profiles and against its op's patterns.
+// Holds a failure against its op's patterns, the profiles and the faults.
 #pragma once
 
 #include "fuzz/family/op_generators.h"
-#include "reports/verdict.h"
+#include "reports/failure_group.h"
 
 namespace assay {
 
 bool fits(const Predicate& predicate, const Verdict::Evidence& evidence);
 
-// Names the first predicate that fits, and lists the profiles and slips that give every wrong lane.
-void diagnose(Verdict& verdict, const Profile& profile);
+// The first predicate that fits.
+void name_pattern(Verdict& verdict);
+
+// Finds the failure's clues and matches, as far as the group that it joins still has any.
+void diagnose(Verdict::Evidence& evidence, const FailureGroup& group);
 
 }  // namespace assay

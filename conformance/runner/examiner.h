@@ -41,6 +41,8 @@ class Examiner {
   const Greeting& greeting() const { return session_.greeting(); }
   const Capabilities& capabilities() const { return capabilities_; }
 
+  void restart() { session_.restart(); }
+
   // A verdict for each case, in order.
   std::vector<Verdict> examine(std::vector<Golden> cases);
 

@@ -14,15 +14,6 @@ namespace {
 
 constexpr std::size_t kLongestMessage = 200;
 
-// A number that rises by one from each value of the type to the next.
-std::optional<Bits> ordinal(ElementType type, Bits bits) {
-  if (bits > type.mask()) return std::nullopt;
-  if (!type.is_float()) return type.is_signed() ? bits ^ Bits{1} << (type.width() - 1) : bits;
-  const FloatFormat& format = type.format();
-  if (!value_of(format, bits)) return std::nullopt;
-  return (bits & format.sign_mask()) != 0 ? ~bits & type.mask() : bits | format.sign_mask();
-}
-
 std::optional<Bits> distance(ElementType type, Bits a, Bits b) {
   const std::optional<Bits> from = ordinal(type, a);
   const std::optional<Bits> to = ordinal(type, b);
@@ -102,6 +93,14 @@ Failure refusal(FailureKind kind, std::string_view lead, const std::string& mess
 }
 
 }  // namespace
+
+std::optional<Bits> ordinal(ElementType type, Bits bits) {
+  if (bits > type.mask()) return std::nullopt;
+  if (!type.is_float()) return type.is_signed() ? bits ^ Bits{1} << (type.width() - 1) : bits;
+  const FloatFormat& format = type.format();
+  if (!value_of(format, bits)) return std::nullopt;
+  return (bits & format.sign_mask()) != 0 ? ~bits & type.mask() : bits | format.sign_mask();
+}
 
 std::optional<Failure> find_fault(const Golden& golden, const Computed& computed) {
   std::optional<Failure> failure;

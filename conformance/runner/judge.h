@@ -7,6 +7,9 @@
 
 namespace assay {
 
+// A number that rises by one from each value of the type to the next.
+std::optional<Bits> ordinal(ElementType type, Bits bits);
+
 // Nothing if the reference allows it. The case must not be Unspecified.
 std::optional<Failure> find_fault(const Golden& golden, const Computed& computed);
 

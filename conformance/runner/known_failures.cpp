@@ -14,24 +14,34 @@ void read_matcher(Json json, KnownFailure& entry) {
   const auto features = json.find("features");
   const std::string name(predicate ? predicate->string("\"predicate\"") : "");
   const std::string limits(features ? features->string("\"features\"") : "");
+  const auto fault = json.find("fault");
+  const auto profile = json.find("profile");
+  if (fault && profile) json.fail(R"(an entry has a "fault" or a "profile", not both)");
+  const std::string model =
+      text(fault ? "fault:" : "profile:", fault ? fault->string("\"fault\"") : "",
+           profile ? profile->string("\"profile\"") : "");
   try {
+    if (fault || profile) entry.model = &find_model(op, model);
     if (predicate) entry.predicate = &find_named("predicate", generators_of(op).predicates, name);
     if (features) entry.features.emplace(limits, op);
   } catch (const Error& error) {
     json.fail(error.what());
   }
-  if (!predicate && (!features || entry.features->empty())) {
-    json.fail(R"(an entry needs a "predicate" or "features", or it would hide every failure)");
+  if (!predicate && !entry.model && (!features || entry.features->empty())) {
+    json.fail(R"(an entry needs a "predicate" or "features", a "fault" or a "profile", )"
+              "or it would hide every failure");
   }
 }
 
 KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile) {
-  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "comment"});
+  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "fault",
+                          "profile", "comment"});
   const std::vector<std::string_view> kinds(kFailureKindNames.begin(), kFailureKindNames.end());
   KnownFailure entry{json.place(),
                      std::string(json.at("reason").string("\"reason\"")),
                      std::string(kinds[read_choice(json.at("kind"), "kind", kinds)]),
                      complete(read_case(json.at("witness"), ops), profile),
+                     nullptr,
                      nullptr,
                      std::nullopt};
   if (&read_op(json.at("op"), ops) != entry.witness.test.op)
@@ -53,7 +63,17 @@ bool KnownFailure::covers(const Case& test) const {
 bool KnownFailure::matches(const Verdict& verdict) const {
   return verdict.evidence && name_of(verdict.evidence->failure.kind) == kind &&
          covers(verdict.evidence->golden.test) &&
-         (!predicate || fits(*predicate, *verdict.evidence));
+         (!predicate || fits(*predicate, *verdict.evidence)) &&
+         (!model || model->match(*verdict.evidence));
+}
+
+void excuse(Verdict& verdict, const std::vector<KnownFailure>& entries) {
+  if (!verdict.evidence) return;
+  const auto entry =
+      std::ranges::find_if(entries, [&](const KnownFailure& one) { return one.matches(verdict); });
+  if (entry == entries.end()) return;
+  verdict.outcome = Outcome::known;
+  verdict.excuse = entry->reason;
 }
 
 std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog ops,

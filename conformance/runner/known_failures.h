@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "conformance/runner/feature_limits.h"
+#include "conformance/runner/models.h"
 #include "fuzz/family/op_generators.h"
 #include "reports/verdict.h"
 
@@ -19,8 +20,12 @@ struct KnownFailure {
   std::string kind;
   Golden witness;
   const Predicate* predicate;
+  const Model* model;
   std::optional<FeatureLimits> features;  // these apply to the witness's type alone
 };
+
+// Makes it a known failure, with that reason, if an entry matches.
+void excuse(Verdict& verdict, const std::vector<KnownFailure>& entries);
 
 std::vector<KnownFailure> read_known_failures(const std::string& path, OpCatalog ops,
                                               const Profile& profile);

@@ -35,6 +35,7 @@ std::string readable(const std::string& console) {
     const auto is_binary = [](unsigned char c) {
       return std::isprint(c) == 0 && c != '\t' && c != '\033';
     };
+    // NOLINTNEXTLINE(modernize-use-ranges): clang cannot compile the views of libstdc++ 12
     line.erase(line.begin(), std::find_if(line.rbegin(), line.rend(), is_binary).base());
     if (line.size() > 1) lines.push_back(line);
   }
@@ -48,7 +49,7 @@ class LossyConnection final : public Connection {
       : channel_(std::move(channel)), timeout_(timeout) {
     const Seconds patience = std::max(timeout_, kLeastBootTime);
     if (shake_hands(Seconds(1))) return;
-    const bool was_reset = channel_->reset();
+    const bool was_reset = channel_->revive();
     if (shake_hands(patience)) return;
     const std::string printed = readable(console_);
     throw Unreachable(fmt::format(

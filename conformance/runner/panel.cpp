@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "conformance/runner/clues.h"
+#include "conformance/runner/diagnosis.h"
 #include "fuzz/random/random.h"
 
 namespace assay {
@@ -11,7 +13,22 @@ Panel::Panel(const BackendSetup& setup, TimeoutBudget& budget) : setup_(setup) {
     examiners_.emplace_back(variant.open_channel, setup, budget);
 }
 
+void Panel::restart() {
+  for (Examiner& examiner : examiners_) examiner.restart();
+}
+
 std::vector<Verdict> Panel::examine(std::vector<Golden> cases) {
+  std::vector<Registration> registrations;
+  for (const Golden& golden : cases) registrations.emplace_back(golden.test);
+  std::vector<Verdict> verdicts = share_out(std::move(cases));
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    std::move(registrations[i]).enter_in(verdicts[i]);
+    name_pattern(verdicts[i]);
+  }
+  return verdicts;
+}
+
+std::vector<Verdict> Panel::share_out(std::vector<Golden> cases) {
   if (examiners_.size() == 1) return examiners_.front().examine(std::move(cases));
   std::vector<std::vector<Golden>> shares(examiners_.size());
   std::vector<std::vector<std::size_t>> positions(examiners_.size());

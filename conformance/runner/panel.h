@@ -17,7 +17,12 @@ class Panel {
   // A verdict for each case, in order.
   std::vector<Verdict> examine(std::vector<Golden> cases);
 
+  // The next case meets a backend that has run nothing else.
+  void restart();
+
  private:
+  std::vector<Verdict> share_out(std::vector<Golden> cases);
+
   const BackendSetup& setup_;
   std::list<Examiner> examiners_;
 };

@@ -12,7 +12,6 @@
 namespace assay {
 namespace {
 
-constexpr int kMostRetries = 20;
 constexpr std::size_t kLeastChunk = 64;
 // Bounds what a worker holds at once, but for a single case that is larger.
 constexpr std::size_t kLanesInFlight = 1 << 19;
@@ -114,21 +113,6 @@ void run_cases(CaseSource& source, const BackendSetup& setup, TimeoutBudget& bud
     run.work(setup, budget);
   }
   run.rethrow_error();
-}
-
-Verdict examine_alone(const Golden& golden, const BackendSetup& setup) {
-  TimeoutBudget budget(1, {});
-  return std::move(Panel(setup, budget).examine({golden})[0]);
-}
-
-void retry_examples_alone(Report& report, const BackendSetup& setup) {
-  int retries_left = kMostRetries;
-  for (auto& [key, group] : report.groups) {
-    if (group.apart || group.kind == FailureKind::timeout) continue;
-    if (retries_left-- == 0) return;
-    group.smallest.passes_alone =
-        examine_alone(*group.smallest.golden, setup).outcome == Outcome::passed;
-  }
 }
 
 }  // namespace assay

@@ -70,7 +70,7 @@ class Serial final : public Channel {
   std::string last_words() override { return ""; }
   double lossy_rate() const override { return bytes_a_second(options_.baud); }
 
-  bool reset() override {
+  bool revive() override {
     if (options_.reset_command.empty()) return false;
     device_.reset();  // a flashing tool may need it
     if (!run_to_the_end(options_.reset_command, "/dev/null"))

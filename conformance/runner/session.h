@@ -31,6 +31,8 @@ class Session {
   // A board stopped answering, and could not be revived. Requests are skipped from then on.
   bool is_lost() const { return is_lost_; }
 
+  void restart() { connection_.reset(); }
+
   std::vector<Response> exchange(std::span<const Request> requests);
 
  private:

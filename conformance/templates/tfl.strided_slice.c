@@ -25,14 +25,15 @@ static void my_kernel(const assay_strided_slice_params* p, const int32_t* shape,
     const int32_t stop = position(p->stop_indices[axis], p->end_mask >> axis & 1, false,
                                   p->strides[axis], shape[axis]);
     const int64_t steps = (stop - starts[axis] + stride + (stride > 0 ? -1 : 1)) / stride;
-    counts[axis] = shrinks ? 1 : (int32_t)(steps > 0 ? steps : 0);
+    counts[axis] = (int32_t)(steps > 0 ? steps : 0);
+    if (shrinks) counts[axis] = 1;
     total *= (size_t)counts[axis];
   }
   for (size_t i = 0; i < total; ++i) {
     size_t rest = i;
     size_t from = 0;
     size_t pitch = 1;
-    for (int axis = p->strides_count; axis-- > 0; pitch *= (size_t)shape[axis]) {
+    for (int axis = (uint8_t)p->strides_count; axis-- > 0; pitch *= (size_t)shape[axis]) {
       from += pitch * (size_t)(starts[axis] + (int32_t)(rest % counts[axis]) * p->strides[axis]);
       rest /= counts[axis];
     }

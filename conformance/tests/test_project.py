@@ -14,8 +14,8 @@ ROWS = [
     ("reference",),
     ("vectors/format", "reports", "oracle", "fuzz"),
     ("conformance/runner", "conformance/backends"),
-    ("vectors/suite", "vectors/export"),
-    ("conformance/cli",),
+    ("vectors/suite", "vectors/export", "fuzz/campaign"),
+    ("conformance/cli", "conformance/property"),
 ]
 
 
@@ -109,7 +109,8 @@ def product_sources():
 
 
 def row_of(path):
-    return next(row for row, folders in enumerate(ROWS) if path.startswith(folders))
+    rows = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
+    return rows[max((folder for folder in rows if path.startswith(folder)), key=len)]
 
 
 def test_includes_point_one_way():
@@ -118,7 +119,8 @@ def test_includes_point_one_way():
             r'#include "((?:reference|oracle|fuzz|vectors|reports|conformance)/.*)"', text
         ):
             assert row_of(included) <= row_of(path), f"{path} includes {included}"
-            if path.startswith(("conformance/backends", "oracle/ops", "oracle/opinion")):
+            is_independent = path.startswith(("conformance/backends", "oracle/ops", "oracle/opinion"))
+            if is_independent and not path.startswith("conformance/backends/fault/"):
                 assert not included.startswith("reference/"), f"{path} includes {included}"
 
 

@@ -22,12 +22,6 @@ struct Predicate {
   LaneModel model = nullptr;  // if it has one, that must also give every wrong lane
 };
 
-// A common mistake. One lane may match by chance, so it is named only if it fits a whole group.
-struct Slip {
-  std::string_view description;
-  LaneModel model;
-};
-
 // The case as input for the tool under test, fit for a bug report.
 struct Reproducer {
   std::string_view extension;
@@ -45,7 +39,9 @@ struct OpGenerators {
   Families families;
   Case (*arbitrary)(Random& random);  // any kind of case, now and then an invalid one
   std::vector<Predicate> predicates = {};
-  std::vector<Slip> slips = {};
+  // Beyond what works on any case (fuzz/shrink, fuzz/mutate). Their results may be invalid.
+  std::vector<Case> (*reductions)(const Case& valid) = nullptr;  // the boldest first
+  Case (*mutate)(Random& random, const Case& valid) = nullptr;
   // `folding_release` is that of the MLIR whose folder is under test, or 0.
   std::optional<Reproducer> (*reproducer)(const Case& any, int folding_release) = nullptr;
   std::optional<FilePart> (*testfloat)(const Golden& any) = nullptr;

@@ -83,7 +83,7 @@ std::string kernel_function(const std::string& symbol, const std::string& body) 
 }
 
 std::optional<std::string> lowering_flags(const Operation& operation, int release) {
-  const std::string to_llvm =
+  std::string to_llvm =
       "--convert-vector-to-scf --convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm "
       "--reconcile-unrealized-casts";
   const std::string& type = operation.result_type;

@@ -17,6 +17,7 @@ struct StoredCase {
   std::optional<Expectation> expected = {};
   std::optional<std::size_t> element = {};  // the lane that a failure file points at
   std::string failure = {};                 // and what it says went wrong
+  std::string model = {};                   // and the profile or fault that gives the same
   std::string place = {};                   // FILE:LINE
 };
 
@@ -37,6 +38,7 @@ Golden complete(StoredCase stored, const Profile& profile);
 Golden reevaluate(StoredCase stored, const Profile& profile);
 
 // The members of the case's object, so that a caller can add its own.
+void write_members(JsonWriter& out, const Case& test);
 void write_members(JsonWriter& out, const Golden& golden);
 std::string to_line(const Golden& golden);
 

@@ -36,8 +36,8 @@ std::string glob_for(std::string_view id) {
   return glob;
 }
 
-StoredCases::StoredCases(VectorReader reader, Selection selection, const Profile& profile)
-    : reader_(std::move(reader)), selection_(std::move(selection)), profile_(profile) {}
+StoredCases::StoredCases(VectorReader reader, Selection selection, Profile profile)
+    : reader_(std::move(reader)), selection_(std::move(selection)), profile_(std::move(profile)) {}
 
 std::optional<PendingCase> StoredCases::next() {
   while (std::optional<StoredCase> stored = reader_.next()) {

@@ -40,7 +40,7 @@ class CaseSource {
 
 class StoredCases final : public CaseSource {
  public:
-  StoredCases(VectorReader reader, Selection selection, const Profile& profile);
+  StoredCases(VectorReader reader, Selection selection, Profile profile);
 
   std::optional<PendingCase> next() override;
   double share_done() const override { return reader_.share_read(); }

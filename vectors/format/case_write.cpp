@@ -27,8 +27,7 @@ struct ExpectationWriter {
 
 }  // namespace
 
-void write_members(JsonWriter& out, const Golden& golden) {
-  const Case& test = golden.test;
+void write_members(JsonWriter& out, const Case& test) {
   out.member("id", test.id).member("op", test.op->name).key("attrs").begin_object();
   for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
     std::visit(AttributeWriter{out, test.attributes.schema()[i].name}, test.attributes.values()[i]);
@@ -47,6 +46,10 @@ void write_members(JsonWriter& out, const Golden& golden) {
     out.key("sweep").begin_object().member("first", test.sweep->first);
     out.member("count", test.sweep->count).end_object();
   }
+}
+
+void write_members(JsonWriter& out, const Golden& golden) {
+  write_members(out, golden.test);
   out.member("level", name_of(golden.level)).key("expected").begin_object();
   std::visit(ExpectationWriter{out}, golden.expected);
   out.end_object();

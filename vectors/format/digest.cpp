@@ -6,7 +6,10 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <span>
+#include <type_traits>
 
 #include "reference/core/sweep.h"
 
@@ -27,10 +30,48 @@ Digest reference_digest(const Case& swept) {
   return {XXH3_64bits_digest(&state)};
 }
 
+std::uint64_t fingerprint_of(const Case& test) {
+  std::uint64_t hash = 0;
+  const auto mix = [&](const auto& items) {
+    hash = XXH3_64bits_withSeed(std::data(items), std::span(items).size_bytes(), hash + 1);
+  };
+  const auto mix_form = [&](ElementType type, const std::optional<Quantization>& quantization) {
+    mix(type.name());
+    if (!quantization) return;
+    mix(quantization->scales);
+    mix(quantization->zero_points);
+    mix(std::array{quantization->axis.value_or(-1)});
+  };
+  mix(test.id);
+  mix(test.op->name);
+  for (const AttributeValue& value : test.attributes.values()) {
+    std::visit(
+        [&]<typename T>(const T& held) {
+          if constexpr (std::is_arithmetic_v<T>) {
+            mix(std::array{held});
+          } else if constexpr (std::is_same_v<T, Words>) {
+            std::ranges::for_each(held, mix);
+          } else if constexpr (!std::is_same_v<T, std::monostate>) {
+            mix(held);
+          }
+        },
+        value);
+  }
+  for (const std::optional<Tensor>& input : test.inputs) {
+    if (!input) continue;
+    mix_form(input->type(), input->quantization);
+    mix(input->shape());
+    mix(input->bytes());
+  }
+  for (const OutputDeclaration& output : test.outputs) mix_form(output.type, output.quantization);
+  if (test.sweep) mix(std::array{test.sweep->first, test.sweep->count});
+  return hash;
+}
+
 std::string to_text(Digest digest) { return fmt::format("{:016x}", digest.value); }
 
 Digest read_digest(Json json) {
-  const std::string_view digits = json.string("\"digest\"");
+  const std::string digits(json.string("\"digest\""));
   const char* end = digits.data() + digits.size();
   Digest digest{};
   if (digits.size() != 16 || std::from_chars(digits.data(), end, digest.value, 16).ptr != end) {

@@ -11,6 +11,9 @@ namespace assay {
 // From the reference, at some tens of millions of lanes a second.
 Digest reference_digest(const Case& swept);
 
+// Of all that makes the case what it is, but not of what is expected.
+std::uint64_t fingerprint_of(const Case& test);
+
 // Sixteen hexadecimal digits, as xxhsum prints them.
 std::string to_text(Digest digest);
 Digest read_digest(Json json);

@@ -40,6 +40,12 @@ void for_each_block(const fs::path& path, const std::function<void(std::string_v
   if (input->bad()) fail_on_file(path, "read");
 }
 
+std::string read_file(const fs::path& path) {
+  std::string content;
+  for_each_block(path, [&](std::string_view block) { content += block; });
+  return content;
+}
+
 std::string sha256_of(const fs::path& path) {
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   EVP_DigestInit_ex(hash.get(), EVP_sha256(), nullptr);

@@ -14,6 +14,7 @@ namespace assay {
 std::unique_ptr<std::istream> open_for_reading(const std::filesystem::path& path);
 void for_each_block(const std::filesystem::path& path,
                     const std::function<void(std::string_view)>& consume);
+std::string read_file(const std::filesystem::path& path);
 std::string sha256_of(const std::filesystem::path& path);
 
 class OutputFile {

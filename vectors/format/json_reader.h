@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace assay {
@@ -72,6 +73,7 @@ class Json {
   std::optional<Json> find(std::string_view key) const;
   Json at(std::string_view key) const;
   std::vector<std::string_view> keys() const;
+  std::vector<std::pair<std::string_view, Json>> members() const;
   void allow_only(std::string_view what, const std::vector<std::string_view>& keys) const;
 
  private:

@@ -97,6 +97,12 @@ std::vector<std::string_view> Json::keys() const {
   return names;
 }
 
+std::vector<std::pair<std::string_view, Json>> Json::members() const {
+  std::vector<std::pair<std::string_view, Json>> all;
+  for_each_member([&](Json name, Json value) { all.emplace_back(name.text(), value); });
+  return all;
+}
+
 void Json::allow_only(std::string_view what, const std::vector<std::string_view>& keys) const {
   for_each_member([&](Json name, Json /*value*/) {
     const auto matches = [&](std::string_view key) { return same_letters(name.text(), key); };

@@ -1,6 +1,8 @@
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS digests.txt)
-file(READ digests.txt digests)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/digests.inc CONTENT "R\"(${digests})\"\n")
+foreach(name IN ITEMS digests smoke)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.txt)
+  file(READ ${name}.txt lines)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "R\"(${lines})\"\n")
+endforeach()
 
-assay_library(assay_suite FOLDERS . LINKS assay_generators assay_format)
+assay_library(assay_suite FOLDERS . LINKS assay_runner)
 assay_unit_tests(suite FOLDERS . LINKS assay_suite)

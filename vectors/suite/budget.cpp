@@ -5,9 +5,11 @@
 #include <charconv>
 #include <map>
 #include <queue>
+#include <set>
 #include <utility>
 
 #include "reference/core/spelling.h"
+#include "vectors/suite/cover.h"
 
 namespace assay {
 namespace {
@@ -22,7 +24,7 @@ struct Candidate {
   std::vector<std::size_t> traits;  // the first is its family
 };
 
-std::vector<std::string> traits_of(const Case& test) {
+std::vector<std::string> properties_of(const Case& test) {
   const std::string subject = text(test.op->name, "/", test.type_name());
   std::vector traits{test.id.substr(0, test.id.rfind('/')), subject};
   if (!test.op->has_answer(test)) return traits;
@@ -73,20 +75,35 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
     : source_(std::move(source)) {
   std::vector<Candidate> all;
   std::map<std::string, std::size_t> numbers;
+  FaultCover cover(budget);
   while (std::optional<PendingCase> pending = source_->next()) {
     const Golden golden = PendingCase(*pending).build();
     const std::optional<std::size_t> bytes = price(golden);
     if (!bytes) continue;
+    cover.offer(all.size(), golden, *bytes);
     Candidate& candidate = all.emplace_back(Candidate{std::move(*pending), *bytes, {}});
-    for (const std::string& trait : traits_of(golden.test))
+    for (const std::string& trait : properties_of(golden.test))
       candidate.traits.push_back(numbers.try_emplace(trait, numbers.size()).first->second);
   }
   candidates_ = all.size();
 
   std::vector<std::uint64_t> seen(numbers.size());
+  std::set<std::size_t> taken;
+  const auto take = [&](std::size_t position) {
+    for (const std::size_t trait : all[position].traits) ++seen[trait];
+    spent_ += all[position].price;
+    taken.insert(position);
+  };
+  std::ranges::for_each(std::move(cover).choose([&](std::size_t position) {
+    return PendingCase(all[position].pending).build();
+  }),
+                        take);
+
+  // The rest goes to variety, for the faults that no catalogue has.
   std::priority_queue<std::pair<std::uint64_t, std::ptrdiff_t>> best;  // the earlier of two equals
-  for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) best.emplace(worth_a_byte(all[i], seen), -i);
-  std::vector<std::ptrdiff_t> taken;
+  for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) {
+    if (!taken.contains(i)) best.emplace(worth_a_byte(all[i], seen), -i);
+  }
   while (!best.empty()) {
     const auto [earlier_worth, minus_position] = best.top();
     best.pop();
@@ -98,12 +115,9 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
       best.emplace(worth, minus_position);
       continue;
     }
-    for (const std::size_t trait : candidate.traits) ++seen[trait];
-    spent_ += candidate.price;
-    taken.push_back(-minus_position);
+    take(-minus_position);
   }
-  std::ranges::sort(taken);
-  for (const std::ptrdiff_t position : taken) chosen_.push_back(std::move(all[position].pending));
+  for (const std::size_t position : taken) chosen_.push_back(std::move(all[position].pending));
 }
 
 std::optional<PendingCase> BudgetedCases::next() {

@@ -1,4 +1,5 @@
-// The most varied cases that fit a number of bytes.
+// The cases that fit a number of bytes: first those that catch the most faults, then the most
+// varied.
 #pragma once
 
 #include <functional>

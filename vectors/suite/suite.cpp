@@ -2,6 +2,10 @@
 
 #include <utility>
 
+#include <map>
+#include <set>
+#include <sstream>
+
 #include "reference/core/spelling.h"
 #include "vectors/format/digest.h"
 #include "vectors/suite/digests.h"
@@ -18,29 +22,50 @@ Golden golden_of(Case test, const Profile& profile) {
   return golden;
 }
 
+// The numbers that smoke.txt lists, by the id of their family's first case.
+const std::map<std::string, std::set<std::size_t>>& picks() {
+  static const auto numbers = [] {
+    std::map<std::string, std::set<std::size_t>> all;
+    std::istringstream ids(
+#include "smoke.inc"
+    );
+    for (std::string id; ids >> id;) {
+      const std::size_t name = id.rfind('/') + 1;
+      all[id.substr(0, name) + "0"].insert(std::stoul(id.substr(name)));
+    }
+    return all;
+  }();
+  return numbers;
+}
+
 }  // namespace
 
 const Suite& find_suite(std::string_view name) { return find_named("suite", kSuites, name); }
 
-SuiteCases::SuiteCases(const Suite& suite, Selection selection, std::uint64_t seed,
-                       const Profile& profile)
-    : selection_(std::move(selection)), seed_(seed), profile_(profile) {
+SuiteCases::SuiteCases(const Suite& suite, Selection selection, std::uint64_t seed, Profile profile)
+    : selection_(std::move(selection)), seed_(seed), profile_(std::move(profile)) {
   for (const OpGenerators& generators : all_generators()) {
     if (!selection_.takes(*generators.op)) continue;
     for (const Family& family : generators.families) {
       for (const Family::Share& share : family.shares) {
-        series_.push_back({generators.op, &family, share.type, share.*suite.count});
-        size_ += series_.back().count;
+        series_.push_back({generators.op, &family, share.type, 0, share.*suite.count});
+        const auto picked = picks().find(case_id(*generators.op, share.type, family, 0));
+        if (!suite.has_picks || picked == picks().end()) continue;
+        for (const std::size_t number : picked->second) {
+          if (number >= share.*suite.count)
+            series_.push_back({generators.op, &family, share.type, number, 1});
+        }
       }
     }
   }
+  for (const Series& series : series_) size_ += series.count;
 }
 
 std::optional<PendingCase> SuiteCases::next() {
   for (; current_ < series_.size(); ++current_, number_ = 0) {
     const Series& series = series_[current_];
     while (number_ < series.count) {
-      const std::size_t number = number_++;
+      const std::size_t number = series.first + number_++;
       ++visited_;
       if (selection_.globs.empty() ||
           selection_.takes(case_id(*series.op, series.type, *series.family, number))) {

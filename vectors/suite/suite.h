@@ -17,11 +17,12 @@ struct Suite {
   std::string_view name;
   std::string_view summary;
   std::size_t Family::Share::* count;
+  bool has_picks = false;  // the ids of smoke.txt
 };
 
 inline constexpr std::array kSuites{
-    Suite{"smoke", "the first few cases of each family; checked in as vectors/smoke",
-          &Family::Share::smoke},
+    Suite{"smoke", "a few cases of each family, and one for each fault that they miss",
+          &Family::Share::smoke, true},
     Suite{"standard", "the gate: every family in full", &Family::Share::standard},
     Suite{"exhaustive", "sweeps: every pair of each float type of 16 bits or fewer",
           &Family::Share::exhaustive},
@@ -33,7 +34,7 @@ const Suite& find_suite(std::string_view name);
 // Builds only the cases that are selected.
 class SuiteCases final : public CaseSource {
  public:
-  SuiteCases(const Suite& suite, Selection selection, std::uint64_t seed, const Profile& profile);
+  SuiteCases(const Suite& suite, Selection selection, std::uint64_t seed, Profile profile);
 
   std::optional<PendingCase> next() override;
   double share_done() const override;
@@ -47,6 +48,7 @@ class SuiteCases final : public CaseSource {
     const OpDescriptor* op;
     const Family* family;
     ElementType type;
+    std::size_t first;
     std::size_t count;
   };
 

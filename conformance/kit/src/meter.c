@@ -19,7 +19,7 @@ static uintptr_t paint_stack(const assay_job* job) {
   const uintptr_t top = (uintptr_t)&mark;
   volatile uint32_t* word = lowest_touched(job, top);
   while ((uintptr_t)(word + OWN_FRAME_WORDS) < top) *word++ = PAINT;
-  return top; /* NOLINT(clang-analyzer-core.StackAddressEscape): it is only compared */
+  return top; /* NOLINT(clang-diagnostic-return-stack-address): it is only compared */
 }
 
 static bool counts(const assay_job* job) { return job->port->lap && job->run.index == 0; }

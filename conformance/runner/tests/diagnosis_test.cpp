@@ -19,7 +19,7 @@ std::string pattern_of_answer(Bits tie, Bits exact) {
   got.set_bits(0, tie);
   got.set_bits(1, exact);
   Verdict verdict = judge(golden, Computed{{got}});
-  diagnose(verdict, kDefaultProfile);
+  name_pattern(verdict);
   return verdict.evidence->failure.pattern.substr(0, 2);
 }
 

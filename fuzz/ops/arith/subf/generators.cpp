@@ -11,7 +11,6 @@ OpGenerators generators() {
           .families = families(),
           .arbitrary = arbitrary,
           .predicates = real_faults(),
-          .slips = common_slips(),
           .reproducer = folding_reproducer,
           .testfloat = testfloat_lines};
 }

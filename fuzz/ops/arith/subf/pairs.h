@@ -22,7 +22,7 @@ class PairMaker {
  public:
   PairMaker(Random& source, ElementType type);
 
-  Bits low_bits(int count) const { return (Bits{1} << count) - 1; }
+  static Bits low_bits(int count) { return (Bits{1} << count) - 1; }
   Bits any_bits(int count);
   // What software floats stumble over: none, all, one bit, one hole, a run of ones, or any.
   Bits patterned_bits(int count);

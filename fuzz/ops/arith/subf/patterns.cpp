@@ -71,14 +71,4 @@ std::vector<Predicate> real_faults() {
   };
 }
 
-std::vector<Slip> common_slips() {
-  return {
-      {"rounding to nearest even (if it has no other mode, declare the limit rounding=0)",
-       rounds<Rounding::to_nearest_even>},
-      {"rounding ties away from zero", rounds<Rounding::to_nearest_away>},
-      {"rounding toward zero", rounds<Rounding::toward_zero>},
-      {"-0 coming out as +0", loses_negative_zero},
-  };
-}
-
 }  // namespace assay::arith::subf

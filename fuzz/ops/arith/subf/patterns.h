@@ -5,6 +5,5 @@
 namespace assay::arith::subf {
 
 std::vector<Predicate> real_faults();
-std::vector<Slip> common_slips();
 
 }  // namespace assay::arith::subf

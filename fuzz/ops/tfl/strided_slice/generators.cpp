@@ -2,6 +2,7 @@
 #include "fuzz/family/values.h"
 #include "fuzz/ops/tfl/strided_slice/families.h"
 #include "fuzz/ops/tfl/strided_slice/recipe.h"
+#include "fuzz/ops/tfl/strided_slice/reductions.h"
 #include "reference/ops/tfl/strided_slice/descriptor.h"
 
 namespace assay::tfl::strided_slice {
@@ -35,6 +36,11 @@ Case arbitrary(Random& random) {
 
 }  // namespace
 
-OpGenerators generators() { return {&descriptor(), families(), arbitrary}; }
+OpGenerators generators() {
+  return {.op = &descriptor(),
+          .families = families(),
+          .arbitrary = arbitrary,
+          .reductions = reductions};
+}
 
 }  // namespace assay::tfl::strided_slice

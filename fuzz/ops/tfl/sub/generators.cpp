@@ -2,6 +2,7 @@
 #include "fuzz/family/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
+#include "fuzz/ops/tfl/sub/reductions.h"
 #include "reference/ops/tfl/sub/descriptor.h"
 
 namespace assay::tfl::sub {
@@ -54,6 +55,11 @@ Case arbitrary(Random& random) {
 
 }  // namespace
 
-OpGenerators generators() { return {&descriptor(), families(), arbitrary}; }
+OpGenerators generators() {
+  return {.op = &descriptor(),
+          .families = families(),
+          .arbitrary = arbitrary,
+          .reductions = reductions};
+}
 
 }  // namespace assay::tfl::sub

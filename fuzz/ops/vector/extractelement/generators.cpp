@@ -65,7 +65,7 @@ Case extraction(Random& random, ElementType type, std::int64_t length, const Ten
 Case each_lane(Draw& draw) {
   std::size_t lane = (draw.number * 38 + 2) % kLanesOfAllLengths;
   const std::int64_t* length = kLengths.data();
-  for (; lane >= static_cast<std::size_t>(*length); ++length) lane -= *length;
+  for (; std::cmp_greater_equal(lane, *length); ++length) lane -= *length;
   return extraction(draw.random, draw.type, *length,
                     scalar(*length % 2 == 0 ? kIndex : kI32, lane));
 }

@@ -48,7 +48,7 @@ TEST(Subf, GivesEveryRecordedTableOfTheSmallFloats) {
     nlohmann::json hashes = entry.value("other_roundings", nlohmann::json::object());
     hashes["to_nearest_even"] = entry.at("sha256");
     for (const auto& [rounding, hash] : hashes.items()) {
-      EXPECT_EQ(table_hash(type, rounding), hash) << type << " " << rounding;
+      EXPECT_EQ(table_hash(type, rounding), hash.get<std::string>()) << type << " " << rounding;
       ++tables;
     }
   }

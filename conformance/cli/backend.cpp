@@ -1,0 +1,132 @@
+#include "conformance/cli/backend.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "conformance/runner/cross_examination.h"
+#include "conformance/runner/diagnosis.h"
+#include "conformance/runner/interrupt.h"
+#include "conformance/runner/process.h"
+#include "conformance/runner/serial.h"
+#include "reference/registry/registry.h"
+
+namespace assay::cli {
+namespace {
+
+// A backend that words each crash anew could otherwise keep a run busy for hours.
+constexpr std::size_t kMostGroupsFollowedUp = 100;
+
+std::vector<BackendSetup::Variant> variants_of(const BackendCommand& command,
+                                               const RunOptions& options) {
+  if (!command.device.empty()) {
+    if (options.jobs > 1) throw Error("a serial line takes one job");
+    const SerialOptions serial{command.device, options.baud.value_or(SerialOptions::kDefaultBaud),
+                               options.reset_command};
+    return {{[serial] { return open_serial(serial); }}};
+  }
+  if (options.baud || !options.reset_command.empty())
+    throw Error("--baud and --reset-command are for serial:DEVICE");
+  std::vector<BackendSetup::Variant> variants;
+  variants.reserve(command.launches.size());
+  for (const BackendCommand::Launch& launch : command.launches)
+    variants.push_back(
+        {[&] { return start_process(launch.arguments, options.show_stderr); }, launch.label});
+  return variants;
+}
+
+std::vector<std::string> replay_flags_of(const RunOptions& options) {
+  std::vector<std::string> flags;
+  const auto add = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) flags.insert(flags.end(), {flag, value});
+  };
+  add("--mlir-build", options.mlir_build);
+  add("--timeout", options.timeout == RunOptions::kDefaultTimeout ? "" : text(options.timeout));
+  add("--baud", options.baud ? text(*options.baud) : "");
+  add("--reset-command", options.reset_command);
+  return flags;
+}
+
+}  // namespace
+
+Backend::Backend(const RunOptions& options, const SelectOptions& select, Recorder& recorder)
+    : options_(options),
+      recorder_(recorder),
+      command_(backend_command(options.backend, options.mlir_build)),
+      setup_{variants_of(command_, options), Seconds(options.timeout), all_ops(),
+             chosen_profile(select), !select.profile.empty()} {
+  RunContext& context = recorder.context();
+  context.backend = options.backend;
+  context.reproduce = command_.reproduce;
+  context.folding_release = command_.folding_release;
+  for (const std::string& binary : command_.binaries) context.binaries[binary] = sha256_of(binary);
+  std::ranges::copy(replay_flags_of(options), std::back_inserter(context.replay_flags));
+}
+
+void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabilities) {
+  const bool has_one_name = !greeting.name.empty() && setup_.variants.size() == 1;
+  recorder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
+  recorder_.context().declared = capabilities.declared();
+}
+
+// An entry for an op that this run did not judge is left alone.
+void Backend::find_stale_entries(Investigator& investigator) {
+  Report& report = recorder_.report();
+  for (const KnownFailure& entry : recorder_.known_failures()) {
+    const auto is_judged = [&](const auto& row) {
+      return row.first.op == entry.witness.test.op->name && row.second.judged() > 0;
+    };
+    if (std::ranges::none_of(report.by_type, is_judged)) continue;
+    const Verdict verdict = investigator.examine_alone(entry.witness);
+    if (entry.matches(verdict)) continue;
+    report.stale.push_back(
+        text(entry.place, ": its witness ",
+             verdict.outcome == Outcome::passed ? "passes" : "does not fail in this way", ": ",
+             entry.reason));
+  }
+}
+
+void Backend::shrink_example(Investigator& investigator, const GroupKey& key, FailureGroup& group) {
+  const auto original = group.smallest.evidence;
+  if (options_.no_shrink) {
+    group.is_flaky = key.kind != FailureKind::timeout && !investigator.repeats(*original);
+    return;
+  }
+  const std::optional<Verdict> shrunk = investigator.shrink(*original, [&](Verdict& smaller) {
+    excuse(smaller, recorder_.known_failures());
+    return GroupKey::of(smaller) == key && smaller.outcome != Outcome::known;
+  });
+  group.is_flaky = !shrunk;
+  if (!shrunk) return;
+  const std::optional<std::uint64_t> element = group.smallest.element;
+  diagnose(*shrunk->evidence, group);
+  group.offer_shrunk(*shrunk->evidence);
+  group.smallest.element = element;  // the id still stands for the case as it was
+}
+
+void Backend::follow_up(bool shrinks) {
+  Report& report = recorder_.report();
+  const std::vector<const Report::Group*> groups = report.gating_groups();
+  if (groups.empty() && recorder_.known_failures().empty()) return;
+  Investigator investigator(setup_, report.context.gate);
+  find_stale_entries(investigator);
+  for (std::size_t i = 0; i < std::min(groups.size(), kMostGroupsFollowedUp); ++i) {
+    if (investigator.is_backend_lost()) return;
+    const GroupKey& key = groups[i]->first;
+    FailureGroup& group = report.groups.at(key);
+    if (shrinks) shrink_example(investigator, key, group);
+    CrossExamination examination(key, group);
+    examination.question(investigator, setup_.profile);
+    examination.conclude();
+  }
+}
+
+// A batch system or a container may grant fewer than the machine has.
+int usable_cores() {
+  cpu_set_t granted;
+  CPU_ZERO(&granted);
+  sched_getaffinity(0, sizeof granted, &granted);
+  return std::clamp(CPU_COUNT(&granted), 1, kMostBackends);
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,36 @@
+// What `run` and `fuzz` share: from the backend's flags to its setup, and the last questions to it.
+#pragma once
+
+#include "conformance/cli/recorder.h"
+#include "conformance/runner/backends.h"
+#include "conformance/runner/investigator.h"
+
+namespace assay::cli {
+
+class Backend {
+ public:
+  // Describes the backend in the recorder's context.
+  Backend(const RunOptions& options, const SelectOptions& select, Recorder& recorder);
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+
+  const BackendCommand& command() const { return command_; }
+  const BackendSetup& setup() const { return setup_; }
+  void note_greeting(const Greeting& greeting, const Capabilities& capabilities);
+
+  // Looks for stale known failures, and tests the groups' matches. `shrinks` is for their examples.
+  void follow_up(bool shrinks);
+
+ private:
+  void find_stale_entries(Investigator& investigator);
+  void shrink_example(Investigator& investigator, const GroupKey& key, FailureGroup& group);
+
+  const RunOptions& options_;
+  Recorder& recorder_;
+  BackendCommand command_;
+  BackendSetup setup_;
+};
+
+int usable_cores();
+
+}  // namespace assay::cli

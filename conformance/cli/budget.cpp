@@ -1,0 +1,39 @@
+#include "conformance/cli/budget.h"
+
+#include <fmt/format.h>
+
+#include "conformance/runner/interrupt.h"
+#include "reference/core/error.h"
+#include "reports/wording.h"
+#include "vectors/suite/budget.h"
+
+namespace assay::cli {
+
+bool Limits::admit(const Case& test) {
+  if (text_.empty() || !test.op->has_answer(test)) return true;
+  return !by_op_.try_emplace(test.op, text_, *test.op).first->second.first_broken_by(test);
+}
+
+std::string keep_to_budget(SelectedCases& cases, const GenOptions& options,
+                           const Exporter& exporter, Limits& limits) {
+  const std::uint64_t bytes = parse_bytes(options.budget.empty() ? "32K" : options.budget);
+  if (bytes <= exporter.fixed_bytes())
+    throw Error(text("--budget leaves no room: the runner takes ",
+                     counted(exporter.fixed_bytes(), "byte")));
+  auto chosen = std::make_unique<BudgetedCases>(
+      std::move(cases.source), bytes - exporter.fixed_bytes(), [&](const Golden& golden) {
+        throw_if_interrupted();
+        return limits.admit(golden.test) ? exporter.bytes_for(golden) : std::nullopt;
+      });
+  if (chosen->size() == 0)
+    throw Error(chosen->candidates() == 0
+                    ? options.format + " can express none of the selected cases"
+                    : "no case fits --budget");
+  std::string plan = fmt::format("chose {} of {}, in at most {} with the runner",
+                                 with_commas(chosen->size()), counted(chosen->candidates(), "case"),
+                                 counted(chosen->spent() + exporter.fixed_bytes(), "byte"));
+  cases.source = std::move(chosen);
+  return plan;
+}
+
+}  // namespace assay::cli

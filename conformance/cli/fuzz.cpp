@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <charconv>
+#include <random>
+
+#include "conformance/cli/backend.h"
+#include "conformance/runner/interrupt.h"
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/triage.h"
+#include "reference/core/spelling.h"
+#include "reference/registry/registry.h"
+#include "vectors/suite/suite.h"
+
+namespace assay::cli {
+namespace {
+
+Seconds parse_time(const std::string& time) {
+  double number = 0;
+  const char* end = time.data() + time.size();
+  std::string_view unit(std::from_chars(time.data(), end, number).ptr, end);
+  if (unit.starts_with(' ')) unit.remove_prefix(1);
+  for (const auto& [name, seconds] :
+       {std::pair{"", 1.0}, {"ms", 0.001}, {"s", 1.0}, {"m", 60.0}, {"min", 60.0}, {"h", 3600.0}}) {
+    if (same_letters(unit, name) && number > 0 && number * seconds <= 1e8)
+      return Seconds(number * seconds);
+  }
+  throw Error("--time takes a time such as 30s, 10m or 2h, not \"" + time + "\"");
+}
+
+std::vector<const OpDescriptor*> ops_of(const SelectOptions& select) {
+  std::vector<const OpDescriptor*> named;
+  for (const std::string& name : select.ops) named.push_back(&find_op(all_ops(), name));
+  std::vector<const OpDescriptor*> ops(all_ops().begin(), all_ops().end());
+  std::erase_if(ops, [&](const OpDescriptor* op) {
+    return !named.empty() && std::ranges::count(named, op) == 0;
+  });
+  return ops;
+}
+
+}  // namespace
+
+int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions& select,
+         const JudgeOptions& judge) {
+  std::optional<Seconds> time;
+  if (!options.time.empty() || !options.cases)
+    time = parse_time(options.time.empty() ? "60s" : options.time);
+  const std::vector<const OpDescriptor*> ops = ops_of(select);
+  const Profile profile = chosen_profile(select);
+  Recorder recorder({"fuzz", kSuiteVersion, profile.name}, select, judge);
+  RunContext& context = recorder.context();
+  context.seed = options.seed.value_or(judge.shard.empty() ? std::random_device()() : 0);
+  context.campaign = CampaignRecord{.is_timed = time.has_value(), .corpus = options.corpus};
+  context.plan["--cases"] = options.cases ? text(*options.cases) : "";
+  context.plan["--time"] = time ? text(time->count()) : "";
+  Backend backend(run, select, recorder);
+
+  std::optional<Corpus> corpus;
+  std::vector<Corpus::Entry> replays;
+  if (!options.corpus.empty()) {
+    recorder.protect(options.corpus);
+    replays = corpus.emplace(options.corpus).read(profile, warn);
+  }
+  std::erase_if(replays, [&](const Corpus::Entry& entry) {
+    return std::ranges::count(ops, entry.golden.test.op) == 0;
+  });
+
+  recorder.start_clock();
+  const Campaign campaign{
+      .ops = ops,
+      .cases = options.cases,
+      .time = time,
+      .jobs = run.jobs.value_or(backend.command().device.empty() ? usable_cores() : 1),
+      .most_timeouts = run.max_timeouts,
+      .known = recorder.known_failures(),
+      .corpus = corpus ? &*corpus : nullptr,
+      .replays = std::move(replays),
+      .on_start = std::bind_front(&Backend::note_greeting, &backend),
+      .on_progress = std::bind_front(&Recorder::show_progress, &recorder)};
+  try {
+    if (run_campaign(campaign, backend.setup(), recorder.report())) backend.follow_up(false);
+  } catch (const Interrupted&) {
+    // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
+    // cut short must not pass for a whole one.
+    if (context.shard.count == 1 && recorder.report().total.judged() > 0) recorder.finish();
+    std::fflush(stdout);
+    throw;
+  }
+  join_groups_of_one_match(recorder.report());
+  return recorder.finish();
+}
+
+}  // namespace assay::cli

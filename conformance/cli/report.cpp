@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "conformance/cli/recorder.h"
+#include "conformance/runner/interrupt.h"
+#include "reports/merge.h"
+#include "reports/stored_report.h"
+#include "reports/text_report.h"
+#include "reports/wording.h"
+
+namespace assay::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string folder_name(std::size_t number, const std::string& backend) {
+  constexpr std::size_t kLongestName = 40;
+  std::string name = backend.substr(0, kLongestName);
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+  return text(number, "-", name);
+}
+
+// A campaign lists one failure for each cause, however many shards found it.
+void copy_files(WholeRun& run, ReportFolder& folder) {
+  const bool is_campaign = run.report.context.campaign.has_value();
+  for (const std::string& part : is_campaign ? Words{} : run.parts) {
+    StoredReport(part).for_each_failure([&](const FailureEntry& entry) {
+      throw_if_interrupted();
+      folder.add(entry);
+    });
+  }
+  for (const Report::Group* listed : run.report.gating_groups()) {
+    const GroupKey& key = listed->first;
+    Example& example = run.report.groups.at(key).smallest;
+    FailureEntry entry = read_failure_files(example.files);
+    entry.note = {example.id, std::string(name_of(key.kind)),
+                  full_cause({.kind = key.kind, .cause = key.cause, .pattern = key.pattern})};
+    entry.detail = example.detail;
+    entry.backend_output = example.backend_output;
+    example.files = is_campaign ? folder.add(entry) : folder.add_example(entry);
+  }
+}
+
+}  // namespace
+
+int report(const std::vector<std::string>& folders, const std::string& out) {
+  std::vector<WholeRun> runs = merge_reports(folders);
+  catch_interrupts();
+  std::vector<Report> reports;
+  std::vector<std::string> names;
+  for (WholeRun& run : runs) {
+    names.push_back(folder_name(names.size() + 1, run.report.context.backend_name));
+    ReportFolder folder(runs.size() == 1 ? fs::path(out) : fs::path(out) / names.back());
+    for (const std::string& input : folders) folder.protect(input);
+    copy_files(run, folder);
+    warn_of_pages_left_out(folder.commit(run.report));
+    fmt::print("{}{}", reports.empty() ? "" : "\n", to_text(run.report, stdout_takes_colour()));
+    reports.push_back(std::move(run.report));
+  }
+  if (runs.size() > 1) {
+    ReportFolder overview(out);
+    for (const std::string& input : folders) overview.protect(input);
+    warn_of_pages_left_out(overview.commit_overview(reports, names));
+  }
+  return static_cast<int>(worst_conclusion(reports));
+}
+
+}  // namespace assay::cli

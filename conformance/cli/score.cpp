@@ -1,0 +1,79 @@
+#include "vectors/suite/score.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "conformance/cli/budget.h"
+#include "conformance/cli/terminal.h"
+#include "reference/core/error.h"
+#include "reports/wording.h"
+
+namespace assay::cli {
+namespace {
+
+std::string share_of(std::size_t caught, std::size_t all) {
+  // Rounded down, so that a miss never shows as 100%.
+  return fmt::format("{} of {} ({}.{}%)", caught, counted(all, "fault"), 100 * caught / all,
+                     1000 * caught / all % 10);
+}
+
+void print_lines(const Score& score) {
+  for (const Score::Entry& entry : score.entries()) {
+    JsonWriter out;
+    out.begin_object().member("fault", entry.fault->name).member("op", entry.fault->op->name);
+    out.member("caught", entry.cases > 0).member("cases", entry.cases);
+    if (entry.cases > 0) out.member("smallest", entry.smallest).member("size", entry.size);
+    fmt::print("{}", out.end_object().line());
+  }
+}
+
+void print_table(const Score& score, std::size_t caught) {
+  std::map<std::string_view, std::pair<std::size_t, std::size_t>> ops;
+  std::string missed;
+  for (const Score::Entry& entry : score.entries()) {
+    auto& [own_caught, all] = ops[entry.fault->op->name];
+    ++all;
+    own_caught += entry.cases > 0 ? 1 : 0;
+    if (entry.cases == 0)
+      missed += fmt::format("  {:<43} {}\n", entry.fault->name, entry.fault->summary);
+  }
+  for (const auto& [op, counts] : ops)
+    fmt::print("  {:<23}{}\n", op, share_of(counts.first, counts.second));
+  if (!missed.empty()) fmt::print("\nMissed (each runs as --backend fault:NAME):\n{}", missed);
+  fmt::print("\nSCORE: {} caught by {}\n", share_of(caught, score.entries().size()),
+             counted(score.cases(), "case"));
+}
+
+}  // namespace
+
+int score(const ScoreOptions& options, const SelectOptions& select) {
+  SelectedCases cases = select_cases(select);
+  if (!options.budget.empty()) {
+    Limits none("");
+    keep_to_budget(cases, {.format = "c", .budget = options.budget}, *c_exporter(), none);
+  }
+  Score score({}, options.budget.empty());
+  Progress progress;
+  while (const std::optional<PendingCase> pending = cases.source->next()) {
+    score.add(pending->build());
+    progress.update(cases.source->share_done(), score.cases());
+  }
+  progress.clear();
+  cases.warn_of_idle_filters();
+  if (score.sweeps_left_out() > 0)
+    warn(counted(score.sweeps_left_out(), "sweep") + " left out, as too long to score");
+  if (score.entries().empty()) throw Error("no case that gates was selected");
+  const auto caught = static_cast<std::size_t>(std::ranges::count_if(
+      score.entries(), [](const Score::Entry& entry) { return entry.cases > 0; }));
+  if (options.json) {
+    print_lines(score);
+  } else {
+    print_table(score, caught);
+  }
+  const auto all = static_cast<double>(score.entries().size());
+  return 100 * static_cast<double>(caught) >= options.at_least * all ? 0 : 1;
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "reports/verdict.h"
+
+namespace assay {
+
+// The phrases of the traits of the whole case.
+std::vector<std::string_view> trait_phrases(const Case& any);
+
+// Those, and what every wrong lane has: its place, its values, the direction of its error.
+Clues clues_in(const Verdict::Evidence& evidence);
+
+// What a report wants to know of a case, though the verdict will not keep it.
+class Registration {
+ public:
+  explicit Registration(const Case& test);
+  void enter_in(Verdict& verdict) &&;
+
+ private:
+  std::uint64_t fingerprint_;
+  std::optional<std::vector<std::string_view>> traits_;
+};
+
+}  // namespace assay

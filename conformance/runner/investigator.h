@@ -1,0 +1,45 @@
+// Goes back to the backend with a failure: does it repeat, and how small can it get?
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "conformance/runner/panel.h"
+
+namespace assay {
+
+class Investigator {
+ public:
+  // What a smaller case must do besides failing in the same way. It may amend the verdict.
+  using Condition = std::function<bool(Verdict& failed)>;
+
+  Investigator(const BackendSetup& setup, Gate gate);
+
+  const Examiner& examiner() const { return panel_.first(); }
+  bool is_backend_lost() const { return budget_.is_backend_lost; }
+
+  // After that many timeouts, the remaining cases are not run.
+  std::vector<Verdict> examine(std::vector<Golden> cases, int timeouts);
+  // In a backend that has run nothing else.
+  Verdict examine_alone(const Golden& golden);
+
+  // Whether it fails in that kind of way each time, starting from a fresh backend.
+  bool repeats(const Verdict::Evidence& evidence);
+
+  // The smallest case found that fails in the same way, which may be the same one. Nothing if the
+  // failure is flaky.
+  std::optional<Verdict> shrink(const Verdict::Evidence& evidence, const Condition& condition);
+
+ private:
+  void allow_timeouts(int timeouts);
+
+  const BackendSetup& setup_;
+  TimeoutBudget budget_;
+  Panel panel_;
+};
+
+// Whether some lane is off by more than one step, or by no measurable distance.
+bool is_gross(const Failure& failure);
+
+}  // namespace assay

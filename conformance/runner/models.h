@@ -1,0 +1,32 @@
+// The ways of computing that a failure may be put down to: each mix of profiles, and each fault.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "fuzz/faults/fault.h"
+
+namespace assay {
+
+struct Model {
+  // Its first output; nothing if it has none on this case.
+  std::optional<ExpectedTensor> predict(const Case& test, Trace* trace = nullptr) const;
+  // Whether it gives every lane of a wrong answer. For a profile the wrong lanes are enough, since
+  // a kernel may follow one in its tail alone.
+  std::optional<Match> match(const Verdict::Evidence& evidence) const;
+
+  std::string name;  // "profile:NAME+NAME" or "fault:NAME"
+  std::string description;
+  Profile profile = {};
+  const Fault* fault = nullptr;
+};
+
+// The profiles first, with fewer choices before more.
+std::span<const Model> models_of(const OpDescriptor& op);
+
+// The part before the colon may be left out. Throws Error, with the nearest spelling.
+const Model& find_model(const OpDescriptor& op, std::string_view name);
+
+}  // namespace assay

@@ -1,0 +1,14 @@
+// The hooks that shrink and mutate a case's map.
+#pragma once
+
+#include <vector>
+
+#include "fuzz/random/random.h"
+#include "reference/core/case.h"
+
+namespace assay::affine {
+
+std::vector<Case> smaller_maps(const Case& valid);
+Case with_map_mutated(Random& random, const Case& valid);
+
+}  // namespace assay::affine

@@ -1,0 +1,215 @@
+// Jobs make, run and shrink at the same time. Twice in each round they keep to the order of the
+// rounds: to choose what to shrink, and to record.
+#include "fuzz/campaign/campaign.h"
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "fuzz/campaign/explorer.h"
+#include "fuzz/campaign/triage.h"
+#include "vectors/format/digest.h"
+
+namespace assay {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kMostTurnsAheadAJob = 4;
+
+struct Turn {
+  std::uint64_t position;
+  std::optional<Round> round;  // none for the replay of the corpus
+  Branches branches = {};
+  std::vector<Verdict> others = {};
+  std::vector<Suspect> suspects = {};
+};
+
+class Run {
+ public:
+  Run(const Campaign& campaign, const BackendSetup& setup, Report& report)
+      : campaign_(campaign),
+        setup_(setup),
+        report_(report),
+        gate_(report.context.gate),
+        shard_(report.context.shard),
+        record_(report.context.campaign.value()),
+        triage_(report, campaign.corpus) {}
+
+  bool run() {
+    Investigator first(setup_, gate_);
+    campaign_.on_start(first.examiner().greeting(), first.examiner().capabilities());
+    prepare(first.examiner().capabilities());
+    {
+      std::vector<std::jthread> others;
+      for (int i = 1; i < campaign_.jobs; ++i) {
+        others.emplace_back([&] {
+          guard([&] {
+            Investigator own(setup_, gate_);
+            work(own);
+          });
+        });
+      }
+      guard([&] { work(first); });
+    }
+    record_.unreached = branches_.unreached(explorer_->ops());
+    for (auto& [key, group] : report_.groups) group.smallest.files.vectors = triage_.file_of(key);
+    if (error_) std::rethrow_exception(error_);
+    return !is_lost_;
+  }
+
+ private:
+  void prepare(const Capabilities& capabilities) {
+    std::vector<const OpDescriptor*> ops = campaign_.ops;
+    std::erase_if(ops, [&](const OpDescriptor* op) { return !capabilities.declares(*op); });
+    std::vector<Golden> parents;
+    for (const Corpus::Entry& entry : campaign_.replays) parents.push_back(entry.golden);
+    const auto is_admitted = [capabilities](const Case& test) { return capabilities.admits(test); };
+    explorer_.emplace(
+        Explorer::Options{report_.context.seed, ops, setup_.profile, gate_, is_admitted}, parents);
+    record_.branches = Branches().unreached(explorer_->ops()).size();
+  }
+
+  void guard(const std::function<void()>& job) noexcept {
+    try {
+      job();
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      if (!error_) error_ = std::current_exception();
+      changed_.notify_all();
+    }
+  }
+
+  double share_done() const {
+    const double of_time = campaign_.time ? (Clock::now() - start_) / *campaign_.time : 0;
+    const double of_cases =
+        campaign_.cases ? static_cast<double>(round_.first) / static_cast<double>(*campaign_.cases)
+                        : 0;
+    return std::max(of_time, of_cases);
+  }
+
+  std::optional<Turn> take() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(
+        lock, [&] { return error_ || taken_ < recorded_ + kMostTurnsAheadAJob * campaign_.jobs; });
+    if (taken_ == 0) return Turn{taken_++, std::nullopt};
+    while (!shard_.takes(round_.number)) round_ = round_.next();
+    const bool is_hopeless = is_lost_ || timeouts_ >= campaign_.most_timeouts;
+    const std::uint64_t end = campaign_.cases.value_or(UINT64_MAX);
+    // However short the time, one round runs.
+    const bool is_late = taken_ > 1 && campaign_.time && Clock::now() - start_ >= *campaign_.time;
+    if (round_.first >= end && !record_.is_timed) record_.cases = end;
+    if (error_ || is_hopeless || is_late || round_.first >= end || explorer_->ops().empty())
+      return std::nullopt;
+    Round round = std::exchange(round_, round_.next());
+    round.size = std::min(round.size, end - round.first);
+    return Turn{taken_++, round};
+  }
+
+  void examine(Investigator& investigator, Turn& turn) const {
+    std::vector<Golden> cases;
+    std::vector<std::string> files;
+    if (turn.round) cases = explorer_->cases_of(*turn.round, turn.branches);
+    // By content, since shards need not see the same corpus.
+    for (std::size_t i = 0; !turn.round && i < campaign_.replays.size(); ++i) {
+      const auto& [golden, file] = campaign_.replays[i];
+      if (!shard_.takes(fingerprint_of(golden.test))) continue;
+      cases.push_back(golden);
+      files.push_back(file);
+    }
+    files.resize(cases.size());
+    std::vector<Verdict> verdicts = investigator.examine(std::move(cases), campaign_.most_timeouts);
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      if (verdicts[i].evidence && gate_.holds(verdicts[i].level)) {
+        excuse(verdicts[i], campaign_.known);
+        turn.suspects.emplace_back(std::move(verdicts[i]), files[i]);
+      } else {
+        turn.others.push_back(std::move(verdicts[i]));
+      }
+    }
+  }
+
+  // A turn with no failure has nothing to wait for.
+  bool choose(Turn& turn) {
+    std::unique_lock lock(mutex_);
+    if (!turn.suspects.empty()) {
+      changed_.wait(lock, [&] { return error_ || chosen_ == turn.position; });
+      if (error_) return false;
+      triage_.choose(turn.suspects);
+    }
+    past_choosing_.insert(turn.position);
+    while (past_choosing_.erase(chosen_) > 0) ++chosen_;
+    changed_.notify_all();
+    return true;
+  }
+
+  void record(Turn& turn) {
+    for (const Verdict& verdict : turn.others) report_.add(verdict);
+    for (Suspect& suspect : turn.suspects) {
+      timeouts_ += suspect.look.kind == FailureKind::timeout ? 1 : 0;
+      triage_.record(std::move(suspect));
+    }
+    branches_.add(turn.branches);
+    if (turn.round) {
+      record_.cases = std::max(record_.cases, turn.round->first + turn.round->size);
+    } else {
+      record_.replayed = turn.others.size() + turn.suspects.size();
+    }
+  }
+
+  void hand_in(Turn turn, bool is_lost) {
+    const std::scoped_lock lock(mutex_);
+    is_lost_ |= is_lost;
+    waiting_.emplace(turn.position, std::move(turn));
+    for (; auto next = waiting_.extract(recorded_); ++recorded_) record(next.mapped());
+    campaign_.on_progress(share_done());
+    changed_.notify_all();
+  }
+
+  void work(Investigator& investigator) {
+    while (std::optional<Turn> turn = take()) {
+      examine(investigator, *turn);
+      if (!choose(*turn)) return;
+      for (Suspect& suspect : turn->suspects) {
+        if (suspect.is_chosen) suspect.investigate(investigator, campaign_.known);
+      }
+      hand_in(std::move(*turn), investigator.is_backend_lost());
+    }
+  }
+
+  const Campaign& campaign_;
+  const BackendSetup& setup_;
+  Report& report_;
+  Gate gate_;
+  Shard shard_;
+  CampaignRecord& record_;
+  Triage triage_;
+  std::optional<Explorer> explorer_;
+  Clock::time_point start_ = Clock::now();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Round round_;
+  std::uint64_t taken_ = 0;
+  std::uint64_t chosen_ = 0;
+  std::uint64_t recorded_ = 0;
+  std::set<std::uint64_t> past_choosing_;
+  std::map<std::uint64_t, Turn> waiting_;
+  Branches branches_;
+  int timeouts_ = 0;
+  bool is_lost_ = false;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+bool run_campaign(const Campaign& campaign, const BackendSetup& setup, Report& report) {
+  return Run(campaign, setup, report).run();
+}
+
+}  // namespace assay

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "conformance/runner/known_failures.h"
+#include "conformance/runner/run.h"
+#include "fuzz/campaign/corpus.h"
+#include "reports/report.h"
+
+namespace assay {
+
+struct Campaign {
+  std::vector<const OpDescriptor*> ops;
+  std::optional<std::uint64_t> cases;
+  std::optional<Seconds> time;  // the rounds under way are finished
+  int jobs;
+  int most_timeouts;
+  const std::vector<KnownFailure>& known;
+  const Corpus* corpus;
+  std::vector<Corpus::Entry> replays;
+  std::function<void(const Greeting&, const Capabilities&)> on_start;
+  std::function<void(double share_done)> on_progress;
+};
+
+// The report's context gives the seed, the shard and the gate. Returns false if the backend was
+// lost. If it throws, the report has the rounds that were whole.
+bool run_campaign(const Campaign& campaign, const BackendSetup& setup, Report& report);
+
+}  // namespace assay

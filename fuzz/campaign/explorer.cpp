@@ -1,0 +1,164 @@
+#include "fuzz/campaign/explorer.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "fuzz/family/edits.h"
+#include "fuzz/mutate/mutate.h"
+#include "fuzz/registry/generators.h"
+#include "reference/core/error.h"
+
+namespace assay {
+namespace {
+
+constexpr std::uint64_t kRoundsOfASize = 48;
+constexpr std::uint64_t kLongestRound = 2048;
+constexpr std::uint64_t kArbitraryInASurvey = 200;
+constexpr std::size_t kLargestParent = 256;  // lanes
+constexpr std::uint64_t kOneLargeIn = 100;
+constexpr int kMostDraws = 200;
+
+}  // namespace
+
+Round Round::next() const {
+  const bool grows = (number + 1) % kRoundsOfASize == 0 && size < kLongestRound;
+  return {number + 1, first + size, grows ? 2 * size : size};
+}
+
+class Explorer::Walk {
+ public:
+  Walk(const Explorer& explorer, const Round& round, Branches& branches)
+      : explorer_(explorer),
+        options_(explorer.options_),
+        branches_(branches),
+        random_(options_.seed, text("round ", round.number)),
+        rarity_(explorer.rarity_),
+        found_(explorer.subjects_.size()) {}
+
+  void add_case(std::uint64_t number) {
+    const std::size_t subject = number % explorer_.subjects_.size();
+    for (int draws = 0; draws < kMostDraws; ++draws) {
+      try {
+        if (offer(draw(subject), subject, text(number), draws)) return;
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a mutation passed a limit
+      }
+    }
+    offer(random_.pick(explorer_.subjects_[subject].parents).test, subject, text(number), 0);
+  }
+
+  std::vector<Golden> take() && { return std::move(cases_); }
+
+ private:
+  // The rarest of a few, so that what little reaches is what gets varied.
+  const Case& parent(std::size_t position) {
+    const Subject& subject = explorer_.subjects_[position];
+    if (!subject.corpus.empty() && random_.one_in(3))
+      return subject.corpus[random_.below(subject.corpus.size())];
+    const Parent* best = nullptr;
+    for (int tries = options_.steers ? 4 : 1; tries > 0; --tries) {
+      const bool is_recent = !found_[position].empty() && random_.one_in(2);
+      const std::vector<Parent>& pool = is_recent ? found_[position] : subject.parents;
+      const Parent& one = pool[random_.below(pool.size())];
+      if (!best || rarity_.times(one.rarest) < rarity_.times(best->rarest)) best = &one;
+    }
+    return best->test;
+  }
+
+  Case draw(std::size_t position) {
+    const Subject& subject = explorer_.subjects_[position];
+    const std::uint64_t kind = random_.below(10);
+    if (kind < 4) {
+      Case test = parent(position);
+      for (int times = random_.pick({1, 1, 2, 3}); times > 0; --times)
+        test = mutate(random_, std::move(test));
+      return test;
+    }
+    if (kind < 7 || subject.families.empty()) return subject.generators->arbitrary(random_);
+    const auto [family, share] = random_.pick(subject.families);
+    const std::size_t number = random_.below(share->standard);
+    return make_case(*subject.generators->op, share->type, *family, number, random_.next());
+  }
+
+  // Returns whether it was taken as one that counts.
+  bool offer(Case test, std::size_t subject, const std::string& name, int draws) {
+    if (test.input_lanes() > kSmallCase && !random_.one_in(kOneLargeIn)) return false;
+    if (test.sweep || !options_.is_admitted(test)) return false;
+    Golden golden = make_golden(std::move(test), options_.profile);
+    const Reach reach = Reach::of(golden);
+    const bool counts =
+        options_.gate.holds(golden.level) && !std::holds_alternative<Unspecified>(golden.expected);
+    if (!counts && (reach.rule.empty() || !rules_.insert(reach.rule).second)) return false;
+    branches_.add(reach);
+    const Rarity::Mark rarest = rarity_.add(reach);
+    if (counts && options_.steers && rarity_.times(rarest) <= 2 &&
+        golden.test.input_lanes() <= kLargestParent) {
+      found_[subject].push_back({golden.test, rarest});
+    }
+    golden.test.id = text(reach.op->name, "/", reach.type, "/fuzz/", options_.seed, "-", name,
+                          counts ? "" : text("-", draws));
+    cases_.push_back(std::move(golden));
+    return counts;
+  }
+
+  const Explorer& explorer_;
+  const Options& options_;
+  Branches& branches_;
+  Random random_;
+  Rarity rarity_;
+  std::vector<std::vector<Parent>> found_;  // by subject, in this round
+  std::set<std::string> rules_;
+  std::vector<Golden> cases_;
+};
+
+Explorer::Explorer(Options options, const std::vector<Golden>& corpus)
+    : options_(std::move(options)) {
+  for (const OpDescriptor* op : options_.ops) {
+    Subject subject{&generators_of(*op)};
+    survey(subject);
+    for (const Golden& entry : corpus) {
+      if (entry.test.op == op && !entry.test.sweep && entry.test.input_lanes() <= kSmallCase)
+        subject.corpus.push_back(entry.test);
+    }
+    if (!subject.parents.empty()) subjects_.push_back(std::move(subject));
+  }
+}
+
+void Explorer::survey(Subject& subject) {
+  const auto look_at = [&](Case test) {
+    if (test.sweep || test.input_lanes() > kLargestParent || !options_.is_admitted(test)) return;
+    Golden golden = make_golden(std::move(test), options_.profile);
+    const Reach reach = Reach::of(golden);
+    if (!reach.rule.empty() || !options_.gate.holds(golden.level)) return;
+    const Rarity::Mark rarest = rarity_.add(reach);
+    if (rarity_.times(rarest) == 1 || subject.parents.empty())
+      subject.parents.push_back({std::move(golden.test), rarest});
+  };
+  const OpGenerators& generators = *subject.generators;
+  for (const Family& family : generators.families) {
+    for (const Family::Share& share : family.shares) {
+      if (share.standard == 0) continue;
+      // The seed is fixed, so that every campaign draws on the same families.
+      Case test = make_case(*generators.op, share.type, family, 0, 0);
+      if (test.sweep || test.input_lanes() > kSmallCase) continue;
+      subject.families.push_back({&family, &share});
+      look_at(std::move(test));
+    }
+  }
+  Random random(options_.seed, generators.op->name);
+  for (std::uint64_t i = 0; i < kArbitraryInASurvey; ++i) look_at(generators.arbitrary(random));
+}
+
+std::vector<const OpDescriptor*> Explorer::ops() const {
+  std::vector<const OpDescriptor*> taken;
+  for (const Subject& subject : subjects_) taken.push_back(subject.generators->op);
+  return taken;
+}
+
+std::vector<Golden> Explorer::cases_of(const Round& round, Branches& branches) const {
+  Walk walk(*this, round, branches);
+  for (std::uint64_t i = 0; i < round.size; ++i) walk.add_case(round.first + i);
+  return std::move(walk).take();
+}
+
+}  // namespace assay

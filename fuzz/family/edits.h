@@ -1,0 +1,28 @@
+// Changes to tensors and cases, for shrinking and mutating. They keep the tensor storable: one
+// with a scale for each index of an axis is left with its first.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "reference/core/case.h"
+
+namespace assay {
+
+// In lanes. Past it, a case is not worth a copy for each small change.
+inline constexpr std::size_t kSmallCase = 1024;
+
+// `count` indices of an axis from `first` on, going round and round. An empty axis gives zeros.
+Tensor window(const Tensor& x, std::size_t axis, std::int64_t first, std::int64_t count);
+// The shape has as many lanes.
+Tensor reshaped(const Tensor& x, Shape shape);
+// The axis has extent 1.
+Tensor squeezed(const Tensor& x, std::size_t axis);
+
+// Rising: 1, then half, three quarters, and so on up to all but one.
+std::vector<std::int64_t> shorter_extents(std::int64_t extent);
+
+// Of the inputs and then the outputs, where they have one scale.
+std::vector<Quantization*> quantizations_of(Case& test);
+
+}  // namespace assay

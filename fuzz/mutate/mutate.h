@@ -1,0 +1,12 @@
+#pragma once
+
+#include "fuzz/random/random.h"
+#include "reference/core/case.h"
+
+namespace assay {
+
+// The case with one thing changed: some lanes, a scale, an attribute, an axis, or what its op's own
+// hook changes. The result may be invalid.
+Case mutate(Random& random, Case test);
+
+}  // namespace assay

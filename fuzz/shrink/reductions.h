@@ -1,0 +1,22 @@
+// Simpler cases that are like a given one, for any op. They may be invalid, or no simpler after
+// all.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "reference/core/case.h"
+
+namespace assay {
+
+// `lane` is a wrong one of the result.
+std::vector<Case> with_smaller_shapes(const Case& test, std::optional<std::size_t> lane);
+std::vector<Case> with_simpler_attributes(const Case& test);
+std::vector<Case> with_simpler_scales(const Case& test);
+std::vector<Case> with_simpler_values(const Case& test);
+
+// Candidates for one number.
+std::vector<std::int64_t> integers_below(std::int64_t value);
+std::vector<Bits> floats_below(const FloatFormat& format, Bits code);
+
+}  // namespace assay

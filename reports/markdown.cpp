@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "reports/group_text.h"
+#include "reports/pages.h"
+#include "reports/wording.h"
+
+namespace assay {
+namespace {
+
+// GitHub drops a summary of over 1 MiB.
+constexpr std::size_t kMostGroups = 12;
+constexpr std::size_t kLongestLine = 1000;
+
+// Nothing in a code span is markup, a link or a mention, except a table's bar.
+std::string code(std::string_view words, bool in_table = false) {
+  std::string span;
+  std::size_t fence = 1;
+  std::size_t ticks = 0;
+  for (const char c : printable(words.substr(0, kLongestLine))) {
+    ticks = c == '`' ? ticks + 1 : 0;
+    fence = std::max(fence, ticks + 1);
+    span += c == '|' && in_table ? "\\|" : std::string(1, c);
+  }
+  return fmt::format("{0} {1} {0}", std::string(fence, '`'), span);
+}
+
+std::string table_of(const Report& report) {
+  std::map<std::string, Tally> ops;
+  for (const auto& [subject, tally] : report.by_type) ops[subject.op].add(tally);
+  std::string table = "| Op | Passed | Failed | Known | Unsupported |\n|---|--:|--:|--:|--:|\n";
+  for (const auto& [op, tally] : ops) {
+    table += fmt::format("| {} | {} | {} | {} | {} |\n", code(op, true), with_commas(tally.passed),
+                         with_commas(tally.failed), with_commas(tally.known),
+                         with_commas(tally.unsupported));
+  }
+  return table;
+}
+
+std::string section_of(const Report& report) {
+  std::string page = fmt::format("## {}: {}\n\n{}\n", code(report.context.backend_name),
+                                 name_of(report.conclusion()), table_of(report));
+  for (const std::string& complaint : other_complaints(report))
+    page += fmt::format("**FAIL** {}\n\n", code(complaint));
+  const std::vector<const Report::Group*> groups = report.gating_groups();
+  for (std::size_t i = 0; i < std::min(groups.size(), kMostGroups); ++i) {
+    page += fmt::format("**FAIL** {}\n\n", code(title_of(report, *groups[i])));
+    for (const std::string& line : lines_of(report, *groups[i]))
+      page += fmt::format("    {}\n", printable(line.substr(0, kLongestLine)));
+    page += '\n';
+  }
+  if (groups.size() > kMostGroups)
+    page +=
+        fmt::format("index.html has {}.\n\n", counted(groups.size() - kMostGroups, "more group"));
+  for (const auto& [name, value] : facts_of(report))
+    page += fmt::format("- {}\n", code(text(name, ": ", value)));
+  return page + '\n';
+}
+
+}  // namespace
+
+std::string to_markdown(std::span<const Report> reports) {
+  std::string page = fmt::format("# assay: {}\n\n", name_of(worst_conclusion(reports)));
+  for (const Report& report : reports) page += section_of(report);
+  return page;
+}
+
+}  // namespace assay
