@@ -33,6 +33,20 @@ std::string describe_case(const Case& test, const ExpectedTensor* output) {
   return operands;
 }
 
+// A lane's operands do not show the shapes that they came from.
+std::string describe_lane(const Case& valid, std::size_t lane, const Tensor& output) {
+  std::string line = valid.op->describe_lane(valid, lane);
+  std::string forms;
+  bool is_news = false;
+  for (const std::optional<Tensor>& input : valid.inputs) {
+    if (!input) continue;
+    forms += (forms.empty() ? "" : " and ") + input->describe_type();
+    is_news |= input->shape() != output.shape();
+  }
+  const bool is_told = line.find(valid.inputs.at(0)->describe_type()) != std::string::npos;
+  return is_news && !is_told ? text(line, "; from ", forms) : line;
+}
+
 std::string describe_expected(const Expectation& expected) {
   if (const auto* form = std::get_if<EquivalentTo>(&expected)) return form->text;
   if (const auto* rejection = std::get_if<Reject>(&expected)) return rejection->reason;
@@ -97,7 +111,7 @@ Example example_of(const Verdict::Evidence& evidence) {
   return {.id = test.id,
           .size = size_of(golden),
           .operands = failure.element && *failure.element < lanes
-                          ? test.op->describe_lane(test, *failure.element)
+                          ? describe_lane(test, *failure.element, output->tensor())
                           : describe_case(test, output),
           .detail = failure.detail,
           .element =

@@ -69,13 +69,14 @@ void FailureGroup::add(const Verdict& verdict, const FailureFiles& files) {
                    .clues = failure.clues,
                    .ids = {golden.test.id},
                    .smallest = {.size = size_of(golden)}};
+  one.types[verdict.type] = 1;
   if (const auto family = family_of(verdict)) one.families[*family] = 1;
   if (cases == 0 || one.smallest.is_better_than(smallest)) {
     one.smallest = example_of(*verdict.evidence);
     one.smallest.files = files;
   }
   add(one);
-  if (failure.errors) count_wrong_pairs(wrong_pairs, *verdict.evidence);
+  if (failure.errors && types.size() == 1) count_wrong_pairs(wrong_pairs, *verdict.evidence);
 }
 
 void FailureGroup::add(const FailureGroup& other) {
@@ -88,6 +89,7 @@ void FailureGroup::add(const FailureGroup& other) {
   if (when != other.when) when = WrongWhen::always;
   is_flaky |= other.is_flaky;
   for (const auto& [family, times] : other.families) count(families, family, times);
+  for (const auto& [type, times] : other.types) count(types, type, times);
   keep_shared(matches, other.matches);
   keep_shared(clues, other.clues);
   for (std::size_t i = 0; i < other.ids.size() && ids.size() < kMostIds; ++i)

@@ -52,6 +52,7 @@ struct FailureGroup {
   WrongWhen when = WrongWhen::always;
   bool is_flaky = false;  // its example does not always fail in a backend that has just started
   Counts families = {};
+  Counts types = {};                // several only in a campaign
   std::vector<Match> matches = {};  // these and the clues hold for all its cases
   bool are_matches_tested = false;
   Clues clues = {};

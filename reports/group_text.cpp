@@ -10,14 +10,14 @@
 namespace assay {
 namespace {
 
-std::string families_of(const FailureGroup& group) {
-  constexpr std::size_t kMostFamilies = 4;
+std::string commonest(const Counts& counts) {
+  constexpr std::size_t kMostNamed = 4;
   std::vector<std::string> parts;
-  for (const auto& [family, cases] : commonest_first(group.families))
-    parts.push_back(text(family, " (", with_commas(cases), ")"));
-  if (parts.size() > kMostFamilies) {
-    parts[kMostFamilies] = text(parts.size() - kMostFamilies, " more");
-    parts.resize(kMostFamilies + 1);
+  for (const auto& [name, cases] : commonest_first(counts))
+    parts.push_back(text(name, " (", with_commas(cases), ")"));
+  if (parts.size() > kMostNamed) {
+    parts[kMostNamed] = text(parts.size() - kMostNamed, " more");
+    parts.resize(kMostNamed + 1);
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -55,7 +55,8 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
     lines.push_back({"", text("every wrong lane matches ", match.description,
                               match.is_partial ? ", though other lanes do not follow it" : "")});
   }
-  if (!context.campaign) lines.push_back({"families", families_of(group)});
+  if (!context.campaign) lines.push_back({"families", commonest(group.families)});
+  if (group.types.size() > 1) lines.push_back({"types", commonest(group.types)});
   lines.push_back({"replay", replay_command(context, example), true});
   if (!example.files.reproducer.empty() && !context.reproduce.empty())
     lines.push_back(

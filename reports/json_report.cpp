@@ -119,6 +119,7 @@ void write_group(JsonWriter& out, const Report& report, const Report::Group& ent
   out.end_array().key("shared").list(telling_clues(report, entry)).key("ids").list(group.ids);
   if (key.apart) out.member("apart", name_of(*key.apart));
   write_map(out.key("families"), group.families);
+  write_map(out.key("types"), group.types);
   write_example(out.key("smallest"), group, report.context);
   write_state(out.key("state"), key, group);
   out.end_object();

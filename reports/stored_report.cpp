@@ -203,6 +203,7 @@ void read_group(Json json, const fs::path& folder, Report& report) {
   FailureGroup group{.cases = number_at(json, "cases"),
                      .is_flaky = flag_at(json.at("smallest"), "passes_alone"),
                      .families = counts_at(json, "families"),
+                     .types = counts_at(json, "types"),
                      .ids = texts_at(json, "ids"),
                      .smallest = example_in(json.at("smallest"), folder)};
   if (const auto state = json.find("state")) {

@@ -32,6 +32,12 @@ GroupKey look_of(const Verdict& failed) {
   return key;
 }
 
+// Arithmetic is written anew for each type, but loops and addressing are mostly shared.
+GroupKey whatever_the_type(const Verdict& failed, GroupKey cause) {
+  if (!failed.op->is_elementwise || !failed.evidence->failure.errors) cause.subject.type.clear();
+  return cause;
+}
+
 // An id from the content lets the corpus hold each case once. The id also decides where buffers
 // lie, so a few may have to be tried.
 Verdict renamed(Verdict shrunk, Investigator& investigator) {
@@ -90,6 +96,8 @@ GroupKey Triage::cause_of(const Suspect& suspect) {
   if (suspect.is_chosen) {
     GroupKey cause = suspect.shrunk ? look_of(*suspect.shrunk) : GroupKey::of(suspect.verdict);
     if (!suspect.shrunk) cause.needs = "flaky";
+    cause =
+        first_forms_.try_emplace(whatever_the_type(suspect.verdict, cause), cause).first->second;
     causes_.insert_or_assign(suspect.look, cause);
     causes_.insert_or_assign(broadly(suspect.look), cause);
   }

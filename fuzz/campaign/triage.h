@@ -52,7 +52,8 @@ class Triage {
   Report& report_;
   const Corpus* corpus_;
   std::map<GroupKey, std::uint64_t> seen_;
-  std::map<GroupKey, GroupKey> causes_;  // by look
+  std::map<GroupKey, GroupKey> causes_;       // by look
+  std::map<GroupKey, GroupKey> first_forms_;  // of causes that may show on several types
   std::map<GroupKey, Saved> saved_;
 };
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "conformance/runner/request.h"
+#include "reports/verdict.h"
 #include "vectors/export/exporter.h"
 #include "vectors/export/templates.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 // Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
 constexpr std::size_t kRunnerBytes = 8192;
-constexpr std::size_t kTableAndPaddingBytes = 40;
+constexpr std::size_t kTableAndPaddingBytes = 44;
 constexpr std::size_t kLargestArena = 8192;
 
 std::string c_string(std::string_view id) {
@@ -62,13 +63,31 @@ std::string c_lanes(const std::string& name, const Tensor& tensor) {
   return c_array(text(is_signed ? "int" : "uint", 8 * type.bytes(), "_t"), name, items);
 }
 
-// The runner knows exact lanes, and NaNs of IEEE's layout.
+// The runner knows exact lanes, free ones, and NaNs of IEEE's layout. Where a format has only one
+// NaN, that is exact.
+bool has_ieee_nans(ElementType type) {
+  return type.is_float() && type.format().non_finite == NonFinite::ieee &&
+         type.width() == static_cast<int>(8 * type.bytes());
+}
+
 bool runner_can_judge(const ExpectedTensor& expected) {
   const ElementType type = expected.tensor().type();
   return std::ranges::all_of(expected.freedoms(), [&](const Freedom& freedom) {
-    return freedom.kind == Freedom::Kind::any_nan && type.format().non_finite == NonFinite::ieee &&
-           type.width() == static_cast<int>(8 * type.bytes());
+    if (freedom.kind != Freedom::Kind::any_nan) return freedom.kind == Freedom::Kind::anything;
+    return has_ieee_nans(type) || type.format().exponent_only ||
+           type.format().non_finite == NonFinite::nan_is_negative_zero;
   });
+}
+
+// Empty if no lane is free.
+std::string free_lane_bits(const ExpectedTensor& expected) {
+  std::string bits;
+  for (const Freedom& freedom : expected.freedoms()) {
+    if (freedom.kind != Freedom::Kind::anything) continue;
+    bits.resize((expected.tensor().size() + 7) / 8);
+    bits[freedom.lane / 8] = static_cast<char>(bits[freedom.lane / 8] | 1 << freedom.lane % 8);
+  }
+  return bits;
 }
 
 const ExpectedTensor& output_of(const Golden& golden) {
@@ -78,7 +97,7 @@ const ExpectedTensor& output_of(const Golden& golden) {
 std::optional<std::string> request_of(const Golden& golden) {
   const Case& test = golden.test;
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!outputs || outputs->size() != 1 || golden.level != Level::core || test.inputs.empty() ||
+  if (!outputs || outputs->size() != 1 || !Gate{}.holds(golden.level) || test.inputs.empty() ||
       test.inputs.size() > 2 || !test.op->has_answer(test) || !test.op->prepare ||
       !runner_can_judge(output_of(golden)) ||
       memory_needed(test, output_of(golden).tensor().size()) > kLargestArena) {
@@ -95,7 +114,8 @@ class CArrays final : public Exporter {
     const std::optional<std::string> request = request_of(golden);
     if (!request) return std::nullopt;
     std::size_t bytes = kTableAndPaddingBytes + golden.test.id.size() + request->size() +
-                        output_of(golden).tensor().bytes().size();
+                        output_of(golden).tensor().bytes().size() +
+                        free_lane_bits(output_of(golden)).size();
     for (const std::optional<Tensor>& input : golden.test.inputs)
       bytes += input ? input->bytes().size() : 0;
     return bytes;
@@ -114,10 +134,14 @@ class CArrays final : public Exporter {
       if (input) arrays_ += c_lanes(inputs.back(), *input);
     }
     arrays_ += c_lanes(name + "expected", expected.tensor());
+    const std::string free_lanes = free_lane_bits(expected);
+    if (!free_lanes.empty()) arrays_ += c_bytes(name + "free", free_lanes);
+    const ElementType type = expected.tensor().type();
+    const bool frees_nans = has_ieee_nans(type) && !expected.freedoms().empty();
     table_ += fmt::format(
-        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}}},\n", c_string(test.id), name,
-        fmt::join(inputs, ", "), request->size(),
-        expected.freedoms().empty() ? 0 : expected.tensor().type().format().fraction_bits);
+        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}}},\n", c_string(test.id),
+        name, fmt::join(inputs, ", "), free_lanes.empty() ? "NULL" : name + "free", request->size(),
+        frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended);
     ops_.insert(test.op->name);
     arena_ = std::max(arena_, memory_needed(test, expected.tensor().size()));
     return true;

@@ -57,6 +57,7 @@ static size_t first_wrong_lane(const assay_stored_case* stored, const assay_tens
     const uint8_t* got = (const uint8_t*)output->data + lane * size;
     const uint8_t* right = (const uint8_t*)stored->expected + lane * size;
     if (memcmp(got, right, size) == 0) continue;
+    if (stored->free_lanes && stored->free_lanes[lane / 8] >> lane % 8 & 1) continue;
     if (!fraction_bits || !is_nan(got, size, fraction_bits) || !is_nan(right, size, fraction_bits))
       break;
   }
@@ -75,7 +76,8 @@ static outcome run_stored(const assay_stored_case* stored, assay_job* job,
   const bool ran = assay_call_kernel(job) && job->call.outputs[0].count == output.count;
   const size_t lane = ran ? first_wrong_lane(stored, &output) : 0;
   if (ran && lane == output.count) return PASSED;
-  if (job->arena->exhausted) return SKIPPED;
+  const bool was_declined = job->status == ASSAY_STATUS_UNSUPPORTED;
+  if (job->arena->exhausted || (was_declined && stored->may_be_declined)) return SKIPPED;
   print("FAIL ");
   print(stored->id);
   if (ran) {

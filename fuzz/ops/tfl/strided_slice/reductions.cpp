@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <string_view>
 
 #include "fuzz/family/edits.h"
@@ -59,9 +60,8 @@ void add_shorter(std::vector<Case>& cases, const Case& test, std::size_t entry, 
   }
 }
 
-// The entry as 0:1:1 or as 0:extent:1, with none of its mask bits.
-Case with_plain_entry(Case test, std::size_t entry, std::int64_t end) {
-  const std::array<std::int64_t, 3> values{0, end, 1};
+// With none of its mask bits.
+Case with_entry(Case test, std::size_t entry, const std::array<std::int64_t, 3>& values) {
   for (std::size_t i = 0; i < kLists.size(); ++i) {
     Integers list = test.attributes.get<Integers>(kLists[i]);
     list[entry] = values[i];
@@ -95,8 +95,12 @@ std::vector<Case> reductions(const Case& valid) {
   for (std::size_t entry = 0; entry < entries; ++entry)
     cases.push_back(without_entry(valid, entry));
   for_each_pair([&](std::size_t entry, std::size_t axis) {
-    for (const std::int64_t end : {std::int64_t{1}, shape[axis]})
-      cases.push_back(with_plain_entry(valid, entry, end));
+    const std::int64_t stride = valid.attributes.get<Integers>("strides")[entry];
+    for (const std::int64_t step :
+         {std::int64_t{1}, std::min<std::int64_t>(std::abs(stride), INT32_MAX)}) {
+      for (const std::int64_t end : {std::int64_t{1}, shape[axis]})
+        cases.push_back(with_entry(valid, entry, {0, end, step}));
+    }
     add_shorter(cases, valid, entry, axis);
   });
   return cases;
