@@ -8,6 +8,7 @@
   test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest)
   # Only the end-to-end tests and the linter use these.
+  page_packages=(chromium fonts-dejavu-core python3-lxml python3-markdown-it python3-pil python3-venv)
   mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
   cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu gcc-arm-none-eabi
     gcc-riscv64-unknown-elf picolibc-arm-none-eabi picolibc-riscv64-unknown-elf qemu-system-arm

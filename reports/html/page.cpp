@@ -31,10 +31,15 @@ std::string counts_of(const Tally& total) {
   return line;
 }
 
-std::string cell(const Report& report, std::size_t column, const OpType& subject) {
-  const auto found = report.by_type.find(subject);
-  if (found == report.by_type.end()) return "<td></td>";
-  const Tally& tally = found->second;
+std::string cell(const Report& report, std::size_t column, const std::string& op,
+                 const std::vector<std::string>& types) {
+  Tally tally;
+  for (const std::string& type : types) {
+    if (const auto found = report.by_type.find({op, type}); found != report.by_type.end())
+      tally.add(found->second);
+  }
+  if (tally.judged() + tally.unsupported + tally.not_run == 0) return "<td></td>";
+  const OpType subject{op, types[0]};
   if (tally.judged() == 0)
     return fmt::format(R"(<td class="faint">{}</td>)",
                        tally.not_run > 0 ? "not run" : "unsupported");
@@ -56,26 +61,48 @@ std::string cell(const Report& report, std::size_t column, const OpType& subject
   return fmt::format(R"(<td class="{}" title="{}">{}</td>)", look, counts_of(tally), words);
 }
 
+// An op with many types gets one row for all those on which nothing failed.
+std::vector<std::vector<std::string>> rows_of(std::span<const Report> reports,
+                                              const std::string& op,
+                                              const std::set<std::string>& types) {
+  constexpr std::size_t kMostRows = 8;
+  std::vector<std::vector<std::string>> rows;
+  std::vector<std::string> uneventful;
+  for (const std::string& type : types) {
+    const bool has_failures = std::ranges::any_of(reports, [&](const Report& report) {
+      const auto found = report.by_type.find({op, type});
+      return found != report.by_type.end() && found->second.failed + found->second.known > 0;
+    });
+    (has_failures || types.size() <= kMostRows ? rows.emplace_back() : uneventful).push_back(type);
+  }
+  if (!uneventful.empty()) rows.push_back(uneventful);
+  return rows;
+}
+
 // A type that no backend judged would only be a row of blanks.
 std::string matrix(std::span<const Report> reports) {
   std::map<std::string, std::set<std::string>> types;
   std::string table = R"(<div class="scroll"><table class="matrix"><tr><th>Op</th><th>Type</th>)";
   for (std::size_t column = 0; column < reports.size(); ++column) {
-    table += fmt::format(R"(<th><a href="#r{}">{}</a></th>)", column,
-                         as_markup(reports[column].context.backend_name));
+    table += fmt::format(R"(<th><a href="#r{}">{}</a> {}</th>)", column,
+                         as_markup(reports[column].context.backend_name),
+                         badge(reports[column].conclusion()));
     for (const auto& [subject, tally] : reports[column].by_type) {
       if (tally.judged() > 0) types[subject.op].insert(subject.type);
     }
   }
   table += "</tr>\n";
   for (const auto& [op, own] : types) {
-    for (const std::string& type : own) {
+    const std::vector<std::vector<std::string>> rows = rows_of(reports, op, own);
+    for (const std::vector<std::string>& row : rows) {
       table += "<tr>";
-      if (type == *own.begin())
-        table += fmt::format(R"(<th rowspan="{}">{}</th>)", own.size(), as_markup(op));
-      table += fmt::format("<th>{}</th>", as_markup(type));
+      if (&row == rows.data())
+        table += fmt::format(R"(<th rowspan="{}">{}</th>)", rows.size(), as_markup(op));
+      table += fmt::format(R"(<th title="{}">{}</th>)",
+                           as_markup(fmt::format("{}", fmt::join(row, " "))),
+                           row.size() == 1 ? as_markup(row[0]) : counted(row.size(), "type"));
       for (std::size_t column = 0; column < reports.size(); ++column)
-        table += cell(reports[column], column, {op, type});
+        table += cell(reports[column], column, op, row);
       table += "</tr>\n";
     }
   }

@@ -1,0 +1,72 @@
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <set>
+
+#include "conformance/runner/catching.h"
+#include "conformance/runner/clues.h"
+#include "conformance/runner/judge.h"
+#include "conformance/runner/models.h"
+#include "fuzz/mutate/mutate.h"
+#include "fuzz/property/cases.h"
+#include "reference/registry/registry.h"
+#include "reports/clues.h"
+#include "vectors/format/shard.h"
+
+namespace assay {
+namespace {
+
+TEST(Faults, EachOpHasSomeAndNoNameIsRepeated) {
+  std::set<std::string> names;
+  for (const Fault& fault : all_faults())
+    EXPECT_TRUE(names.insert(fault.name).second) << fault.name;
+  EXPECT_GE(names.size(), 150U);
+  for (const OpDescriptor* op : all_ops()) EXPECT_GE(faults_of(*op).size(), 5U) << op->name;
+}
+
+RC_GTEST_PROP(Faults, TakeAnyValidCaseAndMatchTheirOwnWrongLanes, ()) {
+  const OpDescriptor& op = *all_ops()[*rc::gen::inRange<std::size_t>(0, all_ops().size())];
+  Random random = *any_random();
+  const Golden golden = make_golden(mutate(random, *valid_case(op)), kDefaultProfile);
+  RC_PRE(op.has_answer(golden.test) && golden.test.input_lanes() < 600);
+  for (const Model& model : models_of(op)) {
+    const auto conduct = model.fault ? model.fault->run(golden.test, nullptr) : std::nullopt;
+    if (!conduct || conduct->computed.outputs.empty() || !conduct->unwritten.empty()) continue;
+    Verdict verdict = judge(golden, conduct->computed);
+    RC_ASSERT(catches(golden, *model.fault) == (verdict.evidence != nullptr));
+    if (!verdict.evidence) continue;
+    verdict.evidence->failure.when = model.fault->when;
+    RC_ASSERT(model.match(*verdict.evidence).has_value());
+    clues_in(*verdict.evidence);
+  }
+}
+
+TEST(Clues, OneIsToldOnlyIfItIsUnlikelyByChance) {
+  const Clues shared{{"when broadcasting", {Clue::Topic::whole_case}}};
+  const auto told = [&](std::uint64_t failures, std::uint64_t of_a_hundred) {
+    return !telling_clues(shared, failures, {100, {{"when broadcasting", of_a_hundred}}}).empty();
+  };
+  EXPECT_TRUE(told(20, 10));
+  EXPECT_FALSE(told(2, 10));
+  EXPECT_FALSE(told(2000, 90));
+  EXPECT_TRUE(telling_clues(shared, 2000, {}).empty());
+}
+
+RC_GTEST_PROP(Shards, EachTakesOneOfEveryRunOfPositions, (std::uint32_t run)) {
+  const auto count = *rc::gen::inRange<std::uint64_t>(1, 20);
+  std::multiset<std::uint64_t> takers;
+  for (std::uint64_t position = run * count; position < (run + std::uint64_t{1}) * count;
+       ++position) {
+    int taken = 0;
+    for (std::uint64_t index = 1; index <= count; ++index) {
+      if (!Shard{index, count}.takes(position)) continue;
+      takers.insert(index);
+      ++taken;
+    }
+    RC_ASSERT(taken == 1);
+  }
+  RC_ASSERT(std::set(takers.begin(), takers.end()).size() == count);
+}
+
+}  // namespace
+}  // namespace assay

@@ -1,0 +1,62 @@
+"""The catalogue of wrong kernels, and the score."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from harness import SMOKE, assay, read_lines, report_of, row_case, write_lines
+
+EXPORTED_OPS = ("tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement")
+
+
+def score(*selection):
+    return [json.loads(line) for line in assay("score", "--json", *selection).stdout.splitlines()]
+
+
+def test_standard_catches_every_fault_and_not_by_luck():
+    entries = score()
+    assert len(entries) == len(assay("list", "faults").stdout.splitlines()) >= 150
+    assert [entry["fault"] for entry in entries if entry["cases"] < 3] == []
+
+
+def test_smoke_catches_every_fault_and_each_really_fails_as_a_backend():
+    cases = {case["id"]: case for file in SMOKE.glob("*.jsonl") for case in read_lines(file)}
+    for entry in score("--vectors", SMOKE):
+        assert entry["caught"], entry["fault"]
+        witness = json.dumps(cases[entry["smallest"]])
+        run = ("run", "--backend", f"fault:{entry['fault']}", "--vectors", "-", "--no-shrink")
+        assert "flaky" not in assay(*run, stdin=witness, status=1).stdout
+
+
+@pytest.mark.parametrize("op", EXPORTED_OPS)
+def test_32_kib_of_c_catch_95_percent(op):
+    assay("gen", "--format", "c", "--budget", "32K", "--op", op, "--out", "out")
+    ids = re.findall(rf'\{{"({op}/[^"]+)"', Path("out/assay_selftest.c").read_text())
+    printed = assay("score", "--op", op, "--budget", "32K", "--at-least", 95).stdout
+    assert printed.endswith(f"caught by {len(ids)} cases\n")
+
+
+def test_a_miss_is_real_and_so_is_a_catch():
+    vectors = write_lines("mine.jsonl", [row_case(3)])
+    printed = assay("score", "--vectors", vectors, "--at-least", 50, status=1).stdout
+    assert re.search(r"Missed.*\n(  .*\n)*  sub-single-rounding ", printed)
+    assert "slice-" not in printed
+    entries = score("--vectors", vectors)
+    assert 0 < sum(entry["caught"] for entry in entries) < len(entries) / 2
+    for entry in entries:
+        backend = f"fault:{entry['fault']}"
+        run = ("run", "--backend", backend, "--vectors", vectors, "--no-shrink")
+        assay(*run, status=int(entry["caught"]))
+
+
+def test_a_fault_is_right_wherever_it_plays_no_part():
+    run = ("run", "--backend", "fault:sub-single-rounding", "--suite", "smoke")
+    _, report = report_of(*run, "--filter", "tfl.sub/[fi]32/*", "--gate", "invalid")
+    assert report["summary"]["passed"] > 100
+
+
+def test_a_score_of_nothing_and_an_unknown_fault_are_refused():
+    assert "no case" in assay("score", "--filter", "nothing", status=2).stderr
+    done = assay("run", "--backend", "fault:sub-single-roundng", status=2)
+    assert 'did you mean "sub-single-rounding"' in done.stderr

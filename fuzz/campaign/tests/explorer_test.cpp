@@ -1,0 +1,62 @@
+#include "fuzz/campaign/explorer.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "fuzz/property/cases.h"
+#include "reference/registry/registry.h"
+
+namespace assay {
+namespace {
+
+Explorer explorer_of(std::string_view op, std::uint64_t seed, bool steers = true,
+                     const std::vector<Golden>& corpus = {}) {
+  const auto is_small = [](const Case& test) { return test.input_lanes() <= 200; };
+  return {{seed, {&find_op(all_ops(), op)}, kDefaultProfile, {}, is_small, steers}, corpus};
+}
+
+TEST(Explorer, ARoundDependsOnItsSeedAndNumberAlone) {
+  Branches unused;
+  const Explorer explorer = explorer_of("tfl.strided_slice", 1);
+  const Round round = Round().next();
+  const std::vector<Golden> cases = explorer.cases_of(round, unused);
+  EXPECT_NE(cases, explorer.cases_of({}, unused));
+  EXPECT_EQ(cases, explorer.cases_of(round, unused));
+  EXPECT_NE(cases, explorer_of("tfl.strided_slice", 2).cases_of(round, unused));
+  const auto gates = [](const Golden& golden) { return Gate{}.holds(golden.level); };
+  EXPECT_EQ(std::ranges::count_if(cases, gates), round.size);
+}
+
+TEST(Explorer, SteeringReachesMore) {
+  const auto marks_reached = [](bool steers) {
+    Branches unused;
+    Rarity rarity;
+    const Explorer explorer = explorer_of("tfl.sub", 1, steers);
+    for (const Golden& golden : explorer.cases_of({0, 0, 2048}, unused))
+      rarity.add(Reach::of(golden));
+    int marks = 0;
+    for (int mark = 0; mark <= UINT16_MAX; ++mark)
+      marks += rarity.times(static_cast<Rarity::Mark>(mark)) > 0 ? 1 : 0;
+    return marks;
+  };
+  EXPECT_GT(marks_reached(true), marks_reached(false));
+}
+
+TEST(Explorer, MutatesTheCorpus) {
+  Case entry(find_op(all_ops(), "affine.simplify"));
+  entry.attributes.set("map", "(d0) -> (d0 * 424242 + d0 mod 3)");
+  Branches unused;
+  const std::vector<Golden> cases =
+      explorer_of("affine.simplify", 1, true, {make_golden(entry, kDefaultProfile)})
+          .cases_of({0, 0, 200}, unused);
+  EXPECT_GT(std::ranges::count_if(cases,
+                                  [&](const Golden& golden) {
+                                    return to_line(golden).find("424242") != std::string::npos &&
+                                           golden.test.attributes != entry.attributes;
+                                  }),
+            10);
+}
+
+}  // namespace
+}  // namespace assay
