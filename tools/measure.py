@@ -1,9 +1,14 @@
 #!/usr/bin/env python3
-"""Measures every figure of docs/speed.md. Run tools/test first, which builds the benchmarks."""
+"""Measures the figures of docs/speed.md; with the argument `campaigns`, those of `assay fuzz`.
+
+Run tools/test first, which builds the benchmarks.
+"""
 
 import json
 import os
+import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -23,10 +28,10 @@ class Cost:
     megabytes: float
 
 
-def run_on_simd(*selection: str) -> Cost:
+def run_on_simd(job: str, *selection: str) -> Cost:
     """Wall time, and the peak memory of whichever is larger, assay or its backend."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [f"{BIN}/assay", "run", "--backend", "simd", "--report", folder, *selection]
+        command = [f"{BIN}/assay", job, "--backend", "simd", "--report", folder, *selection]
         start = time.monotonic()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -37,8 +42,9 @@ def run_on_simd(*selection: str) -> Cost:
     return Cost(summary["passed"], seconds, usage.ru_maxrss / 1024)
 
 
-def show(name: str, *selection: str, repeats: int = 3) -> None:
-    costs = sorted((run_on_simd(*selection) for _ in range(repeats)), key=lambda cost: cost.seconds)
+def show(name: str, *selection: str, repeats: int = 3, job: str = "run") -> None:
+    costs = [run_on_simd(job, *selection) for _ in range(repeats)]
+    costs.sort(key=lambda cost: cost.seconds)
     cost = costs[repeats // 2]
     rate = cost.cases / cost.seconds
     speed = f"{cost.cases:>8,} cases {cost.seconds:6.1f} s {rate:>8,.0f}/s"
@@ -72,6 +78,27 @@ def show_target(backend: str, *selection: str) -> None:
     print(f"{backend:<32} {size}; i8 SUB: {cost}", flush=True)
 
 
+def show_finds(backend: str, limit: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [f"{BIN}/assay", "fuzz", "--backend", backend, "--seed=1", limit]
+        subprocess.run([*command, "--report", folder], check=False, stdout=subprocess.DEVNULL)
+        report = json.loads(Path(folder, "report.json").read_text())
+    times = report["campaign"]["shrink_milliseconds"]
+    shrinks = f"{len(times)} shrinks, median {statistics.median(times):.0f} ms"
+    print(f"{backend:<32} {len(report['failures'])} causes; {shrinks}", flush=True)
+
+
+def show_campaigns() -> None:
+    show_finds("mlir:simplify", "--time=30s")
+    for fault in ("sub-single-rounding", "slice-swapped-masks", "subf-carry-drops-sticky"):
+        show_finds(f"fault:{fault}", "--cases=3000")
+    cores = sorted(os.sched_getaffinity(0))
+    for count in (1, 2):
+        os.sched_setaffinity(0, cores[:count])
+        show(f"campaign on {count} of the cores", "--seed=1", "--cases=150000", job="fuzz")
+    os.sched_setaffinity(0, cores)
+
+
 def write_copies(source: Path, target: Path, copies: int) -> None:
     with target.open("w") as out:
         for copy in range(copies):
@@ -81,6 +108,11 @@ def write_copies(source: Path, target: Path, copies: int) -> None:
 
 
 def main() -> None:
+    if sys.argv[1:] == ["campaigns"]:
+        show_campaigns()
+        for minutes in (1, 10):
+            show(f"campaign of {minutes} min", f"--time={minutes}m", repeats=1, job="fuzz")
+        return
     subprocess.run([BIN / "assay-benchmarks"], check=True)
     subprocess.run([BIN / "assay-prover-benchmarks"], check=True)
     print()

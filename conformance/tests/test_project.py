@@ -33,11 +33,12 @@ def without_times(text):
     "page",
     [
         "README.md",
-        *(f"docs/{page}.md" for page in ("backends", "format", "affine", "floats", "targets")),
+        *(f"docs/{page}.md" for page in ("backends", "format", "affine", "floats", "targets", "fuzzing", "faults")),
     ],
 )
 def test_transcripts_in_the_manual_are_true(page):
     Path("conformance").symlink_to(ROOT / "conformance")
+    Path("vectors").symlink_to(ROOT / "vectors")
     Path("build").symlink_to(BUILD)
     environment = {**os.environ, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
     steps = re.findall(
@@ -56,6 +57,8 @@ def test_transcripts_in_the_manual_are_true(page):
 
 def test_the_manual_shows_the_example_as_it_is():
     assert (ROOT / "conformance/examples/my_sub.c").read_text() in blocks("docs/backends.md", "c")
+    example = (ROOT / "conformance/examples/property_test.cpp").read_text()
+    assert example in blocks("docs/fuzzing.md", "cpp")
 
 
 def test_links_in_the_manual_lead_somewhere():
