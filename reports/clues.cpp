@@ -37,6 +37,8 @@ void keep_shared(Clues& clues, const Clues& more) {
   for (auto& [phrase, clue] : clues) clue.surprise += more.at(phrase).surprise;
 }
 
+bool is_telling(const Clue& clue) { return bits_of("", clue, 0, {}) >= kLeastBits; }
+
 std::vector<std::string> telling_clues(const Clues& shared, std::uint64_t failures,
                                        const TraitCensus& passing) {
   std::multimap<double, const Clues::value_type*, std::greater<>> ranked;

@@ -21,6 +21,9 @@ struct TraitCensus {
 // Keeps the clues that both have, and adds up their surprise.
 void keep_shared(Clues& clues, const Clues& more);
 
+// For a clue about lanes.
+bool is_telling(const Clue& clue);
+
 // Phrases such as "only when broadcasting", the most telling first.
 std::vector<std::string> telling_clues(const Clues& shared, std::uint64_t failures,
                                        const TraitCensus& passing);

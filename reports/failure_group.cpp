@@ -104,7 +104,6 @@ bool FailureGroup::offer_shrunk(const Verdict::Evidence& evidence) {
   keep_shared(matches, evidence.failure.matches);
   std::erase_if(clues,
                 [&](const auto& clue) { return !evidence.failure.clues.contains(clue.first); });
-  if (errors && evidence.failure.errors) errors->include(*evidence.failure.errors);
   if (smallest.is_shrunk && smallest.size <= size_of(evidence.golden)) return false;
   smallest = example_of(evidence);
   smallest.is_shrunk = true;

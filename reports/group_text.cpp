@@ -26,12 +26,13 @@ std::string commonest(const Counts& counts) {
 
 std::string title_of(const Report& report, const Report::Group& entry) {
   const auto& [key, group] = entry;
-  // A campaign's group takes its type from the shrunk case, which the others need not share.
+  // A campaign's group takes its type from a shrunk case, which the others need not share.
+  const std::string type = group.types.size() > 1 ? "" : " " + key.subject.type;
   const std::string share =
       report.context.campaign
           ? counted(group.cases, "case")
           : text(with_commas(group.cases), " of ", counted(report.judged(key.subject), "case"));
-  return text(key.subject.op, " ", key.subject.type, ": ", share, ", ", headline(key, group));
+  return text(key.subject.op, type, ": ", share, ", ", headline(key, group));
 }
 
 std::vector<std::string> telling_clues(const Report& report, const Report::Group& entry) {
@@ -57,7 +58,11 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   }
   if (!context.campaign) lines.push_back({"families", commonest(group.families)});
   if (group.types.size() > 1) lines.push_back({"types", commonest(group.types)});
-  lines.push_back({"replay", replay_command(context, example), true});
+  const std::string replay = replay_command(context, example);
+  lines.push_back({"replay", replay, true});
+  if (replay.empty() && context.campaign)
+    lines.push_back(
+        {"note", "it is too large to print; repeat with --corpus or --report to keep it"});
   if (!example.files.reproducer.empty() && !context.reproduce.empty())
     lines.push_back(
         {"alone", text(context.reproduce, " ", shell_quoted(example.files.reproducer)), true});

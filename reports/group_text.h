@@ -8,7 +8,7 @@
 
 namespace assay {
 
-// "tfl.sub i8: 212 of 1,840 cases, always off by 1"
+// "OP TYPE: 212 of 1,840 cases, always off by 1"
 std::string title_of(const Report& report, const Report::Group& entry);
 
 std::vector<std::string> telling_clues(const Report& report, const Report::Group& entry);

@@ -36,7 +36,10 @@ void write_campaign(JsonWriter& out, const CampaignRecord& record) {
   out.begin_object().member("cases", record.cases).member("timed", record.is_timed);
   out.member("corpus", record.corpus).member("replayed", record.replayed);
   out.member("saved", record.saved).member("branches", record.branches);
-  out.key("unreached").list(record.unreached);
+  out.member("known", record.known)
+      .member("had_a_corpus", record.had_a_corpus)
+      .key("unreached")
+      .list(record.unreached);
   out.key("shrink_milliseconds").list(record.shrink_milliseconds).end_object();
 }
 

@@ -66,6 +66,8 @@ struct CampaignRecord {
   std::uint64_t branches = 0;  // rules and traits
   std::vector<std::string> unreached = {};
   std::vector<std::uint64_t> shrink_milliseconds = {};
+  std::string known = {};     // the file
+  bool had_a_corpus = false;  // with cases, which were mutated
 };
 
 struct RunContext {

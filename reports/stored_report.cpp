@@ -111,7 +111,8 @@ CampaignRecord campaign_of(Json json) {
   return {number_at(json, "cases"),    flag_at(json, "timed"),
           number_at(json, "replayed"), text_at(json, "corpus"),
           number_at(json, "saved"),    number_at(json, "branches"),
-          texts_at(json, "unreached"), numbers_at(json, "shrink_milliseconds")};
+          texts_at(json, "unreached"), numbers_at(json, "shrink_milliseconds"),
+          text_at(json, "known"),      flag_at(json, "had_a_corpus")};
 }
 
 RunContext context_of(Json json) {
@@ -220,6 +221,18 @@ FailureFiles files_of(Json failure, const fs::path& folder) {
   return {file, fs::exists(reproducer) ? reproducer : ""};
 }
 
+void check_sums(Json json, const Report& report) {
+  Tally rows;
+  for (const auto& [subject, tally] : report.by_type) rows.add(tally);
+  std::uint64_t grouped = 0;
+  for (const Report::Group* entry : report.gating_groups()) grouped += entry->second.cases;
+  const std::uint64_t listed = report.context.campaign ? report.gating_groups().size() : grouped;
+  if (rows.passed != report.total.passed || rows.failed != report.total.failed ||
+      grouped != report.total.failed || json.at("failures").size("failures") != listed) {
+    json.fail("the report is damaged: its types, groups and failures do not add up to its summary");
+  }
+}
+
 Json only_object(JsonReader& reader, const fs::path& file) {
   const std::optional<Json> json = reader.next(kMaxReportBytes);
   if (!json) throw Error(file.string() + ": is empty");
@@ -254,6 +267,7 @@ Report StoredReport::read() const {
   each_at(json_, "known_failures", [&](Json note) { report.known.push_back(note_of(note)); });
   each_at(json_, "fixed", [&](Json note) { report.fixed.push_back(note_of(note)); });
   each_at(json_, "groups", [&](Json group) { read_group(group, file_.parent_path(), report); });
+  check_sums(json_, report);
 
   // An earlier release named an example's file only among the failures.
   for (auto& [key, group] : report.groups) {

@@ -195,7 +195,12 @@ std::string repeat_command(const RunContext& context) {
   for (std::string op; ops >> op;) command += " --op " + shell_quoted(op);
   if (const auto [index, count] = context.shard; count > 1)
     command += text(" --shard ", index, "/", count);
-  return command + replay_flags(context);
+  const CampaignRecord& record = *context.campaign;
+  if (!record.known.empty()) command += " --known " + shell_quoted(record.known);
+  command += replay_flags(context);
+  if (record.had_a_corpus) command += " --corpus " + shell_quoted(record.corpus);
+  if (record.had_a_corpus && record.saved > 0) command += "  # without the files just added";
+  return command;
 }
 
 }  // namespace assay

@@ -50,6 +50,7 @@ struct FuzzOptions {
 
 struct ScoreOptions {
   std::string budget;
+  std::string limits;
   double at_least = 0;
   bool json = false;
 };

@@ -48,7 +48,8 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   Recorder recorder({"fuzz", kSuiteVersion, profile.name}, select, judge);
   RunContext& context = recorder.context();
   context.seed = options.seed.value_or(judge.shard.empty() ? std::random_device()() : 0);
-  context.campaign = CampaignRecord{.is_timed = time.has_value(), .corpus = options.corpus};
+  context.campaign =
+      CampaignRecord{.is_timed = time.has_value(), .corpus = options.corpus, .known = judge.known};
   context.plan["--cases"] = options.cases ? text(*options.cases) : "";
   context.plan["--time"] = time ? text(time->count()) : "";
   Backend backend(run, select, recorder);
@@ -62,6 +63,8 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   std::erase_if(replays, [&](const Corpus::Entry& entry) {
     return std::ranges::count(ops, entry.golden.test.op) == 0;
   });
+
+  context.campaign->had_a_corpus = !replays.empty();
 
   recorder.start_clock();
   const Campaign campaign{
@@ -80,8 +83,10 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   } catch (const Interrupted&) {
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
     // cut short must not pass for a whole one.
-    if (context.shard.count == 1 && recorder.report().total.judged() > 0) recorder.finish();
+    const bool reports = context.shard.count == 1 && recorder.report().total.judged() > 0;
+    if (reports) recorder.finish();
     std::fflush(stdout);
+    warn(reports ? "interrupted; this is the campaign so far" : "interrupted; there is no report");
     throw;
   }
   join_groups_of_one_match(recorder.report());

@@ -156,6 +156,7 @@ void add_score(CLI::App& app, Arguments& a) {
   add_selection(command, a.select);
   add_text(command, "--budget", "BYTES", a.score.budget,
            "Only what `gen --format c` would choose of them");
+  add_text(command, "--limits", "TEXT", a.score.limits, "Only cases within these, as for gen");
   command->add_option("--at-least", a.score.at_least, "Exit with 1 if the score is lower")
       ->type_name("PERCENT")
       ->check(CLI::Range(0.0, 100.0).description(""));

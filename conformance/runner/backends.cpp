@@ -6,6 +6,11 @@
 #include <array>
 #include <filesystem>
 
+#include <unistd.h>
+
+#include <iomanip>
+#include <sstream>
+
 #include "conformance/runner/connection.h"
 #include "conformance/runner/emulated.h"
 #include "conformance/runner/mlir_backends.h"
@@ -77,6 +82,18 @@ std::vector<std::string> user_command(const std::string& command) {
   return {"/bin/sh", "-c", is_simple ? "exec " + command : command};
 }
 
+// For the report to record, where the command starts with a path.
+std::vector<std::string> program_of(const std::string& command) {
+  std::string first;
+  std::istringstream(command) >> std::quoted(first, '\'');
+  for (const std::string& path : {command, first}) {
+    if (path.find('/') != std::string::npos && access(path.c_str(), R_OK) == 0 &&
+        fs::is_regular_file(path))
+      return {path};
+  }
+  return {};
+}
+
 // Only the backend itself knows whether this machine can run it.
 std::string why_missing(const BuiltIn& backend) {
   try {
@@ -115,7 +132,8 @@ std::vector<BackendListing> list_backends() {
 BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree) {
   if (!mlir_tree.empty() && !same_letters(spec.substr(0, 5), "mlir:"))
     throw Error("--mlir-build is for the mlir: backends");
-  if (const auto command = after("exec:", spec)) return {{{user_command(*command)}}};
+  if (const auto command = after("exec:", spec))
+    return {{{user_command(*command)}}, program_of(*command)};
   if (same_letters(spec.substr(0, 6), "fault:")) {
     const std::string name = "fault:" + find_named("fault", all_faults(), spec.substr(6)).name;
     return {{{built_in_command({name, "", "the packages of tools/run"})}}};

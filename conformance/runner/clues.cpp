@@ -17,6 +17,7 @@ namespace {
 constexpr std::uint64_t kOneSampledIn = 8;
 // The lanes of one case do not fail independently, so only so many count.
 constexpr std::size_t kMostTellingLanes = 4;
+constexpr Bits kLargestDirectedError = 4;
 
 class LaneClues {
  public:
@@ -38,6 +39,8 @@ class LaneClues {
     add_in_a_row("in the first lane of a row", [](Size at, Size) { return at == 0; });
     add_in_a_row("in the last lane of a row", [](Size at, Size row) { return at + 1 == row; });
     for (Size width = 4; width <= 64; width *= 2) {
+      add_in_a_row(text("in the first ", width, " lanes of a row"),
+                   [=](Size at, Size) { return at < width; });
       add_in_a_row(text("in tail lanes, past the last multiple of ", width),
                    [=](Size at, Size row) { return at >= row / width * width; });
       add_in_a_row(text("in the vector body, before the last multiple of ", width),
@@ -96,12 +99,12 @@ class LaneClues {
 
 }  // namespace
 
-std::vector<std::string_view> trait_phrases(const Case& any) {
+std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out) {
   const Traits& traits = traits_of(*any.op);
   const TraitSet set = traits.of_case && any.op->has_answer(any) ? traits.of_case(any) : 0;
   std::vector<std::string_view> phrases;
   for (std::size_t i = 0; i < traits.case_phrases.size(); ++i) {
-    if ((set >> i & 1) != 0) phrases.push_back(traits.case_phrases[i]);
+    if (((set & ~left_out) >> i & 1) != 0) phrases.push_back(traits.case_phrases[i]);
   }
   return phrases;
 }
@@ -117,7 +120,10 @@ Clues clues_in(const Verdict::Evidence& evidence) {
   lanes.add_positions();
   if (!evidence.failure.errors) return clues;
   if (test.op->has_answer(test)) lanes.add_values(test);
-  if (test.op->is_elementwise) lanes.add_direction();
+  // The direction of garbage tells only of the data.
+  const ErrorSpan& errors = *evidence.failure.errors;
+  if (test.op->is_elementwise && !errors.unmeasured && errors.greatest <= kLargestDirectedError)
+    lanes.add_direction();
   return clues;
 }
 

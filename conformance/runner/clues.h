@@ -3,12 +3,13 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzz/family/traits.h"
 #include "reports/verdict.h"
 
 namespace assay {
 
 // The phrases of the traits of the whole case.
-std::vector<std::string_view> trait_phrases(const Case& any);
+std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out = 0);
 
 // Those, and what every wrong lane has: its place, its values, the direction of its error.
 Clues clues_in(const Verdict::Evidence& evidence);

@@ -7,6 +7,7 @@
 #include "fuzz/family/edits.h"
 #include "fuzz/registry/generators.h"
 #include "reference/registry/registry.h"
+#include "reports/clues.h"
 
 namespace assay {
 namespace {
@@ -97,8 +98,14 @@ void CrossExamination::conclude() {
   group_.are_matches_tested = true;
   std::vector<Match>& matches = group_.matches;
   if (confirmations_ < kLeastConfirmations || group_.is_flaky) matches.clear();
+  // A profile that only some lanes follow is believable only if something says which.
   const auto is_whole = [](const Match& match) { return !match.is_partial; };
-  if (std::ranges::any_of(matches, is_whole)) std::erase_if(matches, std::not_fn(is_whole));
+  const bool has_a_place =
+      group_.when != WrongWhen::always || std::ranges::any_of(group_.clues, [](const auto& clue) {
+        return clue.second.topic == Clue::Topic::position && is_telling(clue.second);
+      });
+  if (!has_a_place || std::ranges::any_of(matches, is_whole))
+    std::erase_if(matches, std::not_fn(is_whole));
   // A profile is a real implementation, and the first has the fewest choices.
   const bool has_profile = !matches.empty() && matches[0].model.starts_with("profile:");
   matches.resize(std::min(matches.size(), has_profile ? 1 : kMostNamed));

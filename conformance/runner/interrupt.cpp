@@ -3,18 +3,29 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdint>
+#include <ctime>
 
 namespace assay {
 namespace {
 
+constexpr std::int64_t kSameSignalMilliseconds = 250;
+
 std::atomic<int> received{0};
+std::atomic<std::int64_t> first_signal_at{0};
 std::array<std::atomic<pid_t>, kMostBackends> groups{};
 
 void on_signal(int number) {
   for (const std::atomic<pid_t>& slot : groups) {
     if (const pid_t group = slot.load(); group != 0) kill(-group, SIGKILL);
   }
-  if (received.exchange(number) != 0) {
+  // timeout(1) sends one signal twice, to us and to our group.
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  const std::int64_t milliseconds = std::int64_t{now.tv_sec} * 1000 + now.tv_nsec / 1000000;
+  if (std::int64_t unset = 0; first_signal_at.compare_exchange_strong(unset, milliseconds)) {
+    received = number;
+  } else if (milliseconds - first_signal_at > kSameSignalMilliseconds) {
     std::signal(number, SIG_DFL);
     std::raise(number);
   }

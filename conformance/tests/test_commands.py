@@ -228,7 +228,7 @@ def test_printed_commands_work_for_any_id(report):
         shlex.split(text.split(label)[1].splitlines()[0]) for label in ("replay:", "explain:")
     )
     assert "1 of 1 case failed" in assay(*replay[1:], status=1).stdout
-    assert "Element 4 at [4]: 104 - 5" in assay(*explain[1:]).stdout
+    assert f"Element 4 at [4]: {'0 - 0' if report else '104 - 5'}" in assay(*explain[1:]).stdout
 
 
 def test_explain():

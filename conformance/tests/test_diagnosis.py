@@ -31,12 +31,12 @@ def test_an_uncatalogued_kernel_gets_true_clues_and_no_cause(slip, shared):
 
 
 def test_a_fault_that_fits_every_failure_is_not_named_if_other_cases_contradict_it():
-    _, report = report_of("run", "--backend", "fault:sub-output-shift-ties-up", *I8, status=1)
+    _, report = report_of("run", "--backend", "fault:sub-shift-ties-up", *I8, status=1)
     cases = [failure["case"] for failure in report["failures"]]
     with_offset = [case for case in cases if case["outputs"][0]["zero_point"] != 0][:50]
     vectors = ("--vectors", write_lines("ties.jsonl", with_offset))
-    _, real = only_group("fault:sub-output-shift-ties-up", *vectors)
-    assert [match.split()[1] for match in real["matches"]] == ["sub-output-shift-ties-up"]
+    _, real = only_group("fault:sub-shift-ties-up", *vectors)
+    assert [match.split()[1] for match in real["matches"]] == ["sub-shift-ties-up"]
     _, lookalike = only_group(built_backend("uncatalogued", "ties-up-with-output-offset"), *vectors)
     assert lookalike["cases"] == real["cases"] == 50
     assert lookalike["matches"] == []
@@ -74,7 +74,7 @@ def test_check_names_a_model_too():
 def test_run_shrinks_each_group_and_the_result_replays():
     large = ("--filter", "tfl.sub/i8/all-pairs/*")
     _, group = only_group(built_backend("miscomputing", "one-pair"), *large)
-    assert group["smallest"]["operands"] == "(-77) - 101 at scales 1, 1 -> 1"
+    assert group["smallest"]["operands"] == "(-77) - 101 at scales 1, 1 -> 2"
     (case,) = read_lines("report/smallest/1.jsonl")
     assert case["inputs"][0]["shape"] == [1]
     backend = built_backend("miscomputing", "one-pair")

@@ -24,15 +24,15 @@ def test_without_a_slip_the_kernels_pass():
 @pytest.mark.parametrize(
     ("slip", "family", "match"),
     [
-        ("ties-away", "arith.subf/f16/ties", "rounding ties away from zero"),
+        ("ties-away", "arith.subf/f16/ties", "fault subf-ties-away"),
         ("no-sticky", "arith.subf/f16/ties", None),
-        ("saturates", "arith.subf/f16/overflow", None),
-        ("zero-sign", "arith.subf/f16/zeros", "-0 coming out as +0"),
+        ("saturates", "arith.subf/f16/overflow", "fault subf-saturates"),
+        ("zero-sign", "arith.subf/f16/zeros", "fault subf-loses-negative-zero"),
         ("flushes", "arith.subf/f16/subnormals", "profile flush-subnormals"),
-        ("tail-flushes", "arith.subf/f16/lengths", "profile flush-subnormals"),
+        ("tail-flushes", "arith.subf/f16/lengths", "fault subf-tail-flushes"),
         ("signed-position", "vector.extractelement/f32/unsigned", None),
         ("unchecked-position", "vector.extractelement/f32/poison", None),
-        ("quiets", "vector.extractelement/f32/special-values", None),
+        ("quiets", "vector.extractelement/f32/special-values", "fault extract-quiets-nan"),
     ],
 )
 def test_slip_is_caught_by_its_family_and_no_false_cause_is_named(slip, family, match):
@@ -44,7 +44,7 @@ def test_flushing_is_exact_under_its_profile_and_nothing_else_is():
     run("flushes", *F16, "--profile", "flush-subnormals", status=0)
     run("tail-flushes", *F16, "--profile", "flush-subnormals", status=1)
     text, _ = run("none", *F16, "--profile", "Flush-Subnormals", status=1)
-    assert "explain report/failures/" in text
+    assert "explain report/smallest/" in text
     assert ".jsonl --profile flush-subnormals" in text
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 import time
@@ -55,6 +56,14 @@ def test_a_seed_and_a_count_repeat_it_whatever_the_jobs():
     assert timeless(again) == timeless(first)
     assert corpus() == found
     assert fuzz(TWO_BUGS, "--seed", int(seed) + 1)[1]["suite_hash"] != first["suite_hash"]
+
+
+def test_the_printed_repeat_keeps_the_corpus_that_was_mutated():
+    backend = built_backend("uncatalogued", "a-is-100")
+    fuzz(backend, "--seed", 1, "--corpus", "corpus")
+    text, first = fuzz(backend, "--corpus", "corpus")
+    _, again = report_of(*shlex.split(re.search(r"Repeat: assay (.*)", text)[1]), status=1)
+    assert (again["summary"], again["suite_hash"]) == (first["summary"], first["suite_hash"])
 
 
 def test_a_timed_campaign_says_how_to_repeat_it():
@@ -113,7 +122,7 @@ def test_the_corpus_survives_two_writers_and_their_end(stop):
     deadline = time.monotonic() + 120
     while len(list(Path("corpus").glob("*.jsonl"))) < 2 and time.monotonic() < deadline:
         time.sleep(0.05)
-    for writer in writers:
+    for writer in 2 * writers:  # as timeout(1) does
         writer.send_signal(stop)
     printed = "".join(writer.communicate()[0] for writer in writers)
     assert [writer.returncode for writer in writers] == [-stop, -stop]

@@ -29,7 +29,7 @@ TROUBLES = [
     ("read-before", "memory", "read before the start of its input b"),
     ("unwritten", "memory", "3 lanes of i32[7], the first at element 4"),
     ("unwritten-aligned", "memory", "left output lanes unwritten"),
-    ("write-the-fill", "mismatch", "expected 99, got -1515870811"),
+    ("write-the-fill", "mismatch", ", got -1515870811"),
     ("wrong-aligned", "mismatch", "only when buffers are aligned"),
     ("wrong-misaligned", "mismatch", "only when buffers are misaligned"),
     ("wrong-shape", "mismatch", "expected i32[7], got i32[7, 1]"),

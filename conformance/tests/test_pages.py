@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 HOSTILE = '<img src=x onerror="document.title=1">]]></failure>&amp;`|` [a](b) \x01\x1b[31m\n# é'
-TIES = ("--backend", "fault:sub-output-shift-ties-up", "--filter", "tfl.sub/*/*-ties/*")
+TIES = ("--backend", "fault:sub-shift-ties-up", "--filter", "tfl.sub/*/*-ties/*")
 
 
 def chromium(*flags):

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ROOT, assay, built_backend, read_lines, report_of, rows, write_lines
+from harness import BUILD, ROOT, assay, built_backend, read_lines, report_of, rows, write_lines
 
 BACKEND = ("--backend", built_backend("uncatalogued", "ties-up-in-odd-lanes"))
 RUN = ("run", *BACKEND, "--filter", "tfl.sub/i8/*ties/*", "--filter", "*/ui8/lengths/*")
@@ -34,6 +34,7 @@ def test_shards_are_balanced_and_add_up(command):
     merged = load("merged")
     for key in ("summary", "suite_hash", "by_type", "apart", "why_unsupported", "shard", "verdict"):
         assert merged[key] == whole[key], key
+    assert len(merged["groups"]) == 1
     for key in ("cause", "cases", "shared", "families"):
         assert [g[key] for g in merged["groups"]] == [g[key] for g in whole["groups"]], key
     assert merged["groups"][0]["state"]["wrong_pairs"] == whole["groups"][0]["state"]["wrong_pairs"]
@@ -67,6 +68,19 @@ def test_a_missing_repeated_or_mismatched_shard_is_refused():
     assert "would replace" in assay("report", "s1", "s2", "s3", "--out", "s2", status=2).stderr
     Path("s2/report.json").write_text(Path("s2/report.json").read_text()[:300])
     assert "s2/report.json:1" in refusal("s1", "s2", "s3")
+
+
+def test_shards_of_another_kernel_or_with_parts_cut_out_are_refused():
+    for index, slip in [(1, "tail"), (2, "broadcast")]:
+        Path("kernel").write_text(f"#!/bin/sh\nexec '{BUILD}/tests/uncatalogued' {slip}\n")
+        Path("kernel").chmod(0o755)
+        run = ("run", "--backend", "exec:./kernel", "--suite", "smoke", "--shard", f"{index}/2")
+        assay(*run, "--report", f"s{index}", status=1)
+    assert "the backend's binaries" in refusal("s1", "s2")
+    whole = load("s1")
+    for key in ("by_type", "groups", "failures"):
+        Path("s1/report.json").write_text(json.dumps(whole | {key: []}))
+        assert "do not add up" in refusal("s1", "s2")
 
 
 def test_campaigns_of_other_seeds_do_not_merge():

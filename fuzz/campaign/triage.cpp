@@ -23,12 +23,21 @@ GroupKey broadly(GroupKey key) {
 }
 
 // A pattern is a cause already.
-GroupKey look_of(const Verdict& failed) {
+GroupKey look_of(const Verdict& failed, TraitSet left_out = 0) {
   GroupKey key = GroupKey::of(failed);
   const auto& [golden, failure] = *failed.evidence;
   if (!failure.pattern.empty()) return key;
   key.needs = golden.test.op->is_elementwise && is_gross(failure) ? "a large error" : "anything";
-  for (const std::string_view phrase : trait_phrases(golden.test)) key.needs += text("; ", phrase);
+  for (const std::string_view phrase : trait_phrases(golden.test, left_out))
+    key.needs += text("; ", phrase);
+  return key;
+}
+
+GroupKey cause_in(const Verdict& shrunk) {
+  GroupKey key = look_of(shrunk, traits_of(*shrunk.op).incidental);
+  const Tensor* got = comparable_output(*shrunk.evidence);
+  if (key.pattern.empty() && shrunk.op->is_elementwise && got && got->size() > 1)
+    key.needs += "; several lanes";
   return key;
 }
 
@@ -94,7 +103,7 @@ void Triage::choose(std::vector<Suspect>& of_a_round) {
 
 GroupKey Triage::cause_of(const Suspect& suspect) {
   if (suspect.is_chosen) {
-    GroupKey cause = suspect.shrunk ? look_of(*suspect.shrunk) : GroupKey::of(suspect.verdict);
+    GroupKey cause = suspect.shrunk ? cause_in(*suspect.shrunk) : GroupKey::of(suspect.verdict);
     if (!suspect.shrunk) cause.needs = "flaky";
     cause =
         first_forms_.try_emplace(whatever_the_type(suspect.verdict, cause), cause).first->second;

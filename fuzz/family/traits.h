@@ -19,6 +19,9 @@ using TraitSet = std::uint64_t;
 struct Traits {
   std::vector<std::string_view> case_phrases = {};
   TraitSet (*of_case)(const Case& valid) = nullptr;
+  // Traits of its numbers, which shrinking often cannot take away without losing a delicate value.
+  // They do not tell two causes apart.
+  TraitSet incidental = 0;
 
   std::vector<std::string_view> lane_phrases = {};
   // A set for each lane of the first output.

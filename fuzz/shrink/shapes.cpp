@@ -3,6 +3,7 @@
 
 #include "fuzz/family/edits.h"
 #include "fuzz/shrink/reductions.h"
+#include "fuzz/shrink/shrink.h"
 #include "reference/core/op.h"
 #include "reference/families/broadcast.h"
 
@@ -32,7 +33,7 @@ void add_rows(std::vector<Case>& cases, const Case& valid, std::size_t lane) {
   for (const std::optional<Tensor>& input : valid.inputs)
     result = broadcast_shape(result, input->shape()).value();
   const std::size_t size = element_count(result);
-  if (lane >= size) return;
+  if (lane >= size || size > kLargestShrunkCase) return;
   const auto add = [&](std::size_t first, std::size_t count) {
     cases.push_back(
         with_each_input(valid, [&](const Tensor& x) { return row_of(x, result, first, count); }));
@@ -41,6 +42,8 @@ void add_rows(std::vector<Case>& cases, const Case& valid, std::size_t lane) {
   for (std::size_t width = 1; width < size && width <= 256; width *= 2)
     add(lane / width * width, std::min(width, size - lane / width * width));
   add(0, size);
+  cases.push_back(with_each_input(
+      valid, [&](const Tensor& x) { return reshaped(row_of(x, result, 0, size), result); }));
   // A flaw of the vector body needs a long row, but not the other values of it.
   cases.push_back(with_each_input(valid, [&](const Tensor& x) {
     return window(row_of(x, result, lane, 1), 0, 0, static_cast<std::int64_t>(size));
@@ -56,6 +59,7 @@ void add_crops(std::vector<Case>& cases, const Case& test, std::size_t from_righ
       return has_it ? window(x, x.rank() - from_right, first, count) : x;
     });
   };
+  if (extent == 0) cases.push_back(cropped(0, 1));
   for (const std::int64_t kept : shorter_extents(extent)) {
     cases.push_back(cropped(0, kept));
     cases.push_back(cropped(extent - kept, kept));

@@ -43,8 +43,10 @@ std::string unknown_name(std::string_view what, std::string_view name,
   name = name.substr(0, kLongestNameShown);
   std::string message = text("unknown ", what, " \"", name, "\"");
   if (known.empty()) return message;
-  const std::string_view nearest = std::ranges::min(
-      known, {}, [&](std::string_view candidate) { return edit_distance(name, candidate); });
+  const std::string_view nearest = std::ranges::min(known, {}, [&](std::string_view candidate) {
+    const bool is_its_end = name.size() > 1 && candidate.ends_with(name);
+    return std::pair(!is_its_end, edit_distance(name, candidate));
+  });
   return text(message, "; did you mean \"", nearest, "\"?");
 }
 

@@ -44,10 +44,10 @@ static assay_status run(assay_call* call) {
     const int64_t a = ((const int8_t*)in[0].data)[source(&in[0], y, i)];
     const int64_t b = ((const int8_t*)in[1].data)[source(&in[1], y, i)];
     const int64_t unit = (int64_t)1 << p.left_shift;
-    const int64_t u =
-        rescale((a + p.input1_offset) * unit, p.input1_multiplier, p.input1_shift, false);
-    const int64_t v =
-        rescale((b + p.input2_offset) * unit, p.input2_multiplier, p.input2_shift, false);
+    const int64_t u = rescale((a + p.input1_offset) * unit, p.input1_multiplier, p.input1_shift,
+                              ties_up_with_offset);
+    const int64_t v = rescale((b + p.input2_offset) * unit, p.input2_multiplier, p.input2_shift,
+                              ties_up_with_offset);
     const bool ties_up = ties_up_with_offset || (odd_ties_up && i % 2 == 1);
     int64_t result = rescale(u - v, p.output_multiplier, p.output_shift, ties_up) + p.output_offset;
     result += bias - (i >= tail) + (a == lucky_a);

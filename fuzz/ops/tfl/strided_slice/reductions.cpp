@@ -101,6 +101,11 @@ std::vector<Case> reductions(const Case& valid) {
       for (const std::int64_t end : {std::int64_t{1}, shape[axis]})
         cases.push_back(with_entry(valid, entry, {0, end, step}));
     }
+    // A stride needs an axis that is longer than it, so the two get short together.
+    for (const std::int64_t step : shorter_extents(std::min(std::abs(stride), shape[axis]))) {
+      cases.push_back(with_entry(valid, entry, {0, step + 1, step}));
+      cases.back().inputs[0] = window(*valid.inputs[0], axis, 0, step + 1);
+    }
     add_shorter(cases, valid, entry, axis);
   });
   return cases;

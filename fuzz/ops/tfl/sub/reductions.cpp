@@ -14,6 +14,9 @@ std::vector<Case> reductions(const Case& valid) {
       valid.inputs[1]->size() != 1) {
     return {};
   }
+  const ElementType type = valid.inputs[0]->type();
+  // An unsigned result needs room below zero.
+  const std::int32_t zero_point = type.is_signed() ? 0 : 1;
   std::vector<Case> cases;
   for (const Three& scales :
        {Three{1, 1, 1}, Three{1, 1, 2}, Three{1, 1, 4}, Three{2, 1, 2}, Three{1, 2, 2}}) {
@@ -23,7 +26,7 @@ std::vector<Case> reductions(const Case& valid) {
       test.inputs[1]->set_integer(0, b);
       test.inputs[0]->quantization = Quantization::per_tensor(scales[0], 0);
       test.inputs[1]->quantization = Quantization::per_tensor(scales[1], 0);
-      test.outputs = {{valid.inputs[0]->type(), Quantization::per_tensor(scales[2], 0)}};
+      test.outputs = {{type, Quantization::per_tensor(scales[2], zero_point)}};
     }
   }
   return cases;

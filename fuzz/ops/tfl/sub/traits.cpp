@@ -13,6 +13,8 @@
 namespace assay::tfl::sub {
 namespace {
 
+constexpr TraitSet kOfZeroPointsAndScales = 0b1111 << 5;
+
 // In the order of the phrases.
 enum class LaneTrait {
   negative_output_tie,
@@ -184,6 +186,7 @@ Traits traits() {
                   "with 65,536 lanes or more",
               },
           .of_case = of_case,
+          .incidental = kOfZeroPointsAndScales,
           .lane_phrases =
               {
                   "at negative ties of the output's shift",
