@@ -6,13 +6,15 @@
   run_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgmp-dev libhwy-dev libisl-dev
     libmpfr-dev libssl-dev libxxhash-dev libz3-dev nlohmann-json3-dev zlib1g-dev)
   test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
-    libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest)
+    libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest python3-yaml)
   # Only the end-to-end tests and the linter use these.
   page_packages=(chromium fonts-dejavu-core python3-lxml python3-markdown-it python3-pil python3-venv)
   mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
   cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu gcc-arm-none-eabi
     gcc-riscv64-unknown-elf picolibc-arm-none-eabi picolibc-riscv64-unknown-elf qemu-system-arm
     qemu-system-misc qemu-user)
+  # The test of tools/slurm starts its own daemons, and uses none that these may enable.
+  slurm_packages=(munge slurm-wlm)
   lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 }
 
