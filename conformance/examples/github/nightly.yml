@@ -1,0 +1,101 @@
+# A nightly campaign, for .github/workflows/. It expects assay in the folder or submodule assay/,
+# the backend in my_sub.c, and the known failures in known.jsonl, which may be empty.
+name: Campaign
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+# Of two campaigns at once, only one would pass its corpus on.
+concurrency: campaign
+
+env:
+  SEED: ${{ github.run_id }} # new each night, and the same in every shard and on a re-run
+  FUZZ_TIME: 30m
+
+jobs:
+  shard:
+    runs-on: ubuntu-latest
+    container: buildpack-deps:bookworm # Debian 12, whose packages tools/run installs
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          submodules: true
+      - name: Build assay
+        run: assay/tools/run --suite smoke
+      - name: Build the backend
+        run: cc -O2 my_sub.c -Iassay/conformance/kit/include -Lassay/build/lib -lassay_kit -o my_sub
+      - uses: actions/cache/restore@v4
+        with:
+          path: corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: corpus-
+      - name: Fuzz one shard
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+        # Status 1 means that failures were found, which is for the merge to say.
+        run: |
+          assay/build/bin/assay fuzz --backend exec:./my_sub --op tfl.sub --known known.jsonl \
+            --seed "$SEED" --time "$FUZZ_TIME" --corpus corpus \
+            --shard "$SHARD" --report report || [ $? = 1 ]
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: shard-${{ matrix.shard }}
+          path: |
+            report
+            corpus
+          overwrite: true
+
+  merge:
+    needs: shard
+    if: always()
+    runs-on: ubuntu-latest
+    container: buildpack-deps:bookworm
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          submodules: true
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      # The corpus is saved before the verdict, since it grows on the nights that fail.
+      - uses: actions/cache/restore@v4
+        with:
+          path: corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: corpus-
+      - name: Collect the corpus
+        # A file is named after its case, so two of one name are the same case.
+        run: |
+          mkdir -p corpus shards
+          find shards -path 'shards/*/corpus/*.jsonl' -exec cp {} corpus ';'
+      - uses: actions/cache/save@v4
+        with:
+          path: corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+      - name: Build assay
+        run: assay/tools/run --suite smoke
+      - name: Merge
+        run: assay/build/bin/assay report shards/*/report --out report
+      - name: Summarize
+        if: always()
+        run: |
+          { cat report/summary.md || echo "No report: see the log."; } >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: report
+          overwrite: true
