@@ -6,6 +6,7 @@
 
 #include "oracle/affine/judge.h"
 #include "reference/core/error.h"
+#include "reports/example.h"
 #include "reports/wording.h"
 #include "vectors/format/digest.h"
 
@@ -74,6 +75,14 @@ std::optional<Failure> compare(const ExpectedOutputs& expected, const std::vecto
   return std::nullopt;
 }
 
+// A wrong shape may be huge, and a report would then be too. The failure's detail still gives it.
+bool is_worth_keeping(const Golden& golden, const Computed& computed) {
+  constexpr std::size_t kAlwaysKept = 4096;
+  std::size_t lanes = 0;
+  for (const Tensor& output : computed.outputs) lanes += output.size();
+  return lanes <= kAlwaysKept || lanes <= 4 * size_of(golden);
+}
+
 // Messages that differ only in their numbers have one cause.
 std::string gist(std::string_view lead, std::string_view message) {
   std::string words;
@@ -118,7 +127,7 @@ std::optional<Failure> find_fault(const Golden& golden, const Computed& computed
   } else {
     throw Error(text(golden.test.id, ": ", golden.test.op->name, " is not judged by equivalence"));
   }
-  if (failure) failure->observed = computed;
+  if (failure) failure->observed = is_worth_keeping(golden, computed) ? computed : Computed{};
   return failure;
 }
 

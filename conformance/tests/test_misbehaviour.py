@@ -63,6 +63,13 @@ def test_memory_trouble_without_fences(mode):
     expect_only_row_7_to_fail(built_backend("misbehaving", mode, "small"), "memory", words)
 
 
+def test_a_large_wrong_shape_does_not_fill_the_report():
+    backend = built_backend("misbehaving", "large-shape")
+    text, _ = report_of("run", "--backend", backend, "--vectors", rows(), status=1)
+    assert "got i32[100000]" in text
+    assert Path("report/report.json").stat().st_size < 10000
+
+
 @pytest.mark.parametrize("mode", ["log", "legal-read-past", "needs-alignment"])
 def test_what_is_allowed(mode):
     assert (

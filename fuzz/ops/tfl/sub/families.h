@@ -10,5 +10,6 @@ Families plain_value_families();
 Families shape_families();  // ends with the next
 Families fast_path_families();
 Families domain_families();
+Families margin_families();
 
 }  // namespace assay::tfl::sub
