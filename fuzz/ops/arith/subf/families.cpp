@@ -4,6 +4,7 @@
 #include <array>
 
 #include "fuzz/family/values.h"
+#include "fuzz/ops/arith/subf/block_families.h"
 #include "fuzz/ops/arith/subf/hard_pairs.h"
 #include "fuzz/ops/arith/subf/narrow_families.h"
 #include "reference/core/sweep.h"
@@ -185,6 +186,7 @@ Families families() {
        for_each_type({*ElementType::named("f80")}, 2, 1)},
   };
   std::ranges::move(narrow_families(), std::back_inserter(all));
+  std::ranges::move(block_families(), std::back_inserter(all));
   std::ranges::move(sweep_families(), std::back_inserter(all));
   return all;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <iterator>
+#include <utility>
 #include <vector>
 
 #include "fuzz/ops/tfl/strided_slice/families.h"
@@ -116,6 +117,53 @@ Case mixed_entries(Draw& draw) {
   return recipe.make(draw);
 }
 
+// A constant input may be sliced ahead of time, by other code.
+Case constant_input(Draw& draw) {
+  Case test = ranges_over(draw.random, small_shape(draw.random, 1 + draw.digit(4))).make(draw);
+  test.inputs[0]->constant = true;
+  return test;
+}
+
+// Rows of about 2^k elements, cut from longer ones so that they cannot be merged.
+Case cropped_rows(Draw& draw) {
+  const std::int64_t beside = draw.each(std::array{0, 1, -1});
+  const std::int64_t length = (std::int64_t{32} << draw.digit(9)) + beside;
+  const std::int64_t before = draw.digit(2) == 0 ? draw.random.between(0, 1) : 3;
+  const std::int64_t after = before == 0 ? 1 : draw.random.between(0, 1);
+  return Recipe{{2, before + length + after}, {whole(2), {before, before + length}}}.make(draw);
+}
+
+// Every range of a few channels, under enough pixels for a vector loop.
+Case channel_ranges(Draw& draw) {
+  std::vector<std::pair<std::int64_t, RawEntry>> ranges;
+  for (const std::int64_t count : {4, 3, 2, 5, 8}) {
+    for (std::int64_t begin = 0; begin < count; ++begin) {
+      for (std::int64_t end = begin + 1; end <= count; ++end)
+        ranges.emplace_back(count, RawEntry{begin, end});
+    }
+  }
+  const auto [count, range] = draw.each(ranges);
+  const std::int64_t pixel_count = draw.random.pick({19, 35, 67});
+  Recipe recipe{draw.digit(2) == 0 ? Shape{1, draw.random.between(1, 2)}
+                                   : Shape(draw.random.below(2), 2)};
+  recipe.shape.push_back(pixel_count);
+  for (const std::int64_t extent : recipe.shape) recipe.entries.push_back(whole(extent));
+  recipe.shape.push_back(count);
+  recipe.entries.push_back(range);
+  return recipe.make(draw);
+}
+
+// A division by a reciprocal errs first where the span is at or beside a multiple of the stride.
+Case stride_multiples(Draw& draw) {
+  const auto stride = static_cast<std::int64_t>(2 + draw.digit(256));
+  const std::int64_t beside = draw.each(std::array{0, 1, -1});
+  const std::int64_t span = stride * draw.random.between(1, stride < 32 ? 40 : 3) + beside;
+  const bool backward = draw.random.one_in(4);
+  const RawEntry entry =
+      backward ? RawEntry{span - 1, -span - 1, -stride} : RawEntry{0, span, stride};
+  return Recipe{{span}, {entry}}.make(draw);
+}
+
 }  // namespace
 
 Families fast_path_families() {
@@ -139,6 +187,20 @@ Families fast_path_families() {
        "features that work alone but not together, or not at rank 5 or 6",
        mixed_entries,
        {{kI8, 300, 1}, {kF32, 100, 1}}},
+      {"constant-input", "a constant input that is sliced ahead wrongly", constant_input,
+       for_each_type({kI8, kI16, kF32, kI32}, 24, 1)},
+      {"cropped-rows",
+       "a limit on the bytes of one transfer, near a power of two",
+       cropped_rows,
+       {{kI8, 51, 1}, {kI16, 24, 1}, {kF32, 24, 1}, {kI64, 27, 1}}},
+      {"channel-ranges",
+       "a path for some channels of each pixel that ignores begin or end",
+       channel_ranges,
+       {{kI8, 210, 1}, {kUI8, 19, 1}, {kI16, 34, 1}, {kF32, 70, 1}}},
+      {"stride-multiples",
+       "a length from an inexact division, at each stride to 257",
+       stride_multiples,
+       {{kI8, 768, 1}}},
   };
 }
 

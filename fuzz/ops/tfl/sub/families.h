@@ -9,6 +9,8 @@ Families quantization_families();
 Families plain_value_families();
 Families shape_families();  // ends with the next
 Families fast_path_families();
+Families shortcut_families();
+Families rare_value_families();
 Families domain_families();
 Families margin_families();
 

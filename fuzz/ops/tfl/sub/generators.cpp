@@ -31,8 +31,9 @@ Scales any_scales(Random& random, ElementType type) {
 
 Families families() {
   Families all;
-  for (const Families& group : {shape_families(), plain_value_families(), rounding_families(),
-                                quantization_families(), domain_families(), margin_families()}) {
+  for (const Families& group :
+       {shape_families(), plain_value_families(), rounding_families(), quantization_families(),
+        shortcut_families(), rare_value_families(), domain_families(), margin_families()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

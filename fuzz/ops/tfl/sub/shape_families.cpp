@@ -1,5 +1,10 @@
 // Families aimed at loops and addressing.
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "fuzz/family/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
@@ -120,6 +125,38 @@ Case large(Draw& draw) {
   return recipe.make(draw.random);
 }
 
+// Each round has every remainder modulo 64. Those of equal shapes together have all modulo 256.
+Case long_remainders(Draw& draw) {
+  constexpr std::array<std::pair<std::int64_t, Axis>, 6> kRounds{{{128, Axis::both},
+                                                                  {320, Axis::both},
+                                                                  {192, Axis::b_stretches},
+                                                                  {256, Axis::a_stretches},
+                                                                  {448, Axis::both},
+                                                                  {512, Axis::both}}};
+  Recipe recipe = shapeless_recipe(draw);
+  const auto remainder = static_cast<std::int64_t>(1 + draw.digit(64));
+  const auto [blocks, axis] = draw.each(kRounds);
+  add_axis(recipe, axis, blocks + remainder);
+  return recipe.make(draw.random);
+}
+
+// Counts through the patterns of 2, 3 and 4 runs, with each run in turn past what 8 bits can count.
+Case long_run(Draw& draw) {
+  std::size_t runs = 2;
+  for (std::size_t patterns = 6; draw.rest >= patterns * runs; patterns *= 2, ++runs) {
+    draw.rest -= patterns * runs;
+  }
+  Recipe recipe = shapeless_recipe(draw);
+  recipe.activation = "NONE";
+  const std::size_t position = draw.digit(runs);
+  std::size_t kind = draw.digit(3);
+  for (std::size_t axis = 0; axis < runs; ++axis) {
+    if (axis > 0) kind = (kind + 1 + draw.digit(2)) % 3;
+    add_axis(recipe, static_cast<Axis>(kind), axis == position ? draw.random.between(257, 261) : 2);
+  }
+  return recipe.make(draw.random);
+}
+
 }  // namespace
 
 Families shape_families() {
@@ -147,6 +184,14 @@ Families shape_families() {
        for_each_type(all, 24, 2)},
       {"empty", "a loop that always runs once", empty, for_each_type(all, 36, 3)},
       {"large", "a narrow counter or offset; a blocked loop", large, for_each_type(all, 8, 0)},
+      {"long-remainders",
+       "a wrong tail after a loop that is unrolled for long rows",
+       long_remainders,
+       {{kI8, 384, 1}, {kUI8, 64, 0}, {kI16, 256, 0}, {kF32, 256, 0}, {kI32, 64, 0}}},
+      {"long-run",
+       "an 8-bit counter in any one loop of any broadcast pattern",
+       long_run,
+       {{kI8, 144, 0}, {kUI8, 48, 0}, {kI16, 48, 0}, {kF32, 48, 0}, {kI32, 12, 0}, {kI64, 12, 0}}},
   };
   const Families fast_paths = fast_path_families();
   families.insert(families.end(), fast_paths.begin(), fast_paths.end());

@@ -1,4 +1,4 @@
-// Each lane is computed rightly, but the loop visits the wrong ones.
+// Each lane would be computed rightly, but the loop visits the wrong ones or skips some.
 #include <cstddef>
 #include <optional>
 
@@ -44,6 +44,24 @@ Span past_four_axes(const Tensor& a) {
   return {element_count({a.shape().end() - 4, a.shape().end()}), a.size()};
 }
 
+bool in_equal_block_of_8(const Case& valid, std::size_t index) {
+  const Tensor& a = *valid.inputs[0];
+  const std::size_t first = index - index % 8;
+  if (first + 8 > a.size()) return false;
+  for (std::size_t lane = first; lane < first + 8; ++lane) {
+    if (a.bits(lane) != valid.inputs[1]->bits(lane)) return false;
+  }
+  return true;
+}
+
+std::optional<Conduct> zeroing_equal_blocks(const Case& valid, Trace* trace) {
+  return computing(in_nearest_even, [&](const Lane& lane) {
+    Steps steps = lane.right();
+    if (in_equal_block_of_8(valid, lane.index)) steps.result = 0;
+    return steps;
+  })(valid, trace);
+}
+
 }  // namespace
 
 Faults loop_faults() {
@@ -58,6 +76,8 @@ Faults loop_faults() {
        suffering(Mishap::writes_past_output, [](const Tensor& a) { return a.size() % 4 != 0; })},
       {"subf-crashes-when-empty", "the loop tests its count only after the first lane",
        suffering(Mishap::crashes, [](const Tensor& a) { return a.size() == 0; })},
+      {"subf-equal-blocks-zero", "blocks of 8 with equal bits give 0, even for infinities and nans",
+       zeroing_equal_blocks},
   };
 }
 

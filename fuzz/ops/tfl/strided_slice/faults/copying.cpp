@@ -83,6 +83,21 @@ bool loads_past_last_pair(const Job& job) {
       });
 }
 
+bool has_cropped_rows(const Job& job) {
+  return has_several_rows(job) && job.row_stride == 1 && !has_whole_rows(job);
+}
+
+bool past_255_bytes(const Job& job, std::size_t lane) {
+  return (job.column(lane) + 1) * job.x.type().bytes() > 255;
+}
+
+bool takes_three_of_four_channels(const Job& job) {
+  return has_cropped_rows(job) && job.row == 3 && job.x.shape().back() == 4 &&
+         walk_over_rows(job).stride == 1 && walk_over_rows(job).length >= 16;
+}
+
+void start_row_at_0(const Job& /*job*/, std::vector<Walk>& walks) { walks.back().start = 0; }
+
 }  // namespace
 
 Faults copy_faults() {
@@ -153,6 +168,13 @@ Faults copy_faults() {
       make_fault(
           "slice-empty-input-crashes", "an extent of 0 is divided by",
           {.applies = [](const Job& job) { return job.x.size() == 0; }, .mishap = Mishap::crashes}),
+      make_fault(
+          "slice-cropped-row-cut", "a cropped row is one transfer, of at most 255 bytes",
+          {.applies = [](const Job& job) { return has_cropped_rows(job) && row_bytes(job) > 255; },
+           .skips = past_255_bytes}),
+      make_fault("slice-three-channels-ignore-begin",
+                 "the vector path that takes 3 channels of 4 always takes the first 3",
+                 {.applies = takes_three_of_four_channels, .rewalk = start_row_at_0}),
   };
 }
 

@@ -94,6 +94,14 @@ bool has_least_stride(const Job& job) {
 
 void start_outermost_at_0(const Job& /*job*/, std::vector<Walk>& walks) { walks[0].start = 0; }
 
+Walk length_by_reciprocal(const Axis& axis) {
+  const std::int64_t step = std::abs(axis.entry.stride);
+  if (axis.right.length == 0 || step > UINT8_MAX) return axis.right;
+  const std::int64_t reciprocal = (65536 + step - 1) / step;
+  const std::int64_t sum = std::abs(axis.stop() - axis.right.start) + step - 1;
+  return {axis.right.start, axis.entry.stride, sum * reciprocal >> 16};
+}
+
 }  // namespace
 
 Faults index_faults() {
@@ -145,6 +153,9 @@ Faults index_faults() {
                         return job.x.rank() + job.slice.count(Entry::Kind::new_axis) > 5;
                       },
                   .mishap = Mishap::crashes}),
+      make_fault("slice-length-by-reciprocal",
+                 "the length comes from a 16-bit reciprocal of a stride below 256",
+                 {.range = length_by_reciprocal}),
   };
 }
 

@@ -56,6 +56,14 @@ bool in_last_row_of_eight(const Job& job, std::size_t lane) {
 
 std::size_t row_before(const Job& job, std::size_t lane) { return lane - job.row; }
 
+bool has_long_outer_loop(const Job& job) {
+  return job.lanes > 0 && broadcast_runs(job.a.shape(), job.b.shape()) >= 3 && job.shape[0] > 256;
+}
+
+std::size_t outer_index_wrapped(const Job& job, std::size_t lane) {
+  return lane % (job.lanes / job.shape[0] * 256);
+}
+
 }  // namespace
 
 Faults broadcast_faults() {
@@ -103,6 +111,9 @@ Faults broadcast_faults() {
       make_fault("sub-rank-0-refused", "an operand of rank 0 is refused",
                  {.applies = [](const Job& job) { return job.a.rank() == 0 || job.b.rank() == 0; },
                   .mishap = Mishap::rejects}),
+      make_fault("sub-outer-counter-8-bit",
+                 "with three or more runs of broadcasting, the outermost index wraps at 256",
+                 {.applies = has_long_outer_loop, .reads_for = outer_index_wrapped}),
   };
 }
 

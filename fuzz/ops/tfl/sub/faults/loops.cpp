@@ -92,6 +92,12 @@ Faults loop_faults() {
       make_fault(
           "sub-empty-crashes", "a loop that always runs once crashes on an empty result",
           {.applies = [](const Job& job) { return job.lanes == 0; }, .mishap = Mishap::crashes}),
+      make_fault("sub-long-remainder-56",
+                 "past 128 lanes, a remainder of 56 after blocks of 64 loses its last 8",
+                 {.applies = [](const Job& job) { return job.row > 128 && job.row % 64 == 56; },
+                  .in_lane = [](const Job& job,
+                                std::size_t lane) { return job.column(lane) + 8 >= job.row; },
+                  .skips_store = true}),
   };
 }
 

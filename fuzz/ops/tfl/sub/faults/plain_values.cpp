@@ -1,4 +1,5 @@
 // Faults in the types that are not quantized.
+#include <cstddef>
 #include <cstdint>
 
 #include "fuzz/ops/tfl/sub/faults/arithmetic.h"
@@ -62,6 +63,21 @@ std::int64_t clamp_to_32_bits(std::int64_t x, std::int64_t low, std::int64_t hig
 
 bool is_i64(const Job& job) { return job.type() == kI64; }
 
+bool has_column_of_b(const Job& job) {
+  return job.type() == kF32 && job.repeated == Job::Repeated::b && job.b.size() > 1 &&
+         job.b.size() * job.row == job.lanes;
+}
+
+bool follows_other_zero(const Job& job, std::size_t lane) {
+  const std::size_t row = lane / job.row;
+  if (row == 0) return false;
+  return job.b.bits(row) != job.b.bits(row - 1) && (job.b.bits(row) | job.b.bits(row - 1)) == kSign;
+}
+
+std::uint32_t with_b_negated(std::uint32_t a, std::uint32_t b) {
+  return kArithmetic.subtract(a, b ^ kSign, Rounding::to_nearest_even).result;
+}
+
 }  // namespace
 
 Faults plain_value_faults() {
@@ -99,6 +115,14 @@ Faults plain_value_faults() {
                  {.applies = is_i64, .arithmetic = on_integers({.subtract = through_f64})}),
       make_fault("sub-i64-bounds-of-i32", "i64 is clamped to the limits of i32",
                  {.applies = is_i64, .arithmetic = on_integers({.clamp = clamp_to_32_bits})}),
+      make_fault("sub-long-path-flushes", "the path for 1024 lanes or more flushes subnormals",
+                 {.applies = [](const Job& job) { return job.lanes >= 1024; },
+                  .arithmetic = on_floats({.prepare = flush})}),
+      make_fault("sub-equal-splat-reused",
+                 "a broadcast b is kept if the next compares equal, as 0 and -0 do",
+                 {.applies = has_column_of_b,
+                  .in_lane = follows_other_zero,
+                  .arithmetic = on_floats({.subtract = with_b_negated})}),
   };
 }
 

@@ -1,6 +1,8 @@
 // Faults in the general path's bounds, and in its narrow intermediate values.
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <variant>
 
 #include "fuzz/ops/tfl/sub/faults/arithmetic.h"
 #include "fuzz/ops/tfl/sub/faults/subjects.h"
@@ -96,6 +98,46 @@ LaneRule negating_b_first(const Job& job) {
   };
 }
 
+bool in_block_of_zero_b(const Job& job, std::size_t lane) {
+  if (!job.in_body(lane, 16)) return false;
+  return std::ranges::all_of(job.b.bytes().subspan(lane - lane % 16, 16),
+                             [](std::uint8_t byte) { return byte == 0; });
+}
+
+void drop_b_zero_point(General& path, const Job& /*job*/) { path.b_zero_point = 0; }
+
+LaneRule short_of_widest_difference(const Job& job) {
+  const Scales scales = scales_of(job.test);
+  const ElementType type = job.type();
+  if (scales.a.zero_point != type.min() || scales.b.zero_point != type.max()) return {};
+  return [rule = right_rule(job), type](Bits a, Bits b, Trace* trace) {
+    const bool widest = type.integer(a) == type.max() && type.integer(b) == type.min();
+    return rule(widest ? a - 1 : a, b, trace);
+  };
+}
+
+// Only a pair of least values overflows a multiply-add of 16-bit pairs.
+bool ends_least_pair(const Job& job, std::size_t lane) {
+  return lane % 2 == 1 && job.a.integer(lane - 1) == INT16_MIN &&
+         job.a.integer(lane) == INT16_MIN && job.b.integer(lane) == INT16_MAX;
+}
+
+LaneRule raising_a(const Job& job) {
+  return [rule = right_rule(job)](Bits a, Bits b, Trace* trace) { return rule(a + 1, b, trace); };
+}
+
+// The negation of -128 wraps, so it is subtracted as 128.
+LaneRule negating_b_in_8_bits(const Job& job) {
+  const auto* path = std::get_if<General>(&job.plan);
+  if (!path) return {};
+  General shifted = *path;
+  shifted.b_zero_point -= 256;
+  return [right = right_rule(job), wrapped = general_rule(shifted, kI8)](Bits a, Bits b,
+                                                                         Trace* trace) {
+    return kI8.integer(b) == INT8_MIN ? wrapped(a, b, trace) : right(a, b, trace);
+  };
+}
+
 }  // namespace
 
 Faults saturation_faults() {
@@ -142,6 +184,22 @@ Faults saturation_faults() {
                  "a single b is negated in its own type, where the least value saturates",
                  {.applies = [](const Job& job) { return job.b.size() == 1 && job.lanes > 1; },
                   .arithmetic = negating_b_first}),
+      make_fault("sub-constant-negated", "a constant b is negated ahead in i8, where -128 wraps",
+                 {.applies = [](const Job& job) { return job.type() == kI8 && job.b.constant; },
+                  .arithmetic = negating_b_in_8_bits}),
+      make_fault("sub-zero-block-skipped",
+                 "a block of 16 zero bytes in b is skipped, whatever its zero point",
+                 {.applies = [](const Job& job) { return is_8_bit(job) && !job.broadcasts(); },
+                  .in_lane = in_block_of_zero_b,
+                  .arithmetic = on_general_path({.prepare = drop_b_zero_point})}),
+      make_fault("sub-widest-difference-short",
+                 "centred operands of 255 and -255 are taken as 254 and -255",
+                 {.applies = is_8_bit, .arithmetic = short_of_widest_difference}),
+      make_fault("sub-least-pair-saturates",
+                 "a packed pair of -32768, less 32767, saturates in its second lane",
+                 {.applies = [](const Job& job) { return job.type() == kI16 && !job.broadcasts(); },
+                  .in_lane = ends_least_pair,
+                  .arithmetic = raising_a}),
   };
 }
 
