@@ -20,7 +20,10 @@ def only_group(backend, *selection):
     [
         ("tail", {"only in tail lanes, past the last multiple of 32", "always too low"}),
         ("broadcast", {"only when broadcasting", "always too high"}),
-        ("ties-up-in-odd-lanes", {"only at negative ties of the output's shift", "always too high"}),
+        (
+            "ties-up-in-odd-lanes",
+            {"only at negative ties of the output's shift", "always too high"},
+        ),
         ("a-is-100", {"always too high"}),
     ],
 )

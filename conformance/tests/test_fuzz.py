@@ -10,7 +10,17 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import ASSAY, BUILD, ROOT, SMOKE, assay, built_backend, read_lines, report_of, write_lines
+from harness import (
+    ASSAY,
+    BUILD,
+    ROOT,
+    SMOKE,
+    assay,
+    built_backend,
+    read_lines,
+    report_of,
+    write_lines,
+)
 
 TWO_BUGS = built_backend("uncatalogued", "a-is-100", "crash")
 
@@ -89,7 +99,9 @@ def test_without_a_report_or_a_corpus_the_printed_command_replays():
     commands = re.findall(r"  (replay|explain): +(.*)", text)
     assert len(commands) >= 4
     for label, command in commands:
-        done = subprocess.run(command, shell=True, env=environment, capture_output=True, check=False)
+        done = subprocess.run(
+            command, shell=True, env=environment, capture_output=True, check=False
+        )
         assert done.returncode == (label == "replay")
 
 

@@ -87,11 +87,15 @@ def test_ids_and_backend_output_stay_text(monkeypatch):
     lane = {"type": "i8", "shape": [1, 1, 1], "scale": 1, "zero_point": 0, "values": [0]}
     case = {"id": HOSTILE, "op": "tfl.sub", "inputs": [lane, lane]}
     vectors = write_lines("v.jsonl", [case | {"outputs": [{"type": "i8", "scale": 1}]}])
-    backend = f"""exec:printf '%s\\377\\n' "$BACKEND_NAME" >&2; '{BUILD}/tests/uncatalogued' crash"""
+    backend = (
+        f"""exec:printf '%s\\377\\n' "$BACKEND_NAME" >&2; '{BUILD}/tests/uncatalogued' crash"""
+    )
     report_of("run", "--backend", backend, "--vectors", vectors, status=1)
     start = HOSTILE.split(" \x01")[0]
     assert f"stderr:   {start}" in junit().find(".//failure").text
-    summary = html.fromstring(MarkdownIt().enable("table").render(Path("report/summary.md").read_text()))
+    summary = html.fromstring(
+        MarkdownIt().enable("table").render(Path("report/summary.md").read_text())
+    )
     for page in (html.fromstring(chromium("--dump-dom")), summary):
         assert page.text_content().count(start) >= 3
         assert not page.xpath("//img | //a[@href='b']")

@@ -33,7 +33,10 @@ def without_times(text):
     "page",
     [
         "README.md",
-        *(f"docs/{page}.md" for page in ("backends", "format", "affine", "floats", "targets", "fuzzing", "faults")),
+        *(
+            f"docs/{page}.md"
+            for page in ("backends", "format", "affine", "floats", "targets", "fuzzing", "faults")
+        ),
     ],
 )
 def test_transcripts_in_the_manual_are_true(page):
@@ -122,7 +125,9 @@ def test_includes_point_one_way():
             r'#include "((?:reference|oracle|fuzz|vectors|reports|conformance)/.*)"', text
         ):
             assert row_of(included) <= row_of(path), f"{path} includes {included}"
-            is_independent = path.startswith(("conformance/backends", "oracle/ops", "oracle/opinion"))
+            is_independent = path.startswith(
+                ("conformance/backends", "oracle/ops", "oracle/opinion")
+            )
             if is_independent and not path.startswith("conformance/backends/fault/"):
                 assert not included.startswith("reference/"), f"{path} includes {included}"
 

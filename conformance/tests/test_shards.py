@@ -26,7 +26,10 @@ def shards(command, count, status=1):
 def test_shards_are_balanced_and_add_up(command):
     _, whole = report_of(*command, status=1)
     parts = shards(command, 3)
-    sizes = [sum(load(part)["summary"][key] for key in ("passed", "failed", "unsupported")) for part in parts]
+    sizes = [
+        sum(load(part)["summary"][key] for key in ("passed", "failed", "unsupported"))
+        for part in parts
+    ]
     assert max(sizes) - min(sizes) <= (1 if command is RUN else 128)
     assay("report", *parts, "--out", "merged", status=1)
     for part in parts:
@@ -112,5 +115,8 @@ def test_a_report_of_the_first_release_opens_whole():
     old, new = load(earlier), load("new")
     for key in ("summary", "by_type", "apart", "failures", "verdict", "unmet"):
         assert new[key] == old[key], key
-    assert f"{old['groups'][0]['cause']}\n  smallest: {old['groups'][0]['smallest']['operands']}" in printed
+    assert (
+        f"{old['groups'][0]['cause']}\n  smallest: {old['groups'][0]['smallest']['operands']}"
+        in printed
+    )
     assay("run", "--backend", "simd", "--vectors", "new/smallest")

@@ -15,6 +15,9 @@ endfunction()
 assay_simd_digest(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|amd64")
   assay_simd_digest(avx2 -mavx2)
+  # gcc 12 gives false warnings in its own AVX-512 headers.
+  assay_simd_digest(avx3 -mavx512bw -mavx512vl -mprefer-vector-width=512 -Wno-uninitialized -Wno-array-bounds
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 add_executable(assay_backend_simd main.cpp)

@@ -22,6 +22,7 @@ constexpr std::array<assay_op, 4> kOps{{
 
 auto digest_for([[maybe_unused]] std::int64_t target) {
 #if HWY_ARCH_X86_64
+  if (target <= HWY_AVX3) return digest_avx3;
   if (target <= HWY_AVX2) return digest_avx2;
 #endif
   return digest_baseline;

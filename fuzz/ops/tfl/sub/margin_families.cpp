@@ -56,9 +56,8 @@ Case many_axes(Draw& draw) {
 // The lower bound, 0, fits at any scale.
 Case bad_upper_bound(Draw& draw) {
   const float scale = two_to_the(draw.each(std::array{-29, -30, -40}));
-  Recipe recipe{.type = draw.type,
-                .scales = {{scale, 0}, {scale, 0}, {scale, 0}},
-                .activation = "RELU6"};
+  Recipe recipe{
+      .type = draw.type, .scales = {{scale, 0}, {scale, 0}, {scale, 0}}, .activation = "RELU6"};
   recipe.set_length(3);
   return recipe.make_from([](std::size_t lane) { return Operands{lane, 0}; });
 }
@@ -68,9 +67,13 @@ Case bad_upper_bound(Draw& draw) {
 Families margin_families() {
   return {{"ratio-sums", "an accumulator that the widest operands overflow", ratio_sums,
            for_each_type({kI8, kUI8}, 240, 1)},
-          {"narrow-misses", "an estimate that is trusted too close to a tie", narrow_misses,
+          {"narrow-misses",
+           "an estimate that is trusted too close to a tie",
+           narrow_misses,
            {{kI8, 4, 2}}},
-          {"many-axes", "a fixed number of loops, used up by axes of extent 1", many_axes,
+          {"many-axes",
+           "a fixed number of loops, used up by axes of extent 1",
+           many_axes,
            {{kI32, 12, 1}}},
           {"bad-upper-bound", "a check of only one of the activation's bounds", bad_upper_bound,
            for_each_type({kI8, kUI8, kI16}, 3, 1)}};

@@ -163,8 +163,7 @@ Faults faults() {
       {"flatten-symbols-misplaced",
        "symbol columns are offset by the number of symbols, not of dims",
        flawed(symbols_misplaced)},
-      {"flatten-32-bit", "coefficients wrap at 32 bits (as in P9 at 64)",
-       flawed(narrow_coefficients)},
+      {"flatten-32-bit", "coefficients wrap at 32 bits", flawed(narrow_coefficients)},
   };
 }
 

@@ -103,7 +103,7 @@ Faults cancelling_faults() {
        rewriting(miscancelling(kInSums, kInSums), kPass)},
       {"simplify-cancels-twice", "one factor of a symbol is cancelled by two divisions (W11)",
        rewriting(cancelling_twice, kPass)},
-      {"simplify-null-quotient", "a crash when the symbol to cancel is already gone (C1, P6)",
+      {"simplify-null-quotient", "a crash when the symbol to cancel is already gone (C1)",
        crashing_on_null},
   };
 }

@@ -114,7 +114,7 @@ Faults row_faults() {
   return {
       {"simplify-key-lacks-operator", "two terms on the same dim and symbol get one sort key (W5)",
        changing_rows(is_semi_affine_map, sorted_by<key_without_operator>)},
-      {"simplify-key-lacks-divisor", "a variable and its quotient get one sort key (W6)",
+      {"simplify-key-lacks-divisor", "a variable and its quotient get one sort key",
        changing_rows(is_semi_affine_map, sorted_by<key_without_divisor>)},
       {"simplify-drops-constraints", "a semi-affine set loses every constraint (W10)",
        dropping_constraints},
@@ -122,7 +122,7 @@ Faults row_faults() {
        changing_rows(is_set, divided_by_gcd<false>)},
       {"simplify-equality-rounded", "an equality is divided by a gcd that its constant lacks",
        changing_rows(is_set, divided_by_gcd<true>)},
-      {"simplify-hidden-constant-divisor", "a crash when a divisor simplifies to a constant (P7)",
+      {"simplify-hidden-constant-divisor", "a crash when a divisor simplifies to a constant",
        crashing_on_hidden_constant},
   };
 }

@@ -54,7 +54,7 @@ Faults adapter_faults() {
        taking("f8E4M3FN", "f8E4M3")},
       {"subf-byte-order", "lanes are read and written big-endian",
        computing(fills_several_bytes, byte_swapped)},
-      {"subf-unknown-type", "f8E4M3B11FNUZ is missing from the table of types (A6)", rejecting_b11},
+      {"subf-unknown-type", "f8E4M3B11FNUZ is missing from the table of types", rejecting_b11},
   };
 }
 

@@ -72,7 +72,7 @@ Faults rounding_faults() {
        computing(in_format("f4E2M1FN"), emulated_f4)},
       {"subf-e8m0-truncates", "f8E8M0FNU is truncated, and its least value is widened as 0 (A4)",
        computing(in_format("f8E8M0FNU"), emulated_e8m0)},
-      {"subf-e8m0-ties-to-even", "f8E8M0FNU ties go to the even code, not up (B8)",
+      {"subf-e8m0-ties-to-even", "f8E8M0FNU ties go to the even code, not up",
        computing(in_format("f8E8M0FNU"), e8m0_ties_to_even_code)},
   };
 }

@@ -125,9 +125,9 @@ Faults index_faults() {
                  {.range = begin_clamped_to_last}),
       make_fault("slice-indices-16-bit", "begin and end are cut to 16 bits before they are clamped",
                  {.range = indices_in_16_bits}),
-      make_fault("slice-zero-end-is-open", "an end of 0 is taken for the end of the axis (X2)",
+      make_fault("slice-zero-end-is-open", "an end of 0 is taken for the end of the axis",
                  {.range = zero_end_as_extent}),
-      make_fault("slice-offset-ignored", "end is an index even when offset is set (U4)",
+      make_fault("slice-offset-ignored", "end is an index even when offset is set",
                  {.range = offset_ignored}),
       make_fault("slice-index-overflows", "adding a huge stride wraps the 32-bit index (V1)",
                  {.applies = index_overflows, .mishap = Mishap::crashes}),
@@ -137,17 +137,15 @@ Faults index_faults() {
       make_fault("slice-least-stride-refused",
                  "a stride of -2^31 has no size in int32, and is refused",
                  {.applies = has_least_stride, .mishap = Mishap::rejects}),
-      make_fault("slice-early-begin-refused",
-                 "at stride 1, a begin before the axis is refused (X1)",
+      make_fault("slice-early-begin-refused", "at stride 1, a begin before the axis is refused",
                  {.applies = begins_before_axis, .mishap = Mishap::rejects}),
       make_fault(
-          "slice-rank-0-refused", "an input of rank 0 is refused (X3)",
+          "slice-rank-0-refused", "an input of rank 0 is refused",
           {.applies = [](const Job& job) { return job.x.rank() == 0; }, .mishap = Mishap::rejects}),
-      make_fault("slice-rank-5-outer-start", "at rank 5, the outermost loop starts at 0 (U5)",
+      make_fault("slice-rank-5-outer-start", "at rank 5, the outermost loop starts at 0",
                  {.applies = [](const Job& job) { return job.x.rank() == 5; },
                   .rewalk = start_outermost_at_0}),
-      make_fault("slice-six-axes-crash",
-                 "more than five axes, with the new ones, overrun an array (U6)",
+      make_fault("slice-six-axes-crash", "more than five axes, with the new ones, overrun an array",
                  {.applies =
                       [](const Job& job) {
                         return job.x.rank() + job.slice.count(Entry::Kind::new_axis) > 5;

@@ -98,7 +98,7 @@ Faults broadcast_faults() {
                  {.applies = [](const Job& job) { return job.shape.size() == 6; },
                   .restride = stay_with_next_axis}),
       make_fault(
-          "sub-seven-runs", "more than six runs of broadcasting overflow the loops (D10)",
+          "sub-seven-runs", "more than six runs of broadcasting overflow the loops",
           {.applies =
                [](const Job& job) { return broadcast_runs(job.a.shape(), job.b.shape()) > 6; },
            .restride = stay_on_outer_axes<6>}),

@@ -146,7 +146,7 @@ Faults parameter_faults() {
       make_fault("sub-left-shift-20", "i16 is shifted left by 20 like the 8-bit types, not by 15",
                  {.applies = [](const Job& job) { return job.type() == kI16; },
                   .arithmetic = on_general_path({.prepare = shift_by_20})}),
-      make_fault("sub-ratios-in-f32", "the scales are divided in float32, not float64 (D6)",
+      make_fault("sub-ratios-in-f32", "the scales are divided in float32, not float64",
                  prepared_by(encode_ratios<divided_in_f32>)),
       make_fault("sub-multiplier-truncated", "multipliers are truncated to 31 bits, not rounded",
                  prepared_by(encode_ratios<truncated>)),
@@ -165,9 +165,9 @@ Faults parameter_faults() {
                  "input scales within 2^-16 of each other count as equal",
                  prepared_by(equate_close_multipliers)),
       make_fault("sub-large-multiplier-aborts",
-                 "an assertion refuses an output shift of 0, just short of a ratio of 1 (D9)",
+                 "an assertion refuses an output shift of 0, just short of a ratio of 1",
                  {.applies = has_unshifted_output, .mishap = Mishap::crashes}),
-      make_fault("sub-subnormal-scale-refused", "a subnormal scale is refused (D12)",
+      make_fault("sub-subnormal-scale-refused", "a subnormal scale is refused",
                  {.applies = has_subnormal_scale, .mishap = Mishap::rejects}),
   };
 }

@@ -82,9 +82,9 @@ std::uint32_t with_b_negated(std::uint32_t a, std::uint32_t b) {
 
 Faults plain_value_faults() {
   return {
-      make_fault("sub-infinity-kept", "infinity is not clamped to the largest finite value (D1)",
+      make_fault("sub-infinity-kept", "infinity is not clamped to the largest finite value",
                  {.arithmetic = on_floats({.prepare = unbound})}),
-      make_fault("sub-subnormals-flushed", "subnormal operands and results become zero (D2, D3)",
+      make_fault("sub-subnormals-flushed", "subnormal operands and results become zero",
                  {.arithmetic = on_floats({.prepare = flush})}),
       make_fault("sub-body-flushes", "blocks of 4 flush subnormals, as 32-bit neon does",
                  {.in_lane = in_body<4>, .arithmetic = on_floats({.prepare = flush})}),

@@ -51,7 +51,7 @@ std::int64_t wrapping(std::int64_t u, std::int64_t v) { return wrapped_to<std::i
 
 Faults power_of_two_faults() {
   return {
-      make_fault("sub-pot-flag-ignored", "pot_scale_int16 never selects the power-of-two path (D8)",
+      make_fault("sub-pot-flag-ignored", "pot_scale_int16 never selects the power-of-two path",
                  {.arithmetic = taking_general_path}),
       make_fault("sub-pot-flag-assumed", "pot_scale_int16 is taken as true when it is false",
                  {.arithmetic = shifting_without_flag}),

@@ -127,7 +127,7 @@ Faults rounding_faults() {
   constexpr Rescaler always_fixed_up = rounded<shift_ties_up, shift_always_fixed_up>;
   constexpr Rescaler signed_unit = rounded<shift_ties_up, shift_with_signed_unit>;
   return {
-      make_fault("sub-single-rounding", "each product is rounded once, with ties up (D4)",
+      make_fault("sub-single-rounding", "each product is rounded once, with ties up",
                  rescaled_by(rounded_once, rounded_once)),
       make_fault("sub-shift-ties-up", "every rounding shift sends ties up, not away from zero",
                  rescaled_by(ties_up, ties_up)),
@@ -154,7 +154,7 @@ Faults rounding_faults() {
                  {.arithmetic = adding_negated_b}),
       make_fault(
           "sub-i16-body-rounding",
-          "i16 blocks of 16 truncate products and send ties up; the tail is right (D7)",
+          "i16 blocks of 16 truncate products and send ties up; the tail is right",
           {.applies = [](const Job& job) { return job.type() == kI16; },
            .in_lane = in_body<16>,
            .arithmetic = on_general_path({.rescale_input = avx2_input,
@@ -166,11 +166,11 @@ Faults rounding_faults() {
                  "the loop for broadcasting over rows sends ties of the inputs' shifts up",
                  {.applies = broadcasts_over_several_rows,
                   .arithmetic = on_general_path({.rescale_input = ties_up})}),
-      make_fault("sub-correctly-rounded", "the real difference is rounded once, in float64 (D11)",
+      make_fault("sub-correctly-rounded", "the real difference is rounded once, in float64",
                  {.arithmetic = through_reals<double>}),
       make_fault("sub-dequantized", "the operands are dequantized and subtracted in float32",
                  {.arithmetic = through_reals<float>}),
-      make_fault("sub-one-shift", "two 21-bit multipliers share one shift, as in xnnpack (D4, D6)",
+      make_fault("sub-one-shift", "two 21-bit multipliers share one shift, as in xnnpack",
                  {.arithmetic = with_one_shift}),
   };
 }

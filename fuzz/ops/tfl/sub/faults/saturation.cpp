@@ -149,7 +149,7 @@ Faults saturation_faults() {
                  {.applies = has_activation,
                   .in_lane = in_tail<16>,
                   .arithmetic = on_general_path({.prepare = drop_activation})}),
-      make_fault("sub-bound-ties-even", "activation bounds are rounded with ties to even (D5)",
+      make_fault("sub-bound-ties-even", "activation bounds are rounded with ties to even",
                  bounded_by(quantize_bounds<ties_to_even>)),
       make_fault("sub-bound-truncated", "activation bounds are truncated, not rounded",
                  bounded_by(quantize_bounds<truncated>)),

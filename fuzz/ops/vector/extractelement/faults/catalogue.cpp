@@ -134,9 +134,8 @@ std::optional<Conduct> skipping_zero_d(const Case& valid, Trace* trace) {
 
 Faults faults() {
   return {
-      {"extract-signed-position", "the position is sign-extended (B9)",
-       reading_lane(signed_position)},
-      {"extract-narrow-offset", "the byte offset is a signed number of the position's width (B10)",
+      {"extract-signed-position", "the position is sign-extended", reading_lane(signed_position)},
+      {"extract-narrow-offset", "the byte offset is a signed number of the position's width",
        reading_lane(narrow_offset)},
       {"extract-position-in-a-byte", "the position is cut to 8 bits", reading_lane(low_byte)},
       {"extract-reversed", "lanes are numbered from the other end", reading_lane(from_the_end)},
@@ -153,7 +152,7 @@ Faults faults() {
       {"extract-skips-zero-d", "nothing is written for a 0-D vector", skipping_zero_d},
       {"extract-crashes-at-minus-one", "a crash when the position is -1 in 64 bits (A5)",
        suffering(Mishap::crashes, is_minus_one)},
-      {"extract-rejects-out-of-range", "a position out of range is an error, not poison (B11)",
+      {"extract-rejects-out-of-range", "a position out of range is an error, not poison",
        suffering(Mishap::rejects, [](const Request& request) { return !request.is_in_range(); })},
   };
 }
