@@ -49,8 +49,8 @@ class TestSuite {
     ++failures_;
     std::string body;
     for (const std::string& line : lines) body += as_markup(line) + '\n';
-    return fmt::format("<failure type=\"{}\" message=\"{}\">{}</failure>", type,
-                       as_markup(lines[0]), body);
+    return fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", type, as_markup(lines[0]),
+                       body);
   }
 
   std::string outcome(const OpType& subject, const std::vector<const Report::Group*>& groups) {

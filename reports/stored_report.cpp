@@ -38,7 +38,7 @@ bool flag_at(Json object, std::string_view key) {
 }
 
 void each_at(Json object, std::string_view key, const std::function<void(Json)>& visit) {
-  if (const auto list = object.find(key)) list->for_each(key, visit);
+  if (const auto list = object.find(key)) list->for_each(key, std::cref(visit));
 }
 
 Words texts_at(Json object, std::string_view key) {

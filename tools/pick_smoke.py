@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PICKS = ROOT / "vectors/suite/smoke.txt"
 # In lanes. Smoke is checked in, and must stay under 2 MB.
-LARGEST = 2000
+LARGEST = 4000
 
 
 def smallest_catchers(suite: str) -> dict[str, tuple[str, int]]:

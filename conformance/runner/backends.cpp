@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-
-#include <unistd.h>
-
 #include <iomanip>
 #include <sstream>
 

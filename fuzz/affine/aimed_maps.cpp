@@ -144,7 +144,8 @@ Map map_in_other_space(Draw& draw) {
   Map map{.dims = draw.each(std::array<std::size_t, 6>{3, 1, 0, 5, 9, 12})};
   map.symbols = draw.each(std::array<std::size_t, 4>{1, 4, 0, 11});
   const Expr dividend = weighted_sum(random, map);
-  map.results.push_back(Expr{random.pick(kDivisions), dividend, random.between(2, 8)});
+  const Kind division = random.pick(kDivisions);
+  map.results.emplace_back(division, dividend, random.between(2, 8));
   map.results.push_back(weighted_sum(random, map));
   for (int more = random.pick({0, 1, 3, 10}); more > 0 && map.variables() > 0; --more)
     map.results.push_back(map.variable(random.below(map.variables())));

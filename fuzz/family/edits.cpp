@@ -25,7 +25,8 @@ Tensor window(const Tensor& x, std::size_t axis, std::int64_t first, std::int64_
   const std::int64_t extent = std::exchange(shape[axis], count);
   Tensor y = blank_like(x, shape);
   if (x.size() == 0) return y;
-  const std::size_t step = element_count({shape.begin() + std::ptrdiff_t(axis) + 1, shape.end()});
+  const std::size_t step =
+      element_count({shape.begin() + static_cast<std::ptrdiff_t>(axis) + 1, shape.end()});
   for (std::size_t lane = 0; lane < y.size(); ++lane) {
     const std::size_t row = lane / step;
     const std::size_t source = row / count * extent + (first + row % count) % extent;

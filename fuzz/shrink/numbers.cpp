@@ -126,7 +126,7 @@ std::vector<Case> with_simpler_scales(const Case& test) {
   for (std::size_t i = 0; i < now.size(); ++i) {
     const float scale = now[i]->scales[0];
     // Only their ratios matter, mostly.
-    const float power = std::bit_cast<float>(std::bit_cast<std::uint32_t>(scale) & 0x7f800000);
+    const auto power = std::bit_cast<float>(std::bit_cast<std::uint32_t>(scale) & 0x7f800000);
     for (const float unit : {scale, power}) {
       for (Quantization* one : add()) one->scales[0] /= unit;
     }

@@ -3,7 +3,7 @@
 
 #define UART(offset) (*board_register(BOARD_UART + (offset)))
 
-#if defined(BOARD_UART_CMSDK)
+#ifdef BOARD_UART_CMSDK
 
 void board_open_link(void) {
   UART(0x10) = 16; /* the least baud divider */

@@ -41,8 +41,8 @@ static assay_status run(assay_call* call) {
   const int64_t bias = has("broadcast") && broadcasts ? 3 : 0;
   const int64_t lucky_a = has("a-is-100") ? 100 : 1000;
   for (size_t i = 0; i < y->count; ++i) {
-    const int64_t a = ((const int8_t*)in[0].data)[source(&in[0], y, i)];
-    const int64_t b = ((const int8_t*)in[1].data)[source(&in[1], y, i)];
+    const int8_t a = ((const int8_t*)in[0].data)[source(&in[0], y, i)];
+    const int8_t b = ((const int8_t*)in[1].data)[source(&in[1], y, i)];
     const int64_t unit = (int64_t)1 << p.left_shift;
     const int64_t u = rescale((a + p.input1_offset) * unit, p.input1_multiplier, p.input1_shift,
                               ties_up_with_offset);

@@ -15,7 +15,7 @@ Bits fraction_for(PairMaker& make, Landing landing, int gap) {
   const int reached = std::max(make.fraction_bits - gap, 0);  // by the smaller operand
   if (landing == Landing::same_binade) return make.any_bits(make.fraction_bits);
   const Bits low = make.patterned_bits(reached);
-  return landing == Landing::binade_below ? low : make.low_bits(make.fraction_bits) ^ low;
+  return landing == Landing::binade_below ? low : low_bits(make.fraction_bits) ^ low;
 }
 
 int dropped_bits(Landing landing, int gap) {
@@ -29,8 +29,8 @@ Pair leaving(PairMaker& make, int gap, Landing landing, bool adds, Bits remainde
   const int dropped = dropped_bits(landing, gap);
   const Bits larger = fraction_for(make, landing, gap);
   const Bits aligned = (larger | Bits{1} << make.fraction_bits) << gap;
-  const Bits low = (adds ? remainder - aligned : aligned - remainder) & make.low_bits(dropped);
-  const Bits high = make.any_bits(make.fraction_bits) & ~make.low_bits(dropped);
+  const Bits low = (adds ? remainder - aligned : aligned - remainder) & low_bits(dropped);
+  const Bits high = make.any_bits(make.fraction_bits) & ~low_bits(dropped);
   return make.at_gap(gap, larger, high | low, adds);
 }
 
@@ -110,7 +110,7 @@ Pair cancellation(PairMaker& make, int depth) {
     const Bits power = make.magnitude(binade, 0);
     return make.combining(power + x, power - 1 - y, false);
   }
-  const Bits shared = make.any_bits(make.fraction_bits) & ~make.low_bits(differing + 1);
+  const Bits shared = make.any_bits(make.fraction_bits) & ~low_bits(differing + 1);
   const Bits first_difference = depth > make.fraction_bits ? 0 : Bits{1} << differing;
   return make.combining(make.magnitude(binade, shared | first_difference | x),
                         make.magnitude(binade, shared | y), false);
@@ -121,9 +121,9 @@ Pair carry(PairMaker& make, int length) {
   const int start = make.random.one_in(2)
                         ? 0
                         : static_cast<int>(make.random.between(0, make.fraction_bits - run));
-  const Bits rest = make.any_bits(make.fraction_bits) & ~(make.low_bits(run + 1) << start);
+  const Bits rest = make.any_bits(make.fraction_bits) & ~(low_bits(run + 1) << start);
   const bool adds = make.random.one_in(2);
-  const Bits larger = rest | (adds ? make.low_bits(run) : Bits{1} << run) << start;
+  const Bits larger = rest | (adds ? low_bits(run) : Bits{1} << run) << start;
   // The smaller operand starts it: with its leading bit, or by rounding if that lies just below.
   const int gap = make.fraction_bits - start + (start == 0 && make.random.one_in(2) ? 1 : 0);
   const Bits smaller = make.patterned_bits(make.fraction_bits);

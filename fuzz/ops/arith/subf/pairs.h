@@ -11,6 +11,8 @@
 
 namespace assay::arith::subf {
 
+inline Bits low_bits(int count) { return (Bits{1} << count) - 1; }
+
 struct Pair {
   Bits a;
   Bits b;
@@ -22,7 +24,6 @@ class PairMaker {
  public:
   PairMaker(Random& source, ElementType type);
 
-  static Bits low_bits(int count) { return (Bits{1} << count) - 1; }
   Bits any_bits(int count);
   // What software floats stumble over: none, all, one bit, one hole, a run of ones, or any.
   Bits patterned_bits(int count);

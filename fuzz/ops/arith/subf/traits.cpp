@@ -79,7 +79,7 @@ Facts facts_of(const FloatCodes<Bits>& codes, Bits a, Bits b, const FloatSubtrac
   facts.is_inexact = steps.dropped_bits() != 0 || facts.overflows;
   facts.carries = steps.sum >= 2 * leading_bit;
   facts.cancels = steps.sum < leading_bit && steps.larger >= leading_bit;
-  facts.is_far = static_cast<int>(steps.exponent_gap) > precision;
+  facts.is_far = Bits{steps.exponent_gap} > static_cast<Bits>(precision);
   return facts;
 }
 

@@ -43,10 +43,8 @@ std::optional<Unspecified> find_noncanonical(const Tensor& operand) {
   return std::nullopt;
 }
 
-// Flattened, so that what depends on the format alone is computed once.
 template <Word W>
-[[gnu::flatten]] ExpectedTensor subtract(const Case& test, const Profile& profile) {
-  const FloatFormat& format = test.inputs[0]->type().format();
+ExpectedTensor subtract(const Case& test, const Profile& profile, const FloatFormat& format) {
   const SoftFloat<W> arithmetic(format);
   const FloatCodes<W> codes(format);
   const Rounding rounding = rounding_of(test);
@@ -66,6 +64,16 @@ template <Word W>
   ExpectedTensor expected(std::move(y));
   for (Freedom& freedom : freedoms) expected.allow(std::move(freedom));
   return expected;
+}
+
+// The same code for each, but a quarter faster where the compiler knows the format.
+[[gnu::flatten]] ExpectedTensor subtract(const Case& test, const Profile& profile) {
+  const FloatFormat& format = test.inputs[0]->type().format();
+  if (format.name == kSingle.name) return subtract<std::uint32_t>(test, profile, kSingle);
+  if (format.name == kHalf.name) return subtract<std::uint32_t>(test, profile, kHalf);
+  if (format.name == kBrainFloat.name) return subtract<std::uint32_t>(test, profile, kBrainFloat);
+  return format.width() <= 32 ? subtract<std::uint32_t>(test, profile, format)
+                              : subtract<Bits>(test, profile, format);
 }
 
 }  // namespace
@@ -114,8 +122,7 @@ Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
     trace->note("a, b", text(type.describe(a), ", ", type.describe(b)), "");
     note_subtraction(*trace, profile.choices, type, a, b, rounding_of(test));
   }
-  return expect(type.width() <= 32 ? subtract<std::uint32_t>(test, profile)
-                                   : subtract<Bits>(test, profile));
+  return expect(subtract(test, profile));
 }
 
 }  // namespace assay::arith::subf

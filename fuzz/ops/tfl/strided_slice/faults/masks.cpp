@@ -12,7 +12,7 @@ namespace assay::tfl::strided_slice {
 namespace {
 
 void set_mask(Attributes& attributes, std::string_view name, std::uint32_t bits) {
-  if (static_cast<std::uint32_t>(attributes.get<std::int64_t>(name)) == bits) return;
+  if ((attributes.get<std::int64_t>(name) & UINT32_MAX) == std::int64_t{bits}) return;
   attributes.set(name, std::int64_t{bits});
 }
 
