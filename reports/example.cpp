@@ -85,7 +85,10 @@ std::vector<Example::Row> rows_of(const Verdict::Evidence& evidence, std::size_t
 }  // namespace
 
 bool Example::is_better_than(const Example& other) const {
-  return std::tuple(!is_shrunk, size) < std::tuple(!other.is_shrunk, other.size);
+  const auto rank = [](const Example& one) {
+    return std::tuple(!one.is_shrunk, one.size, one.is_shrunk ? one.operands.size() : 0);
+  };
+  return rank(*this) < rank(other);
 }
 
 std::size_t size_of(const Golden& golden) {

@@ -26,7 +26,7 @@ struct Example {
     bool is_wrong;
   };
 
-  // A shrunk one, or else a smaller one.
+  // A shrunk one, then a smaller one, and of two shrunk ones that with the shorter numbers.
   bool is_better_than(const Example& other) const;
 
   std::string id = {};

@@ -1,6 +1,7 @@
 #include "reports/failure_group.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "reference/families/broadcast.h"
 #include "reports/clues.h"
@@ -104,9 +105,10 @@ bool FailureGroup::offer_shrunk(const Verdict::Evidence& evidence) {
   keep_shared(matches, evidence.failure.matches);
   std::erase_if(clues,
                 [&](const auto& clue) { return !evidence.failure.clues.contains(clue.first); });
-  if (smallest.is_shrunk && smallest.size <= size_of(evidence.golden)) return false;
-  smallest = example_of(evidence);
-  smallest.is_shrunk = true;
+  Example example = example_of(evidence);
+  example.is_shrunk = true;
+  if (!example.is_better_than(smallest)) return false;
+  smallest = std::move(example);
   return true;
 }
 
