@@ -69,6 +69,10 @@ std::vector<Case> with_simpler_attributes(const Case& test) {
       if (other != value) cases.emplace_back(test).attributes.set(spec.name, other);
     }
   }
+  for (std::size_t i = 0; i < test.inputs.size(); ++i) {
+    if (test.inputs[i] && test.inputs[i]->constant)
+      cases.emplace_back(test).inputs[i]->constant = false;
+  }
   return cases;
 }
 

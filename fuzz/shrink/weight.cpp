@@ -96,6 +96,7 @@ Weight weight_of(const Case& test, bool has_answer) {
     // An empty tensor may still have long axes.
     for (const std::int64_t extent : input->shape()) forms += 2 + (input->size() == 0 ? extent : 0);
     forms += (input->type() == kI8 ? 0 : 1) + (input->rank() == 0 ? 3 : 0);
+    attributes += input->constant ? 1 : 0;
     lanes += input->size();
     scales += of_quantization(input->quantization);
     for (std::size_t lane = 0; lane < input->size(); ++lane)

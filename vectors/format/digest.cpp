@@ -62,6 +62,7 @@ std::uint64_t fingerprint_of(const Case& test) {
     mix_form(input->type(), input->quantization);
     mix(input->shape());
     mix(input->bytes());
+    if (input->constant) mix(std::array{true});
   }
   for (const OutputDeclaration& output : test.outputs) mix_form(output.type, output.quantization);
   if (test.sweep) mix(std::array{test.sweep->first, test.sweep->count});

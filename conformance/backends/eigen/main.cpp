@@ -89,7 +89,7 @@ assay_status run_extractelement(assay_call* call) {
 
 int main() {
   const std::array<assay_op, 4> ops{{
-      {.name = "tfl.sub", .run = assay::opinion::run_sub, .limits = "rank<=8"},
+      {.name = "tfl.sub", .run = assay::opinion::run_sub, .limits = "runs<=8"},
       {.name = "tfl.strided_slice", .run = assay::opinion::run_strided_slice, .limits = "rank<=8"},
       {.name = "arith.subf", .run = assay::opinion::run_subf},
       {.name = "vector.extractelement", .run = assay::opinion::run_extractelement},

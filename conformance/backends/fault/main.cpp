@@ -29,6 +29,7 @@ std::optional<Tensor> tensor_of(const assay_tensor& given) {
                 quantization_of(given));
   std::copy_n(static_cast<const std::uint8_t*>(given.data), tensor.bytes().size(),
               tensor.bytes().begin());
+  tensor.constant = given.constant;
   return tensor;
 }
 

@@ -63,7 +63,9 @@ std::optional<Shape> broadcast_shape(const Shape& a, const Shape& b) {
 }
 
 // Broadcasting positions instead of values lets one Eigen expression serve every element type.
-Positions broadcast_positions(const Shape& operand_shape, const Shape& result_shape) {
+// Neighbouring axes that are both stretched, or both not, count as one.
+std::optional<Positions> broadcast_positions(const Shape& operand_shape,
+                                             const Shape& result_shape) {
   const Shape aligned = aligned_right(operand_shape, result_shape.size());
   Eigen::array<Eigen::Index, kEigenRank> extents;
   Eigen::array<Eigen::Index, kEigenRank> copies;
@@ -72,13 +74,14 @@ Positions broadcast_positions(const Shape& operand_shape, const Shape& result_sh
   std::size_t slot = 0;
   for (std::size_t axis = 0; axis < aligned.size(); ++axis) {
     if (result_shape[axis] == 1) continue;
-    extents[slot] = aligned[axis];
-    copies[slot] = result_shape[axis] / aligned[axis];
-    ++slot;
+    const bool is_unlike = aligned[axis] == 1 ? extents[slot] > 1 : copies[slot] > 1;
+    if (is_unlike && ++slot == extents.size()) return std::nullopt;
+    extents[slot] *= aligned[axis];
+    copies[slot] *= result_shape[axis] / aligned[axis];
   }
   Positions positions(extents);
   std::iota(positions.data(), positions.data() + positions.size(), Eigen::Index{0});
-  return positions.broadcast(copies);
+  return Positions(positions.broadcast(copies));
 }
 
 template <typename T>
@@ -103,11 +106,11 @@ Opinion evaluate(const Problem& problem, Wide low, Wide high, Difference differe
     return undefined("the output is declared " + problem.output.type + ", not " + problem.a.type);
   Opinion result{Finding::computed, {}, problem.shape, {}};
   if (std::ranges::count(problem.shape, 0) > 0) return result;
-  if (std::ssize(problem.shape) - std::ranges::count(problem.shape, 1) > kEigenRank)
-    return beyond_eigen_rank();
-
-  const Positions in_a = broadcast_positions(problem.a.shape, problem.shape);
-  const Positions in_b = broadcast_positions(problem.b.shape, problem.shape);
+  const auto of_a = broadcast_positions(problem.a.shape, problem.shape);
+  const auto of_b = broadcast_positions(problem.b.shape, problem.shape);
+  if (!of_a || !of_b) return beyond_eigen_rank();
+  const Positions& in_a = *of_a;
+  const Positions& in_b = *of_b;
   result.data.resize(in_a.size() * sizeof(T));
   for (Eigen::Index i = 0; i < in_a.size(); ++i) {
     const Wide unclamped =
