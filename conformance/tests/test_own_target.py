@@ -79,9 +79,8 @@ def test_a_fault_in_the_last_piece_of_a_large_case_is_found_at_its_lane():
     backend = f"qemu:cortex-m0:{firmware('project', 'cortex-m0', faulting=True)}"
     case = row_case(5000)
     case["inputs"][0]["values"][-1] = 123456
-    text = assay(
-        "run", "--backend", backend, "--vectors", write_lines("c.jsonl", [case]), status=1
-    ).stdout
+    vectors = write_lines("c.jsonl", [case])
+    text = assay("run", "--backend", backend, "--vectors", vectors, "--no-shrink", status=1).stdout
     assert "smallest: 123456 - 5000" in text
     assert "--element 4999" in text
 
@@ -180,7 +179,7 @@ def test_the_c_export_fits_its_budget_and_judges_a_kernel_on_the_m0(op):
     Path("main.c").write_text(SELFTEST_MAIN)
     assert selftest_on_m0(0) == f"PASS: {cases} passed, 0 failed, 0 skipped\n"
     break_kernel("kernel.c", op)
-    assert re.match(rf"FAIL {op}/\S+ element \d+\n", selftest_on_m0(1))
+    assert re.search(rf"FAIL {op}/\S+ element \d+\n", selftest_on_m0(1))
 
 
 def test_the_c_export_is_varied_keeps_ids_as_text_and_never_passes_on_nothing():

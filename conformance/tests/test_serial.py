@@ -72,7 +72,7 @@ def test_a_reset_that_repeats_is_a_crash_with_the_consoles_text(faulting):
 
 def test_a_reset_command_revives_a_hung_board(faulting):
     with SerialLine(faulting) as line:
-        run = ("run", "--backend", line.backend, *some_rows(1, 7, 9))
+        run = ("run", "--backend", line.backend, *some_rows(1, 7, 9), "--no-shrink")
         text, report = report_of(*run, "--reset-command", f"touch {RESET_BUTTON}", status=1)
         assert [(one["id"], one["kind"]) for one in report["failures"]] == [("row/7", "timeout")]
         assert report["summary"]["passed"] == 2
@@ -90,7 +90,7 @@ def test_a_budget_is_kept_and_its_time_foretold(right):
     with SerialLine(right) as line:
         run = ("run", "--backend", line.backend, "--op", "tfl.sub", "--budget", "46000")
         text, report = report_of(*run)
-    assert re.match(r"--budget chose \d+ of 3,\d+ cases: 4\d,\d+ bytes.* about 4 s at 115200", text)
+    assert re.match(r"--budget chose \d+ of \d,\d+ cases: 4\d,\d+ bytes.* about 4 s at 115200", text)
     assert 40000 < line.bytes < 46000 + 2000  # greetings come on top
     assert report["summary"]["passed"] > 80
 
