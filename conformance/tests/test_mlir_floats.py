@@ -6,10 +6,20 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, assay, built_backend, report_of, write_lines
+from harness import ASSAY, ROOT, assay, built_backend, read_lines, report_of, write_lines
 
 OPS = ("--op", "arith.subf", "--op", "vector.extractelement", "--gate", "invalid")
 MLIR_19 = ("--mlir-build", "/usr/lib/llvm-19")
+B4 = ROOT / "conformance/known/mlir-jit-native-bf16.jsonl"
+
+
+def flushes_bf16(*backend):
+    """Whether LLVM picks the flushing instruction, which it can only if this processor has it."""
+    if not {"avx512_bf16", "avx_ne_convert"} & set(Path("/proc/cpuinfo").read_text().split()):
+        return False
+    witness = write_lines("b4.jsonl", [read_lines(B4)[0]["witness"]])
+    run = [ASSAY, "run", "--backend", *backend, "--vectors", witness]
+    return subprocess.run(run, capture_output=True, check=False).returncode == 1
 
 
 @pytest.mark.parametrize(("backend", "faults"), [("fold", {"A5"}), ("emulate", {"A2", "A4"})])
@@ -36,7 +46,8 @@ def test_the_crash_comes_with_a_file_that_repeats_it():
     ],
 )
 def test_the_others_pass(backend, least):
-    _, report = report_of("run", "--backend", *backend, *OPS)
+    known = ("--known", B4) if backend[0] == "mlir:jit" and flushes_bf16(*backend) else ()
+    _, report = report_of("run", "--backend", *backend, *OPS, *known)
     assert report["summary"]["passed"] >= least
 
 
@@ -57,6 +68,10 @@ def test_exported_programs_pass_and_fail_once_they_add():
     assert len(programs) == 17 + 26
     for program in programs:
         done = run_export(program)
+        if program.name == "arith.subf.bf16.mlir" and flushes_bf16("mlir:jit"):
+            assert done.returncode == 1
+            assert "FAIL arith.subf/bf16/subnormals/" in done.stdout
+            continue
         assert (done.returncode, done.stdout.split(", ")[-1]) == (0, "0 wrong lanes\n"), done.stderr
     program = Path("out/arith.subf.f32.mlir")
     program.write_text(program.read_text().replace("= arith.subf", "= arith.addf"))
