@@ -78,6 +78,45 @@ std::string lane_table(const StoredCase& stored, const ExpectedTensor& output,
                       trace.steps);
 }
 
+// The steps of `theirs` that have other values than in `own`.
+Rows differing_steps(const Rows& own, Rows theirs) {
+  Rows rows;
+  for (const Trace::Step& step : own) {
+    const auto other = std::ranges::find(theirs, step.name, &Trace::Step::name);
+    if (other == theirs.end()) continue;
+    if (other->value != step.value)
+      rows.push_back({step.name, text(other->value, ", not ", step.value), ""});
+    theirs.erase(other);  // a name may come again
+  }
+  return rows;
+}
+
+std::string lane_or_finding(const Expectation& expected, std::size_t lane) {
+  if (const auto* outputs = std::get_if<ExpectedOutputs>(&expected))
+    return outputs->at(0).describe_lane(lane);
+  return std::holds_alternative<Reject>(expected) ? "rejected" : "unspecified";
+}
+
+// Empty if they all take the same steps.
+std::string profiles_table(const Case& test, const Profile& chosen, std::size_t lane) {
+  Trace own{lane};
+  test.op->evaluate(test, chosen, &own);
+  Rows rows;
+  for (const NamedProfile& named : all_profiles()) {
+    if (named.kind != NamedProfile::Kind::implementation) continue;
+    Trace theirs{lane};
+    const Expectation expected = test.op->evaluate(test, find_profile(named.name), &theirs);
+    const Rows apart = differing_steps(own.steps, theirs.steps);
+    rows.push_back({std::string(named.name), lane_or_finding(expected, lane),
+                    apart.empty() ? "" : text("parts at ", apart[0].name, ": ", apart[0].value)});
+  }
+  const auto is_like_first = [&](const Trace::Step& row) {
+    return row.formula.empty() && row.value == rows[0].value;
+  };
+  if (std::ranges::all_of(rows, is_like_first)) return "";
+  return '\n' + table("The same element under each runtime's profile", rows);
+}
+
 }  // namespace
 
 std::string explanation(const StoredCase& stored, const Profile& profile) {
@@ -90,6 +129,8 @@ std::string explanation(const StoredCase& stored, const Profile& profile) {
                           rows);
   if (outputs)
     out += prepared_table(golden.test, profile) + lane_table(stored, outputs->at(0), profile);
+  if (outputs && outputs->at(0).tensor().size() > 0)
+    out += profiles_table(golden.test, profile, stored.element.value_or(0));
   if (std::holds_alternative<EquivalentTo>(golden.expected)) {
     Trace trace;
     golden.test.op->evaluate(golden.test, profile, &trace);
@@ -127,16 +168,8 @@ std::string parting(const Case& test, const Profile& profile, const Rival& rival
   };
   note_result(own.steps, outputs->at(0));
   note_result(theirs, *rival.output);
-  Rows rows;
-  for (const Trace::Step& step : own.steps) {
-    const auto other = std::ranges::find(theirs, step.name, &Trace::Step::name);
-    if (other == theirs.end()) continue;
-    if (other->value != step.value) {
-      rows.push_back({step.name, text(other->value, ", not ", step.value),
-                      rows.empty() ? "<- they part here" : ""});
-    }
-    theirs.erase(other);  // a name may come again
-  }
+  Rows rows = differing_steps(own.steps, theirs);
+  if (!rows.empty()) rows[0].formula = "<- they part here";
   return '\n' + table(title, rows) + (rows.empty() ? "  They agree on this lane.\n" : "");
 }
 

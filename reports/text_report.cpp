@@ -17,6 +17,15 @@ namespace {
 constexpr std::size_t kMostGroups = 12;
 constexpr std::size_t kMostListed = 6;
 
+constexpr std::size_t kMostTitles = 24;
+
+// One message for two types of an op is one cause. Wrong values may have one for each.
+bool is_alike(const Report::Group& one, const Report::Group& other) {
+  GroupKey key = other.first;
+  key.subject.type = one.first.subject.type;
+  return key == one.first && key.kind == FailureKind::error;
+}
+
 class TextReport {
  public:
   TextReport(const Report& report, bool colour) : report_(report), colour_(colour) {}
@@ -134,6 +143,15 @@ class TextReport {
     listing("Fixed since the baseline:", causes);
   }
 
+  void patterns_at(Level level) {
+    Counts patterns;
+    for (const auto& [key, group] : report_.groups) {
+      if (key.apart == level && !key.pattern.empty()) count(patterns, key.pattern, group.cases);
+    }
+    for (const auto& [pattern, cases] : patterns)
+      line("    {} of pattern {}", counted(cases, "failure"), pattern);
+  }
+
   void apart() {
     if (report_.apart.empty() && report_.unspecified == 0) return;
     line("");
@@ -148,19 +166,28 @@ class TextReport {
       if (const auto left = tally.unsupported + tally.not_run; left > 0)
         parts.push_back(counted(left, "case") + " not run");
       line("  {}: {}", name_of(level), fmt::join(parts, "; "));
+      patterns_at(level);
     }
     if (report_.unspecified > 0)
       line("  unspecified: {} not run", counted(report_.unspecified, "case"));
   }
 
   void failures() {
-    const std::vector<const Report::Group*> gating = report_.gating_groups();
-    for (std::size_t i = 0; i < std::min(gating.size(), kMostGroups); ++i) failure(*gating[i]);
-    if (gating.size() > kMostGroups) {
-      line("");
-      line("{} not shown; --report DIR lists them all.",
-           counted(gating.size() - kMostGroups, "smaller group"));
+    std::vector<const Report::Group*> shown;
+    std::vector<const Report::Group*> rest;
+    for (const Report::Group* entry : report_.gating_groups()) {
+      const auto repeats = [&](const Report::Group* one) { return is_alike(*one, *entry); };
+      const bool is_news = shown.size() < kMostGroups && std::ranges::none_of(shown, repeats);
+      (is_news ? shown : rest).push_back(entry);
     }
+    for (const Report::Group* entry : shown) failure(*entry);
+    if (!rest.empty()) {
+      line("");
+      line("{}; --report DIR shows each in full:", counted(rest.size(), "more group"));
+    }
+    for (std::size_t i = 0; i < std::min(rest.size(), kMostTitles); ++i)
+      line("  {}", title_of(report_, *rest[i]));
+    if (rest.size() > kMostTitles) line("  and {} more", rest.size() - kMostTitles);
     for (const std::string& complaint : other_complaints(report_)) {
       label("FAIL", fmt::terminal_color::red);
       line(" {}", complaint);
@@ -220,6 +247,12 @@ class TextReport {
 
 std::string to_text(const Report& report, bool colour) {
   return TextReport(report, colour).render();
+}
+
+std::string verdict_line(const Report& report, bool colour) {
+  std::string whole = to_text(report, colour);
+  whole.pop_back();
+  return whole.substr(whole.rfind('\n') + 1);
 }
 
 }  // namespace assay

@@ -28,10 +28,10 @@ class Cost:
     megabytes: float
 
 
-def run_on_simd(job: str, *selection: str) -> Cost:
+def cost_of(job: str, backend: str, *selection: str) -> Cost:
     """Wall time, and the peak memory of whichever is larger, assay or its backend."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [f"{BIN}/assay", job, "--backend", "simd", "--report", folder, *selection]
+        command = [f"{BIN}/assay", job, "--backend", backend, "--report", folder, *selection]
         start = time.monotonic()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -42,8 +42,10 @@ def run_on_simd(job: str, *selection: str) -> Cost:
     return Cost(summary["passed"], seconds, usage.ru_maxrss / 1024)
 
 
-def show(name: str, *selection: str, repeats: int = 3, job: str = "run") -> None:
-    costs = [run_on_simd(job, *selection) for _ in range(repeats)]
+def show(
+    name: str, *selection: str, repeats: int = 3, job: str = "run", backend: str = "simd"
+) -> None:
+    costs = [cost_of(job, backend, *selection) for _ in range(repeats)]
     costs.sort(key=lambda cost: cost.seconds)
     cost = costs[repeats // 2]
     rate = cost.cases / cost.seconds
@@ -99,6 +101,16 @@ def show_campaigns() -> None:
     os.sched_setaffinity(0, cores)
 
 
+def show_litert() -> None:
+    selection = [f"--filter=tfl.sub/i8/{family}/*" for family in SMALL_FAMILIES]
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.check_output([BIN / "assay", "gen", "--out", folder, *selection])
+        loop = [BIN.parent / "runtimes/bin/python", Path(__file__).with_name("plain_loop.py")]
+        rate = float(subprocess.check_output([*loop, Path(folder, "tfl.sub.jsonl")]))
+    print(f"{'a plain loop on LiteRT, one core':<32} {rate:>32,.0f}/s", flush=True)
+    show("litert:reference, one core", *selection, backend="litert:reference")
+
+
 def write_copies(source: Path, target: Path, copies: int) -> None:
     with target.open("w") as out:
         for copy in range(copies):
@@ -125,6 +137,7 @@ def main() -> None:
     show("standard suite")
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     show("small cases, one core", *(f"--filter=tfl.*/{family}/*" for family in SMALL_FAMILIES))
+    show_litert()
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             [BIN / "assay", "gen", "--out", folder, *TENSOR_OPS],

@@ -3,8 +3,9 @@
 
 # shellcheck disable=SC2034
 {
-  run_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgmp-dev libhwy-dev libisl-dev
-    libmpfr-dev libssl-dev libxxhash-dev libz3-dev nlohmann-json3-dev zlib1g-dev)
+  run_packages=(g++ cmake flatbuffers-compiler ninja-build libcli11-dev libflatbuffers-dev libfmt-dev
+    libgmp-dev libhwy-dev libisl-dev libmpfr-dev libssl-dev libxxhash-dev libz3-dev nlohmann-json3-dev
+    zlib1g-dev)
   test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest python3-yaml)
   # Only the end-to-end tests and the linter use these.
@@ -41,6 +42,15 @@ install_packages() {
   fi
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# install_with_pip FOLDER REQUIREMENTS
+install_with_pip() {
+  cmp -s "$2" "$1/installed.txt" && return
+  echo "Installing with pip, into $1: $(xargs <"$2")"
+  /usr/bin/python3 -m venv "$1"
+  "$1/bin/pip" install --quiet -r "$2"
+  cp "$2" "$1/installed.txt"
 }
 
 # configure FOLDER [OPTION...]. A folder that `cmake -B` made keeps its generator.

@@ -8,14 +8,16 @@ assay_program(assay_backend_mlir_tensors libexec/assay/mlir-tensors FOLDERS mlir
               LINKS assay_mlir_tools assay_mlir_text)
 
 # What is built on demand, against the MLIR or for the target that a run names, and what `assay init` copies.
-set(patterns kit/* templates/* backends/adapter/* backends/bare/* backends/simd/* backends/mlir/flatten/*)
+set(patterns kit/* templates/* backends/adapter/* backends/bare/* backends/simd/* backends/mlir/flatten/*
+             backends/runtimes/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/conformance/)
 file(GLOB_RECURSE shared RELATIVE ${PROJECT_SOURCE_DIR}/conformance CONFIGURE_DEPENDS ${patterns})
-list(FILTER shared EXCLUDE REGEX "/benchmarks/|/[.]|^kit/CMakeLists.txt")
+list(FILTER shared EXCLUDE REGEX "/benchmarks/|/[.]|/__pycache__/|^kit/CMakeLists.txt")
 foreach(file IN LISTS shared ITEMS backends/mlir/attribute_text.h)
   configure_file(../${file} ${PROJECT_BINARY_DIR}/share/assay/conformance/${file} COPYONLY)
 endforeach()
 
 if(ASSAY_FULL)
   assay_program(assay_backend_eigen libexec/assay/eigen FOLDERS eigen LINKS assay_kit assay_opinions)
+  assay_program(assay_backend_xnnpack libexec/assay/xnnpack FOLDERS xnnpack LINKS assay_kit dep::xnnpack dep::pthreadpool)
 endif()

@@ -10,6 +10,7 @@
 #include "conformance/runner/process.h"
 #include "conformance/runner/serial.h"
 #include "reference/registry/registry.h"
+#include "reports/extended_groups.h"
 
 namespace assay::cli {
 namespace {
@@ -94,7 +95,10 @@ void Backend::shrink_example(Investigator& investigator, const GroupKey& key, Fa
   }
   const std::optional<Verdict> shrunk = investigator.shrink(*original, [&](Verdict& smaller) {
     excuse(smaller, recorder_.known_failures());
-    return GroupKey::of(smaller) == key && smaller.outcome != Outcome::known;
+    const Report& report = recorder_.report();
+    return (is_parted_by_level(report, key) ? key_by_level(report, smaller)
+                                            : GroupKey::of(smaller)) == key &&
+           smaller.outcome != Outcome::known;
   });
   group.is_flaky = !shrunk;
   if (!shrunk) return;
@@ -106,6 +110,7 @@ void Backend::shrink_example(Investigator& investigator, const GroupKey& key, Fa
 
 void Backend::follow_up(bool shrinks) {
   Report& report = recorder_.report();
+  rejoin_levels(report);
   const std::vector<const Report::Group*> groups = report.gating_groups();
   if (groups.empty() && recorder_.known_failures().empty()) return;
   Investigator investigator(setup_, report.context.gate);
@@ -116,7 +121,8 @@ void Backend::follow_up(bool shrinks) {
     FailureGroup& group = report.groups.at(key);
     if (shrinks) shrink_example(investigator, key, group);
     CrossExamination examination(key, group);
-    examination.question(investigator, setup_.profile);
+    examination.question(investigator, setup_.profile,
+                         is_parted_by_level(report, key) ? Level::core : Level::extended);
     examination.conclude();
   }
 }

@@ -33,4 +33,8 @@ class Backend {
 
 int usable_cores();
 
+// All of `assay run` but the printing.
+Report run_backend(const RunOptions& options, const SelectOptions& select,
+                   const JudgeOptions& judge);
+
 }  // namespace assay::cli

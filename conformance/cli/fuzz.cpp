@@ -84,13 +84,13 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
     // cut short must not pass for a whole one.
     const bool reports = context.shard.count == 1 && recorder.report().total.judged() > 0;
-    if (reports) recorder.finish();
+    if (reports) announce(recorder.finish());
     std::fflush(stdout);
     warn(reports ? "interrupted; this is the campaign so far" : "interrupted; there is no report");
     throw;
   }
   join_groups_of_one_match(recorder.report());
-  return recorder.finish();
+  return announce(recorder.finish());
 }
 
 }  // namespace assay::cli

@@ -9,6 +9,23 @@
 #include "reports/wording.h"
 
 namespace assay::cli {
+namespace {
+
+void print_files(const std::filesystem::path& folder, const std::vector<Manifest::File>& files) {
+  constexpr std::size_t kMostListed = 20;
+  std::size_t unlisted = 0;
+  for (const Manifest::File& file : files) {
+    if (file.cases == 0 && files.size() > kMostListed) {
+      ++unlisted;
+      continue;
+    }
+    fmt::print("{}{}\n", (folder / file.name).string(),
+               file.cases > 0 ? ": " + counted(file.cases, "case") : "");
+  }
+  if (unlisted > 0) fmt::print("and {}\n", counted(unlisted, "more file"));
+}
+
+}  // namespace
 
 int gen(const GenOptions& options, const SelectOptions& select) {
   SelectedCases cases = select_cases(select);
@@ -37,10 +54,7 @@ int gen(const GenOptions& options, const SelectOptions& select) {
     throw Error(left_out == 0 ? "no case was selected"
                               : options.format + " can express none of the selected cases");
   exporter->finish(writer);
-  for (const Manifest::File& file : writer.commit(cases.provenance).files) {
-    fmt::print("{}{}\n", (std::filesystem::path(options.out) / file.name).string(),
-               file.cases > 0 ? ": " + counted(file.cases, "case") : "");
-  }
+  print_files(options.out, writer.commit(cases.provenance).files);
   if (left_out > 0)
     fmt::print("left out: {} that {} cannot express\n", counted(left_out, "case"), options.format);
   return 0;

@@ -31,7 +31,8 @@ void list_predicates() {
   for (const OpGenerators& generators : all_generators()) {
     if (!generators.predicates.empty()) fmt::print("{}\n", generators.op->name);
     for (const Predicate& predicate : generators.predicates)
-      fmt::print("  {:<18}{:<10}{}\n", predicate.name, predicate.kind, predicate.meaning);
+      fmt::print("  {:<18}{:<10}{}\n", predicate.name,
+                 predicate.kind.empty() ? "-" : predicate.kind, predicate.meaning);
   }
 }
 
@@ -64,6 +65,10 @@ void show_backends() {
     row(backend.name, backend.summary);
     if (!backend.missing.empty()) row("", "missing: " + backend.missing);
   }
+  row("fault:NAME", "a wrong kernel from `assay list faults`");
+  row("exec:COMMAND", "your own program, built on the kit");
+  row("qemu:TARGET:FILE.elf", "your own firmware, on one of the boards of mcu:");
+  row("serial:DEVICE", "your own board, at --baud");
 }
 
 }  // namespace
@@ -76,7 +81,7 @@ int list(const std::string& what) {
   if (what == "faults") list_faults();
   if (what == "families") list_families();
   if (what == "profiles") {
-    for (const NamedProfile& profile : kProfiles) row(profile.name, profile.summary);
+    for (const NamedProfile& profile : all_profiles()) row(profile.name, profile.summary);
   }
   return 0;
 }

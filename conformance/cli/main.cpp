@@ -25,6 +25,7 @@ struct Arguments {
   FuzzOptions fuzz;
   ScoreOptions score;
   std::vector<std::string> reports;
+  std::vector<std::string> backends;
   std::string out;
   int status = 0;
 };
@@ -81,11 +82,15 @@ void add_selection(CLI::App* command, SelectOptions& select) {
   add_vectors(command, select)->excludes(suite)->excludes(add_seed(command, select));
 }
 
-void add_judging(CLI::App* command, JudgeOptions& judge) {
+void add_gate(CLI::App* command, JudgeOptions& judge) {
   command->add_option("--gate", judge.gate, "Also fail on cases of these levels")
       ->type_name("LEVEL")
       ->delimiter(',')
       ->transform(one_of({"disputed", "invalid"}));
+}
+
+void add_judging(CLI::App* command, JudgeOptions& judge) {
+  add_gate(command, judge);
   add_text(command, "--require", "FILE", judge.require,
            "The least number of cases to judge for each op and type");
   add_text(command, "--report", "DIR", judge.report,
@@ -175,6 +180,17 @@ void add_report(CLI::App& app, Arguments& a) {
   command->callback([&a] { a.status = report(a.reports, a.out); });
 }
 
+void add_compare(CLI::App& app, Arguments& a) {
+  auto* command =
+      add_command(app, "compare", "Run every installed backend, and set them side by side",
+                  "compare --suite smoke --out report");
+  command->add_option("--backend", a.backends, "Only this one; may be repeated")->type_name("B");
+  add_text(command, "--out", "DIR", a.out, "The folder to write")->required();
+  add_selection(command, a.select);
+  add_gate(command, a.judge);
+  command->callback([&a] { a.status = compare(a.backends, a.out, a.select, a.judge); });
+}
+
 void add_check(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "check", "Judge results that were computed elsewhere",
                               "check --vectors golden --results results.jsonl");
@@ -189,7 +205,9 @@ void add_gen(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "gen", "Write golden vectors", "gen --out golden --suite smoke");
   add_text(command, "--out", "DIR", a.gen.out, "The folder to write")->required();
   add_selection(command, a.select);
-  command->add_option("--format", a.gen.format, "jsonl (default), c, mlir or testfloat")
+  command
+      ->add_option("--format", a.gen.format,
+                   "jsonl (default), npy, c, mlir, tflite, circle or testfloat")
       ->type_name("F");
   add_text(command, "--budget", "BYTES", a.gen.budget,
            "For c: flash for the cases and their runner (default: 32K)");
@@ -299,8 +317,8 @@ int dispatch(int argc, char** argv) {
       "Example:\n  assay run --backend simd\n\nExit status: 0 conforms or proved, 1 does not or "
       "refuted, 2 the job could not be done, 3 unknown.");
   app.require_subcommand(0, 1);
-  for (const auto add : {add_run, add_fuzz, add_score, add_report, add_init, add_check, add_gen,
-                         add_eval, add_explain, add_flatten, add_prove, add_list})
+  for (const auto add : {add_run, add_fuzz, add_score, add_report, add_compare, add_init, add_check,
+                         add_gen, add_eval, add_explain, add_flatten, add_prove, add_list})
     add(app, arguments);
   try {
     app.parse(argc, argv);

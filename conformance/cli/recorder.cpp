@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 #include "conformance/runner/diagnosis.h"
 #include "conformance/runner/interrupt.h"
 #include "fuzz/registry/generators.h"
 #include "reference/registry/registry.h"
+#include "reports/extended_groups.h"
 #include "reports/requirements.h"
 #include "reports/text_report.h"
 #include "reports/wording.h"
@@ -94,7 +97,7 @@ void Recorder::record(Verdict& verdict, double share_done) {
   if (gates) hold_against_earlier(verdict);
   report_.add(verdict);
   if (verdict.outcome == Outcome::failed) {
-    FailureGroup& group = report_.group(report_.key_of(verdict));
+    FailureGroup& group = report_.group(key_by_level(report_, verdict));
     diagnose(*verdict.evidence, group);
     group.add(verdict,
               gates && folder_ ? folder_->add(entry_for(*verdict.evidence, {})) : FailureFiles{});
@@ -122,18 +125,30 @@ void Recorder::give_replay(FailureGroup& group) {
   }
 }
 
-int Recorder::finish() {
+Report Recorder::finish() {
   progress_.clear();
   report_.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   for (auto& [key, group] : report_.groups) {
     if (!group.are_matches_tested) group.matches.clear();
   }
+  rejoin_levels(report_);
   for (const Report::Group* entry : report_.gating_groups())
     give_replay(report_.groups.at(entry->first));
   if (folder_) warn_of_pages_left_out(folder_->commit(report_));
-  fmt::print("{}", to_text(report_, stdout_takes_colour()));
-  return static_cast<int>(report_.conclusion());
+  return std::move(report_);
+}
+
+int announce(const Report& report) {
+  fmt::print("{}", to_text(report, stdout_takes_colour()));
+  return static_cast<int>(report.conclusion());
+}
+
+std::string folder_name(std::size_t number, const std::string& backend) {
+  constexpr std::size_t kLongestName = 40;
+  std::string name = backend.substr(0, kLongestName);
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+  return text(number, "-", name);
 }
 
 void warn_of_pages_left_out(const std::vector<std::string>& pages) {

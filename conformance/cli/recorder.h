@@ -26,7 +26,8 @@ class Recorder {
   void start_clock() { start_ = std::chrono::steady_clock::now(); }
   void record(Verdict& verdict, double share_done);
   void show_progress(double share_done);
-  int finish();
+  // Writes the folder, if there is one.
+  Report finish();
 
  private:
   void hold_against_earlier(Verdict& verdict);
@@ -41,6 +42,12 @@ class Recorder {
   Progress progress_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+// Prints it, and gives the exit status.
+int announce(const Report& report);
+
+// For one backend of several, within their common folder.
+std::string folder_name(std::size_t number, const std::string& backend);
 
 // Warns of each page that a report could not write.
 void warn_of_pages_left_out(const std::vector<std::string>& pages);

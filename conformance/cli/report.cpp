@@ -1,8 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "conformance/cli/recorder.h"
 #include "conformance/runner/interrupt.h"
 #include "reports/merge.h"
@@ -14,13 +11,6 @@ namespace assay::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string folder_name(std::size_t number, const std::string& backend) {
-  constexpr std::size_t kLongestName = 40;
-  std::string name = backend.substr(0, kLongestName);
-  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
-  return text(number, "-", name);
-}
 
 // A campaign lists one failure for each cause, however many shards found it.
 void copy_files(WholeRun& run, ReportFolder& folder) {

@@ -40,7 +40,8 @@ std::string keep_to_budget(SelectedCases& cases, const RunOptions& options,
 
 }  // namespace
 
-int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge) {
+Report run_backend(const RunOptions& options, const SelectOptions& select,
+                   const JudgeOptions& judge) {
   SelectedCases cases = select_cases(select);
   Recorder recorder(cases.provenance, select, judge);
   Backend backend(options, select, recorder);
@@ -71,6 +72,10 @@ int run(const RunOptions& options, const SelectOptions& select, const JudgeOptio
   throw_if_interrupted();
   cases.warn_of_idle_filters();
   return recorder.finish();
+}
+
+int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge) {
+  return announce(run_backend(options, select, judge));
 }
 
 }  // namespace assay::cli

@@ -12,6 +12,7 @@
 #include "conformance/runner/emulated.h"
 #include "conformance/runner/mlir_backends.h"
 #include "conformance/runner/process.h"
+#include "conformance/runner/runtimes.h"
 #include "fuzz/faults/fault.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
@@ -41,6 +42,7 @@ constexpr std::array kBuiltIns{
     BuiltIn{"simd:scalar", "the same, without vector instructions", "libhwy-dev"},
     BuiltIn{"eigen", "the second opinions: Eigen, gemmlowp and MPFR",
             "libeigen3-dev libgemmlowp-dev"},
+    BuiltIn{"xnnpack", "Debian's XNNPACK library", "libxnnpack-dev libpthreadpool-dev"},
     BuiltIn{"mlir:fold", "mlir-opt --canonicalize, on constant operands", "", find_mlir_opt,
             mlir_fold_command},
     BuiltIn{"mlir:jit", "MLIR's lowering to LLVM, run by mlir-runner at -O2", "", find_mlir_runner,
@@ -117,12 +119,8 @@ std::vector<BackendListing> list_backends() {
     listing.push_back(
         {std::string(backend.name), std::string(backend.summary), why_missing(backend)});
   }
+  std::ranges::move(list_runtimes(), std::back_inserter(listing));
   std::ranges::move(list_emulated(), std::back_inserter(listing));
-  listing.push_back({"fault:NAME", "a wrong kernel from `assay list faults`", ""});
-  listing.push_back({"exec:COMMAND", "your own program, built on the kit", ""});
-  listing.push_back(
-      {"qemu:TARGET:FILE.elf", "your own firmware, on one of the boards of mcu:", ""});
-  listing.push_back({"serial:DEVICE", "your own board, at --baud", ""});
   return listing;
 }
 
@@ -143,9 +141,15 @@ BackendCommand backend_command(const std::string& spec, const std::string& mlir_
   if (spec.find('/') != std::string::npos)
     throw Error(text("to run a program, write --backend exec:", spec));
   if (is_emulated(spec)) return emulated_command(spec);
-  const BuiltIn& backend = find_named("backend", kBuiltIns, spec);
-  if (backend.command) return backend.command(installation_prefix(), mlir_tree);
-  return {{{built_in_command(backend)}}};
+  if (std::optional<BackendCommand> command = runtime_command(spec)) return *command;
+  std::vector<std::string_view> known = runtime_names();
+  for (const BuiltIn& backend : kBuiltIns) {
+    known.push_back(backend.name);
+    if (!same_letters(backend.name, spec)) continue;
+    if (backend.command) return backend.command(installation_prefix(), mlir_tree);
+    return {{{built_in_command(backend)}}};
+  }
+  throw Error(unknown_name("backend", spec, known));
 }
 
 }  // namespace assay

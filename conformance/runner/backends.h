@@ -12,6 +12,7 @@ struct BackendListing {
   std::string missing;  // why it cannot run here and how to get it; empty if it can
 };
 
+// Those that need no argument.
 std::vector<BackendListing> list_backends();
 
 struct BackendCommand {

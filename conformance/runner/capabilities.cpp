@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "reference/core/error.h"
+#include "reference/core/spelling.h"
 
 namespace assay {
 namespace {
@@ -34,9 +35,11 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
     const OpDescriptor* op = nullptr;
     try {
       op = &find_op(ops, entry.op);
-      entries_.push_back({position, op, read_types(entry.types, *op),
-                          FeatureLimits(entry.limits, *op), entry.prepared,
-                          entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile)});
+      entries_.push_back(
+          {position, op, read_types(entry.types, *op), FeatureLimits(entry.limits, *op),
+           entry.prepared, entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile),
+           entry.model.empty() ? nullptr
+                               : &find_named("model format", kModelFormats, entry.model)});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
       declared_.back() = error.what();
@@ -53,11 +56,12 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
                                                        bool has_answer) {
   if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
     return Exclusion{"outside the limit " + *limit};
-  if (!entry.prepared) return Admission{entry.position, std::nullopt, entry.profile};
+  if (entry.model && !fits_a_model(test)) return Exclusion{"a model cannot express the case"};
+  if (!entry.prepared) return Admission{entry.position, std::nullopt, entry.profile, entry.model};
   std::optional<Prepared> prepared;
   if (has_answer && test.op->prepare) prepared = test.op->prepare(test, entry.profile);
   if (!prepared) return Exclusion{"prepared parameters cannot express the case"};
-  return Admission{entry.position, std::move(prepared), entry.profile};
+  return Admission{entry.position, std::move(prepared), entry.profile, entry.model};
 }
 
 bool Capabilities::declares(const OpDescriptor& op) const {

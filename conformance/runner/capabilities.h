@@ -9,6 +9,7 @@
 #include "conformance/runner/feature_limits.h"
 #include "conformance/runner/greeting.h"
 #include "reference/core/op.h"
+#include "vectors/model/model_writer.h"
 
 namespace assay {
 
@@ -16,6 +17,7 @@ struct Admission {
   std::size_t entry;
   std::optional<Prepared> prepared;
   Profile profile = {};  // under which the case is judged
+  const ModelFormat* model = nullptr;
 };
 
 struct Exclusion {
@@ -45,6 +47,7 @@ class Capabilities {
     FeatureLimits limits;
     bool prepared;
     Profile profile;
+    const ModelFormat* model;
   };
 
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,

@@ -58,7 +58,7 @@ void CrossExamination::hear(const Golden& golden, const Verdict& verdict) {
   group_.matches = std::move(standing);
 }
 
-std::vector<Golden> CrossExamination::questions(const Profile& profile) const {
+std::vector<Golden> CrossExamination::questions(const Profile& profile, Level highest) const {
   const OpDescriptor& op = find_op(all_ops(), key_.subject.op);
   std::vector<Golden> cases;
   const auto ask_from = [&](const Family& family, const Family::Share& share) {
@@ -67,7 +67,7 @@ std::vector<Golden> CrossExamination::questions(const Profile& profile) const {
       Case test = make_case(op, share.type, family, number, 0);
       if (test.sweep || test.input_lanes() > 4 * kSmallCase) return;
       Golden golden = make_golden(std::move(test), profile);
-      if (!Gate{}.holds(golden.level)) continue;
+      if (golden.level > highest) continue;
       bool is_wanted = number < kAnyOfAFamily;
       for (std::size_t i = 0; i < wanted.size(); ++i) {
         if (wanted[i] == 0 || !is_wrong_on(find_model(op, group_.matches[i].model), golden))
@@ -87,9 +87,9 @@ std::vector<Golden> CrossExamination::questions(const Profile& profile) const {
   return cases;
 }
 
-void CrossExamination::question(Investigator& investigator, const Profile& profile) {
+void CrossExamination::question(Investigator& investigator, const Profile& profile, Level highest) {
   if (group_.matches.empty()) return;
-  const std::vector<Golden> cases = questions(profile);
+  const std::vector<Golden> cases = questions(profile, highest);
   const std::vector<Verdict> verdicts = investigator.examine(cases, 1);
   for (std::size_t i = 0; i < cases.size(); ++i) hear(cases[i], verdicts[i]);
 }

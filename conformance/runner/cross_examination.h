@@ -15,13 +15,13 @@ class CrossExamination {
 
   // Drops the matches that the verdict on this case contradicts.
   void hear(const Golden& golden, const Verdict& verdict);
-  // Puts cases of every family to the backend.
-  void question(Investigator& investigator, const Profile& profile);
+  // Puts cases of every family to the backend, up to that level.
+  void question(Investigator& investigator, const Profile& profile, Level highest);
   // Drops what too little speaks for, and what only repeats a simpler match.
   void conclude();
 
  private:
-  std::vector<Golden> questions(const Profile& profile) const;
+  std::vector<Golden> questions(const Profile& profile, Level highest) const;
 
   const GroupKey& key_;
   FailureGroup& group_;

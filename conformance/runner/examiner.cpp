@@ -21,6 +21,16 @@ std::size_t result_lanes(const Golden& golden) {
   return outputs ? outputs->front().tensor().size() : 0;
 }
 
+// A runtime that is given a model has only one way to say no.
+Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply) {
+  const bool declines = reply.status == ASSAY_STATUS_UNSUPPORTED ||
+                        (admission.model && golden.level == Level::extended);
+  Verdict verdict =
+      judge(std::move(golden), declines ? Answer(Declined{reply.message}) : Refused{reply.message});
+  if (verdict.evidence) verdict.evidence->failure.backend_output = reply.console;
+  return verdict;
+}
+
 }  // namespace
 
 Examiner::Examiner(const ChannelFactory& open_channel, const BackendSetup& setup,
@@ -106,8 +116,8 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
 Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& reply) {
   std::optional<Failure> failure;
   switch (reply.status) {
-    case ASSAY_STATUS_REJECTED: return judge(std::move(golden), Refused{reply.message});
-    case ASSAY_STATUS_UNSUPPORTED: return judge(std::move(golden), Declined{reply.message});
+    case ASSAY_STATUS_REJECTED:
+    case ASSAY_STATUS_UNSUPPORTED: return judge_refusal(std::move(golden), trial.admission, reply);
     case ASSAY_STATUS_TOO_LARGE: return examine_in_halves(golden);
     case ASSAY_STATUS_MEMORY_FAULT:
       failure = describe_memory_fault(golden.test, *reply.fault,

@@ -13,11 +13,12 @@ constexpr int kLargestWindow = 4096;
 
 Greeting::Entry read_entry(std::string_view payload) {
   Greeting::Entry entry;
-  for (const Field& field : read_fields(payload, ASSAY_ENTRY_PROFILE)) {
+  for (const Field& field : read_fields(payload, ASSAY_ENTRY_MODEL)) {
     if (field.tag == ASSAY_ENTRY_OP) entry.op = field.value;
     if (field.tag == ASSAY_ENTRY_TYPES) entry.types = field.value;
     if (field.tag == ASSAY_ENTRY_LIMITS) entry.limits = field.value;
     if (field.tag == ASSAY_ENTRY_PROFILE) entry.profile = field.value;
+    if (field.tag == ASSAY_ENTRY_MODEL) entry.model = field.value;
     if (field.tag == ASSAY_ENTRY_PREPARED) entry.prepared = field.integer() != 0;
   }
   return entry;

@@ -16,6 +16,7 @@ struct Greeting {
     std::string limits;
     bool prepared = false;
     std::string profile = {};
+    std::string model = {};  // the format in which it wants each case
 
     bool operator==(const Entry&) const = default;
   };

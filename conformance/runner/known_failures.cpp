@@ -4,6 +4,7 @@
 #include "fuzz/registry/generators.h"
 #include "reference/core/spelling.h"
 #include "vectors/format/case_json.h"
+#include "vectors/format/tensor_json.h"
 
 namespace assay {
 namespace {
@@ -21,7 +22,7 @@ void read_matcher(Json json, KnownFailure& entry) {
       text(fault ? "fault:" : "profile:", fault ? fault->string("\"fault\"") : "",
            profile ? profile->string("\"profile\"") : "");
   try {
-    if (fault || profile) entry.model = &find_model(op, model);
+    if (fault || profile) entry.model = find_model(op, model);
     if (predicate) entry.predicate = &find_named("predicate", generators_of(op).predicates, name);
     if (features) entry.features.emplace(limits, op);
   } catch (const Error& error) {
@@ -33,16 +34,24 @@ void read_matcher(Json json, KnownFailure& entry) {
   }
 }
 
+std::vector<FailureKind> read_kinds(Json json) {
+  const auto read_kind = [](Json one) {
+    const std::vector<std::string_view> names(kFailureKindNames.begin(), kFailureKindNames.end());
+    return static_cast<FailureKind>(read_choice(one, "kind", names));
+  };
+  return json.is(JsonKind::array) ? read_list(json, "\"kind\"", read_kind)
+                                  : std::vector{read_kind(json)};
+}
+
 KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile) {
   json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "fault",
                           "profile", "comment"});
-  const std::vector<std::string_view> kinds(kFailureKindNames.begin(), kFailureKindNames.end());
   KnownFailure entry{json.place(),
                      std::string(json.at("reason").string("\"reason\"")),
-                     std::string(kinds[read_choice(json.at("kind"), "kind", kinds)]),
+                     read_kinds(json.at("kind")),
                      complete(read_case(json.at("witness"), ops), profile),
                      nullptr,
-                     nullptr,
+                     std::nullopt,
                      std::nullopt};
   if (&read_op(json.at("op"), ops) != entry.witness.test.op)
     json.fail("the witness is a case of another op");
@@ -61,7 +70,7 @@ bool KnownFailure::covers(const Case& test) const {
 }
 
 bool KnownFailure::matches(const Verdict& verdict) const {
-  return verdict.evidence && name_of(verdict.evidence->failure.kind) == kind &&
+  return verdict.evidence && std::ranges::count(kinds, verdict.evidence->failure.kind) > 0 &&
          covers(verdict.evidence->golden.test) &&
          (!predicate || fits(*predicate, *verdict.evidence)) &&
          (!model || model->match(*verdict.evidence));

@@ -17,10 +17,10 @@ struct KnownFailure {
 
   std::string place;
   std::string reason;
-  std::string kind;
+  std::vector<FailureKind> kinds;
   Golden witness;
   const Predicate* predicate;
-  const Model* model;
+  std::optional<Model> model;
   std::optional<FeatureLimits> features;  // these apply to the witness's type alone
 };
 

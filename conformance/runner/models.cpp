@@ -1,7 +1,6 @@
 #include "conformance/runner/models.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <utility>
 #include <vector>
@@ -12,25 +11,37 @@
 namespace assay {
 namespace {
 
-std::vector<Model> profile_mixes() {
-  std::vector<unsigned> subsets(1U << kProfiles.size());
-  for (unsigned subset = 0; subset < subsets.size(); ++subset) subsets[subset] = subset;
-  std::ranges::stable_sort(subsets, {}, [](unsigned subset) { return std::popcount(subset); });
-  std::vector<Model> mixes;
-  for (const unsigned subset : std::span(subsets).subspan(1)) {
-    std::string names;
-    std::string summaries;
-    for (std::size_t i = 0; i < kProfiles.size(); ++i) {
-      if ((subset >> i & 1) == 0) continue;
-      names += text(names.empty() ? "" : "+", kProfiles[i].name);
-      summaries += text(summaries.empty() ? "" : "; ", kProfiles[i].summary);
-    }
-    const Profile profile = find_profile(names);
-    const auto is_same = [&](const Model& mix) { return mix.profile.choices == profile.choices; };
-    if (std::ranges::none_of(mixes, is_same))
-      mixes.push_back({"profile:" + names, text("profile ", names, " (", summaries, ")"), profile});
+Model model_of(const Profile& profile) {
+  std::string summaries;
+  for (const NamedProfile& part : all_profiles()) {
+    if (text("+", profile.name, "+").find(text("+", part.name, "+")) != std::string::npos)
+      summaries += text(summaries.empty() ? "" : "; ", part.summary);
   }
-  return mixes;
+  return {"profile:" + profile.name, text("profile ", profile.name, " (", summaries, ")"), profile};
+}
+
+// Each profile alone, then the mixes of choices that can meet in one lane, the smaller first.
+std::vector<Model> profile_mixes() {
+  struct Mix {
+    std::string names;
+    std::size_t last;
+  };
+  const std::span<const NamedProfile> parts = all_profiles();
+  std::vector<Mix> mixes;
+  for (std::size_t i = 0; i < parts.size(); ++i) mixes.push_back({std::string(parts[i].name), i});
+  std::vector<Model> models;
+  for (std::size_t next = 0; next < mixes.size(); ++next) {
+    const Mix mix = mixes[next];
+    const NamedProfile::Kind kind = parts[mix.last].kind;
+    for (std::size_t i = mix.last + 1; i < parts.size(); ++i) {
+      if (parts[i].kind == kind && kind != NamedProfile::Kind::implementation)
+        mixes.push_back({text(mix.names, "+", parts[i].name), i});
+    }
+    const Profile profile = find_profile(mix.names);
+    const auto is_same = [&](const Model& one) { return one.profile.choices == profile.choices; };
+    if (std::ranges::none_of(models, is_same)) models.push_back(model_of(profile));
+  }
+  return models;
 }
 
 // Which NaN a wrong kernel computes is no part of its fault.
@@ -102,7 +113,9 @@ std::span<const Model> models_of(const OpDescriptor& op) {
   return models.at(&op);
 }
 
-const Model& find_model(const OpDescriptor& op, std::string_view name) {
+Model find_model(const OpDescriptor& op, std::string_view name) {
+  if (name.find('+') != std::string_view::npos)
+    return model_of(find_profile(name.substr(name.find(':') + 1)));
   std::vector<std::string_view> known;
   for (const Model& model : models_of(op)) {
     const std::string_view bare = std::string_view(model.name).substr(model.name.find(':') + 1);

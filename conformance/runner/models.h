@@ -27,6 +27,6 @@ struct Model {
 std::span<const Model> models_of(const OpDescriptor& op);
 
 // The part before the colon may be left out. Throws Error, with the nearest spelling.
-const Model& find_model(const OpDescriptor& op, std::string_view name);
+Model find_model(const OpDescriptor& op, std::string_view name);
 
 }  // namespace assay

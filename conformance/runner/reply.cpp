@@ -11,6 +11,7 @@ namespace assay {
 namespace {
 
 constexpr int kMostRuns = 64;
+constexpr std::size_t kLongestLog = 2000;
 
 Tensor read_output(std::string_view payload) {
   std::optional<ElementType> type;
@@ -64,7 +65,7 @@ const Computed& Reply::of_run(std::size_t run) const {
 
 Reply read_reply(std::string_view payload) {
   Reply reply{.status = -1, .message = {}, .runs = {{0, {}}}, .fault = {}};
-  for (const Field& field : read_fields(payload, ASSAY_REPLY_COST)) {
+  for (const Field& field : read_fields(payload, ASSAY_REPLY_LOG)) {
     if (field.tag == ASSAY_REPLY_RUN) reply.last_run = field.integer(0, kMostRuns);
     Computed& run = reply.runs[reply.last_run];
     switch (field.tag) {
@@ -79,6 +80,7 @@ Reply read_reply(std::string_view payload) {
         break;
       case ASSAY_REPLY_PC: reply.pc = field.integer(INT64_MIN); break;
       case ASSAY_REPLY_COST: reply.cost = read_cost(field); break;
+      case ASSAY_REPLY_LOG: reply.console = field.value.substr(0, kLongestLog); break;
       default: break;
     }
   }

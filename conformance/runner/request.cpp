@@ -119,6 +119,7 @@ std::string encode_request(const Golden& golden, const Admission& admission,
     request.nested(ASSAY_REQUEST_INPUT, encode_input(input));
   add_outputs(request, golden);
   for (const Placement& run : runs) add_run(request, run);
+  if (admission.model) request.bytes(ASSAY_REQUEST_MODEL, write_model(golden, *admission.model));
   return request.take();
 }
 

@@ -9,6 +9,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build"))
 ASSAY = str(BUILD / "bin/assay")
 SMOKE = ROOT / "vectors/smoke"
+SLOW_SUITE = os.environ.get("ASSAY_SLOW_SUITE", "smoke")
+PYTHON = BUILD / "runtimes/bin/python"
 
 
 def assay(*arguments, status=0, stdin=""):

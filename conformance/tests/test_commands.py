@@ -234,7 +234,7 @@ def test_printed_commands_work_for_any_id(report):
 def test_explain():
     text = assay("explain", "tfl.sub/i8/unit-ties/0").stdout
     assert "ties away from zero  <- a tie" in text
-    assert text.split()[-2:] == ["expected", "-1"]
+    assert text.partition("\nThe same element")[0].split()[-2:] == ["expected", "-1"]
     assert "source lane" in assay("explain", "tfl.strided_slice/i8/ranks/3").stdout
     assert "Must be rejected: tfl.sub.C3" in assay("explain", "tfl.sub/f16/bad-type/0").stdout
     assert (

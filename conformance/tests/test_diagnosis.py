@@ -52,7 +52,8 @@ def test_a_trait_that_every_case_of_the_run_has_is_no_clue():
 
 def test_explain_shows_where_the_model_parts_from_the_reference():
     text, group = only_group(built_backend("miscomputing", "single-rounding"), *I8)
-    assert "every wrong lane matches fault sub-single-rounding" in text
+    assert "every wrong lane matches profile single-rounding (" in text
+    assert not [match for match in group["matches"] if "tflm" in match or "xnnpack" in match]
     explained = assay(*group["smallest"]["explain"].split()[1:]).stdout
     assert "\n  w          0, not -1  <- they part here\n" in explained
     agreeing = assay("explain", "report/smallest/1.jsonl", "--against", "flush-subnormals").stdout

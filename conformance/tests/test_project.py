@@ -12,7 +12,7 @@ KIT = ROOT / "conformance/kit"
 ROWS = [
     ("reference/numeric", "reference/core", "reference/affine", "conformance/kit"),
     ("reference",),
-    ("vectors/format", "reports", "oracle", "fuzz"),
+    ("vectors/format", "vectors/model", "reports", "oracle", "fuzz"),
     ("conformance/runner", "conformance/backends"),
     ("vectors/suite", "vectors/export", "fuzz/campaign"),
     ("conformance/cli", "conformance/property"),
@@ -29,16 +29,10 @@ def without_times(text):
     return re.sub(r"\(\d+\.\d s\)", "", text)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        *(
-            f"docs/{page}.md"
-            for page in ("backends", "format", "affine", "floats", "targets", "fuzzing", "faults")
-        ),
-    ],
-)
+PAGES = [str(path.relative_to(ROOT)) for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"))]
+
+
+@pytest.mark.parametrize("page", [page for page in sorted(PAGES) if blocks(page, "console")])
 def test_transcripts_in_the_manual_are_true(page):
     Path("conformance").symlink_to(ROOT / "conformance")
     Path("vectors").symlink_to(ROOT / "vectors")
@@ -62,10 +56,12 @@ def test_the_manual_shows_the_example_as_it_is():
     assert (ROOT / "conformance/examples/my_sub.c").read_text() in blocks("docs/backends.md", "c")
     example = (ROOT / "conformance/examples/property_test.cpp").read_text()
     assert example in blocks("docs/fuzzing.md", "cpp")
+    example = (ROOT / "conformance/examples/my_sub.py").read_text()
+    assert example in blocks("docs/python.md", "python")
 
 
 def test_links_in_the_manual_lead_somewhere():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
+    for page in (ROOT / name for name in PAGES):
         for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
             assert (page.parent / target).exists(), f"{page}: {target}"
 

@@ -90,7 +90,9 @@ def test_a_budget_is_kept_and_its_time_foretold(right):
     with SerialLine(right) as line:
         run = ("run", "--backend", line.backend, "--op", "tfl.sub", "--budget", "46000")
         text, report = report_of(*run)
-    assert re.match(r"--budget chose \d+ of \d,\d+ cases: 4\d,\d+ bytes.* about 4 s at 115200", text)
+    assert re.match(
+        r"--budget chose \d+ of \d,\d+ cases: 4\d,\d+ bytes.* about 4 s at 115200", text
+    )
     assert 40000 < line.bytes < 46000 + 2000  # greetings come on top
     assert report["summary"]["passed"] > 80
 

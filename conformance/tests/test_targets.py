@@ -1,14 +1,12 @@
 """The built-in microcontroller and cross-architecture backends."""
 
-import os
 import re
 import subprocess
 
 import pytest
-from harness import ASSAY, ROOT, assay, report_of
+from harness import ASSAY, ROOT, SLOW_SUITE, assay, report_of
 from projects import flash_of, succeed
 
-SUITE = os.environ.get("ASSAY_SLOW_SUITE", "smoke")
 KIT = ROOT / "conformance/kit"
 KNOWN = {"mcu:cortex-m4": ("--known", ROOT / "conformance/known/cortex-m4.jsonl")}
 OPS = {"tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement"}
@@ -23,7 +21,7 @@ F64 = ("--filter", "arith.subf/f64/*")
     ],
 )
 def test_each_passes(backend):
-    selection = ("--suite", SUITE, "--gate", "disputed", *KNOWN.get(backend, ()))
+    selection = ("--suite", SLOW_SUITE, "--gate", "disputed", *KNOWN.get(backend, ()))
     _, report = report_of("run", "--backend", backend, *selection)
     assert {row["op"] for row in report["by_type"] if row["passed"] > 0} == OPS
     assert report["summary"]["passed"] > 1400

@@ -23,6 +23,7 @@ Reach Reach::of(const Golden& golden) {
     reach.rule = reach.rule.substr(0, reach.rule.find(':'));
     return reach;
   }
+  if (!test.op->has_answer(test)) return reach;  // only the profile gives it one
   const Traits& traits = traits_of(*test.op);
   if (traits.of_case) reach.of_case = traits.of_case(test);
   if (traits.of_lanes) {

@@ -66,7 +66,9 @@ Verdict renamed(Verdict shrunk, Investigator& investigator) {
 
 Suspect::Suspect(Verdict failed, std::string corpus_file)
     : verdict(std::move(failed)), file(std::move(corpus_file)), look(look_of(verdict)) {
-  if (verdict.outcome == Outcome::known) look.cause = "known: " + verdict.excuse;
+  if (verdict.outcome != Outcome::known) return;
+  look = broadly(look);
+  look.cause = "known: " + verdict.excuse;
 }
 
 void Suspect::investigate(Investigator& investigator, const std::vector<KnownFailure>& known) {

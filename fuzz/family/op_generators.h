@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/family/builtin_operator.h"
 #include "fuzz/family/family.h"
 
 namespace assay {
@@ -17,7 +18,7 @@ using LaneModel = bool (*)(const Case& valid, std::size_t lane, Bits got);
 struct Predicate {
   std::string_view name;
   std::string_view meaning;
-  std::string_view kind;
+  std::string_view kind;  // empty if it is too broad to name a cause, and only serves the lists
   bool (*holds)(const Case& valid);
   LaneModel model = nullptr;  // if it has one, that must also give every wrong lane
 };
@@ -45,6 +46,7 @@ struct OpGenerators {
   // `folding_release` is that of the MLIR whose folder is under test, or 0.
   std::optional<Reproducer> (*reproducer)(const Case& any, int folding_release) = nullptr;
   std::optional<FilePart> (*testfloat)(const Golden& any) = nullptr;
+  std::optional<BuiltinOperator> builtin = {};
 };
 
 }  // namespace assay

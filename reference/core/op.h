@@ -59,7 +59,8 @@ struct OpDescriptor {
   std::string_view (*subject_of)(const Case& any) = nullptr;
 
   Expectation (*evaluate)(const Case& any, const Profile& profile, Trace* trace) = nullptr;
-  // Whether `evaluate` gives neither Reject nor Unspecified, without the cost of it.
+  // Whether `evaluate` gives neither Reject nor Unspecified under the default profile, without the
+  // cost of it. Another profile may answer more cases, or fewer.
   bool (*has_answer)(const Case& any) = nullptr;
   Level (*level)(const Case& valid) = nullptr;
   // Nothing if the parameters cannot express the case.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,6 +11,13 @@ struct Profile {
   struct Choices {
     bool flushes_subnormals = false;
     bool limits_nan_payloads = false;
+    bool keeps_infinities = false;
+    bool divides_scales_in_f32 = false;
+    bool rounds_once = false;
+    bool lacks_power_of_two_path = false;
+    bool has_avx2_blocks = false;
+    bool shares_one_shift = false;
+    bool is_delegate = false;  // what XNNPACK does not take is left to the optimized kernels
 
     bool operator==(const Choices&) const = default;
   };
@@ -25,22 +32,17 @@ struct Profile {
 inline const Profile kDefaultProfile;
 
 struct NamedProfile {
+  // A choice about floats never meets one about quantized values in the same lane.
+  enum class Kind { implementation, float_choice, quantized_choice };
+
   std::string_view name;
+  Kind kind;
   std::string_view summary;
   void (*choose)(Profile::Choices& choices);
 };
 
-inline constexpr std::array kProfiles{
-    NamedProfile{"tflite",
-                 "TFLite's reference kernels: multipliers derived in float64, products rounded "
-                 "twice; IEEE floats",
-                 [](Profile::Choices&) {}},
-    NamedProfile{"flush-subnormals",
-                 "subnormal operands and results are zeros of their sign, as on Helium",
-                 [](Profile::Choices& choices) { choices.flushes_subnormals = true; }},
-    NamedProfile{"strict-nan", "a computed NaN must have a payload that LLVM allows",
-                 [](Profile::Choices& choices) { choices.limits_nan_payloads = true; }},
-};
+// Where several explain a failure, the first is named.
+std::span<const NamedProfile> all_profiles();
 
 // One name, or several joined by "+". Throws Error, with the nearest spelling, for an unknown one.
 Profile find_profile(std::string_view names);

@@ -28,4 +28,11 @@ std::int64_t round_half_away(double x) {
   return whole;
 }
 
+std::int64_t round_half_even(double x) {
+  const std::int64_t away = round_half_away(x);
+  const double excess = static_cast<double>(away) - x;
+  const bool is_odd_tie = (excess == 0.5 || excess == -0.5) && away % 2 != 0;
+  return is_odd_tie ? static_cast<std::int64_t>(x) : away;
+}
+
 }  // namespace assay

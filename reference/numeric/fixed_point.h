@@ -20,6 +20,13 @@ Multiplier<std::int64_t> encode_multiplier(double ratio);
 
 // The nearest integer, ties away from zero. |x| must be below 2^62.
 std::int64_t round_half_away(double x);
+std::int64_t round_half_even(double x);
+
+// x / 2^shift to the nearest integer, ties toward +infinity.
+template <Word W>
+constexpr W shift_half_up(W x, W shift) {
+  return (x + ((W(1) << shift) >> W(1))) >> shift;
+}
 
 // x / 2^shift to the nearest integer, ties away from zero.
 template <Word W>
@@ -41,6 +48,23 @@ constexpr Rescaling<W> rescale(W x, const Multiplier<W>& multiplier) {
   const W product = x * multiplier.significand;
   const W high = (product + power_of_two<W>(30)) >> W(31);
   return {product, high, rounding_shift(high, W(0) - multiplier.exponent)};
+}
+
+// The same with one rounding, ties up. It has no use for `high`.
+template <Word W>
+constexpr Rescaling<W> rescale_once(W x, const Multiplier<W>& multiplier) {
+  const W product = x * multiplier.significand;
+  return {product, product >> W(31), shift_half_up(product, W(31) - multiplier.exponent)};
+}
+
+// As TFLite's AVX2 code does it: `high` is rounded down, and the shift sends ties up. The exponent
+// may be positive.
+template <Word W>
+constexpr Rescaling<W> rescale_truncating(W x, const Multiplier<W>& multiplier) {
+  const W left = select(multiplier.exponent < W(0), W(0), multiplier.exponent);
+  const W product = x * (W(1) << left) * multiplier.significand;
+  const W high = product >> W(31);
+  return {product, high, shift_half_up(high, left - multiplier.exponent)};
 }
 
 }  // namespace assay

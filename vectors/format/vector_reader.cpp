@@ -25,8 +25,8 @@ void VectorReader::list_folder(const fs::path& folder) {
   manifest_ = read_manifest(folder);
   std::vector<std::string> unlisted;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const bool listed = manifest_ && manifest_->lists(entry.path().filename());
-    if (entry.path().extension() == ".jsonl" && !listed) unlisted.push_back(entry.path());
+    if (entry.path().extension() != ".jsonl") continue;
+    if (!manifest_ || !manifest_->lists(entry.path().filename())) unlisted.push_back(entry.path());
   }
   std::ranges::sort(unlisted);
   if (!manifest_) {
@@ -37,14 +37,15 @@ void VectorReader::list_folder(const fs::path& folder) {
   for (const std::string& file : unlisted)
     warn_(file + " is not in the folder's manifest, so it is left out");
   for (const Manifest::File& file : manifest_->files) {
-    if (!file.name.ends_with(".jsonl"))
-      throw Error(folder.string() + ": is an export for other tools; assay reads only jsonl");
+    if (!file.name.ends_with(".jsonl")) continue;
     files_.push_back(folder / file.name);
     if (sha256_of(files_.back()) != file.sha256) {
       throw Error(text(files_.back(), ": its SHA-256 does not match ", kManifestName,
                        ": it was edited, cut short, or had its line ends rewritten"));
     }
   }
+  if (files_.empty() && !manifest_->files.empty())
+    throw Error(folder.string() + ": is an export for other tools; assay reads only jsonl");
 }
 
 std::optional<StoredCase> VectorReader::next() {

@@ -1,6 +1,5 @@
 #include "vectors/format/vector_writer.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "reference/core/error.h"
@@ -10,31 +9,43 @@ namespace assay {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::map<std::string, std::string> hashes_in(const fs::path& folder) {
+  std::map<std::string, std::string> hashes;
+  for (const Manifest::File& file : read_manifest(folder).value_or(Manifest{}).files)
+    hashes[file.name] = file.sha256;
+  return hashes;
+}
+
+}  // namespace
+
 VectorWriter::VectorWriter(const fs::path& folder)
-    : earlier_(read_manifest(folder)), staging_(folder) {}
+    : earlier_(hashes_in(folder)), staging_(folder) {}
 
 bool VectorWriter::wrote_earlier(const std::string& name) const {
   const fs::path path = staging_.destination() / name;
-  return earlier_ && fs::exists(path) &&
-         std::ranges::any_of(earlier_->files, [&](const Manifest::File& file) {
-           return file.name == name && file.sha256 == sha256_of(path);
-         });
+  const auto listed = earlier_.find(name);
+  return listed != earlier_.end() && fs::exists(path) && listed->second == sha256_of(path);
 }
 
 void VectorWriter::append(const std::string& name, std::string_view content, std::uint64_t cases) {
-  auto open = files_.find(name);
-  if (open == files_.end()) {
-    open = files_.emplace(name, OpenFile{OutputFile(staging_.staged(name))}).first;
-  }
-  open->second.file.write(content);
-  open->second.cases += cases;
+  StagedFile& file = files_[name];
+  if (!file.open) file.open.emplace(staging_.staged(name));
+  file.open->write(content);
+  file.cases += cases;
+}
+
+void VectorWriter::write(const std::string& name, std::string_view content) {
+  staging_.write(name, content);
+  files_.try_emplace(name);
 }
 
 Manifest VectorWriter::commit(Provenance provenance) {
   Manifest manifest{std::move(provenance), {}};
-  for (auto& [name, open] : files_) {
-    open.file.close();
-    manifest.files.push_back({name, open.cases, sha256_of(staging_.staged(name))});
+  for (auto& [name, file] : files_) {
+    if (file.open) file.open->close();
+    manifest.files.push_back({name, file.cases, sha256_of(staging_.staged(name))});
     const fs::path target = staging_.destination() / name;
     if (fs::exists(target) && !wrote_earlier(name) &&
         sha256_of(target) != manifest.files.back().sha256) {
@@ -45,10 +56,8 @@ Manifest VectorWriter::commit(Provenance provenance) {
   staging_.write(kManifestName, to_text(manifest));
   for (const Manifest::File& file : manifest.files) staging_.publish(file.name);
   staging_.publish(kManifestName);
-  for (const Manifest::File& old : earlier_.value_or(Manifest{}).files) {
-    if (!manifest.lists(old.name) && wrote_earlier(old.name)) {
-      fs::remove(staging_.destination() / old.name);
-    }
+  for (const auto& [name, sha256] : earlier_) {
+    if (!files_.contains(name) && wrote_earlier(name)) fs::remove(staging_.destination() / name);
   }
   return manifest;
 }

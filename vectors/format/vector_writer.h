@@ -17,19 +17,21 @@ class VectorWriter {
   explicit VectorWriter(const std::filesystem::path& folder);
 
   void append(const std::string& name, std::string_view content, std::uint64_t cases);
+  // A whole file at once, of which there may be more than can stay open.
+  void write(const std::string& name, std::string_view content);
   Manifest commit(Provenance provenance);
 
  private:
-  struct OpenFile {
-    OutputFile file;
+  struct StagedFile {
+    std::optional<OutputFile> open = {};
     std::uint64_t cases = 0;
   };
 
   bool wrote_earlier(const std::string& name) const;
 
-  std::optional<Manifest> earlier_;
+  std::map<std::string, std::string> earlier_;  // each file's SHA-256, by the folder's manifest
   Staging staging_;
-  std::map<std::string, OpenFile> files_;
+  std::map<std::string, StagedFile> files_;
 };
 
 }  // namespace assay

@@ -1,6 +1,7 @@
 // Holds the reference against answers recorded from real implementations.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -65,16 +66,56 @@ TEST(Recordings, SubAgreesWithTfliteReferenceKernels) {
   }
 }
 
-TEST(Recordings, OtherRoundingSchemesAreToldApart) {
-  int disagreements = 0;
-  for (const Recording& recording : recordings("sub")) {
-    const auto* other = recording.of("tflm-90b983c/single-rounding");
-    if (recording.golden.level == Level::core && other && other->contains("outputs") &&
-        !recording.agrees(*other)) {
-      ++disagreements;
+struct Scheme {
+  std::string profile;
+  std::string implementation;
+  int unchecked;  // results that it gave for cases that break a rule
+};
+
+const std::vector<Scheme> kSchemes{{"tflite", "tflite-2.19.1/reference", 10},
+                                   {"tflite-optimized", "tflite-2.19.1/optimized", 10},
+                                   {"xnnpack", "tflite-2.19.1/xnnpack", 9},
+                                   {"tflm", "tflm-90b983c", 6},
+                                   {"tflm-single-rounding", "tflm-90b983c/single-rounding", 6}};
+
+bool is_beyond_tflm(const Case& test) {
+  const Tensor& a = *test.inputs[0];
+  return a.type() == kI64 || a.type() == kUI8 || (a.type() == kI32 && a.quantization) ||
+         std::max(a.rank(), test.inputs[1]->rank()) > 6;
+}
+
+TEST(Recordings, EachProfileGivesEveryResultOfItsImplementation) {
+  for (const Scheme& scheme : kSchemes) {
+    int unchecked = 0;
+    for (const Recording& recording : recordings("sub", "open", find_profile(scheme.profile))) {
+      const auto* observed = recording.of(scheme.implementation);
+      if (!observed) continue;
+      if (!std::holds_alternative<ExpectedOutputs>(recording.golden.expected)) {
+        unchecked += observed->contains("outputs") ? 1 : 0;
+      } else if (!observed->contains("outputs")) {
+        EXPECT_TRUE(scheme.profile.starts_with("tflm") && is_beyond_tflm(recording.golden.test))
+            << scheme.profile << ": " << recording.golden;
+      } else {
+        EXPECT_TRUE(recording.agrees(*observed)) << scheme.profile << ": " << recording.golden;
+      }
+    }
+    EXPECT_EQ(unchecked, scheme.unchecked) << scheme.profile;
+  }
+}
+
+TEST(Recordings, NoProfileGivesTheResultsOfAnotherImplementation) {
+  for (const Scheme& scheme : kSchemes) {
+    const std::vector<Recording> all = recordings("sub", "open", find_profile(scheme.profile));
+    for (const Scheme& other : kSchemes) {
+      const auto contradicts = [&](const Recording& recording) {
+        const auto* observed = recording.of(other.implementation);
+        return std::holds_alternative<ExpectedOutputs>(recording.golden.expected) && observed &&
+               observed->contains("outputs") && !recording.agrees(*observed);
+      };
+      EXPECT_EQ(std::ranges::count_if(all, contradicts) > 10, &other != &scheme)
+          << scheme.profile << " against " << other.implementation;
     }
   }
-  EXPECT_GT(disagreements, 50);
 }
 
 TEST(Recordings, SliceAgreesWithTensorFlowAndUnderOffsetWithTflite) {

@@ -1,5 +1,6 @@
 #include "fuzz/family/op_generators.h"
 #include "fuzz/family/values.h"
+#include "fuzz/ops/tfl/strided_slice/departures.h"
 #include "fuzz/ops/tfl/strided_slice/families.h"
 #include "fuzz/ops/tfl/strided_slice/recipe.h"
 #include "fuzz/ops/tfl/strided_slice/reductions.h"
@@ -40,7 +41,13 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary,
-          .reductions = reductions};
+          .predicates = departures(),
+          .reductions = reductions,
+          .builtin = {{.code = 45,
+                       .options_type = 32,
+                       .options = {"begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask",
+                                   "shrink_axis_mask", "offset"},
+                       .constant_inputs = {"begin", "end", "strides"}}}};
 }
 
 }  // namespace assay::tfl::strided_slice

@@ -1,5 +1,6 @@
 #include "fuzz/family/op_generators.h"
 #include "fuzz/family/values.h"
+#include "fuzz/ops/tfl/sub/departures.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 #include "fuzz/ops/tfl/sub/reductions.h"
@@ -57,10 +58,13 @@ Case arbitrary(Random& random) {
 }  // namespace
 
 OpGenerators generators() {
-  return {.op = &descriptor(),
-          .families = families(),
-          .arbitrary = arbitrary,
-          .reductions = reductions};
+  return {
+      .op = &descriptor(),
+      .families = families(),
+      .arbitrary = arbitrary,
+      .predicates = departures(),
+      .reductions = reductions,
+      .builtin = {{.code = 41, .options_type = 28, .options = {"activation", "pot_scale_int16"}}}};
 }
 
 }  // namespace assay::tfl::sub

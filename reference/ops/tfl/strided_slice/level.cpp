@@ -20,26 +20,6 @@ bool any_indexed_axis(const Slice& slice, Test test) {
   return false;
 }
 
-bool shrinks_under_begin_mask(const Slice& slice) {  // D1
-  return any_indexed_axis(slice, [](const Entry& entry, const Walk& walk, std::size_t) {
-    return entry.kind == shrink && entry.begin_masked && walk.start != 0;
-  });
-}
-
-bool has_empty_ellipsis(const Slice& slice) {  // D2
-  return slice.count(ellipsis) > 0 && slice.whole_axes() == 0;
-}
-
-bool has_mask_bit_on_implied_entry(const Slice& slice, const Case& test) {  // D3
-  const std::uint32_t bits = mask_of(test, "new_axis_mask") | mask_of(test, "ellipsis_mask");
-  const std::size_t expanded =
-      std::min<std::size_t>(slice.walks.size() + slice.count(new_axis), 32);
-  for (std::size_t i = slice.entries.size(); i < expanded; ++i) {
-    if ((bits >> i & 1U) != 0) return true;
-  }
-  return false;
-}
-
 bool is_beyond_micro_runtimes(const Slice& slice, const Case& test) {  // U1 to U6
   return slice.whole_axes() > 0 || slice.count(new_axis) > 0 ||
          test.attributes.get<bool>("offset") || slice.walks.size() > 4;
@@ -69,6 +49,26 @@ bool trips_xnnpack_delegate(const Slice& slice, const Tensor& x) {  // X1 to X3
 }
 
 }  // namespace
+
+bool shrinks_under_begin_mask(const Slice& slice) {  // D1
+  return any_indexed_axis(slice, [](const Entry& entry, const Walk& walk, std::size_t) {
+    return entry.kind == shrink && entry.begin_masked && walk.start != 0;
+  });
+}
+
+bool has_empty_ellipsis(const Slice& slice) {  // D2
+  return slice.count(ellipsis) > 0 && slice.whole_axes() == 0;
+}
+
+bool has_mask_bit_on_implied_entry(const Slice& slice, const Case& test) {  // D3
+  const std::uint32_t bits = mask_of(test, "new_axis_mask") | mask_of(test, "ellipsis_mask");
+  const std::size_t expanded =
+      std::min<std::size_t>(slice.walks.size() + slice.count(new_axis), 32);
+  for (std::size_t i = slice.entries.size(); i < expanded; ++i) {
+    if ((bits >> i & 1U) != 0) return true;
+  }
+  return false;
+}
 
 Level level(const Case& valid) {
   const Slice slice = slice_of(valid);

@@ -1,17 +1,28 @@
 #include "reference/ops/tfl/sub/descriptor.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "reference/families/activation.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/evaluate.h"
 #include "reference/ops/tfl/sub/plan.h"
 #include "reference/ops/tfl/sub/rules.h"
+#include "reference/ops/tfl/sub/vector_kernels.h"
 
 namespace assay::tfl::sub {
 namespace {
 
-bool has_answer(const Case& test) {
-  const Plan plan = make_plan(test);
+bool is_path(const Plan& plan) {
   return !std::holds_alternative<Reject>(plan) && !std::holds_alternative<Unspecified>(plan);
+}
+
+bool has_answer(const Case& test) { return is_path(make_plan(test)); }
+
+std::pair<std::int64_t, std::int64_t> ratio_exponents(const Case& valid) {
+  if (!is_quantized(valid.inputs[0]->type())) return {0, 0};
+  const auto [a, b, y] = scales_of(valid);
+  return std::minmax({ratio_exponent(a, y), ratio_exponent(b, y)});
 }
 
 Level level(const Case& valid) {
@@ -42,6 +53,10 @@ std::vector<Feature> features() {
        [](const Case& test) -> std::int64_t {
          return std::holds_alternative<PowerOfTwo>(make_plan(test)) ? 1 : 0;
        }},
+      {"least_ratio", "floor(log2) of the smaller input scale over the output's",
+       [](const Case& test) { return ratio_exponents(test).first; }},
+      {"greatest_ratio", "the same for the larger",
+       [](const Case& test) { return ratio_exponents(test).second; }},
   };
 }
 
@@ -82,8 +97,10 @@ KernelParameters kernel_parameters(const Plan& plan) {
           .output = path.y_multiplier};
 }
 
-std::optional<Prepared> prepare(const Case& valid, const Profile& /*profile*/) {
-  const KernelParameters p = kernel_parameters(make_plan(valid));
+std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
+  const Plan plan = make_plan(valid, profile.choices);
+  if (!is_path(plan) || std::holds_alternative<OneShift>(plan)) return std::nullopt;
+  const KernelParameters p = kernel_parameters(plan);
   return Prepared{{"activation_min", {p.activation_min}},
                   {"activation_max", {p.activation_max}},
                   {"left_shift", {p.left_shift}},

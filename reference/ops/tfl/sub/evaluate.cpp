@@ -2,14 +2,19 @@
 
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/plan.h"
+#include "reference/ops/tfl/sub/vector_kernels.h"
 
 namespace assay::tfl::sub {
 namespace {
 
+using Block = BlockPath<std::int64_t>;
+
 void note_steps(Trace& trace, const Float& path, const Float::Steps& steps) {
   note_subtraction(trace, path.choices, kF32, steps.a, steps.b, Rounding::to_nearest_even);
   trace.note("lo, hi", text(kF32.describe(path.low), ", ", kF32.describe(path.high)),
-             "activation bounds; a missing one is the largest finite value");
+             path.choices.keeps_infinities
+                 ? "activation bounds"
+                 : "activation bounds; a missing one is the largest finite value");
   trace.note("y", kF32.describe(steps.y), "clamp(difference, lo, hi)");
 }
 
@@ -26,9 +31,16 @@ std::string_view tie_mark(std::int64_t x, std::int64_t shift) {
 }
 
 void note_rescaling(Trace& trace, std::string_view name, std::string_view operand,
-                    std::string_view suffix, const Multiplier<std::int64_t>& multiplier,
+                    std::string_view suffix, bool rounds_once,
+                    const Multiplier<std::int64_t>& multiplier,
                     const Rescaling<std::int64_t>& steps) {
   trace.note(text(name, " product"), steps.product, text(operand, " * M", suffix));
+  if (rounds_once) {
+    const std::int64_t shift = 31 - multiplier.exponent;
+    trace.note(name, steps.result,
+               text("product / 2^", shift, ", ties up", tie_mark(steps.product, shift)));
+    return;
+  }
   trace.note(text(name, " high"), steps.high,
              text("product / 2^31, ties up", tie_mark(steps.product, 31)));
   trace.note(name, steps.result,
@@ -36,16 +48,39 @@ void note_rescaling(Trace& trace, std::string_view name, std::string_view operan
                   tie_mark(steps.high, -multiplier.exponent)));
 }
 
-void note_steps(Trace& trace, const General& path, const General::Steps& steps) {
-  trace.note("a shifted", steps.a_shifted, text("(a - z1) * 2^L, z1 = ", path.a_zero_point));
-  note_rescaling(trace, "u", "a shifted", "1", path.a_multiplier, steps.u);
-  trace.note("b shifted", steps.b_shifted, text("(b - z2) * 2^L, z2 = ", path.b_zero_point));
-  note_rescaling(trace, "v", "b shifted", "2", path.b_multiplier, steps.v);
-  trace.note("difference", steps.difference, "u - v");
-  note_rescaling(trace, "w", "difference", "o", path.y_multiplier, steps.w);
+template <typename Path, typename Steps>
+void note_clamp(Trace& trace, const Path& path, const Steps& steps) {
   trace.note("unclamped", steps.unclamped, text("w + zo, zo = ", path.y_zero_point));
   trace.note("lo, hi", text(path.low, ", ", path.high), "quantized activation bounds");
   trace.note("y", steps.y, "clamp(unclamped, lo, hi)");
+}
+
+void note_steps(Trace& trace, const General& path, const General::Steps& steps) {
+  trace.note("a shifted", steps.a_shifted, text("(a - z1) * 2^L, z1 = ", path.a_zero_point));
+  note_rescaling(trace, "u", "a shifted", "1", path.rounds_once, path.a_multiplier, steps.u);
+  trace.note("b shifted", steps.b_shifted, text("(b - z2) * 2^L, z2 = ", path.b_zero_point));
+  note_rescaling(trace, "v", "b shifted", "2", path.rounds_once, path.b_multiplier, steps.v);
+  trace.note("difference", steps.difference, "u - v");
+  note_rescaling(trace, "w", "difference", "o", path.rounds_once, path.y_multiplier, steps.w);
+  note_clamp(trace, path, steps);
+}
+
+void note_steps(Trace& trace, const Block& path, const Block::Steps& steps) {
+  trace.note("block", "yes", "the lane lies in a whole block of 16");
+  trace.note("u", steps.u.result,
+             "V(a; M1, e1 + L): the product is rounded down, the shift ties up");
+  trace.note("v", steps.v.result, "V(b; M2, e2 + L)");
+  trace.note("difference", steps.difference, "u - v");
+  trace.note("w", steps.w.result, "V(difference; Mo, eo)");
+  note_clamp(trace, path.general, steps);
+}
+
+void note_steps(Trace& trace, const OneShift& path, const OneShift::Steps& steps) {
+  trace.note(
+      "sum", steps.sum,
+      text("(a - z1) * P - (b - z2) * R, z1 = ", path.a_zero_point, ", z2 = ", path.b_zero_point));
+  trace.note("w", steps.w, text("sum / 2^k, ties up", tie_mark(steps.sum, path.shift)));
+  note_clamp(trace, path, steps);
 }
 
 void note_steps(Trace& trace, const PowerOfTwo& path, const PowerOfTwo::Steps& steps) {
@@ -69,23 +104,43 @@ ExpectedTensor with_nans_freed(Tensor y, const Case& test, const Profile& profil
 }
 
 template <template <typename> typename Path, typename W>
-Expectation follow(const Path<W>& path, const Case& test, const Profile& profile, Trace* trace) {
+Bits compute_lane(const Path<W>& path, ElementType type, Bits a, Bits b, Trace* trace) {
+  const auto steps = path.steps(static_cast<W>(type.integer(a)), static_cast<W>(type.integer(b)));
+  if (trace) note_steps(*trace, path, steps);
+  return steps.y;
+}
+
+// The rule takes a lane, its operands, and the trace if that is for this lane.
+template <typename Rule>
+Expectation each_lane(const Case& test, const Profile& profile, Trace* trace, Rule rule) {
   const ElementType type = test.inputs[0]->type();
   Tensor y(type, result_shape(test),
            test.outputs.empty() ? std::nullopt : test.outputs[0].quantization);
-  const auto steps = [&](Bits a, Bits b) {
-    return path.steps(static_cast<W>(type.integer(a)), static_cast<W>(type.integer(b)));
-  };
   broadcast(*test.inputs[0], *test.inputs[1], y, [&](std::size_t lane, Bits a, Bits b) {
-    if (trace && trace->lane == lane) {
-      trace->note("lane of a", broadcast_map(test.inputs[0]->shape(), y.rank()), "");
-      trace->note("lane of b", broadcast_map(test.inputs[1]->shape(), y.rank()), "");
-      trace->note("a, b", text(type.describe(a), ", ", type.describe(b)), "after broadcasting");
-      note_steps(*trace, path, steps(a, b));
-    }
-    return steps(a, b).y;
+    if (!trace || trace->lane != lane) return rule(lane, a, b, nullptr);
+    trace->note("lane of a", broadcast_map(test.inputs[0]->shape(), y.rank()), "");
+    trace->note("lane of b", broadcast_map(test.inputs[1]->shape(), y.rank()), "");
+    trace->note("a, b", text(type.describe(a), ", ", type.describe(b)), "after broadcasting");
+    return rule(lane, a, b, trace);
   });
   return expect(with_nans_freed(std::move(y), test, profile));
+}
+
+template <template <typename> typename Path, typename W>
+Expectation follow(const Path<W>& path, const Case& test, const Profile& profile, Trace* trace) {
+  const ElementType type = test.inputs[0]->type();
+  return each_lane(test, profile, trace, [&](std::size_t, Bits a, Bits b, Trace* own) {
+    return compute_lane(path, type, a, b, own);
+  });
+}
+
+Expectation follow_in_blocks(const General& path, const Case& test, const Profile& profile,
+                             Trace* trace) {
+  const std::size_t stretch = stretch_length(test.inputs[0]->shape(), test.inputs[1]->shape());
+  return each_lane(test, profile, trace, [&](std::size_t lane, Bits a, Bits b, Trace* own) {
+    return is_in_block(lane, stretch) ? compute_lane(Block{path}, kI16, a, b, own)
+                                      : compute_lane(path, kI16, a, b, own);
+  });
 }
 
 Expectation follow(const Reject& rejection, const Case& /*test*/, const Profile& /*profile*/,
@@ -105,8 +160,10 @@ Shape result_shape(const Case& valid) {
 }
 
 Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
-  Plan plan = make_plan(test, trace);
-  if (auto* path = std::get_if<Float>(&plan)) path->choices = profile.choices;
+  const Plan plan = make_plan(test, profile.choices, trace);
+  const auto* general = std::get_if<General>(&plan);
+  if (general && profile.choices.has_avx2_blocks && test.inputs[0]->type() == kI16)
+    return follow_in_blocks(*general, test, profile, trace);
   return std::visit([&](const auto& path) { return follow(path, test, profile, trace); }, plan);
 }
 

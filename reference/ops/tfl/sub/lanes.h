@@ -1,4 +1,4 @@
-// y = a - b for one lane, on each of the op's four paths. A path is its parameters; `steps` gives
+// y = a - b for one lane, on each of the op's paths. A path is its parameters; `steps` gives
 // every intermediate value, the last being y.
 #pragma once
 
@@ -60,6 +60,8 @@ struct GeneralPath {
   W low;
   W high;
 
+  bool rounds_once = false;
+
   struct Steps {
     W a_shifted;
     Rescaling<W> u;
@@ -74,12 +76,58 @@ struct GeneralPath {
   constexpr Steps steps(W a, W b) const {
     const W a_shifted = (a - a_zero_point) * power_of_two<W>(left_shift);
     const W b_shifted = (b - b_zero_point) * power_of_two<W>(left_shift);
-    const Rescaling<W> u = rescale(a_shifted, a_multiplier);
-    const Rescaling<W> v = rescale(b_shifted, b_multiplier);
+    const auto multiply = rounds_once ? rescale_once<W> : rescale<W>;
+    const Rescaling<W> u = multiply(a_shifted, a_multiplier);
+    const Rescaling<W> v = multiply(b_shifted, b_multiplier);
     const W difference = u.result - v.result;
-    const Rescaling<W> w = rescale(difference, y_multiplier);
+    const Rescaling<W> w = multiply(difference, y_multiplier);
     const W unclamped = w.result + y_zero_point;
     return {a_shifted, u, b_shifted, v, difference, w, unclamped, clamp(unclamped, low, high)};
+  }
+};
+
+// The general path of i16 in an AVX2 register, where the left shift joins the multiplier's.
+template <Word W>
+struct BlockPath {
+  GeneralPath<W> general;
+
+  using Steps = GeneralPath<W>::Steps;
+
+  constexpr Steps steps(W a, W b) const {
+    const auto with_left_shift = [&](const Multiplier<W>& multiplier) {
+      return Multiplier<W>{multiplier.significand, multiplier.exponent + W(general.left_shift)};
+    };
+    const Rescaling<W> u = rescale_truncating(a, with_left_shift(general.a_multiplier));
+    const Rescaling<W> v = rescale_truncating(b, with_left_shift(general.b_multiplier));
+    const W difference = u.result - v.result;
+    const Rescaling<W> w = rescale_truncating(difference, general.y_multiplier);
+    return {a, u, b, v, difference, w, w.result, clamp(w.result, general.low, general.high)};
+  }
+};
+
+// i8 and ui8 as XNNPACK computes them.
+template <Word W>
+struct OneShiftPath {
+  W a_zero_point;
+  W b_zero_point;
+  W y_zero_point;
+  W a_multiplier;
+  W b_multiplier;
+  W shift;
+  W low;
+  W high;
+
+  struct Steps {
+    W sum;
+    W w;
+    W unclamped;
+    W y;
+  };
+
+  constexpr Steps steps(W a, W b) const {
+    const W sum = (a - a_zero_point) * a_multiplier - (b - b_zero_point) * b_multiplier;
+    const W w = shift_half_up(sum, shift);
+    return {sum, w, w + y_zero_point, clamp(w + y_zero_point, low, high)};
   }
 };
 

@@ -7,6 +7,7 @@
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/rules.h"
 #include "reference/ops/tfl/sub/scale_exponent.h"
+#include "reference/ops/tfl/sub/vector_kernels.h"
 
 namespace assay::tfl::sub {
 namespace {
@@ -70,19 +71,30 @@ std::optional<Plan> plan_power_of_two(const Scales& scales, IntegerRange range, 
   return PowerOfTwo{n1, n2, range.low, range.high};
 }
 
-Multiplier<std::int64_t> encode(std::string_view suffix, double ratio, std::string_view formula,
-                                Trace* trace) {
-  const Multiplier<std::int64_t> multiplier = encode_multiplier(ratio);
+struct Ratio {
+  std::string_view suffix;
+  float dividend;
+  float divisor;
+  std::string_view formula;
+};
+
+Multiplier<std::int64_t> encode(const Ratio& ratio, const Profile::Choices& choices, Trace* trace) {
+  const bool in_f32 = choices.divides_scales_in_f32;
+  const double quotient = in_f32 ? double{ratio.dividend / ratio.divisor}
+                                 : double{ratio.dividend} / double{ratio.divisor};
+  const Multiplier<std::int64_t> multiplier = encode_multiplier(quotient);
   if (trace) {
-    trace->note(text("r", suffix), ratio, text(formula, ", in f64"));
-    trace->note(text("M", suffix, ", e", suffix),
+    trace->note(text("r", ratio.suffix), quotient,
+                text(ratio.formula, in_f32 ? ", in f32" : ", in f64"));
+    trace->note(text("M", ratio.suffix, ", e", ratio.suffix),
                 text(multiplier.significand, ", ", multiplier.exponent),
-                text("r", suffix, " as M * 2^(e - 31)"));
+                text("r", ratio.suffix, " as M * 2^(e - 31)"));
   }
   return multiplier;
 }
 
-Plan plan_general(ElementType type, const Scales& scales, IntegerRange range, Trace* trace) {
+Plan plan_general(ElementType type, const Scales& scales, IntegerRange range,
+                  const Profile::Choices& choices, Trace* trace) {
   const float s1 = scales.a.scale;
   const float s2 = scales.b.scale;
   const float so = scales.y.scale;
@@ -111,23 +123,30 @@ Plan plan_general(ElementType type, const Scales& scales, IntegerRange range, Tr
                  .a_zero_point = scales.a.zero_point,
                  .b_zero_point = scales.b.zero_point,
                  .y_zero_point = scales.y.zero_point,
-                 .a_multiplier = encode("1", double{s1} / double{t}, "s1 / T", trace),
-                 .b_multiplier = encode("2", double{s2} / double{t}, "s2 / T", trace),
-                 .y_multiplier = encode("o", double{t} / double{d}, "T / D", trace),
+                 .a_multiplier = encode({"1", s1, t, "s1 / T"}, choices, trace),
+                 .b_multiplier = encode({"2", s2, t, "s2 / T"}, choices, trace),
+                 .y_multiplier = encode({"o", t, d, "T / D"}, choices, trace),
                  .low = range.low,
-                 .high = range.high};
+                 .high = range.high,
+                 .rounds_once = choices.rounds_once};
 }
 
-Plan plan_quantized(const Case& test, ElementType type, Trace* trace) {
+Plan plan_quantized(const Case& test, ElementType type, const Profile::Choices& choices,
+                    Trace* trace) {
   const Scales scales = scales_of(test);
   if (const auto rejection = check_zero_points(type, scales)) return *rejection;
+  if (choices.shares_one_shift && type != kI16) {
+    if (auto plan = plan_one_shift(type, scales, activation_of(test.attributes), trace))
+      return *plan;
+  }
   const QuantizedRange bounds = quantized_range(activation_of(test.attributes), type, scales.y);
 
   std::optional<Plan> plan;
-  if (type == kI16 && test.attributes.get<bool>("pot_scale_int16")) {
+  if (type == kI16 && test.attributes.get<bool>("pot_scale_int16") &&
+      !choices.lacks_power_of_two_path) {
     plan = plan_power_of_two(scales, bounds.range, trace);
   }
-  if (!plan) plan = plan_general(type, scales, bounds.range, trace);
+  if (!plan) plan = plan_general(type, scales, bounds.range, choices, trace);
   if (std::holds_alternative<Reject>(*plan) || bounds.status == QuantizedRange::Status::fits) {
     return *plan;
   }
@@ -137,14 +156,17 @@ Plan plan_quantized(const Case& test, ElementType type, Trace* trace) {
   return unspecified(kBoundFits, why);
 }
 
-Plan plan_by_type(const Case& test, ElementType type, Trace* trace) {
-  if (is_quantized(type)) return plan_quantized(test, type, trace);
+Plan plan_by_type(const Case& test, ElementType type, const Profile::Choices& choices,
+                  Trace* trace) {
+  if (is_quantized(type)) return plan_quantized(test, type, choices, trace);
   const Activation activation = activation_of(test.attributes);
   if (type == kF32) {
     const auto bound = [](std::optional<int> real, float missing) {
       return std::bit_cast<std::uint32_t>(real ? static_cast<float>(*real) : missing);
     };
-    return Float{bound(activation.low, -kLargest), bound(activation.high, kLargest)};
+    const float limit =
+        choices.keeps_infinities ? std::numeric_limits<float>::infinity() : kLargest;
+    return Float{bound(activation.low, -limit), bound(activation.high, limit), choices};
   }
   const IntegerRange range = integer_range(activation, type);
   return Integer{type.width(), range.low, range.high};
@@ -153,7 +175,7 @@ Plan plan_by_type(const Case& test, ElementType type, Trace* trace) {
 }  // namespace
 
 std::optional<General> general_path(ElementType type, const Scales& scales) {
-  const Plan plan = plan_general(type, scales, {type.min(), type.max()}, nullptr);
+  const Plan plan = plan_general(type, scales, {type.min(), type.max()}, {}, nullptr);
   const auto* path = std::get_if<General>(&plan);
   return path ? std::optional(*path) : std::nullopt;
 }
@@ -165,10 +187,10 @@ Scales scales_of(const Case& test) {
           test.outputs.empty() ? QuantParams{} : per_tensor(test.outputs[0].quantization)};
 }
 
-Plan make_plan(const Case& test, Trace* trace) {
+Plan make_plan(const Case& test, const Profile::Choices& choices, Trace* trace) {
   if (const auto rejection = check_operands(test)) return *rejection;
   const ElementType type = test.inputs[0]->type();
-  Plan plan = plan_by_type(test, type, trace);
+  Plan plan = plan_by_type(test, type, choices_for(test, choices), trace);
   if (std::holds_alternative<Reject>(plan)) return plan;
   if (!test.outputs.empty() && test.outputs[0].type != type) {
     return unspecified(kOutputType, "the output is declared ", test.outputs[0].type.name(),

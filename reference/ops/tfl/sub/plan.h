@@ -14,12 +14,13 @@ using Float = FloatPath<std::uint32_t>;
 using Integer = IntegerPath<__int128>;
 using General = GeneralPath<std::int64_t>;
 using PowerOfTwo = PowerOfTwoPath<std::int64_t>;
+using OneShift = OneShiftPath<std::int64_t>;
 
-using Plan = std::variant<Float, Integer, General, PowerOfTwo, Reject, Unspecified>;
+using Plan = std::variant<Float, Integer, General, PowerOfTwo, OneShift, Reject, Unspecified>;
 
 // A case that breaks a constraint is a Reject, whatever else is undefined about it. `trace` gets
 // the derivation of the parameters.
-Plan make_plan(const Case& test, Trace* trace = nullptr);
+Plan make_plan(const Case& test, const Profile::Choices& choices = {}, Trace* trace = nullptr);
 
 bool is_quantized(ElementType type);
 

@@ -1,0 +1,35 @@
+"""LiteRT's interpreter. The argument chooses the kernels: reference, optimized or xnnpack."""
+
+import sys
+from importlib.metadata import version
+
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from assay_kit import Backend, Call, Rejected, Result
+
+KERNELS = sys.argv[1]
+RESOLVER = {
+    "reference": OpResolverType.BUILTIN_REF,
+    "optimized": OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
+    "xnnpack": OpResolverType.BUILTIN,
+}[KERNELS]
+# The Python binding cannot pass bf16.
+SLICED_TYPES = "f16 f32 f64 i1 i8 i16 i32 i64 ui8 ui16 ui32 ui64"
+
+backend = Backend(f"litert:{KERNELS} {version('ai-edge-litert')}")
+
+
+@backend.op("tfl.sub", model="tflite", limits="rank<=32")
+@backend.op("tfl.strided_slice", model="tflite", types=SLICED_TYPES, limits="rank<=32")
+def run(call: Call) -> Result:
+    try:
+        interpreter = Interpreter(model_content=call.model, experimental_op_resolver_type=RESOLVER)
+        interpreter.allocate_tensors()
+        for place, data in zip(interpreter.get_input_details(), call.model_inputs, strict=True):
+            interpreter.set_tensor(place["index"], data)
+        interpreter.invoke()
+        return tuple(interpreter.get_tensor(y["index"]) for y in interpreter.get_output_details())
+    except (RuntimeError, ValueError) as error:
+        raise Rejected(error) from error
+
+
+backend.serve()

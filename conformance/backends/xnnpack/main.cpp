@@ -1,0 +1,126 @@
+// Debian's XNNPACK, called as an operator library. It has no slice.
+#include <xnnpack.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <limits>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "assay/host.h"
+#include "conformance/backends/adapter/call.h"
+
+namespace assay::xnnpack {
+namespace {
+
+using Extents = std::vector<std::size_t>;
+
+Extents extents_of(const assay_tensor& tensor) {
+  return {tensor.shape, tensor.shape + tensor.rank};
+}
+
+std::pair<float, float> real_bounds(assay_call* call) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const std::string_view activation = assay_attr_text(call, "activation");
+  if (activation == "RELU") return {0, kInfinity};
+  if (activation == "RELU_N1_TO_1") return {-1, 1};
+  if (activation == "RELU6") return {0, 6};
+  return {-kInfinity, kInfinity};
+}
+
+// As XNNPACK's own graph API does before it makes an operator.
+template <typename Lane>
+Lane quantized_bound(float real, const assay_tensor& y) {
+  using Limits = std::numeric_limits<Lane>;
+  const float steps = real / y.scale + static_cast<float>(y.zero_point);
+  return static_cast<Lane>(std::lrint(std::clamp<float>(steps, Limits::min(), Limits::max())));
+}
+
+template <typename Lane, typename Create>
+xnn_status create_sub(assay_call* call, Create create, xnn_operator_t* made) {
+  const auto [low, high] = real_bounds(call);
+  if constexpr (std::is_floating_point_v<Lane>) {
+    return create(low, high, 0, made);
+  } else {
+    const assay_tensor& a = call->inputs[0];
+    const assay_tensor& b = call->inputs[1];
+    const assay_tensor& y = call->outputs[0];
+    const auto fits = [](const assay_tensor& x) { return std::in_range<Lane>(x.zero_point); };
+    if (!fits(a) || !fits(b) || !fits(y)) return xnn_status_invalid_parameter;
+    return create(static_cast<Lane>(a.zero_point), a.scale, static_cast<Lane>(b.zero_point),
+                  b.scale, static_cast<Lane>(y.zero_point), y.scale, quantized_bound<Lane>(low, y),
+                  quantized_bound<Lane>(high, y), 0, made);
+  }
+}
+
+// The library sizes no output, and that of an invalid case comes with no room.
+bool has_room(assay_call* call) {
+  const Extents a = extents_of(call->inputs[0]);
+  const Extents b = extents_of(call->inputs[1]);
+  std::vector<std::int32_t> shape(std::max(a.size(), b.size()), 1);
+  for (const Extents& operand : {a, b}) {
+    auto extent = shape.rbegin();
+    for (auto own = operand.rbegin(); own != operand.rend(); ++own, ++extent) {
+      if (*own != 1) *extent = static_cast<std::int32_t>(*own);
+    }
+  }
+  return assay_shape_output(call, 0, shape.size(), shape.data()) != nullptr;
+}
+
+template <typename Lane, auto create, auto setup>
+assay_status run_sub(assay_call* call) {
+  if (!adapter::has_operands(call, 2) ||
+      std::string_view(call->inputs[0].type) != call->inputs[1].type)
+    return assay_reject(call, "it takes two inputs of one type");
+  if (!has_room(call)) return ASSAY_OK;
+  xnn_operator_t made = nullptr;
+  if (create_sub<Lane>(call, create, &made) != xnn_status_success)
+    return assay_reject(call, "xnn_create_subtract_nd failed");
+  const std::unique_ptr<xnn_operator, decltype(&xnn_delete_operator)> owner(made,
+                                                                            xnn_delete_operator);
+  const Extents a = extents_of(call->inputs[0]);
+  const Extents b = extents_of(call->inputs[1]);
+  if (setup(made, a.size(), a.data(), b.size(), b.data(),
+            static_cast<const Lane*>(call->inputs[0].data),
+            static_cast<const Lane*>(call->inputs[1].data),
+            static_cast<Lane*>(call->outputs[0].data), nullptr) != xnn_status_success) {
+    return assay_reject(call, "xnn_setup_subtract_nd failed");
+  }
+  if (xnn_run_operator(made, nullptr) == xnn_status_success) return ASSAY_OK;
+  return assay_reject(call, "xnn_run_operator failed");
+}
+
+// XNNPACK documents these: six axes, and ratios of scales from 2^-10 to below 2^8.
+constexpr const char* kQuantizedLimits = "rank<=6 least_ratio>=-10 greatest_ratio<=7";
+constexpr std::array<assay_op, 3> kOps{{
+    {.name = "tfl.sub",
+     .run = run_sub<float, xnn_create_subtract_nd_f32, xnn_setup_subtract_nd_f32>,
+     .types = "f32",
+     .limits = "rank<=6"},
+    {.name = "tfl.sub",
+     .run = run_sub<std::int8_t, xnn_create_subtract_nd_qs8, xnn_setup_subtract_nd_qs8>,
+     .types = "i8",
+     .limits = kQuantizedLimits},
+    {.name = "tfl.sub",
+     .run = run_sub<std::uint8_t, xnn_create_subtract_nd_qu8, xnn_setup_subtract_nd_qu8>,
+     .types = "ui8",
+     .limits = kQuantizedLimits},
+}};
+
+}  // namespace
+}  // namespace assay::xnnpack
+
+int main() {
+  if (xnn_initialize(nullptr) != xnn_status_success) {
+    std::fputs("this processor lacks what XNNPACK needs\n", stderr);
+    return 2;
+  }
+  const assay_backend backend{.name = "xnnpack",
+                              .ops = assay::xnnpack::kOps.data(),
+                              .op_count = assay::xnnpack::kOps.size(),
+                              .over_read = XNN_EXTRA_BYTES};
+  return assay_serve_stdio(&backend);
+}

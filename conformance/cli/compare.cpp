@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <utility>
+
+#include "conformance/cli/backend.h"
+#include "reference/core/error.h"
+#include "reports/text_report.h"
+#include "reports/wording.h"
+
+namespace assay::cli {
+namespace {
+
+void print_row(const std::string& backend, const std::string& outcome) {
+  fmt::print("{:<18} {}\n", printable(backend), outcome);
+  std::fflush(stdout);
+}
+
+std::vector<std::string> installed_backends() {
+  std::vector<std::string> names;
+  for (const BackendListing& backend : list_backends()) {
+    if (backend.missing.empty()) {
+      names.push_back(backend.name);
+    } else {
+      print_row(backend.name, "missing: " + backend.missing);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+int compare(const std::vector<std::string>& backends, const std::string& out,
+            const SelectOptions& select, const JudgeOptions& judge) {
+  if (select.vectors == "-")
+    throw Error("compare reads the cases once for each backend, so give a file");
+  const std::filesystem::path folder(out);
+  std::vector<Report> reports;
+  std::vector<std::string> folders;
+  std::size_t number = 0;
+  for (const std::string& backend : backends.empty() ? installed_backends() : backends) {
+    const std::string name = folder_name(++number, backend);
+    Report report =
+        run_backend({.backend = backend}, select, {.gate = judge.gate, .report = folder / name});
+    print_row(backend, verdict_line(report, stdout_takes_colour()));
+    // One that was not asked for by name may well have other ops.
+    if (backends.empty() && report.conclusion() == Conclusion::nothing_checked) continue;
+    reports.push_back(std::move(report));
+    folders.push_back(name);
+  }
+  if (reports.empty()) throw Error("no backend takes any of the selected cases");
+  ReportFolder overview(folder);
+  overview.protect(select.vectors);
+  warn_of_pages_left_out(overview.commit_overview(reports, folders));
+  fmt::print("\nSide by side: {}\n", (folder / "index.html").string());
+  return static_cast<int>(worst_conclusion(reports));
+}
+
+}  // namespace assay::cli

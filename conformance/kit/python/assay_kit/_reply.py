@@ -1,0 +1,58 @@
+"""From what a function answers to the fields of a reply."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._call import DTYPES, Call, Result, Rows
+from ._fields import field, integers_field, text_field
+
+_STATUS, _MESSAGE, _OUTPUT, _TEXT, _ROW, _LOG = 1, 2, 4, 5, 6, 11
+_TYPE, _SHAPE, _DATA = 1, 3, 8
+_LOGGED_LINES = 8
+
+
+class Status(IntEnum):
+    COMPUTED = 0
+    REJECTED = 1
+    UNSUPPORTED = 2
+    MISUSE = 6
+    CRASHED = 7
+
+
+def without_result(status: Status, message: str, log: str = "") -> bytes:
+    last_lines = "\n".join(log.strip().splitlines()[-_LOGGED_LINES:])
+    return (
+        integers_field(_STATUS, [status])
+        + text_field(_MESSAGE, message)
+        + text_field(_LOG, last_lines)
+    )
+
+
+def with_result(call: Call, result: Result) -> bytes:
+    computed = integers_field(_STATUS, [Status.COMPUTED])
+    if isinstance(result, str):
+        return computed + text_field(_TEXT, result)
+    if isinstance(result, Rows):
+        return computed + b"".join(integers_field(_ROW, row) for row in result.rows)
+    for position, output in enumerate(result if isinstance(result, tuple) else (result,)):
+        if not isinstance(output, np.ndarray | np.generic):
+            return without_result(
+                Status.MISUSE, f"it returned {type(output).__name__}, not an array"
+            )
+        array = np.asarray(output)
+        name = _type_name(call, position, array)
+        if not name:
+            return without_result(Status.MISUSE, f"it returned an array of {array.dtype}")
+        tensor = text_field(_TYPE, name) + integers_field(_SHAPE, array.shape)
+        computed += field(_OUTPUT, tensor + field(_DATA, array.tobytes()))
+    return computed
+
+
+def _type_name(call: Call, position: int, array: NDArray[Any]) -> str | None:
+    for wanted in call.outputs[position : position + 1]:
+        if wanted.dtype == array.dtype:
+            return wanted.type
+    return next((name for name, dtype in DTYPES.items() if dtype == array.dtype), None)

@@ -1,0 +1,101 @@
+"""The real runtimes, with the profile and the known failures of each."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from harness import ROOT, SLOW_SUITE, assay, read_lines, report_of, write_lines
+
+KNOWN = ROOT / "conformance/known"
+TFL = ("--op", "tfl.sub", "--op", "tfl.strided_slice")
+# backend: profile, known failures, the least cases of smoke that pass
+RUNTIMES = {
+    "litert:reference": ("tflite", "litert", 1200),
+    "litert:optimized": ("tflite", "litert", 1200),
+    "litert:xnnpack": ("xnnpack-without-avx2", "litert-xnnpack", 1200),
+    "tflm": ("tflm", "tflm", 800),
+    "xnnpack": ("xnnpack", "xnnpack", 300),
+    "onert": ("keep-infinities", "onert", 600),
+}
+
+
+def flags_of(backend):
+    profile, known, _ = RUNTIMES[backend]
+    hangs = ("--timeout", 2, "--max-timeouts", 1000) if backend == "onert" else ()
+    return ("--backend", backend, "--profile", profile, "--known", KNOWN / f"{known}.jsonl", *hangs)
+
+
+@pytest.mark.parametrize("backend", RUNTIMES)
+def test_every_failure_is_known(backend):
+    run = ("run", *flags_of(backend), *TFL, "--suite", SLOW_SUITE, "--gate", "disputed")
+    _, report = report_of(*run)
+    assert report["summary"]["passed"] >= RUNTIMES[backend][2]
+    assert report["summary"]["known"] > 0
+
+
+@pytest.mark.parametrize("backend", ["litert:xnnpack", "tflm", "xnnpack"])
+def test_a_campaign_finds_no_new_cause(backend):
+    assay("fuzz", *flags_of(backend), *TFL, "--seed", 1, "--cases", 2000, "--gate", "disputed")
+
+
+@pytest.mark.parametrize("name", sorted({known for _, known, _ in RUNTIMES.values()}))
+def test_the_witnesses_pass_on_a_right_backend_and_the_manual_has_each_cause(name):
+    entries = read_lines(KNOWN / f"{name}.jsonl")
+    witnesses = [entry["witness"] | {"id": str(n)} for n, entry in enumerate(entries)]
+    run = ("run", "--backend", "eigen", "--vectors", write_lines("witnesses.jsonl", witnesses))
+    assay(*run, "--gate", "disputed")
+    page = (ROOT / "docs/findings.md").read_text()
+    for entry in entries:
+        assert f"`{entry['reason'].partition(':')[0]}`" in page
+
+
+@pytest.mark.parametrize("fault", ["sub-shift-ties-up", "slice-swapped-masks"])
+@pytest.mark.parametrize("name", ["tflm", "onert"])
+def test_a_list_hides_no_other_fault(name, fault):
+    run = ("run", "--backend", f"fault:{fault}", "--suite", "smoke", "--no-shrink")
+    _, report = report_of(*run, "--known", KNOWN / f"{name}.jsonl", status=1)
+    assert report["summary"]["failed"] > report["summary"]["known"]
+
+
+def test_tflm_is_diagnosed_without_being_told():
+    text, report = report_of("run", "--backend", "tflm", *TFL, status=1)
+    wrong_values = {
+        group["type"]: group["matches"]
+        for group in report["groups"]
+        if (group["op"], group["kind"]) == ("tfl.sub", "mismatch") and group["cases"] > 100
+    }
+    assert set(wrong_values) == {"i8", "i16"}
+    assert all(matches[0].startswith("profile tflm (") for matches in wrong_values.values())
+    assert re.search(r"pattern V1", text)
+    assert re.search(r"pattern D1", text)
+
+
+def test_the_manual_names_the_pinned_versions():
+    page = (ROOT / "docs/findings.md").read_text()
+    for pin in (ROOT / "conformance/backends/runtimes/requirements.txt").read_text().split():
+        package, version = pin.split("==")
+        assert package == "numpy" or f"`{package}` {version}" in page
+
+
+def test_a_missing_package_is_named_with_its_cure(monkeypatch):
+    monkeypatch.setenv("ASSAY_PYTHON", "/usr/bin/python3")
+    assert (
+        "has no tflite_micro: run tools/runtimes"
+        in assay("run", "--backend", "tflm", status=2).stderr
+    )
+    assert re.search(r"onert .*\n? *missing: ", assay("list", "backends").stdout)
+
+
+def test_compare_runs_all_that_are_installed():
+    selection = ("--filter", "tfl.sub/i8/unit-ties/*")
+    printed = assay("compare", *selection, "--out", "all", status=1).stdout
+    verdicts = dict(re.findall(r"^(\S+) +(PASS|FAIL)", printed, re.MULTILINE))
+    assert set(RUNTIMES) | {"simd", "eigen", "mcu:cortex-m55"} <= set(verdicts)
+    assert (verdicts["litert:reference"], verdicts["xnnpack"]) == ("PASS", "FAIL")
+    page = Path("all/index.html").read_text()
+    assert "mlir" not in page.partition("</style>")[2]
+    for link in re.findall(r'href="([^"#]+)', page):
+        assert Path("all", link).exists()
+    reports = [json.loads(path.read_text()) for path in Path("all").glob("*/report.json")]
+    assert set(verdicts) <= {report["backend"]["spec"] for report in reports}

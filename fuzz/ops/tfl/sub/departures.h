@@ -1,0 +1,10 @@
+#pragma once
+
+#include "fuzz/family/op_generators.h"
+
+namespace assay::tfl::sub {
+
+// Where real runtimes go wrong.
+std::vector<Predicate> departures();
+
+}  // namespace assay::tfl::sub

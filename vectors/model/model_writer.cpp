@@ -1,0 +1,169 @@
+#include "vectors/model/model_writer.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "fuzz/registry/generators.h"
+#include "model_generated.h"
+
+namespace assay {
+namespace {
+
+namespace file = model_file;
+using flatbuffers::Offset;
+
+constexpr std::array<std::pair<std::string_view, std::int8_t>, 13> kTypeCodes{{{"f32", 0},
+                                                                               {"f16", 1},
+                                                                               {"i32", 2},
+                                                                               {"ui8", 3},
+                                                                               {"i64", 4},
+                                                                               {"i1", 6},
+                                                                               {"i16", 7},
+                                                                               {"i8", 9},
+                                                                               {"f64", 10},
+                                                                               {"ui64", 12},
+                                                                               {"ui32", 15},
+                                                                               {"ui16", 16},
+                                                                               {"bf16", 18}}};
+
+std::optional<std::int8_t> code_of(ElementType type) {
+  const std::string name = type.name();
+  for (const auto& [known, code] : kTypeCodes) {
+    if (known == name) return code;
+  }
+  return std::nullopt;
+}
+
+std::vector<OutputDeclaration> outputs_of(const Golden& golden) {
+  const Case& test = golden.test;
+  std::vector<OutputDeclaration> outputs = test.outputs;
+  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+  const Tensor& first = *test.inputs[0];
+  outputs.resize(std::max<std::size_t>(outputs.size(), 1), {first.type(), first.quantization});
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const bool is_known = expected && i < expected->size();
+    outputs[i].shape = is_known ? (*expected)[i].tensor().shape() : first.shape();
+    if (is_known && (*expected)[i].tensor().quantization)
+      outputs[i].quantization = (*expected)[i].tensor().quantization;
+  }
+  return outputs;
+}
+
+Tensor as_tensor(const Integers& list) {
+  Tensor tensor(kI32, {std::ssize(list)});
+  for (std::size_t i = 0; i < list.size(); ++i) tensor.set_integer(i, list[i]);
+  return tensor;
+}
+
+class ModelBuilder {
+ public:
+  // Each gives the tensor's index.
+  std::int32_t add_variable(std::string_view name, const OutputDeclaration& form) {
+    return add_tensor(name, form, 0);
+  }
+
+  std::int32_t add_constant(std::string_view name, const Tensor& tensor) {
+    constexpr std::size_t kAlignment = 16;
+    out_.ForceVectorAlignment(tensor.bytes().size(), 1, kAlignment);
+    buffers_.push_back(
+        file::CreateBuffer(out_, out_.CreateVector(tensor.bytes().data(), tensor.bytes().size())));
+    return add_tensor(name, {tensor.type(), tensor.quantization, tensor.shape()},
+                      buffers_.size() - 1);
+  }
+
+  Offset<file::Options> add_options(const BuiltinOperator& builtin, const Attributes& attributes) {
+    const flatbuffers::uoffset_t start = out_.StartTable();
+    flatbuffers::voffset_t position = 0;
+    for (const std::string_view name : builtin.options) {
+      const flatbuffers::voffset_t field = flatbuffers::FieldIndexToOffset(position++);
+      const AttributeSpec& spec =
+          *std::ranges::find(attributes.schema(), name, &AttributeSpec::name);
+      if (spec.kind == AttributeKind::boolean) {
+        out_.AddElement<std::uint8_t>(field, attributes.get<bool>(name) ? 1 : 0);
+      } else if (spec.kind == AttributeKind::text) {
+        const auto choice = std::ranges::find(spec.choices, attributes.get<std::string>(name));
+        out_.AddElement(field, static_cast<std::int8_t>(choice - spec.choices.begin()));
+      } else {
+        out_.AddElement(field, static_cast<std::int32_t>(attributes.get<std::int64_t>(name)));
+      }
+    }
+    return {out_.EndTable(start)};
+  }
+
+  struct Wiring {
+    std::vector<std::int32_t> operands;
+    std::vector<std::int32_t> inputs;
+    std::vector<std::int32_t> outputs;
+  };
+
+  std::string finish(const Case& test, const BuiltinOperator& builtin, const Wiring& wiring,
+                     const ModelFormat& format) {
+    const Offset<file::Options> options = add_options(builtin, test.attributes);
+    const std::vector operators{
+        file::CreateOperatorDirect(out_, 0, &wiring.operands, &wiring.outputs,
+                                   static_cast<std::uint8_t>(builtin.options_type), options)};
+    const std::vector graphs{file::CreateGraphDirect(out_, &tensors_, &wiring.inputs,
+                                                     &wiring.outputs, &operators, "main")};
+    const std::vector kinds{file::CreateOperatorKind(
+        out_, static_cast<std::int8_t>(std::min<int>(builtin.code, INT8_MAX)), builtin.code)};
+    out_.Finish(
+        file::CreateModelDirect(out_, format.version, &kinds, &graphs, test.id.c_str(), &buffers_),
+        format.identifier);
+    return {reinterpret_cast<const char*>(out_.GetBufferPointer()), out_.GetSize()};
+  }
+
+ private:
+  std::int32_t add_tensor(std::string_view name, const OutputDeclaration& form,
+                          std::size_t buffer) {
+    Offset<file::Quantization> quantization;
+    if (const auto& own = form.quantization) {
+      const std::vector<std::int64_t> zero_points(own->zero_points.begin(), own->zero_points.end());
+      quantization =
+          file::CreateQuantizationDirect(out_, &own->scales, &zero_points, own->axis.value_or(0));
+    }
+    const std::vector<std::int32_t> shape(form.shape->begin(), form.shape->end());
+    tensors_.push_back(file::CreateTensorDirect(out_, &shape, *code_of(form.type),
+                                                static_cast<std::uint32_t>(buffer),
+                                                std::string(name).c_str(), quantization, true));
+    return static_cast<std::int32_t>(tensors_.size() - 1);
+  }
+
+  flatbuffers::FlatBufferBuilder out_;
+  std::vector<Offset<file::Tensor>> tensors_;
+  std::vector<Offset<file::Buffer>> buffers_{file::CreateBuffer(out_)};
+};
+
+}  // namespace
+
+bool fits_a_model(const Case& any) {
+  return generators_of(*any.op).builtin && !any.inputs.empty() && any.inputs[0] &&
+         std::ranges::all_of(any.inputs, [](const auto& x) { return !x || code_of(x->type()); }) &&
+         std::ranges::all_of(any.outputs,
+                             [](const auto& y) { return code_of(y.type).has_value(); });
+}
+
+std::string write_model(const Golden& golden, const ModelFormat& format) {
+  const Case& test = golden.test;
+  const BuiltinOperator& builtin = *generators_of(*test.op).builtin;
+  ModelBuilder model;
+  ModelBuilder::Wiring wiring;
+  for (std::size_t i = 0; i < test.inputs.size(); ++i) {
+    const std::optional<Tensor>& x = test.inputs[i];
+    const std::string name = text("input", i);
+    if (is_model_input(x)) {
+      wiring.inputs.push_back(model.add_variable(name, {x->type(), x->quantization, x->shape()}));
+      wiring.operands.push_back(wiring.inputs.back());
+    } else {
+      wiring.operands.push_back(x ? model.add_constant(name, *x) : -1);
+    }
+  }
+  for (const std::string_view name : builtin.constant_inputs)
+    wiring.operands.push_back(
+        model.add_constant(name, as_tensor(test.attributes.get<Integers>(name))));
+  for (const OutputDeclaration& y : outputs_of(golden))
+    wiring.outputs.push_back(model.add_variable(text("output", wiring.outputs.size()), y));
+  return model.finish(test, builtin, wiring, format);
+}
+
+}  // namespace assay
