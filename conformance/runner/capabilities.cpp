@@ -76,7 +76,7 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test) const {
     if (entry.op != test.op) continue;
     op_is_declared = true;
     if (!entry.types.empty() && std::ranges::count(entry.types, type) == 0) continue;
-    auto result = admit(entry, test, test.op->has_answer(test));
+    auto result = admit(entry, test, has_answer_under(test, entry.profile));
     if (std::holds_alternative<Admission>(result)) return result;
     nearest = std::get<Exclusion>(result);
   }

@@ -52,7 +52,8 @@ KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile) {
                      complete(read_case(json.at("witness"), ops), profile),
                      nullptr,
                      std::nullopt,
-                     std::nullopt};
+                     std::nullopt,
+                     profile};
   if (&read_op(json.at("op"), ops) != entry.witness.test.op)
     json.fail("the witness is a case of another op");
   read_matcher(json, entry);
@@ -63,7 +64,7 @@ KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile) {
 }  // namespace
 
 bool KnownFailure::covers(const Case& test) const {
-  if (test.op != witness.test.op || !test.op->has_answer(test)) return false;
+  if (test.op != witness.test.op || !has_answer_under(test, profile)) return false;
   if (features && (test.type_name() != witness.test.type_name() || features->first_broken_by(test)))
     return false;
   return !predicate || predicate->holds(test);

@@ -22,6 +22,7 @@ struct KnownFailure {
   const Predicate* predicate;
   std::optional<Model> model;
   std::optional<FeatureLimits> features;  // these apply to the witness's type alone
+  Profile profile;                        // of the run
 };
 
 // Makes it a known failure, with that reason, if an entry matches.

@@ -58,6 +58,17 @@ def test_a_list_hides_no_other_fault(name, fault):
     assert report["summary"]["failed"] > report["summary"]["known"]
 
 
+def test_limits_and_lists_hold_for_a_case_that_only_the_profile_makes_valid():
+    def case(name, shape):
+        x = {"type": "i16", "shape": shape, "scale": 1, "values": [0] * min(shape)}
+        y = {"type": "i16", "scale": 2}
+        return {"id": name, "op": "tfl.sub", "inputs": [x, x], "outputs": [y]}
+
+    cases = [case("plain", [1]), case("empty", [1, 0]), case("deep", [1] * 33)]
+    _, report = report_of("run", *flags_of("tflm"), "--vectors", write_lines("c.jsonl", cases))
+    assert [report["summary"][key] for key in ("passed", "known", "unsupported")] == [1, 1, 1]
+
+
 def test_tflm_is_diagnosed_without_being_told():
     text, report = report_of("run", "--backend", "tflm", *TFL, status=1)
     wrong_values = {

@@ -28,6 +28,12 @@ std::string find_type_name(const OpDescriptor& op, std::string_view name) {
                           : op.subjects));
 }
 
+bool has_answer_under(const Case& any, const Profile& profile) {
+  return any.op->has_answer(any) ||
+         (!profile.is_default() &&
+          std::holds_alternative<ExpectedOutputs>(any.op->evaluate(any, profile, nullptr)));
+}
+
 Golden make_golden(Case test, const Profile& profile) {
   Expectation expected = test.op->evaluate(test, profile, nullptr);
   Level level = Level::invalid;

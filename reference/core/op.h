@@ -86,6 +86,10 @@ const OpDescriptor& find_op(OpCatalog catalog, std::string_view name);
 // As Case::type_name spells it. Throws Error if no case of the op could have it.
 std::string find_type_name(const OpDescriptor& op, std::string_view name);
 
+// Whether the default profile or this one gives it an answer. Features and predicates take such a
+// case too.
+bool has_answer_under(const Case& any, const Profile& profile);
+
 // The reference's answer; for a sweep, only its level counts. Throws Error only if the result would
 // pass a size limit.
 Golden make_golden(Case test, const Profile& profile);

@@ -15,7 +15,7 @@ backend = Backend(f"onert {version('onert')}")
 @backend.op("tfl.sub", model="circle", types="f32 i32 i64 i8 ui8", limits="rank<=6")
 # Some slices write past their output, into the heap.
 @backend.op(
-    "tfl.strided_slice", model="circle", types="f32 i32 i64", limits="rank<=6", isolate=True
+    "tfl.strided_slice", model="circle", types="f32 i32 i64", limits="rank<=5", isolate=True
 )
 def run(call: Call) -> Result:
     model.write_bytes(call.model)

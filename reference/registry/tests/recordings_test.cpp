@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -67,16 +68,16 @@ TEST(Recordings, SubAgreesWithTfliteReferenceKernels) {
 }
 
 struct Scheme {
-  std::string profile;
-  std::string implementation;
+  const char* profile;
+  const char* implementation;
   int unchecked;  // results that it gave for cases that break a rule
 };
 
-const std::vector<Scheme> kSchemes{{"tflite", "tflite-2.19.1/reference", 10},
-                                   {"tflite-optimized", "tflite-2.19.1/optimized", 10},
-                                   {"xnnpack", "tflite-2.19.1/xnnpack", 9},
-                                   {"tflm", "tflm-90b983c", 6},
-                                   {"tflm-single-rounding", "tflm-90b983c/single-rounding", 6}};
+constexpr std::array kSchemes{Scheme{"tflite", "tflite-2.19.1/reference", 10},
+                              Scheme{"tflite-optimized", "tflite-2.19.1/optimized", 10},
+                              Scheme{"xnnpack", "tflite-2.19.1/xnnpack", 9},
+                              Scheme{"tflm", "tflm-90b983c", 6},
+                              Scheme{"tflm-single-rounding", "tflm-90b983c/single-rounding", 6}};
 
 bool is_beyond_tflm(const Case& test) {
   const Tensor& a = *test.inputs[0];
@@ -93,7 +94,8 @@ TEST(Recordings, EachProfileGivesEveryResultOfItsImplementation) {
       if (!std::holds_alternative<ExpectedOutputs>(recording.golden.expected)) {
         unchecked += observed->contains("outputs") ? 1 : 0;
       } else if (!observed->contains("outputs")) {
-        EXPECT_TRUE(scheme.profile.starts_with("tflm") && is_beyond_tflm(recording.golden.test))
+        EXPECT_TRUE(std::string_view(scheme.profile).starts_with("tflm") &&
+                    is_beyond_tflm(recording.golden.test))
             << scheme.profile << ": " << recording.golden;
       } else {
         EXPECT_TRUE(recording.agrees(*observed)) << scheme.profile << ": " << recording.golden;

@@ -38,7 +38,7 @@ bool shrinks_to_index_0(const Case& valid, std::size_t lane, Bits got) {
 }
 
 bool steps_past_int32(const Entry& entry, const Walk& walk, std::int64_t /*extent*/) {
-  return entry.kind == range && walk.start + walk.length * walk.stride > INT32_MAX;
+  return walk.start + walk.length * entry.stride > INT32_MAX;
 }
 
 bool has_least_stride(const Entry& entry, const Walk& /*walk*/, std::int64_t /*extent*/) {
@@ -89,8 +89,7 @@ std::vector<Predicate> departures() {
       {"U3", "there is a new axis", "", on_slice<has_new_axis>},
       {"U4", "offset is set", "",
        [](const Case& valid) { return valid.attributes.get<bool>("offset"); }},
-      {"six-axes", "the input has six axes or more", "",
-       [](const Case& valid) { return valid.inputs[0]->rank() >= 6; }},
+
       {"33-axes", "with the new ones, there are more than 32 axes", "", on_slice<has_33_axes>},
       {"no-entries", "begin, end and strides are empty", "", on_slice<has_no_entries>},
       {"least-stride", "a stride is -2^31", "", on_some_axis<has_least_stride>},

@@ -7,9 +7,10 @@
 namespace assay::tfl::sub {
 namespace {
 
-template <std::size_t rank>
-bool broadcasts_above_rank(const Case& valid) {
-  return result_shape(valid).size() > rank && valid.inputs[0]->shape() != valid.inputs[1]->shape();
+bool has_seven_axes(const Case& valid) { return result_shape(valid).size() >= 7; }
+
+bool broadcasts_nine_axes(const Case& valid) {
+  return result_shape(valid).size() >= 9 && valid.inputs[0]->shape() != valid.inputs[1]->shape();
 }
 
 bool is_empty_matrix(const Case& valid) {
@@ -59,8 +60,8 @@ bool takes_the_lower_bound(const Case& valid, std::size_t lane, Bits got) {
 
 std::vector<Predicate> departures() {
   return {
-      {"seven-axes", "it broadcasts, at rank 7 or more", "", broadcasts_above_rank<6>},
-      {"nine-axes", "it broadcasts, at rank 9 or more", "", broadcasts_above_rank<8>},
+      {"seven-axes", "the rank is 7 or more", "", has_seven_axes},
+      {"nine-axes", "it broadcasts, at rank 9 or more", "", broadcasts_nine_axes},
       {"empty-matrix", "the result is empty, and has two axes or more", "", is_empty_matrix},
       {"empty-broadcast", "it broadcasts, and the result is empty", "", stretches_to_nothing},
       {"scaled-i32", "an i32 tensor has a scale", "", has_scaled_integers},
