@@ -75,6 +75,9 @@ assay_status run_sub(assay_call* call) {
   if (!adapter::has_operands(call, 2) ||
       std::string_view(call->inputs[0].type) != call->inputs[1].type)
     return assay_reject(call, "it takes two inputs of one type");
+  const std::string_view activation = assay_attr_text(call, "activation");
+  if (activation == "TANH" || activation == "SIGN_BIT")
+    return assay_decline(call, "the activation is no clamp");
   if (!has_room(call)) return ASSAY_OK;
   xnn_operator_t made = nullptr;
   if (create_sub<Lane>(call, create, &made) != xnn_status_success)
