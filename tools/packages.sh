@@ -16,6 +16,7 @@
     qemu-system-misc qemu-user)
   # The test of tools/slurm starts its own daemons, and uses none that these may enable.
   slurm_packages=(munge slurm-wlm)
+  sanitizer_packages=(clang-22 libclang-rt-22-dev)
   lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 }
 

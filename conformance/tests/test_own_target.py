@@ -56,7 +56,7 @@ def test_init_overwrites_nothing_and_names_what_it_lacks():
 def test_each_kind_of_trouble_is_named_and_the_run_goes_on(target, bad_instruction):
     elf = firmware("project", target, faulting=True)
     run = ("run", "--backend", f"qemu:{target}:{elf}", "--vectors", rows(), "--timeout", 2)
-    _, report = report_of(*run, status=1)
+    _, report = report_of(*run, "--no-shrink", status=1)
     failures = {failure["id"]: failure for failure in report["failures"]}
     assert {name: failure["kind"] for name, failure in failures.items()} == {
         "row/3": "crash",

@@ -57,7 +57,7 @@ def test_a_reset_in_mid_run_is_retried(right):
 
 def test_real_faults_come_through_a_bad_line(faulting):
     with SerialLine(faulting, damage=0.001) as line:
-        run = ("run", "--backend", line.backend, *some_rows(1, 20, 2, 3, 8, 9))
+        run = ("run", "--backend", line.backend, *some_rows(1, 20, 2, 3, 8, 9), "--no-shrink")
         _, report = report_of(*run, status=1)
     causes = {failure["id"]: failure["cause"][:10] for failure in report["failures"]}
     assert causes == {"row/20": "reset", "row/3": "hard fault", "row/8": "wrote past"}
