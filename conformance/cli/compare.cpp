@@ -38,15 +38,22 @@ int compare(const std::vector<std::string>& backends, const std::string& out,
   std::vector<Report> reports;
   std::vector<std::string> folders;
   std::size_t number = 0;
+  std::ptrdiff_t unsettled = 0;
   for (const std::string& backend : backends.empty() ? installed_backends() : backends) {
     const std::string name = folder_name(++number, backend);
     Report report =
         run_backend({.backend = backend}, select, {.gate = judge.gate, .report = folder / name});
-    print_row(backend, verdict_line(report, stdout_takes_colour()));
     // One that was not asked for by name may well have other ops.
-    if (backends.empty() && report.conclusion() == Conclusion::nothing_checked) continue;
-    reports.push_back(std::move(report));
-    folders.push_back(name);
+    if (backends.empty() && report.conclusion() == Conclusion::nothing_checked) {
+      print_row(backend, "takes none of the cases");
+      continue;
+    }
+    print_row(backend, verdict_line(report, stdout_takes_colour()));
+    // The page leads with those that need a look.
+    const std::ptrdiff_t place =
+        report.conclusion() == Conclusion::conforms ? std::ssize(reports) : unsettled++;
+    reports.insert(reports.begin() + place, std::move(report));
+    folders.insert(folders.begin() + place, name);
   }
   if (reports.empty()) throw Error("no backend takes any of the selected cases");
   ReportFolder overview(folder);

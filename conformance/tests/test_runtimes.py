@@ -106,6 +106,7 @@ def test_compare_runs_all_that_are_installed():
     assert (verdicts["litert:reference"], verdicts["xnnpack"]) == ("PASS", "FAIL")
     page = Path("all/index.html").read_text()
     assert "mlir" not in page.partition("</style>")[2]
+    assert page.index("xnnpack") < page.index("eigen")
     for link in re.findall(r'href="([^"#]+)', page):
         assert Path("all", link).exists()
     reports = [json.loads(path.read_text()) for path in Path("all").glob("*/report.json")]
