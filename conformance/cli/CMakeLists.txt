@@ -1,4 +1,7 @@
 assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_suite assay_export dep::cli11)
 add_dependencies(assay assay_backend_fault assay_backend_simd assay_backend_mlir_simplify assay_backend_mlir_tensors)
 target_compile_options(assay PRIVATE -O0)
+# The linker keeps the first copy of a template. Were that one of ours, unoptimized, reading vectors
+# would take twice as long.
+target_link_options(assay PRIVATE LINKER:--whole-archive $<TARGET_FILE:assay_format> LINKER:--no-whole-archive)
 set_target_properties(assay PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM assay_cli_pch)
