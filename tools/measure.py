@@ -18,7 +18,8 @@ BIN = Path(__file__).resolve().parents[1] / "build/bin"
 TENSOR_OPS = ("--op=tfl.sub", "--op=tfl.strided_slice")
 BOARDS = ("cortex-m0", "cortex-m4", "cortex-m55", "rv32")
 EMULATED = (*(f"mcu:{board}" for board in BOARDS), "simd:neon", "simd:sve", "simd:rvv")
-SMALL_FAMILIES = ("broadcast", "lengths", "masks", "one-axis", "ranks", "*-ties")
+SMALL_SUB_FAMILIES = ("broadcast", "lengths", "ranks", "*-ties")
+SMALL_FAMILIES = (*SMALL_SUB_FAMILIES, "masks", "one-axis")
 
 
 @dataclass
@@ -102,13 +103,22 @@ def show_campaigns() -> None:
 
 
 def show_litert() -> None:
-    selection = [f"--filter=tfl.sub/i8/{family}/*" for family in SMALL_FAMILIES]
+    """Copies of the cases keep the start of Python, which the loop does not count, a small part."""
+    selection = [f"--filter=tfl.sub/i8/{family}/*" for family in SMALL_SUB_FAMILIES]
+    loop = [BIN.parent / "runtimes/bin/python", Path(__file__).with_name("plain_loop.py")]
     with tempfile.TemporaryDirectory() as folder:
         subprocess.check_output([BIN / "assay", "gen", "--out", folder, *selection])
-        loop = [BIN.parent / "runtimes/bin/python", Path(__file__).with_name("plain_loop.py")]
-        rate = float(subprocess.check_output([*loop, Path(folder, "tfl.sub.jsonl")]))
-    print(f"{'a plain loop on LiteRT, one core':<32} {rate:>32,.0f}/s", flush=True)
-    show("litert:reference, one core", *selection, backend="litert:reference")
+        stream = Path(folder, "copies")
+        write_copies(Path(folder), stream, 10)
+        turns = []
+        for _ in range(5):
+            plain = float(subprocess.check_output([*loop, stream]))
+            cost = cost_of("run", "litert:reference", "--vectors", str(stream))
+            turns.append((cost.cases / cost.seconds / plain, plain))
+    turns.sort()
+    ratios = ", ".join(f"{ratio:.2f}" for ratio, _ in turns)
+    cores = len(os.sched_getaffinity(0))
+    print(f"litert:reference, {cores} of the cores: {ratios} of {turns[2][1]:,.0f}/s", flush=True)
 
 
 def write_copies(source: Path, target: Path, copies: int) -> None:
@@ -135,6 +145,7 @@ def main() -> None:
         show_target(f"mcu:{board}:portable", "--filter=tfl.sub/i8/*")
     show_sweep()
     show("standard suite")
+    show_litert()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     show("small cases, one core", *(f"--filter=tfl.*/{family}/*" for family in SMALL_FAMILIES))
     show_litert()

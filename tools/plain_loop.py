@@ -3,6 +3,7 @@
 Prints cases a second, without the import and the parsing. It judges nothing.
 """
 
+import gc
 import json
 import sys
 import time
@@ -59,6 +60,7 @@ def model_of(case: dict[str, Any]) -> bytes:
 
 def main() -> None:
     cases = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
+    gc.freeze()  # so that holding the cases does not slow the loop
     start = time.monotonic()
     for case in cases:
         interpreter = Interpreter(

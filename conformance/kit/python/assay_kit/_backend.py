@@ -69,10 +69,12 @@ class Backend:
         log = Log()
         worker = Worker(partial(self._answer, log), log)
         link.send(GREETING, 0, self._greeting())
+        link.flush()
         for batch in link.batches():
-            replies = worker.replies([request for _, request in batch])
+            replies = worker.replies([request for _, request in batch], link.flush)
             for (sequence, _), reply in zip(batch, replies, strict=True):
                 link.send(REPLY, sequence, reply)
+            link.flush()
 
     def _greeting(self) -> bytes:
         numbers = {1: _PROTOCOL_VERSION, 3: FRAME_LIMIT, 4: _WINDOW}

@@ -10,7 +10,9 @@ def read_fields(message: bytes) -> Fields:
     at = 0
     while at < len(message):
         tag = message[at]
-        length, at = _read_number(message, at + 1)
+        length = message[at + 1]
+        # Most numbers are one byte, and not worth a call.
+        length, at = (length, at + 2) if length < 0x80 else _read_number(message, at + 1)
         fields.setdefault(tag, []).append(message[at : at + length])
         at += length
     return fields
@@ -20,12 +22,14 @@ def read_integers(value: bytes) -> list[int]:
     integers = []
     at = 0
     while at < len(value):
-        zigzag, at = _read_number(value, at)
+        zigzag, at = (value[at], at + 1) if value[at] < 0x80 else _read_number(value, at)
         integers.append(zigzag >> 1 ^ -(zigzag & 1))
     return integers
 
 
 def field(tag: int, value: bytes) -> bytes:
+    if len(value) < 0x80:
+        return bytes((tag, len(value))) + value
     return bytes([tag]) + _number(len(value)) + value
 
 

@@ -35,6 +35,8 @@ class Link:
             for plain, escaped in _ESCAPES:
                 frame = frame.replace(plain, escaped)
             self._output.write(_MARKER + frame)
+
+    def flush(self) -> None:
         self._output.flush()
 
     def batches(self) -> Iterator[list[tuple[int, bytes]]]:

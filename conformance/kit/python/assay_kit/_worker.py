@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from multiprocessing import Pipe
@@ -11,6 +12,9 @@ from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from ._reply import Status, without_result
+
+_FEW_REQUESTS = 16
+_GATHERING_SECONDS = 0.002
 
 
 class Log:
@@ -45,10 +49,15 @@ class Worker:
         self._log = log
         self._fork()
 
-    def replies(self, requests: list[bytes]) -> Iterator[bytes]:
+    def replies(self, requests: list[bytes], before_waiting: Callable[[], None]) -> Iterator[bytes]:
         for position in range(len(requests)):
             if position == 0 or self._is_fresh:
                 self._send(requests[position:])
+            if not self._connection.poll():
+                before_waiting()
+                # Waking for each reply would cost as much as a small case does.
+                if len(requests) - position > _FEW_REQUESTS:
+                    time.sleep(_GATHERING_SECONDS)
             was_fresh = self._is_fresh
             reply = self._receive()
             if reply is None:
@@ -61,13 +70,14 @@ class Worker:
 
     def _receive(self) -> bytes | None:
         try:
-            reply, is_last = self._connection.recv()
+            message = self._connection.recv_bytes()
         except (EOFError, OSError):
             return None
         self._is_fresh = False
+        is_last, reply = message[0], message[1:]
         if is_last:
             self._replace()
-        return bytes(reply)
+        return reply
 
     def _blame(self, request: bytes, was_fresh: bool) -> bytes:
         """An earlier case may have spoilt the heap, so the crash must repeat in a fresh worker."""
@@ -110,7 +120,7 @@ class Worker:
                 for request in parent.recv():
                     reply, is_last = self._answer(request)
                     self._log.pass_on()
-                    parent.send((reply, is_last))
+                    parent.send_bytes(bytes([is_last]) + reply)
                     if is_last:
                         sys.exit(0)
         except SystemExit as asked:
