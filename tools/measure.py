@@ -54,6 +54,13 @@ def show(
     print(f"{name:<32} {speed} {cost.megabytes:5.0f} MB", flush=True)
 
 
+def show_turns(name: str, turns: list[tuple[float, float]]) -> None:
+    """A turn is a ratio, and the rate of the side that it is over."""
+    ratios, rates = zip(*turns, strict=True)
+    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    print(f"{name:<32} {spread} times {statistics.median(rates):,.0f}/s", flush=True)
+
+
 def show_mlir() -> None:
     known = BIN.parents[1] / "conformance/known/mlir-22-simplify.jsonl"
     command = [f"{BIN}/assay", "run", "--backend", "mlir:simplify", "--known", str(known)]
@@ -96,10 +103,16 @@ def show_campaigns() -> None:
     for fault in ("sub-single-rounding", "slice-swapped-masks", "subf-carry-drops-sticky"):
         show_finds(f"fault:{fault}", "--cases=3000")
     cores = sorted(os.sched_getaffinity(0))
-    for count in (1, 2):
-        os.sched_setaffinity(0, cores[:count])
-        show(f"campaign on {count} of the cores", "--seed=1", "--cases=150000", job="fuzz")
+    turns = []
+    for _ in range(7):
+        rates = []
+        for count in (1, 2):
+            os.sched_setaffinity(0, cores[:count])
+            cost = cost_of("fuzz", "simd", "--seed=1", "--cases=150000")
+            rates.append(cost.cases / cost.seconds)
+        turns.append((rates[1] / rates[0], rates[0]))
     os.sched_setaffinity(0, cores)
+    show_turns("campaign, two cores over one", turns)
 
 
 def show_litert() -> None:
@@ -115,10 +128,7 @@ def show_litert() -> None:
             plain = float(subprocess.check_output([*loop, stream]))
             cost = cost_of("run", "litert:reference", "--vectors", str(stream))
             turns.append((cost.cases / cost.seconds / plain, plain))
-    turns.sort()
-    ratios = ", ".join(f"{ratio:.2f}" for ratio, _ in turns)
-    cores = len(os.sched_getaffinity(0))
-    print(f"litert:reference, {cores} of the cores: {ratios} of {turns[2][1]:,.0f}/s", flush=True)
+    show_turns(f"litert on {len(os.sched_getaffinity(0))} over a plain loop", turns)
 
 
 def write_copies(source: Path, target: Path, copies: int) -> None:
