@@ -141,7 +141,7 @@ class Workshop:
         for part in (SIMD, Path("conformance/backends/adapter"), Path("conformance/kit/include")):
             shutil.copytree(ROOT / part, folder / part)
         self.compiler = ["g++", "-std=c++20", "-O2", "-ffp-contract=off", "-Werror=return-type"]
-        self.compiler += ["-I.", "-Iconformance/kit/include", "-DASSAY_DIGEST_NAME=digest_baseline"]
+        self.compiler += ["-I.", "-Iconformance/kit/include"]
         self.compiler += TARGET_FLAGS[target]
         if target != "scalar":
             self.compiler.append("-DHWY_COMPILE_ONLY_STATIC")
@@ -151,13 +151,15 @@ class Workshop:
         self.compiler += ["-include", "standard.h"]
 
         kernels = sorted(path.relative_to(folder) for path in (folder / SIMD).glob("ops/**/*.cpp"))
-        frame = [SIMD / name for name in ("cross/main.cpp", "backend.cpp", "digest/digest.cpp")]
+        frame = [SIMD / name for name in ("cross/main.cpp", "backend.cpp")]
         self.objects = {source: source.with_suffix(".o") for source in kernels + frame}
         for source, output in self.objects.items():
             self.must(*self.compiler, "-MMD", "-c", source, "-o", output)
-        # backend.cpp refers to the digest under both its names.
-        digest = SIMD / "digest/digest.cpp"
-        self.must(*self.compiler, "-DASSAY_DIGEST_NAME=digest_avx2", "-c", digest, "-o", "avx2.o")
+        # backend.cpp refers to the digest under all its names.
+        digest = folder / SIMD / "digest/digest.cpp"
+        self.digests = set(re.findall(r"\bdigest_\w+(?=\()", digest.with_suffix(".h").read_text()))
+        for name in self.digests:
+            self.must(*self.compiler, f"-DASSAY_DIGEST_NAME={name}", "-c", digest, "-o", name)
         self.inputs = {
             source: (folder / source.with_suffix(".d")).read_text().split() for source in kernels
         }
@@ -176,7 +178,7 @@ class Workshop:
 
     def link(self, objects: dict[Path, Path]) -> None:
         kit = self.build / "lib/libassay_kit.a"
-        self.must("g++", *objects.values(), "avx2.o", kit, "-lhwy", "-o", self.backend)
+        self.must("g++", *objects.values(), *self.digests, kit, "-lhwy", "-o", self.backend)
 
     def killer(self, suite: str, ops: set[str]) -> str | None:
         """What stops the backend last linked, if anything does."""
