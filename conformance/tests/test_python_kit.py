@@ -97,6 +97,13 @@ def test_a_hang_is_a_timeout_and_leaves_no_process():
     assert not status.exists() or "zombie" in status.read_text()
 
 
+def test_a_hang_while_a_crash_is_tried_again_is_blamed_on_its_case():
+    body = "seen.append(1)\n" + on_row_7("os.abort() if len(seen) > 1 else time.sleep(600)")
+    run = ("run", *backend(body), "--vectors", rows(100), "--timeout", 3, "--no-shrink")
+    _, report = report_of(*run, status=1)
+    assert [(one["id"], one["kind"]) for one in report["failures"]] == [("row/7", "timeout")]
+
+
 def test_a_crash_that_needs_earlier_cases_says_so_and_isolation_avoids_it():
     body = "seen.append(1)\n" + on_row_7("len(seen) > 1 and os.abort()")
     text = assay("run", *backend(body), "--vectors", rows(), "--no-shrink", status=1).stdout

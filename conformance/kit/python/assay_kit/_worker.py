@@ -61,6 +61,7 @@ class Worker:
             was_fresh = self._is_fresh
             reply = self._receive()
             if reply is None:
+                before_waiting()
                 reply = self._blame(requests[position], was_fresh)
             yield reply
 
