@@ -43,10 +43,8 @@ def cost_of(job: str, backend: str, *selection: str) -> Cost:
     return Cost(summary["passed"], seconds, usage.ru_maxrss / 1024)
 
 
-def show(
-    name: str, *selection: str, repeats: int = 3, job: str = "run", backend: str = "simd"
-) -> None:
-    costs = [cost_of(job, backend, *selection) for _ in range(repeats)]
+def show(name: str, *selection: str, repeats: int = 3, job: str = "run") -> None:
+    costs = [cost_of(job, "simd", *selection) for _ in range(repeats)]
     costs.sort(key=lambda cost: cost.seconds)
     cost = costs[repeats // 2]
     rate = cost.cases / cost.seconds
