@@ -47,7 +47,10 @@ bool explains(LaneModel model, const Verdict::Evidence& evidence) {
 }  // namespace
 
 bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
+  const std::optional<Answer>& observed = evidence.failure.observed;
+  const Computed* got = observed ? std::get_if<Computed>(&*observed) : nullptr;
   return predicate.holds(evidence.golden.test) &&
+         (!predicate.gives || !got || predicate.gives(evidence.golden.test, *got)) &&
          (!predicate.model || (has_wrong_lanes(evidence) && explains(predicate.model, evidence)));
 }
 
