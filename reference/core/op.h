@@ -43,6 +43,8 @@ struct Feature {
   std::string_view name;
   std::string_view meaning;
   std::int64_t (*of)(const Case& valid);
+  // A bare kernel gets a case on which it is not 0 only if its limits name the feature.
+  bool is_opt_in = false;
 };
 
 // What a bare kernel is given in place of attributes and scales. A parameter's position in the
