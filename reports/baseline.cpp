@@ -1,6 +1,9 @@
 #include "reports/baseline.h"
 
+#include <algorithm>
+
 #include "reports/stored_report.h"
+#include "reports/wording.h"
 
 namespace assay {
 namespace {
@@ -20,20 +23,39 @@ void check_comparable(Json report, const RunContext& now) {
   }
 }
 
+// Its cause is then all there is to say of it.
+bool is_whole_without_an_answer(const FailureNote& note) {
+  using enum FailureKind;
+  return note.kind != name_of(mismatch) && note.kind != name_of(accepted) &&
+         note.kind != name_of(unknown);
+}
+
 }  // namespace
 
-std::unordered_map<std::string, FailureNote> read_baseline(const std::filesystem::path& report,
-                                                           const RunContext& now) {
+Baseline::Baseline(const std::filesystem::path& report, const RunContext& now, OpCatalog ops) {
   const StoredReport stored(report);
   check_comparable(stored.json(), now);
-  std::unordered_map<std::string, FailureNote> failures;
-  for (const char* list : {"failures", "known_failures"}) {
-    stored.json().at(list).for_each(list, [&](Json failure) {
-      const auto member = [&](const char* key) { return std::string(failure.at(key).string(key)); };
-      failures.emplace(member("id"), FailureNote{member("id"), member("kind"), member("cause")});
-    });
-  }
-  return failures;
+  for (const FailureNote& note : stored.notes(ops)) failures_.emplace(note.id, note);
+  incidents_ = stored.incidents();
+}
+
+const FailureNote* Baseline::failure_of(const std::string& id) const {
+  const auto found = failures_.find(id);
+  return found == failures_.end() ? nullptr : &found->second;
+}
+
+bool Baseline::excuses(const Verdict::Evidence& evidence) const {
+  const FailureNote* earlier = failure_of(evidence.golden.test.id);
+  if (!earlier) return false;
+  if (earlier->signature) return earlier->signature == signature_of(evidence);
+  return is_whole_without_an_answer(*earlier) && earlier->kind == name_of(evidence.failure.kind) &&
+         earlier->cause == full_cause(evidence.failure);
+}
+
+std::size_t Baseline::without_answers() const {
+  return std::ranges::count_if(failures_, [](const auto& entry) {
+    return !entry.second.signature && !is_whole_without_an_answer(entry.second);
+  });
 }
 
 }  // namespace assay

@@ -13,6 +13,7 @@ void write_members(JsonWriter& out, const Tally& tally) {
   out.member("passed", tally.passed).member("failed", tally.failed).member("known", tally.known);
   out.member("unsupported", tally.unsupported).member("not_run", tally.not_run);
   out.member("lanes", tally.lanes);
+  if (tally.disputed_breakdowns > 0) out.member("disputed_breakdowns", tally.disputed_breakdowns);
 }
 
 template <typename Map>
@@ -22,14 +23,23 @@ void write_map(JsonWriter& out, const Map& counts) {
   out.end_object();
 }
 
+JsonWriter& write_members(JsonWriter& out, const FailureNote& note) {
+  out.member("id", note.id).member("kind", note.kind).member("cause", note.cause);
+  return note.signature ? out.member("answer", to_text(*note.signature)) : out;
+}
+
 void write_notes(JsonWriter& out, const std::vector<FailureNote>& notes) {
   out.begin_array();
-  for (const FailureNote& note : notes)
-    out.begin_object()
-        .member("id", note.id)
-        .member("kind", note.kind)
-        .member("cause", note.cause)
-        .end_object();
+  for (const FailureNote& note : notes) write_members(out.begin_object(), note).end_object();
+  out.end_array();
+}
+
+void write_incidents(JsonWriter& out, const Report& report) {
+  out.begin_array();
+  for (const auto& [cause, incident] : report.incidents) {
+    out.begin_object().member("cause", cause).member("stderr", incident.last_words);
+    out.member("excuse", incident.excuse).end_object();
+  }
   out.end_array();
 }
 
@@ -59,6 +69,7 @@ void write_context(JsonWriter& out, const RunContext& context) {
   if (!context.budget.empty()) out.member("budget", context.budget);
   out.member("shard", text(context.shard.index, "/", context.shard.count));
   write_map(out.key("plan"), context.plan);
+  out.key("untestable").list(context.untestable).key("unchecked").list(context.unchecked);
   if (context.campaign) write_campaign(out.key("campaign"), *context.campaign);
   out.key("required").begin_array();
   for (const auto& [subject, cases] : context.required) {
@@ -81,6 +92,7 @@ void write_model(JsonWriter& out, const Report& report) {
     out.begin_object().member("layer", number).member("op", summary.op);
     out.member("name", summary.name).member("output", summary.output);
     write_members(out.member("outcome", name_of(outcome_of(layer).kind)), layer.tally);
+    out.member("selected", layer.is_selected);
     out.member("apart", layer.apart).member("why_untested", summary.why_untested);
     out.member("why_unsupported", layer.why_unsupported).member("note", summary.note).end_object();
   }
@@ -194,7 +206,8 @@ FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view model)
     write_members(out.key("observed").begin_object(), *failure.observed);
     out.end_object();
   }
-  return {{evidence.golden.test.id, std::string(name_of(failure.kind)), full_cause(failure)},
+  return {{evidence.golden.test.id, std::string(name_of(failure.kind)), full_cause(failure),
+           signature_of(evidence)},
           failure.detail,
           failure.backend_output,
           out.end_object().text()};
@@ -202,8 +215,7 @@ FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view model)
 
 std::string failure_json(const FailureEntry& entry, std::string_view file) {
   JsonWriter out;
-  out.begin_object().member("id", entry.note.id).member("kind", entry.note.kind);
-  out.member("cause", entry.note.cause).member("detail", entry.detail).member("file", file);
+  write_members(out.begin_object(), entry.note).member("detail", entry.detail).member("file", file);
   if (!entry.backend_output.empty()) out.member("stderr", entry.backend_output);
   return out.key("case").raw(entry.case_json).end_object().text();
 }
@@ -220,9 +232,17 @@ std::string report_json_head(const Report& report) {
   write_coverage(out, report);
   write_notes(out.key("known_failures"), report.known);
   write_notes(out.key("fixed"), report.fixed);
+  out.key("idle").list(report.context.allows_idle_terms ? std::set<std::string>() : report.idle);
+  write_incidents(out.key("incidents"), report);
   out.key("stale").list(report.stale).key("groups").begin_array();
   for (const Report::Group& entry : report.groups) write_group(out, report, entry);
   return out.end_array().key("failures").begin_array().text();
+}
+
+std::string report_json_tail(const std::map<std::string, std::string>& files) {
+  JsonWriter out;
+  write_map(out, files);
+  return text("],\"files\":", out.text(), "}\n");
 }
 
 std::string overview_json(std::span<const Report> reports,

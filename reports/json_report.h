@@ -1,4 +1,4 @@
-// The parts of report.json. docs/running.md specifies it.
+// The parts of report.json. docs/reports.md specifies it.
 #pragma once
 
 #include <string>
@@ -25,6 +25,8 @@ std::string failure_json(const FailureEntry& entry, std::string_view file);
 
 // The start of the file, up to the open list of "failures".
 std::string report_json_head(const Report& report);
+// Its end, with the SHA-256 of the files beside it.
+std::string report_json_tail(const std::map<std::string, std::string>& files);
 
 // For reports that stand side by side, each in the folder of that name.
 std::string overview_json(std::span<const Report> reports, const std::vector<std::string>& folders);

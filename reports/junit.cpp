@@ -4,6 +4,7 @@
 
 #include <ctime>
 #include <map>
+#include <utility>
 
 #include "reports/group_text.h"
 #include "reports/layers.h"
@@ -15,7 +16,7 @@ namespace {
 
 class TestSuite {
  public:
-  explicit TestSuite(const Report& report) : report_(report) {
+  TestSuite(const Report& report, std::string title) : report_(report), title_(std::move(title)) {
     std::map<OpType, std::vector<const Report::Group*>> subjects;
     for (const auto& [subject, tally] : report.by_type) subjects[subject];
     for (const Report::Group* entry : report.gating_groups())
@@ -35,7 +36,7 @@ class TestSuite {
         "hostname=\"localhost\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" "
         "time=\"{:.3f}\">\n    <properties>\n{}    </properties>\n{}    <system-out/>\n"
         "    <system-err/>\n  </testsuite>\n",
-        as_markup(text(report_.context.backend_name, " on ", what_ran(report_.context))), id,
+        as_markup(text(title_, " on ", what_ran(report_.context))), id,
         fmt::gmtime(std::time(nullptr)), tests_, failures_, errors_, skipped_, report_.seconds,
         properties, cases_);
   }
@@ -43,8 +44,11 @@ class TestSuite {
  private:
   void add(const OpType& name, const std::string& content) {
     ++tests_;
+    // Some servers tell tests apart by these two names alone.
+    const bool has_a_namesake = title_ != report_.context.backend_name;
     cases_ += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"0\">{}</testcase>\n",
-                          as_markup(name.op), as_markup(name.type), content);
+                          as_markup(has_a_namesake ? text(title_, ".", name.op) : name.op),
+                          as_markup(name.type), content);
   }
 
   // The others are counted under their ops.
@@ -83,15 +87,19 @@ class TestSuite {
   }
 
   std::string outcome_of_the_whole() {
-    if (report_.conclusion() == Conclusion::nothing_checked) {
+    if (const std::string why = why_no_pass(report_); !why.empty()) {
       ++errors_;
-      return R"(<error type="empty" message="nothing was checked"/>)";
+      const bool is_partial = report_.conclusion() == Conclusion::partial;
+      return fmt::format(
+          R"(<error type="{}" message="{}">{}</error>)", is_partial ? "partial" : "empty",
+          is_partial ? "the check is partial" : "nothing was checked", as_markup(why));
     }
     const std::vector<std::string> complaints = other_complaints(report_);
     return complaints.empty() ? "" : failure("incomplete", complaints);
   }
 
   const Report& report_;
+  std::string title_;
   std::string cases_;
   int tests_ = 0;
   int failures_ = 0;
@@ -103,7 +111,9 @@ class TestSuite {
 
 std::string to_junit(std::span<const Report> reports) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
-  for (std::size_t id = 0; id < reports.size(); ++id) xml += TestSuite(reports[id]).render(id);
+  const std::vector<std::string> titles = titles_of(reports);
+  for (std::size_t id = 0; id < reports.size(); ++id)
+    xml += TestSuite(reports[id], titles[id]).render(id);
   return xml + "</testsuites>\n";
 }
 

@@ -21,13 +21,14 @@ LayerOutcome outcome_of_judged(const Tally& tally) {
 
 LayerOutcome outcome_of(const LayerRecord& layer) {
   const Tally& tally = layer.tally;
+  if (!layer.is_selected && tally.judged() == 0) return {Kind::unselected, "not selected"};
   if (!layer.summary.why_untested.empty())
     return {Kind::untested, "not tested: " + layer.summary.why_untested};
   if (tally.judged() == 0) {
-    if (tally.unsupported > 0)
+    if (!layer.why_unsupported.empty())
       return {Kind::unsupported, "not taken by the backend: " + layer.why_unsupported};
     if (tally.not_run > 0) return {Kind::not_run, "not run after timeouts"};
-    if (layer.apart > 0) return {Kind::not_run, "not judged: disputed, invalid or unspecified"};
+    if (layer.apart > 0) return {Kind::untested, "not judged: its cases are disputed; see --gate"};
     return {Kind::unselected, "not selected"};
   }
   LayerOutcome outcome = outcome_of_judged(tally);
@@ -38,6 +39,8 @@ LayerOutcome outcome_of(const LayerRecord& layer) {
   if (tally.not_run > 0) outcome.words += text("; ", with_commas(tally.not_run), " not run");
   return outcome;
 }
+
+bool is_beyond_assay(const LayerRecord& layer) { return outcome_of(layer).kind == Kind::untested; }
 
 std::optional<std::size_t> first_departure(const std::vector<LayerRecord>& layers) {
   for (const auto count : {&Tally::failed, &Tally::known}) {

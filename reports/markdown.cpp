@@ -59,9 +59,11 @@ std::string layers_of(const Report& report) {
   return list.empty() ? "" : text("Layers:\n\n", list, "\n");
 }
 
-std::string section_of(const Report& report) {
-  std::string page = fmt::format("## {}: {}\n\n{}\n", code(report.context.backend_name),
-                                 name_of(report.conclusion()), table_of(report));
+std::string section_of(const Report& report, const std::string& title) {
+  std::string page =
+      fmt::format("## {}: {}\n\n{}\n", code(title), name_of(report.conclusion()), table_of(report));
+  if (const std::string why = why_no_pass(report); !why.empty())
+    page += fmt::format("**No pass:** {}\n\n", code(why));
   for (const std::string& complaint : other_complaints(report))
     page += fmt::format("**FAIL** {}\n\n", code(complaint));
   const std::vector<const Report::Group*> groups = report.gating_groups();
@@ -83,7 +85,8 @@ std::string section_of(const Report& report) {
 
 std::string to_markdown(std::span<const Report> reports) {
   std::string page = fmt::format("# assay: {}\n\n", name_of(worst_conclusion(reports)));
-  for (const Report& report : reports) page += section_of(report);
+  const std::vector<std::string> titles = titles_of(reports);
+  for (std::size_t i = 0; i < reports.size(); ++i) page += section_of(reports[i], titles[i]);
   return page;
 }
 

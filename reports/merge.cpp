@@ -128,6 +128,12 @@ void add(Report& whole, const Report& part) {
   for (const std::string& entry : part.stale) {
     if (std::ranges::count(whole.stale, entry) == 0) whole.stale.push_back(entry);
   }
+  std::erase_if(whole.idle, [&](const std::string& term) { return !part.idle.contains(term); });
+  whole.incidents.insert(part.incidents.begin(), part.incidents.end());
+  for (const std::string& fault : part.context.unchecked) {
+    if (std::ranges::count(whole.context.unchecked, fault) == 0)
+      whole.context.unchecked.push_back(fault);
+  }
   for (const auto& [key, group] : part.groups) whole.group(key).add(group);
   for (std::size_t i = 0; i < part.layers.size(); ++i) add(whole.layers[i], part.layers[i]);
 }

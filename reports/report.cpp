@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reports/layers.h"
 #include "reports/wording.h"
 
 namespace assay {
@@ -13,11 +14,11 @@ void add_to_its_layer(Report& report, const Verdict& verdict) {
   if (!number || *number >= report.layers.size()) return;
   LayerRecord& layer = report.layers[*number];
   if (layer.summary.op != verdict.op->name) return;
-  if (verdict.outcome == Outcome::unspecified || !report.context.gate.holds(verdict.level)) {
+  if (verdict.outcome == Outcome::unspecified || !report.context.gate.holds(verdict)) {
     ++layer.apart;
-    return;
+  } else {
+    layer.tally.add(verdict);
   }
-  layer.tally.add(verdict);
   layer.note_unsupported(verdict.why_unsupported);
 }
 
@@ -39,6 +40,7 @@ void Tally::add(const Tally& other) {
   unsupported += other.unsupported;
   not_run += other.not_run;
   lanes += other.lanes;
+  disputed_breakdowns += other.disputed_breakdowns;
 }
 
 void LayerRecord::note_unsupported(const std::string& why) {
@@ -69,10 +71,12 @@ void Report::add(const Verdict& verdict) {
     return;
   }
   const OpType subject{std::string(verdict.op->name), verdict.type};
-  const bool gates = context.gate.holds(verdict.level);
+  const bool gates = context.gate.holds(verdict);
   if (gates) {
     total.add(verdict);
     by_type[subject].add(verdict);
+    if (verdict.evidence && !context.gate.holds(verdict.level))
+      ++by_type[subject].disputed_breakdowns;
     if (verdict.cost.instructions + verdict.cost.stack > 0) costs[subject].add(verdict);
     for (const std::string& note :
          verdict.outcome == Outcome::unsupported ? Words{} : verdict.notes)
@@ -92,12 +96,13 @@ void Report::add(const Verdict& verdict) {
   count(excuses, verdict.excuse);
   const Failure& failure = verdict.evidence->failure;
   if (!context.campaign)
-    known.push_back({verdict.id, std::string(name_of(failure.kind)), full_cause(failure)});
+    known.push_back({verdict.id, std::string(name_of(failure.kind)), full_cause(failure),
+                     signature_of(*verdict.evidence)});
 }
 
 GroupKey Report::key_of(const Verdict& failed) const {
-  return GroupKey::of(
-      failed, context.gate.holds(failed.level) ? std::nullopt : std::optional(failed.level));
+  return GroupKey::of(failed,
+                      context.gate.holds(failed) ? std::nullopt : std::optional(failed.level));
 }
 
 FailureGroup& Report::group(GroupKey key) {
@@ -118,7 +123,7 @@ std::vector<const Report::Group*> Report::gating_groups() const {
 
 std::uint64_t Report::judged(const OpType& subject) const {
   const auto found = by_type.find(subject);
-  return found == by_type.end() ? 0 : found->second.judged();
+  return found == by_type.end() ? 0 : found->second.covered();
 }
 
 std::vector<Requirement> Report::unmet() const {
@@ -129,19 +134,33 @@ std::vector<Requirement> Report::unmet() const {
   return missed;
 }
 
+std::set<std::string> Report::idle_terms() const {
+  return context.shard.count > 1 || context.allows_idle_terms ? std::set<std::string>() : idle;
+}
+
+bool Report::has_new_incidents() const {
+  return std::ranges::any_of(incidents, [](const auto& one) { return one.second.excuse.empty(); });
+}
+
 Conclusion Report::conclusion() const {
-  if (total.judged() == 0) return Conclusion::nothing_checked;
-  if (total.not_run > 0 || !unmet().empty() || !stale.empty()) return Conclusion::fails;
-  if (total.failed == 0) return Conclusion::conforms;
   const auto is_wrong = [](const auto& entry) {
     return !entry.first.apart && entry.first.kind != FailureKind::unknown;
   };
-  return std::ranges::any_of(groups, is_wrong) ? Conclusion::fails : Conclusion::unknown;
+  if (has_new_incidents()) return Conclusion::fails;
+  if (total.judged() == 0) return Conclusion::nothing_checked;
+  if (total.not_run > 0 || !unmet().empty() || !stale.empty() ||
+      std::ranges::any_of(groups, is_wrong))
+    return Conclusion::fails;
+  if (!idle_terms().empty()) return Conclusion::nothing_checked;
+  if (total.failed > 0) return Conclusion::unknown;
+  if (total.passed == 0) return Conclusion::nothing_checked;
+  const bool is_whole = context.untestable.empty() && std::ranges::none_of(layers, is_beyond_assay);
+  return is_whole ? Conclusion::conforms : Conclusion::partial;
 }
 
 Conclusion worst_conclusion(std::span<const Report> reports) {
   for (const Conclusion bad :
-       {Conclusion::fails, Conclusion::nothing_checked, Conclusion::unknown}) {
+       {Conclusion::fails, Conclusion::nothing_checked, Conclusion::unknown, Conclusion::partial}) {
     if (std::ranges::count(reports, bad, &Report::conclusion) > 0) return bad;
   }
   return Conclusion::conforms;

@@ -4,12 +4,14 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "reports/clues.h"
 #include "reports/failure_group.h"
+#include "reports/signature.h"
 #include "vectors/format/layer_summary.h"
 #include "vectors/format/shard.h"
 
@@ -19,6 +21,8 @@ struct Tally {
   void add(const Verdict& verdict);
   void add(const Tally& other);
   std::uint64_t judged() const { return passed + failed + known; }
+  // What a backend is still judged on once it is mended.
+  std::uint64_t covered() const { return judged() - disputed_breakdowns; }
 
   std::uint64_t passed = 0;
   std::uint64_t failed = 0;
@@ -26,6 +30,7 @@ struct Tally {
   std::uint64_t unsupported = 0;
   std::uint64_t not_run = 0;
   std::uint64_t lanes = 0;
+  std::uint64_t disputed_breakdowns = 0;  // failed or known, on cases whose answer does not gate
 };
 
 // Short rows would drown the loop in the fixed cost of a call, so long ones are counted apart.
@@ -55,6 +60,13 @@ struct FailureNote {
   std::string id;
   std::string kind;
   std::string cause;
+  std::optional<Signature> signature = {};  // unless an earlier release stored the note
+};
+
+// A backend went wrong at its start or its shutdown, where no case is running.
+struct Incident {
+  std::string last_words = {};
+  std::string excuse = {};  // if it is known
 };
 
 struct LayerRecord {
@@ -63,6 +75,7 @@ struct LayerRecord {
   std::uint64_t apart = 0;  // the others
   std::string why_unsupported =
       {};  // the first in the alphabet, so that shards agree with the whole
+  bool is_selected = true;
 
   void note_unsupported(const std::string& why);
 };
@@ -103,9 +116,18 @@ struct RunContext {
   std::map<std::string, std::string> plan = {};
   std::optional<CampaignRecord> campaign = {};
   std::optional<ModelSummary> model = {};
+  // Asked for, but beyond assay, besides a model's layers. They make the verdict partial.
+  std::vector<std::string> untestable = {};
+  // Kinds of fault that cannot show on this backend, such as "reads past a buffer".
+  std::vector<std::string> unchecked = {};
+  bool allows_idle_terms = false;  // they were chosen for several runs together
 };
 
-enum class Conclusion { conforms = 0, fails = 1, nothing_checked = 2, unknown = 3 };
+enum class Conclusion { conforms, fails, nothing_checked, unknown, partial };
+
+constexpr int exit_status_of(Conclusion conclusion) {
+  return static_cast<int>(conclusion == Conclusion::partial ? Conclusion::unknown : conclusion);
+}
 
 struct Report {
   using Group = std::pair<const GroupKey, FailureGroup>;
@@ -118,6 +140,9 @@ struct Report {
   std::uint64_t judged(const OpType& subject) const;
   // A shard has none, since they are for the whole.
   std::vector<Requirement> unmet() const;
+  // A shard has none of these either.
+  std::set<std::string> idle_terms() const;
+  bool has_new_incidents() const;
   Conclusion conclusion() const;
   std::vector<const Group*> gating_groups() const;  // the largest first
 
@@ -138,6 +163,8 @@ struct Report {
   std::vector<std::string> stale = {};  // entries of the known failures
   std::map<GroupKey, FailureGroup> groups = {};
   std::vector<LayerRecord> layers = {};  // of a model, in order
+  std::set<std::string> idle = {};       // each --op, --type and --filter that judged no case
+  std::map<std::string, Incident> incidents = {};  // by cause
 };
 
 Conclusion worst_conclusion(std::span<const Report> reports);

@@ -1,7 +1,6 @@
 #include "reports/report_folder.h"
 
 #include <algorithm>
-#include <sstream>
 
 #include "reference/core/error.h"
 #include "reports/pages.h"
@@ -12,25 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kReport = "report.json";
-constexpr const char* kRequirements = "require.jsonl";
 constexpr const char* kFailureList = "failures.part";
-// The files that the report in this folder consists of: a line "SHA-256  NAME" or "NAME" for each.
-constexpr const char* kInventory = ".assay-files";
-
-std::map<std::string, std::string> read_inventory(const fs::path& folder) {
-  std::map<std::string, std::string> files;
-  if (!fs::exists(folder / kInventory)) return files;
-  const auto input = open_for_reading(folder / kInventory);
-  for (std::string line; std::getline(*input, line);) {
-    std::string sha256;
-    std::string name;
-    std::istringstream(line) >> sha256 >> name;
-    if (name.empty()) name.swap(sha256);
-    if (!name.empty() && stays_inside(name)) files[name] = sha256;
-  }
-  return files;
-}
 
 }  // namespace
 
@@ -38,20 +19,38 @@ ReportFolder::ReportFolder(const fs::path& folder)
     : staging_(folder),
       earlier_(read_inventory(folder)),
       failure_list_(staging_.staged(kFailureList)) {
-  claim(kReport);
-  claim(kRequirements);
+  refuse_if_foreign(kReportName);
+  refuse_if_foreign(kRequirementsName);
 }
 
 bool ReportFolder::is_foreign(const std::string& name) const {
   return !earlier_.contains(name) && is_taken(staging_.destination() / name);
 }
 
-void ReportFolder::claim(const std::string& name) {
-  if (is_foreign(name)) {
-    throw Error((staging_.destination() / name).string() +
-                ": assay did not write this file; move it, or report elsewhere");
-  }
-  names_.push_back(name);
+void ReportFolder::refuse_if_foreign(const std::string& name) const {
+  if (!is_foreign(name)) return;
+  throw Error((staging_.destination() / name).string() +
+              ": assay did not write this file; move it, or report elsewhere");
+}
+
+void ReportFolder::stage(const std::string& name, std::string_view content) {
+  refuse_if_foreign(name);
+  staging_.write(name, content);
+  staged_[name] = sha256_of_bytes(content);
+}
+
+void ReportFolder::stage_unless_foreign(const std::string& name, std::string_view content) {
+  if (!is_foreign(name)) return stage(name, content);
+  warnings_.push_back((staging_.destination() / name).string() +
+                      " is not assay's, so it is left as it is");
+}
+
+void ReportFolder::protect_known_list(const fs::path& input) {
+  std::error_code has_none;
+  if (!fs::equivalent(input, staging_.destination() / kKnownListName, has_none))
+    return protect(input);
+  kept_.insert(earlier_.extract(kKnownListName));
+  is_known_list_an_input_ = true;
 }
 
 void ReportFolder::protect(const fs::path& input) const {
@@ -68,8 +67,7 @@ void ReportFolder::protect(const fs::path& input) const {
 
 FailureFiles ReportFolder::write_files(const std::string& stem, const FailureEntry& entry) {
   const auto write = [&](const std::string& name, std::string_view content) {
-    claim(name);
-    staging_.write(name, content);
+    stage(name, content);
     return (staging_.destination() / name).string();
   };
   return {write(stem + ".jsonl", entry.case_json + '\n'),
@@ -87,72 +85,60 @@ FailureFiles ReportFolder::add_example(const FailureEntry& entry) {
   return write_files(text("smallest/", ++examples_), entry);
 }
 
-std::vector<std::string> ReportFolder::commit(const Report& report) {
+std::vector<std::string> ReportFolder::commit(const Report& report,
+                                              const std::optional<std::string>& known_list) {
+  stage(kRequirementsName, pinned_requirements(report));
+  if (is_known_list_an_input_) {
+    warnings_.push_back((staging_.destination() / kKnownListName).string() +
+                        " was given as --known, so it is left as it is");
+  } else if (known_list) {
+    stage_unless_foreign(kKnownListName, *known_list);
+  }
   failure_list_.close();
-  OutputFile file(staging_.staged(kReport));
+  OutputFile file(staging_.staged(kReportName));
   file.write(report_json_head(report));
   for_each_block(staging_.staged(kFailureList), [&](std::string_view block) { file.write(block); });
-  file.write("]}\n");
+  file.write(report_json_tail(staged_));
   file.close();
-  staging_.write(kRequirements, pinned_requirements(report));
   return publish({&report, 1});
 }
 
 std::vector<std::string> ReportFolder::commit_overview(std::span<const Report> reports,
                                                        const std::vector<std::string>& folders) {
-  staging_.write(kReport, overview_json(reports, folders));
-  std::erase(names_, kRequirements);
+  staging_.write(kReportName, overview_json(reports, folders));
   return publish(reports);
 }
 
-bool ReportFolder::was_edited(const std::string& name) const {
-  const fs::path path = staging_.destination() / name;
-  const std::string& sha256 = earlier_.at(name);
-  return !sha256.empty() && fs::exists(path) && sha256_of(path) != sha256;
+void ReportFolder::keep_edited_files() {
+  constexpr std::size_t kDigits = 8;
+  for (const auto& [name, recorded] : earlier_) {
+    const fs::path path = staging_.destination() / name;
+    if (recorded.empty() || !fs::is_regular_file(path)) continue;
+    const std::string sha256 = sha256_of(path);
+    if (sha256 == recorded) continue;
+    const std::string copy = text(path.string(), ".edited-", sha256.substr(0, kDigits));
+    write_whole_file(copy, read_file(path));
+    warnings_.push_back(text(path.string(), " was edited, so it is kept as ", copy));
+  }
 }
 
-std::string ReportFolder::keep_a_copy(const std::string& name) const {
-  const fs::path path = staging_.destination() / name;
-  const std::string copy = name + edited_suffix(path);
-  fs::copy_file(path, staging_.staged(copy));
-  return copy;
-}
-
+// All of the earlier report goes before any of this one comes, so a folder never tells of two runs.
 std::vector<std::string> ReportFolder::publish(std::span<const Report> reports) {
-  const fs::path& folder = staging_.destination();
-  std::vector<std::string> warnings;
-  for (const auto& [name, render] : {std::pair{"junit.xml", &to_junit},
-                                     {"summary.md", &to_markdown},
-                                     {"index.html", &to_html}}) {
-    if (is_foreign(name)) {
-      warnings.push_back((folder / name).string() + " is not assay's, so it is left as it is");
-      continue;
-    }
-    claim(name);
-    staging_.write(name, render(reports));
-  }
-  std::vector<std::string> published;
-  for (const auto& [name, sha256] : earlier_) {
-    if (!was_edited(name)) continue;
-    published.push_back(keep_a_copy(name));
-    warnings.push_back(text((folder / name).string(), " was edited, so it is kept as ",
-                            (folder / published.back()).string()));
-  }
-  std::string inventory;
-  for (const std::string& name : names_) {
-    inventory += text(sha256_of(staging_.staged(name)), "  ", name, "\n");
-    earlier_.erase(name);
-  }
-  staging_.write(published.emplace_back(kInventory), inventory);
-  published.insert(published.end(), names_.rbegin(), names_.rend());  // report.json goes last
-  std::vector<std::string> stale;
-  for (const auto& [name, sha256] : earlier_) stale.push_back(name);
-  staging_.commit(published, stale);
-  return warnings;
-}
+  stage_unless_foreign("junit.xml", to_junit(reports));
+  stage_unless_foreign("summary.md", to_markdown(reports));
+  stage_unless_foreign("index.html", to_html(reports));
+  keep_edited_files();
 
-bool stays_inside(const std::string& name) {
-  return !name.starts_with('/') && name.find("..") == std::string::npos;
+  Staging::Change change{.published = {kInventoryName}};
+  if (earlier_.erase(kReportName) > 0) change.withdrawn = {kReportName};
+  for (const auto& [name, sha256] : earlier_) change.withdrawn.push_back(name);
+  for (const auto& [name, sha256] : staged_) change.published.push_back(name);
+  change.published.emplace_back(kReportName);
+  staged_[kReportName] = sha256_of(staging_.staged(kReportName));
+  staged_.merge(kept_);
+  staging_.write(kInventoryName, inventory_lines(staged_));
+  staging_.commit(change);
+  return std::move(warnings_);
 }
 
 }  // namespace assay

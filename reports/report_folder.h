@@ -1,9 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
+#include <optional>
 #include <string>
 
+#include "reports/inventory.h"
 #include "reports/json_report.h"
 #include "vectors/format/files.h"
 #include "vectors/format/staging.h"
@@ -14,10 +15,13 @@ namespace assay {
 // changes before `commit`, and no file is replaced or removed unless a report put it there.
 class ReportFolder {
  public:
+  // Throws Error if another assay is writing there.
   explicit ReportFolder(const std::filesystem::path& folder);
 
   // Throws Error if this report would replace or remove the file, or any in the folder.
   void protect(const std::filesystem::path& input) const;
+  // If that is the folder's own known.jsonl, it stays as it is.
+  void protect_known_list(const std::filesystem::path& input);
 
   // As failures/N, and in the list of report.json.
   FailureFiles add(const FailureEntry& entry);
@@ -25,27 +29,29 @@ class ReportFolder {
   FailureFiles add_example(const FailureEntry& entry);
 
   // Each returns warnings, of the user's files that were in the way.
-  std::vector<std::string> commit(const Report& report);
+  std::vector<std::string> commit(const Report& report,
+                                  const std::optional<std::string>& known_list);
   std::vector<std::string> commit_overview(std::span<const Report> reports,
                                            const std::vector<std::string>& folders);
 
  private:
   bool is_foreign(const std::string& name) const;
-  void claim(const std::string& name);
+  void refuse_if_foreign(const std::string& name) const;
+  void stage(const std::string& name, std::string_view content);
+  void stage_unless_foreign(const std::string& name, std::string_view content);
   FailureFiles write_files(const std::string& stem, const FailureEntry& entry);
-  bool was_edited(const std::string& name) const;
-  std::string keep_a_copy(const std::string& name) const;
+  void keep_edited_files();
   std::vector<std::string> publish(std::span<const Report> reports);
 
   Staging staging_;
-  std::map<std::string, std::string> earlier_;  // each file's SHA-256, if that was recorded
-  std::vector<std::string> names_;
+  Inventory earlier_;
+  Inventory staged_;
+  Inventory kept_;  // of the earlier report
+  std::vector<std::string> warnings_;
   OutputFile failure_list_;
+  bool is_known_list_an_input_ = false;
   std::size_t failures_ = 0;
   std::size_t examples_ = 0;
 };
-
-// Whether a name that a report gives leads to a file in its own folder.
-bool stays_inside(const std::string& name);
 
 }  // namespace assay

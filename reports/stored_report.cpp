@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "reference/core/error.h"
-#include "reports/report_folder.h"
+#include "reports/inventory.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/files.h"
@@ -15,12 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMaxReportBytes = std::size_t{512} << 20;
-
 fs::path report_file_at(const fs::path& path) {
-  const fs::path file = fs::is_directory(path) ? path / "report.json" : path;
-  recover_folder(fs::absolute(file).parent_path());
-  return file;
+  return fs::is_directory(path) ? path / "report.json" : path;
 }
 
 std::uint64_t natural(Json json, std::string_view what) {
@@ -101,7 +97,23 @@ fs::path file_at(Json object, std::string_view key, const fs::path& folder) {
 OpType subject_of(Json json) { return {text_at(json, "op"), text_at(json, "type")}; }
 
 FailureNote note_of(Json json) {
-  return {text_at(json, "id"), text_at(json, "kind"), text_at(json, "cause")};
+  FailureNote note{text_at(json, "id"), text_at(json, "kind"), text_at(json, "cause")};
+  if (const auto answer = json.find("answer")) note.signature = read_signature(*answer);
+  return note;
+}
+
+// The first release stored a failure's case and answer, but not their signature.
+std::optional<Signature> signature_from_case(Json failure, OpCatalog ops) {
+  const std::optional<Json> json = failure.find("case");
+  if (!json) return std::nullopt;
+  const std::string cause = text_at(failure, "cause");
+  Verdict::Evidence evidence{
+      as_stored(read_case(*json, ops), kDefaultProfile),
+      {choice_at<FailureKind>(failure, "kind", kFailureKindNames),
+       cause.substr(0, cause.find("; pattern ")), text_at(failure, "detail")}};
+  if (const auto observed = json->find("observed"))
+    evidence.failure.observed = read_answer(*observed);
+  return signature_of(evidence);
 }
 
 Tally tally_of(Json json) {
@@ -110,7 +122,8 @@ Tally tally_of(Json json) {
           number_at(json, "known"),
           number_at(json, "unsupported"),
           number_at(json, "not_run"),
-          number_at(json, "lanes")};
+          number_at(json, "lanes"),
+          number_at(json, "disputed_breakdowns")};
 }
 
 CampaignRecord campaign_of(Json json) {
@@ -126,12 +139,18 @@ ModelSummary model_of(Json json) {
           text_at(json, "inputs_sha256"), number_at(json, "further_subgraphs")};
 }
 
-LayerRecord layer_of(Json json) {
+LayerRecord layer_of(Json json, const RunContext& context) {
+  const bool is_narrowed = context.plan.contains("--op") || context.plan.contains("--type") ||
+                           context.plan.contains("--filter");
+  const bool is_selected = json.find("selected")
+                               ? flag_at(json, "selected")
+                               : !is_narrowed || text_at(json, "why_untested").empty();
   return {{text_at(json, "op"), text_at(json, "name"), text_at(json, "output"),
            text_at(json, "why_untested"), text_at(json, "note")},
           tally_of(json),
           number_at(json, "apart"),
-          text_at(json, "why_unsupported")};
+          text_at(json, "why_unsupported"),
+          is_selected};
 }
 
 RunContext context_of(Json json) {
@@ -149,7 +168,9 @@ RunContext context_of(Json json) {
                      .reproduce = text_at(backend, "reproduce"),
                      .budget = text_at(json, "budget"),
                      .version = text_at(json, "assay"),
-                     .plan = dictionary_at(json, "plan")};
+                     .plan = dictionary_at(json, "plan"),
+                     .untestable = texts_at(json, "untestable"),
+                     .unchecked = texts_at(json, "unchecked")};
   try {
     if (json.find("shard")) context.shard = Shard::parse(text_at(json, "shard"));
   } catch (const Error&) {
@@ -286,8 +307,11 @@ Report StoredReport::read() const {
     if (const auto tally = json_.at("apart").find(name_of(level)))
       report.apart[level] = tally_of(*tally);
   }
-  each_at(json_, "layers", [&](Json layer) { report.layers.push_back(layer_of(layer)); });
+  each_at(json_, "layers",
+          [&](Json layer) { report.layers.push_back(layer_of(layer, report.context)); });
   each_at(json_, "known_failures", [&](Json note) { report.known.push_back(note_of(note)); });
+  for (std::string& term : texts_at(json_, "idle")) report.idle.insert(std::move(term));
+  report.incidents = incidents();
   each_at(json_, "fixed", [&](Json note) { report.fixed.push_back(note_of(note)); });
   each_at(json_, "groups", [&](Json group) { read_group(group, file_.parent_path(), report); });
   check_sums(json_, report);
@@ -302,6 +326,33 @@ Report StoredReport::read() const {
     });
   }
   return report;
+}
+
+std::map<std::string, Incident> StoredReport::incidents() const {
+  std::map<std::string, Incident> all;
+  each_at(json_, "incidents", [&](Json one) {
+    all[text_at(one, "cause")] = {text_at(one, "stderr"), text_at(one, "excuse")};
+  });
+  return all;
+}
+
+std::vector<FailureNote> StoredReport::notes(OpCatalog ops) const {
+  std::vector<FailureNote> all;
+  for (const char* list : {"failures", "known_failures"}) {
+    json_.at(list).for_each(list, [&](Json failure) {
+      FailureNote& note = all.emplace_back(note_of(failure));
+      if (!note.signature) note.signature = signature_from_case(failure, ops);
+    });
+  }
+  return all;
+}
+
+std::optional<std::string> StoredReport::known_list() const {
+  const fs::path file = file_.parent_path() / kKnownListName;
+  const auto files = json_.find("files");
+  if (!files || !fs::is_regular_file(file) || text_at(*files, kKnownListName) != sha256_of(file))
+    return std::nullopt;
+  return read_file(file);
 }
 
 void StoredReport::for_each_failure(const std::function<void(const FailureEntry&)>& visit) const {

@@ -9,6 +9,8 @@
 
 namespace assay {
 
+inline constexpr std::size_t kMaxReportBytes = std::size_t{512} << 20;
+
 // All of it throws Error, with file and line, if the report is damaged or from a newer assay.
 class StoredReport {
  public:
@@ -20,6 +22,11 @@ class StoredReport {
   Json json() const { return json_; }
   // The examples' files lie in this folder.
   Report read() const;
+  std::map<std::string, Incident> incidents() const;
+  // Of its failures, and of those that it excused.
+  std::vector<FailureNote> notes(OpCatalog ops) const;
+  // Its known.jsonl, if that is as the run wrote it.
+  std::optional<std::string> known_list() const;
   void for_each_failure(const std::function<void(const FailureEntry&)>& visit) const;
 
  private:

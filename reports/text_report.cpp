@@ -2,6 +2,7 @@
 
 #include <fmt/color.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -224,6 +225,9 @@ class TextReport {
       label("FAIL", fmt::terminal_color::red);
       line(" {}", complaint);
     }
+    if (report_.conclusion() != Conclusion::fails || report_.idle_terms().empty()) return;
+    line("");
+    line("No case was judged for {}.", fmt::join(report_.idle, ", nor for "));
   }
 
   void failure(const Report::Group& entry) {
@@ -234,16 +238,22 @@ class TextReport {
 
   void verdict() {
     const Tally& total = report_.total;
-    const std::size_t left_out = layers_left_out(report_);
+    const bool is_partial = report_.conclusion() == Conclusion::partial;
+    const std::size_t left_out =
+        layers_left_out(report_) -
+        (is_partial ? std::ranges::count_if(report_.layers, is_beyond_assay) : 0);
+    const Words& unchecked = report_.context.unchecked;
     const std::string rest = fmt::format(
-        "{}{}{}{} ({:.1f} s)", total.known > 0 ? "; " + counted(total.known, "known failure") : "",
+        "{}{}{}{}{} ({:.1f} s)",
+        total.known > 0 ? "; " + counted(total.known, "known failure") : "",
         total.unsupported > 0 ? fmt::format("; {} unsupported", with_commas(total.unsupported))
                               : "",
         total.not_run > 0 ? fmt::format("; {} not run after timeouts", with_commas(total.not_run))
                           : "",
-        left_out > 0
-            ? text("; ", left_out, " of ", counted(report_.layers.size(), "layer"), " not judged")
-            : "",
+        left_out > 0 ? text("; ", left_out, " of ", counted(report_.layers.size(), "layer"),
+                            is_partial ? " not taken" : " not judged")
+                     : "",
+        unchecked.empty() ? "" : fmt::format("; not checked: {}", fmt::join(unchecked, ", ")),
         report_.seconds);
     switch (report_.conclusion()) {
       case Conclusion::conforms:
@@ -251,9 +261,15 @@ class TextReport {
         line(": {}{}, all exact{}", counted(total.passed, "case"),
              total.lanes > 0 ? " and " + counted(total.lanes, "value") : "", rest);
         break;
+      case Conclusion::partial:
+        label("PARTIAL", fmt::terminal_color::yellow);
+        line(": {}; {} exact{}", why_no_pass(report_), counted(total.passed, "case"), rest);
+        break;
       case Conclusion::fails:
         label("FAIL", fmt::terminal_color::red);
-        line(": {} of {} failed{}{}{}", with_commas(total.failed), counted(total.judged(), "case"),
+        line(": {} of {} failed{}{}{}{}", with_commas(total.failed),
+             counted(total.judged(), "case"),
+             report_.has_new_incidents() ? "; the backend went wrong outside any case" : "",
              report_.stale.empty() ? "" : "; a known failure is stale",
              report_.unmet().empty() ? "" : "; fewer were judged than --require asks", rest);
         break;
@@ -264,18 +280,8 @@ class TextReport {
         break;
       case Conclusion::nothing_checked:
         label("NOTHING CHECKED", fmt::terminal_color::yellow);
-        line(": {}", why_nothing_was_checked());
+        line(": {}", why_no_pass(report_));
     }
-  }
-
-  std::string_view why_nothing_was_checked() const {
-    const auto has_cases = [](const LayerRecord& one) { return one.summary.why_untested.empty(); };
-    if (report_.context.model && std::ranges::none_of(report_.layers, has_cases))
-      return "no layer of the model can be tested";
-    if (report_.total.unsupported > 0) return "every gating case is unsupported";
-    if (!report_.apart.empty()) return "the cases are disputed or invalid; see --gate";
-    return report_.unspecified > 0 ? "the cases are unspecified; `assay eval FILE` says why"
-                                   : "no case was selected";
   }
 
   const Report& report_;

@@ -16,20 +16,29 @@ enum class FailureKind {
   mismatch,  // wrong values, shape or type
   crash,
   timeout,
-  memory,    // outside a buffer, a changed input, unwritten lanes
-  protocol,  // rubbish on the link, or misuse of the kit
-  error,     // a valid case was rejected
-  declined,  // a core case within the declared limits was called unsupported
-  accepted,  // an invalid case was computed
-  missing,   // no result line
-  unknown,   // an answer that is judged by proof was neither proved nor refuted
+  memory,     // outside a buffer, a changed input, unwritten lanes
+  protocol,   // rubbish on the link, or misuse of the kit
+  error,      // a valid case was rejected
+  declined,   // a core case within the declared limits was called unsupported
+  accepted,   // an invalid case was computed
+  missing,    // no result line
+  unknown,    // an answer that is judged by proof was neither proved nor refuted
+  sanitizer,  // it answered, but a sanitizer reported
+  shutdown,   // it answered, but ended badly when it was let go
 };
 
-inline constexpr std::array<std::string_view, 10> kFailureKindNames{
-    "mismatch", "crash",    "timeout",  "memory",  "protocol",
-    "error",    "declined", "accepted", "missing", "unknown"};
+inline constexpr std::array<std::string_view, 12> kFailureKindNames{
+    "mismatch", "crash",    "timeout", "memory",  "protocol",  "error",
+    "declined", "accepted", "missing", "unknown", "sanitizer", "shutdown"};
 constexpr std::string_view name_of(FailureKind kind) {
   return kFailureKindNames.at(static_cast<std::size_t>(kind));
+}
+
+// Whether the backend broke, where it might have given an answer of its own or said no.
+constexpr bool is_breakdown(FailureKind kind) {
+  using enum FailureKind;
+  return kind == crash || kind == timeout || kind == memory || kind == protocol ||
+         kind == sanitizer || kind == shutdown;
 }
 
 enum class WrongWhen { always, aligned, misaligned };
@@ -74,7 +83,8 @@ struct Failure {
   std::string pattern = {};         // a known shape of case that this one has
   std::vector<Match> matches = {};
   Clues clues = {};
-  std::uint64_t first_lane = 0;  // of a case that was cut from a sweep or a larger one
+  std::uint64_t first_lane = 0;              // of a case that was cut from a sweep or a larger one
+  std::vector<Computed> other_answers = {};  // wrong too, with the buffers placed otherwise
 };
 
 // Of one run of a kernel; 0 where the backend cannot tell.
@@ -118,6 +128,14 @@ struct Gate {
 
   bool holds(Level level) const {
     return (level != Level::disputed || disputed) && (level != Level::invalid || invalid);
+  }
+
+  // Implementations may disagree on the answer to a valid case, but none may break on it.
+  bool forbids_breakdown(Level level) const { return level != Level::invalid || invalid; }
+  bool holds(const Verdict& verdict) const {
+    const bool broke = verdict.outcome == Outcome::not_run ||
+                       (verdict.evidence && is_breakdown(verdict.evidence->failure.kind));
+    return broke ? forbids_breakdown(verdict.level) : holds(verdict.level);
   }
 };
 

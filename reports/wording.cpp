@@ -1,11 +1,13 @@
 #include "reports/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 #include <sstream>
 
+#include "reports/layers.h"
 #include "vectors/format/case_source.h"
 #include "vectors/format/digest.h"
 
@@ -37,8 +39,9 @@ std::string suite_flag(const RunContext& context) {
 }
 
 std::string profile_flag(const RunContext& context) {
-  return context.profile == kDefaultProfile.name ? ""
-                                                 : " --profile " + shell_quoted(context.profile);
+  const bool is_usual =
+      context.profile == kDefaultProfile.name && !context.plan.contains("--profile");
+  return is_usual ? "" : " --profile " + shell_quoted(context.profile);
 }
 
 std::string replay_flags(const RunContext& context) {
@@ -61,6 +64,29 @@ std::string describe(const ErrorSpan& errors, bool in_floats) {
   if (errors.unmeasured) return "wrong values";
   if (errors.least == errors.greatest) return fmt::format("always off by {}{}", errors.least, unit);
   return fmt::format("off by up to {}{}", errors.greatest, unit);
+}
+
+std::string why_nothing_was_checked(const Report& report) {
+  const Tally& total = report.total;
+  if (total.passed > 0 || total.failed > 0)
+    return fmt::format("no case was judged for {}", fmt::join(report.idle, ", nor for "));
+  if (total.known > 0) return text("no case passed; ", counted(total.known, "known failure"));
+  const auto has_cases = [](const LayerRecord& one) { return one.summary.why_untested.empty(); };
+  if (report.context.model && std::ranges::none_of(report.layers, has_cases))
+    return "no layer of the model can be tested";
+  if (total.unsupported > 0) return "every gating case is unsupported";
+  if (!report.apart.empty()) return "the cases are disputed or invalid; see --gate";
+  if (std::ranges::any_of(report.layers, is_beyond_assay)) return "no selected layer can be tested";
+  if (report.unspecified > 0) return "the cases are unspecified; `assay eval FILE` says why";
+  return fmt::format("no case was selected{}{}", report.idle.empty() ? "" : " by ",
+                     fmt::join(report.idle, " "));
+}
+
+std::string what_is_beyond_assay(const Report& report) {
+  Words parts = report.context.untestable;
+  if (const auto layers = std::ranges::count_if(report.layers, is_beyond_assay); layers > 0)
+    parts.insert(parts.begin(), text(layers, " of ", counted(report.layers.size(), "layer")));
+  return fmt::format("assay cannot test {}", fmt::join(parts, ", nor "));
 }
 
 }  // namespace
@@ -150,6 +176,8 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   if (context.model) facts.emplace_back("SHA-256 of the model", context.model->sha256);
   if (report.suite_hash != 0) facts.emplace_back("suite hash", to_text(Digest{report.suite_hash}));
   facts.emplace_back("profile", context.profile);
+  if (!context.unchecked.empty())
+    facts.emplace_back("not checked", fmt::format("{}", fmt::join(context.unchecked, ", ")));
   for (const auto& [path, sha256] : context.binaries)
     facts.emplace_back("SHA-256 of " + path, sha256);
   return facts;
@@ -157,6 +185,12 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
 
 std::vector<std::string> other_complaints(const Report& report) {
   std::vector<std::string> complaints;
+  for (const auto& [cause, incident] : report.incidents) {
+    if (!incident.excuse.empty()) continue;
+    complaints.push_back(
+        text("outside any case: ", cause,
+             incident.last_words.empty() ? "" : "; stderr: ", incident.last_words));
+  }
   for (const std::string& entry : report.stale)
     complaints.push_back("stale known failure " + entry);
   for (const auto& [subject, cases] : report.unmet()) {
@@ -167,6 +201,34 @@ std::vector<std::string> other_complaints(const Report& report) {
   if (report.total.not_run > 0)
     complaints.push_back(counted(report.total.not_run, "case") + " not run after timeouts");
   return complaints;
+}
+
+std::string why_no_pass(const Report& report) {
+  switch (report.conclusion()) {
+    case Conclusion::nothing_checked: return why_nothing_was_checked(report);
+    case Conclusion::partial: return what_is_beyond_assay(report);
+    default: return "";
+  }
+}
+
+std::vector<std::string> titles_of(std::span<const Report> reports) {
+  std::map<std::string, int> uses;
+  for (const Report& report : reports) ++uses[report.context.backend_name];
+  std::vector<std::string> titles;
+  for (const Report& report : reports) {
+    const RunContext& context = report.context;
+    std::string title = context.backend_name;
+    if (uses[title] > 1) {
+      const bool spec_tells = !context.backend.empty() && context.backend != title;
+      const std::string stem = spec_tells ? text(title, " (", context.backend, ")") : title;
+      title = stem;
+      for (int number = spec_tells ? 2 : 1; uses.contains(title); ++number)
+        title = text(stem, " #", number);
+    }
+    uses.try_emplace(title, 1);
+    titles.push_back(std::move(title));
+  }
+  return titles;
 }
 
 std::string replay_command(const RunContext& context, const Example& example) {

@@ -31,15 +31,19 @@ std::string headline(const GroupKey& key, const FailureGroup& group);
 
 // "suite standard", "shard 1/4 of a campaign with seed 7"
 std::string what_ran(const RunContext& context);
-inline constexpr std::array<std::string_view, 4> kConclusionNames{"pass", "fail", "nothing checked",
-                                                                  "unknown"};
+inline constexpr std::array<std::string_view, 5> kConclusionNames{"pass", "fail", "nothing checked",
+                                                                  "unknown", "partial"};
 constexpr std::string_view name_of(Conclusion conclusion) {
   return kConclusionNames.at(static_cast<std::size_t>(conclusion));
 }
 // Versions, suite hash and profile, each with its label.
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report);
-// Why the run fails or is incomplete, besides its groups.
+// Why the run fails, besides its groups.
 std::vector<std::string> other_complaints(const Report& report);
+// Why a run that does not fail is no pass either. Empty for any other.
+std::string why_no_pass(const Report& report);
+// The backends' names, made to differ where they are the same.
+std::vector<std::string> titles_of(std::span<const Report> reports);
 
 // Empty for results from a file, which cannot be run again from here.
 std::string replay_command(const RunContext& context, const Example& example);

@@ -52,10 +52,11 @@ std::vector<std::string> replay_flags_of(const RunOptions& options) {
 
 Backend::Backend(const RunOptions& options, const SelectOptions& select, Recorder& recorder)
     : options_(options),
+      takes_every_op_(!select.is_narrowed() && select.vectors.empty() && select.model.empty()),
       recorder_(recorder),
       command_(backend_command(options.backend, options.mlir_build)),
       setup_{variants_of(command_, options), Seconds(options.timeout), all_ops(),
-             chosen_profile(select), !select.profile.empty()} {
+             find_profile(recorder.context().profile), !select.profile.empty()} {
   RunContext& context = recorder.context();
   context.backend = options.backend;
   context.reproduce = command_.reproduce;
@@ -68,6 +69,23 @@ void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabi
   const bool has_one_name = !greeting.name.empty() && setup_.variants.size() == 1;
   recorder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
   recorder_.context().declared = capabilities.declared();
+  for (const std::string& why : takes_every_op_ ? capabilities.unknown_ops() : Words{})
+    recorder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
+}
+
+void Backend::note_incidents() {
+  for (const auto& [cause, last_words] : setup_.lives->take_incidents())
+    recorder_.record_incident(cause, last_words);
+  if (setup_.lives->never_ends)
+    recorder_.context().unchecked.emplace_back(
+        "how the backend exits, since it outlives its input");
+}
+
+bool Backend::idles_cleanly() {
+  BackendSetup idle = setup_;
+  idle.lives = std::make_shared<BackendLives>();
+  Investigator(idle, {}).restart();
+  return idle.lives->take_incidents().empty();
 }
 
 // An entry for an op that this run did not judge is left alone.
@@ -78,12 +96,11 @@ void Backend::find_stale_entries(Investigator& investigator) {
       return row.first.op == entry.witness.test.op->name && row.second.judged() > 0;
     };
     if (std::ranges::none_of(report.by_type, is_judged)) continue;
-    const Verdict verdict = investigator.examine_alone(entry.witness);
-    if (entry.matches(verdict)) continue;
-    report.stale.push_back(
-        text(entry.place, ": its witness ",
-             verdict.outcome == Outcome::passed ? "passes" : "does not fail in this way", ": ",
-             entry.reason));
+    // Its witness may fail only after other cases, and a listed answer has just come back.
+    if (!entry.answers.empty() && *entry.has_excused) continue;
+    investigator.expect(entry.kinds.empty() ? FailureKind::mismatch : entry.kinds.front());
+    if (std::string why = entry.why_stale(investigator.examine_alone(entry.witness)); !why.empty())
+      report.stale.push_back(std::move(why));
   }
 }
 
@@ -119,9 +136,10 @@ void Backend::follow_up(bool shrinks) {
     if (investigator.is_backend_lost()) return;
     const GroupKey& key = groups[i]->first;
     FailureGroup& group = report.groups.at(key);
+    investigator.expect(key.kind);
     if (shrinks) shrink_example(investigator, key, group);
     CrossExamination examination(key, group);
-    examination.question(investigator, setup_.profile,
+    examination.question(investigator, investigator.profile_behind(group.smallest.evidence->golden),
                          is_parted_by_level(report, key) ? Level::core : Level::extended);
     examination.conclude();
   }
@@ -132,7 +150,7 @@ int usable_cores() {
   cpu_set_t granted;
   CPU_ZERO(&granted);
   sched_getaffinity(0, sizeof granted, &granted);
-  return std::clamp(CPU_COUNT(&granted), 1, kMostBackends);
+  return std::clamp(CPU_COUNT(&granted), 1, RunOptions::kMostJobs);
 }
 
 }  // namespace assay::cli

@@ -18,6 +18,11 @@ class Backend {
   const BackendSetup& setup() const { return setup_; }
   void note_greeting(const Greeting& greeting, const Capabilities& capabilities);
 
+  // Records what went wrong at the backend's starts and shutdowns so far.
+  void note_incidents();
+  // Whether a life in which it runs no case goes well.
+  bool idles_cleanly();
+
   // Looks for stale known failures, and tests the groups' matches. `shrinks` is for their examples.
   void follow_up(bool shrinks);
 
@@ -26,6 +31,7 @@ class Backend {
   void shrink_example(Investigator& investigator, const GroupKey& key, FailureGroup& group);
 
   const RunOptions& options_;
+  bool takes_every_op_;
   Recorder& recorder_;
   BackendCommand command_;
   BackendSetup setup_;

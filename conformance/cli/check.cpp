@@ -8,6 +8,7 @@
 #include "conformance/runner/interrupt.h"
 #include "conformance/runner/results_file.h"
 #include "reports/wording.h"
+#include "vectors/format/digest.h"
 
 namespace assay::cli {
 namespace {
@@ -19,14 +20,7 @@ void test_matches(Report& report, const std::string& results, const SelectOption
   for (auto& [key, group] : report.groups) {
     if (!key.apart && !group.matches.empty()) examinations.emplace_back(key, group);
   }
-  const auto can_be_read_again = [](const std::string& path) {
-    return std::filesystem::is_regular_file(path) || std::filesystem::is_directory(path);
-  };
-  if (examinations.empty() || !can_be_read_again(results) ||
-      !can_be_read_again(select.model.empty() ? select.vectors : select.model) ||
-      !std::ranges::all_of(select.inputs, can_be_read_again)) {
-    return;
-  }
+  if (examinations.empty() || !can_be_read_again(results) || !select.can_be_read_again()) return;
   const SelectedCases cases = select_cases(select, [](const std::string&) {});
   ResultsFile answers(results);
   while (const std::optional<PendingCase> pending = cases.source->next()) {
@@ -37,6 +31,16 @@ void test_matches(Report& report, const std::string& results, const SelectOption
     for (CrossExamination& examination : examinations) examination.hear(golden, verdict);
   }
   std::ranges::for_each(examinations, &CrossExamination::conclude);
+}
+
+// Only a witness that is among the cases has a result.
+void note_stale_entries(Recorder& recorder, const Verdict& verdict) {
+  for (const KnownFailure& entry : recorder.known_failures()) {
+    const Case& witness = entry.witness.test;
+    if (witness.id != verdict.id || fingerprint_of(witness) != verdict.fingerprint) continue;
+    if (std::string why = entry.why_stale(verdict); !why.empty())
+      recorder.report().stale.push_back(std::move(why));
+  }
 }
 
 }  // namespace
@@ -51,13 +55,16 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     Golden golden = pending->build();
     Registration registration(golden.test);
-    Verdict verdict = answers.judge(std::move(golden));
+    // Its results were computed when the case had no answer, and so was never to be run.
+    const bool was_not_asked = pending->is_stored_as_unspecified && !answers.has(golden.test.id);
+    Verdict verdict = was_not_asked ? Verdict::of(golden, Outcome::unspecified)
+                                    : answers.judge(std::move(golden));
     std::move(registration).enter_in(verdict);
     name_pattern(verdict);
+    note_stale_entries(recorder, verdict);
     recorder.record(verdict, cases.source->share_done());
   }
   test_matches(recorder.report(), results, select);
-  cases.warn_of_idle_filters();
   const int status = announce(recorder.finish());
   if (answers.unused() > 0 && !select.is_narrowed()) {
     warn(text(results, " has ", counted(answers.unused(), "id"), " that no case has"));

@@ -10,6 +10,8 @@ namespace assay::cli {
 
 struct SelectOptions {
   bool is_narrowed() const { return !ops.empty() || !types.empty() || !filters.empty(); }
+  // A pipe cannot.
+  bool can_be_read_again() const;
 
   std::string suite = "standard";
   std::string vectors;
@@ -20,6 +22,7 @@ struct SelectOptions {
   std::vector<std::string> filters;
   std::string profile;
   std::uint64_t seed = 0;
+  bool own_answers = false;
 };
 
 struct JudgeOptions {
@@ -29,9 +32,12 @@ struct JudgeOptions {
   std::string baseline;
   std::string report;
   std::string shard;
+  // Where the flags of the selection were not chosen for this backend, some may judge nothing.
+  bool allows_idle_terms = false;
 };
 
 struct RunOptions {
+  static constexpr int kMostJobs = 256;
   static constexpr double kDefaultTimeout = 5;
 
   std::string backend;

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 #include <utility>
 
 #include "conformance/cli/backend.h"
+#include "conformance/runner/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/text_report.h"
 #include "reports/wording.h"
@@ -36,16 +38,22 @@ int compare(const std::vector<std::string>& backends, const std::string& out,
     throw Error("compare reads the cases once for each backend, so give a file");
   if (!select.model.empty()) select_cases(select).warn_of_untested_layers();
   const std::filesystem::path folder(out);
+  catch_interrupts();
+  ReportFolder overview(folder);
+  overview.protect(select.vectors);
+  std::set<std::string> idle = selection_of(select).terms();
   std::vector<Report> reports;
   std::vector<std::string> folders;
   std::size_t number = 0;
   std::ptrdiff_t unsettled = 0;
   for (const std::string& backend : backends.empty() ? installed_backends() : backends) {
     const std::string name = folder_name(++number, backend);
-    Report report =
-        run_backend({.backend = backend}, select, {.gate = judge.gate, .report = folder / name});
+    Report report = run_backend(
+        {.backend = backend}, select,
+        {.gate = judge.gate, .report = folder / name, .allows_idle_terms = backends.empty()});
     // One that was not asked for by name may well have other ops.
-    if (backends.empty() && report.conclusion() == Conclusion::nothing_checked) {
+    std::erase_if(idle, [&](const std::string& term) { return !report.idle.contains(term); });
+    if (backends.empty() && report.total.judged() == 0 && !report.has_new_incidents()) {
       print_row(backend, "takes none of the cases");
       continue;
     }
@@ -57,11 +65,12 @@ int compare(const std::vector<std::string>& backends, const std::string& out,
     folders.insert(folders.begin() + place, name);
   }
   if (reports.empty()) throw Error("no backend takes any of the selected cases");
-  ReportFolder overview(folder);
-  overview.protect(select.vectors);
+  if (backends.empty() && !idle.empty() && worst_conclusion(reports) != Conclusion::fails)
+    throw Error(
+        printable(fmt::format("no backend takes a case for {}", fmt::join(idle, ", nor for "))));
   warn_of_each(overview.commit_overview(reports, folders));
   fmt::print("\nSide by side: {}\n", (folder / "index.html").string());
-  return static_cast<int>(worst_conclusion(reports));
+  return exit_status_of(worst_conclusion(reports));
 }
 
 }  // namespace assay::cli

@@ -7,10 +7,11 @@
 namespace assay::cli {
 
 int eval(const SelectOptions& select) {
-  const Profile profile = chosen_profile(select);
+  const std::optional<Profile> chosen = chosen_profile(select);
   VectorReader reader = open_vectors(select.vectors);
   bool any = false;
   while (std::optional<StoredCase> stored = reader.next()) {
+    const Profile profile = profile_for(*stored, chosen);
     fmt::print("{}", to_line(reevaluate(std::move(*stored), profile)));
     // A program may be feeding us one case at a time.
     if (std::fflush(stdout) != 0) fail_on_file("standard output", "write");

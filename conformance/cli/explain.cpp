@@ -22,7 +22,8 @@ StoredCase find_in_model(const std::string& id, SelectOptions select) {
 StoredCase find_case(const ExplainOptions& options, const SelectOptions& select) {
   if (!select.model.empty()) return find_in_model(options.subject, select);
   if (options.subject != "-" && !std::filesystem::exists(options.subject)) {
-    std::optional<Golden> golden = suite_case(options.subject, select.seed, chosen_profile(select));
+    std::optional<Golden> golden =
+        suite_case(options.subject, select.seed, chosen_profile(select).value_or(kDefaultProfile));
     if (!golden) {
       throw Error(text(options.subject, ": is no file, and no id of a suite",
                        layer_in_id(options.subject) ? "; a layer's id needs --model" : ""));
@@ -57,7 +58,7 @@ int explain(const ExplainOptions& options, const SelectOptions& select) {
     stored.failure.clear();  // it speaks of another lane
   }
   if (stored.test.sweep) cut_to_its_lane(stored);
-  const Profile profile = chosen_profile(select);
+  const Profile profile = profile_for(stored, chosen_profile(select));
   std::string printed = explanation(stored, profile, options.all_values);
   if (const std::string& name = options.against.empty() ? stored.model : options.against;
       !name.empty()) {

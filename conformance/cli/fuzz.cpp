@@ -44,7 +44,7 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   if (!options.time.empty() || !options.cases)
     time = parse_time(options.time.empty() ? "60s" : options.time);
   const std::vector<const OpDescriptor*> ops = ops_of(select);
-  const Profile profile = chosen_profile(select);
+  const Profile profile = chosen_profile(select).value_or(kDefaultProfile);
   const std::uint64_t seed =
       options.seed.value_or(judge.shard.empty() ? std::random_device()() : 0);
   const std::shared_ptr<const ModelLayers> model = chosen_model(select, seed);
@@ -61,7 +61,12 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   std::vector<Corpus::Entry> replays;
   if (!options.corpus.empty()) {
     recorder.protect(options.corpus);
-    replays = corpus.emplace(options.corpus).read(profile, warn);
+    if (std::error_code has_none;
+        std::filesystem::equivalent(options.corpus, judge.report, has_none))
+      throw Error(
+          options.corpus +
+          ": the report's files would be read as cases; give --corpus and --report a folder each");
+    replays = corpus.emplace(options.corpus).read(completion_for(select), warn);
   }
   std::erase_if(replays, [&](const Corpus::Entry& entry) {
     return std::ranges::count(ops, entry.golden.test.op) == 0;
@@ -81,13 +86,17 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
       .replays = std::move(replays),
       .on_start = std::bind_front(&Backend::note_greeting, &backend),
       .on_progress = std::bind_front(&Recorder::show_progress, &recorder),
+      .on_failure = std::bind_front(&Recorder::list_as_known, &recorder),
       .model = model.get()};
   try {
-    if (run_campaign(campaign, backend.setup(), recorder.report())) backend.follow_up(false);
+    const bool is_alive = run_campaign(campaign, backend.setup(), recorder.report());
+    backend.note_incidents();
+    if (is_alive) backend.follow_up(false);
   } catch (const Interrupted&) {
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
     // cut short must not pass for a whole one.
     const bool reports = context.shard.count == 1 && recorder.report().total.judged() > 0;
+    backend.note_incidents();
     if (reports) announce(recorder.finish());
     std::fflush(stdout);
     warn(reports ? "interrupted; this is the campaign so far" : "interrupted; there is no report");

@@ -81,15 +81,16 @@ int gen(const GenOptions& options, const SelectOptions& select) {
     if (limits.admit(golden.test)) {
       const bool is_written = exporter->add(golden, writer);
       ++(is_written ? written : left_out);
+      if (is_written) cases.note_use(golden);
       if (is_written && cases.model) layers.insert(layer_in_id(golden.test.id).value());
     }
     progress.update(cases.source->share_done(), written);
   }
   progress.clear();
-  cases.warn_of_idle_filters();
   if (written == 0)
     throw Error(left_out == 0 ? "no case was selected"
                               : options.format + " can express none of the selected cases");
+  cases.refuse_idle_terms();
   if (cases.model) warn_of_layers_left_out(*cases.model, layers, select, options);
   exporter->finish(writer);
   print_files(options.out, writer.commit(cases.provenance).files);

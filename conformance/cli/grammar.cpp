@@ -48,8 +48,9 @@ CLI::Option* add_text(CLI::App* command, const char* flag, const char* kind, std
 }
 
 void add_profile(CLI::App* command, SelectOptions& select) {
-  add_text(command, "--profile", "P", select.profile,
-           "How the reference computes; join several with + (default: tflite)");
+  add_text(
+      command, "--profile", "P", select.profile,
+      "How the reference computes; join several with + (default: a stored case's own, or tflite)");
 }
 
 CLI::Option* add_seed(CLI::App* command, SelectOptions& select) {
@@ -96,6 +97,13 @@ void add_selection(CLI::App* command, SelectOptions& select) {
   add_vectors(command, select)->excludes(suite, model)->excludes(add_seed(command, select));
 }
 
+void add_own_answers(CLI::App* command, SelectOptions& select, const char* source) {
+  command
+      ->add_flag("--own-answers", select.own_answers,
+                 "Go by the answers stored in the cases, even where the reference disputes them")
+      ->needs(source);
+}
+
 void add_gate(CLI::App* command, JudgeOptions& judge) {
   command->add_option("--gate", judge.gate, "Also fail on cases of these levels")
       ->type_name("LEVEL")
@@ -105,6 +113,8 @@ void add_gate(CLI::App* command, JudgeOptions& judge) {
 
 void add_judging(CLI::App* command, JudgeOptions& judge) {
   add_gate(command, judge);
+  add_text(command, "--known", "FILE", judge.known,
+           "Failures that are expected, such as the known.jsonl of a report");
   add_text(command, "--require", "FILE", judge.require,
            "The least number of cases to judge for each op and type");
   add_text(command, "--report", "DIR", judge.report,
@@ -113,15 +123,15 @@ void add_judging(CLI::App* command, JudgeOptions& judge) {
 
 void add_baseline(CLI::App* command, JudgeOptions& judge) {
   add_text(command, "--baseline", "REPORT", judge.baseline,
-           "Fail only on what is new since this report");
+           "Excuse each wrong answer that this report has too");
 }
 
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
   add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`")->required();
-  add_text(command, "--known", "FILE", a.judge.known, "Failures that are expected");
   add_text(command, "--shard", "I/N", a.judge.shard,
            "Only part I of N, for `assay report` to merge");
-  command->add_option("--jobs", a.run.jobs, about_jobs)->check(CLI::Range(1, kMostBackends));
+  command->add_option("--jobs", a.run.jobs, about_jobs)
+      ->check(CLI::Range(1, RunOptions::kMostJobs));
   command
       ->add_option("--timeout", a.run.timeout,
                    "Seconds that a backend may stay silent (default: 5)")
@@ -142,6 +152,7 @@ void add_run(CLI::App& app, Arguments& a) {
   add_backend(command, a,
               "Copies of the backend to run (default: 1; one a core for the emulated ones)");
   add_selection(command, a.select);
+  add_own_answers(command, a.select, "--vectors");
   add_judging(command, a.judge);
   add_baseline(command, a.judge);
   add_text(command, "--budget", "BYTES", a.run.budget,
@@ -173,6 +184,7 @@ void add_fuzz(CLI::App& app, Arguments& a) {
   add_model(command, a.select);
   add_ops(command, a.select);
   add_profile(command, a.select);
+  add_own_answers(command, a.select, "--corpus");
   add_judging(command, a.judge);
   command->callback([&a] { a.status = fuzz(a.fuzz, a.run, a.select, a.judge); });
 }
@@ -209,6 +221,7 @@ void add_compare(CLI::App& app, Arguments& a) {
   command->add_option("--backend", a.backends, "Only this one; may be repeated")->type_name("B");
   add_text(command, "--out", "DIR", a.out, "The folder to write")->required();
   add_selection(command, a.select);
+  add_own_answers(command, a.select, "--vectors");
   add_gate(command, a.judge);
   command->callback([&a] { a.status = compare(a.backends, a.out, a.select, a.judge); });
 }
@@ -219,6 +232,7 @@ void add_check(CLI::App& app, Arguments& a) {
   auto* model = add_model(command, a.select);
   add_vectors(command, a.select)->excludes(model);
   add_seed(command, a.select)->needs(model);
+  add_own_answers(command, a.select, "--vectors");
   add_text(command, "--results", "FILE", a.results, "A result line for each case")->required();
   add_judging(command, a.judge);
   add_baseline(command, a.judge);
@@ -229,6 +243,7 @@ void add_gen(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "gen", "Write golden vectors", "gen --out golden --suite smoke");
   add_text(command, "--out", "DIR", a.gen.out, "The folder to write")->required();
   add_selection(command, a.select);
+  add_own_answers(command, a.select, "--vectors");
   command
       ->add_option("--format", a.gen.format,
                    "jsonl (default), npy, c, mlir, tflite, circle or testfloat")
@@ -355,7 +370,7 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "assay " ASSAY_VERSION);
   app.footer(
       "Example:\n  assay run --backend simd\n\nExit status: 0 conforms or proved, 1 does not or "
-      "refuted, 2 the job could not be done, 3 unknown.");
+      "refuted, 2 the job could not be done, 3 incomplete or unknown.");
   app.require_subcommand(0, 1);
   for (const auto add : {add_run, add_fuzz, add_score, add_report, add_compare, add_init, add_check,
                          add_gen, add_eval, add_explain, add_flatten, add_prove, add_list})

@@ -5,6 +5,7 @@
 #include "reference/registry/registry.h"
 #include "reports/wording.h"
 #include "vectors/export/project.h"
+#include "vectors/format/files.h"
 #include "vectors/format/staging.h"
 
 namespace assay::cli {
@@ -15,16 +16,17 @@ int init(const InitOptions& options) {
   const OpDescriptor& op = find_op(all_ops(), options.op);
   const Project project = starter_project(op, options.target);
   const fs::path folder = options.folder;
-  recover_folder(folder);
-  for (const auto& [name, content] : project.files) {
-    if (is_taken(folder / name))
-      throw Error((folder / name).string() + ": is there already; choose another folder");
-  }
   const Staging staging(folder);
+  for (const auto& [name, content] : project.files) {
+    // An init that was cut short has left some as they should be.
+    const fs::path path = folder / name;
+    if (is_taken(path) && (!fs::is_regular_file(path) || read_file(path) != content))
+      throw Error(path.string() + ": is there already; choose another folder");
+  }
   std::vector<std::string> names;
   for (const auto& [name, content] : project.files)
     staging.write(names.emplace_back(name), content);
-  staging.commit(names);
+  staging.commit({.published = names});
 
   fmt::print("Replace my_kernel in {}.\n", printable((folder / project.kernel_file).string()));
   if (project.files.contains("CMakeLists.txt")) {

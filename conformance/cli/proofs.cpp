@@ -23,11 +23,9 @@ affine::Map read_map_argument(const std::string& argument, const std::string& ro
 
 QueryFiles::QueryFiles(const std::string& folder) {
   if (folder.empty()) return;
-  recover_folder(folder);
   // Queries of an earlier run would pass for this one's.
-  if (fs::exists(folder) && !fs::is_empty(folder))
+  if (!staging_.emplace(folder).is_destination_empty())
     throw Error(folder + ": --smt needs a new or empty folder");
-  staging_.emplace(folder);
 }
 
 QueryLog QueryFiles::log() {
@@ -39,7 +37,7 @@ QueryLog QueryFiles::log() {
 }
 
 void QueryFiles::commit() {
-  if (staging_) staging_->commit(names_);
+  if (staging_) staging_->commit({.published = names_});
 }
 
 affine::ProverOptions prover_options(const ProofOptions& options, QueryFiles& queries) {

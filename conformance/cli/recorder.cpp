@@ -14,6 +14,7 @@
 #include "reports/requirements.h"
 #include "reports/text_report.h"
 #include "reports/wording.h"
+#include "vectors/suite/model_cases.h"
 
 namespace assay::cli {
 
@@ -35,6 +36,8 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
        {std::pair{"--known", judge.known}, {"--require", judge.require}}) {
     if (std::filesystem::is_regular_file(path)) plan[name] = sha256_of(path);
   }
+  if (!select.profile.empty()) plan["--profile"] = "given";
+  if (select.own_answers) plan["--own-answers"] = "given";
   if (!judge.baseline.empty()) plan["--baseline"] = "given";
   return plan;
 }
@@ -43,44 +46,69 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
 
 Recorder::Recorder(const Provenance& provenance, const SelectOptions& select,
                    const JudgeOptions& judge, const ModelLayers* model)
-    : profile_(chosen_profile(select)) {
+    : selection_(selection_of(select)) {
+  report_.idle = selection_.terms();
+  report_.context.allows_idle_terms = judge.allows_idle_terms;
   RunContext& run = context();
   run.vectors = select.vectors;
   run.suite = provenance.suite;
   run.suite_version = provenance.suite_version;
   run.seed = select.seed;
   run.profile = provenance.profile;
-  if (model) {
-    run.model = model->summary;
-    for (const Layer& layer : model->layers) report_.layers.push_back({layer.summary});
-  }
+  if (model) describe_layers(*model, select);
   run.gate = {std::ranges::count(judge.gate, "disputed") > 0,
               std::ranges::count(judge.gate, "invalid") > 0};
   if (!judge.gate.empty())
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
+  if (select.own_answers && !select.vectors.empty()) run.replay_flags.emplace_back("--own-answers");
   if (!judge.shard.empty()) run.shard = Shard::parse(judge.shard);
   if (!judge.require.empty()) run.required = read_requirements(judge.require, all_ops());
-  if (!judge.known.empty())
-    known_ = read_known_failures(JsonReader(judge.known, kMaxListFileBytes), all_ops(), profile_);
-  if (!judge.baseline.empty()) baseline_ = read_baseline(judge.baseline, run);
+  read_earlier(select, judge);
   run.plan = plan_of(select, judge);  // it hashes those files, so they are checked first
   catch_interrupts();
   if (judge.report.empty()) return;
   folder_.emplace(judge.report);
   for (const std::string& input : {select.vectors, judge.require, judge.baseline})
     folder_->protect(input);
+  folder_->protect_known_list(judge.known);
+}
+
+void Recorder::describe_layers(const ModelLayers& model, const SelectOptions& select) {
+  context().model = model.summary;
+  for (std::size_t position = 0; position < model.layers.size(); ++position) {
+    report_.layers.push_back({.summary = model.layers[position].summary,
+                              .is_selected = selects(selection_, model, position)});
+  }
+  // A filter names layers of the first subgraph, but an op or a type may be in any.
+  if (model.summary.further_subgraphs > 0 && select.filters.empty())
+    context().untestable.push_back(counted(model.summary.further_subgraphs, "further subgraph"));
+}
+
+void Recorder::read_earlier(const SelectOptions& select, const JudgeOptions& judge) {
+  if (!judge.baseline.empty()) baseline_ = Baseline(judge.baseline, context(), all_ops());
+  if (const std::size_t lacking = baseline_.without_answers(); lacking > 0) {
+    warn(text(judge.baseline, " has ", counted(lacking, "known failure"),
+              " without the wrong answer, which cannot be excused; write a new baseline"));
+  }
+  if (judge.known.empty()) return;
+  const std::optional<Profile> chosen = chosen_profile(select);
+  const Profile of_the_run = find_profile(context().profile);
+  const auto complete = [&](StoredCase witness) {
+    const Profile profile = chosen.value_or(witness.profile.value_or(of_the_run));
+    return (select.own_answers ? as_stored : reevaluate)(std::move(witness), profile);
+  };
+  known_ = read_known_failures(JsonReader(judge.known, kMaxListFileBytes), all_ops(), complete);
 }
 
 void Recorder::hold_against_earlier(Verdict& verdict) {
-  excuse(verdict, known_);
-  const auto earlier = baseline_.find(verdict.id);
-  if (earlier == baseline_.end()) return;
-  if (verdict.outcome == Outcome::passed) report_.fixed.push_back(earlier->second);
-  if (verdict.outcome != Outcome::failed) return;
-  const Failure& failure = verdict.evidence->failure;
-  if (earlier->second.kind != name_of(failure.kind)) return;
+  const FailureNote* earlier = baseline_.failure_of(verdict.id);
+  if (earlier && verdict.outcome == Outcome::passed) report_.fixed.push_back(*earlier);
+  if (!verdict.evidence) return;
+  excuse(verdict, known_.entries);
+  list_as_known(verdict);
+  if (verdict.outcome != Outcome::failed || !baseline_.excuses(*verdict.evidence)) return;
   verdict.outcome = Outcome::known;
-  verdict.excuse = "in the baseline: " + full_cause(failure);
+  verdict.excuse = "in the baseline: " + full_cause(verdict.evidence->failure);
 }
 
 FailureEntry Recorder::entry_for(const Verdict::Evidence& evidence, std::string_view model) {
@@ -99,9 +127,11 @@ FailureEntry Recorder::entry_for(const Verdict::Evidence& evidence, std::string_
 
 void Recorder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
-  const bool gates = context().gate.holds(verdict.level);
+  const bool gates = context().gate.holds(verdict);
   if (gates) hold_against_earlier(verdict);
   report_.add(verdict);
+  if (gates && (verdict.evidence || verdict.outcome == Outcome::passed))
+    selection_.cross_off(report_.idle, verdict.op->name, verdict.type, verdict.id);
   if (verdict.outcome == Outcome::failed) {
     FailureGroup& group = report_.group(key_by_level(report_, verdict));
     diagnose(*verdict.evidence, group);
@@ -109,6 +139,36 @@ void Recorder::record(Verdict& verdict, double share_done) {
               gates && folder_ ? folder_->add(entry_for(*verdict.evidence, {})) : FailureFiles{});
   }
   show_progress(share_done);
+}
+
+void Recorder::list_as_known(const Verdict& failed) {
+  if (folder_) known_list_.add(*failed.evidence, failed.excuse);
+}
+
+void Recorder::record_incident(const std::string& cause, const std::string& last_words) {
+  Incident& incident = report_.incidents.try_emplace(cause, last_words).first->second;
+  if (!incident.excuse.empty()) return;
+  if (baseline_.excuses_incident(cause)) incident.excuse = "in the baseline: " + cause;
+  if (const auto listed = known_.incidents.find(cause); listed != known_.incidents.end())
+    incident.excuse = listed->second;
+  if (!incident.excuse.empty()) count(report_.excuses, incident.excuse);
+}
+
+// The next campaign draws other cases, so a list of answers alone would not serve it.
+void Recorder::list_cause_as_known(const Report::Group& entry) {
+  const auto& [key, group] = entry;
+  const Verdict::Evidence& witness = *group.smallest.evidence;
+  if (group.is_flaky) return;
+  if (!group.matches.empty() && !group.matches[0].is_partial) {
+    const std::string_view model = group.matches[0].model;
+    const std::size_t colon = model.find(':');
+    known_list_.add_cause(witness, model.substr(0, colon), model.substr(colon + 1));
+  }
+  for (const Predicate& predicate : generators_of(*witness.golden.test.op).predicates) {
+    if (predicate.predicts_the_answer() && key.pattern.starts_with(text(predicate.name, ":")) &&
+        fits(predicate, witness))
+      known_list_.add_cause(witness, "predicate", predicate.name);
+  }
 }
 
 void Recorder::show_progress(double share_done) {
@@ -139,15 +199,33 @@ Report Recorder::finish() {
     if (!group.are_matches_tested) group.matches.clear();
   }
   rejoin_levels(report_);
-  for (const Report::Group* entry : report_.gating_groups())
+  for (const Report::Group* entry : report_.gating_groups()) {
     give_replay(report_.groups.at(entry->first));
-  if (folder_) warn_of_each(folder_->commit(report_));
+    if (!folder_) continue;
+    if (context().campaign) {
+      list_cause_as_known(*entry);
+    } else if (entry->second.smallest.is_shrunk) {
+      known_list_.add(*entry->second.smallest.evidence);
+    }
+  }
+  for (const auto& [subject, tally] : report_.by_type) {
+    if (context().campaign && tally.judged() > 0)
+      selection_.cross_off(report_.idle, subject.op, subject.type, "");
+  }
+  for (const KnownFailure& entry : known_.entries) {
+    if (*entry.has_excused && entry.is_only_a_shape())
+      context().unchecked.push_back(text("the wrong answers that ", entry.place, " excuses"));
+  }
+  if (known_list_.is_cut_short())
+    warn(text(kKnownListName, " has only the first ", with_commas(KnownList::kMostAnswers),
+              " failures"));
+  if (folder_) warn_of_each(folder_->commit(report_, known_list_.lines(report_)));
   return std::move(report_);
 }
 
 int announce(const Report& report) {
   fmt::print("{}", to_text(report, stdout_takes_colour()));
-  return static_cast<int>(report.conclusion());
+  return exit_status_of(report.conclusion());
 }
 
 std::string folder_name(std::size_t number, const std::string& backend) {

@@ -8,6 +8,7 @@
 #include "conformance/cli/terminal.h"
 #include "conformance/runner/known_failures.h"
 #include "reports/baseline.h"
+#include "reports/known_list.h"
 #include "reports/report_folder.h"
 
 namespace assay::cli {
@@ -19,25 +20,32 @@ class Recorder {
 
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }
-  const std::vector<KnownFailure>& known_failures() const { return known_; }
+  const std::vector<KnownFailure>& known_failures() const { return known_.entries; }
   // Throws Error if the report would replace it.
   void protect(const std::string& input) const {
     if (folder_) folder_->protect(input);
   }
   void start_clock() { start_ = std::chrono::steady_clock::now(); }
   void record(Verdict& verdict, double share_done);
+  // For the known.jsonl of the report. `record` does it too.
+  void list_as_known(const Verdict& failed);
+  void record_incident(const std::string& cause, const std::string& last_words);
   void show_progress(double share_done);
   // Writes the folder, if there is one.
   Report finish();
 
  private:
+  void describe_layers(const ModelLayers& model, const SelectOptions& select);
+  void read_earlier(const SelectOptions& select, const JudgeOptions& judge);
   void hold_against_earlier(Verdict& verdict);
+  void list_cause_as_known(const Report::Group& entry);
   FailureEntry entry_for(const Verdict::Evidence& evidence, std::string_view model);
   void give_replay(FailureGroup& group);
 
-  Profile profile_;
-  std::vector<KnownFailure> known_;
-  std::unordered_map<std::string, FailureNote> baseline_;
+  Selection selection_;
+  KnownFailures known_;
+  Baseline baseline_;
+  KnownList known_list_;
   Report report_;
   std::optional<ReportFolder> folder_;
   Progress progress_;

@@ -33,11 +33,27 @@ void copy_files(WholeRun& run, ReportFolder& folder) {
   }
 }
 
+// Each entry stands alone, so the shards' lists only need joining.
+std::optional<std::string> known_list_of(const WholeRun& run) {
+  std::string lines;
+  for (const std::string& part : run.parts) {
+    const std::optional<std::string> own = StoredReport(part).known_list();
+    if (!own) return std::nullopt;
+    lines += *own;
+  }
+  return lines;
+}
+
 }  // namespace
 
 int report(const std::vector<std::string>& folders, const std::string& out) {
   std::vector<WholeRun> runs = merge_reports(folders);
   catch_interrupts();
+  std::optional<ReportFolder> overview;
+  if (runs.size() > 1) {
+    overview.emplace(out);
+    for (const std::string& input : folders) overview->protect(input);
+  }
   std::vector<Report> reports;
   std::vector<std::string> names;
   for (WholeRun& run : runs) {
@@ -45,16 +61,12 @@ int report(const std::vector<std::string>& folders, const std::string& out) {
     ReportFolder folder(runs.size() == 1 ? fs::path(out) : fs::path(out) / names.back());
     for (const std::string& input : folders) folder.protect(input);
     copy_files(run, folder);
-    warn_of_each(folder.commit(run.report));
+    warn_of_each(folder.commit(run.report, known_list_of(run)));
     fmt::print("{}{}", reports.empty() ? "" : "\n", to_text(run.report, stdout_takes_colour()));
     reports.push_back(std::move(run.report));
   }
-  if (runs.size() > 1) {
-    ReportFolder overview(out);
-    for (const std::string& input : folders) overview.protect(input);
-    warn_of_each(overview.commit_overview(reports, names));
-  }
-  return static_cast<int>(worst_conclusion(reports));
+  if (overview) warn_of_each(overview->commit_overview(reports, names));
+  return exit_status_of(worst_conclusion(reports));
 }
 
 }  // namespace assay::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <variant>
 
 #include "conformance/cli/backend.h"
 #include "conformance/runner/interrupt.h"
@@ -17,6 +18,7 @@ namespace assay::cli {
 namespace {
 
 constexpr int kMostUsualJobs = 8;
+constexpr int kMostEndingsTraced = 10;
 
 // Only cases that the backend takes and that gate are worth their bytes.
 std::string keep_to_budget(SelectedCases& cases, const RunOptions& options,
@@ -49,10 +51,16 @@ SelectOptions narrowed(SelectOptions select, const std::string& op_and_type) {
   return select;
 }
 
+bool has_an_idle_filter(const SelectedCases& cases) {
+  return std::ranges::any_of(cases.selection.globs, [&](const std::string& glob) {
+    return cases.idle.contains("--filter " + glob);
+  });
+}
+
 // Few cases are built: those of a declared type, until one of them would be judged.
 int list_ops_and_types(const RunOptions& options, const SelectOptions& select, JudgeOptions judge) {
   judge.report.clear();
-  const SelectedCases cases = select_cases(select);
+  SelectedCases cases = select_cases(select);
   Recorder recorder(cases.provenance, select, judge, cases.model.get());
   const Backend backend(options, select, recorder);
   const Gate gate = recorder.context().gate;
@@ -63,22 +71,36 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     throw_if_interrupted();
     const OpType subject{std::string(pending->op->name), pending->type};
-    if (judged.contains(subject) || !capabilities.declares(*pending->op, pending->type)) continue;
+    if ((judged.contains(subject) && !has_an_idle_filter(cases)) ||
+        !capabilities.declares(*pending->op, pending->type))
+      continue;
     const Golden golden = pending->build();
     if (gate.holds(golden.level) && !std::holds_alternative<Unspecified>(golden.expected) &&
-        capabilities.admits(golden.test))
+        capabilities.admits(golden.test)) {
       judged.insert(subject);
+      cases.note_use(golden);
+    }
   }
   if (judged.empty()) throw Error(options.backend + " takes none of the selected cases");
+  cases.refuse_idle_terms();
   for (const auto& [op, type] : judged) fmt::print("{} {}\n", op, type);
   return 0;
 }
 
-}  // namespace
+using Incidents = std::map<std::string, Incident>;
 
-Report run_backend(const RunOptions& options, const SelectOptions& select,
-                   const JudgeOptions& judge) {
-  SelectedCases cases = select_cases(select);
+// The backend ended badly, though it ends well if it runs nothing. So some cases are to blame.
+bool is_worth_tracing(Backend& backend, const Report& report, const SelectOptions& select) {
+  return report.has_new_incidents() && select.can_be_read_again() && backend.idles_cleanly();
+}
+
+// With `to_trace`, the backend is shut down after each batch, to find the cases behind them. A run
+// that should be repeated in that way gives its incidents, and no report.
+std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectOptions& select,
+                                        const JudgeOptions& judge, const Incidents& to_trace) {
+  const bool is_first = to_trace.empty();
+  SelectedCases cases =
+      is_first ? select_cases(select) : select_cases(select, [](const std::string&) {});
   Recorder recorder(cases.provenance, select, judge, cases.model.get());
   Backend backend(options, select, recorder);
   const BackendSetup& setup = backend.setup();
@@ -86,7 +108,7 @@ Report run_backend(const RunOptions& options, const SelectOptions& select,
   recorder.start_clock();
   if (!options.budget.empty()) {
     context.budget = keep_to_budget(cases, options, setup, context.gate);
-    fmt::print("{}\n", context.budget);
+    if (is_first) fmt::print("{}\n", context.budget);
     std::fflush(stdout);
   }
   if (context.shard.count > 1) {
@@ -97,22 +119,40 @@ Report run_backend(const RunOptions& options, const SelectOptions& select,
   TimeoutBudget budget(options.max_timeouts, context.gate);
   const auto on_start = [&](const Greeting& greeting, const Capabilities& capabilities) {
     backend.note_greeting(greeting, capabilities);
-    if (context.suite == "exhaustive" && !greeting.sweeps && !greeting.batches)
+    if (is_first && context.suite == "exhaustive" && !greeting.sweeps && !greeting.batches)
       warn("the backend has no .digest (see assay/xxh3.h), so every operand is sent to it");
   };
   const int jobs = backend.command().is_slow ? std::min(usable_cores(), kMostUsualJobs) : 1;
+  setup.lives->endings_to_trace = is_first ? 0 : kMostEndingsTraced;
   run_cases(
-      *cases.source, setup, budget, options.jobs.value_or(jobs),
+      *cases.source, setup, budget, is_first ? options.jobs.value_or(jobs) : 1,
       {on_start, [&](Verdict& verdict) { recorder.record(verdict, cases.source->share_done()); }});
+  throw_if_interrupted();
+  backend.note_incidents();
+  if (is_first && is_worth_tracing(backend, recorder.report(), select))
+    return recorder.report().incidents;
+  for (const auto& [cause, incident] : to_trace)
+    recorder.record_incident(cause, incident.last_words);
   if (!budget.is_backend_lost) backend.follow_up(true);
   throw_if_interrupted();
-  cases.warn_of_idle_filters();
   return recorder.finish();
+}
+
+}  // namespace
+
+Report run_backend(const RunOptions& options, const SelectOptions& select,
+                   const JudgeOptions& judge) {
+  std::variant<Report, Incidents> outcome = attempt(options, select, judge, {});
+  if (const auto* incidents = std::get_if<Incidents>(&outcome))
+    return std::get<Report>(attempt(options, select, judge, *incidents));
+  return std::get<Report>(std::move(outcome));
 }
 
 int run(const RunOptions& options, const SelectOptions& select, const JudgeOptions& judge) {
   if (options.only_list) return list_ops_and_types(options, select, judge);
-  return announce(run_backend(options, narrowed(select, options.only), judge));
+  JudgeOptions own = judge;
+  own.allows_idle_terms = !options.only.empty();  // --list has held the filters against all lines
+  return announce(run_backend(options, narrowed(select, options.only), own));
 }
 
 }  // namespace assay::cli

@@ -7,7 +7,6 @@
 
 #include "conformance/cli/budget.h"
 #include "conformance/cli/terminal.h"
-#include "conformance/runner/judge.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 
@@ -18,20 +17,6 @@ std::string share_of(std::size_t caught, std::size_t all) {
   // Rounded down, so that a miss never shows as 100%.
   return fmt::format("{} of {} ({}.{}%)", caught, counted(all, "fault"), 100 * caught / all,
                      1000 * caught / all % 10);
-}
-
-// A case that a right kernel fails would seem to catch faults that it does not.
-void check_expectation(const Golden& golden, const Profile& profile) {
-  const Expectation own = golden.test.op->evaluate(golden.test, profile, nullptr);
-  const auto* outputs = std::get_if<ExpectedOutputs>(&own);
-  if (!outputs || golden.test.sweep || std::holds_alternative<Unspecified>(golden.expected)) return;
-  Computed right;
-  for (const ExpectedTensor& output : *outputs) right.outputs.push_back(output.tensor());
-  if (const std::optional<Failure> failure = find_fault(golden, right)) {
-    throw Error(
-        printable(text(golden.test.id, ": the reference itself fails this case under the profile ",
-                       profile.name, ": ", failure->detail)));
-  }
 }
 
 void print_lines(const Score& score) {
@@ -66,7 +51,6 @@ void print_table(const Score& score, std::size_t caught) {
 int score(const ScoreOptions& options, const SelectOptions& select) {
   SelectedCases cases = select_cases(select);
   cases.warn_of_untested_layers();
-  const Profile profile = chosen_profile(select);
   Limits limits(options.limits);
   if (!options.budget.empty())
     keep_to_budget(cases, {.format = "c", .budget = options.budget}, *c_exporter(), limits);
@@ -74,15 +58,16 @@ int score(const ScoreOptions& options, const SelectOptions& select) {
   Progress progress;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     const Golden golden = pending->build();
-    if (!select.vectors.empty()) check_expectation(golden, profile);
+    const auto scored = score.cases();
     if (limits.admit(golden.test)) score.add(golden);
+    if (score.cases() > scored) cases.note_use(golden);
     progress.update(cases.source->share_done(), score.cases());
   }
   progress.clear();
-  cases.warn_of_idle_filters();
   if (score.sweeps_left_out() > 0)
     warn(counted(score.sweeps_left_out(), "sweep") + " left out, as too long to score");
   if (score.entries().empty()) throw Error("no case that gates was selected");
+  cases.refuse_idle_terms();
   const auto caught = static_cast<std::size_t>(std::ranges::count_if(
       score.entries(), [](const Score::Entry& entry) { return entry.cases > 0; }));
   if (options.json) {

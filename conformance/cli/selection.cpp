@@ -1,6 +1,7 @@
 #include "conformance/cli/selection.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -11,6 +12,7 @@
 #include "reports/wording.h"
 #include "vectors/format/files.h"
 #include "vectors/suite/model_cases.h"
+#include "vectors/suite/stored_answers.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {
@@ -37,14 +39,40 @@ std::vector<std::string_view> usual_types() {
   return types;
 }
 
-Profile chosen_profile(const SelectOptions& options) {
-  return options.profile.empty() ? kDefaultProfile : find_profile(options.profile);
+std::optional<Profile> chosen_profile(const SelectOptions& options) {
+  if (options.profile.empty()) return std::nullopt;
+  return find_profile(options.profile);
+}
+
+Selection selection_of(const SelectOptions& options) {
+  Selection selection{.globs = options.filters};
+  for (const std::string& name : options.ops) selection.ops.push_back(&find_op(all_ops(), name));
+  for (const std::string& name : options.types) selection.types.push_back(type_named(name));
+  return selection;
+}
+
+Completion completion_for(const SelectOptions& options) {
+  return [chosen = chosen_profile(options),
+          complete = options.own_answers ? as_stored : verified](StoredCase stored) {
+    const Profile profile = profile_for(stored, chosen);
+    return complete(std::move(stored), profile);
+  };
 }
 
 void warn(const std::string& message) { fmt::print(stderr, "assay: {}\n", printable(message)); }
 
 void warn_of_each(const std::vector<std::string>& messages) {
   std::ranges::for_each(messages, warn);
+}
+
+bool can_be_read_again(const std::string& path) {
+  return std::filesystem::is_regular_file(path) || std::filesystem::is_directory(path);
+}
+
+bool SelectOptions::can_be_read_again() const {
+  const std::string& source = model.empty() ? vectors : model;
+  return (source.empty() || cli::can_be_read_again(source)) &&
+         std::ranges::all_of(inputs, cli::can_be_read_again);
 }
 
 VectorReader open_vectors(const std::string& path) { return {path, all_ops(), warn}; }
@@ -63,8 +91,13 @@ std::string sha256_of_vectors(const std::string& path) {
   return all;
 }
 
-void SelectedCases::warn_of_idle_filters() const {
-  for (const std::string& glob : source->selection().idle_globs()) warn("no id matches " + glob);
+void SelectedCases::note_use(const Golden& golden) {
+  selection.cross_off(idle, golden.test.op->name, golden.test.type_name(), golden.test.id);
+}
+
+void SelectedCases::refuse_idle_terms() const {
+  if (!idle.empty())
+    throw Error(printable(fmt::format("there is no case for {}", fmt::join(idle, ", nor for "))));
 }
 
 void SelectedCases::warn_of_untested_layers() const {
@@ -74,7 +107,7 @@ void SelectedCases::warn_of_untested_layers() const {
     const LayerSummary& layer = model->layers[number].summary;
     if (layer.why_untested.empty()) {
       ++tested;
-    } else {
+    } else if (selects(selection, *model, number)) {
       warn(text(layer_title(number, layer), " has no cases: ", layer.why_untested));
     }
   }
@@ -88,24 +121,27 @@ std::shared_ptr<const ModelLayers> chosen_model(const SelectOptions& options, st
 }
 
 SelectedCases select_cases(const SelectOptions& options, const VectorReader::Warn& on_doubt) {
-  const Profile profile = chosen_profile(options);
-  Selection selection{.globs = options.filters};
-  for (const std::string& name : options.ops) selection.ops.push_back(&find_op(all_ops(), name));
-  for (const std::string& name : options.types) selection.types.push_back(type_named(name));
+  const std::optional<Profile> chosen = chosen_profile(options);
+  const Profile profile = chosen.value_or(kDefaultProfile);
+  const Selection selection = selection_of(options);
   if (const auto model = chosen_model(options, options.seed)) {
     return {std::make_unique<ModelCases>(model, selection, options.seed, profile),
-            {"model", kSuiteVersion, std::string(profile.name), options.seed},
+            {"model", kSuiteVersion, profile.name, options.seed},
+            selection,
             model};
   }
   if (options.vectors.empty()) {
     const Suite& suite = find_suite(options.suite);
     return {std::make_unique<SuiteCases>(suite, selection, options.seed, profile),
-            {std::string(suite.name), kSuiteVersion, std::string(profile.name), options.seed}};
+            {std::string(suite.name), kSuiteVersion, profile.name, options.seed},
+            selection};
   }
   VectorReader reader(options.vectors, all_ops(), on_doubt);
-  const Provenance provenance = reader.manifest() ? reader.manifest()->provenance
-                                                  : Provenance{"", 0, std::string(profile.name)};
-  return {std::make_unique<StoredCases>(std::move(reader), selection, profile), provenance};
+  Provenance provenance =
+      reader.manifest() ? reader.manifest()->provenance : Provenance{"", 0, profile.name};
+  if (chosen) provenance.profile = profile.name;
+  return {std::make_unique<StoredCases>(std::move(reader), selection, completion_for(options)),
+          provenance, selection};
 }
 
 }  // namespace assay::cli

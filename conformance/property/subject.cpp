@@ -67,9 +67,18 @@ struct Subject::State {
 
   Verdict examine(const Golden& golden) { return std::move(investigator.examine({golden}, 1)[0]); }
 
+  // A property has no last sample to wait for, so the backend is shut down every so often.
+  std::string incident() {
+    constexpr std::uint64_t kSamplesInALife = 32;
+    if (samples++ % kSamplesInALife == 0) investigator.restart();
+    const auto incidents = setup.lives->take_incidents();
+    return incidents.empty() ? "" : printable("outside any case: " + incidents.begin()->first);
+  }
+
   BackendSetup setup;
   Investigator investigator;
   Explorer explorer;
+  std::uint64_t samples = 0;
 };
 
 Subject::Subject(const std::string& backend, const std::string& op, const std::string& profile)
@@ -87,7 +96,7 @@ Sample Subject::draw(std::uint64_t seed) const {
 
 std::optional<std::string> Subject::failure_on(const Sample& sample) const {
   const Verdict verdict = state_->examine(sample.content_->golden);
-  if (verdict.outcome == Outcome::passed) return "";
+  if (verdict.outcome == Outcome::passed) return state_->incident();
   if (!verdict.evidence) return std::nullopt;
   const Example example = example_of(*verdict.evidence);
   return printable(text(full_cause(verdict.evidence->failure), ": ", example.operands,

@@ -28,7 +28,8 @@ std::string describe(const Greeting::Entry& entry) {
 }  // namespace
 
 Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profile& profile,
-                           bool is_chosen) {
+                           bool is_chosen)
+    : is_profile_chosen_(is_chosen) {
   for (std::size_t position = 0; position < greeting.entries.size(); ++position) {
     const Greeting::Entry& entry = greeting.entries[position];
     declared_.push_back(describe(entry));
@@ -42,7 +43,7 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
                                : &find_named("model format", kModelFormats, entry.model)});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
-      declared_.back() = error.what();
+      declared_.back() = unknown_ops_.emplace_back(error.what());
     }
   }
   const auto declares_it = [&](const Entry& entry) {
@@ -53,15 +54,16 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
 }
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const Case& test,
-                                                       bool has_answer) {
+                                                       const Profile& profile) {
+  const bool has_answer = has_answer_under(test, profile);
   if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
     return Exclusion{"outside the limit " + *limit};
   if (entry.model && !fits_a_model(test)) return Exclusion{"a model cannot express the case"};
-  if (!entry.prepared) return Admission{entry.position, std::nullopt, entry.profile, entry.model};
+  if (!entry.prepared) return Admission{entry.position, std::nullopt, profile, entry.model};
   std::optional<Prepared> prepared;
-  if (has_answer && test.op->prepare) prepared = test.op->prepare(test, entry.profile);
+  if (has_answer && test.op->prepare) prepared = test.op->prepare(test, profile);
   if (!prepared) return Exclusion{"prepared parameters cannot express the case"};
-  return Admission{entry.position, std::move(prepared), entry.profile, entry.model};
+  return Admission{entry.position, std::move(prepared), profile, entry.model};
 }
 
 bool Capabilities::declares(const OpDescriptor& op) const {
@@ -77,7 +79,8 @@ bool Capabilities::Entry::has_type(const std::string& type) const {
   return types.empty() || std::ranges::count(types, type) > 0;
 }
 
-std::variant<Admission, Exclusion> Capabilities::admit(const Case& test) const {
+std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
+                                                       const Profile& of_case) const {
   const std::string type = test.type_name();
   std::optional<Exclusion> nearest;
   bool op_is_declared = false;
@@ -85,8 +88,12 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test) const {
     if (entry.op != test.op) continue;
     op_is_declared = true;
     if (!entry.has_type(type)) continue;
-    auto result = admit(entry, test, has_answer_under(test, entry.profile));
-    if (std::holds_alternative<Admission>(result)) return result;
+    const bool is_open = !is_profile_chosen_ && entry.profile.is_default();
+    auto result = admit(entry, test, is_open ? of_case : entry.profile);
+    if (auto* admission = std::get_if<Admission>(&result)) {
+      admission->is_the_cases_profile = is_open;
+      return result;
+    }
     nearest = std::get<Exclusion>(result);
   }
   return nearest.value_or(Exclusion{op_is_declared ? "type not declared" : "op not declared"});

@@ -18,6 +18,7 @@ struct Admission {
   std::optional<Prepared> prepared;
   Profile profile = {};  // under which the case is judged
   const ModelFormat* model = nullptr;
+  bool is_the_cases_profile = false;
 };
 
 struct Exclusion {
@@ -31,11 +32,16 @@ class Capabilities {
   // Entries follow the profiles that they declare, unless the user has chosen another.
   Capabilities(const Greeting& greeting, OpCatalog ops, const Profile& profile, bool is_chosen);
 
-  std::variant<Admission, Exclusion> admit(const Case& test) const;
+  // `of_case` serves where neither the user nor the entry has named a profile.
+  std::variant<Admission, Exclusion> admit(const Case& test,
+                                           const Profile& of_case = kDefaultProfile) const;
 
   bool admits(const Case& test) const { return std::holds_alternative<Admission>(admit(test)); }
   bool declares(const OpDescriptor& op) const;
   bool declares(const OpDescriptor& op, const std::string& type) const;
+
+  // Why each entry that names no op of ours cannot be checked.
+  const std::vector<std::string>& unknown_ops() const { return unknown_ops_; }
 
   // A line for each entry.
   const std::vector<std::string>& declared() const { return declared_; }
@@ -54,10 +60,12 @@ class Capabilities {
   };
 
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
-                                                  bool has_answer);
+                                                  const Profile& profile);
 
+  bool is_profile_chosen_;
   std::vector<Entry> entries_;
   std::vector<std::string> declared_;
+  std::vector<std::string> unknown_ops_;
 };
 
 }  // namespace assay

@@ -3,8 +3,12 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "conformance/runner/ending.h"
+#include "conformance/runner/sanitizer_watch.h"
 
 namespace assay {
 
@@ -25,14 +29,17 @@ class Channel {
   // anything moved; with nothing moved and nothing closed, the deadline has passed.
   virtual Transfer transfer(std::string_view outgoing, Clock::time_point deadline) = 0;
 
-  // Lets a backend that is in good order end by itself.
-  virtual void finish() = 0;
+  // Lets a backend that is in good order end by itself. Nothing if it has not by the deadline.
+  virtual std::optional<Ending> finish(Clock::time_point /*deadline*/) { return Ending{}; }
 
   // After it closed: "killed by SIGSEGV (Segmentation fault)", "exited with status 3".
   virtual std::string how_it_ended() = 0;
 
   // The last lines that it printed outside the link.
   virtual std::string last_words() = 0;
+
+  // The first that it printed since the last call.
+  virtual std::optional<SanitizerReport> take_sanitizer_report() { return std::nullopt; }
 
   // Bytes a second on a link that may lose some; 0 for one that never does.
   virtual double lossy_rate() const { return 0; }

@@ -35,6 +35,7 @@ class Connection {
   virtual ~Connection() = default;
 
   virtual const Greeting& greeting() const = 0;
+  virtual Channel& channel() = 0;
 
   // False after any trouble, even a memory fault that the backend itself reported.
   virtual bool usable() const = 0;

@@ -21,6 +21,16 @@ std::size_t result_lanes(const Golden& golden) {
   return outputs ? outputs->front().tensor().size() : 0;
 }
 
+// An answer that a file gave of its own stands.
+void follow_profile(Golden& golden, const Profile& declared) {
+  const auto evaluate = [&](const Profile& profile) {
+    return golden.test.op->evaluate(golden.test, profile, nullptr);
+  };
+  if (declared == golden.profile || golden.expected != evaluate(golden.profile)) return;
+  golden.expected = evaluate(declared);
+  golden.profile = declared;
+}
+
 // A runtime that is given a model has only one way to say no.
 Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply) {
   const bool declines = reply.status == ASSAY_STATUS_UNSUPPORTED ||
@@ -35,19 +45,10 @@ Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& re
 
 Examiner::Examiner(const ChannelFactory& open_channel, const BackendSetup& setup,
                    TimeoutBudget& budget)
-    : session_(open_channel, setup.timeout),
+    : session_(open_channel, setup.timeout, *setup.lives),
       capabilities_(session_.greeting(), setup.ops, setup.profile, setup.profile_is_chosen),
       profile_(setup.profile),
       budget_(budget) {}
-
-// An expectation that a file gave of its own stands.
-void Examiner::follow_profile(Golden& golden, const Profile& declared) const {
-  const auto evaluate = [&](const Profile& profile) {
-    return golden.test.op->evaluate(golden.test, profile, nullptr);
-  };
-  if (declared.choices != profile_.choices && golden.expected == evaluate(profile_))
-    golden.expected = evaluate(declared);
-}
 
 Verdict Examiner::examine_in_halves(const Golden& whole) {
   auto halves = halves_of(whole);
@@ -68,7 +69,7 @@ Verdict Examiner::examine_in_halves(const Golden& whole) {
 
 std::optional<std::size_t> Examiner::bytes_on_the_link(const Golden& golden) const {
   constexpr std::size_t kFramesAndReplyFields = 70;
-  const auto admitted = capabilities_.admit(golden.test);
+  const auto admitted = capabilities_.admit(golden.test, golden.profile);
   const auto* admission = std::get_if<Admission>(&admitted);
   if (!admission || golden.test.sweep || std::holds_alternative<Unspecified>(golden.expected) ||
       memory_needed(golden) > greeting().memory) {
@@ -145,7 +146,9 @@ Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& re
   if (reply.was_sent_again) add_note(verdict, "were sent again after a fault of the link");
   if (trial.admission.profile.choices != profile_.choices)
     add_note(verdict, text(verdict.op->name, " ", verdict.type, ": judged under the profile ",
-                           trial.admission.profile.name, ", as the backend declares"));
+                           trial.admission.profile.name,
+                           trial.admission.is_the_cases_profile ? ", as its file says"
+                                                                : ", as the backend declares"));
   return verdict;
 }
 
@@ -169,7 +172,7 @@ std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
       verdicts.back() = examine_sweep(golden);
       continue;
     }
-    auto admitted = capabilities_.admit(golden.test);
+    auto admitted = capabilities_.admit(golden.test, golden.profile);
     if (const auto* exclusion = std::get_if<Exclusion>(&admitted)) {
       verdicts.back() = Verdict::of(golden, Outcome::unsupported, exclusion->reason);
       continue;

@@ -13,7 +13,9 @@ namespace assay {
 // Timeouts on cases that do not gate must not use up the patience for those that do.
 struct TimeoutBudget {
   TimeoutBudget(int timeouts, Gate levels) : gate(levels), gating(timeouts), apart(timeouts) {}
-  std::atomic<int>* left_for(Level level) { return gate.holds(level) ? &gating : &apart; }
+  std::atomic<int>* left_for(Level level) {
+    return gate.forbids_breakdown(level) ? &gating : &apart;
+  }
 
   Gate gate;
   std::atomic<int> gating;
@@ -32,6 +34,7 @@ struct BackendSetup {
   OpCatalog ops;
   Profile profile;  // under which the cases were made
   bool profile_is_chosen = false;
+  std::shared_ptr<BackendLives> lives = std::make_shared<BackendLives>();
 };
 
 class Examiner {
@@ -59,7 +62,6 @@ class Examiner {
   Request request_for(const Golden& golden, const Trial& trial) const;
 
   Verdict examine_in_halves(const Golden& whole);
-  void follow_profile(Golden& golden, const Profile& declared) const;
   Verdict judge_response(Golden golden, const Trial& trial, Response response);
   Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
   std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);

@@ -1,6 +1,5 @@
 #include "conformance/runner/interrupt.h"
 
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdint>
@@ -13,12 +12,8 @@ constexpr std::int64_t kSameSignalMilliseconds = 250;
 
 std::atomic<int> received{0};
 std::atomic<std::int64_t> first_signal_at{0};
-std::array<std::atomic<pid_t>, kMostBackends> groups{};
 
 void on_signal(int number) {
-  for (const std::atomic<pid_t>& slot : groups) {
-    if (const pid_t group = slot.load(); group != 0) kill(-group, SIGKILL);
-  }
   // timeout(1) sends one signal twice, to us and to our group.
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -31,12 +26,6 @@ void on_signal(int number) {
   }
 }
 
-void replace_group(pid_t from, pid_t to) {
-  for (std::atomic<pid_t>& slot : groups) {
-    if (pid_t expected = from; slot.compare_exchange_strong(expected, to)) return;
-  }
-}
-
 }  // namespace
 
 void catch_interrupts() {
@@ -44,11 +33,10 @@ void catch_interrupts() {
   if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
 }
 
+bool is_interrupted() { return received != 0; }
+
 void throw_if_interrupted() {
   if (const int number = received.load(); number != 0) throw Interrupted(number);
 }
-
-void kill_on_interrupt(pid_t group) { replace_group(0, group); }
-void spare_on_interrupt(pid_t group) { replace_group(group, 0); }
 
 }  // namespace assay

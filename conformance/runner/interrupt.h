@@ -1,8 +1,6 @@
-// Ctrl-C and its kin. The first signal kills every backend at once and then unwinds the stack, so
-// that half-written files go too. A second one ends the program where it is.
+// Ctrl-C and its kin. The first signal unwinds the stack, so that backends and half-written files
+// go. A second one ends the program where it is.
 #pragma once
-
-#include <sys/types.h>
 
 #include <exception>
 
@@ -14,10 +12,7 @@ struct Interrupted : std::exception {
 };
 
 void catch_interrupts();
+bool is_interrupted();
 void throw_if_interrupted();
-
-inline constexpr int kMostBackends = 256;
-void kill_on_interrupt(pid_t group);
-void spare_on_interrupt(pid_t group);
 
 }  // namespace assay

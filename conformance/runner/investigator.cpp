@@ -32,9 +32,7 @@ bool is_same_way(const Verdict::Evidence& original, const Verdict::Evidence& oth
 
 // Candidates after the first that fails are wasted, and a crash costs a restart or a bisection.
 std::size_t batch_for(const Greeting& backend, FailureKind kind) {
-  const bool ends_it = kind == FailureKind::crash || kind == FailureKind::timeout ||
-                       kind == FailureKind::memory || kind == FailureKind::protocol;
-  if (ends_it) return backend.batches && kind == FailureKind::crash ? 8 : 1;
+  if (is_breakdown(kind)) return backend.batches && kind == FailureKind::crash ? 8 : 1;
   return std::min<std::size_t>(backend.window, backend.batches ? 48 : 8);
 }
 
@@ -42,6 +40,16 @@ std::size_t batch_for(const Greeting& backend, FailureKind kind) {
 
 Investigator::Investigator(const BackendSetup& setup, Gate gate)
     : setup_(setup), budget_(1, gate), panel_(setup, budget_) {}
+
+const Profile& Investigator::profile_behind(const Golden& judged) const {
+  const auto admitted = examiner().capabilities().admit(judged.test, judged.profile);
+  const auto* admission = std::get_if<Admission>(&admitted);
+  return admission && admission->is_the_cases_profile ? judged.profile : setup_.profile;
+}
+
+void Investigator::expect(FailureKind kind) {
+  setup_.lives->endings_to_trace = kind == FailureKind::shutdown ? INT32_MAX : 0;
+}
 
 void Investigator::allow_timeouts(int timeouts) {
   budget_.gating = timeouts;
@@ -72,16 +80,20 @@ bool Investigator::repeats(const Verdict::Evidence& evidence) {
 std::optional<Verdict> Investigator::shrink(const Verdict::Evidence& evidence,
                                             const Condition& condition) {
   if (!repeats(evidence)) return std::nullopt;
+  const Profile& profile = profile_behind(evidence.golden);
   std::optional<Verdict> smallest;
   const auto retry = [&](const std::vector<Case>& candidates) -> std::optional<Relapse> {
     throw_if_interrupted();
     std::vector<Golden> cases;
-    for (const Case& test : candidates) cases.push_back(make_golden(test, setup_.profile));
+    for (const Case& test : candidates) cases.push_back(make_golden(test, profile));
     std::vector<Verdict> verdicts = panel_.examine(std::move(cases));
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
       Verdict& verdict = verdicts[i];
-      if (!verdict.evidence || !budget_.gate.holds(verdict.level) ||
-          !is_same_way(evidence, *verdict.evidence) || !condition(verdict)) {
+      // A crash on an ordinary case must not slip into one on an empty tensor.
+      const bool gates =
+          budget_.gate.holds(verdict.level) || verdict.level == evidence.golden.level;
+      if (!verdict.evidence || !gates || !is_same_way(evidence, *verdict.evidence) ||
+          !condition(verdict)) {
         continue;
       }
       smallest = std::move(verdict);

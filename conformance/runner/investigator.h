@@ -19,6 +19,14 @@ class Investigator {
   const Examiner& examiner() const { return panel_.first(); }
   bool is_backend_lost() const { return budget_.is_backend_lost; }
 
+  // The one to make other cases under, so that they are judged as this one was.
+  const Profile& profile_behind(const Golden& judged) const;
+
+  // A fault at shutdown shows only if the backend is shut down after each batch.
+  void expect(FailureKind kind);
+  // The backend ends, and how it does so is noted in its lives.
+  void restart() { panel_.restart(); }
+
   // After that many timeouts, the remaining cases are not run.
   std::vector<Verdict> examine(std::vector<Golden> cases, int timeouts);
   // In a backend that has run nothing else.

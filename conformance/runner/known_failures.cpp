@@ -1,9 +1,11 @@
 #include "conformance/runner/known_failures.h"
 
+#include <algorithm>
+
 #include "conformance/runner/diagnosis.h"
 #include "fuzz/registry/generators.h"
 #include "reference/core/spelling.h"
-#include "vectors/format/case_json.h"
+#include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 
 namespace assay {
@@ -28,9 +30,15 @@ void read_matcher(Json json, KnownFailure& entry) {
   } catch (const Error& error) {
     json.fail(error.what());
   }
-  if (!predicate && !entry.model && (!features || entry.features->empty())) {
-    json.fail(R"(an entry needs a "predicate" or "features", a "fault" or a "profile", )"
-              "or it would hide every failure");
+  if (const auto answers = json.find("answers")) {
+    entry.answers = read_list(*answers, "\"answers\"", read_signature);
+    std::ranges::sort(entry.answers);
+  }
+  if (entry.answers.empty() && !predicate && !entry.model &&
+      (!features || entry.features->empty())) {
+    json.fail(
+        R"(an entry needs a "predicate" or "features", a "fault" or a "profile", or "answers", )"
+        "or it would hide every failure; --report writes a ready known.jsonl");
   }
 }
 
@@ -43,19 +51,20 @@ std::vector<FailureKind> read_kinds(Json json) {
                                   : std::vector{read_kind(json)};
 }
 
-KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile, HeldCases& held) {
+bool has_an_answer_for(const std::vector<Signature>& answers, const Case& test) {
+  return std::ranges::binary_search(answers, fingerprint_of(test), {}, &Signature::test);
+}
+
+KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
   json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "fault",
-                          "profile", "comment"});
-  KnownFailure entry{json.place(),
-                     std::string(json.at("reason").string("\"reason\"")),
+                          "profile", "answers", "comment"});
+  KnownFailure entry{json.place(), std::string(json.at("reason").string("\"reason\"")),
                      read_kinds(json.at("kind")),
-                     held.complete(read_case(json.at("witness"), ops), profile),
-                     nullptr,
-                     std::nullopt,
-                     std::nullopt,
-                     profile};
+                     held.complete(read_case(json.at("witness"), ops))};
   if (&read_op(json.at("op"), ops) != entry.witness.test.op)
     json.fail("the witness is a case of another op");
+  if (const auto observed = json.at("witness").find("observed"))
+    entry.observed = read_answer(*observed);
   read_matcher(json, entry);
   if (!entry.covers(entry.witness.test)) json.fail("the entry does not match its own witness");
   return entry;
@@ -64,7 +73,13 @@ KnownFailure read_entry(Json json, OpCatalog ops, const Profile& profile, HeldCa
 }  // namespace
 
 bool KnownFailure::covers(const Case& test) const {
-  if (test.op != witness.test.op || !has_answer_under(test, profile)) return false;
+  if (test.op != witness.test.op) return false;
+  if (!answers.empty()) {
+    if (test.type_name() != witness.test.type_name() || !has_an_answer_for(answers, test))
+      return false;
+    if (!features && !predicate) return true;  // the case may be invalid
+  }
+  if (!has_answer_under(test, witness.profile)) return false;
   if (features && (test.type_name() != witness.test.type_name() || features->first_broken_by(test)))
     return false;
   return !predicate || predicate->holds(test);
@@ -73,26 +88,53 @@ bool KnownFailure::covers(const Case& test) const {
 bool KnownFailure::matches(const Verdict& verdict) const {
   return verdict.evidence && std::ranges::count(kinds, verdict.evidence->failure.kind) > 0 &&
          covers(verdict.evidence->golden.test) &&
+         (answers.empty() ||
+          std::ranges::binary_search(answers, signature_of(*verdict.evidence))) &&
          (!predicate || fits(*predicate, *verdict.evidence)) &&
          (!model || model->match(*verdict.evidence));
 }
 
-void excuse(Verdict& verdict, const std::vector<KnownFailure>& entries) {
-  if (!verdict.evidence) return;
-  const auto entry =
-      std::ranges::find_if(entries, [&](const KnownFailure& one) { return one.matches(verdict); });
-  if (entry == entries.end()) return;
-  verdict.outcome = Outcome::known;
-  verdict.excuse = entry->reason;
+bool KnownFailure::is_only_a_shape() const {
+  return std::ranges::count(kinds, FailureKind::mismatch) > 0 && answers.empty() && !model &&
+         (!predicate || !predicate->predicts_the_answer());
 }
 
-std::vector<KnownFailure> read_known_failures(JsonReader reader, OpCatalog ops,
-                                              const Profile& profile) {
-  std::vector<KnownFailure> entries;
-  HeldCases held("the list of known failures");
-  while (const std::optional<Json> json = reader.next())
-    entries.push_back(read_entry(*json, ops, profile, held));
-  return entries;
+std::string KnownFailure::why_stale(const Verdict& verdict) const {
+  if (verdict.outcome == Outcome::passed) return text(place, ": its witness passes: ", reason);
+  if (!matches(verdict)) return text(place, ": its witness does not fail in this way: ", reason);
+  if (!is_only_a_shape() || !observed || verdict.evidence->failure.kind != FailureKind::mismatch)
+    return "";
+  Verdict::Evidence listed{verdict.evidence->golden, verdict.evidence->failure};
+  listed.failure.observed = observed;
+  if (signature_of(listed) == signature_of(*verdict.evidence)) return "";
+  return text(place, ": its witness now has another wrong answer: ", reason);
+}
+
+const KnownFailure* excuse(Verdict& verdict, const std::vector<KnownFailure>& entries) {
+  if (!verdict.evidence) return nullptr;
+  const auto entry =
+      std::ranges::find_if(entries, [&](const KnownFailure& one) { return one.matches(verdict); });
+  if (entry == entries.end()) return nullptr;
+  verdict.outcome = Outcome::known;
+  verdict.excuse = entry->reason;
+  *entry->has_excused = true;
+  return &*entry;
+}
+
+KnownFailures read_known_failures(JsonReader reader, OpCatalog ops, const Completion& complete) {
+  KnownFailures known;
+  HeldCases held("the list of known failures", complete);
+  while (const std::optional<Json> json = reader.next()) {
+    if (const auto incident = json->find("incident")) {
+      json->allow_only("key", {"reason", "incident", "comment"});
+      const std::string reason(json->at("reason").string("\"reason\""));
+      known.incidents[std::string(incident->string("\"incident\""))] =
+          reason.empty() ? "known" : reason;
+    } else {
+      known.entries.push_back(read_entry(*json, ops, held));
+    }
+  }
+  return known;
 }
 
 }  // namespace assay

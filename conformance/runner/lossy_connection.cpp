@@ -59,6 +59,7 @@ class LossyConnection final : public Connection {
   }
 
   const Greeting& greeting() const override { return greeting_; }
+  Channel& channel() override { return *channel_; }
   bool usable() const override { return usable_; }
 
   std::optional<Failure> exchange(std::span<const std::string_view> requests,

@@ -44,7 +44,7 @@ Golden piece_of(const Golden& whole, const Cut& cut) {
   Case test = whole.test;
   for (std::optional<Tensor>& input : test.inputs) input = piece_of(*input, cut);
   for (OutputDeclaration& declared : test.outputs) declared.shape.reset();
-  return {std::move(test), whole.level, expect(std::move(expected))};
+  return {std::move(test), whole.level, expect(std::move(expected)), whole.profile};
 }
 
 }  // namespace

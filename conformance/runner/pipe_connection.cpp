@@ -64,13 +64,9 @@ class PipeConnection final : public Connection {
  public:
   PipeConnection(std::unique_ptr<Channel> channel, Seconds timeout)
       : channel_(std::move(channel)), timeout_(timeout), greeting_(await_greeting()) {}
-  ~PipeConnection() override {
-    if (usable_) channel_->finish();
-  }
-  PipeConnection(const PipeConnection&) = delete;
-  PipeConnection& operator=(const PipeConnection&) = delete;
 
   const Greeting& greeting() const override { return greeting_; }
+  Channel& channel() override { return *channel_; }
   bool usable() const override { return usable_; }
   std::optional<Failure> exchange(std::span<const std::string_view> requests,
                                   const OnReply& on_reply) override;

@@ -9,8 +9,8 @@
 
 namespace assay {
 
-// Starts a program, with its standard input and output as the link, in a process group of its own
-// that dies with the channel. With `show_stderr` its standard error also reaches ours.
+// Starts a program, with its standard input and output as the link. It and all that it starts
+// die with the channel. With `show_stderr` its standard error also reaches ours.
 std::unique_ptr<Channel> start_process(const std::vector<std::string>& arguments, bool show_stderr);
 
 // Runs a shell command, with its output in `log`. True if its status is 0.

@@ -18,6 +18,7 @@ class ResultsFile {
   // A case with no result has failed.
   Verdict judge(Golden golden);
 
+  bool has(const std::string& id) const { return positions_.contains(id); }
   std::size_t unused() const { return positions_.size(); }
 
  private:

@@ -65,7 +65,6 @@ class Serial final : public Channel {
     return moved;
   }
 
-  void finish() override {}
   std::string how_it_ended() override { return "went away"; }
   std::string last_words() override { return ""; }
   double lossy_rate() const override { return bytes_a_second(options_.baud); }

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "conformance/runner/backend_lives.h"
 #include "conformance/runner/connection.h"
 
 namespace assay {
@@ -24,14 +25,18 @@ using Response = std::variant<Skipped, Reply, Failure>;
 class Session {
  public:
   // Starts the backend. Throws Error, here or later, if it will not start.
-  Session(ChannelFactory open_channel, Seconds timeout);
+  Session(ChannelFactory open_channel, Seconds timeout, BackendLives& lives);
+  ~Session() { restart(); }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
   const Greeting& greeting() const { return greeting_; }
 
   // A board stopped answering, and could not be revived. Requests are skipped from then on.
   bool is_lost() const { return is_lost_; }
 
-  void restart() { connection_.reset(); }
+  // Lets the backend end, and notes it if that goes badly.
+  void restart();
 
   std::vector<Response> exchange(std::span<const Request> requests);
 
@@ -41,13 +46,21 @@ class Session {
     Response* response;
   };
 
+  struct Incident {
+    Failure failure;
+    bool is_of_any_request;  // and not just of the first that is open
+  };
+
   bool settle(std::vector<Open> batch);
-  std::optional<Failure> attempt(std::span<const Open> batch);
-  std::optional<Failure> confirm(const Open& suspect, Failure incident);
+  std::optional<Incident> attempt(std::span<const Open> batch);
+  std::optional<Incident> confirm(const Open& suspect, Incident incident);
+  std::optional<Incident> inspect(std::optional<Failure> failure);
+  std::optional<Failure> shut_down();
   void connect();
 
   ChannelFactory open_channel_;
   Seconds timeout_;
+  BackendLives& lives_;
   std::unique_ptr<Connection> connection_;
   bool is_lossy_ = false;
   bool is_lost_ = false;

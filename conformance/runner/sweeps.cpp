@@ -40,7 +40,7 @@ Verdict Examiner::narrow(const Golden& swept, std::uint64_t first, Verdict faile
   for (const std::uint64_t lanes : {std::uint64_t{1}, kWidestVector}) {
     const std::uint64_t start = *failure.element / lanes * lanes;
     const Case window = lanes_of_sweep(swept.test, first + start, std::min(lanes, row - start));
-    Verdict verdict = std::move(examine({make_golden(window, profile_)})[0]);
+    Verdict verdict = std::move(examine({make_golden(window, swept.profile)})[0]);
     if (!verdict.evidence || verdict.evidence->failure.kind != failure.kind) continue;
     verdict.evidence->failure.first_lane = first + start;
     return verdict;
@@ -54,8 +54,8 @@ Verdict Examiner::examine_rows(const Golden& swept, std::uint64_t row,
   for (std::uint64_t first = 0; first < count; first += row) {
     throw_if_interrupted();
     std::vector<Golden> lanes;
-    lanes.push_back(
-        make_golden(lanes_of_sweep(swept.test, first, std::min(row, count - first)), profile_));
+    lanes.push_back(make_golden(lanes_of_sweep(swept.test, first, std::min(row, count - first)),
+                                swept.profile));
     lanes[0].level = swept.level;
     const bool digest_differed =
         suspicion && suspicion->evidence->failure.kind == FailureKind::mismatch;
@@ -76,10 +76,10 @@ Verdict Examiner::examine_sweep(const Golden& swept) {
     return memory_needed(blank_row(swept.test, row), row) <= greeting().memory;
   };
   while (row > 1 && !fits()) row /= 2;
-  auto admitted = capabilities_.admit(blank_row(swept.test, row));
+  auto admitted = capabilities_.admit(blank_row(swept.test, row), swept.profile);
   while (row > 1 && !std::holds_alternative<Admission>(admitted)) {
     row /= 2;
-    admitted = capabilities_.admit(blank_row(swept.test, row));
+    admitted = capabilities_.admit(blank_row(swept.test, row), swept.profile);
   }
   if (const auto* exclusion = std::get_if<Exclusion>(&admitted))
     return Verdict::of(swept, Outcome::unsupported, exclusion->reason);

@@ -159,8 +159,10 @@ class Run {
     files.resize(cases.size());
     std::vector<Verdict> verdicts = investigator.examine(std::move(cases), campaign_.most_timeouts);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
-      if (verdicts[i].evidence && gate_.holds(verdicts[i].level)) {
-        excuse(verdicts[i], campaign_.known);
+      const bool fails = verdicts[i].evidence && gate_.holds(verdicts[i]);
+      const KnownFailure* entry = fails ? excuse(verdicts[i], campaign_.known) : nullptr;
+      // An answer that is listed for this very case can hide nothing new.
+      if (fails && (!entry || entry->answers.empty())) {
         turn.suspects.emplace_back(std::move(verdicts[i]), files[i]);
       } else {
         turn.others.push_back(std::move(verdicts[i]));
@@ -183,9 +185,15 @@ class Run {
   }
 
   void record(Turn& turn) {
-    for (const Verdict& verdict : turn.others) report_.add(verdict);
+    for (const Verdict& verdict : turn.others) {
+      report_.add(verdict);
+      if (verdict.outcome == Outcome::known) campaign_.on_failure(verdict);
+    }
     for (Suspect& suspect : turn.suspects) {
       timeouts_ += suspect.look.kind == FailureKind::timeout ? 1 : 0;
+      campaign_.on_failure(suspect.verdict);
+      if (suspect.shrunk && suspect.shrunk->outcome != Outcome::known)
+        campaign_.on_failure(*suspect.shrunk);
       triage_.record(std::move(suspect));
     }
     branches_.add(turn.branches);

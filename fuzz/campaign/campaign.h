@@ -24,6 +24,8 @@ struct Campaign {
   std::vector<Corpus::Entry> replays;
   std::function<void(const Greeting&, const Capabilities&)> on_start;
   std::function<void(double share_done)> on_progress;
+  // Each that gates, known or not, and what it was shrunk to; in the order of the rounds.
+  std::function<void(const Verdict&)> on_failure;
   const ModelLayers* model = nullptr;  // whose layers give the cases, in place of the generators
 };
 

@@ -1,11 +1,14 @@
 #include "fuzz/campaign/corpus.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
 #include "vectors/format/digest.h"
+#include "vectors/format/files.h"
 #include "vectors/format/staging.h"
 
 namespace assay {
@@ -13,14 +16,16 @@ namespace assay {
 namespace fs = std::filesystem;
 
 Corpus::Corpus(fs::path folder) : folder_(std::move(folder)) {
-  const Staging can_be_written(folder_);
+  std::error_code reported_below;
+  fs::create_directories(folder_, reported_below);
+  if (access((folder_ / ".").c_str(), W_OK) != 0) fail_on_file(folder_, "write in this folder");
   if (fs::exists(folder_ / kManifestName)) {
     throw Error(text(folder_.string(), ": its ", kManifestName,
                      " would leave new entries out; copy the .jsonl files to another folder"));
   }
 }
 
-std::vector<Corpus::Entry> Corpus::read(const Profile& profile,
+std::vector<Corpus::Entry> Corpus::read(const Completion& complete,
                                         const VectorReader::Warn& warn) const {
   std::vector<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
@@ -28,12 +33,12 @@ std::vector<Corpus::Entry> Corpus::read(const Profile& profile,
   }
   std::ranges::sort(files);
   std::vector<Entry> entries;
-  HeldCases held("the corpus");
+  HeldCases held("the corpus", complete);
   for (const std::string& file : files) {
     try {
       VectorReader reader(file, all_ops(), warn);
       while (std::optional<StoredCase> stored = reader.next())
-        entries.push_back({held.complete(std::move(*stored), profile), file});
+        entries.push_back({held.complete(std::move(*stored)), file});
     } catch (const Error&) {
       // Another campaign may have just replaced it by a smaller one.
       if (fs::exists(file)) throw;
@@ -49,9 +54,7 @@ std::pair<std::string, bool> Corpus::add(const Case& test, const std::string& co
   if (fs::exists(folder_ / name)) return {folder_ / name, false};
   JsonWriter out;
   write_members(out.begin_object(), test);
-  const Staging staging(folder_);
-  staging.write(name, out.member("comment", comment).end_object().line());
-  staging.commit({name});
+  write_whole_file(folder_ / name, out.member("comment", comment).end_object().line());
   return {folder_ / name, true};
 }
 

@@ -21,7 +21,7 @@ class Corpus {
   explicit Corpus(std::filesystem::path folder);
 
   // In the order of the files' names. Throws Error for a bad line, or past the limit.
-  std::vector<Entry> read(const Profile& profile, const VectorReader::Warn& warn) const;
+  std::vector<Entry> read(const Completion& complete, const VectorReader::Warn& warn) const;
 
   // Returns the file, and whether it is new.
   std::pair<std::string, bool> add(const Case& test, const std::string& comment) const;

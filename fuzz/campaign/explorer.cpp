@@ -86,15 +86,21 @@ class Explorer::Walk {
     const Reach reach = Reach::of(golden);
     const bool counts =
         options_.gate.holds(golden.level) && !std::holds_alternative<Unspecified>(golden.expected);
-    if (!counts && (reach.rule.empty() || !rules_.insert(reach.rule).second)) return false;
+    golden.test.id = text(reach.op->name, "/", reach.type, "/fuzz/", options_.seed, "-", name,
+                          counts ? "" : text("-", draws));
+    if (!counts && reach.rule.empty()) {
+      // Its answer does not gate, but a crash on it does.
+      cases_.push_back(std::move(golden));
+      return false;
+    }
+    if (!counts && !rules_.insert(reach.rule).second) return false;
+
     branches_.add(reach);
     const Rarity::Mark rarest = rarity_.add(reach);
     if (counts && options_.steers && rarity_.times(rarest) <= 2 &&
         golden.test.input_lanes() <= kLargestParent) {
       found_[subject].push_back({golden.test, rarest});
     }
-    golden.test.id = text(reach.op->name, "/", reach.type, "/fuzz/", options_.seed, "-", name,
-                          counts ? "" : text("-", draws));
     cases_.push_back(std::move(golden));
     return counts;
   }

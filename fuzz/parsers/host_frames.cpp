@@ -25,7 +25,6 @@ class Playback final : public Channel {
     stream_.remove_prefix(piece.size());
     return {outgoing.size(), piece, piece.empty()};
   }
-  void finish() override {}
   std::string how_it_ended() override { return "ended"; }
   std::string last_words() override { return ""; }
 

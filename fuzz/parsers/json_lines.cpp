@@ -29,7 +29,7 @@ void read_cases(const std::string& input) {
     const std::string line = to_line(golden);
     try {
       const StoredCase again = read_case(reader_of(line).next().value(), all_ops());
-      require(to_line(complete(again, kDefaultProfile)) == line,
+      require(to_line(as_stored(again, kDefaultProfile)) == line,
               "a written case reads back changed");
     } catch (const Error& error) {
       throw std::logic_error(text("a written case does not read back: ", error.what()));
@@ -80,7 +80,9 @@ std::vector<std::string> sample_entries() {
 }
 
 void read_entries(const std::string& input) {
-  read_known_failures(reader_of(input), all_ops(), kDefaultProfile);
+  read_known_failures(reader_of(input), all_ops(), [](StoredCase stored) {
+    return reevaluate(std::move(stored), kDefaultProfile);
+  });
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "reference/core/attributes.h"
 #include "reference/core/expectation.h"
+#include "reference/core/profile.h"
 #include "reference/core/tensor.h"
 
 namespace assay {
@@ -68,6 +69,7 @@ struct Golden {
   Case test;
   Level level;
   Expectation expected;
+  Profile profile = {};  // under which that is the answer
 
   bool operator==(const Golden&) const = default;
 };

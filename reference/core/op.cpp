@@ -42,7 +42,7 @@ Golden make_golden(Case test, const Profile& profile) {
   } else if (!std::holds_alternative<Reject>(expected)) {
     level = test.op->level(test);
   }
-  return {std::move(test), level, std::move(expected)};
+  return {std::move(test), level, std::move(expected), profile};
 }
 
 }  // namespace assay

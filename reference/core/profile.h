@@ -37,6 +37,7 @@ struct Profile {
   };
 
   bool is_default() const { return choices == Choices{}; }
+  bool operator==(const Profile& other) const { return choices == other.choices; }
 
   std::string name = "tflite";
   Choices choices = {};

@@ -81,12 +81,11 @@ std::vector<std::vector<std::string>> rows_of(std::span<const Report> reports,
 }
 
 // A type that no backend judged would only be a row of blanks.
-std::string matrix(std::span<const Report> reports) {
+std::string matrix(std::span<const Report> reports, const Words& titles) {
   std::map<std::string, std::set<std::string>> types;
   std::string table = R"(<div class="scroll"><table class="matrix"><tr><th>Op</th><th>Type</th>)";
   for (std::size_t column = 0; column < reports.size(); ++column) {
-    table += fmt::format(R"(<th><a href="#r{}">{}</a> {}</th>)", column,
-                         as_markup(reports[column].context.backend_name),
+    table += fmt::format(R"(<th><a href="#r{}">{}</a> {}</th>)", column, as_markup(titles[column]),
                          badge(reports[column].conclusion()));
     for (const auto& [subject, tally] : reports[column].by_type) {
       if (tally.judged() > 0) types[subject.op].insert(subject.type);
@@ -177,11 +176,13 @@ std::string layers_table(const Report& report) {
   return table + "</table></div>\n";
 }
 
-std::string section(const Report& report, std::size_t column) {
+std::string section(const Report& report, std::size_t column, const std::string& title) {
   std::string page =
       fmt::format("<h2 id=\"r{}\">{} {}</h2>\n<p>{}; {} judged in {:.1f} s.</p>\n", column,
-                  as_markup(report.context.backend_name), badge(report.conclusion()),
-                  counts_of(report.total), counted(report.total.lanes, "value"), report.seconds);
+                  as_markup(title), badge(report.conclusion()), counts_of(report.total),
+                  counted(report.total.lanes, "value"), report.seconds);
+  if (const std::string why = why_no_pass(report); !why.empty())
+    page += fmt::format("<p>{} {}</p>\n", badge(report.conclusion()), as_markup(why));
   for (const std::string& complaint : other_complaints(report))
     page += fmt::format("<p>{} {}</p>\n", badge(Conclusion::fails), as_markup(complaint));
   page += layers_table(report);
@@ -207,15 +208,16 @@ std::string section(const Report& report, std::size_t column) {
 
 std::string to_html(std::span<const Report> reports) {
   const Conclusion conclusion = worst_conclusion(reports);
+  const Words titles = titles_of(reports);
   std::string page = fmt::format(
       "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" "
       "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
       "<title>assay: {}</title><style>{}</style></head><body>\n<h1>assay {}</h1>\n{}",
-      name_of(conclusion), kStyle, badge(conclusion), matrix(reports));
+      name_of(conclusion), kStyle, badge(conclusion), matrix(reports, titles));
   for (std::size_t column = 0; column < reports.size(); ++column)
-    page += section(reports[column], column);
+    page += section(reports[column], column, titles[column]);
   return page + "</body></html>\n";
 }
 

@@ -103,7 +103,7 @@ std::optional<std::string> request_of(const Golden& golden, std::size_t largest_
       !runner_can_judge(output_of(golden)) || memory_needed(golden) > largest_arena) {
     return std::nullopt;
   }
-  const std::optional<Prepared> prepared = test.op->prepare(test, kDefaultProfile);
+  const std::optional<Prepared> prepared = test.op->prepare(test, golden.profile);
   if (!prepared) return std::nullopt;
   std::string request = encode_without_data(golden, *prepared);
   return request.size() <= UINT16_MAX ? std::optional(std::move(request)) : std::nullopt;

@@ -38,7 +38,7 @@ Golden with_lanes(const Golden& golden) {
   constexpr std::uint64_t kMostLanes = 65536;
   const std::optional<Sweep>& sweep = golden.test.sweep;
   if (!sweep || sweep->count > kMostLanes) return golden;
-  return make_golden(lanes_of_sweep(golden.test, 0, sweep->count), kDefaultProfile);
+  return make_golden(lanes_of_sweep(golden.test, 0, sweep->count), golden.profile);
 }
 
 }  // namespace assay

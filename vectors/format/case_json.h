@@ -1,6 +1,7 @@
 // The case format, version 1. docs/format.md specifies it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -16,6 +17,7 @@ struct StoredCase {
   Case test;
   std::optional<Level> level = {};
   std::optional<Expectation> expected = {};
+  std::optional<Profile> profile = {};      // its own, or its folder's
   std::optional<std::size_t> element = {};  // the lane that a failure file points at
   std::string failure = {};                 // and what it says went wrong
   std::string model = {};                   // and the profile or fault that gives the same
@@ -27,13 +29,19 @@ std::size_t read_choice(Json json, std::string_view what,
                         const std::vector<std::string_view>& choices);
 const OpDescriptor& read_op(Json json, OpCatalog ops);
 std::string read_type_name(Json json, const OpDescriptor& op);
+Profile read_profile(Json json);
 StoredCase read_case(Json json, OpCatalog ops);
 
 // Unknown keys of a case are ignored. If one looks like a slip, this says so.
 std::optional<std::string> doubt_about_keys(Json json, const OpDescriptor& op);
 
-// What the file gives stands; the reference supplies the rest.
-Golden complete(StoredCase stored, const Profile& profile);
+// The one that the user chose, or else the case's own.
+Profile profile_for(const StoredCase& stored, const std::optional<Profile>& chosen);
+
+using Completion = std::function<Golden(StoredCase)>;
+
+// What the file gives stands, unchecked; the reference supplies the rest.
+Golden as_stored(StoredCase stored, const Profile& profile);
 
 // The reference's answer, whatever the file expects. The file's level stands if it suits that.
 Golden reevaluate(StoredCase stored, const Profile& profile);
@@ -42,12 +50,14 @@ Golden reevaluate(StoredCase stored, const Profile& profile);
 class HeldCases {
  public:
   // `what` names the whole in the message.
-  explicit HeldCases(std::string what) : what_(std::move(what)) {}
+  HeldCases(std::string what, Completion complete)
+      : what_(std::move(what)), complete_(std::move(complete)) {}
 
-  Golden complete(StoredCase stored, const Profile& profile);
+  Golden complete(StoredCase stored);
 
  private:
   std::string what_;
+  Completion complete_;
   std::size_t lanes_ = 0;
 };
 

@@ -107,6 +107,15 @@ std::string read_type_name(Json json, const OpDescriptor& op) {
   }
 }
 
+Profile read_profile(Json json) {
+  const std::string_view name = json.string("\"profile\"");
+  try {
+    return find_profile(name);
+  } catch (const Error& error) {
+    json.fail(error.what());
+  }
+}
+
 StoredCase read_case(Json json, OpCatalog ops) {
   StoredCase stored{.test = Case(read_op(json.at("op"), ops)), .place = json.place()};
   Case& test = stored.test;
@@ -127,6 +136,7 @@ StoredCase read_case(Json json, OpCatalog ops) {
     stored.level =
         static_cast<Level>(read_choice(*level, "level", {kLevelNames.begin(), kLevelNames.end()}));
   }
+  if (const auto profile = json.find("profile")) stored.profile = read_profile(*profile);
   if (const auto expected = json.find("expected")) stored.expected = read_expectation(*expected);
   if (stored.expected && std::holds_alternative<Digest>(*stored.expected) != test.sweep.has_value())
     json.fail(R"(a case has a "sweep" just when it expects a "digest")");
@@ -143,7 +153,7 @@ StoredCase read_case(Json json, OpCatalog ops) {
 }
 
 std::optional<std::string> doubt_about_keys(Json json, const OpDescriptor& op) {
-  std::vector<std::string_view> absent{"attrs", "outputs", "level", "expected"};
+  std::vector<std::string_view> absent{"attrs", "outputs", "level", "expected", "profile"};
   std::erase_if(absent, [&](std::string_view key) { return json.find(key).has_value(); });
   for (const std::string_view key : json.keys()) {
     for (const AttributeSpec& spec : op.attributes) {
@@ -160,24 +170,33 @@ std::optional<std::string> doubt_about_keys(Json json, const OpDescriptor& op) {
   return std::nullopt;
 }
 
+Profile profile_for(const StoredCase& stored, const std::optional<Profile>& chosen) {
+  return chosen.value_or(stored.profile.value_or(kDefaultProfile));
+}
+
 Golden reevaluate(StoredCase stored, const Profile& profile) {
   try {
     Golden golden = make_golden(std::move(stored.test), profile);
     if (golden.test.sweep) golden.expected = reference_digest(golden.test);
-    const bool suits = stored.level != Level::invalid && golden.test.op->has_answer(golden.test);
-    if (stored.level && suits) golden.level = *stored.level;
+    const bool had_no_answer =
+        stored.level == Level::invalid ||
+        (stored.expected && std::holds_alternative<Unspecified>(*stored.expected));
+    // Where implementations disagree, it no longer matters that some may also decline.
+    const bool is_outranked = stored.level == Level::extended && golden.level == Level::disputed;
+    if (stored.level && !had_no_answer && !is_outranked && golden.test.op->has_answer(golden.test))
+      golden.level = *stored.level;
     return golden;
   } catch (const Error& past_limit) {
     throw Error(text(stored.place, ": ", past_limit.what()));
   }
 }
 
-Golden complete(StoredCase stored, const Profile& profile) {
+Golden as_stored(StoredCase stored, const Profile& profile) {
   const std::optional<Level> level = stored.level;
   std::optional<Expectation> expected = std::exchange(stored.expected, std::nullopt);
   // An expectation of equivalence costs nothing to remake, and that checks the map's limits.
   if (level && expected && stored.test.op->subjects.empty())
-    return {std::move(stored.test), *level, std::move(*expected)};
+    return {std::move(stored.test), *level, std::move(*expected), profile};
   Golden golden = reevaluate(std::move(stored), profile);
   // A file that expects another kind of answer than the reference's must not slip past the gate on
   // the reference's level.
@@ -187,10 +206,10 @@ Golden complete(StoredCase stored, const Profile& profile) {
   return golden;
 }
 
-Golden HeldCases::complete(StoredCase stored, const Profile& profile) {
+Golden HeldCases::complete(StoredCase stored) {
   constexpr std::size_t kLanesForTheRest = 64;
   const std::string place = stored.place;
-  Golden golden = assay::complete(std::move(stored), profile);
+  Golden golden = complete_(std::move(stored));
   lanes_ += kLanesForTheRest + golden.lanes();
   if (lanes_ > std::size_t{1} << 27)
     throw Error(text(place, ": ", what_, " is past the limit of 2^27 lanes"));

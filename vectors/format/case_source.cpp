@@ -6,6 +6,13 @@
 #include <utility>
 
 namespace assay {
+namespace {
+
+bool matches(const std::string& glob, const std::string& id) {
+  return fnmatch(glob.c_str(), id.c_str(), 0) == 0;
+}
+
+}  // namespace
 
 bool Selection::takes(const OpDescriptor& op) const {
   return ops.empty() || std::ranges::count(ops, &op) > 0;
@@ -15,20 +22,27 @@ bool Selection::takes_type(const std::string& type) const {
   return types.empty() || std::ranges::count(types, type) > 0;
 }
 
-bool Selection::takes(const std::string& id) {
-  bool taken = globs.empty();
-  for (const std::string& glob : globs) {
-    if (fnmatch(glob.c_str(), id.c_str(), 0) != 0) continue;
-    matched.insert(glob);
-    taken = true;
-  }
-  return taken;
+bool Selection::takes(const std::string& id) const {
+  return globs.empty() ||
+         std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, id); });
 }
 
-std::vector<std::string> Selection::idle_globs() const {
-  std::vector<std::string> idle = globs;
-  std::erase_if(idle, [&](const std::string& glob) { return matched.contains(glob); });
-  return idle;
+std::set<std::string> Selection::terms() const {
+  std::set<std::string> all;
+  for (const OpDescriptor* op : ops) all.insert(text("--op ", op->name));
+  for (const std::string& type : types) all.insert("--type " + type);
+  for (const std::string& glob : globs) all.insert("--filter " + glob);
+  return all;
+}
+
+void Selection::cross_off(std::set<std::string>& terms, std::string_view op,
+                          const std::string& type, const std::string& id) const {
+  if (terms.empty()) return;
+  terms.erase(text("--op ", op));
+  terms.erase("--type " + type);
+  for (const std::string& glob : globs) {
+    if (matches(glob, id)) terms.erase("--filter " + glob);
+  }
 }
 
 std::string glob_for(std::string_view id) {
@@ -40,8 +54,10 @@ std::string glob_for(std::string_view id) {
   return glob;
 }
 
-StoredCases::StoredCases(VectorReader reader, Selection selection, Profile profile)
-    : reader_(std::move(reader)), selection_(std::move(selection)), profile_(std::move(profile)) {}
+StoredCases::StoredCases(VectorReader reader, Selection selection, Completion complete)
+    : reader_(std::move(reader)),
+      selection_(std::move(selection)),
+      complete_(std::move(complete)) {}
 
 std::optional<PendingCase> StoredCases::next() {
   while (std::optional<StoredCase> stored = reader_.next()) {
@@ -51,11 +67,13 @@ std::optional<PendingCase> StoredCases::next() {
         !selection_.takes(stored->test.id))
       continue;
     const std::size_t lanes = stored->test.input_lanes();
+    const bool is_unspecified =
+        stored->expected && std::holds_alternative<Unspecified>(*stored->expected);
     return PendingCase{op, type,
-                       [stored = std::move(*stored), profile = profile_]() mutable {
-                         return complete(std::move(stored), profile);
+                       [stored = std::move(*stored), complete = complete_]() mutable {
+                         return complete(std::move(stored));
                        },
-                       lanes};
+                       lanes, is_unspecified};
   }
   return std::nullopt;
 }

@@ -15,12 +15,16 @@ struct Selection {
   std::vector<const OpDescriptor*> ops = {};
   std::vector<std::string> globs = {};  // on ids; `*` also matches `/`
   std::vector<std::string> types = {};
-  std::set<std::string> matched = {};
 
   bool takes(const OpDescriptor& op) const;
   bool takes_type(const std::string& type) const;
-  bool takes(const std::string& id);
-  std::vector<std::string> idle_globs() const;  // that no id has matched so far
+  bool takes(const std::string& id) const;
+
+  // Each as the flag that gave it, such as "--op tfl.sub".
+  std::set<std::string> terms() const;
+  // Removes the terms that name this case. It must be one that is selected.
+  void cross_off(std::set<std::string>& terms, std::string_view op, const std::string& type,
+                 const std::string& id) const;
 };
 
 // A glob that matches this id alone.
@@ -32,6 +36,7 @@ struct PendingCase {
   std::string type;  // by which it is selected
   std::function<Golden()> build;
   std::size_t lanes_held = 0;  // while it waits
+  bool is_stored_as_unspecified = false;
 };
 
 class CaseSource {
@@ -39,21 +44,19 @@ class CaseSource {
   virtual ~CaseSource() = default;
   virtual std::optional<PendingCase> next() = 0;
   virtual double share_done() const = 0;
-  virtual const Selection& selection() const = 0;
 };
 
 class StoredCases final : public CaseSource {
  public:
-  StoredCases(VectorReader reader, Selection selection, Profile profile);
+  StoredCases(VectorReader reader, Selection selection, Completion complete);
 
   std::optional<PendingCase> next() override;
   double share_done() const override { return reader_.share_read(); }
-  const Selection& selection() const override { return selection_; }
 
  private:
   VectorReader reader_;
   Selection selection_;
-  Profile profile_;
+  Completion complete_;
 };
 
 }  // namespace assay

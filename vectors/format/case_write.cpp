@@ -50,6 +50,7 @@ void write_members(JsonWriter& out, const Case& test) {
 
 void write_members(JsonWriter& out, const Golden& golden) {
   write_members(out, golden.test);
+  if (!golden.profile.is_default()) out.member("profile", golden.profile.name);
   out.member("level", name_of(golden.level)).key("expected").begin_object();
   std::visit(ExpectationWriter{out}, golden.expected);
   out.end_object();

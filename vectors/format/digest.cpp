@@ -30,11 +30,13 @@ Digest reference_digest(const Case& swept) {
   return {XXH3_64bits_digest(&state)};
 }
 
+std::uint64_t mixed(std::uint64_t hash, std::span<const std::byte> bytes) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash + 1);
+}
+
 std::uint64_t fingerprint_of(const Case& test) {
   std::uint64_t hash = 0;
-  const auto mix = [&](const auto& items) {
-    hash = XXH3_64bits_withSeed(std::data(items), std::span(items).size_bytes(), hash + 1);
-  };
+  const auto mix = [&](const auto& items) { hash = mixed(hash, std::as_bytes(std::span(items))); };
   const auto mix_form = [&](ElementType type, const std::optional<Quantization>& quantization) {
     mix(type.name());
     if (!quantization) return;

@@ -3,7 +3,6 @@
 #include "reference/core/error.h"
 #include "reference/core/text.h"
 #include "vectors/format/files.h"
-#include "vectors/format/staging.h"
 #include "vectors/format/tensor_json.h"
 
 namespace assay {
@@ -34,7 +33,6 @@ bool Manifest::File::matches(const std::filesystem::path& path) const {
 }
 
 std::optional<Manifest> read_manifest(const std::filesystem::path& folder) {
-  recover_folder(folder);
   const std::filesystem::path path = folder / kManifestName;
   if (!std::filesystem::exists(path)) return std::nullopt;
   JsonReader reader(path, kMaxManifestBytes);

@@ -29,7 +29,6 @@ class ShardedCases final : public CaseSource {
 
   std::optional<PendingCase> next() override;
   double share_done() const override { return whole_->share_done(); }
-  const Selection& selection() const override { return whole_->selection(); }
 
  private:
   std::unique_ptr<CaseSource> whole_;

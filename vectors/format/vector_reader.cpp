@@ -1,5 +1,6 @@
 #include "vectors/format/vector_reader.h"
 
+#include <algorithm>
 #include <set>
 
 #include "reference/core/error.h"
@@ -18,6 +19,18 @@ std::uint64_t checked_size(const std::string& file) {
   return size;
 }
 
+// A file that is named alone still has the profile of the folder that it was written for.
+std::optional<Profile> profile_of_its_folder(const fs::path& file) {
+  try {
+    const Manifest manifest = read_manifest(file.parent_path()).value_or(Manifest{});
+    if (std::ranges::count(manifest.files, file.filename().string(), &Manifest::File::name) > 0)
+      return find_profile(manifest.provenance.profile);
+  } catch (const Error&) {
+    return std::nullopt;  // the manifest of some other program
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 VectorReader::VectorReader(const std::string& path, OpCatalog ops, Warn warn)
@@ -26,6 +39,7 @@ VectorReader::VectorReader(const std::string& path, OpCatalog ops, Warn warn)
     list_folder(path);
   } else {
     files_ = {path};
+    if (fs::is_regular_file(path)) profile_ = profile_of_its_folder(path);
   }
   for (const std::string& file : files_) total_bytes_ += checked_size(file);
 }
@@ -41,14 +55,20 @@ void VectorReader::list_folder(const fs::path& folder) {
     if (files_.empty()) throw Error(folder.string() + ": has no .jsonl files");
     return;
   }
+  try {
+    profile_ = find_profile(manifest_->provenance.profile);
+  } catch (const Error& error) {
+    throw Error(text((folder / kManifestName).string(), ": ", error.what()));
+  }
   for (const Manifest::File& file : manifest_->files) {
     if (!file.name.ends_with(".jsonl")) continue;
     files_.push_back(folder / file.name);
     unlisted.erase(files_.back());
     checked_size(files_.back());
     if (!file.matches(files_.back())) {
-      throw Error(text(files_.back(), ": its SHA-256 does not match ", kManifestName,
-                       ": it was edited or cut short; to use it as it is, name the file"));
+      throw Error(
+          text(files_.back(), ": its SHA-256 does not match ", kManifestName,
+               ": it was edited, or `assay gen` was cut short; to use it as it is, name the file"));
     }
   }
   for (const std::string& file : unlisted)
@@ -70,6 +90,7 @@ std::optional<StoredCase> VectorReader::next() {
   while (true) {
     if (const std::optional<Json> json = reader_ ? reader_->next() : std::nullopt) {
       StoredCase stored = read_case(*json, ops_);
+      if (!stored.profile) stored.profile = profile_;
       note_id(*json, stored.test.id);
       const std::optional<std::string> doubt = doubt_about_keys(*json, *stored.test.op);
       if (doubt && doubts_.insert(*doubt).second) warn_(text(stored.place, ": ", *doubt));

@@ -38,6 +38,7 @@ class VectorReader {
 
   OpCatalog ops_;
   std::optional<Manifest> manifest_;
+  std::optional<Profile> profile_;  // for a case that names none
   std::vector<std::string> files_;
   Warn warn_;
   std::unordered_set<std::string> doubts_;

@@ -21,7 +21,7 @@ std::map<std::string, Manifest::File> files_listed_in(const fs::path& folder) {
 }  // namespace
 
 VectorWriter::VectorWriter(const fs::path& folder)
-    : earlier_(files_listed_in(folder)), staging_(folder) {}
+    : staging_(folder), earlier_(files_listed_in(folder)) {}
 
 bool VectorWriter::wrote_earlier(const std::string& name) const {
   const fs::path path = staging_.destination() / name;
@@ -60,7 +60,7 @@ Manifest VectorWriter::commit(Provenance provenance) {
   for (const auto& [name, file] : earlier_) {
     if (!files_.contains(name) && wrote_earlier(name)) removed.push_back(name);
   }
-  staging_.commit(published, removed);
+  staging_.commit({.published = published, .outdated = removed});
   return manifest;
 }
 

@@ -30,8 +30,8 @@ class VectorWriter {
 
   bool wrote_earlier(const std::string& name) const;
 
-  std::map<std::string, Manifest::File> earlier_;  // by the folder's manifest
   Staging staging_;
+  std::map<std::string, Manifest::File> earlier_;  // by the folder's manifest
   std::map<std::string, StagedFile> files_;
 };
 

@@ -209,7 +209,10 @@ class Walk {
   Layer layer_of(const GraphOperator& node, std::size_t number) {
     const OpDescriptor* op = op_of(node);
     Layer layer{{.op = op ? std::string(op->name) : node.name}};
+    if (!node.inputs.empty() && node.inputs[0] != GraphOperator::kAbsent)
+      layer.type = graph_.tensors[node.inputs[0]].type_name;
     test_layer(node, number, layer);
+    if (layer.test) layer.type = layer.test->type_name();
     if (!layer.test) layer.summary.note.clear();
     if (node.outputs.empty() || node.outputs[0] == GraphOperator::kAbsent) return layer;
     const GraphTensor& output = graph_.tensors[node.outputs[0]];

@@ -23,6 +23,7 @@ struct Layer {
   // Nothing if it is not tested. It has an answer, and the lanes of the first pass that has one.
   std::optional<Case> test = {};
   std::size_t output_lanes = 0;
+  std::string type = {};  // of its first input, by which it is selected
   // For each pass, each input that is not constant, or null; empty if there is no answer.
   std::vector<std::vector<std::shared_ptr<const Tensor>>> activations = {};
 };

@@ -23,7 +23,6 @@ class BudgetedCases final : public CaseSource {
 
   std::optional<PendingCase> next() override;
   double share_done() const override;
-  const Selection& selection() const override { return source_->selection(); }
 
   std::size_t size() const { return chosen_.size(); }
   std::size_t candidates() const { return candidates_; }

@@ -1,6 +1,7 @@
 #include "vectors/suite/model_cases.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "fuzz/registry/generators.h"
@@ -64,6 +65,19 @@ std::optional<PendingCase> ModelCases::next() {
                        lanes};
   }
   return std::nullopt;
+}
+
+bool selects(const Selection& selection, const ModelLayers& model, std::size_t position) {
+  const Layer& layer = model.layers[position];
+  const auto is_its_op = [&](const OpDescriptor* op) { return op->name == layer.summary.op; };
+  const auto is_taken = [&](std::string_view name) {
+    return selection.takes(
+        text(layer.summary.op, "/", layer.type, "/layer-", position, "/", name, "-0"));
+  };
+  return (selection.ops.empty() || std::ranges::any_of(selection.ops, is_its_op)) &&
+         selection.takes_type(layer.type) &&
+         std::ranges::any_of(std::array{"seeded", "input", "ties", "bounds", "random", "extremes"},
+                             is_taken);
 }
 
 double ModelCases::share_done() const {

@@ -17,7 +17,6 @@ class ModelCases final : public CaseSource {
 
   std::optional<PendingCase> next() override;
   double share_done() const override;
-  const Selection& selection() const override { return selection_; }
 
  private:
   struct Entry {
@@ -36,5 +35,8 @@ class ModelCases final : public CaseSource {
   std::vector<Entry> entries_;
   std::size_t next_ = 0;
 };
+
+// Whether the selection asks for the layer, be it one that has no cases.
+bool selects(const Selection& selection, const ModelLayers& model, std::size_t position);
 
 }  // namespace assay

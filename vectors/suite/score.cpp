@@ -16,7 +16,7 @@ void Score::add(const Golden& golden) {
     return;
   }
   if (test.sweep) {
-    add(make_golden(lanes_of_sweep(test, 0, test.sweep->count), kDefaultProfile));
+    add(make_golden(lanes_of_sweep(test, 0, test.sweep->count), golden.profile));
     return;
   }
   ++cases_;

@@ -38,7 +38,6 @@ class SuiteCases final : public CaseSource {
 
   std::optional<PendingCase> next() override;
   double share_done() const override;
-  const Selection& selection() const override { return selection_; }
 
   // Before the selection's globs apply.
   std::size_t size() const { return size_; }

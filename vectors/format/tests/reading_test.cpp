@@ -25,7 +25,7 @@ std::string bits_of(const std::string& type, const std::string& value) {
 
 std::string error_of(const std::string& line) {
   try {
-    complete(parse_case(line), kDefaultProfile);
+    as_stored(parse_case(line), kDefaultProfile);
   } catch (const Error& error) {
     return error.what();
   }

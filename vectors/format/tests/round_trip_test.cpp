@@ -13,7 +13,7 @@ namespace {
 using nlohmann::json;
 
 Golden read_back(const std::string& line, OpCatalog ops) {
-  return complete(parse_case(line, ops), kDefaultProfile);
+  return as_stored(parse_case(line, ops), kDefaultProfile);
 }
 
 std::string rewritten_result(const json& result) {

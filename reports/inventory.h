@@ -1,0 +1,25 @@
+// The files that the report in a folder consists of, which the next report may replace.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace assay {
+
+inline constexpr const char* kInventoryName = ".assay-files";
+inline constexpr const char* kReportName = "report.json";
+inline constexpr const char* kRequirementsName = "require.jsonl";
+inline constexpr const char* kKnownListName = "known.jsonl";
+
+// By name, each file's SHA-256, or nothing where that was not recorded.
+using Inventory = std::map<std::string, std::string>;
+
+// A download often loses hidden files. The report itself then says which files are its own.
+Inventory read_inventory(const std::filesystem::path& folder);
+std::string inventory_lines(const Inventory& files);
+
+// Whether a name that a report gives leads to a file in its own folder.
+bool stays_inside(const std::string& name);
+
+}  // namespace assay
