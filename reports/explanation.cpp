@@ -1,6 +1,7 @@
 #include "reports/explanation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "conformance/cli/commands.h"
 #include "conformance/cli/proofs.h"

@@ -4,6 +4,7 @@
 // is idle, so something was lost. A greeting also says whether the board has started since the last
 // one was asked for, so a reset shows even if the greeting that announced it was lost.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,7 @@
 #include "conformance/runner/needs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

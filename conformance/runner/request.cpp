@@ -1,6 +1,7 @@
 #include "conformance/runner/request.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

@@ -1,5 +1,6 @@
 // MLIR 22 has no vector.extractelement, and gets its successor vector.extract.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "fuzz/mlir/ops.h"
 #include "fuzz/mlir/types.h"

@@ -1,6 +1,7 @@
 #include "fuzz/mlir/operation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "fuzz/mlir/types.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 

@@ -1,5 +1,6 @@
 // Cases as C arrays, with a runner on the part of the kit that calls kernels.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

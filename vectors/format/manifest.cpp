@@ -1,5 +1,8 @@
 #include "vectors/format/manifest.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "reference/core/error.h"
 #include "reference/core/text.h"
 #include "vectors/format/files.h"

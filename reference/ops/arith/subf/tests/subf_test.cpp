@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 #include <openssl/sha.h>
 #include <rapidcheck/gtest.h>
