@@ -17,6 +17,7 @@ option(ASSAY_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Xnnpack.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Ops.cmake)
 include(cmake/SharedSources.cmake)

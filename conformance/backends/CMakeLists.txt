@@ -14,8 +14,9 @@ assay_program(assay_backend_mlir_tensors libexec/assay/mlir-tensors FOLDERS mlir
 if(TARGET assay_opinions)
   assay_program(assay_backend_eigen libexec/assay/eigen FOLDERS eigen LINKS assay_kit assay_opinions)
 endif()
-if(TARGET dep::xnnpack AND TARGET dep::pthreadpool)
-  assay_program(assay_backend_xnnpack libexec/assay/xnnpack FOLDERS xnnpack LINKS assay_kit dep::xnnpack dep::pthreadpool)
+if(ASSAY_XNNPACK_API)
+  assay_library(assay_xnnpack FOLDERS xnnpack/${ASSAY_XNNPACK_API} LINKS assay_kit dep::xnnpack dep::pthreadpool)
+  assay_program(assay_backend_xnnpack libexec/assay/xnnpack FOLDERS xnnpack LINKS assay_xnnpack)
 endif()
 
 if(ASSAY_FIRMWARE)

@@ -27,10 +27,10 @@ target_link_libraries(assay_backend_simd PRIVATE assay_simd_kernels)
 set_target_properties(assay_backend_simd PROPERTIES OUTPUT_NAME simd
                                                     RUNTIME_OUTPUT_DIRECTORY ${ASSAY_TREE}/libexec/assay)
 
-if(ASSAY_FULL)
+if(ASSAY_FULL AND ASSAY_XNNPACK_API)
   assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS benchmarks
-                LINKS assay_simd_kernels assay_runner dep::benchmark dep::eigen dep::mpfr dep::xnnpack
-                      dep::pthreadpool Threads::Threads)
+                LINKS assay_simd_kernels assay_runner assay_xnnpack dep::benchmark dep::eigen dep::mpfr
+                      Threads::Threads)
   target_sources(assay_benchmarks PRIVATE ../xnnpack/layers.cpp)
   # The peer Eigen gets every instruction that our kernels may use. gcc 12 warns of its own AVX-512 headers.
   set(eigen_options -O3 -march=native -DNDEBUG $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

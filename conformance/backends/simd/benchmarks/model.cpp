@@ -1,6 +1,5 @@
 // The layers of a real model, one after another. Both sides are prepared before they are timed.
 #include <hwy/targets.h>
-#include <xnnpack.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -12,6 +11,7 @@
 #include "conformance/backends/simd/benchmarks/contest.h"
 #include "conformance/backends/simd/benchmarks/loopback.h"
 #include "conformance/backends/xnnpack/layers.h"
+#include "conformance/backends/xnnpack/library.h"
 #include "conformance/runner/request.h"
 #include "reference/core/error.h"
 #include "vectors/model/model_layers.h"
@@ -104,7 +104,7 @@ std::vector<Contest> model_contests() {
     return {};
   }
   try {
-    if (xnn_initialize(nullptr) != xnn_status_success) throw Error("XNNPACK does not start");
+    if (!xnnpack::initialize()) throw Error("XNNPACK does not start");
     std::vector<Step> steps;
     for (const Layer& layer : read_model({.file = file, .seed = 1}).layers)
       steps.push_back(step_of(layer));

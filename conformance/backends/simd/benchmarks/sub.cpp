@@ -1,5 +1,3 @@
-#include <xnnpack.h>
-
 #include <array>
 #include <bit>
 #include <cfloat>
@@ -9,17 +7,12 @@
 
 #include "conformance/backends/simd/benchmarks/contest.h"
 #include "conformance/backends/simd/ops/tfl/sub/parameters.h"
+#include "conformance/backends/xnnpack/library.h"
 
 namespace assay::simd {
 namespace {
 
 constexpr std::size_t kElements = 65536;
-
-void require(xnn_status status) {
-  if (status == xnn_status_success) return;
-  std::fprintf(stderr, "XNNPACK failed with status %d\n", static_cast<int>(status));
-  std::exit(2);
-}
 
 template <typename T>
 struct Buffers {
@@ -38,24 +31,21 @@ struct Buffers {
                                               random_buffer(kElements * sizeof(T))};
 };
 
-std::function<void()> running(xnn_operator_t op) {
-  return [owned = std::shared_ptr<xnn_operator>(op, xnn_delete_operator)] {
-    require(xnn_run_operator(owned.get(), nullptr));
+template <typename T>
+std::function<void()> running(const xnnpack::Binary& binary, const Buffers<T>& buffers) {
+  return [buffers, kernel = xnnpack::binary_kernel(binary)] {
+    kernel({buffers.a(), buffers.b(), buffers.y()});
   };
 }
 
 Contest i8_contest(const std::string& name, double target, Affine a, Affine b, Affine y) {
   const Buffers<std::int8_t> buffers;
-  const auto zero = [](Affine affine) { return static_cast<std::int8_t>(affine.zero); };
-  xnn_operator_t op = nullptr;
-  require(xnn_create_subtract_nd_qs8(zero(a), a.scale, zero(b), b.scale, zero(y), y.scale, INT8_MIN,
-                                     INT8_MAX, 0, &op));
-  require(xnn_setup_subtract_nd_qs8(op, 1, &kElements, 1, &kElements, buffers.a(), buffers.b(),
-                                    buffers.y(), nullptr));
+  const auto scale = [](Affine affine) { return xnnpack::Scale{affine.scale, affine.zero}; };
+  const xnnpack::Binary theirs{xnnpack::Binary::Kind::subtract_i8, {{kElements}, scale(a)}, {{kElements}, scale(b)}, kElements, scale(y)};
   const QuantizedSub params = derive_parameters({a, b, y, INT8_MIN, INT8_MAX}).params;
   return {
       "sub/i8/" + name, "XNNPACK", target, kElements, [=] { sub_i8(buffers.operands(), params); },
-      running(op)};
+      running(theirs, buffers)};
 }
 
 Contest f32_contest() {
@@ -64,22 +54,22 @@ Contest f32_contest() {
     for (float& value : std::span(operand, kElements))
       value = static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-28F;
   }
-  xnn_operator_t op = nullptr;
-  require(xnn_create_subtract_nd_f32(-FLT_MAX, FLT_MAX, 0, &op));
-  require(xnn_setup_subtract_nd_f32(op, 1, &kElements, 1, &kElements, buffers.a(), buffers.b(),
-                                    buffers.y(), nullptr));
+  const xnnpack::Binary theirs{xnnpack::Binary::Kind::subtract_f32, {{kElements}}, {{kElements}}, kElements, {}, {-FLT_MAX, FLT_MAX}};
   return {"sub/f32",
           "XNNPACK",
           0.95,
           kElements,
           [=] { sub_f32(buffers.operands(), -FLT_MAX, FLT_MAX); },
-          running(op)};
+          running(theirs, buffers)};
 }
 
 }  // namespace
 
 std::vector<Contest> sub_contests() {
-  require(xnn_initialize(nullptr));
+  if (!xnnpack::initialize()) {
+    std::fputs("this processor lacks what XNNPACK needs\n", stderr);
+    std::exit(2);
+  }
   return {i8_contest("model-scales", 0.7, {0.0235294F, -128}, {0.0391726F, 4}, {0.0517389F, -33}),
           i8_contest("model-scales-fine-output", 0.7, {0.1043512F, 11}, {0.0872231F, -9},
                      {0.0361908F, 2}),
