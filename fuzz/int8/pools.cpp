@@ -191,6 +191,12 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
+int pool_version(const Case& written) {
+  const ElementType x = written.inputs[0]->type();
+  if (x == kI16 && written.outputs[0].type == kI16) return 3;
+  return x == kI8 ? 2 : 1;
+}
+
 }  // namespace
 
 OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)(Random& random)) {
@@ -202,7 +208,8 @@ OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)
           .builtin = {{.code = code,
                        .options_type = 5,
                        .options = {"padding", "stride_w", "stride_h", "filter_w", "filter_h",
-                                   "activation"}}},
+                                   "activation"},
+                       .version = pool_version}},
           .aim = aim,
           .around_lane = around_lane};
 }

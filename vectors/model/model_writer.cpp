@@ -125,7 +125,8 @@ class ModelBuilder {
     const std::vector graphs{file::CreateGraphDirect(out_, &tensors_, &wiring.inputs,
                                                      &wiring.outputs, &operators, "main")};
     const std::vector kinds{file::CreateOperatorKind(
-        out_, static_cast<std::int8_t>(std::min<int>(builtin.code, INT8_MAX)), builtin.code)};
+        out_, static_cast<std::int8_t>(std::min<int>(builtin.code, INT8_MAX)),
+        builtin.version ? builtin.version(test) : 1, builtin.code)};
     out_.Finish(
         file::CreateModelDirect(out_, format.version, &kinds, &graphs, test.id.c_str(), &buffers_),
         format.identifier);
@@ -168,6 +169,7 @@ std::string write_model(const Golden& golden, const ModelFormat& format) {
   if (builtin.complete) builtin.complete(test);
   // Runtimes take an optional input that is left out more readily than one that is -1.
   while (!test.inputs.back()) test.inputs.pop_back();
+  test.outputs = outputs_of(golden);
   ModelBuilder model;
   ModelBuilder::Wiring wiring;
   for (std::size_t i = 0; i < test.inputs.size(); ++i) {
@@ -183,7 +185,7 @@ std::string write_model(const Golden& golden, const ModelFormat& format) {
   for (const std::string_view name : builtin.constant_inputs)
     wiring.operands.push_back(
         model.add_constant(name, as_tensor(test.attributes.get<Integers>(name))));
-  for (const OutputDeclaration& y : outputs_of(golden))
+  for (const OutputDeclaration& y : test.outputs)
     wiring.outputs.push_back(model.add_variable(text("output", wiring.outputs.size()), y));
   return model.finish(test, builtin, wiring, format);
 }

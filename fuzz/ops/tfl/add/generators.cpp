@@ -72,6 +72,14 @@ Families families() {
   return all;
 }
 
+int model_version(const Case& written) {
+  const Tensor& x = *written.inputs[0];
+  if (x.type().name() == "f16") return 6;
+  if (x.type() == kI16 && !x.quantization) return 5;
+  if (x.type() == kI64) return 4;
+  return x.type() == kI8 ? 2 : 1;
+}
+
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
@@ -88,7 +96,10 @@ OpGenerators generators() {
           .arbitrary = arbitrary_of<descriptor>,
           .predicates = departures(),
           .reductions = binary_reductions,
-          .builtin = {{.code = 0, .options_type = 11, .options = {"activation"}}},
+          .builtin = {{.code = 0,
+                       .options_type = 11,
+                       .options = {"activation"},
+                       .version = model_version}},
           .aim = [](Random& random, Aim aim, Case& valid) {
             aim_by_trial(random, aim, valid, rescalings);
           }};

@@ -48,6 +48,16 @@ TraitSet of_case(const Case& valid) {
   return traits_of_convolution(kSum, valid, layer.groups() > 1);
 }
 
+int model_version(const Case& written) {
+  const Tensor& x = *written.inputs[0];
+  const Tensor* w = input_at(written, 1);
+  if (w && x.rank() == 4 && w->rank() == 4 && x.shape()[3] != w->shape()[3]) return 6;
+  if (has_types(written, kI16, kI16, kI16)) return 4;
+  if (has_types(written, kI8, kI8, kI8)) return 3;
+  if (has_types(written, kF32, kI8, kF32)) return has_scales_along(*written.inputs[1], 0) ? 5 : 2;
+  return 1;
+}
+
 }  // namespace
 
 OpGenerators generators() {
@@ -59,7 +69,8 @@ OpGenerators generators() {
                                              .options_type = 1,
                                              .options = {"padding", "stride_w", "stride_h",
                                                          "activation", "dilation_w", "dilation_h"},
-                                             .default_to_one = {"dilation_w", "dilation_h"}}}});
+                                             .default_to_one = {"dilation_w", "dilation_h"},
+                                             .version = model_version}}});
 }
 
 Traits traits() {

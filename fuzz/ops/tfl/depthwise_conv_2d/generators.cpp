@@ -54,6 +54,16 @@ TraitSet of_case(const Case& valid) {
   return traits_of_convolution(kSum, valid, layer.output_channels > layer.input_channels);
 }
 
+int model_version(const Case& written) {
+  if (has_types(written, kI16, kI16, kI16)) return 5;
+  if (has_types(written, kF32, kI8, kF32)) return has_scales_along(*written.inputs[1], 3) ? 6 : 4;
+  if (has_types(written, kI8, kI8, kI8)) return 3;
+  const auto is_dilated = [&](const char* name) {
+    return written.attributes.get<std::int64_t>(name) != 1;
+  };
+  return is_dilated("dilation_h") || is_dilated("dilation_w") ? 2 : 1;
+}
+
 }  // namespace
 
 OpGenerators generators() {
@@ -66,7 +76,8 @@ OpGenerators generators() {
                     .options_type = 2,
                     .options = {"padding", "stride_w", "stride_h", "depth_multiplier", "activation",
                                 "dilation_w", "dilation_h"},
-                    .default_to_one = {"dilation_w", "dilation_h"}}}});
+                    .default_to_one = {"dilation_w", "dilation_h"},
+                    .version = model_version}}});
 }
 
 Traits traits() {

@@ -67,13 +67,20 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
+int model_version(const Case& written) {
+  const Tensor& x = *written.inputs[0];
+  if (x.type() == kI16 || x.type().name() == "f16") return 3;
+  if (x.type() != kI8) return 1;
+  return x.quantization && x.quantization->scales.size() > 1 ? 5 : 2;
+}
+
 }  // namespace
 
 OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
-          .builtin = {{.code = 6, .options_type = 0, .options = {}}}};
+          .builtin = {{.code = 6, .options_type = 0, .options = {}, .version = model_version}}};
 }
 
 Traits traits() {

@@ -67,15 +67,26 @@ TraitSet of_case(const Case& valid) {
              << kSumTraits;
 }
 
+int model_version(const Case& written) {
+  const bool is_hybrid = has_types(written, kF32, kI8, kF32);
+  if (is_hybrid && has_scales_along(*written.inputs[1], 0)) return 12;
+  if (has_types(written, kI16, kI16, kI16)) return 7;
+  if (written.inputs.size() == 2) return 6;
+  if (written.attributes.get<bool>("keep_num_dims")) return 5;
+  if (has_types(written, kI8, kI8, kI8)) return 4;
+  return is_hybrid ? 3 : 1;
+}
+
 }  // namespace
 
 OpGenerators generators() {
-  return with_sum_hooks<kKind>(
-      {.op = &descriptor(),
-       .families = families(),
-       .arbitrary = arbitrary_of<descriptor>,
-       .builtin = {
-           {.code = 9, .options_type = 8, .options = {"activation", "", "keep_num_dims"}}}});
+  return with_sum_hooks<kKind>({.op = &descriptor(),
+                                .families = families(),
+                                .arbitrary = arbitrary_of<descriptor>,
+                                .builtin = {{.code = 9,
+                                             .options_type = 8,
+                                             .options = {"activation", "", "keep_num_dims"},
+                                             .version = model_version}}});
 }
 
 Traits traits() {

@@ -183,6 +183,21 @@ bool wraps_in_16_bits(const Case& valid, std::size_t lane, Bits got) {
          kI8.integer(got) == stage.activate(static_cast<std::int16_t>(narrow), nullptr);
 }
 
+int model_version(const Case& written) {
+  const Tensor& a = *written.inputs[0];
+  const Tensor* b = input_at(written, 1);
+  if (a.type().name() == "f16") return 8;
+  const bool is_quantized = a.quantization || (b && b->quantization);
+  if ((a.type() == kI16 && !is_quantized) || a.type().name() == "ui32") return 7;
+  if (a.type() == kI64) return 5;
+  if (a.type() == kI16) return 4;
+  const auto& y = written.outputs[0].quantization;
+  if (a.quantization && b && b->quantization && y && y->scales[0] != 0 &&
+      a.quantization->scales[0] * b->quantization->scales[0] / y->scales[0] >= 1)
+    return 3;
+  return a.type() == kI8 ? 2 : 1;
+}
+
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
@@ -204,7 +219,10 @@ OpGenerators generators() {
                meeting_bounds(),
                constant_rank()},
           .reductions = binary_reductions,
-          .builtin = {{.code = 18, .options_type = 21, .options = {"activation"}}},
+          .builtin = {{.code = 18,
+                       .options_type = 21,
+                       .options = {"activation"},
+                       .version = model_version}},
           .aim = [](Random& random, Aim aim, Case& valid) {
             aim_by_trial(random, aim, valid, rescalings);
           }};

@@ -185,6 +185,12 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
+int model_version(const Case& written) {
+  const OutputDeclaration& y = written.outputs[0];
+  if (y.quantization && y.quantization->scales.size() > 1) return 3;
+  return y.type == kI16 ? 2 : 1;
+}
+
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
@@ -199,7 +205,7 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
-          .builtin = {{.code = 114, .options_type = 0, .options = {}}},
+          .builtin = {{.code = 114, .options_type = 0, .options = {}, .version = model_version}},
           .aim = aim};
 }
 

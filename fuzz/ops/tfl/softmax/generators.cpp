@@ -191,15 +191,23 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
+int model_version(const Case& written) {
+  const ElementType x = written.inputs[0]->type();
+  if (x.name() == "f16") return 4;
+  if (x == kI16) return 3;
+  return x == kI8 ? 2 : 1;
+}
+
 }  // namespace
 
 OpGenerators generators() {
-  return {.op = &descriptor(),
-          .families = families(),
-          .arbitrary = arbitrary_of<descriptor>,
-          .builtin = {{.code = 25, .options_type = 9, .options = {"beta"}}},
-          .aim = aim,
-          .around_lane = around_lane};
+  return {
+      .op = &descriptor(),
+      .families = families(),
+      .arbitrary = arbitrary_of<descriptor>,
+      .builtin = {{.code = 25, .options_type = 9, .options = {"beta"}, .version = model_version}},
+      .aim = aim,
+      .around_lane = around_lane};
 }
 
 Traits traits() {

@@ -66,6 +66,17 @@ Case arbitrary(Random& random) {
   });
 }
 
+int model_version(const Case& written) {
+  const Tensor& a = *written.inputs[0];
+  const Tensor* b = input_at(written, 1);
+  if (a.type() == kI16 && written.outputs[0].type == kI16 &&
+      !written.attributes.get<bool>("pot_scale_int16"))
+    return 5;
+  if (a.type() == kI64) return 4;
+  if (b && a.shape() != b->shape() && std::max(a.rank(), b->rank()) > 4) return 3;
+  return a.type() == kI8 ? 2 : 1;
+}
+
 }  // namespace
 
 Families all_families() {
@@ -83,7 +94,8 @@ OpGenerators generators() {
           .builtin = {{.code = 41,
                        .options_type = 28,
                        .options = {"activation", "pot_scale_int16"},
-                       .default_to_one = {"pot_scale_int16"}}},
+                       .default_to_one = {"pot_scale_int16"},
+                       .version = model_version}},
           .aim = aim};
 }
 
