@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "conformance/runner/judge.h"
+#include "vectors/format/tensor_json.h"
 
 namespace assay {
 
@@ -21,7 +22,16 @@ Verdict ResultsFile::judge(Golden golden) {
   }
   if (!found) return Verdict::failed(std::move(golden), {FailureKind::missing, "no result"});
   reader_.seek(found.mapped());
-  return assay::judge(std::move(golden), read_answer(reader_.next().value()));
+  const Json line = reader_.next().value();
+  const Answer answer = read_answer(line);
+  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (const auto outputs = line.find("outputs"); outputs && expected) {
+    std::size_t position = 0;
+    outputs->for_each("\"outputs\"", [&](Json output) {
+      if (position < expected->size()) require_bits_of_nans(output, (*expected)[position++]);
+    });
+  }
+  return assay::judge(std::move(golden), answer);
 }
 
 }  // namespace assay

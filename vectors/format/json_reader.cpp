@@ -2,63 +2,34 @@
 
 #include <fmt/format.h>
 
-#include <iterator>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "reference/core/error.h"
+#include "reference/core/spelling.h"
 #include "vectors/format/files.h"
+#include "vectors/format/json_cursor.h"
 
 namespace assay {
 namespace {
 
-constexpr int kEnd = std::char_traits<char>::eof();
-
-bool is_space(int c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
-
-// Feeds the parser and keeps count of where it is.
-struct Cursor {
-  int peek() const { return bytes->sgetc(); }
-
-  void advance() {
-    const int c = bytes->sbumpc();
-    ++position->offset;
-    if (c == '\n') ++position->line;
-    if (!is_space(c)) token_line = position->line;
-  }
-
-  std::streambuf* bytes;
-  JsonReader::Position* position;
-  std::uint32_t token_line = 0;
-  std::size_t most_bytes = 0;
-  std::uint64_t last_offset = 0;  // where the size limit cuts the input off
-};
-
-struct CursorIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = char;
-
-  char operator*() const { return static_cast<char>(cursor->peek()); }
-  CursorIterator& operator++() {
-    cursor->advance();
-    return *this;
-  }
-  // Only ever compared with the end.
-  bool operator==(const CursorIterator& /*end*/) const {
-    return cursor->peek() == kEnd || cursor->position->offset == cursor->last_offset;
-  }
-
-  Cursor* cursor;
-};
+// For a word that a program prints, and JSON does not have.
+std::string advice_on(std::string_view word) {
+  const auto is_among = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](auto one) { return same_letters(word, one); });
+  };
+  if (is_among({"nan", "inf", "infinity"})) return "write NaN, Infinity or -Infinity";
+  if (is_among({"'", "True", "False", "None", "np", "array"}))
+    return "in Python, write it with json.dumps, and an array as x.ravel().tolist()";
+  return "";
+}
 
 // The parser's events, under the names that it calls.
 class TreeBuilder {
  public:
-  TreeBuilder(JsonTree& tree, const Cursor& cursor)
-      : tree_(tree), cursor_(cursor), first_line_(cursor.position->line) {}
+  TreeBuilder(JsonTree& tree, JsonCursor& cursor, std::size_t most_bytes)
+      : tree_(tree), cursor_(cursor), most_bytes_(most_bytes), first_line_(cursor.line()) {}
 
   bool null() { return add(JsonKind::null, 0); }
   bool boolean(bool value) { return add(JsonKind::boolean, value ? 1 : 0); }
@@ -67,7 +38,12 @@ class TreeBuilder {
     return add(JsonKind::negative, 0 - static_cast<std::uint64_t>(value));
   }
   bool number_float(double /*rounded*/, const std::string& text) {
-    return add_text(JsonKind::number, text);
+    const std::string word = cursor_.take_word();
+    if (word.empty()) return add_text(JsonKind::number, text);
+    if (text == JsonCursor::kStandIn) return add_text(JsonKind::number, word);
+    if (word != "Infinity" || text != fmt::format("-{}", JsonCursor::kStandIn))
+      fail(fmt::format("not valid JSON in UTF-8: {}", advice_on(word)));
+    return add_text(JsonKind::number, "-Infinity");
   }
   bool string(const std::string& text) { return add_text(JsonKind::string, text); }
   bool key(const std::string& text) { return string(text); }
@@ -80,28 +56,39 @@ class TreeBuilder {
   bool parse_error(std::size_t /*offset*/, const std::string& token,
                    const nlohmann::json::exception& error) const {
     constexpr int kNumberOverflow = 406;
-    if (cursor_.position->offset == cursor_.last_offset) {
-      fail(fmt::format("one object is past the limit of {} MiB of text", cursor_.most_bytes >> 20));
+    if (cursor_.is_cut_off()) {
+      fail(fmt::format("one object is past the limit of {} MiB of text", most_bytes_ >> 20));
     }
     if (error.id == kNumberOverflow) {
       fail(fmt::format("write {:.40} as a string: it is too large for a JSON number", token));
     }
     // The library's own prefix counts lines from the start of this object.
     const std::string_view what = error.what();
-    fail(fmt::format("not valid JSON in UTF-8: {:.160}", what.substr(what.find(" - ") + 3)));
+    const std::string advice = advice_on(word_at_end_of(token));
+    fail(fmt::format("not valid JSON in UTF-8: {:.160}{}{}", what.substr(what.find(" - ") + 3),
+                     advice.empty() ? "" : "; ", advice));
   }
 
  private:
+  // The parser stops at the first letter that it cannot take.
+  std::string word_at_end_of(const std::string& token) const {
+    if (token.ends_with('\'')) return "'";
+    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+    const auto start = std::find_if_not(token.rbegin(), token.rend(), is_letter).base();
+    return std::string(start, token.end()) + cursor_.rest_of_word();
+  }
+
   [[noreturn]] void fail(std::string_view message) const {
-    const bool spans_lines = cursor_.token_line != first_line_;
+    const bool spans_lines = cursor_.token_line() != first_line_;
     throw Error(fmt::format(
-        "{}:{}: {}{}", tree_.file, cursor_.token_line, message,
+        "{}:{}: {}{}", tree_.file, cursor_.token_line(), message,
         spans_lines ? fmt::format(" (in the object that starts at line {})", first_line_) : ""));
   }
 
   bool add(JsonKind kind, std::uint64_t payload) {
     if (!open_.empty()) ++tree_.nodes[open_.back()].payload;
-    tree_.nodes.push_back({payload, cursor_.token_line, 0, static_cast<std::uint32_t>(kind) & 0xf});
+    tree_.nodes.push_back(
+        {payload, cursor_.token_line(), 0, static_cast<std::uint32_t>(kind) & 0xf});
     end_here(tree_.nodes.back());
     return true;
   }
@@ -130,22 +117,11 @@ class TreeBuilder {
   void end_here(JsonTree::Node& node) const { node.end = tree_.nodes.size() & 0xfffffff; }
 
   JsonTree& tree_;
-  const Cursor& cursor_;
+  JsonCursor& cursor_;
+  std::size_t most_bytes_;
   std::uint32_t first_line_;
   std::vector<std::size_t> open_;
 };
-
-void skip_to_object(Cursor& cursor) {
-  const auto skip_spaces = [&] {
-    while (is_space(cursor.peek())) cursor.advance();
-  };
-  skip_spaces();
-  for (const int byte_order_mark : {0xef, 0xbb, 0xbf}) {
-    if (cursor.peek() != byte_order_mark) break;
-    cursor.advance();
-  }
-  skip_spaces();
-}
 
 }  // namespace
 
@@ -161,21 +137,20 @@ JsonReader::JsonReader(std::unique_ptr<std::istream> input, std::string name)
     : input_(std::move(input)), tree_{std::move(name), {}, {}} {}
 
 std::optional<Json> JsonReader::next(std::size_t most_bytes) {
-  Cursor cursor{input_->rdbuf(), &position_};
-  skip_to_object(cursor);
+  JsonCursor cursor(*input_->rdbuf(), position_);
+  const int first = cursor.skip_to_value();
   limit_file_size(tree_.file, position_.offset, most_file_bytes_);  // a pipe has no size to ask for
-  if (cursor.peek() == kEnd) return std::nullopt;
-  if (cursor.peek() != '{') {
+  if (first == JsonCursor::kEnd) return std::nullopt;
+  if (first != '{') {
     throw Error(
         fmt::format("{}:{}: expected \"{{\": this should be JSON objects in UTF-8, one a line",
                     tree_.file, position_.line));
   }
-  cursor.most_bytes = most_bytes;
-  cursor.last_offset = position_.offset + most_bytes;
+  cursor.cut_off_after(most_bytes);
   tree_.nodes.clear();
   tree_.texts.clear();
-  TreeBuilder builder(tree_, cursor);
-  nlohmann::json::sax_parse(CursorIterator{&cursor}, CursorIterator{&cursor}, &builder,
+  TreeBuilder builder(tree_, cursor, most_bytes);
+  nlohmann::json::sax_parse(JsonCursor::Iterator{&cursor}, JsonCursor::Iterator{&cursor}, &builder,
                             nlohmann::json::input_format_t::json, /*strict=*/false);
   return Json(tree_, 0);
 }

@@ -24,7 +24,7 @@ enum class JsonKind : std::uint8_t {
   boolean,
   natural,   // an integer without a sign that fits 64 bits
   negative,  // an integer with a minus that fits 64 bits
-  number,    // any other, kept as text
+  number,    // any other, kept as text; also NaN, Infinity and -Infinity
   string,
   array,
   object,

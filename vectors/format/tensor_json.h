@@ -12,6 +12,8 @@ inline constexpr std::size_t kMaxTensorsInAList = 1024;
 
 Tensor read_tensor(Json json);
 ExpectedTensor read_expected_tensor(Json json);
+// Throws Error if a result has Python's bare NaN where only some NaNs are right.
+void require_bits_of_nans(Json json, const ExpectedTensor& expected);
 OutputDeclaration read_declaration(Json json);
 float read_float32(Json json, std::string_view what);
 

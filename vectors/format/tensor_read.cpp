@@ -66,8 +66,12 @@ std::optional<Quantization> read_quantization(Json json) {
 }
 
 bool is_word(Json json, std::string_view word) {
-  return json.is(JsonKind::string) && same_letters(json.string("a lane"), word);
+  return (json.is(JsonKind::string) || json.is(JsonKind::number)) &&
+         same_letters(json.number_text("a lane"), word);
 }
+
+constexpr std::string_view kOneFlatList =
+    "the values are one flat list: in NumPy, x.ravel().tolist()";
 
 // Reads the lanes of one tensor from whichever of "values" and "bits" it has.
 class LaneReader {
@@ -76,6 +80,7 @@ class LaneReader {
       : type_(type), as_bits_(as_bits), what_("a lane of " + type.name()) {}
 
   Bits exact(Json lane) const {
+    if (lane.is(JsonKind::array)) lane.fail(text(what_, " is a list, but ", kOneFlatList));
     if (type_.is_float() && (!as_bits_ || is_word(lane, "nan"))) return float_value(lane);
     return as_bits_ ? bits(lane) : integer_value(lane);
   }
@@ -93,10 +98,23 @@ class LaneReader {
 
  private:
   Bits float_value(Json lane) const {
-    const std::optional<Bits> code = parse_float(lane.number_text(what_), type_.format());
-    if (!code)
-      lane.fail_wanting(what_, "a number that the type holds (bit patterns go in \"bits\")");
-    return *code;
+    if (lane.is(JsonKind::null)) {
+      lane.fail(text(what_,
+                     " is null, which some libraries write for both NaN and infinity: write ",
+                     R"("nan", "inf" or "-inf", or give "bits")"));
+    }
+    const std::string number = lane.number_text(what_);
+    if (const std::optional<Bits> code = parse_float(number, type_.format())) return *code;
+    lane.fail_wanting(what_, text("a number that the type holds (", hint_on(number), ")"));
+  }
+
+  std::string hint_on(const std::string& number) const {
+    const std::optional<Bits> single = parse_float(number, kSingle);
+    if (!single) return "bit patterns go in \"bits\"";
+    if (kSingle.is_nan(*single)) return "it has no NaN";
+    if (!type_.format().infinity() && (*single & ~kSingle.sign_mask()) == kSingle.infinity())
+      return "it has no infinity";
+    return "this is outside its range";
   }
 
   Bits integer_value(Json lane) const {
@@ -146,10 +164,14 @@ Unfilled read_all_but_lanes(Json json) {
   const auto bits = json.find("bits");
   if (bits && json.find("values")) json.fail(R"(give "values" or "bits", not both)");
   const Json lanes = bits ? *bits : json.at("values");
+  if (!lanes.is(JsonKind::array)) lanes.fail(kOneFlatList);
   // Checked before anything is allocated, since a shape can lie.
   const std::size_t given = lanes.size(bits ? "\"bits\"" : "\"values\"");
   if (given != element_count(shape)) {
-    lanes.fail(text("shape ", shape, " does not match the ", given, " values given"));
+    bool is_nested = false;
+    lanes.for_each("lanes", [&](Json lane) { is_nested |= lane.is(JsonKind::array); });
+    lanes.fail(text("shape ", shape, " does not match the ", given, " values given",
+                    is_nested ? text("; ", kOneFlatList) : ""));
   }
   const std::optional<Quantization> quantization = read_quantization(json);
   const auto constant = json.find("constant");
@@ -195,6 +217,25 @@ ExpectedTensor read_expected_tensor(Json json) {
   ExpectedTensor expected(std::move(read.tensor));
   for (Freedom& freedom : freedoms) expected.allow(std::move(freedom));
   return expected;
+}
+
+void require_bits_of_nans(Json json, const ExpectedTensor& expected) {
+  const ElementType type = expected.tensor().type();
+  if (!type.is_float()) return;
+  const Unfilled read = read_all_but_lanes(json);
+  if (read.tensor.type() != type || read.tensor.shape() != expected.tensor().shape()) return;
+  std::size_t position = 0;
+  read.lanes.for_each("lanes", [&](Json lane) {
+    if (lane.is(JsonKind::number) && is_word(lane, "nan") &&
+        type.format().is_nan(expected.tensor().bits(position)) &&
+        !expected.allows(position, read.reader.exact(lane))) {
+      lane.fail(
+          text("element ", position, " must be ", expected.describe_lane(position),
+               R"(, and NaN does not say which NaN it is. Give "bits" in place of "values": )",
+               "in NumPy, [hex(n) for n in x.view(f\"u{x.itemsize}\").flat]"));
+    }
+    ++position;
+  });
 }
 
 OutputDeclaration read_declaration(Json json) {
