@@ -1,15 +1,16 @@
 #include "conformance/runner/serial.h"
 
+#include <asm/termbits.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/file.h>
-#include <termios.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <cstdlib>
 #include <thread>
 #include <utility>
 
@@ -24,16 +25,31 @@ namespace {
 
 using namespace std::chrono_literals;
 
-speed_t speed_of(int baud) {
-  static const std::map<int, speed_t> speeds{
-      {9600, B9600},       {19200, B19200},     {38400, B38400},     {57600, B57600},
-      {115200, B115200},   {230400, B230400},   {460800, B460800},   {500000, B500000},
-      {921600, B921600},   {1000000, B1000000}, {1500000, B1500000}, {2000000, B2000000},
-      {3000000, B3000000}, {4000000, B4000000}};
-  if (const auto found = speeds.find(baud); found != speeds.end()) return found->second;
-  std::string known;
-  for (const auto& [rate, speed] : speeds) known += fmt::format(" {}", rate);
-  throw Error(fmt::format("--baud {} is none of{}", baud, known));
+// Both ends of a line sample in the middle of a bit, so together they may be off by about 4%.
+bool is_near(std::int64_t rate, std::int64_t wanted) {
+  return std::abs(rate - wanted) * 50 <= wanted;
+}
+
+// By the kernel's termios2, since the C library's termios knows only a list of rates.
+void set_up_line(int device, const SerialOptions& options) {
+  termios2 mode{};
+  if (ioctl(device, TCGETS2, &mode) != 0) throw Error(options.device + ": is no serial device");
+  if (flock(device, LOCK_EX | LOCK_NB) != 0)
+    throw Error(options.device + ": is in use by another program");
+  mode.c_iflag = mode.c_oflag = mode.c_lflag = 0;
+  // Without HUPCL, as dropping DTR on close would reset many boards.
+  mode.c_cflag = CS8 | CLOCAL | CREAD | BOTHER;
+  mode.c_ispeed = mode.c_ospeed = options.baud;
+  mode.c_cc[VMIN] = 1;
+  mode.c_cc[VTIME] = 0;
+  if (ioctl(device, TCSETS2, &mode) != 0 || ioctl(device, TCGETS2, &mode) != 0)
+    fail_on_file(options.device, fmt::format("set --baud {} on", options.baud));
+  // A driver that cannot make a rate takes another, and reports no error.
+  if (!is_near(mode.c_ospeed, options.baud)) {
+    throw Error(fmt::format("{}: cannot run at --baud {}; its driver chose {}", options.device,
+                            options.baud, mode.c_ospeed));
+  }
+  ioctl(device, TCFLSH, TCIFLUSH);
 }
 
 class Serial final : public Channel {
@@ -81,21 +97,9 @@ class Serial final : public Channel {
   static constexpr auto kPatience = 10ms;
 
   bool open_device() {
-    const speed_t speed = speed_of(options_.baud);
     device_.reset(open(options_.device.c_str(), O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
     if (device_.get() < 0) return false;
-    termios mode{};
-    if (tcgetattr(device_.get(), &mode) != 0)
-      throw Error(options_.device + ": is no serial device");
-    if (flock(device_.get(), LOCK_EX | LOCK_NB) != 0)
-      throw Error(options_.device + ": is in use by another program");
-    cfmakeraw(&mode);
-    cfsetspeed(&mode, speed);
-    mode.c_iflag &= ~(IXOFF | IXANY);
-    // Dropping DTR on close would reset many boards.
-    mode.c_cflag = (mode.c_cflag | CLOCAL | CREAD) & ~(CRTSCTS | CSTOPB | HUPCL);
-    if (tcsetattr(device_.get(), TCSANOW, &mode) != 0) fail_on_file(options_.device, "configure");
-    tcflush(device_.get(), TCIFLUSH);
+    set_up_line(device_.get(), options_);
     return true;
   }
 
@@ -107,6 +111,10 @@ class Serial final : public Channel {
 }  // namespace
 
 std::unique_ptr<Channel> open_serial(const SerialOptions& options) {
+  if (options.baud < SerialOptions::kLeastBaud || options.baud > SerialOptions::kMostBaud) {
+    throw Error(fmt::format("--baud must be from {} to {}, not {}", SerialOptions::kLeastBaud,
+                            SerialOptions::kMostBaud, options.baud));
+  }
   return std::make_unique<Serial>(options);
 }
 

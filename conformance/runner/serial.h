@@ -9,6 +9,8 @@ namespace assay {
 
 struct SerialOptions {
   static constexpr int kDefaultBaud = 115200;
+  static constexpr int kLeastBaud = 9600;
+  static constexpr int kMostBaud = 4000000;
 
   std::string device;
   int baud = kDefaultBaud;

@@ -1,7 +1,9 @@
 """serial:DEVICE, through a pty to an emulated UART."""
 
+import fcntl
 import os
 import re
+import struct
 
 import pytest
 from harness import assay, report_of, row_case, write_lines
@@ -10,6 +12,7 @@ from serial_line import RESET_BUTTON, SerialLine
 
 SOME = ("--filter", "tfl.sub/i8/unit-ties/*", "--filter", "tfl.sub/i8/output-shift-ties/?")
 SENT_AGAIN = "were sent again after a fault of the link"
+TCGETS2 = 0x802C542A
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +34,14 @@ def some_rows(*lengths):
 def test_the_other_uarts(target):
     with SerialLine(firmware("project", target, "-DASSAY_LINK=uart"), target) as line:
         assay("run", "--backend", line.backend, *SOME, "--baud", 921600)
+
+
+@pytest.mark.parametrize("baud", [9600, 74880, 250000, 3999999, 4000000])
+def test_any_rate_in_the_range_reaches_the_device(right, baud):
+    with SerialLine(right) as line:
+        assay("run", "--backend", line.backend, *SOME, "--baud", baud)
+        mode = fcntl.ioctl(line.slave, TCGETS2, bytes(44))
+    assert struct.unpack("36x2I", mode) == (baud, baud)
 
 
 def test_log_lines_and_rewritten_newlines_cost_nothing(right):
@@ -102,7 +113,8 @@ def test_what_is_no_board_is_named():
     for flags, message in [
         (("serial:nothing",), "No such file"),
         ((f"serial:{write_lines('plain', [])}",), "is no serial device"),
-        ((f"serial:{os.ttyname(slave)}", "--baud", 12345), "is none of 9600"),
+        ((f"serial:{os.ttyname(slave)}", "--baud", 9599), "from 9600 to 4000000"),
+        ((f"serial:{os.ttyname(slave)}", "--baud", 4000001), "from 9600 to 4000000"),
         ((f"serial:{os.ttyname(slave)}", "--jobs", 2), "takes one job"),
         (("simd", "--baud", 9600), "are for serial:DEVICE"),
     ]:
