@@ -15,6 +15,14 @@ from harness import BUILD, ROOT, write_lines
 EXAMPLES = ROOT / "conformance/examples"
 RIGHT = (EXAMPLES / "my_sub.c").read_text()
 TIES_UP = re.sub(r"high < 0 \? .* : ", "", RIGHT)
+# The first major version of each whose action.yml says node24. GitHub's runners have no older Node.
+ON_NODE_24 = {
+    "actions/checkout": 5,
+    "actions/upload-artifact": 6,
+    "actions/download-artifact": 7,
+    "actions/cache/save": 5,
+    "actions/cache/restore": 5,
+}
 
 
 class Repository:
@@ -37,14 +45,14 @@ class Repository:
     def require(self, cases):
         write_lines(self.files / "require.jsonl", [{"op": "tfl.sub", "type": "i8", "cases": cases}])
 
-    def run(self, name, lost_shard=None):
+    def run(self, name, lost_shard=None, shards=None):
         """Whether the merge passed."""
         workflow = yaml.safe_load((EXAMPLES / "github" / name).read_text())
         self.run_id += 1
         self.artifacts = Path(tempfile.mkdtemp(dir=".")).resolve()
         self.summary = self.artifacts / "step-summary"
         shard, merge = workflow["jobs"]["shard"], workflow["jobs"]["merge"]
-        numbers = shard["strategy"]["matrix"]["shard"]
+        numbers = shards or shard["strategy"]["matrix"]["shard"]
         context = {"github.run_id": self.run_id, "github.run_attempt": 1}
         for number in set(numbers) - {lost_shard}:
             matrix = {"matrix.shard": number, "strategy.job-total": len(numbers)}
@@ -84,8 +92,11 @@ class Repository:
                     to = self.artifacts / inputs["name"] / (path if len(paths) > 1 else "")
                     shutil.copytree(workspace / path, to, ignore=shutil.ignore_patterns(".*"))
             case "actions/download-artifact":
-                for artifact in self.artifacts.glob(inputs["pattern"]):
-                    shutil.copytree(artifact, workspace / paths[0] / artifact.name)
+                found = list(self.artifacts.glob(inputs["pattern"]))
+                is_flat = len(found) == 1 or inputs.get("merge-multiple") == "True"
+                for artifact in found:
+                    to = workspace / paths[0] / ("" if is_flat else artifact.name)
+                    shutil.copytree(artifact, to, dirs_exist_ok=True)
             case "actions/cache/save":
                 shutil.copytree(workspace / paths[0], self.cache / inputs["key"])
             case "actions/cache/restore":
@@ -107,6 +118,18 @@ def test_the_gate_passes_a_right_kernel_and_checks_coverage_at_the_merge():
     assert repository.report()["unmet"]
 
 
+def test_every_action_runs_on_node_24():
+    pages = [*EXAMPLES.glob("github/*"), *ROOT.glob("docs/**/*.md"), ROOT / "README.md"]
+    pins = {pin for page in pages for pin in re.findall(r"uses: (\S+)@v(\d+)", page.read_text())}
+    assert {action for action, _ in pins} == set(ON_NODE_24)
+    assert [pin for pin in pins if int(pin[1]) < ON_NODE_24[pin[0]]] == []
+
+
+@pytest.mark.parametrize("workflow", ["gate.yml", "nightly.yml"])
+def test_a_matrix_of_one_shard_is_merged_too(workflow):
+    assert Repository(RIGHT).run(workflow, shards=[1])
+
+
 def test_the_gate_fails_a_wrong_kernel():
     repository = Repository(TIES_UP)
     assert not repository.run("gate.yml")
@@ -124,7 +147,7 @@ def test_the_campaign_keeps_what_every_shard_found_for_the_next_night():
     repository = Repository(TIES_UP)
     assert not repository.run("nightly.yml")
     assert repository.report()["seed"] == repository.run_id
-    found = {path.name for path in repository.artifacts.glob("shard-*/corpus/*")}
+    found = {path.name for path in repository.artifacts.glob("shard-*/*/corpus/*")}
     assert found
     assert {path.name for path in repository.cache.glob("*/*")} == found
 

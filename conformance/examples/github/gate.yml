@@ -19,7 +19,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
       - name: Build assay
@@ -29,15 +29,16 @@ jobs:
       - name: Run one shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+          FOLDER: shards/${{ matrix.shard }}
         # Status 1 means that failures were found, which is for the merge to say.
         run: |
           assay/build/bin/assay run --backend exec:./my_sub --op tfl.sub --require require.jsonl \
-            --shard "$SHARD" --report report || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+            --shard "$SHARD" --report "$FOLDER" || [ $? = 1 ]
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
-          path: report
+          path: shards
           overwrite: true
 
   # Make this the required check. It always runs, since GitHub counts a skipped check as passed.
@@ -48,14 +49,15 @@ jobs:
     container: buildpack-deps:bookworm
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
       - name: Build assay
         run: assay/tools/run --suite smoke
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
+          merge-multiple: true # each artifact holds a folder of its own
           path: shards
       - name: Merge
         run: assay/build/bin/assay report shards/* --out report
@@ -63,7 +65,7 @@ jobs:
         if: always()
         run: |
           { cat report/summary.md || echo "No report: see the log."; } >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report

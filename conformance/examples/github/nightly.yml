@@ -27,14 +27,14 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
       - name: Build assay
         run: assay/tools/run --suite smoke
       - name: Build the backend
         run: cc -O2 my_sub.c -Iassay/conformance/kit/include -Lassay/build/lib -lassay_kit -o my_sub
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -42,18 +42,19 @@ jobs:
       - name: Fuzz one shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+          FOLDER: shards/${{ matrix.shard }}
         # Status 1 means that failures were found, which is for the merge to say.
         run: |
+          mkdir -p corpus "$FOLDER"
+          mv corpus "$FOLDER"
           assay/build/bin/assay fuzz --backend exec:./my_sub --op tfl.sub --known known.jsonl \
-            --seed "$SEED" --time "$FUZZ_TIME" --corpus corpus \
-            --shard "$SHARD" --report report || [ $? = 1 ]
-      - uses: actions/upload-artifact@v4
+            --seed "$SEED" --time "$FUZZ_TIME" --corpus "$FOLDER/corpus" \
+            --shard "$SHARD" --report "$FOLDER/report" || [ $? = 1 ]
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
-          path: |
-            report
-            corpus
+          path: shards
           overwrite: true
 
   merge:
@@ -63,15 +64,16 @@ jobs:
     container: buildpack-deps:bookworm
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
+          merge-multiple: true # each artifact holds a folder of its own
           path: shards
       # The corpus is saved before the verdict, since it grows on the nights that fail.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -81,7 +83,7 @@ jobs:
         run: |
           mkdir -p corpus shards
           find shards -path 'shards/*/corpus/*.jsonl' -exec cp {} corpus ';'
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -93,7 +95,7 @@ jobs:
         if: always()
         run: |
           { cat report/summary.md || echo "No report: see the log."; } >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report
