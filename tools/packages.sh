@@ -12,21 +12,24 @@
   page_packages=(chromium fonts-dejavu-core python3-lxml python3-markdown-it python3-pil python3-venv)
   install_test_packages=(dpkg-dev file git zsh)
   mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
-  cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu gcc-arm-none-eabi
-    gcc-riscv64-unknown-elf picolibc-arm-none-eabi picolibc-riscv64-unknown-elf qemu-system-arm
-    qemu-system-misc qemu-user)
+  board_packages=(gcc-arm-none-eabi gcc-riscv64-unknown-elf picolibc-arm-none-eabi
+    picolibc-riscv64-unknown-elf qemu-system-arm qemu-system-misc)
+  cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu qemu-user "${board_packages[@]}")
   # The test of tools/slurm starts its own daemons, and uses none that these may enable.
   slurm_packages=(munge slurm-wlm)
   sanitizer_packages=(clang-22 libclang-rt-22-dev)
   lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 }
 
+debian_mirror() {
+  # shellcheck disable=SC2016
+  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n '1s|/$||p'
+}
+
 # A mirror has the security archive beside the main one.
 sources_with_security() {
   [[ ! -f /etc/apt/sources.list ]] || cat /etc/apt/sources.list
-  # shellcheck disable=SC2016
-  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' |
-    sed -n '1s|\(.*\)/$|deb \1-security bookworm-security main|p'
+  debian_mirror | sed 's|.*|deb &-security bookworm-security main|'
 }
 
 install_packages() {

@@ -41,11 +41,18 @@ std::function<void()> running(const xnnpack::Binary& binary, const Buffers<T>& b
 Contest i8_contest(const std::string& name, double target, Affine a, Affine b, Affine y) {
   const Buffers<std::int8_t> buffers;
   const auto scale = [](Affine affine) { return xnnpack::Scale{affine.scale, affine.zero}; };
-  const xnnpack::Binary theirs{xnnpack::Binary::Kind::subtract_i8, {{kElements}, scale(a)}, {{kElements}, scale(b)}, kElements, scale(y)};
+  const xnnpack::Binary theirs{xnnpack::Binary::Kind::subtract_i8,
+                               {{kElements}, scale(a)},
+                               {{kElements}, scale(b)},
+                               kElements,
+                               scale(y)};
   const QuantizedSub params = derive_parameters({a, b, y, INT8_MIN, INT8_MAX}).params;
-  return {
-      "sub/i8/" + name, "XNNPACK", target, kElements, [=] { sub_i8(buffers.operands(), params); },
-      running(theirs, buffers)};
+  return {"sub/i8/" + name,
+          "XNNPACK",
+          target,
+          kElements,
+          [=] { sub_i8(buffers.operands(), params); },
+          running(theirs, buffers)};
 }
 
 Contest f32_contest() {
@@ -54,7 +61,12 @@ Contest f32_contest() {
     for (float& value : std::span(operand, kElements))
       value = static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-28F;
   }
-  const xnnpack::Binary theirs{xnnpack::Binary::Kind::subtract_f32, {{kElements}}, {{kElements}}, kElements, {}, {-FLT_MAX, FLT_MAX}};
+  const xnnpack::Binary theirs{xnnpack::Binary::Kind::subtract_f32,
+                               {{kElements}},
+                               {{kElements}},
+                               kElements,
+                               {},
+                               {-FLT_MAX, FLT_MAX}};
   return {"sub/f32",
           "XNNPACK",
           0.95,

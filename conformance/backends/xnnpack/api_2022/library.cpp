@@ -80,11 +80,11 @@ adapter::Kernel fully_connected_kernel(const WeightedSum& sum, std::size_t rows,
 
 adapter::Kernel max_pool_kernel(const Image& image, Scale x, Bounds bounds) {
   const adapter::Window& window = image.window;
-  const Owner op = create(xnn_create_max_pooling2d_nhwc_s8, 0U, 0U, 0U, 0U, u32(window.rows.taps),
-                          u32(window.columns.taps), u32(window.rows.stride),
-                          u32(window.columns.stride), 1U, 1U, window.channels, window.channels,
-                          window.channels, bound_i8(bounds.low, x), bound_i8(bounds.high, x),
-                          padding_flag(image));
+  const Owner op =
+      create(xnn_create_max_pooling2d_nhwc_s8, 0U, 0U, 0U, 0U, u32(window.rows.taps),
+             u32(window.columns.taps), u32(window.rows.stride), u32(window.columns.stride), 1U, 1U,
+             window.channels, window.channels, window.channels, bound_i8(bounds.low, x),
+             bound_i8(bounds.high, x), padding_flag(image));
   return on_image(op, xnn_setup_max_pooling2d_nhwc_s8, window);
 }
 

@@ -48,12 +48,12 @@ adapter::Kernel clamped(adapter::Kernel first, const Binary& binary, xnn_datatyp
   const xnn_unary_params bounds{.clamp = {binary.bounds.low, binary.bounds.high}};
   const Elements y{type, binary.y};
   const std::size_t bytes = binary.results * (type == xnn_datatype_fp32 ? sizeof(float) : 1);
-  return [first = std::move(first), clamp = unary(xnn_unary_clamp, &bounds, binary.results, y, y),
-          between = std::vector<std::byte>(bytes + over_read())](
-             const adapter::Buffers& at) mutable {
-    first({at.a, at.b, between.data()});
-    clamp({between.data(), nullptr, at.y});
-  };
+  return
+      [first = std::move(first), clamp = unary(xnn_unary_clamp, &bounds, binary.results, y, y),
+       between = std::vector<std::byte>(bytes + over_read())](const adapter::Buffers& at) mutable {
+        first({at.a, at.b, between.data()});
+        clamp({between.data(), nullptr, at.y});
+      };
 }
 
 template <typename Reshape, typename SetUp>
