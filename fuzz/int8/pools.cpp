@@ -191,6 +191,11 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
+bool has_long_stride(const Case& valid) {
+  const auto number = [&](const char* name) { return valid.attributes.get<std::int64_t>(name); };
+  return number("stride_h") > number("filter_h") || number("stride_w") > number("filter_w");
+}
+
 int pool_version(const Case& written) {
   const ElementType x = written.inputs[0]->type();
   if (x == kI16 && written.outputs[0].type == kI16) return 3;
@@ -200,18 +205,20 @@ int pool_version(const Case& written) {
 }  // namespace
 
 OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)(Random& random)) {
-  return {.op = &op,
-          .families = families(),
-          .arbitrary = arbitrary,
-          .predicates = {meeting_bounds()},
-          .reductions = reductions,
-          .builtin = {{.code = code,
-                       .options_type = 5,
-                       .options = {"padding", "stride_w", "stride_h", "filter_w", "filter_h",
-                                   "activation"},
-                       .version = pool_version}},
-          .aim = aim,
-          .around_lane = around_lane};
+  return {
+      .op = &op,
+      .families = families(),
+      .arbitrary = arbitrary,
+      .predicates = {meeting_bounds(),
+                     {"long-stride", "a stride is longer than the filter", "", has_long_stride}},
+      .reductions = reductions,
+      .builtin = {{.code = code,
+                   .options_type = 5,
+                   .options = {"padding", "stride_w", "stride_h", "filter_w", "filter_h",
+                               "activation"},
+                   .version = pool_version}},
+      .aim = aim,
+      .around_lane = around_lane};
 }
 
 Traits pool_traits() {
