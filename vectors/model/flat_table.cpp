@@ -72,7 +72,7 @@ void FlatTable::count_copy(std::size_t size) const {
 }
 
 std::size_t FlatTable::follow(std::size_t offset_at) const {
-  const uoffset_t offset = file_->verifier.VerifyOffset(offset_at);
+  const std::size_t offset = file_->verifier.VerifyOffset(offset_at);
   check(offset != 0);
   return offset_at + offset;
 }

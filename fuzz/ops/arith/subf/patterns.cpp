@@ -17,7 +17,7 @@ bool rounds(const Case& test, std::size_t lane, Bits got) {
 }
 
 bool loses_negative_zero(const Case& test, std::size_t lane, Bits got) {
-  const FloatFormat& format = test.inputs[0]->type().format();
+  const FloatFormat format = test.inputs[0]->type().format();
   const Bits right = steps_of(test, lane, rounding_of(test)).result;
   return got == (right == format.sign_mask() && !format.is_nan(right) ? 0 : right);
 }

@@ -45,7 +45,7 @@ std::optional<FilePart> testfloat_lines(const Golden& golden) {
       golden.expected != evaluate(test, kDefaultProfile, nullptr)) {
     return std::nullopt;
   }
-  const FloatFormat& format = test.inputs[0]->type().format();
+  const FloatFormat format = test.inputs[0]->type().format();
   const Rounding rounding = rounding_of(test);
   FilePart part{text(format.stores_leading_bit ? "extF80" : format.name, "_sub.",
                      kOptions.at(static_cast<std::size_t>(rounding)), ".txt"),

@@ -31,7 +31,7 @@ bool chooses_negative_zero(const Operands& x) {
 
 bool chooses_subnormal(const Operands& x) {
   if (!x.float_lane()) return false;
-  const FloatFormat& format = x.source.type().format();
+  const FloatFormat format = x.source.type().format();
   const Bits magnitude = *x.float_lane() & format.magnitude_mask();
   return magnitude != 0 && magnitude >> format.fraction_bits == 0;
 }

@@ -26,7 +26,7 @@ FastMath fastmath_of(const Case& test) {
 }
 
 std::optional<Unspecified> find_noncanonical(const Tensor& operand) {
-  const FloatFormat& format = operand.type().format();
+  const FloatFormat format = operand.type().format();
   const FloatCodes<Bits> codes(format);
   for (std::size_t lane = 0; format.stores_leading_bit && lane < operand.size(); ++lane) {
     const Bits code = operand.bits(lane);
@@ -83,7 +83,7 @@ ExpectedTensor subtract(const Case& test, const Profile& profile, const FloatFor
 
 // The same code for each, but a quarter faster where the compiler knows the format.
 [[gnu::flatten]] ExpectedTensor subtract(const Case& test, const Profile& profile) {
-  const FloatFormat& format = test.inputs[0]->type().format();
+  const FloatFormat format = test.inputs[0]->type().format();
   if (format.name == kSingle.name) return subtract<std::uint32_t>(test, profile, kSingle);
   if (format.name == kHalf.name) return subtract<std::uint32_t>(test, profile, kHalf);
   if (format.name == kBrainFloat.name) return subtract<std::uint32_t>(test, profile, kBrainFloat);

@@ -102,7 +102,7 @@ TEST(Subf, StrictNanAllowsThreePayloadsInEitherSign) {
 
 RC_GTEST_PROP(Subf, SwappingOperandsAndDirectionNegates, ()) {
   Case test = *valid_case(descriptor());
-  const FloatFormat& format = test.inputs[0]->type().format();
+  const FloatFormat format = test.inputs[0]->type().format();
   RC_PRE(!format.exponent_only);
   const ExpectedTensor forward = expected_of(test);
   std::swap(test.inputs[0], test.inputs[1]);
