@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from harness import ASSAY, BUILD, ROOT, assay, rows
+from lxml import etree
 
 GEN = ("gen", "--suite", "smoke", "--out", "out")
 WRONG = ("--backend", "fault:sub-swapped-operands")
@@ -22,7 +23,8 @@ NEW_OPS = ("--op", "tfl.add", "--op", "tfl.sub", "--seed", 1)
 
 
 def files_in(folder):
-    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    paths = [path for path in Path(folder).rglob("*") if path.is_file()]
+    paths = [path for path in paths if ".assay-partial" not in str(path)]
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
@@ -51,32 +53,80 @@ def sabotaged_at_each_rename(how, arguments):
 
 
 @pytest.mark.parametrize("how", ["kill", "full"])
-def test_vectors_are_the_old_or_the_new(how):
+def test_vectors_are_whole_and_a_mix_of_old_and_new_is_not_read(how):
     assay(*GEN, *NEW_OPS)
     new = files_in("out")
     assay(*GEN, *OLD_OPS)
     old = files_in("out")
-    seen = []
     for _ in sabotaged_at_each_rename(how, (*GEN, *NEW_OPS)):
-        assay("run", "--backend", "simd", "--vectors", "out")
-        seen.append([old, new].index(files_in("out")))
-    assert set(seen) == {0, 1}
+        left = files_in("out")
+        assert all(content in (old.get(name), new.get(name)) for name, content in left.items())
+        assay("run", "--backend", "simd", "--vectors", "out", status=0 if left == old else 2)
+        assay(*GEN, *NEW_OPS)
+        assert files_in("out") == new
 
 
 @pytest.mark.parametrize("how", ["kill", "full"])
-def test_a_report_is_the_old_or_the_new(how):
-    rows(5)
-    assay(*REPORT, status=1)
+def test_a_report_that_is_cut_short_holds_nothing_of_the_earlier_run(how):
+    assay("run", "--backend", "simd", "--vectors", rows(5), "--report", "out")
     rows(2)
-    seen = set()
     for _ in sabotaged_at_each_rename(how, REPORT):
-        assay("report", "out", "--out", "copy", status=1)
-        failures = len(json.loads(Path("out/report.json").read_text())["failures"])
-        assert len(list(Path("out/failures").iterdir())) == failures
-        assert f"{failures} of {failures}" in Path("out/index.html").read_text()
-        assert not list(Path("out").glob(".assay-partial-*"))
-        seen.add(failures)
-    assert seen == {5, 2}
+        assay("report", "out", "--out", "copy", status=2)
+        left = files_in("out")
+        assert b"<failure" in left.get("junit.xml", b"<failure")
+        assert left.get("summary.md", b"# assay: fail").startswith(b"# assay: fail")
+        assert not assay(*REPORT, status=1).stderr
+        assert not Path("out/.assay-partial").exists()
+
+
+def test_files_reach_the_disk_before_they_are_published():
+    rows(2)
+    log = start(REPORT, env=sabotage("log 0")).communicate()[1].splitlines()
+    renames = [number for number, line in enumerate(log) if line == "rename"]
+    assert log[: renames[0]].count("fsync") >= len(renames) > 5
+    assert log[renames[-1] - 1] == log[-1] == "fsync"
+
+
+@pytest.mark.parametrize("second", [REPORT, ("compare", *WRONG, "--out", "out")])
+def test_one_run_at_a_time_has_a_reports_folder(second):
+    cases = Path(rows()).read_text()
+    first = ("run", "--backend", "simd", "--vectors", "-", "--report", "out")
+    with start(first, stdin=subprocess.PIPE) as writer:
+        while not list(Path("out").glob(".assay-partial/files/*")):
+            assert writer.poll() is None
+            time.sleep(0.01)
+        assert "another assay is writing" in assay(*second, status=2).stderr
+        writer.communicate(cases)
+    assert json.loads(Path("out/report.json").read_text())["verdict"] == "pass"
+    assert "<failure" not in Path("out/junit.xml").read_text()
+
+
+def test_a_downloaded_report_is_replaced_like_any_other():
+    rows()
+    assay(*REPORT, status=1)
+    Path("out/.assay-files").unlink()
+    Path("out/failures/3.jsonl").write_text("edited")
+    Path("out/failures/mine.jsonl").write_text("mine")
+    assay("run", "--backend", "simd", "--vectors", rows(), "--report", "out")
+    assert sorted(files_in("out/failures").values()) == [b"edited", b"mine"]
+    assert "<failure" not in Path("out/junit.xml").read_text()
+    assert not Path("out/known.jsonl").read_text()
+
+
+def test_a_downloaded_page_of_several_backends_is_replaced_too():
+    compare = ("compare", *WRONG, "--backend", "simd", "--vectors", rows(), "--out", "out")
+    assay(*compare, status=1)
+    for hidden in Path("out").rglob(".assay-files"):
+        hidden.unlink()
+    assert not assay(*compare, status=1).stderr
+
+
+def test_backends_of_one_name_stay_apart_in_junit():
+    assay("compare", *(["--backend", "simd"] * 2), "--vectors", rows(), "--out", "out")
+    page = etree.parse("out/junit.xml")
+    assert len({suite.get("name") for suite in page.iter("testsuite")}) == 2
+    names = [(case.get("classname"), case.get("name")) for case in page.iter("testcase")]
+    assert len(set(names)) == len(names) == 4
 
 
 def test_a_corpus_keeps_its_entries():
@@ -111,11 +161,11 @@ def test_a_kill_in_mid_write_and_a_writer_at_work_beside_it():
     with start(("gen", "--vectors", "-", "--out", "out"), stdin=subprocess.PIPE) as writer:
         writer.stdin.write(Path(rows()).read_text())
         writer.stdin.flush()
-        while not list(Path("out").glob(".assay-partial-*/files/*")):
+        while not list(Path("out").glob(".assay-partial/files/*")):
             assert writer.poll() is None
             time.sleep(0.01)
         assay("run", "--backend", "simd", "--vectors", "out")
-        assert list(Path("out").glob(".assay-partial-*"))
+        assert "another assay is writing" in assay(*GEN, status=2).stderr
         writer.kill()
     assay("run", "--backend", "simd", "--vectors", "out")
     assert files_in("out") == before
@@ -169,14 +219,14 @@ def test_what_the_user_writes_after_a_kill_is_kept():
     start((*GEN, *NEW_OPS), env=sabotage("kill 2")).communicate()
     for name in ("tfl.sub.jsonl", "tfl.mul.jsonl"):
         Path("out", name).write_text(f"my {name}")
-    assay("run", "--backend", "simd", "--vectors", "out")
+    assay(*GEN, *NEW_OPS, status=2)
     assert {b"my tfl.sub.jsonl", b"my tfl.mul.jsonl"} <= set(files_in("out").values())
 
 
-def test_a_killed_init_is_finished():
+def test_a_killed_init_can_be_repeated():
     assay("init", "whole", "--op", "tfl.sub")
     start(("init", "out", "--op", "tfl.sub"), env=sabotage("kill 5")).communicate()
-    assert "is there already" in assay("init", "out", "--op", "tfl.sub", status=2).stderr
+    assay("init", "out", "--op", "tfl.sub")
     assert files_in("out") == files_in("whole")
 
 
@@ -189,24 +239,9 @@ def test_gen_does_not_lose_its_own_input():
     assert files_in("out") == before
 
 
-def test_a_report_whose_files_have_no_hashes_is_replaced():
-    shutil.copytree(ROOT / "conformance/tests/stored/report-1", "out")
+@pytest.mark.parametrize("lost", ["nothing", ".*"])
+def test_a_report_whose_files_have_no_hashes_is_replaced(lost):
+    stored = ROOT / "conformance/tests/stored/report-1"
+    shutil.copytree(stored, "out", ignore=shutil.ignore_patterns(lost))
     assay("run", "--backend", "simd", "--vectors", rows(), "--report", "out")
-    assert not list(Path("out/failures").iterdir())
-
-
-@pytest.mark.parametrize(
-    ("step", "status"), [("+up/mine", 2), ("-../mine", 2), ("-{here}/mine", 2), ("-mine", 0)]
-)
-def test_a_journal_from_elsewhere_takes_no_file_of_the_users(step, status):
-    assay(*GEN, *OLD_OPS)
-    hidden = Path("out/.assay-partial-000000")
-    (hidden / "files/up").mkdir(parents=True)
-    (hidden / "files/up/mine").write_text("theirs")
-    Path("out/up").symlink_to("..")
-    (hidden / "lock").write_text("x")
-    (hidden / "journal").write_text(step.format(here=Path.cwd()) + "\0\0")
-    for name in ("mine", "out/mine"):
-        Path(name).write_text("mine")
-    assay("run", "--backend", "simd", "--vectors", "out", status=status)
-    assert Path("mine").read_text() == Path("out/mine").read_text() == "mine"
+    assert not Path("out/failures").exists()

@@ -1,0 +1,149 @@
+"""Right values are not enough: a backend must not break, trip a sanitizer or end badly."""
+
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from harness import ASSAY, BUILD, ROOT, assay, read_lines, report_of, row_case, rows, write_lines
+from lxml import etree
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ending")
+
+    def backend(mode, sanitizer=None):
+        program = folder / (sanitizer or "plain")
+        if not program.exists():
+            command = ["cc", "-g", f"-I{ROOT}/conformance/kit/include", "-o", program]
+            command += [f"-fsanitize={sanitizer}"] if sanitizer else []
+            sources = [ROOT / "conformance/tests/backends/ending.c", BUILD / "lib/libassay_kit.a"]
+            subprocess.run([*command, *sources], check=True)
+        return ("--backend", f"exec:{program} {mode}")
+
+    return backend
+
+
+def run_rows(backend, *more, status):
+    return report_of("run", *backend, "--vectors", rows(), *more, status=status)
+
+
+@pytest.mark.parametrize("sanitizer", [None, "undefined", "address"])
+def test_a_sound_backend_passes_whatever_it_logs(build, sanitizer):
+    run_rows(build("chatter", sanitizer), status=0)
+
+
+@pytest.mark.parametrize(
+    ("mode", "sanitizer", "kind", "words"),
+    [
+        ("overflow", "undefined", "sanitizer", "signed integer overflow at ending.c"),
+        ("leak", "address", "shutdown", "LeakSanitizer"),
+        ("exit-3-after-7", None, "shutdown", "status 3"),
+    ],
+)
+def test_it_is_put_down_to_its_case(build, mode, sanitizer, kind, words):
+    backend = build(mode, sanitizer)
+    text, report = run_rows(backend, status=1)
+    assert [(one["id"], one["kind"]) for one in report["failures"]] == [("row/7", kind)]
+    assert words in text
+    assay("run", *backend, "--vectors", "report/failures/1.jsonl", status=1)
+    assay("run", *backend, "--vectors", rows(), "--known", "report/known.jsonl")
+    assay("run", *backend, "--vectors", rows(), "--baseline", "report")
+    assay("run", *backend, "--vectors", rows(6))
+
+
+@pytest.mark.parametrize(("mode", "words"), [("exit-3", "status 3"), ("abort-at-exit", "SIGABRT")])
+def test_a_bad_ending_of_no_case_fails_the_run(build, mode, words):
+    text, report = run_rows(build(mode), status=1)
+    assert words in text
+    assert (report["verdict"], report["failures"]) == ("fail", [])
+    assert words in etree.parse("report/junit.xml").find(".//failure").get("message")
+    assay("report", "report", "--out", "copy", status=1)
+    known = ("--vectors", rows(), "--known", "report/known.jsonl")
+    assay("run", *build(mode), *known)
+    assay("run", *build("exit-3" if mode != "exit-3" else "abort-at-exit"), *known, status=1)
+
+
+def test_a_bad_ending_fails_a_campaign_and_cases_from_a_pipe(build):
+    assay("fuzz", *build("exit-3"), "--cases", 20, "--seed", 1, status=1)
+    cases = Path(rows()).read_text()
+    assay("run", *build("exit-3-after-7"), "--vectors", "-", stdin=cases, status=1)
+
+
+def test_a_campaign_hears_a_sanitizer(build):
+    backend = build("overflow", "undefined")
+    assert "UBSan" in assay("fuzz", *backend, "--cases", 2000, "--seed", 1, status=1).stdout
+
+
+@pytest.mark.parametrize("kind", ["abort", "write", "hang"])
+def test_no_backend_may_break_on_a_disputed_case(build, kind):
+    cases = ("--vectors", write_lines("cases.jsonl", [row_case(0), row_case(1)]))
+    _, report = report_of("run", *build(f"{kind}-if-empty"), *cases, "--timeout", 1, status=1)
+    assert [one["id"] for one in report["failures"]] == ["row/0"]
+    # A mended backend meets what this run requires.
+    assert read_lines("report/require.jsonl")[0]["cases"] == 1
+    assay("run", *build("sound"), *cases, "--require", "report/require.jsonl")
+    assay("run", *build("reject-if-empty"), *cases)
+
+
+def test_a_campaign_finds_a_crash_on_a_disputed_case(build):
+    assay("fuzz", *build("abort-if-empty"), "--cases", 3000, "--seed", 1, status=1)
+    assay("fuzz", *build("reject-if-empty"), "--cases", 3000, "--seed", 1)
+
+
+def test_an_entry_for_an_op_that_assay_lacks_is_no_pass(build):
+    run = ("run", *build("misspelt-op"), "--suite", "smoke")
+    assert "tfl.subb" in assay(*run, status=3).stdout.splitlines()[-1]
+    assay(*run, "--op", "tfl.sub")
+
+
+def processes_with(mark):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        try:
+            if mark.encode() in path.read_bytes():
+                found.append(path.with_name("comm").read_text().strip())
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def start_marked(*arguments, **variables):
+    mark = f"{Path.cwd()}/mark"
+    environment = os.environ | variables | {"TEST_MARK": mark}
+    return subprocess.Popen([ASSAY, *map(str, arguments)], env=environment), mark
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_child_in_a_session_of_its_own_ends_with_assay(build, number):
+    process, mark = start_marked("run", *build("daemon"), "--vectors", rows(), "--timeout", 600)
+    wait_until(lambda: processes_with(mark).count("plain") == 2)
+    process.send_signal(number)
+    process.wait()
+    wait_until(lambda: not processes_with(mark))
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_compiler_ends_with_compare(number):
+    Path("bin").mkdir()
+    Path("bin/cmake").write_text("#!/bin/sh\nsleep 600 &\nwait\n")
+    Path("bin/cmake").chmod(0o755)
+    process, mark = start_marked(
+        *("compare", "--backend", "mcu:cortex-m4", "--suite", "smoke", "--out", "out"),
+        PATH=f"{Path.cwd()}/bin:{os.environ['PATH']}",
+        XDG_CACHE_HOME=f"{Path.cwd()}/cache",
+    )
+    wait_until(lambda: "sleep" in processes_with(mark))
+    process.send_signal(number)
+    assert process.wait() == -number
+    wait_until(lambda: not processes_with(mark))
