@@ -1,4 +1,4 @@
-// The file behind --known. docs/running.md specifies it.
+// The file behind --known. docs/known-failures.md specifies it.
 #pragma once
 
 #include <atomic>

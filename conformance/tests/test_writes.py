@@ -244,4 +244,4 @@ def test_a_report_whose_files_have_no_hashes_is_replaced(lost):
     stored = ROOT / "conformance/tests/stored/report-1"
     shutil.copytree(stored, "out", ignore=shutil.ignore_patterns(lost))
     assay("run", "--backend", "simd", "--vectors", rows(), "--report", "out")
-    assert not Path("out/failures").exists()
+    assert not list(Path("out/failures").iterdir())

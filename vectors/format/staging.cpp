@@ -116,11 +116,6 @@ void Staging::commit(const Change& change) const {
   }
   for (const std::string& name : change.outdated) fs::remove(destination_ / name);
   sync_folders();
-  for (const std::string& name : change.withdrawn) {
-    std::error_code has_files;
-    if (fs::path(name).has_parent_path())
-      fs::remove((destination_ / name).parent_path(), has_files);
-  }
 }
 
 void write_whole_file(const fs::path& path, std::string_view content) {
