@@ -107,6 +107,7 @@ void add(KernelCost& whole, const KernelCost& part) {
 void add(LayerRecord& whole, const LayerRecord& part) {
   whole.tally.add(part.tally);
   whole.apart += part.apart;
+  whole.is_selected |= part.is_selected;
   whole.note_unsupported(part.why_unsupported);
 }
 

@@ -94,6 +94,9 @@ struct CampaignRecord {
   bool had_a_corpus = false;  // with cases, which were mutated
 };
 
+// A key of the plan. A chosen profile overrides those of a backend and of stored cases.
+inline constexpr const char* kProfileWasChosen = "whether --profile was given";
+
 struct RunContext {
   std::string backend;       // as the user named it; empty for results from a file
   std::string backend_name;  // as it named itself, or the results file

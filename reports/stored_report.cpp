@@ -6,6 +6,7 @@
 
 #include "reference/core/error.h"
 #include "reports/inventory.h"
+#include "reports/layers.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/files.h"
@@ -139,12 +140,18 @@ ModelSummary model_of(Json json) {
           text_at(json, "inputs_sha256"), number_at(json, "further_subgraphs")};
 }
 
-LayerRecord layer_of(Json json, const RunContext& context) {
-  const bool is_narrowed = context.plan.contains("--op") || context.plan.contains("--type") ||
-                           context.plan.contains("--filter");
-  const bool is_selected = json.find("selected")
-                               ? flag_at(json, "selected")
-                               : !is_narrowed || text_at(json, "why_untested").empty();
+// The first release listed a layer that it could not test whether or not that was selected.
+bool lists_unselected_layers(Json report) {
+  const auto plan = dictionary_at(report, "plan");
+  return !report.find("idle") &&
+         (plan.contains("--op") || plan.contains("--type") || plan.contains("--filter"));
+}
+
+LayerRecord layer_of(Json json, Json report) {
+  const std::string outcome = text_at(json, "outcome");
+  const bool is_selected =
+      outcome != name_of(LayerOutcome::Kind::unselected) &&
+      !(outcome == name_of(LayerOutcome::Kind::untested) && lists_unselected_layers(report));
   return {{text_at(json, "op"), text_at(json, "name"), text_at(json, "output"),
            text_at(json, "why_untested"), text_at(json, "note")},
           tally_of(json),
@@ -307,8 +314,7 @@ Report StoredReport::read() const {
     if (const auto tally = json_.at("apart").find(name_of(level)))
       report.apart[level] = tally_of(*tally);
   }
-  each_at(json_, "layers",
-          [&](Json layer) { report.layers.push_back(layer_of(layer, report.context)); });
+  each_at(json_, "layers", [&](Json layer) { report.layers.push_back(layer_of(layer, json_)); });
   each_at(json_, "known_failures", [&](Json note) { report.known.push_back(note_of(note)); });
   for (std::string& term : texts_at(json_, "idle")) report.idle.insert(std::move(term));
   report.incidents = incidents();

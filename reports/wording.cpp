@@ -40,7 +40,7 @@ std::string suite_flag(const RunContext& context) {
 
 std::string profile_flag(const RunContext& context) {
   const bool is_usual =
-      context.profile == kDefaultProfile.name && !context.plan.contains("--profile");
+      context.profile == kDefaultProfile.name && !context.plan.contains(kProfileWasChosen);
   return is_usual ? "" : " --profile " + shell_quoted(context.profile);
 }
 

@@ -37,7 +37,7 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
        {std::pair{"--known", judge.known}, {"--require", judge.require}}) {
     if (std::filesystem::is_regular_file(path)) plan[name] = sha256_of(path);
   }
-  if (!select.profile.empty()) plan["--profile"] = "given";
+  if (!select.profile.empty()) plan[kProfileWasChosen] = "yes";
   if (select.own_answers) plan["--own-answers"] = "given";
   if (!judge.baseline.empty()) plan["--baseline"] = "given";
   return plan;

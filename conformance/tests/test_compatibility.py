@@ -63,7 +63,8 @@ def test_known_failures_still_match_their_witnesses():
         witnesses = [entry["witness"] | {"id": str(n)} for n, entry in enumerate(read_lines(name))]
         Path("witnesses.jsonl").write_text("\n".join(map(json.dumps, witnesses)))
         run = ("run", "--backend", *backend, "--vectors", "witnesses.jsonl", "--known", name)
-        assert report_of(*run, "--gate", "disputed")[1]["summary"]["known"] == len(witnesses)
+        _, report = report_of(*run, "--gate", "disputed", status=2)  # since no case passes
+        assert (report["summary"]["known"], report["stale"]) == (len(witnesses), [])
 
 
 @in_each_release
@@ -95,7 +96,8 @@ def test_reports_open_whole(folders, whole):
 @in_each_release
 def test_a_report_replays_serves_as_a_baseline_and_is_replaced():
     assay("run", *WRONG, "--vectors", "run/failures", status=1)
-    assay("run", *WRONG, *TIES, "--baseline", "run")
+    _, again = report_of("run", *WRONG, *TIES, "--baseline", "run", status=2)  # since none passes
+    assert again["summary"]["known"] == stored_report("run")["summary"]["failed"]
     assay("run", "--backend", "simd", *TIES, "--report", "run")
     assert not list(Path("run/failures").iterdir())
 

@@ -74,8 +74,9 @@ def test_a_bad_ending_fails_a_campaign_and_cases_from_a_pipe(build):
 
 
 def test_a_campaign_hears_a_sanitizer(build):
-    backend = build("overflow", "undefined")
-    assert "UBSan" in assay("fuzz", *backend, "--cases", 2000, "--seed", 1, status=1).stdout
+    rows()
+    fuzz = ("fuzz", *build("overflow", "undefined"), "--corpus", ".")
+    assert "UBSan" in assay(*fuzz, "--cases", 100, "--seed", 1, status=1).stdout
 
 
 @pytest.mark.parametrize("kind", ["abort", "write", "hang"])

@@ -105,13 +105,13 @@ def test_simd_passes_every_layer_of_a_real_model(name):
 def test_layers_are_listed_in_order_and_none_is_dropped():
     model = network()
     model.further_subgraphs = [{}, {}]
-    printed, report = report_of("run", *SIMD, "--model", model.write())
+    printed, report = report_of("run", *SIMD, "--model", model.write(), status=3)
     assert outcomes(report) == ["passed", "not tested", *["passed"] * 5]
     assert report["first_departure"] is None
     assert re.search(r"1  ADD_N +i8\[1, 2, 3, 3\] +not tested: assay lacks this op\n", printed)
     assert re.search(r"2  tfl.reshape .* passed, from seeded values\n", printed)
     assert "2 further subgraphs" in printed
-    assert "1 of 7 layers not judged" in printed
+    assert "PARTIAL: assay cannot test 1 of 7 layers" in printed
     assert etree.parse("report/junit.xml").xpath("//skipped[contains(., 'lacks this op')]")
 
 
@@ -167,7 +167,7 @@ def test_the_first_layer_that_departs_is_named_and_replays():
     assert page.xpath("//table[@class='layers']//tr[td/@class='fail']/td[1]/text()") == ["3", "5"]
 
     Path("report").rename("old")
-    assert "as is known" in assay("run", *WRONG_SUB, *model, "--baseline", "old").stdout
+    assert "as is known" in assay("run", *WRONG_SUB, *model, "--baseline", "old", status=2).stdout
     other = ("--model", network("renamed").write(), "--seed", 5, "--baseline", "old")
     assert "another model" in assay("run", *WRONG_SUB, *other, status=2).stderr
 
@@ -188,7 +188,7 @@ def test_shards_add_up_to_the_layers_of_the_whole(command):
 
 def test_a_campaign_keeps_to_the_layers():
     fuzz = ("fuzz", "--model", network().write(), "--cases", 120, "--seed", 3)
-    _, report = report_of(*fuzz, *SIMD)
+    _, report = report_of(*fuzz, *SIMD, status=3)
     assert [layer["passed"] for layer in report["layers"]] == [20, 0, 20, 20, 20, 20, 20]
     printed, report = report_of(*fuzz, *WRONG_SUB, status=1)
     assert (report["first_departure"], outcomes(report)[0]) == (3, "unsupported")
@@ -201,11 +201,11 @@ def test_check_score_and_compare_take_a_model():
     results = [{"id": name, "outputs": [result(c)]} for name, c in generated(*model).items()]
     check = ("check", *model, "--results", "results.jsonl")
     write_lines("results.jsonl", results)
-    assay(*check)
+    assay(*check, status=3)
     next(one for one in results if "layer-4" in one["id"])["outputs"][0]["values"][0] ^= 1
     write_lines("results.jsonl", results)
     assert report_of(*check, status=1)[1]["first_departure"] == 4
-    assert "ADD_N" in assay("score", *model, "--op", "tfl.sub").stderr
+    assert "ADD_N" in assay("score", *model).stderr
     assay("compare", *SIMD, *WRONG_SUB, *model, "--out", "both", status=1)
     assert len(html.parse("both/index.html").xpath("//table[@class='layers']")) == 2
 
@@ -302,7 +302,9 @@ def spoiled(part, position, fields):
     ],
 )
 def test_a_layer_without_an_answer_says_why(part, position, fields, why):
-    printed, report = report_of("run", *SIMD, "--model", spoiled(part, position, fields).write())
+    printed, report = report_of(
+        "run", *SIMD, "--model", spoiled(part, position, fields).write(), status=3
+    )
     assert re.search(f" 0  .*{why}", printed)
     assert outcomes(report) == ["not tested", "not tested", *["passed"] * 5]
 
