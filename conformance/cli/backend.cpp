@@ -69,6 +69,7 @@ void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabi
   const bool has_one_name = !greeting.name.empty() && setup_.variants.size() == 1;
   recorder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
   recorder_.context().declared = capabilities.declared();
+  std::ranges::copy(capabilities.unchecked(), std::back_inserter(recorder_.context().unchecked));
   for (const std::string& why : takes_every_op_ ? capabilities.unknown_ops() : Words{})
     recorder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
 }

@@ -22,7 +22,22 @@ std::string describe(const Greeting::Entry& entry) {
   return text(entry.op, " (", entry.types.empty() ? "every type" : entry.types, ")",
               entry.limits.empty() ? "" : " ", entry.limits,
               entry.prepared ? ", from prepared parameters" : "",
-              entry.profile.empty() ? "" : ", profile ", entry.profile);
+              entry.in_place ? ", in place" : "", entry.profile.empty() ? "" : ", profile ",
+              entry.profile);
+}
+
+// Fences also catch writes, and the kits that have them all compare inputs after a call.
+std::vector<std::string> unseen_faults(const Greeting& backend, bool takes_models) {
+  // These hand each case to a runtime or another program, which works on copies.
+  if (takes_models || backend.batches) return {"the kernel's use of memory"};
+  const bool is_guarded = backend.guards || backend.fences;
+  std::vector<std::string> faults;
+  if (!backend.fences)
+    faults.emplace_back(is_guarded ? "reads past a buffer" : "reads and writes past a buffer");
+  if (!backend.read_only)
+    faults.emplace_back(is_guarded ? "writes to an input that are undone" : "writes to an input");
+  if (!is_guarded) faults.emplace_back(backend.is_roomy() ? "misaligned buffers" : "scratch sizes");
+  return faults;
 }
 
 }  // namespace
@@ -39,12 +54,17 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
       entries_.push_back(
           {position, op, read_types(entry.types, *op), FeatureLimits(entry.limits, *op),
            entry.prepared, entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile),
-           entry.model.empty() ? nullptr
-                               : &find_named("model format", kModelFormats, entry.model)});
+           entry.model.empty() ? nullptr : &find_named("model format", kModelFormats, entry.model),
+           entry.in_place});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
       declared_.back() = unknown_ops_.emplace_back(error.what());
     }
+  }
+  const auto has_tensors = [](const Entry& entry) { return entry.op->subjects.empty(); };
+  if (std::ranges::any_of(entries_, has_tensors)) {
+    const auto takes_models = [](const Entry& entry) { return entry.model != nullptr; };
+    unchecked_ = unseen_faults(greeting, std::ranges::any_of(entries_, takes_models));
   }
   const auto declares_it = [&](const Entry& entry) {
     return entry.profile.choices == profile.choices;
@@ -92,6 +112,7 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
     auto result = admit(entry, test, is_open ? of_case : entry.profile);
     if (auto* admission = std::get_if<Admission>(&result)) {
       admission->is_the_cases_profile = is_open;
+      admission->in_place = entry.in_place;
       return result;
     }
     nearest = std::get<Exclusion>(result);

@@ -19,6 +19,7 @@ struct Admission {
   Profile profile = {};  // under which the case is judged
   const ModelFormat* model = nullptr;
   bool is_the_cases_profile = false;
+  bool in_place = false;
 };
 
 struct Exclusion {
@@ -46,6 +47,9 @@ class Capabilities {
   // A line for each entry.
   const std::vector<std::string>& declared() const { return declared_; }
 
+  // Faults that would go unseen on this backend, such as "reads past a buffer".
+  const std::vector<std::string>& unchecked() const { return unchecked_; }
+
  private:
   struct Entry {
     bool has_type(const std::string& type) const;
@@ -57,6 +61,7 @@ class Capabilities {
     bool prepared;
     Profile profile;
     const ModelFormat* model;
+    bool in_place;
   };
 
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
@@ -66,6 +71,7 @@ class Capabilities {
   std::vector<Entry> entries_;
   std::vector<std::string> declared_;
   std::vector<std::string> unknown_ops_;
+  std::vector<std::string> unchecked_;
 };
 
 }  // namespace assay

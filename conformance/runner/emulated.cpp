@@ -176,8 +176,7 @@ const std::vector<Board>& boards() {
        {{"riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf"},
         {"/usr/lib/picolibc/riscv64-unknown-elf", "picolibc-riscv64-unknown-elf"}},
        {"qemu-system-riscv32", "qemu-system-misc"},
-       {"-M", "virt", "-bios", "none", "-cpu", "rv32,a=false,f=false,d=false", "-icount",
-        "shift=0"}},
+       {"-M", "virt", "-bios", "none", "-cpu", "lowrisc-ibex", "-icount", "shift=0"}},
   };
   return all;
 }

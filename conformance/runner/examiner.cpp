@@ -31,13 +31,20 @@ void follow_profile(Golden& golden, const Profile& declared) {
   golden.profile = declared;
 }
 
+std::string place_in_code(const Reply& reply) {
+  return reply.pc == 0 ? "" : "at pc " + hexadecimal(reply.pc, reply.pc > UINT32_MAX ? 64 : 32);
+}
+
 // A runtime that is given a model has only one way to say no.
-Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply) {
+Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply,
+                      const Placement& run) {
   const bool declines = reply.status == ASSAY_STATUS_UNSUPPORTED ||
                         (admission.model && golden.level == Level::extended);
   Verdict verdict =
       judge(std::move(golden), declines ? Answer(Declined{reply.message}) : Refused{reply.message});
-  if (verdict.evidence) verdict.evidence->failure.backend_output = reply.console;
+  if (!verdict.evidence) return verdict;
+  verdict.evidence->failure.backend_output = reply.console;
+  mention_placement(verdict.evidence->failure, verdict.evidence->golden.test, run);
   return verdict;
 }
 
@@ -50,8 +57,10 @@ Examiner::Examiner(const ChannelFactory& open_channel, const BackendSetup& setup
       profile_(setup.profile),
       budget_(budget) {}
 
-Verdict Examiner::examine_in_halves(const Golden& whole) {
+Verdict Examiner::examine_too_large(const Golden& whole) {
   auto halves = halves_of(whole);
+  if (auto failure = doubt_too_large(whole, greeting(), halves.has_value()))
+    return Verdict::failed(whole, std::move(*failure));
   if (!halves)
     return Verdict::of(whole, Outcome::unsupported, "too large for the backend's memory");
   const std::size_t first_half = result_lanes(halves->first);
@@ -78,9 +87,16 @@ std::optional<std::size_t> Examiner::bytes_on_the_link(const Golden& golden) con
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   const std::size_t bytes =
       kFramesAndReplyFields +
-      encode_request(golden, *admission, placements_for(golden.test, greeting())).size() +
+      encode_request(golden, *admission, runs_for(golden, *admission)).size() +
       (outputs ? outputs->front().tensor().bytes().size() : 0);
   return bytes + bytes / 32;  // escapes
+}
+
+std::vector<Placement> Examiner::runs_for(const Golden& golden, const Admission& admission) const {
+  std::vector<Placement> runs = placements_for(golden.test, greeting());
+  if (admission.in_place)
+    std::ranges::move(placements_in_place(golden, greeting()), std::back_inserter(runs));
+  return runs;
 }
 
 Request Examiner::request_for(const Golden& golden, const Trial& trial) const {
@@ -105,7 +121,8 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
         failure = std::move(unwritten);
       }
     }
-    if (run == kMisalignedRun || placement.anchor == ASSAY_PLACE_AT_END)
+    mention_placement(*failure, golden.test, placement);
+    if (!placement.offsets.empty() || placement.anchor == ASSAY_PLACE_AT_END)
       failure->when = WrongWhen::misaligned;
     if (run == kAlignedRun && reply.runs.contains(kMisalignedRun) &&
         !find_fault(golden, reply.of_run(kMisalignedRun))) {
@@ -117,19 +134,20 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
 }
 
 Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& reply) {
+  const Placement& last_run = trial.runs[std::min(reply.last_run, trial.runs.size() - 1)];
   std::optional<Failure> failure;
   switch (reply.status) {
     case ASSAY_STATUS_REJECTED:
-    case ASSAY_STATUS_UNSUPPORTED: return judge_refusal(std::move(golden), trial.admission, reply);
-    case ASSAY_STATUS_TOO_LARGE: return examine_in_halves(golden);
+    case ASSAY_STATUS_UNSUPPORTED:
+      return judge_refusal(std::move(golden), trial.admission, reply, last_run);
+    case ASSAY_STATUS_TOO_LARGE: return examine_too_large(golden);
     case ASSAY_STATUS_MEMORY_FAULT:
-      failure = describe_memory_fault(golden.test, *reply.fault,
-                                      trial.runs[std::min(reply.last_run, trial.runs.size() - 1)]);
+      failure = describe_memory_fault(golden.test, trial.admission, *reply.fault, last_run);
+      if (reply.pc != 0) failure->detail += "; " + place_in_code(reply);
       break;
     case ASSAY_STATUS_CRASH:
-      failure = {
-          FailureKind::crash, reply.message.empty() ? "reported a crash" : reply.message,
-          reply.pc == 0 ? "" : "at pc " + hexadecimal(reply.pc, reply.pc > UINT32_MAX ? 64 : 32)};
+      failure = {FailureKind::crash, reply.message.empty() ? "reported a crash" : reply.message,
+                 place_in_code(reply)};
       break;
     case ASSAY_STATUS_CHILD_CRASHED:
       failure = {FailureKind::crash, reply.message.empty() ? "its child crashed" : reply.message};
@@ -139,6 +157,8 @@ Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& re
       break;
     default: failure = judge_runs(golden, trial, reply);
   }
+  if (failure && reply.status != ASSAY_STATUS_OK)
+    mention_placement(*failure, golden.test, last_run);
   if (failure) failure->backend_output = reply.console;
   Verdict verdict = failure ? Verdict::failed(std::move(golden), std::move(*failure))
                             : Verdict::of(golden, Outcome::passed);
@@ -177,12 +197,12 @@ std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
       verdicts.back() = Verdict::of(golden, Outcome::unsupported, exclusion->reason);
       continue;
     }
-    Trial trial{verdicts.size() - 1, std::get<Admission>(std::move(admitted)),
-                placements_for(golden.test, greeting())};
+    Trial trial{verdicts.size() - 1, std::get<Admission>(std::move(admitted)), {}};
     follow_profile(golden, trial.admission.profile);
+    trial.runs = runs_for(golden, trial.admission);
     Request request = request_for(golden, trial);
     if (request.payload.size() > greeting().memory) {
-      verdicts.back() = examine_in_halves(golden);
+      verdicts.back() = examine_too_large(golden);
       continue;
     }
     trials.push_back(std::move(trial));

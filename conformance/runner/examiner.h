@@ -59,9 +59,10 @@ class Examiner {
     std::vector<Placement> runs;
   };
 
+  std::vector<Placement> runs_for(const Golden& golden, const Admission& admission) const;
   Request request_for(const Golden& golden, const Trial& trial) const;
 
-  Verdict examine_in_halves(const Golden& whole);
+  Verdict examine_too_large(const Golden& whole);
   Verdict judge_response(Golden golden, const Trial& trial, Response response);
   Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
   std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);

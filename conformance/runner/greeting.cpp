@@ -13,13 +13,14 @@ constexpr int kLargestWindow = 4096;
 
 Greeting::Entry read_entry(std::string_view payload) {
   Greeting::Entry entry;
-  for (const Field& field : read_fields(payload, ASSAY_ENTRY_MODEL)) {
+  for (const Field& field : read_fields(payload, ASSAY_ENTRY_IN_PLACE)) {
     if (field.tag == ASSAY_ENTRY_OP) entry.op = field.value;
     if (field.tag == ASSAY_ENTRY_TYPES) entry.types = field.value;
     if (field.tag == ASSAY_ENTRY_LIMITS) entry.limits = field.value;
     if (field.tag == ASSAY_ENTRY_PROFILE) entry.profile = field.value;
     if (field.tag == ASSAY_ENTRY_MODEL) entry.model = field.value;
     if (field.tag == ASSAY_ENTRY_PREPARED) entry.prepared = field.integer() != 0;
+    if (field.tag == ASSAY_ENTRY_IN_PLACE) entry.in_place = field.integer() != 0;
   }
   return entry;
 }
@@ -29,7 +30,7 @@ Greeting::Entry read_entry(std::string_view payload) {
 Greeting read_greeting(std::string_view payload) {
   Greeting greeting;
   std::int64_t version = 0;
-  for (const Field& field : read_fields(payload, ASSAY_GREETING_FRESH)) {
+  for (const Field& field : read_fields(payload, ASSAY_GREETING_READ_ONLY)) {
     switch (field.tag) {
       case ASSAY_GREETING_VERSION: version = field.integer(); break;
       case ASSAY_GREETING_NAME: greeting.name = field.value; break;
@@ -45,6 +46,8 @@ Greeting read_greeting(std::string_view payload) {
       case ASSAY_GREETING_ENTRY: greeting.entries.push_back(read_entry(field.value)); break;
       case ASSAY_GREETING_SWEEPS: greeting.sweeps = field.integer() != 0; break;
       case ASSAY_GREETING_FRESH: greeting.is_fresh = field.integer() != 0; break;
+      case ASSAY_GREETING_GUARDS: greeting.guards = field.integer() != 0; break;
+      case ASSAY_GREETING_READ_ONLY: greeting.read_only = field.integer() != 0; break;
       default: break;
     }
   }

@@ -17,9 +17,13 @@ struct Greeting {
     bool prepared = false;
     std::string profile = {};
     std::string model = {};  // the format in which it wants each case
+    bool in_place = false;
 
     bool operator==(const Entry&) const = default;
   };
+
+  // With so much memory, or with no limit, it must hold every case.
+  bool is_roomy() const { return memory >= std::size_t{512} << 20; }
 
   std::string name;
   std::size_t frame_limit = 1024;
@@ -28,9 +32,11 @@ struct Greeting {
   std::size_t alignment = 0;
   std::size_t over_read = 0;
   bool fences = false;
-  bool batches = false;   // it may read many requests before it answers the first
-  bool sweeps = false;    // it counts through a sweep itself
-  bool is_fresh = false;  // it has started since it last answered a greet
+  bool guards = false;     // it follows the runs, checks its buffers and reports absurd scratch
+  bool read_only = false;  // a write to an input faults
+  bool batches = false;    // it may read many requests before it answers the first
+  bool sweeps = false;     // it counts through a sweep itself
+  bool is_fresh = false;   // it has started since it last answered a greet
   std::vector<Entry> entries;
 
   bool operator==(const Greeting&) const = default;

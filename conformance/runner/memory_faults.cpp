@@ -3,18 +3,48 @@
 #include <algorithm>
 
 #include "conformance/kit/src/protocol.h"
+#include "conformance/runner/request.h"
 #include "reports/wording.h"
 
 namespace assay {
 namespace {
 
-std::string buffer_name(const Case& test, const MemoryFault& fault) {
+std::string input_name(const Case& test, std::int64_t index) {
+  const auto& roles = test.op->input_roles;
+  const bool named = index >= 0 && index < std::ssize(roles);
+  return named ? text("its input ", roles[index]) : text("input ", index);
+}
+
+std::string parameter_name(const Admission& admission, std::int64_t tag) {
+  const std::optional<Prepared>& prepared = admission.prepared;
+  const bool named = prepared && tag >= 1 && tag <= std::ssize(*prepared);
+  return named ? text("its ", (*prepared)[tag - 1].name) : text("prepared parameter ", tag);
+}
+
+std::string buffer_name(const Case& test, const Admission& admission, const MemoryFault& fault) {
   if (fault.role == ASSAY_ROLE_SCRATCH) return text("scratch buffer ", fault.index);
+  if (fault.role == ASSAY_ROLE_PARAMETER) return parameter_name(admission, fault.index);
   if (fault.role == ASSAY_ROLE_OUTPUT)
     return fault.index == 0 ? "its output" : text("output ", fault.index);
-  const auto& roles = test.op->input_roles;
-  const bool named = fault.index >= 0 && fault.index < std::ssize(roles);
-  return named ? text("its input ", roles[fault.index]) : text("input ", fault.index);
+  return input_name(test, fault.index);
+}
+
+Failure describe_absurd_size(std::int64_t size) {
+  std::string detail = text(static_cast<std::uint64_t>(size), " bytes");
+  // An underflow is easier to recognize as a negative number.
+  if (size > INT32_MAX && size <= UINT32_MAX) size -= std::int64_t{1} << 32;
+  if (size < 0) detail += text(", which is ", size, " as a signed number");
+  return {FailureKind::memory, "asked for an absurd amount of scratch", detail};
+}
+
+std::size_t tensor_bytes(const Golden& golden) {
+  std::size_t bytes = 0;
+  for (const std::optional<Tensor>& input : golden.test.inputs)
+    bytes += input ? input->bytes().size() : 0;
+  if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
+    for (const ExpectedTensor& output : *outputs) bytes += output.tensor().bytes().size();
+  }
+  return bytes;
 }
 
 bool holds_fill(const Tensor& tensor, std::size_t lane, std::uint8_t fill) {
@@ -39,26 +69,53 @@ const ExpectedTensor& expected_output(const Golden& golden, std::size_t i) {
 
 }  // namespace
 
-Failure describe_memory_fault(const Case& test, const MemoryFault& fault, const Placement& run) {
-  const std::string buffer = buffer_name(test, fault);
+Failure describe_memory_fault(const Case& test, const Admission& admission,
+                              const MemoryFault& fault, const Placement& run) {
+  if (fault.what == ASSAY_FAULT_ABSURD_SIZE) return describe_absurd_size(fault.size);
+  const std::string buffer = buffer_name(test, admission, fault);
   const std::string place =
       text("at byte ", fault.offset, " of a buffer of ", counted(fault.size, "byte"));
   if (fault.what == ASSAY_FAULT_CHANGED_INPUT)
     return {FailureKind::memory, "changed " + buffer, place};
+  if (fault.what == ASSAY_FAULT_WROTE_READ_ONLY)
+    return {FailureKind::memory, text("wrote to ", buffer, ", which is read-only"), place};
   const std::string where =
       text(fault.offset < 0 ? " before the start of " : " past the end of ", buffer);
   if (fault.what == ASSAY_FAULT_WROTE_OUTSIDE) return {FailureKind::memory, "wrote" + where, place};
   // Earlier runs had guard bytes where this one has the fence, and a write would have shown there.
-  const bool was_guarded = run.anchor != ASSAY_PLACE_AT_OFFSET &&
-                           fault.offset >= -ASSAY_GUARD_SIZE &&
+  const bool was_guarded = run.is_at_a_fence() && fault.offset >= -ASSAY_GUARD_SIZE &&
                            fault.offset < fault.size + ASSAY_GUARD_SIZE;
   if (!was_guarded) return {FailureKind::memory, "read or wrote far" + where, place};
-  const bool could_be_legal = fault.role == ASSAY_ROLE_INPUT && fault.offset >= 0;
+  const bool is_given = fault.role == ASSAY_ROLE_INPUT || fault.role == ASSAY_ROLE_PARAMETER;
+  const bool could_be_legal = is_given && fault.offset >= 0;
   return {FailureKind::memory, "read" + where,
           place + (could_be_legal ? "; if that is by design, declare .over_read" : "")};
 }
 
+void mention_placement(Failure& failure, const Case& test, const Placement& run) {
+  if (const std::optional<std::size_t> input = run.overwritten_input())
+    failure.cause += ", in place on " + input_name(test, static_cast<std::int64_t>(*input));
+}
+
+std::optional<Failure> doubt_too_large(const Golden& golden, const Greeting& backend,
+                                       bool can_be_cut) {
+  const std::size_t needed = memory_needed(golden);
+  // A kit that cannot report the size of its scratch must have been asked for more than was left.
+  const bool has_a_limit = backend.memory != SIZE_MAX;
+  if (!backend.guards && has_a_limit && backend.memory > needed &&
+      (backend.memory - needed) / 1024 > tensor_bytes(golden) + ASSAY_SCRATCH_MARGIN_KIB) {
+    return Failure{FailureKind::memory, "asked for an absurd amount of scratch",
+                   text("over ", backend.memory - needed, " bytes; a newer kit tells how many")};
+  }
+  if (can_be_cut || !backend.is_roomy()) return std::nullopt;
+  return Failure{FailureKind::memory, "called a case too large",
+                 text("its tensors have ", counted(tensor_bytes(golden), "byte"),
+                      ", and the backend declares ",
+                      has_a_limit ? counted(backend.memory, "byte") : "no limit")};
+}
+
 bool may_be_unwritten(const Golden& golden, const Computed& computed, const Placement& run) {
+  if (run.overwritten_input()) return false;
   const std::vector<Tensor>* outputs = comparable(golden, computed);
   for (std::size_t i = 0; outputs && i < outputs->size(); ++i) {
     const Tensor& got = (*outputs)[i];

@@ -3,13 +3,22 @@
 
 #include <optional>
 
+#include "conformance/runner/capabilities.h"
 #include "conformance/runner/placement.h"
 #include "conformance/runner/reply.h"
 #include "reports/verdict.h"
 
 namespace assay {
 
-Failure describe_memory_fault(const Case& test, const MemoryFault& fault, const Placement& run);
+Failure describe_memory_fault(const Case& test, const Admission& admission,
+                              const MemoryFault& fault, const Placement& run);
+
+// Adds to the cause that the run was in place, if it was.
+void mention_placement(Failure& failure, const Case& test, const Placement& run);
+
+// For a backend that calls the case too large: a failure if that is no excuse.
+std::optional<Failure> doubt_too_large(const Golden& golden, const Greeting& backend,
+                                       bool can_be_cut);
 
 // Whether a wrong lane still holds the fill, by neglect or by chance.
 bool may_be_unwritten(const Golden& golden, const Computed& computed, const Placement& run);

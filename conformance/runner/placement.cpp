@@ -5,6 +5,7 @@
 
 #include "conformance/kit/src/protocol.h"
 #include "fuzz/random/random.h"
+#include "reference/core/op.h"
 
 namespace assay {
 namespace {
@@ -35,6 +36,15 @@ Integers misaligned_offsets(const Case& test, const Greeting& backend) {
 
 }  // namespace
 
+bool Placement::is_at_a_fence() const {
+  return anchor == ASSAY_PLACE_AT_START || anchor == ASSAY_PLACE_AT_END;
+}
+
+std::optional<std::size_t> Placement::overwritten_input() const {
+  if (anchor < ASSAY_PLACE_ON_INPUT) return std::nullopt;
+  return anchor - ASSAY_PLACE_ON_INPUT;
+}
+
 std::vector<Placement> placements_for(const Case& test, const Greeting& backend) {
   if (test.inputs.empty()) return {{ASSAY_PLACE_AT_OFFSET, kFill, {}}};
   std::vector<Placement> runs{
@@ -43,6 +53,32 @@ std::vector<Placement> placements_for(const Case& test, const Greeting& backend)
   if (backend.fences) {
     runs.push_back({ASSAY_PLACE_AT_START, kOtherFill, {}});
     runs.push_back({ASSAY_PLACE_AT_END, kFill, {}});
+  }
+  return runs;
+}
+
+std::vector<std::size_t> overwritable_inputs(const Golden& golden) {
+  const Case& test = golden.test;
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (!outputs || outputs->empty() || outputs->front().tensor().size() == 0) return {};
+  const Tensor& result = outputs->front().tensor();
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < test.inputs.size() && (i == 0 || test.op->is_elementwise); ++i) {
+    const std::optional<Tensor>& input = test.inputs[i];
+    if (input && !input->constant && input->size() == result.size() &&
+        input->type().bytes() == result.type().bytes()) {
+      positions.push_back(i);
+    }
+  }
+  return positions;
+}
+
+std::vector<Placement> placements_in_place(const Golden& golden, const Greeting& backend) {
+  std::vector<Placement> runs;
+  for (const std::size_t input : overwritable_inputs(golden)) {
+    const int anchor = ASSAY_PLACE_ON_INPUT + static_cast<int>(input);
+    runs.push_back({anchor, kFill, {}});
+    runs.push_back({anchor, kOtherFill, misaligned_offsets(golden.test, backend)});
   }
   return runs;
 }

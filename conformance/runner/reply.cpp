@@ -38,8 +38,10 @@ Tensor read_output(std::string_view payload) {
 MemoryFault read_fault(const Field& field) {
   const Integers values = field.integers();
   if (values.size() < 5) throw Malformed("a memory fault lacks its place");
+  const bool has_any_size = values[0] == ASSAY_FAULT_ABSURD_SIZE;
   const bool plausible = std::ranges::all_of(
-      values, [](std::int64_t value) { return value >= INT32_MIN && value <= INT32_MAX; });
+      std::span(values).first(has_any_size ? 4 : 5),
+      [](std::int64_t value) { return value >= INT32_MIN && value <= INT32_MAX; });
   if (!plausible) throw Malformed("a memory fault has an impossible place");
   return {values[0], values[1], values[2], values[3], values[4]};
 }

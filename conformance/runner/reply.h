@@ -28,7 +28,7 @@ struct Reply {
   std::map<std::size_t, Computed> runs;  // never without run 0
   std::size_t last_run = 0;              // in which the trouble came, if there was any
   std::optional<MemoryFault> fault;
-  std::uint64_t pc = 0;  // of a crash, if it is known
+  std::uint64_t pc = 0;  // of a crash or a fault, if it is known
   Cost cost = {};
   bool was_sent_again = false;  // on a lossy link
   std::string console = {};

@@ -150,7 +150,7 @@ std::string encode_without_data(const Golden& golden, const Prepared& prepared) 
 }
 
 std::size_t memory_needed(const Case& test, std::size_t output_lanes) {
-  constexpr std::size_t kBookkeeping = 2048;
+  constexpr std::size_t kBookkeeping = 2560;
   std::size_t bytes = kBookkeeping;
   if (!test.inputs.empty() && test.inputs[0])
     bytes += 3 * output_lanes * test.inputs[0]->type().bytes();
@@ -159,8 +159,8 @@ std::size_t memory_needed(const Case& test, std::size_t output_lanes) {
 }
 
 std::size_t memory_needed(const Golden& golden) {
-  // The kit decodes a channel's scale, zero point, multiplier and shift into the arena.
-  constexpr std::size_t kBytesAScale = 16;
+  // The kit decodes a channel's scale, zero point, multiplier and shift, and copies the last two.
+  constexpr std::size_t kBytesAScale = 24;
   const Case& test = golden.test;
   std::size_t bytes = memory_needed(test, 0);
   if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected))

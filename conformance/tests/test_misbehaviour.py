@@ -34,6 +34,7 @@ TROUBLES = [
     ("wrong-misaligned", "mismatch", "only when buffers are misaligned"),
     ("wrong-shape", "mismatch", "expected i32[7], got i32[7, 1]"),
     ("huge-shape", "protocol", "a wrong shape"),
+    ("asserts-scratch", "memory", "which is -1 as a signed number"),
     ("reject", "error", "7 is unlucky"),
     ("decline", "declined", "declined a core case"),
 ]

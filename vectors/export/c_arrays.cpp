@@ -142,10 +142,14 @@ class CArrays final : public Exporter {
     if (!free_lanes.empty()) arrays_ += c_bytes(name + "free", free_lanes);
     const ElementType type = expected.tensor().type();
     const bool frees_nans = has_ieee_nans(type) && !expected.freedoms().empty();
-    table_ += fmt::format(
-        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}}},\n", c_string(test.id),
-        name, fmt::join(inputs, ", "), free_lanes.empty() ? "NULL" : name + "free", request->size(),
-        frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended);
+    unsigned overwritable = 0;
+    for (const std::size_t input : overwritable_inputs(golden)) overwritable |= 1U << input;
+    table_ +=
+        fmt::format("    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}, {7}}},\n",
+                    c_string(test.id), name, fmt::join(inputs, ", "),
+                    free_lanes.empty() ? "NULL" : name + "free", request->size(),
+                    frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended,
+                    overwritable);
     ops_.insert(test.op->name);
     arena_ = std::max(arena_, memory_needed(golden));
     return true;
@@ -155,8 +159,9 @@ class CArrays final : public Exporter {
     Amalgam amalgam;
     std::string headers = amalgam.of_kit({"include/assay/kit.h"});
     for (const std::string_view op : ops_) headers += amalgam.of_kit(decoder_header(op));
-    std::string kit = amalgam.of_kit({"src/fields.c", "src/tensors.c", "src/buffers.c",
-                                      "src/call.c", "src/meter.c", "src/stored.c"});
+    std::string kit =
+        amalgam.of_kit({"src/arena.c", "src/fields.c", "src/tensors.c", "src/buffers.c",
+                        "src/call.c", "src/meter.c", "src/stored.c"});
     for (const std::string_view op : ops_) kit += amalgam.of_kit(decoder_source(op));
     out.append("assay_selftest.h",
                fill_template("selftest.h.in", {{"HEADERS", headers}, {"ARENA", text(arena_)}}), 0);

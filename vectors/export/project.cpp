@@ -32,8 +32,8 @@ std::string find_target(std::string name) {
 Project port_pair(const OpDescriptor& op, const fs::path& kernel) {
   Amalgam amalgam;
   std::string kit =
-      amalgam.of_kit({"src/fields.c", "src/link.c", "src/tensors.c", "src/buffers.c", "src/call.c",
-                      "src/meter.c", "src/sweep.c", "src/job.c", "src/serve.c"});
+      amalgam.of_kit({"src/arena.c", "src/fields.c", "src/link.c", "src/tensors.c", "src/buffers.c",
+                      "src/call.c", "src/meter.c", "src/sweep.c", "src/job.c", "src/serve.c"});
   kit += amalgam.of_kit(decoder_source(op.name));
   return {{{"assay_port.h", fill_template("port.h.in", {{"OP", std::string(op.name)}})},
            {"assay_port.c",

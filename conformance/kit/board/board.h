@@ -11,6 +11,16 @@ static inline volatile uint32_t* board_register(uintptr_t address) {
   return (volatile uint32_t*)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Buffers lie in cells of a RAM that the linker does not use. The first eighth of a cell is a
+ * fence, as a subregion of the Cortex-M4's MPU is an eighth. An MPU of 8 regions has 6 to spare. */
+enum { BOARD_CELLS = 6, BOARD_CELL_SIZE_LOG2 = 21 };
+enum { BOARD_CELL_SIZE = 1 << BOARD_CELL_SIZE_LOG2, BOARD_FENCE_SIZE = BOARD_CELL_SIZE / 8 };
+#define BOARD_CELL(cell) (BOARD_FENCED_RAM + (uint32_t)(cell) * BOARD_CELL_SIZE)
+
+/* mpu.c or pmp.c, if the board has BOARD_FENCED_RAM. Cells start out writable. */
+void board_raise_fences(void);
+void board_protect_cell(size_t cell, bool is_read_only);
+
 /* cortex_m.c or riscv.c */
 void board_run_on_own_stack(void (*function)(void));
 uint32_t board_lap(void* context);
@@ -21,7 +31,7 @@ void board_open_link(void);
 size_t board_read(void* context, uint8_t* bytes, size_t capacity);
 bool board_write(void* context, const uint8_t* bytes, size_t count);
 
-/* serve.c: reports, and resets. */
-void board_fault(const char* cause, uintptr_t pc, uintptr_t sp);
+/* serve.c: reports, and resets. `address` is that of a refused access, or else 0. */
+void board_fault(const char* cause, uintptr_t pc, uintptr_t sp, uintptr_t address);
 
 #endif

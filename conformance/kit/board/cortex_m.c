@@ -5,27 +5,18 @@
 #define SYSTICK_RELOAD (*board_register(0xe000e014))
 #define SYSTICK_VALUE (*board_register(0xe000e018))
 #define RESET_CONTROL (*board_register(0xe000ed0c))
+#define CONFIGURATION (*board_register(0xe000ed14))
 #define FAULT_STATUS (*board_register(0xe000ed28))
-#define MPU_CONTROL (*board_register(0xe000ed94))
-#define MPU_BASE (*board_register(0xe000ed9c))
-#define MPU_ATTRIBUTES (*board_register(0xe000eda0))
+#define FAULT_ADDRESS (*board_register(0xe000ed34))
 
 enum { SYSTICK_RANGE = 1 << 24, SYSTICK_WRAPPED = 1 << 16, SYSTICK_ON_CORE_CLOCK = 5 };
 enum { NANOSECONDS_AN_INSTRUCTION = 128 }; /* under QEMU's -icount shift=7 */
-enum { STACKED_PC = 6 };
-
-/* Below its RAM, QEMU's Cortex-M4 board ignores writes where the others fault. */
-static void guard_below_stack(void) {
-#if __ARM_ARCH == 7
-  enum { GUARD_SIZE_LOG2 = 28, REGION_0 = 1 << 4, ENABLED = 1, ELSE_THE_DEFAULT_MAP = 4 };
-  MPU_BASE = (BOARD_STACK_LIMIT - (1U << GUARD_SIZE_LOG2)) | REGION_0;
-  MPU_ATTRIBUTES = (GUARD_SIZE_LOG2 - 1) << 1 | ENABLED;
-  MPU_CONTROL = ELSE_THE_DEFAULT_MAP | ENABLED;
-#endif
-}
+enum { STACKED_PC = 6, TRAP_UNALIGNED = 1 << 3, FAULT_ADDRESS_IS_VALID = 1 << 7 };
 
 void board_run_on_own_stack(void (*function)(void)) {
-  guard_below_stack();
+#ifdef BOARD_TRAPS_UNALIGNED
+  CONFIGURATION |= TRAP_UNALIGNED;
+#endif
   SYSTICK_RELOAD = SYSTICK_RANGE - 1;
   SYSTICK_CONTROL = SYSTICK_ON_CORE_CLOCK;
   register void (*target)(void) __asm__("r0") = function;
@@ -99,6 +90,13 @@ static const char* fault_cause(void) {
 #endif
 }
 
+static uintptr_t refused_address(void) {
+#if __ARM_ARCH_ISA_THUMB >= 2
+  if (FAULT_STATUS & FAULT_ADDRESS_IS_VALID) return FAULT_ADDRESS;
+#endif
+  return 0;
+}
+
 /* It takes the place of picolibc's. */
 void arm_hardfault_isr(void);
 void arm_hardfault_isr(void) {
@@ -106,5 +104,5 @@ void arm_hardfault_isr(void) {
   __asm__ volatile("mrs %0, psp" : "=r"(frame));
   const uintptr_t sp = (uintptr_t)frame;
   const bool was_stacked = sp >= BOARD_STACK_LIMIT && sp < BOARD_STACK_TOP;
-  board_fault(fault_cause(), was_stacked ? frame[STACKED_PC] : 0, sp);
+  board_fault(fault_cause(), was_stacked ? frame[STACKED_PC] : 0, sp, refused_address());
 }

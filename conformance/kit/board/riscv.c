@@ -1,30 +1,28 @@
-/* Machine mode. A locked PMP region below the kernels' stack makes an overrun fault. */
+/* Machine mode. */
 #include "board.h"
+#include "csr.h"
 
-/* With Zicsr in -march, Debian's gcc would pick its 64-bit libraries. */
-#define WITH_CSRS(text) ".option push\n.option arch, +zicsr\n" text "\n.option pop\n"
-
-enum { GUARD_SIZE = 1 << 20, LOCKED_WITHOUT_ACCESS = 0x98 };
+enum { REFUSED_LOAD = 5, REFUSED_STORE = 7 };
 enum { TEST_DEVICE = 0x100000, RESET_REQUEST = 0x7777 };
 
-__attribute__((used)) static void on_trap(uint32_t cause, uintptr_t pc, uintptr_t sp) {
+__attribute__((used)) static void on_trap(uint32_t cause, uintptr_t pc, uintptr_t sp,
+                                          uintptr_t value) {
   static const char* const causes[] = {"trap: misaligned jump",     "trap: no code at that address",
                                        "trap: illegal instruction", "trap: breakpoint",
                                        "trap: misaligned load",     "trap: load from a bad address",
                                        "trap: misaligned store",    "trap: store to a bad address"};
-  board_fault(cause < sizeof causes / sizeof *causes ? causes[cause] : "trap", pc, sp);
+  board_fault(cause < sizeof causes / sizeof *causes ? causes[cause] : "trap", pc, sp,
+              cause == REFUSED_LOAD || cause == REFUSED_STORE ? value : 0);
 }
 
 /* Onto the stack that main had. */
 __attribute__((naked, aligned(4))) static void enter_trap(void) {
-  __asm__(WITH_CSRS("csrr a0, mcause\ncsrr a1, mepc\nmv a2, sp\ncsrr sp, mscratch\nj on_trap"));
+  __asm__(WITH_CSRS(
+      "csrr a0, mcause\ncsrr a1, mepc\nmv a2, sp\ncsrr a3, mtval\ncsrr sp, mscratch\nj on_trap"));
 }
 
 void board_run_on_own_stack(void (*function)(void)) {
-  const uintptr_t guard = (BOARD_STACK_LIMIT - GUARD_SIZE) / 4 | (GUARD_SIZE / 8 - 1);
-  __asm__ volatile(WITH_CSRS("csrw pmpaddr0, %0\ncsrw pmpcfg0, %1\ncsrw mtvec, %2")
-                   :
-                   : "r"(guard), "r"(LOCKED_WITHOUT_ACCESS), "r"(enter_trap));
+  CHANGE_CSR(csrw, mtvec, enter_trap);
   __asm__ volatile(WITH_CSRS("csrw mscratch, sp\nmv sp, %0\njalr %1\ncsrr sp, mscratch")
                    :
                    : "r"(BOARD_STACK_TOP), "r"(function)

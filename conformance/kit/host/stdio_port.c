@@ -11,16 +11,17 @@
 
 enum { SLOTS = 32, FENCE_SIZE = 1 << 20, GRANULE = 1 << 16 /* a multiple of any page size */ };
 
-/* Room for two of the largest inputs and a differing output from each run. Untouched pages cost
- * nothing. */
+/* Room for the request of the largest case and its reply. Untouched pages cost nothing. */
 static const size_t arena_size = (size_t)800 << 20;
 
 static struct {
   uint8_t* start;
   size_t size;
+  bool is_sealed;
 } regions[SLOTS];
 
 static struct sigaction earlier_handler;
+static struct sigaction earlier_abort_handler;
 
 static size_t read_stdin(void* context, uint8_t* bytes, size_t capacity) {
   (void)context;
@@ -41,12 +42,26 @@ static uint8_t* map(size_t size, int protection) {
   return memory == MAP_FAILED ? NULL : memory;
 }
 
+static void protect(size_t slot, bool seal) {
+  regions[slot].is_sealed = seal;
+  const int protection = seal ? PROT_READ : PROT_READ | PROT_WRITE;
+  if (mprotect(regions[slot].start, regions[slot].size, protection) == 0) return;
+  perror("assay kit: cannot protect an input");
+  _exit(2);
+}
+
+static void seal_region(void* context, size_t slot) {
+  (void)context;
+  protect(slot, true);
+}
+
 static uint8_t* fenced_region(void* context, size_t slot, size_t* size) {
   const size_t fences = 2 * (size_t)FENCE_SIZE;
   (void)context;
-  if (slot >= SLOTS || *size > arena_size) return NULL;
-  if (regions[slot].size < *size) {
-    const size_t grown = (*size + GRANULE - 1) / GRANULE * GRANULE;
+  if (regions[slot].is_sealed) protect(slot, false);
+  const size_t grown = (*size + GRANULE - 1) / GRANULE * GRANULE;
+  /* Sealing takes time for each page, so a region does not stay large for ever. */
+  if (regions[slot].size < grown || regions[slot].size / 4 > grown) {
     uint8_t* whole = map(grown + fences, PROT_NONE);
     if (!whole || mprotect(whole + FENCE_SIZE, grown, PROT_READ | PROT_WRITE) != 0) return NULL;
     if (regions[slot].start) munmap(regions[slot].start - FENCE_SIZE, regions[slot].size + fences);
@@ -71,6 +86,13 @@ static void on_segmentation_fault(int number, siginfo_t* info, void* context) {
   if (was_sent) raise(number);
 }
 
+/* A kernel may assert that it got its scratch. The refusal then says more than the abort. */
+static void on_abort(int number) {
+  if (assay_report_access(NULL)) _exit(1);
+  sigaction(number, &earlier_abort_handler, NULL);
+  raise(number);
+}
+
 int assay_serve_stdio(const assay_backend* backend) {
   if (isatty(STDIN_FILENO)) {
     fputs("This is an assay backend. Start it with: assay run --backend exec:PROGRAM\n", stderr);
@@ -83,7 +105,9 @@ int assay_serve_stdio(const assay_backend* backend) {
                            .frame_limit = 65535,
                            .window = backend->op_count > 0 && backend->ops[0].preview ? 2048 : 64,
                            .fenced_region = fenced_region,
-                           .fence_size = FENCE_SIZE};
+                           .fence_size = FENCE_SIZE,
+                           .seal_region = seal_region,
+                           .fenced_slots = SLOTS};
   if (!port.arena) {
     perror("assay kit: no memory for the arena");
     return 2;
@@ -92,5 +116,8 @@ int assay_serve_stdio(const assay_backend* backend) {
   handler.sa_sigaction = on_segmentation_fault;
   sigemptyset(&handler.sa_mask);
   sigaction(SIGSEGV, &handler, &earlier_handler);
+  handler.sa_flags = 0;
+  handler.sa_handler = on_abort;
+  sigaction(SIGABRT, &handler, &earlier_abort_handler);
   return assay_serve(backend, &port) ? 0 : 2;
 }

@@ -78,21 +78,31 @@ assay_span assay_parameter(assay_call* call, uint8_t tag) {
 
 void* assay_scratch(assay_call* call, size_t size, size_t alignment) {
   assay_job* job = assay_job_of(call);
-  if (job->buffer_count == call->input_count + call->output_count + ASSAY_MAX_SCRATCH ||
-      alignment == 0 || alignment > ASSAY_FULL_ALIGNMENT || (alignment & (alignment - 1)) != 0) {
+  if (job->run.scratch_count == ASSAY_MAX_SCRATCH || alignment == 0 ||
+      alignment > ASSAY_FULL_ALIGNMENT || (alignment & (alignment - 1)) != 0) {
     assay_fail(job, ASSAY_STATUS_MISUSE, "assay_scratch: over 8 buffers, or a bad alignment");
     return NULL;
   }
   assay_pause_meter(job);
-  void* scratch = assay_place(job, job->buffer_count++, size, alignment);
+  assay_buffer* buffer = &job->buffers[job->buffer_count++];
+  *buffer =
+      (assay_buffer){.size = size, .index = job->run.scratch_count++, .role = ASSAY_ROLE_SCRATCH};
+  ptrdiff_t kib_over_share = (ptrdiff_t)(size / 1024);
+  for (size_t slot = 0; slot < call->input_count + call->output_count; ++slot)
+    kib_over_share -= (ptrdiff_t)job->buffers[slot].size;
+  const bool is_absurd = size > INT32_MAX || kib_over_share > ASSAY_WIDE_SCRATCH_MARGIN_KIB;
+  if (is_absurd ||
+      (!assay_place(job, buffer, alignment) && kib_over_share > ASSAY_SCRATCH_MARGIN_KIB))
+    assay_record_fault(job, ASSAY_FAULT_ABSURD_SIZE, buffer, NULL);
   assay_resume_meter(job);
-  return scratch;
+  return buffer->data;
 }
 
 void* assay_shape_output(assay_call* call, size_t output, size_t rank, const int32_t* shape) {
+  enum { ABSURD_RANK = 256 };
   assay_job* job = assay_job_of(call);
-  if (output >= call->output_count) {
-    assay_fail(job, ASSAY_STATUS_MISUSE, "assay_shape_output: no such output");
+  if (output >= call->output_count || rank >= ABSURD_RANK) {
+    assay_fail(job, ASSAY_STATUS_MISUSE, "assay_shape_output: no such output or rank");
     return NULL;
   }
   const size_t slot = call->input_count + output;

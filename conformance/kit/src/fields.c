@@ -152,6 +152,7 @@ void assay_put_integers_field(assay_arena* arena, uint8_t tag, const int64_t* va
   assay_close_field(arena, value);
 }
 
-void assay_put_integer_field(assay_arena* arena, uint8_t tag, int64_t value) {
-  assay_put_integers_field(arena, tag, &value, 1);
+void assay_put_size_field(assay_arena* arena, uint8_t tag, size_t value) {
+  const int64_t integer = (int64_t)value;
+  assay_put_integers_field(arena, tag, &integer, 1);
 }

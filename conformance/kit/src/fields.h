@@ -35,6 +35,6 @@ void assay_put_integer(assay_arena* arena, int64_t value);
 void assay_put_bytes_field(assay_arena* arena, uint8_t tag, const void* bytes, size_t size);
 void assay_put_text_field(assay_arena* arena, uint8_t tag, const char* text); /* none for NULL */
 void assay_put_integers_field(assay_arena* arena, uint8_t tag, const int64_t* values, size_t count);
-void assay_put_integer_field(assay_arena* arena, uint8_t tag, int64_t value);
+void assay_put_size_field(assay_arena* arena, uint8_t tag, size_t value);
 
 #endif

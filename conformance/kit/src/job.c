@@ -44,34 +44,62 @@ void assay_preview_job(assay_job* job) {
   job->op->preview(&job->call);
 }
 
+/* Appends the results, unless they are those of the first run: a run that is left out gave those.
+ */
+static bool append_run(assay_job* job, assay_span* first) {
+  assay_arena* arena = job->arena;
+  uint8_t* const marker = arena->low;
+  assay_put_size_field(arena, ASSAY_REPLY_RUN, job->run.index);
+  assay_span results = {arena->low, NULL};
+  run_kernel(job);
+  results.end = arena->low;
+  const size_t size = (size_t)(results.end - results.begin);
+  if (!first->begin) {
+    *first = results;
+  } else if (size == assay_span_size(*first) && memcmp(results.begin, first->begin, size) == 0) {
+    arena->low = marker;
+  }
+  return job->status == ASSAY_STATUS_OK && !arena->exhausted;
+}
+
 void assay_run_job(assay_job* job) {
   assay_arena* arena = job->arena;
+  assay_run* run = &job->run;
   uint8_t* const high = arena->high;
+  const ptrdiff_t slots = (ptrdiff_t)job->port->fenced_slots;
   assay_span runs = job->request;
   assay_span first = {NULL, NULL};
   find_op(job);
-  for (job->run.index = 0; job->status == ASSAY_STATUS_OK && !arena->exhausted &&
-                           assay_next_tagged(&runs, ASSAY_REQUEST_RUN, &job->run.offsets);
-       ++job->run.index) {
-    int64_t fill = 0;
-    assay_next_integer(&job->run.offsets, &job->run.placement);
-    assay_next_integer(&job->run.offsets, &fill);
-    job->run.fill = (uint8_t)fill;
+  if (job->status != ASSAY_STATUS_OK) return;
+  for (; assay_next_tagged(&runs, ASSAY_REQUEST_RUN, &run->offsets); ++run->index) {
+    int64_t number = 0;
+    assay_next_integer(&run->offsets, &number);
+    run->placement = (size_t)number;
+    assay_next_integer(&run->offsets, &number);
+    run->fill = (uint8_t)number;
 
-    uint8_t* const marker = arena->low;
-    assay_put_integer_field(arena, ASSAY_REPLY_RUN, job->run.index);
-    assay_span results = {arena->low, NULL};
-    arena->high = high;
-    run_kernel(job);
-    results.end = arena->low;
-    if (job->status != ASSAY_STATUS_OK) return;
-    if (job->run.index == 0) {
-      first = results;
-    } else if (assay_span_size(results) == assay_span_size(first) &&
-               memcmp(results.begin, first.begin, assay_span_size(first)) == 0) {
-      arena->low = marker; /* a run that is left out gave what the first did */
-    }
+    /* With more buffers than fences, the run is repeated until each has had its turn. Of the
+     * results that differ from the first run's, the earliest are kept. */
+    uint8_t* const start = arena->low;
+    ptrdiff_t had_their_turn = 0;
+    do {
+      uint8_t* const kept = arena->low;
+      arena->high = high;
+      run->next_fenced = -had_their_turn;
+      if (!append_run(job, &first)) return;
+      if (kept != start) arena->low = kept;
+      had_their_turn += slots;
+    } while (run->index > 0 && slots > 0 && run->next_fenced > slots);
   }
+}
+
+static void put_fault(const assay_job* job) {
+  const assay_buffer* buffer = job->faulty_buffer;
+  const int64_t numbers[] = {job->fault, buffer->role, buffer->index,
+                             (intptr_t)((uintptr_t)job->fault_address - (uintptr_t)buffer->data),
+                             (int64_t)buffer->size};
+  assay_put_integers_field(job->arena, ASSAY_REPLY_FAULT, numbers,
+                           sizeof numbers / sizeof *numbers);
 }
 
 void assay_finish_reply(assay_job* job, uint8_t* reply) {
@@ -80,12 +108,12 @@ void assay_finish_reply(assay_job* job, uint8_t* reply) {
   if (faulted || job->status == ASSAY_STATUS_CRASH) arena->exhausted = false;
   if (job->status != ASSAY_STATUS_OK) {
     arena->low = reply;
-    assay_put_integer_field(arena, ASSAY_REPLY_RUN, job->run.index);
+    assay_put_size_field(arena, ASSAY_REPLY_RUN, job->run.index);
     assay_put_text_field(arena, ASSAY_REPLY_MESSAGE, job->message);
-    if (faulted) assay_put_integers_field(arena, ASSAY_REPLY_FAULT, job->fault, 5);
-    if (job->pc != 0) assay_put_integer_field(arena, ASSAY_REPLY_PC, (int64_t)job->pc);
+    if (faulted) put_fault(job);
+    if (job->pc != 0) assay_put_size_field(arena, ASSAY_REPLY_PC, job->pc);
   } else if (job->port->lap || job->port->stack_limit) {
     assay_put_integers_field(arena, ASSAY_REPLY_COST, job->cost, ASSAY_COST_NUMBERS);
   }
-  assay_put_integer_field(arena, ASSAY_REPLY_STATUS, job->status);
+  assay_put_size_field(arena, ASSAY_REPLY_STATUS, job->status);
 }

@@ -6,7 +6,7 @@
 #include "fields.h"
 #include "protocol.h"
 
-enum { ASSAY_MAX_SCRATCH = 8 };
+enum { ASSAY_MAX_SCRATCH = 8, ASSAY_MAX_PARAMETER_ARRAYS = 2 };
 
 /* Guard bytes surround the data as far as the region allows. */
 typedef struct assay_buffer {
@@ -14,14 +14,20 @@ typedef struct assay_buffer {
   uint8_t* region_end;
   uint8_t* data;
   size_t size;
-  const uint8_t* original; /* of an input */
+  const uint8_t* original; /* of one that must stay as it is */
+  uint16_t index;          /* within its role; a parameter's tag */
+  uint8_t role;
+  bool is_fenced;
 } assay_buffer;
 
 typedef struct assay_run {
-  int64_t index;
-  int64_t placement;
+  int index;
+  size_t placement;
   uint8_t fill;
   assay_span offsets;
+  /* The port's slot for the next buffer. Those before 0 or past its last have no fences. */
+  ptrdiff_t next_fenced;
+  uint16_t scratch_count;
 } assay_run;
 
 typedef struct assay_job {
@@ -33,16 +39,18 @@ typedef struct assay_job {
   assay_span sweep; /* its `begin` is NULL for an ordinary case */
   const assay_op* op;
   assay_tensor* tensors; /* inputs, then outputs */
-  assay_buffer* buffers; /* one a slot: inputs, outputs, then scratch */
+  assay_buffer* buffers; /* one a slot: inputs, outputs, then what the kernel asks for */
   size_t buffer_count;
   assay_run run;
   int status;
   const char* message;
-  int64_t fault[5]; /* what, role, index, offset from the data's start, size of the data */
-  int64_t cost[ASSAY_COST_NUMBERS]; /* 0 or less where it is not known */
-  uintptr_t pc;                     /* of a crash */
-  const void* const* stored_inputs; /* in place of data in the request */
   bool in_kernel;
+  uintptr_t pc;                     /* of a crash or a fault */
+  const void* const* stored_inputs; /* in place of data in the request */
+  int fault;                        /* ASSAY_FAULT_... */
+  const assay_buffer* faulty_buffer;
+  const void* fault_address;
+  int64_t cost[ASSAY_COST_NUMBERS]; /* 0 or less where it is not known */
 } assay_job;
 
 static inline assay_job* assay_job_of(assay_call* call) { return (assay_job*)call; }
@@ -76,7 +84,8 @@ void assay_put_output(assay_arena* arena, const assay_tensor* output);
 /* buffers.c */
 bool assay_lay_out(assay_job* job); /* decodes and places the tensors */
 void* assay_place_tensor(assay_job* job, size_t slot);
-void* assay_place(assay_job* job, size_t slot, size_t size, size_t alignment);
+void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment);
+void assay_record_fault(assay_job* job, int what, const assay_buffer* buffer, const void* address);
 void assay_check_buffers(assay_job* job);
 bool assay_blame_fence(assay_job* job, const void* address);
 

@@ -32,25 +32,28 @@ static bool greet(server* self) {
   const assay_backend* backend = self->backend;
   const assay_port* port = self->link.port;
   assay_arena arena = self->whole;
-  assay_put_integer_field(&arena, ASSAY_GREETING_VERSION, ASSAY_PROTOCOL_VERSION);
+  assay_put_size_field(&arena, ASSAY_GREETING_VERSION, ASSAY_PROTOCOL_VERSION);
   assay_put_text_field(&arena, ASSAY_GREETING_NAME, backend->name);
-  assay_put_integer_field(&arena, ASSAY_GREETING_FRAME_LIMIT, (int64_t)self->link.frame_limit);
-  assay_put_integer_field(&arena, ASSAY_GREETING_WINDOW, port->window ? (int64_t)port->window : 1);
-  assay_put_integer_field(&arena, ASSAY_GREETING_MEMORY, (int64_t)assay_room(&self->whole));
-  assay_put_integer_field(&arena, ASSAY_GREETING_ALIGNMENT, (int64_t)backend->alignment);
-  assay_put_integer_field(&arena, ASSAY_GREETING_OVER_READ, (int64_t)backend->over_read);
-  assay_put_integer_field(&arena, ASSAY_GREETING_FENCES, port->fenced_region != NULL);
-  assay_put_integer_field(&arena, ASSAY_GREETING_BATCHES, batches(backend));
-  assay_put_integer_field(&arena, ASSAY_GREETING_SWEEPS, backend->digest != NULL);
-  assay_put_integer_field(&arena, ASSAY_GREETING_FRESH, !self->was_asked_to_greet);
+  assay_put_size_field(&arena, ASSAY_GREETING_FRAME_LIMIT, self->link.frame_limit);
+  assay_put_size_field(&arena, ASSAY_GREETING_WINDOW, port->window ? port->window : 1);
+  assay_put_size_field(&arena, ASSAY_GREETING_MEMORY, assay_room(&self->whole));
+  assay_put_size_field(&arena, ASSAY_GREETING_ALIGNMENT, backend->alignment);
+  assay_put_size_field(&arena, ASSAY_GREETING_OVER_READ, backend->over_read);
+  assay_put_size_field(&arena, ASSAY_GREETING_FENCES, port->fenced_region != NULL);
+  assay_put_size_field(&arena, ASSAY_GREETING_BATCHES, batches(backend));
+  assay_put_size_field(&arena, ASSAY_GREETING_SWEEPS, backend->digest != NULL);
+  assay_put_size_field(&arena, ASSAY_GREETING_FRESH, !self->was_asked_to_greet);
+  assay_put_size_field(&arena, ASSAY_GREETING_GUARDS, true);
+  assay_put_size_field(&arena, ASSAY_GREETING_READ_ONLY, port->seal_region != NULL);
   for (size_t i = 0; i < backend->op_count; ++i) {
     const assay_op* op = &backend->ops[i];
     uint8_t* entry = assay_open_field(&arena, ASSAY_GREETING_ENTRY);
     assay_put_text_field(&arena, ASSAY_ENTRY_OP, op->name);
     assay_put_text_field(&arena, ASSAY_ENTRY_TYPES, op->types);
     assay_put_text_field(&arena, ASSAY_ENTRY_LIMITS, op->limits);
-    assay_put_integer_field(&arena, ASSAY_ENTRY_PREPARED, op->prepared);
+    assay_put_size_field(&arena, ASSAY_ENTRY_PREPARED, op->prepared);
     assay_put_text_field(&arena, ASSAY_ENTRY_PROFILE, op->profile);
+    if (op->in_place) assay_put_size_field(&arena, ASSAY_ENTRY_IN_PLACE, true);
     assay_close_field(&arena, entry);
   }
   self->reply_is_kept = false;
@@ -75,7 +78,7 @@ static void open_job(server* self, assay_span request, uint8_t* spare) {
 static void refuse_as_too_large(server* self, uint16_t sequence) {
   uint8_t reply[16];
   assay_arena arena = {reply, reply + sizeof reply, false};
-  assay_put_integer_field(&arena, ASSAY_REPLY_STATUS, ASSAY_STATUS_TOO_LARGE);
+  assay_put_size_field(&arena, ASSAY_REPLY_STATUS, ASSAY_STATUS_TOO_LARGE);
   assay_link_send(&self->link, ASSAY_REPLY, sequence, (assay_span){reply, arena.low});
 }
 
@@ -155,24 +158,29 @@ bool assay_serve(const assay_backend* backend, const assay_port* port) {
   return true;
 }
 
-bool assay_report_access(const void* address) {
-  if (!serving || !serving->job.in_kernel || !assay_blame_fence(&serving->job, address)) {
-    return false;
-  }
+static bool report_last_words(uintptr_t pc) {
+  serving->job.in_kernel = false; /* a second fault must not come here again */
+  serving->job.pc = pc;
   assay_finish_reply(&serving->job, serving->reply);
   send_reply(serving);
   return true;
 }
 
+bool assay_report_access_at(const void* address, uintptr_t pc) {
+  return serving && serving->job.in_kernel && assay_blame_fence(&serving->job, address) &&
+         report_last_words(pc);
+}
+
+bool assay_report_access(const void* address) { return assay_report_access_at(address, 0); }
+
 bool assay_report_crash(const char* cause, uintptr_t pc) {
   if (!serving || !serving->job.in_kernel) return false;
-  serving->job.in_kernel = false; /* a second fault must not come here again */
-  serving->job.status = ASSAY_STATUS_CRASH;
-  serving->job.message = cause;
-  serving->job.pc = pc;
-  assay_finish_reply(&serving->job, serving->reply);
-  send_reply(serving);
-  return true;
+  /* A kernel that was refused its scratch may well crash of that. */
+  if (serving->job.status != ASSAY_STATUS_MEMORY_FAULT) {
+    serving->job.status = ASSAY_STATUS_CRASH;
+    serving->job.message = cause;
+  }
+  return report_last_words(pc);
 }
 
 bool assay_runs_misaligned(void) {

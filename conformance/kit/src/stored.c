@@ -64,12 +64,24 @@ static size_t first_wrong_lane(const assay_stored_case* stored, const assay_tens
   return lane;
 }
 
-/* Run 0 is aligned, and run 1 has every buffer one unit on. */
+static void print_trouble(const assay_job* job, void (*print)(const char*)) {
+  if (job->status != ASSAY_STATUS_MEMORY_FAULT) {
+    print(" gave no result");
+  } else if (job->fault == ASSAY_FAULT_ABSURD_SIZE) {
+    print(" asked for scratch of ");
+    print_number(print, job->faulty_buffer->size);
+  } else {
+    print(" wrote outside its output");
+  }
+}
+
+/* Run 0 is aligned, and run 1 has every buffer one unit on. Run 2 + i is in place, on input i. */
 static outcome run_stored(const assay_stored_case* stored, assay_job* job,
                           void (*print)(const char*)) {
   static const uint8_t one_unit = 2; /* zigzag-coded */
   job->run.fill = job->run.index == 0 ? 0xa5 : 0x5a;
-  job->run.offsets = (assay_span){&one_unit, &one_unit + job->run.index};
+  job->run.offsets = (assay_span){&one_unit, &one_unit + (job->run.index == 1)};
+  if (job->run.index > 1) job->run.placement = ASSAY_PLACE_ON_INPUT + job->run.index - 2;
   job->stored_inputs = stored->inputs;
   if (!assay_lay_out(job)) return SKIPPED;
   const assay_tensor output = job->call.outputs[0];
@@ -77,16 +89,17 @@ static outcome run_stored(const assay_stored_case* stored, assay_job* job,
   const size_t lane = ran ? first_wrong_lane(stored, &output) : 0;
   if (ran && lane == output.count) return PASSED;
   const bool was_declined = job->status == ASSAY_STATUS_UNSUPPORTED;
-  if (job->arena->exhausted || (was_declined && stored->may_be_declined)) return SKIPPED;
+  const bool was_too_large = job->arena->exhausted && job->status != ASSAY_STATUS_MEMORY_FAULT;
+  if (was_too_large || (was_declined && stored->may_be_declined)) return SKIPPED;
   print("FAIL ");
   print(stored->id);
   if (ran) {
     print(" element ");
     print_number(print, lane);
   } else {
-    print(job->status == ASSAY_STATUS_MEMORY_FAULT ? " wrote outside its output"
-                                                   : " gave no result");
+    print_trouble(job, print);
   }
+  if (job->run.index > 1) print(" in place");
   print("\n");
   return FAILED;
 }
@@ -99,7 +112,9 @@ bool assay_check_stored(const assay_stored_case* cases, size_t count, const assa
     const assay_span request = {stored->request, stored->request + stored->request_size};
     const assay_op* op = entry_for(backend, request);
     outcome result = op ? PASSED : SKIPPED;
-    for (int run = 0; run < 2 && result == PASSED; ++run) {
+    const unsigned runs = op && op->in_place ? 3U | stored->overwritable_inputs << 2 : 3U;
+    for (int run = 0; runs >> run != 0 && result == PASSED; ++run) {
+      if ((runs >> run & 1) == 0) continue;
       assay_arena memory = {arena, (uint8_t*)arena + arena_size, false};
       assay_job job = {.backend = backend,
                        .port = &no_port,

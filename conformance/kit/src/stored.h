@@ -12,7 +12,8 @@ typedef struct assay_stored_case {
   const uint8_t* free_lanes; /* a bit for each that may hold anything; NULL for none */
   uint16_t request_size;
   uint8_t fraction_bits; /* if any NaN may stand for an expected one, else 0 */
-  bool may_be_declined;
+  bool may_be_declined : 1;
+  unsigned overwritable_inputs : 3; /* a bit for each on which the output may lie */
 } assay_stored_case;
 
 bool assay_check_stored(const assay_stored_case* cases, size_t count, const assay_backend* backend,

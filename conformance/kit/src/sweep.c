@@ -67,7 +67,8 @@ void assay_run_sweep(assay_job* job) {
                              .greatest_number = (uint16_t)plan[ASSAY_SWEEP_GREATEST_NUMBER],
                              .canonical_nan = (uint16_t)plan[ASSAY_SWEEP_CANONICAL_NAN]};
   uint8_t* const high = job->arena->high;
-  uint64_t digest = 0;
+  const ptrdiff_t next_fenced = job->run.next_fenced;
+  int64_t digest = 0;
   for (int64_t done = 0; done < plan[ASSAY_SWEEP_COUNT]; done += (int64_t)row) {
     const int64_t left = plan[ASSAY_SWEEP_COUNT] - done;
     const int32_t extent = (int32_t)(left < (int64_t)row ? left : (int64_t)row);
@@ -80,11 +81,13 @@ void assay_run_sweep(assay_job* job) {
     memset(tensors[2].data, job->run.fill, row * results.element_size);
     job->arena->high = high;
     job->buffer_count = slots;
+    job->run.scratch_count = 0;
+    job->run.next_fenced = next_fenced;
     if (!assay_call_kernel(job)) return;
     results.lanes = tensors[2].data;
     results.count = tensors[2].count;
-    digest = job->backend->digest(&results);
+    digest = (int64_t)job->backend->digest(&results);
     results.is_first = false;
   }
-  assay_put_integer_field(job->arena, ASSAY_REPLY_DIGEST, (int64_t)digest);
+  assay_put_integers_field(job->arena, ASSAY_REPLY_DIGEST, &digest, 1);
 }

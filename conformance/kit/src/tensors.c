@@ -57,13 +57,15 @@ bool assay_decode_tensors(assay_job* job) {
   const size_t inputs = assay_count_fields(job->request, ASSAY_REQUEST_INPUT);
   const size_t outputs = assay_count_fields(job->request, ASSAY_REQUEST_OUTPUT);
   const size_t tensors_size = (inputs + outputs) * sizeof(assay_tensor);
-  const size_t buffers_size = (inputs + outputs + ASSAY_MAX_SCRATCH) * sizeof(assay_buffer);
+  const size_t buffers_size =
+      (inputs + outputs + ASSAY_MAX_SCRATCH + ASSAY_MAX_PARAMETER_ARRAYS) * sizeof(assay_buffer);
   job->tensors = assay_take(job->arena, tensors_size, sizeof(void*));
   job->buffers = assay_take(job->arena, buffers_size, sizeof(void*));
   if (!job->tensors || !job->buffers) return false;
   memset(job->tensors, 0, tensors_size);
   memset(job->buffers, 0, buffers_size);
   job->buffer_count = inputs + outputs;
+  job->run.scratch_count = 0;
   job->call = (assay_call){job->op->name,         inputs,       job->tensors, outputs,
                            job->tensors + inputs, job->op->user};
 
@@ -73,6 +75,7 @@ bool assay_decode_tensors(assay_job* job) {
        ++slot) {
     assay_tensor* input = &job->tensors[slot];
     const assay_span data = assay_field(fields, ASSAY_TENSOR_DATA);
+    job->buffers[slot].index = (uint16_t)slot;
     if (assay_span_size(fields) == 0) continue;
     if (!decode_tensor(job->arena, fields, input)) return false;
     if (job->stored_inputs) job->buffers[slot].original = job->stored_inputs[slot];
@@ -82,6 +85,8 @@ bool assay_decode_tensors(assay_job* job) {
   }
   for (assay_span rest = job->request; assay_next_tagged(&rest, ASSAY_REQUEST_OUTPUT, &fields);
        ++slot) {
+    job->buffers[slot].index = (uint16_t)(slot - inputs);
+    job->buffers[slot].role = ASSAY_ROLE_OUTPUT;
     if (!decode_tensor(job->arena, fields, &job->tensors[slot])) return false;
   }
   return true;

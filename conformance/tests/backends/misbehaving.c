@@ -71,6 +71,7 @@ static assay_status sub_i32(assay_call* call) {
   if (is("wrong-shape")) assay_shape_output(call, 0, 2, (const int32_t[]){7, 1});
   if (is("large-shape")) assay_shape_output(call, 0, 1, (const int32_t[]){100000});
   if (is("huge-shape")) assay_shape_output(call, 0, 2, (const int32_t[]){1 << 30, 1 << 30});
+  if (is("asserts-scratch") && !assay_scratch(call, count - 8, 1)) abort();
   if (is("reject")) return assay_reject(call, "7 is unlucky");
   return is("decline") ? assay_decline(call, "7 is unlucky") : ASSAY_OK;
 }

@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Serves until the host is gone, and returns an exit status for main. It takes all the heap that
- * is left, runs kernels on a stack of their own, and reports their faults. */
+ * is left and the MPU or PMP, runs kernels on a stack of their own, and reports their faults. */
 int assay_serve_board(const assay_backend* backend);
 
 #ifdef __cplusplus

@@ -10,7 +10,7 @@ extern "C" {
 
 /* Serves on standard input and output, and returns an exit status for main. Standard output is the
  * link, so print to standard error. Buffers lie between protected pages, which catches reads
- * outside them too. */
+ * outside them too, and inputs are read-only. */
 int assay_serve_stdio(const assay_backend* backend);
 
 #ifdef __cplusplus

@@ -21,7 +21,7 @@ typedef struct assay_tensor {
   size_t rank;
   const int32_t* shape;
   size_t count; /* of elements */
-  void* data;   /* row-major; an input's must be left as it is */
+  void* data;   /* row-major; an input's is read-only */
   float scale;  /* this and zero_point are 0 unless there is exactly one scale */
   int32_t zero_point;
   size_t scale_count;
@@ -55,6 +55,9 @@ typedef struct assay_op {
   void (*preview)(assay_call* call);
   /* If the hardware follows one, such as "flush-subnormals". The report says so. */
   const char* profile;
+  /* The kernel is also right when its output lies on an input of the same size, and is run so too:
+   * on any input of an elementwise op, else on the first, but never on a constant. */
+  bool in_place;
 } assay_op;
 
 /* The results of one call of a kernel during a sweep. */
@@ -91,8 +94,9 @@ const char* assay_attr_text(assay_call* call, const char* name);
 size_t assay_attr_ints(assay_call* call, const char* name, int32_t* values, size_t capacity);
 
 /* Exactly `size` bytes, guarded and poisoned. `alignment` is a power of two up to 64. At most 8 in
- * one call. NULL if memory is short: just return, and the case counts as too large. The call itself
- * adds nothing to the count of instructions; filling the buffer does. */
+ * one call. If it gives NULL, just return: the case then counts as too large for a small target, or
+ * fails if the size is absurd for it. The call itself adds nothing to the count of instructions;
+ * filling the buffer does. */
 void* assay_scratch(assay_call* call, size_t size, size_t alignment);
 
 /* For an operator that computes its own shapes: sets an output's, and returns its data, or NULL as
@@ -134,14 +138,21 @@ typedef struct assay_port {
   /* Optional: the lowest address of the stack, aligned to 4. The kit then paints the unused part,
    * to report how much each kernel takes, and an overrun. */
   void* stack_limit;
+  /* Optional, with `fenced_region`. Makes the slot's region read-only until it is asked for again.
+   */
+  void (*seal_region)(void* context, size_t slot);
+  /* The slots that `fenced_region` has; 0 for any number. A case with more buffers is run several
+   * times, so that each has its turn. */
+  size_t fenced_slots;
 } assay_port;
 
 /* Answers requests until the host is gone. False if the arena cannot even hold the greeting. */
 bool assay_serve(const assay_backend* backend, const assay_port* port);
 
-/* For a fault handler. If `address` lies in the fence of a buffer of the running case, tells the
- * host and returns true; the program must then end or reset. */
+/* For a fault handler. If `address` lies in the fence of a buffer of the running case, or in a
+ * read-only one, tells the host and returns true; the program must then end or reset. */
 bool assay_report_access(const void* address);
+bool assay_report_access_at(const void* address, uintptr_t pc);
 
 /* For a fault handler. If a case is running, tells the host that it crashed and returns true; the
  * program must then end or reset. `pc` is 0 if it is not known. */

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
+import numpy as np
+
 from ._call import Call, Declined, Rejected, Result
 from ._fields import Fields, field, integers_field, read_fields, read_integers, text_field
 from ._link import FRAME_LIMIT, GREETING, REPLY, Link
-from ._reply import Status, with_result, without_result
+from ._reply import Misuse, Status, fields_of, start_of_run, with_results, without_result
 from ._worker import Log, Worker
 
 Kernel = TypeVar("Kernel", bound=Callable[[Call], Result])
@@ -17,6 +19,8 @@ Kernel = TypeVar("Kernel", bound=Callable[[Call], Result])
 _PROTOCOL_VERSION = 1
 _WINDOW = 256
 _ESSENTIAL_TAGS = 128
+_RUN = 7
+_ON_INPUT = 3
 
 
 class _Entry(NamedTuple):
@@ -41,6 +45,7 @@ class Backend:
         model: Literal["tflite", "circle"] | None = None,
         profile: str = "",
         isolate: bool = False,
+        in_place: bool = False,
     ) -> Callable[[Kernel], Kernel]:
         """Declares the function for an op. A case goes to the first one that takes it.
 
@@ -50,12 +55,13 @@ class Backend:
         model: it is a whole runtime, and wants `call.model` in this format.
         profile: one that it is known to follow, and is to be judged under.
         isolate: fork anew after each case, for code that may spoil memory without a crash.
+        in_place: it fills and returns `call.out`, and is right even if that lies on an input.
         """
 
         def declare(kernel: Kernel) -> Kernel:
             texts = {1: name, 2: types, 3: limits, 5: profile, 6: model or ""}
             entry = b"".join(text_field(tag, text) for tag, text in texts.items())
-            entry += integers_field(4, [prepared])
+            entry += integers_field(4, [prepared]) + integers_field(7, [in_place])
             self._entries.append(_Entry(name, kernel, isolate, entry))
             return kernel
 
@@ -77,7 +83,7 @@ class Backend:
             link.flush()
 
     def _greeting(self) -> bytes:
-        numbers = {1: _PROTOCOL_VERSION, 3: FRAME_LIMIT, 4: _WINDOW}
+        numbers = {1: _PROTOCOL_VERSION, 3: FRAME_LIMIT, 4: _WINDOW, 14: 1}
         return (
             b"".join(integers_field(tag, [number]) for tag, number in numbers.items())
             + text_field(2, self._name)
@@ -92,13 +98,41 @@ class Backend:
     def _reply(self, entry: _Entry, request: Fields, log: Log) -> bytes:
         if max(request) >= _ESSENTIAL_TAGS:
             return without_result(Status.UNSUPPORTED, "the request needs a newer assay-kit")
-        call = Call(entry.op, request, log.text)
-        try:
-            return with_result(call, entry.kernel(call))
-        except Rejected as why:
-            return without_result(Status.REJECTED, str(why), log.text())
-        except Declined as why:
-            return without_result(Status.UNSUPPORTED, str(why), log.text())
-        except Exception as error:
-            traceback.print_exc()
-            return without_result(Status.CRASHED, f"raised {type(error).__name__}", log.text())
+        results = trouble = b""
+        for run, overwritten in _runs(request):
+            call = Call(entry.op, request, log.text, overwritten)
+            try:
+                result = entry.kernel(call)
+                results += start_of_run(run) + fields_of(call, result)
+                if overwritten is not None and not _fills(result, call):
+                    raise Misuse("it declares in_place, but did not return call.out")
+            except Misuse as why:
+                trouble = without_result(Status.MISUSE, str(why))
+            except Rejected as why:
+                trouble = without_result(Status.REJECTED, str(why), log.text())
+            except Declined as why:
+                trouble = without_result(Status.UNSUPPORTED, str(why), log.text())
+            except Exception as error:
+                traceback.print_exc()
+                trouble = without_result(
+                    Status.CRASHED, f"raised {type(error).__name__}", log.text()
+                )
+            if trouble:
+                return start_of_run(run) + trouble
+        return with_results(results)
+
+
+def _runs(request: Fields) -> list[tuple[int, int | None]]:
+    """The first run, and one for each input that the output is to lie on. Others only misalign."""
+    runs = [read_integers(run) for run in request.get(_RUN, [])]
+    in_place = [
+        (n, run[0] - _ON_INPUT)
+        for n, run in enumerate(runs)
+        if run[0] >= _ON_INPUT and len(run) == 2
+    ]
+    return [(0, None), *in_place]
+
+
+def _fills(result: Result, call: Call) -> bool:
+    first = result[0] if isinstance(result, tuple) and result else result
+    return isinstance(first, np.ndarray) and np.may_share_memory(first, call.out)

@@ -4,12 +4,14 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._fields import Fields, read_fields, read_integers
+from ._memory import sealed_copy
 
 DTYPES: dict[str, np.dtype[Any]] = {
     "i1": np.dtype(bool),
@@ -23,6 +25,7 @@ DTYPES: dict[str, np.dtype[Any]] = {
 _ATTRIBUTE, _INPUT, _OUTPUT, _PREPARED, _MODEL = 3, 4, 5, 6, 8
 _TYPE, _ELEMENT_SIZE, _SHAPE, _SCALES, _ZERO_POINTS, _AXIS, _CONSTANT, _DATA = range(1, 9)
 _NAME, _INTEGERS, _TEXT, _FLOAT = range(1, 5)
+_FILL = b"\xa5"
 
 
 class Rejected(Exception):
@@ -94,24 +97,44 @@ class Output:
 class Tensor(Output):
     """An input."""
 
-    def __init__(self, fields: Fields) -> None:
+    def __init__(self, fields: Fields, hold: Callable[[bytes], memoryview]) -> None:
         super().__init__(fields)
+        self._hold = hold
         self.constant: bool = _CONSTANT in fields
 
     @cached_property
     def data(self) -> NDArray[Any]:
         """Read-only. NumPy holds at most 32 axes, or 64 from its version 2."""
-        return np.frombuffer(self._fields[_DATA][0], self.dtype).reshape(self.shape)
+        return np.frombuffer(self._memory.toreadonly(), self.dtype).reshape(self.shape)
+
+    @cached_property
+    def _memory(self) -> memoryview:
+        return self._hold(self._fields[_DATA][0])
+
+
+def _writable_copy(content: bytes) -> memoryview:
+    return memoryview(bytearray(content))
 
 
 class Call:
     """One case. Every attribute is present, with defaults filled in."""
 
-    def __init__(self, op: str, request: Fields, printed: Callable[[], str]) -> None:
+    def __init__(
+        self, op: str, request: Fields, printed: Callable[[], str], overwritten: int | None = None
+    ) -> None:
+        """`overwritten` is the position of the input that `out` lies on."""
         self.op = op
         self._request = request
         self._printed = printed
-        self._inputs = [Tensor(read_fields(x)) if x else None for x in request.get(_INPUT, [])]
+        self._overwritten = overwritten
+        # A runtime that is given a model makes its own copies, so sealing would show nothing.
+        hold = memoryview if _MODEL in request else sealed_copy
+        self._inputs = [
+            Tensor(read_fields(x), _writable_copy if position == overwritten else hold)
+            if x
+            else None
+            for position, x in enumerate(request.get(_INPUT, []))
+        ]
 
     @property
     def inputs(self) -> list[Tensor]:
@@ -125,6 +148,15 @@ class Call:
     @cached_property
     def outputs(self) -> list[Output]:
         return [Output(read_fields(y)) for y in self._request.get(_OUTPUT, [])]
+
+    @cached_property
+    def out(self) -> NDArray[Any]:
+        """An array to fill and return. With in_place=True, it is at times an input's memory."""
+        form = self.outputs[0]
+        under = None if self._overwritten is None else self.input(self._overwritten)
+        size = prod(form.shape) * form.dtype.itemsize
+        memory = under._memory if under else _writable_copy(_FILL * size)
+        return np.frombuffer(memory, form.dtype).reshape(form.shape)
 
     def attr_int(self, name: str) -> int:
         """A boolean is 0 or 1."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ._call import DTYPES, Call, Result, Rows
 from ._fields import field, integers_field, text_field
 
-_STATUS, _MESSAGE, _OUTPUT, _TEXT, _ROW, _LOG = 1, 2, 4, 5, 6, 11
+_STATUS, _MESSAGE, _RUN, _OUTPUT, _TEXT, _ROW, _LOG = 1, 2, 3, 4, 5, 6, 11
 _TYPE, _SHAPE, _DATA = 1, 3, 8
 _LOGGED_LINES = 8
 
@@ -22,6 +22,18 @@ class Status(IntEnum):
     CRASHED = 7
 
 
+class Misuse(Exception):
+    """The function's answer is not one that the kit takes."""
+
+
+def start_of_run(run: int) -> bytes:
+    return integers_field(_RUN, [run])
+
+
+def with_results(results: bytes) -> bytes:
+    return integers_field(_STATUS, [Status.COMPUTED]) + results
+
+
 def without_result(status: Status, message: str, log: str = "") -> bytes:
     last_lines = "\n".join(log.strip().splitlines()[-_LOGGED_LINES:])
     return (
@@ -31,24 +43,22 @@ def without_result(status: Status, message: str, log: str = "") -> bytes:
     )
 
 
-def with_result(call: Call, result: Result) -> bytes:
-    computed = integers_field(_STATUS, [Status.COMPUTED])
+def fields_of(call: Call, result: Result) -> bytes:
     if isinstance(result, str):
-        return computed + text_field(_TEXT, result)
+        return text_field(_TEXT, result)
     if isinstance(result, Rows):
-        return computed + b"".join(integers_field(_ROW, row) for row in result.rows)
+        return b"".join(integers_field(_ROW, row) for row in result.rows)
+    outputs = b""
     for position, output in enumerate(result if isinstance(result, tuple) else (result,)):
         if not isinstance(output, np.ndarray | np.generic):
-            return without_result(
-                Status.MISUSE, f"it returned {type(output).__name__}, not an array"
-            )
+            raise Misuse(f"it returned {type(output).__name__}, not an array")
         array = np.asarray(output)
         name = _type_name(call, position, array)
         if not name:
-            return without_result(Status.MISUSE, f"it returned an array of {array.dtype}")
+            raise Misuse(f"it returned an array of {array.dtype}")
         tensor = text_field(_TYPE, name) + integers_field(_SHAPE, array.shape)
-        computed += field(_OUTPUT, tensor + field(_DATA, array.tobytes()))
-    return computed
+        outputs += field(_OUTPUT, tensor + field(_DATA, array.tobytes()))
+    return outputs
 
 
 def _type_name(call: Call, position: int, array: NDArray[Any]) -> str | None:

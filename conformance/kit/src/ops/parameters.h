@@ -15,15 +15,32 @@ typedef struct assay_ratios {
   int32_t* shifts;
 } assay_ratios;
 
-/* The shifts have the next tag. Both share one block, so one test for NULL covers them. */
+/* It is placed and checked as an input is, since a runtime keeps it from one call to the next. */
+static inline int32_t* assay_int32s_at(assay_call* call, uint8_t tag) {
+  assay_job* job = assay_job_of(call);
+  assay_buffer* buffer = job->buffers;
+  for (; buffer != job->buffers + job->buffer_count; ++buffer) {
+    if (buffer->role == ASSAY_ROLE_PARAMETER && buffer->index == tag) return (void*)buffer->data;
+  }
+  const assay_span integers = assay_parameter(call, tag);
+  const size_t count = assay_read_int32s(integers, NULL, 0);
+  int32_t* values = assay_take(job->arena, count * sizeof *values, sizeof *values);
+  if (!values || count == 0) return NULL;
+  assay_read_int32s(integers, values, count);
+  ++job->buffer_count;
+  *buffer = (assay_buffer){.size = count * sizeof *values,
+                           .original = (const uint8_t*)values,
+                           .index = tag,
+                           .role = ASSAY_ROLE_PARAMETER};
+  const size_t needed = job->backend->alignment;
+  return assay_place(job, buffer, needed > sizeof *values ? needed : sizeof *values);
+}
+
+/* The shifts have the next tag. One test of the multipliers for NULL covers both. */
 static inline assay_ratios assay_ratios_at(assay_call* call, uint8_t tag) {
-  const assay_span multipliers = assay_parameter(call, tag);
-  const size_t count = assay_read_int32s(multipliers, NULL, 0);
-  int32_t* block = assay_take(assay_job_of(call)->arena, 2 * count * sizeof *block, sizeof *block);
-  if (!block || count == 0) return (assay_ratios){NULL, NULL};
-  assay_read_int32s(multipliers, block, count);
-  assay_read_int32s(assay_parameter(call, (uint8_t)(tag + 1)), block + count, count);
-  return (assay_ratios){block, block + count};
+  int32_t* multipliers = assay_int32s_at(call, tag);
+  int32_t* shifts = assay_int32s_at(call, (uint8_t)(tag + 1));
+  return (assay_ratios){shifts ? multipliers : NULL, shifts};
 }
 
 /* An entry that forgot `.prepared` gets invalid cases too, which may have any rank. */
