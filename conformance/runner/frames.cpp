@@ -1,4 +1,5 @@
 #include "conformance/runner/frames.h"
+#include <utility>
 
 #include <zlib.h>
 

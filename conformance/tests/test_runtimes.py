@@ -40,7 +40,9 @@ def test_a_campaign_finds_no_new_cause(backend):
     assay("fuzz", *flags_of(backend), "--seed", 1, "--cases", 2000, "--gate", "disputed")
 
 
-@pytest.mark.parametrize("name", sorted({known for _, known, _ in RUNTIMES.values()} | {"xnnpack-2024"}))
+@pytest.mark.parametrize(
+    "name", sorted({known for _, known, _ in RUNTIMES.values()} | {"xnnpack-2024"})
+)
 def test_the_witnesses_pass_on_a_right_backend_and_the_manual_has_each_cause(name):
     entries = read_lines(KNOWN / f"{name}.jsonl")
     witnesses = [entry["witness"] | {"id": str(n)} for n, entry in enumerate(entries)]

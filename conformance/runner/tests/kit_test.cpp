@@ -3,6 +3,7 @@
 #include <assay/tfl_strided_slice.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
+#include <utility>
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/runner/fields.h"

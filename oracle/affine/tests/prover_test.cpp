@@ -1,4 +1,5 @@
 #include "oracle/affine/prover.h"
+#include <utility>
 
 #include <gtest/gtest.h>
 

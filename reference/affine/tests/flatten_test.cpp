@@ -1,4 +1,5 @@
 #include "reference/affine/flatten.h"
+#include <utility>
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -1,4 +1,5 @@
 #include "reference/families/int8/requantizer.h"
+#include <utility>
 
 #include <algorithm>
 #include <array>

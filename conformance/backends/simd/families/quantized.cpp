@@ -1,4 +1,5 @@
 #include "conformance/backends/simd/families/quantized.h"
+#include <utility>
 
 #include <algorithm>
 #include <cmath>

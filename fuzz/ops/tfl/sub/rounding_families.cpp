@@ -1,4 +1,5 @@
 // Families aimed at the rounding steps of the quantized paths.
+#include <utility>
 #include "fuzz/family/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/rare_values.h"
