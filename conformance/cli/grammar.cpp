@@ -302,7 +302,7 @@ void add_flatten(CLI::App& app, Arguments& a) {
 
 void add_prove(CLI::App& app, Arguments& a) {
   auto* command =
-      add_command(app, "prove", "Prove two affine maps equal, or find where they differ",
+      add_command(app, "prove", "Prove that one affine map refines another, or find where not",
                   "prove '(i) -> (i floordiv 4 * 4 + i mod 4)' '(i) -> (i)'");
   auto* maps =
       command->add_option("maps", a.proof.maps, "Two maps or two sets, or files that hold them")

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <cstdio>
+
+#include "conformance/cli/pairs_file.h"
 #include "conformance/cli/proofs.h"
 #include "oracle/theorems/theorems.h"
 #include "reference/affine/parse.h"
@@ -30,7 +33,14 @@ std::string as_json(const std::string& id, const Map& lhs, const Decision& decis
                    std::span(witness->point).first(lhs.dims));
     write_integers(out.key("symbols"), std::span(witness->point).subspan(lhs.dims));
     write_integers(out.end_object().key("lhs"), witness->lhs);
-    write_integers(out.key("rhs"), witness->rhs);
+    if (const auto& bad = witness->undefined) {
+      out.key("rhs").raw("null");
+      out.key("undefined").begin_object().member("division", to_text(bad->division));
+      out.key("divisor").raw(bad->divisor.decimal());
+      out.end_object();
+    } else {
+      write_integers(out.key("rhs"), witness->rhs);
+    }
   }
   out.member("method", decision.method)
       .member("certified", decision.certified)
@@ -40,13 +50,20 @@ std::string as_json(const std::string& id, const Map& lhs, const Decision& decis
 
 std::string as_text(const Map& lhs, const Decision& decision) {
   if (const auto& at = decision.witness) {
-    return fmt::format("refuted at {}: lhs is {}, rhs is {}", describe_point(lhs, at->point),
-                       describe_values(lhs, at->lhs), describe_values(lhs, at->rhs));
+    return fmt::format("refuted at {}: lhs is {}, rhs {}", describe_point(lhs, at->point),
+                       describe_values(lhs, at->lhs),
+                       at->undefined ? "has no value, as " + at->undefined->describe()
+                                     : "is " + describe_values(lhs, at->rhs));
+  }
+  if (decision.vacuous) {
+    const Point ones(lhs.variables(), 1);
+    const std::optional<BadDivision> bad = first_bad_division(lhs, ones);
+    return "unknown: lhs never has a value, so nothing is proved" +
+           (bad ? text("; at ", describe_point(lhs, ones), " ", bad->describe()) : "");
   }
   if (decision.verdict == Proof::unknown)
     return "unknown: no witness was found, and no proof within --budget";
-  if (decision.vacuous) return "proved, but only because a divisor is never positive";
-  return fmt::format("proved by {}, wherever every divisor is positive{}", decision.method,
+  return fmt::format("proved by {}, wherever lhs has a value{}", decision.method,
                      decision.certified ? "; Z3 checked every step" : "");
 }
 
@@ -60,24 +77,35 @@ Proof prove_pair(Prover& prover, const std::string& id, const Map& lhs, const Ma
   return decision.verdict;
 }
 
-Proof prove_pairs(Prover& prover, const ProofOptions& options) {
-  std::optional<Proof> overall;
-  JsonReader reader(options.pairs);
-  while (const std::optional<Json> json = reader.next()) {
-    const auto side = [&](const char* key) {
-      return parse_or_throw(json->at(key).string(key), text(json->at(key).place(), ": ", key));
-    };
-    const Map lhs = side("lhs");
-    const Map rhs = side("rhs");
-    if (const auto why = mismatch_of_form(lhs, rhs))
-      json->fail("the two cannot be compared: " + *why);
-    const auto id = json->find("id");
-    const Proof verdict = prove_pair(prover, id ? std::string(id->string("\"id\"")) : json->place(),
-                                     lhs, rhs, options);
-    overall = worse(overall.value_or(Proof::proved), verdict);
-  }
-  if (!overall) throw Error(options.pairs + ": has no pairs");
-  return *overall;
+// Standard output has a line for each pair, whether or not it could be compared.
+void report_bad_pair(const BadPair& bad, const ProofOptions& options) {
+  JsonWriter out;
+  out.begin_object().member("id", bad.id).member("verdict", "error").member("error", bad.message);
+  fmt::print("{}\n", options.json ? out.end_object().text() : printable(bad.id) + ": not compared");
+  std::fflush(stdout);
+  fmt::print(stderr, "assay: {}\n", bad.message);
+}
+
+struct PairsOutcome {
+  Proof verdict = Proof::proved;
+  std::size_t pairs = 0;
+  std::size_t not_compared = 0;
+};
+
+PairsOutcome prove_pairs(Prover& prover, const ProofOptions& options) {
+  PairsOutcome outcome;
+  read_pairs(options.pairs, [&](const std::variant<MapPair, BadPair>& read) {
+    ++outcome.pairs;
+    if (const auto* pair = std::get_if<MapPair>(&read)) {
+      outcome.verdict =
+          worse(outcome.verdict, prove_pair(prover, pair->id, pair->lhs, pair->rhs, options));
+    } else {
+      ++outcome.not_compared;
+      report_bad_pair(std::get<BadPair>(read), options);
+    }
+  });
+  if (outcome.pairs == 0) throw Error(options.pairs + ": has no pairs");
+  return outcome;
 }
 
 std::vector<TheoremResult> prove_chosen(const ProofOptions& options, const QueryLog& log) {
@@ -124,12 +152,21 @@ Proof prove_arguments(Prover& prover, const ProofOptions& options) {
 int prove(const ProofOptions& options) {
   QueryFiles queries(options.smt);
   Prover prover(prover_options(options, queries));
-  const auto prove_maps = options.pairs.empty() ? prove_arguments : prove_pairs;
-  const Proof verdict = options.lemmas || !options.subf.empty()
-                            ? prove_lemmas(options, queries.log())
-                            : prove_maps(prover, options);
+  PairsOutcome outcome;
+  if (options.lemmas || !options.subf.empty()) {
+    outcome.verdict = prove_lemmas(options, queries.log());
+  } else if (options.pairs.empty()) {
+    outcome.verdict = prove_arguments(prover, options);
+  } else {
+    outcome = prove_pairs(prover, options);
+  }
   queries.commit();
-  return exit_status(verdict);
+  if (outcome.not_compared > 0) {
+    std::fflush(stdout);
+    throw Error(text(options.pairs, ": ", outcome.not_compared, " of ",
+                     counted(outcome.pairs, "pair"), " could not be compared"));
+  }
+  return exit_status(outcome.verdict);
 }
 
 }  // namespace assay::cli

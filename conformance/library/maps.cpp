@@ -34,7 +34,9 @@ Decision prove(const std::string& lhs, const std::string& rhs) {
     throw Error("the two cannot be compared: " + *why);
   const affine::Decision found = affine::Prover().decide(left, right);
   Decision decision{verdict_of(found.verdict)};
+  decision.vacuous = found.vacuous;
   if (!found.witness) return decision;
+  if (found.witness->undefined) decision.why_undefined = found.witness->undefined->describe();
   for (const affine::Integer& value : found.witness->point)
     (decision.dims.size() < left.dims ? decision.dims : decision.symbols)
         .push_back(value.decimal());

@@ -187,7 +187,7 @@ std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
   std::vector<Request> requests;
   for (Golden& golden : cases) {
     verdicts.push_back(Verdict::of(golden, Outcome::unspecified));
-    if (std::holds_alternative<Unspecified>(golden.expected)) continue;
+    if (has_no_right_answer(golden)) continue;
     if (golden.test.sweep) {
       verdicts.back() = examine_sweep(golden);
       continue;

@@ -111,6 +111,12 @@ std::optional<Bits> ordinal(ElementType type, Bits bits) {
   return (bits & format.sign_mask()) != 0 ? ~bits & type.mask() : bits | format.sign_mask();
 }
 
+bool has_no_right_answer(const Golden& golden) {
+  const auto* map = std::get_if<EquivalentTo>(&golden.expected);
+  return map ? affine::never_has_a_value(*map)
+             : std::holds_alternative<Unspecified>(golden.expected);
+}
+
 std::optional<Failure> find_fault(const Golden& golden, const Computed& computed) {
   std::optional<Failure> failure;
   if (const auto* rejection = std::get_if<Reject>(&golden.expected)) {
@@ -123,7 +129,7 @@ std::optional<Failure> find_fault(const Golden& golden, const Computed& computed
                         text("expected ", to_text(*digest), ", got ",
                              computed.digest ? to_text(*computed.digest) : "none")};
   } else if (!golden.test.op->subjects.empty()) {
-    failure = affine::find_inequivalence(std::get<EquivalentTo>(golden.expected), computed);
+    failure = affine::find_refinement_fault(std::get<EquivalentTo>(golden.expected), computed);
   } else {
     throw Error(text(golden.test.id, ": ", golden.test.op->name, " is not judged by equivalence"));
   }

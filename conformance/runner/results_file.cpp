@@ -17,7 +17,7 @@ ResultsFile::ResultsFile(const std::string& path) : reader_(path) {
 
 Verdict ResultsFile::judge(Golden golden) {
   const auto found = positions_.extract(golden.test.id);
-  if (std::holds_alternative<Unspecified>(golden.expected)) {
+  if (has_no_right_answer(golden)) {
     return Verdict::of(golden, Outcome::unspecified);
   }
   if (!found) return Verdict::failed(std::move(golden), {FailureKind::missing, "no result"});

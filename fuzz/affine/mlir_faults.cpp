@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "fuzz/affine/mlir_answers.h"
 #include "reference/affine/flatten.h"
 #include "reference/affine/fold.h"
 #include "reference/families/affine_op.h"
@@ -27,12 +28,6 @@ bool has_in_semi_affine(const Case& test) {
   return !map.is_set && std::ranges::any_of(map.results, [](const Expr& result) {
     return !is_pure(result) && result.contains(pattern);
   });
-}
-
-bool sum_like_remainder(const Expr& e) {
-  if (!e.is(add) || !e.rhs().is(add) || !e.rhs().rhs().is_constant(-1)) return false;
-  const Expr& product = e.rhs().lhs();
-  return product.is(mul) && product.lhs() == Expr(floordiv, e.lhs(), product.rhs());
 }
 
 // The dividend is x - x mod q in value, however its sum is arranged.
@@ -144,31 +139,58 @@ bool is_semi_affine_set(const Case& test) {
   return map.is_set && !std::ranges::all_of(map.results, is_pure);
 }
 
-}  // namespace
+bool has_no_shape(const Case& /*test*/) { return false; }
 
-std::vector<Predicate> flattening_faults() {
-  return {{"W1", "x + ((x floordiv q) * q - 1), which looks like x mod q", "mismatch",
-           has<sum_like_remainder>},
-          {"W3", "a mod whose quotient is a local of its own dividend", "mismatch",
-           remainder_reuses_own_local}};
+// A slip may also be met in a shape that only an earlier step makes.
+template <Stage kStage, Slip kSlip, bool (*has_shape)(const Case&)>
+Predicate predicate(std::string_view name, std::string_view meaning) {
+  return {
+      .name = name,
+      .meaning = meaning,
+      .kind = kSlip >= Slip::null_quotient ? "crash" : "mismatch",
+      .holds = [](const Case& test) { return has_shape(test) || can_meet(kSlip, kStage, test); },
+      .gives = [](const Case& test,
+                  const Computed& got) { return slip_gives(kSlip, kStage, test, got); }};
 }
 
+template <Stage kStage>
+std::vector<Predicate> early_faults() {
+  return {predicate<kStage, Slip::sum_for_negation, has<looks_like_remainder>>(
+              "W1", "x + ((x floordiv q) * q - 1), which looks like x mod q"),
+          predicate<kStage, Slip::overwritten_local, remainder_reuses_own_local>(
+              "W3", "a mod whose quotient is a local of its own dividend")};
+}
+
+}  // namespace
+
+std::vector<Predicate> folding_faults() { return early_faults<Stage::folding>(); }
+
+std::vector<Predicate> flattening_faults() { return early_faults<Stage::flattening>(); }
+
 std::vector<Predicate> simplifying_faults() {
-  std::vector<Predicate> faults{{"W10", "a semi-affine set", "mismatch", is_semi_affine_set}};
-  std::ranges::copy(flattening_faults(), std::back_inserter(faults));
+  constexpr Stage kStage = Stage::simplifying;
+  std::vector<Predicate> faults{
+      predicate<kStage, Slip::lost_constraints, is_semi_affine_set>("W10", "a semi-affine set")};
+  std::ranges::copy(early_faults<kStage>(), std::back_inserter(faults));
   faults.insert(
       faults.end(),
-      {{"W4", "a quotient of x - x mod q by q", "mismatch",
-        has_in_semi_affine<quotient_of_rounded_down>},
-       {"W8", "a symbol cancelled from the wrong factor", "mismatch",
-        has_in_semi_affine<cancels_wrong_factor>},
-       {"W9", "a symbol cancelled through a sum of quotients", "mismatch",
-        has_in_semi_affine<cancels_across_sum>},
-       {"W7", "a symbol cancelled through a product of a quotient", "mismatch",
-        has_in_semi_affine<cancels_across_product>},
-       {"W5", "two terms of a sum on the same dim and symbol", "mismatch", terms_share_a_key},
-       {"W11", "a symbol cancelled twice", "mismatch", has_in_semi_affine<cancels_twice>},
-       {"C1", "a symbol cancelled twice", "crash", has_in_semi_affine<cancels_twice>}});
+      {predicate<kStage, Slip::quotient_for_remainder,
+                 has_in_semi_affine<quotient_of_rounded_down>>("W4",
+                                                               "a quotient of x - x mod q by q"),
+       predicate<kStage, Slip::wrong_factor, has_in_semi_affine<cancels_wrong_factor>>(
+           "W8", "a symbol cancelled from the wrong factor"),
+       predicate<kStage, Slip::across_sum, has_in_semi_affine<cancels_across_sum>>(
+           "W9", "a symbol cancelled through a sum of quotients"),
+       predicate<kStage, Slip::across_product, has_in_semi_affine<cancels_across_product>>(
+           "W7", "a symbol cancelled through a product of a quotient"),
+       predicate<kStage, Slip::shared_key, terms_share_a_key>(
+           "W5", "two terms of a sum on the same dim and symbol"),
+       predicate<kStage, Slip::stale_check, has_in_semi_affine<cancels_twice>>(
+           "W11", "a symbol cancelled twice"),
+       predicate<kStage, Slip::null_quotient, has_in_semi_affine<cancels_twice>>(
+           "C1", "a symbol cancelled twice")});
+  faults.push_back(predicate<kStage, Slip::leaf_local, has_no_shape>(
+      "C2", "a local of a semi-affine sum that folds to a constant or a variable"));
   return faults;
 }
 

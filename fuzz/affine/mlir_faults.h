@@ -1,12 +1,13 @@
-// The shapes of input on which releases of MLIR are known to go wrong. docs/affine.md has an
-// example of each.
+// The shapes of input on which releases of MLIR are known to go wrong, each with the wrong answer
+// that it gives. docs/affine.md has an example of each.
 #pragma once
 
 #include "fuzz/family/op_generators.h"
 
 namespace assay::affine {
 
-// Those of the parser's folding and of the flattener, which every op meets.
+// For affine.apply, affine.flatten and affine.simplify.
+std::vector<Predicate> folding_faults();
 std::vector<Predicate> flattening_faults();
 std::vector<Predicate> simplifying_faults();
 

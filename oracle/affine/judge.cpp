@@ -1,6 +1,7 @@
 #include "oracle/affine/judge.h"
 
 #include <algorithm>
+#include <span>
 
 #include "oracle/affine/prover.h"
 #include "oracle/affine/question.h"
@@ -17,28 +18,35 @@ Failure wrong(std::string cause, const std::string& detail) {
   return {FailureKind::mismatch, std::move(cause), detail};
 }
 
+std::optional<Failure> fault_in(const Decision& decision, const Map& answer) {
+  if (decision.verdict == Proof::proved) return std::nullopt;
+  const std::string got = "got " + to_text(answer).substr(0, kLongestShown);
+  if (decision.vacuous)
+    return Failure{FailureKind::unknown, "the input never has a value, so nothing is proved", got};
+  const std::optional<Witness>& at = decision.witness;
+  if (!at) return Failure{FailureKind::unknown, "neither proved nor refuted", got};
+  const std::string place = text(got, "; at ", describe_point(answer, at->point));
+  if (at->undefined)
+    return wrong("undefined where its input has values",
+                 text(place, " ", at->undefined->describe()));
+  return wrong("not equivalent", text(place, " expected ", describe_values(answer, at->lhs),
+                                      ", got ", describe_values(answer, at->rhs)));
+}
+
 std::optional<Failure> compare(const Map& given, const Map& answer) {
   if (!is_within_limits(answer))
     return Failure{FailureKind::unknown, "the answer, written out, is past the limits"};
-  const auto got = [&] { return "got " + to_text(answer).substr(0, kLongestShown); };
   if (const auto why = mismatch_of_form(given, answer))
-    return wrong("wrong form", text(got(), ": ", *why));
-  const Decision decision = Prover().decide(given, answer);
-  if (decision.verdict == Proof::unknown)
-    return Failure{FailureKind::unknown, "neither proved nor refuted", got()};
-  if (const auto& at = decision.witness) {
-    return wrong("not equivalent",
-                 text(got(), "; at ", describe_point(given, at->point), " expected ",
-                      describe_values(given, at->lhs), ", got ", describe_values(given, at->rhs)));
-  }
-  // An answer that divides by zero agrees with anything, for want of a point at which to differ.
-  const bool loses_domain =
-      decision.vacuous ? !Prover().decide(given, given).vacuous
-                       : !sample_for_domain(given, answer) && sample_for_domain(given, given);
-  if (loses_domain) {
-    return wrong("undefined where its input has values", got());
-  }
-  return std::nullopt;
+    return wrong("wrong form", text("got ", to_text(answer).substr(0, kLongestShown), ": ", *why));
+  return fault_in(Prover().decide(given, answer), answer);
+}
+
+// The same value, but only where the divisors are positive. The sum is balanced to stay shallow.
+Expr guarded(const Expr& value, std::span<const Expr> divisors) {
+  if (divisors.empty()) return value;
+  if (divisors.size() == 1) return {Kind::add, value, Expr(Kind::mod, 0, divisors[0])};
+  const std::size_t half = divisors.size() / 2;
+  return {Kind::add, guarded(value, divisors.first(half)), guarded(0, divisors.subspan(half))};
 }
 
 // After the results' rows there may be one for each local: empty for an opaque one, and else its
@@ -61,7 +69,12 @@ std::optional<Failure> compare_rows(const Map& given, const Map& locals,
   };
   if (auto failure = compare(given, spelled(locals.results))) return failure;
 
-  // One at a time, or a local without values would excuse all the others.
+  // Whoever uses the rows computes every local, even one whose column is all zero.
+  const std::vector<Expr> divisors = doubtful_divisors(given);
+  const Map zero = locals.with({guarded(0, divisors)});
+  const Map all_locals = locals.with({guarded(0, doubtful_divisors(locals))});
+  if (auto failure = fault_in(Prover().decide(zero, all_locals), locals)) return failure;
+
   for (std::size_t i = 0; results + i < rows.size(); ++i) {
     const Row& row = rows[results + i];
     if (row.empty()) continue;
@@ -70,7 +83,7 @@ std::optional<Failure> compare_rows(const Map& given, const Map& locals,
     const Expr defined(Kind::floordiv,
                        spell_row({row.begin() + 1, row.end()}, given, locals.results), row[0]);
     if (std::optional<Failure> failure =
-            compare(locals.with({locals.results[i]}), locals.with({defined}))) {
+            compare(locals.with({guarded(locals.results[i], divisors)}), locals.with({defined}))) {
       failure->cause = "a local's bounds and its text: " + failure->cause;
       return failure;
     }
@@ -78,10 +91,7 @@ std::optional<Failure> compare_rows(const Map& given, const Map& locals,
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Failure> find_inequivalence(const EquivalentTo& expected, const Computed& computed) {
-  const Map given = parse_or_throw(expected.text, "equivalent_to");
+std::optional<Failure> compare_answer(const Map& given, const Computed& computed) {
   if (!computed.map) return wrong("no map in the answer", "");
   const auto answer = parse(*computed.map);
   if (const auto* error = std::get_if<ParseError>(&answer)) {
@@ -93,6 +103,37 @@ std::optional<Failure> find_inequivalence(const EquivalentTo& expected, const Co
   }
   const Map& map = std::get<Parsed>(answer).map;
   return computed.rows.empty() ? compare(given, map) : compare_rows(given, map, computed.rows);
+}
+
+// No proof tells two maps without values apart, so their normal forms must.
+bool is_same_without_values(const Map& predicted, const Map& answer) {
+  try {
+    return !mismatch_of_form(predicted, answer) && Prover().find_domain(answer).is_empty &&
+           Question(predicted, answer, false).is_closed();
+  } catch (const NormalForm::TooLarge&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::optional<Failure> find_refinement_fault(const EquivalentTo& expected,
+                                             const Computed& computed) {
+  return compare_answer(parse_or_throw(expected.text, "equivalent_to"), computed);
+}
+
+bool never_has_a_value(const EquivalentTo& expected) {
+  const auto given = parse(expected.text);
+  const auto* parsed = std::get_if<Parsed>(&given);
+  return parsed && Prover().find_domain(parsed->map).is_empty;
+}
+
+bool amounts_to(const Computed& computed, const Map& predicted) {
+  if (!Prover().find_domain(predicted).is_empty) return !compare_answer(predicted, computed);
+  if (!computed.map || !computed.rows.empty()) return false;
+  const auto answer = parse(*computed.map);
+  const auto* parsed = std::get_if<Parsed>(&answer);
+  return parsed && is_same_without_values(predicted, parsed->map);
 }
 
 }  // namespace assay::affine

@@ -1,10 +1,12 @@
-// Decides whether two maps, or two sets, agree wherever every divisor of both is positive.
+// Decides whether one map or set refines another: wherever the left has a value, the right has the
+// same one. A left side that never has a value proves nothing.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "oracle/affine/domain.h"
 #include "oracle/smt/query_log.h"
 #include "reference/affine/evaluate.h"
 #include "reference/affine/flatten.h"
@@ -14,7 +16,8 @@ namespace assay::affine {
 struct Witness {
   Point point;
   std::vector<Integer> lhs;
-  std::vector<Integer> rhs;
+  std::vector<Integer> rhs;                   // empty if it has no value there
+  std::optional<BadDivision> undefined = {};  // and then why
 };
 
 struct Decision {
@@ -22,7 +25,13 @@ struct Decision {
   std::string_view method;              // "normal form", "evaluation", "isl" or "Z3"
   std::optional<Witness> witness = {};  // evaluated anew on both maps, whoever found it
   bool certified = false;               // Z3 checked all of a proof
-  bool vacuous = false;                 // a divisor is a constant that is not positive
+  bool vacuous = false;                 // unknown, because the left side never has a value
+};
+
+// Whether a map has a value anywhere. If neither member is set, that is not known.
+struct Domain {
+  std::optional<Point> point = {};
+  bool is_empty = false;
 };
 
 struct Certificate {
@@ -53,7 +62,10 @@ class Prover {
   // The maps have one form.
   Decision decide(const Map& lhs, const Map& rhs);
 
+  Domain find_domain(const Map& map);
+
   // One query, of the direct translation: what anyone would write, and so also what to recheck.
+  // It also claims that the left side has a value at a point that it names.
   Decision ask_plain_z3(const Map& lhs, const Map& rhs);
 
   // Checks the folding, the row of every node, the locals' texts and the rebuilt map.
@@ -63,6 +75,10 @@ class Prover {
   struct Z3;
   Z3& z3();
   Decision decide(const Map& lhs, const Map& rhs, bool certify);
+  // Only where both sides have a value.
+  Decision compare_values(const Map& lhs, const Map& rhs, bool certify, const QueryLog& log);
+  // Whether each divisor of the right side is positive wherever the left has a value.
+  Decision compare_domains(const Map& lhs, const Map& rhs, bool certify);
 
   ProverOptions options_;
   std::unique_ptr<Z3> z3_;

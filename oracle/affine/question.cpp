@@ -23,27 +23,17 @@ std::vector<std::int64_t> constants_in(const Map& lhs, const Map& rhs) {
   return {found.begin(), found.end()};
 }
 
-// The points grow as the series goes on, so that a witness is as small as it easily can be.
-template <typename Test>
-std::optional<Point> first_sample(const Map& lhs, const Map& rhs, Test test) {
-  Random random(0, "samples");
-  std::vector<std::int64_t> constants;
-  Point point(lhs.variables(), 1);
-  for (int sample = 0; sample < (point.empty() ? 1 : kSamples); ++sample) {
-    const auto left = evaluate(lhs, point);
-    const auto right = left ? evaluate(rhs, point) : std::nullopt;
-    if (right && test(*left, *right)) return point;
-    if (sample == kSamples / 3) constants = constants_in(lhs, rhs);
-    for (std::size_t i = 0; i < point.size(); ++i) {
-      const std::int64_t reach = 2 + sample / 3;
-      point[i] = random.between(i < lhs.dims || sample % 4 == 3 ? -reach : 1, reach);
-      if (constants.empty() || random.one_in(3)) continue;
-      const Integer near = random.pick(constants);
-      point[i] = near * random.pick({1, 1, 1, 2, -1});
-      point[i] = point[i] + random.between(-1, 1);
-    }
+// Whether each constraint of one set is a true constant, or is also one of the other's.
+bool has_constraints_among(const Map& set, const std::vector<Polynomial>& forms, const Map& other,
+                           const std::vector<Polynomial>& other_forms) {
+  for (std::size_t i = 0; i < forms.size(); ++i) {
+    const std::optional<Integer> constant = constant_of(forms[i]);
+    bool follows = constant && (set.is_equality[i] ? *constant == 0 : *constant >= 0);
+    for (std::size_t j = 0; j < other_forms.size() && !follows; ++j)
+      follows = forms[i] == other_forms[j] && set.is_equality[i] == other.is_equality[j];
+    if (!follows) return false;
   }
-  return std::nullopt;
+  return true;
 }
 
 }  // namespace
@@ -61,7 +51,9 @@ bool Question::has_empty_domain() const {
 }
 
 bool Question::is_closed() const {
-  return lhs_forms == rhs_forms && lhs.is_equality == rhs.is_equality;
+  if (!lhs.is_set) return lhs_forms == rhs_forms;
+  return has_constraints_among(lhs, lhs_forms, rhs, rhs_forms) &&
+         has_constraints_among(rhs, rhs_forms, lhs, lhs_forms);
 }
 
 bool Question::is_pure() const {
@@ -74,12 +66,26 @@ bool Question::is_pure() const {
   });
 }
 
+// The points grow as the series goes on, so that a witness is as small as it easily can be.
 std::optional<Point> sample_for_difference(const Map& lhs, const Map& rhs) {
-  return first_sample(lhs, rhs, std::not_equal_to{});
-}
-
-std::optional<Point> sample_for_domain(const Map& lhs, const Map& rhs) {
-  return first_sample(lhs, rhs, [](const auto&, const auto&) { return true; });
+  Random random(0, "samples");
+  std::vector<std::int64_t> constants;
+  Point point(lhs.variables(), 1);
+  for (int sample = 0; sample < (point.empty() ? 1 : kSamples); ++sample) {
+    const auto left = evaluate(lhs, point);
+    const auto right = left ? evaluate(rhs, point) : std::nullopt;
+    if (right && left != right) return point;
+    if (sample == kSamples / 3) constants = constants_in(lhs, rhs);
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      const std::int64_t reach = 2 + sample / 3;
+      point[i] = random.between(i < lhs.dims || sample % 4 == 3 ? -reach : 1, reach);
+      if (constants.empty() || random.one_in(3)) continue;
+      const Integer near = random.pick(constants);
+      point[i] = near * random.pick({1, 1, 1, 2, -1});
+      point[i] = point[i] + random.between(-1, 1);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace assay::affine

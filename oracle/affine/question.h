@@ -1,4 +1,4 @@
-// Whether two maps differ, put in normal form.
+// Whether two maps differ at a point where both have a value, put in normal form.
 #pragma once
 
 #include <optional>
@@ -26,7 +26,6 @@ struct Question {
 
 // Tries a fixed series of points: small ones, and ones near the constants of the maps.
 std::optional<Point> sample_for_difference(const Map& lhs, const Map& rhs);
-std::optional<Point> sample_for_domain(const Map& lhs, const Map& rhs);
 
 struct IslAnswer {
   bool is_decided = false;

@@ -12,10 +12,10 @@ namespace {
 class RowChecker {
  public:
   RowChecker(const Flattening& flat, z3::context& context, smt::Solver& solver,
-             const Equivalence& equivalent)
+             const Refinement& refines)
       : flat_(flat),
         solver_(solver),
-        equivalent_(equivalent),
+        refines_(refines),
         columns_(variables_of(context, flat.folded)) {
     for (const Local& local : flat.locals) {
       columns_.push_back(context.int_const(text("q", texts_.size()).c_str()));
@@ -24,10 +24,10 @@ class RowChecker {
   }
 
   Certificate run(const Map& map) {
-    if (map != flat_.folded) record(equivalent_(map, flat_.folded), "folding");
+    if (map != flat_.folded) record(refines_(map, flat_.folded), "folding");
     for (std::size_t i = 0; i < flat_.locals.size(); ++i) {
       const Local& local = flat_.locals[i];
-      record(same(local.text, definition(local.kind, local.lhs, local.rhs)),
+      record(keeps_value(definition(local.kind, local.lhs, local.rhs), local.text),
              text("the text of q", i));
     }
     for (std::size_t i = 0; i < flat_.rows.size(); ++i) {
@@ -35,7 +35,7 @@ class RowChecker {
       record(row == flat_.rows[i] ? Proof::proved : Proof::refuted, text("result ", i));
     }
     if (const Map simple = simplified(flat_); simple != flat_.folded && is_within_limits(simple)) {
-      record(equivalent_(flat_.folded, simple), "rebuilding");
+      record(refines_(flat_.folded, simple), "rebuilding");
     }
     return certificate_;
   }
@@ -53,9 +53,9 @@ class RowChecker {
     return {kind, spelled(lhs), spelled(rhs)};
   }
 
-  Proof same(const Expr& a, const Expr& b) const {
+  Proof keeps_value(const Expr& before, const Expr& after) const {
     const Map space{flat_.folded.dims, flat_.folded.symbols};
-    return a == b ? Proof::proved : equivalent_(space.with({a}), space.with({b}));
+    return before == after ? Proof::proved : refines_(space.with({before}), space.with({after}));
   }
 
   z3::expr value(const Row& row) const {
@@ -102,14 +102,14 @@ class RowChecker {
     }
     // An opaque local has no bounds, and a reused one may have been defined in other words.
     if (proof != Proof::proved)
-      proof = same(spelled(row), node.is_leaf() ? node : definition(node.kind(), lhs, rhs));
+      proof = keeps_value(node.is_leaf() ? node : definition(node.kind(), lhs, rhs), spelled(row));
     record(proof, proof == Proof::proved ? "" : "the row of " + to_text(node));
     return row;
   }
 
   const Flattening& flat_;
   smt::Solver& solver_;
-  const Equivalence& equivalent_;
+  const Refinement& refines_;
   z3::expr_vector columns_;
   std::vector<Expr> texts_;
   std::size_t next_ = 0;
@@ -119,8 +119,8 @@ class RowChecker {
 }  // namespace
 
 Certificate certify_rows(const Map& map, const Flattening& flattening, z3::context& context,
-                         smt::Solver& solver, const Equivalence& equivalent) {
-  return RowChecker(flattening, context, solver, equivalent).run(map);
+                         smt::Solver& solver, const Refinement& refines) {
+  return RowChecker(flattening, context, solver, refines).run(map);
 }
 
 }  // namespace assay::affine

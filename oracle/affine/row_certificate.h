@@ -5,11 +5,12 @@
 
 namespace assay::affine {
 
-using Equivalence = std::function<Proof(const Map&, const Map&)>;
+// Whether the second map refines the first.
+using Refinement = std::function<Proof(const Map&, const Map&)>;
 
 // For each node, Z3 checks that its row follows from its operands' rows and the locals' bounds.
-// Where folding comes in, as between a local and its text, `equivalent` decides.
+// Where folding comes in, as between a local and its text, `refines` decides.
 Certificate certify_rows(const Map& map, const Flattening& flattening, z3::context& context,
-                         smt::Solver& solver, const Equivalence& equivalent);
+                         smt::Solver& solver, const Refinement& refines);
 
 }  // namespace assay::affine

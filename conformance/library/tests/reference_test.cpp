@@ -84,6 +84,8 @@ TEST(Library, Flattens) {
 TEST(Library, ProvesAndRefutesOnSeveralThreads) {
   auto same = std::async(std::launch::async,
                          [] { return prove("(i) -> (i floordiv 4 * 4 + i mod 4)", "(i) -> (i)"); });
+  EXPECT_EQ(prove("(i) -> (i)", "(i) -> (i mod 0)").why_undefined, "the divisor of d0 mod 0 is 0");
+  EXPECT_TRUE(prove("(i) -> (i mod 0)", "(i) -> (i)").vacuous);
   const Decision different = prove("(i)[n] -> (i mod n)", "(i)[n] -> (i)");
   EXPECT_EQ(same.get().verdict, Verdict::proved);
   ASSERT_EQ(different.verdict, Verdict::refuted);

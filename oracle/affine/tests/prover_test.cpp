@@ -26,8 +26,11 @@ TEST(Prover, DecidesEveryRecordedPairRightly) {
   int pairs = 0;
   for (std::string line; std::getline(file, line); ++pairs) {
     const auto pair = nlohmann::json::parse(line);
-    EXPECT_EQ(name_of(prover.decide(map_of(pair["lhs"]), map_of(pair["rhs"])).verdict),
-              pair["equivalent"] ? "proved" : "refuted")
+    const Map rhs = map_of(pair["rhs"]);
+    const Decision decision = prover.decide(map_of(pair["lhs"]), rhs);
+    // The recording says only whether the two agree where both have a value.
+    const bool loses_values = decision.witness && !evaluate(rhs, decision.witness->point);
+    EXPECT_EQ(name_of(decision.verdict), pair["equivalent"] && !loses_values ? "proved" : "refuted")
         << line;
   }
   EXPECT_EQ(pairs, 200);
@@ -61,6 +64,65 @@ TEST(Prover, ComparesSetsByTheirMembers) {
             Proof::proved);
 }
 
+TEST(Prover, WantsAValueWhereverTheLeftSideHasOne) {
+  const auto outcome = [](const std::string& lhs, const std::string& rhs) -> std::string {
+    const Decision plain = Prover().decide(map_of("(i)[n, m] " + lhs), map_of("(i)[n, m] " + rhs));
+    const Decision certified =
+        Prover({.certify = true}).decide(map_of("(i)[n, m] " + lhs), map_of("(i)[n, m] " + rhs));
+    EXPECT_EQ(plain.verdict, certified.verdict) << lhs;
+    EXPECT_EQ(certified.certified, certified.verdict == Proof::proved) << lhs;
+    if (plain.witness && plain.witness->undefined)
+      return to_text(plain.witness->undefined->division);
+    return plain.vacuous ? "vacuous" : std::string(name_of(plain.verdict));
+  };
+  EXPECT_EQ(outcome("-> ((i * n) floordiv n)", "-> (i)"), "proved");
+  EXPECT_EQ(outcome("-> (i)", "-> ((i * n) floordiv n)"), "(d0 * s0) floordiv s0");
+  EXPECT_EQ(outcome("-> (i)", "-> (i + (1 mod -2) * 0)"), "1 mod -2");
+  EXPECT_EQ(outcome(": (i >= 0)", ": (i >= 0, i mod n >= 0)"), "d0 mod s0");
+  // No sample comes near the only points without a value.
+  EXPECT_EQ(outcome("-> (i + 0 mod n)", "-> (i + 0 mod ((n * 7 + 5) mod (1009 * 1013)))"),
+            "0 mod ((s0 * 7 + 5) mod (1009 * 1013))");
+  // The right side's divisors are other ones, and positive all the same.
+  EXPECT_EQ(outcome("-> (i floordiv n floordiv m)", "-> (i floordiv (n * m))"), "proved");
+  EXPECT_EQ(outcome("-> (i floordiv (n * m))", "-> (i floordiv n floordiv m)"), "d0 floordiv s0");
+  EXPECT_EQ(outcome("-> ((i * 2) floordiv (n * 2))", "-> (i floordiv n)"), "proved");
+  EXPECT_EQ(outcome("-> (i)", "-> (i + 0 mod (n * n + 1))"), "proved");
+  EXPECT_EQ(outcome("-> (i mod (n + 1))", "-> (i mod (1 + n))"), "proved");
+  // The outer divisor's form is a positive constant, but the inner one need not be positive.
+  EXPECT_EQ(outcome("-> (i)", "-> (i floordiv (n floordiv n))"), "s0 floordiv s0");
+
+  EXPECT_EQ(outcome("-> (i floordiv -2)", "-> (i floordiv -2)"), "vacuous");
+  EXPECT_EQ(outcome("-> (i mod n, i mod -n)", "-> (1, 2)"), "vacuous");
+  EXPECT_EQ(outcome("-> (i mod -(n * n))", "-> (1)"), "vacuous");
+  EXPECT_EQ(outcome(": (i mod (n mod 2 - 1) == 0)", ": ()"), "vacuous");
+  EXPECT_EQ(outcome("-> (i + 0 mod (n - 1009 * 1013))", "-> (i)"), "proved");
+}
+
+TEST(Prover, ProvesNothingThatEvaluationRefutes) {
+  Random random(0, "domains");
+  Prover prover;
+  int lost_values = 0;
+  for (int i = 0; i < 200; ++i) {
+    const Map space{.dims = 2, .symbols = 2};
+    const auto zero = [&] {
+      return space.with({{Kind::mod, 0, random_expr(random, 2, Purity::semi_affine, false)}});
+    };
+    const Map lhs = zero();
+    const Map rhs = zero();
+    const Decision decision = prover.decide(lhs, rhs);
+    lost_values += decision.witness && decision.witness->undefined ? 1 : 0;
+    for (int n = -6; n <= 6; ++n) {
+      for (int m = -6; m <= 6; ++m) {
+        if (!evaluate(lhs, {0, 0, n, m})) continue;
+        ASSERT_FALSE(decision.vacuous) << to_text(lhs);
+        ASSERT_TRUE(decision.verdict != Proof::proved || evaluate(rhs, {0, 0, n, m}))
+            << to_text(rhs);
+      }
+    }
+  }
+  EXPECT_GT(lost_values, 50);
+}
+
 TEST(Prover, SaysUnknownWhenItsBudgetRunsOut) {
   const Map lhs = map_of("(i)[n] -> (((i * n) floordiv 5) floordiv n)");
   const Map rhs = map_of("(i)[n] -> (i floordiv 5)");
@@ -80,9 +142,10 @@ TEST(Prover, LeavesNoPureProblemUnknownAndUnderOnePercentOfOthers) {
       const Expr changed = mutated(random, other.results[0], purity);
       const bool is_changed = random.one_in(2) && is_usable(changed, purity);
       if (is_changed) other.results[0] = changed;
-      const Proof verdict = prover.decide(map, other).verdict;
+      const Decision decision = prover.decide(map, other);
+      const Proof verdict = decision.verdict;
       EXPECT_TRUE(is_changed || verdict != Proof::refuted) << to_text(map);
-      unknown += verdict == Proof::unknown ? 1 : 0;
+      unknown += verdict == Proof::unknown && !decision.vacuous ? 1 : 0;
     }
     EXPECT_LT(unknown, purity == Purity::pure ? 1 : 10);
   }
@@ -97,7 +160,7 @@ TEST(Certificate, HoldsForTenThousandGeneratedMaps) {
         {i % 2 == 0 ? near_miss(random, purity) : random_expr(random, 2 + i % 5, purity)});
     if (i % 10 == 0) map.results.push_back(random_expr(random, 2, purity));
     const Certificate certificate = prover.certify(map, flattened(map));
-    ASSERT_EQ(name_of(certificate.verdict), "proved")
+    ASSERT_EQ(name_of(certificate.verdict), prover.find_domain(map).is_empty ? "unknown" : "proved")
         << to_text(map) << " at " << certificate.failed_step;
   }
 }
@@ -156,7 +219,7 @@ TEST(Certificate, RefutesAWrongNormalForm) {
 
 TEST(Judge, TakesAnyEquivalentAnswerAndNoOther) {
   const auto cause_of = [](const Computed& answer) {
-    const std::optional<Failure> failure = find_inequivalence({"(i) -> (i mod 4)"}, answer);
+    const std::optional<Failure> failure = find_refinement_fault({"(i) -> (i mod 4)"}, answer);
     return failure ? failure->cause : "passes";
   };
   EXPECT_EQ(cause_of({.map = "(x) -> ((x + 8) mod 12 mod 4)"}), "passes");
@@ -165,8 +228,8 @@ TEST(Judge, TakesAnyEquivalentAnswerAndNoOther) {
   EXPECT_EQ(cause_of({.map = "(x, y) -> (x mod 4)"}), "wrong form");
   EXPECT_EQ(cause_of({.map = "(x) -> (x %"}), "the answer cannot be read");
   EXPECT_EQ(cause_of({}), "no map in the answer");
-  EXPECT_TRUE(find_inequivalence({"(i)[n] -> (i floordiv (n - 32 * 32))"},
-                                 {.map = "(i)[n] -> (1 floordiv 0)"}));
+  EXPECT_TRUE(find_refinement_fault({"(i)[n] -> (i floordiv (n - 32 * 32))"},
+                                    {.map = "(i)[n] -> (1 floordiv 0)"}));
   EXPECT_NE(cause_of({.map = "(x) -> (x floordiv 4, x floordiv 0)",
                       .rows = {{1, -4, 0, 0}, {5, 1, 0}, {}}}),
             "passes");
@@ -176,6 +239,15 @@ TEST(Judge, TakesAnyEquivalentAnswerAndNoOther) {
   EXPECT_EQ(cause_of({.map = locals, .rows = {{1, -4}}}), "wrong form");
   EXPECT_EQ(cause_of({.map = locals, .rows = {{1, -4, 0}, {4, 1, -3}}}),
             "a local's bounds and its text: not equivalent");
+  EXPECT_EQ(cause_of({.map = "(x) -> (x floordiv 4, x floordiv 0)", .rows = {{1, -4, 0, 0}}}),
+            "undefined where its input has values");
+}
+
+TEST(Judge, PassesNoAnswerToAMapWithoutValues) {
+  const EquivalentTo given{"(i)[n] -> (i mod n + i mod -n)"};
+  EXPECT_TRUE(never_has_a_value(given));
+  EXPECT_FALSE(never_has_a_value({"(i)[n] -> (i mod -n)"}));
+  EXPECT_EQ(find_refinement_fault(given, {.map = given.text}).value().kind, FailureKind::unknown);
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ struct Expectation {
     outputs,
     rejected,     // `text` starts with the rule that the case breaks
     unspecified,  // `text` says why no answer is right or wrong
-    equivalent,   // to the map in `text`
+    equivalent,   // any map that refines the one in `text`, as prove() decides
   };
 
   Kind kind;
@@ -91,9 +91,11 @@ struct Decision {
   // If refuted, a point at which the two differ. In decimal, since 64 bits may not hold it.
   std::vector<std::string> dims = {};
   std::vector<std::string> symbols = {};
+  std::string why_undefined = {};  // if rhs has no value at that point, the division at fault
+  bool vacuous = false;            // unknown, because lhs has no value at any point
 };
 
-// Whether the two agree wherever every divisor of both is positive.
+// Whether rhs has a value wherever lhs has one, and the same value.
 Decision prove(const std::string& lhs, const std::string& rhs);
 
 }  // namespace assay::reference

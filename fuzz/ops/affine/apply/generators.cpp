@@ -5,7 +5,7 @@
 
 namespace assay::affine::apply {
 
-OpGenerators generators() { return map_generators<descriptor>(/*divisor=*/4, flattening_faults()); }
+OpGenerators generators() { return map_generators<descriptor>(/*divisor=*/4, folding_faults()); }
 
 Traits traits() { return map_traits(); }
 

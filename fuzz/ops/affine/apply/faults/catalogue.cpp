@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "fuzz/affine/c_arithmetic.h"
 #include "fuzz/affine/faults/answer.h"
 #include "reference/affine/evaluate.h"
 #include "reference/affine/print.h"

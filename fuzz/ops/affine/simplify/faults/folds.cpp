@@ -1,6 +1,7 @@
 // Rules that fire on what only looks like their pattern.
 #include <optional>
 
+#include "fuzz/affine/mlir_model.h"
 #include "fuzz/ops/affine/simplify/faults/rewriting.h"
 #include "reference/affine/fold.h"
 
@@ -13,13 +14,9 @@ bool is_by_positive(const Expr& e, Kind kind) {
   return e.is_by_constant(kind) && e.rhs().value() > 0;
 }
 
-// x + ((x floordiv q) * q - 1)
 Rewrite sum_for_negation(const Expr& e) {
-  if (!e.is(add) || !e.rhs().is(add) || !e.rhs().rhs().is_constant(-1)) return std::nullopt;
-  const Expr& product = e.rhs().lhs();
-  if (!product.is(mul) || product.lhs() != Expr(floordiv, e.lhs(), product.rhs()))
-    return std::nullopt;
-  return folded(mod, e.lhs(), product.rhs());
+  return looks_like_remainder(e) ? Rewrite(folded(mod, e.lhs(), e.rhs().lhs().rhs()))
+                                 : std::nullopt;
 }
 
 // x + (x floordiv c - c)
