@@ -1,5 +1,5 @@
 assay_library(assay_mlir_text FOLDERS mlir LINKS dep::fmt)
-assay_library(assay_generators FOLDERS family affine int8 ${ASSAY_OP_FOLDERS} mutate registry
+assay_library(assay_generators FOLDERS family affine int8 runtimes ${ASSAY_OP_FOLDERS} mutate registry
               LINKS assay_reference assay_mlir_text assay_prover)
 assay_library(assay_shrink FOLDERS shrink LINKS assay_generators assay_format)
 list(TRANSFORM ASSAY_OP_FOLDERS APPEND /faults OUTPUT_VARIABLE fault_folders)

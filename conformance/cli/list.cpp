@@ -33,7 +33,7 @@ void list_predicates() {
   for (const OpGenerators& generators : all_generators()) {
     if (!generators.predicates.empty()) fmt::print("{}\n", generators.op->name);
     for (const Predicate& predicate : generators.predicates)
-      fmt::print("  {:<18}{:<10}{}{}\n", predicate.name,
+      fmt::print("  {:<26}{:<10}{}{}\n", predicate.name,
                  predicate.kind.empty() ? "-" : predicate.kind, predicate.meaning,
                  predicate.predicts_the_answer() ? " (predicts the answer)" : "");
   }

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "fuzz/ops/tfl/sub/families.h"
+#include "fuzz/runtimes/litert.h"
+#include "fuzz/runtimes/onert.h"
 #include "reference/families/int8/binary.h"
 #include "reference/ops/tfl/sub/descriptor.h"
 
@@ -74,16 +76,32 @@ Integers each_pair_of(const Case& valid,
   return all;
 }
 
-Predicate constant_rank() {
-  return {"constant-rank", "under an activation, a constant of one lane has the higher rank", "",
-          [](const Case& valid) {
-            const auto outranks = [](const Tensor& x, const Tensor& other) {
-              return x.constant && x.size() == 1 && x.rank() > other.rank();
-            };
-            const Tensor& a = *valid.inputs[0];
-            const Tensor& b = *valid.inputs[1];
-            return activation_of(valid.attributes).low && (outranks(a, b) || outranks(b, a));
-          }};
+std::vector<Predicate> binary_departures(AnswerModel in_tflm) {
+  const auto has_outranking_constant = [](const Case& valid) {
+    const auto outranks = [](const Tensor& x, const Tensor& other) {
+      return x.constant && x.size() == 1 && x.rank() > other.rank();
+    };
+    const Tensor& a = *valid.inputs[0];
+    const Tensor& b = *valid.inputs[1];
+    return activation_of(valid.attributes).low && (outranks(a, b) || outranks(b, a));
+  };
+  const auto stretches_to_nothing = [](const Case& valid) {
+    return element_count(binary_shape(valid)) == 0 &&
+           valid.inputs[0]->shape() != valid.inputs[1]->shape();
+  };
+  const auto has_seven_axes = [](const Case& valid) { return binary_shape(valid).size() >= 7; };
+  constexpr std::string_view kConstant =
+      "under an activation, a constant of one lane has the higher rank";
+  constexpr std::string_view kEmpty = "it broadcasts, and the result is empty";
+  constexpr std::string_view kDeep = "the rank is 7 or more";
+  using namespace runtimes;
+  return {{"constant-rank", kConstant, "", has_outranking_constant},
+          {"empty-broadcast", kEmpty, "", stretches_to_nothing},
+          {"seven-axes", kDeep, "", has_seven_axes},
+          predicting("litert:constant-rank", kConstant, has_outranking_constant,
+                     litert::with_scalar_constant),
+          predicting("onert:empty-broadcast", kEmpty, stretches_to_nothing, onert::empty_broadcast),
+          predicting("tflm:seven-axes", kDeep, has_seven_axes, in_tflm)};
 }
 
 // A tie is lost when any one number changes, so here they all change at once.

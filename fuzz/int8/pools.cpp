@@ -204,21 +204,22 @@ int pool_version(const Case& written) {
 
 }  // namespace
 
-OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)(Random& random)) {
-  return {
-      .op = &op,
-      .families = families(),
-      .arbitrary = arbitrary,
-      .predicates = {meeting_bounds(),
-                     {"long-stride", "a stride is longer than the filter", "", has_long_stride}},
-      .reductions = reductions,
-      .builtin = {{.code = code,
-                   .options_type = 5,
-                   .options = {"padding", "stride_w", "stride_h", "filter_w", "filter_h",
-                               "activation"},
-                   .version = pool_version}},
-      .aim = aim,
-      .around_lane = around_lane};
+OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)(Random& random),
+                             std::vector<Predicate> departures) {
+  departures.push_back(meeting_bounds());
+  departures.push_back({"long-stride", "a stride is longer than the filter", "", has_long_stride});
+  return {.op = &op,
+          .families = families(),
+          .arbitrary = arbitrary,
+          .predicates = std::move(departures),
+          .reductions = reductions,
+          .builtin = {{.code = code,
+                       .options_type = 5,
+                       .options = {"padding", "stride_w", "stride_h", "filter_w", "filter_h",
+                                   "activation"},
+                       .version = pool_version}},
+          .aim = aim,
+          .around_lane = around_lane};
 }
 
 Traits pool_traits() {

@@ -7,7 +7,8 @@
 namespace assay::int8 {
 
 // `code` is the op's in a model file.
-OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)(Random& random));
+OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)(Random& random),
+                             std::vector<Predicate> departures);
 Traits pool_traits();
 
 }  // namespace assay::int8

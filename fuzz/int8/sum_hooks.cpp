@@ -150,17 +150,4 @@ TraitSet traits_of_convolution(const SumOp& op, const Case& valid, bool is_speci
   return traits_of_sum(op, valid) | more << kSumTraits;
 }
 
-std::vector<Predicate> convolution_predicates() {
-  const auto has_negative_padding = [](const Case& valid) {
-    const auto [rows, columns] = filter_window(valid);
-    return rows.is_same && rows.filter * columns.filter > 1 &&
-           std::min(rows.total_padding(), columns.total_padding()) < 0;
-  };
-  return {{"negative-padding",
-           "SAME, a filter larger than 1 x 1, and a last window that ends before x does", "",
-           has_negative_padding},
-          {"variable-weights", "the weights or the bias are not constant", "",
-           [](const Case& valid) { return !has_constant_weights(valid); }}};
-}
-
 }  // namespace assay::int8

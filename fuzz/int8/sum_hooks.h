@@ -21,9 +21,6 @@ Traits convolution_traits(std::string_view special, TraitSet (*of_case)(const Ca
                           std::vector<TraitSet> (*of_lanes)(const Case&));
 TraitSet traits_of_convolution(const SumOp& op, const Case& valid, bool is_special);
 
-// Shapes of case on which some runtime's convolutions go wrong.
-std::vector<Predicate> convolution_predicates();
-
 template <const SumOp& op>
 Rescalings rescalings_of(const Case& valid) {
   return sum_rescalings(op, valid);

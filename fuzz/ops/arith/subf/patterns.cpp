@@ -34,8 +34,8 @@ bool is_emulated_e8m0(const Case& test, std::size_t lane, Bits got) {
 bool is_arm_libgcc(const Case& test, std::size_t lane, Bits got) {
   const FloatSubtraction<Bits> steps = steps_of(test, lane, rounding_of(test));
   const bool drops_a_binade = steps.sum < Bits{1} << (kDouble.fraction_bits + 3);
-  return steps.exponent_gap == 33 && drops_a_binade &&
-         (got + 1 == steps.result || got - 1 == steps.result);
+  // The rounding bit is in the low word of a two's complement sum, and only its stickiness is kept.
+  return steps.exponent_gap == 33 && drops_a_binade && rounds<Rounding::downward>(test, lane, got);
 }
 
 bool is_arm_libgcc_carry(const Case& test, std::size_t lane, Bits got) {
@@ -58,8 +58,8 @@ bool has_type(const Case& test, std::string_view name) {
 
 std::vector<Predicate> real_faults() {
   return {
-      {"A1", "one ulp off when exponents are 33 apart and the result drops a binade", "mismatch",
-       [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc},
+      {"A1", "rounded toward -infinity when exponents are 33 apart and the result drops a binade",
+       "mismatch", [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc},
       {"A8", "a sum just above a tie is rounded down when exponents are 32 apart and it carries",
        "mismatch", [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc_carry},
       {"A1+A8", "lanes of both", "mismatch", [](const Case& test) { return has_type(test, "f64"); },

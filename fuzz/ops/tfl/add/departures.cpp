@@ -5,6 +5,9 @@
 #include <utility>
 
 #include "fuzz/int8/binaries.h"
+#include "fuzz/runtimes/onert.h"
+#include "fuzz/runtimes/tflm.h"
+#include "reference/core/concatenate.h"
 #include "reference/families/int8/binary.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/add/descriptor.h"
@@ -51,16 +54,18 @@ bool has_vanishing_multiplier(const Case& valid) {
 }  // namespace
 
 std::vector<Predicate> departures() {
-  return {
+  constexpr std::string_view kTiny = "a multiplier is below 2^-32, and counts as 0";
+  const std::vector<Predicate> own{
       {"vector-shift", "an operand's shift is not rounded", "", fills_a_vector,
        is_from_a_vector<false>},
       {"int16-wrap",
        "an operand's shift is not rounded, and the result wraps in 16 bits before it is clamped",
        "", fills_a_vector, is_from_a_vector<true>},
-      {"tiny-multiplier", "a multiplier is below 2^-32, and counts as 0", "",
-       has_vanishing_multiplier},
-      meeting_bounds(),
-      constant_rank()};
+      {"tiny-multiplier", kTiny, "", has_vanishing_multiplier},
+      runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
+                           runtimes::onert::add),
+      meeting_bounds()};
+  return concatenate(own, binary_departures(runtimes::tflm::deep_add));
 }
 
 }  // namespace assay::tfl::add

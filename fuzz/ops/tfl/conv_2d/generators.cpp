@@ -1,5 +1,6 @@
 #include "fuzz/int8/sum_families.h"
 #include "fuzz/int8/sum_hooks.h"
+#include "fuzz/int8/window_departures.h"
 #include "fuzz/int8/window_families.h"
 #include "reference/ops/tfl/conv_2d/descriptor.h"
 
@@ -64,7 +65,7 @@ OpGenerators generators() {
   return with_sum_hooks<kKind>({.op = &descriptor(),
                                 .families = families(),
                                 .arbitrary = arbitrary_of<descriptor>,
-                                .predicates = convolution_predicates(),
+                                .predicates = conv_2d_departures(),
                                 .builtin = {{.code = 3,
                                              .options_type = 1,
                                              .options = {"padding", "stride_w", "stride_h",

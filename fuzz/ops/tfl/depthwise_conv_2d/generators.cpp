@@ -2,6 +2,7 @@
 
 #include "fuzz/int8/sum_families.h"
 #include "fuzz/int8/sum_hooks.h"
+#include "fuzz/int8/window_departures.h"
 #include "fuzz/int8/window_families.h"
 #include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
 
@@ -71,7 +72,7 @@ OpGenerators generators() {
       {.op = &descriptor(),
        .families = families(),
        .arbitrary = arbitrary_of<descriptor>,
-       .predicates = convolution_predicates(),
+       .predicates = depthwise_departures(),
        .builtin = {{.code = 4,
                     .options_type = 2,
                     .options = {"padding", "stride_w", "stride_h", "depth_multiplier", "activation",

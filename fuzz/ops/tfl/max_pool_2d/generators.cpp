@@ -1,12 +1,15 @@
 #include "fuzz/int8/drawing.h"
 #include "fuzz/int8/pools.h"
+#include "fuzz/int8/window_departures.h"
 #include "reference/ops/tfl/max_pool_2d/descriptor.h"
 
 namespace assay::tfl::max_pool_2d {
 
 using namespace int8;
 
-OpGenerators generators() { return pool_generators(descriptor(), 17, arbitrary_of<descriptor>); }
+OpGenerators generators() {
+  return pool_generators(descriptor(), 17, arbitrary_of<descriptor>, max_pool_departures());
+}
 
 Traits traits() { return pool_traits(); }
 

@@ -5,6 +5,7 @@
 #include "fuzz/family/values.h"
 #include "fuzz/int8/binaries.h"
 #include "fuzz/ops/tfl/mul/rescalings.h"
+#include "fuzz/runtimes/tflm.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/int8/binary.h"
 #include "reference/families/int8/output_stage.h"
@@ -198,6 +199,15 @@ int model_version(const Case& written) {
   return a.type() == kI8 ? 2 : 1;
 }
 
+std::vector<Predicate> departures() {
+  const std::vector<Predicate> own{
+      {"int16-wrap",
+       "a rescaled product saturates to 16 bits, and wraps as the zero point is added", "mismatch",
+       [](const Case& valid) { return output_of(valid).zero_point != 0; }, wraps_in_16_bits},
+      meeting_bounds()};
+  return concatenate(own, binary_departures(runtimes::tflm::deep_sub_or_mul));
+}
+
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
@@ -211,13 +221,7 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
-          .predicates =
-              {{"int16-wrap",
-                "a rescaled product saturates to 16 bits, and wraps as the zero point is added",
-                "mismatch", [](const Case& valid) { return output_of(valid).zero_point != 0; },
-                wraps_in_16_bits},
-               meeting_bounds(),
-               constant_rank()},
+          .predicates = departures(),
           .reductions = binary_reductions,
           .builtin = {{.code = 18,
                        .options_type = 21,

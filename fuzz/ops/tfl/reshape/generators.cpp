@@ -5,6 +5,7 @@
 #include "fuzz/family/traits.h"
 #include "fuzz/family/values.h"
 #include "fuzz/int8/drawing.h"
+#include "fuzz/runtimes/onert.h"
 #include "reference/ops/tfl/reshape/descriptor.h"
 
 namespace assay::tfl::reshape {
@@ -128,9 +129,14 @@ TraitSet of_case(const Case& valid) {
                    shape.size() >= 5, valid.inputs[0]->size() == 0});
 }
 
+bool has_seven_axes(const Case& valid) {
+  return std::max(valid.inputs[0]->rank(), given_shape(valid).size()) >= 7;
+}
+
 }  // namespace
 
 OpGenerators generators() {
+  constexpr std::string_view kDeep = "x or the result has rank 7 or more";
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
@@ -138,11 +144,9 @@ OpGenerators generators() {
                           [](const Case& valid) { return !optional_input(valid, 1); }},
                          {"no-lanes", "x is empty", "",
                           [](const Case& valid) { return valid.inputs[0]->size() == 0; }},
-                         {"seven-axes", "x or the result has rank 7 or more", "",
-                          [](const Case& valid) {
-                            return std::max(valid.inputs[0]->rank(), given_shape(valid).size()) >=
-                                   7;
-                          }}},
+                         {"seven-axes", kDeep, "", has_seven_axes},
+                         runtimes::predicting("onert:seven-axes", kDeep, has_seven_axes,
+                                              runtimes::onert::reshape)},
           .reductions = reductions,
           .builtin = {{.code = 22, .options_type = 17, .options = {"new_shape"}}}};
 }

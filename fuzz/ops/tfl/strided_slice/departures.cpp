@@ -1,5 +1,9 @@
 #include "fuzz/ops/tfl/strided_slice/departures.h"
 
+#include "fuzz/runtimes/litert.h"
+#include "fuzz/runtimes/onert.h"
+#include "fuzz/runtimes/tflm.h"
+#include "reference/core/spelling.h"
 #include "reference/ops/tfl/strided_slice/level.h"
 
 namespace assay::tfl::strided_slice {
@@ -70,9 +74,7 @@ bool is_empty_matrix(const Slice& slice) {
   return slice.shape.size() > 1 && element_count(slice.shape) == 0;
 }
 
-}  // namespace
-
-std::vector<Predicate> departures() {
+std::vector<Predicate> shapes_of_case() {
   return {
       {"D1", "a shrunk axis obeys begin_mask, and gives index 0", "mismatch",
        on_slice<shrinks_under_begin_mask>, shrinks_to_index_0},
@@ -97,6 +99,27 @@ std::vector<Predicate> departures() {
       {"empty-matrix", "the result is empty, and has two axes or more", "",
        on_slice<is_empty_matrix>},
   };
+}
+
+}  // namespace
+
+std::vector<Predicate> departures() {
+  using namespace runtimes;
+  const std::vector<Predicate> shapes = shapes_of_case();
+  std::vector<Predicate> all = shapes;
+  // RUNTIME:SHAPE is that shape of case, with the runtime's answer.
+  const auto predict = [&](AnswerModel gives, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+      const Predicate& shape = find_named("predicate", shapes, name.substr(name.find(':') + 1));
+      all.push_back(predicting(name, shape.meaning, shape.holds, gives));
+    }
+  };
+  predict(litert::slice, {"litert:D2", "litert:D3", "litert:33-axes"});
+  predict(litert::delegated_slice, {"litert:U4", "litert:zero-end"});
+  predict(tflm::slice, {"tflm:V1", "tflm:D2", "tflm:U1", "tflm:U2", "tflm:U3"});
+  predict(onert::slice, {"onert:V1", "onert:D2", "onert:U1", "onert:U2", "onert:U3", "onert:U4",
+                         "onert:start-outside", "onert:shrink-end-mask"});
+  return all;
 }
 
 }  // namespace assay::tfl::strided_slice

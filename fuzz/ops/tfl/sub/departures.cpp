@@ -1,14 +1,15 @@
 #include "fuzz/ops/tfl/sub/departures.h"
 
 #include "fuzz/int8/binaries.h"
+#include "fuzz/runtimes/onert.h"
+#include "fuzz/runtimes/tflm.h"
+#include "reference/core/concatenate.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/evaluate.h"
 #include "reference/ops/tfl/sub/plan.h"
 
 namespace assay::tfl::sub {
 namespace {
-
-bool has_seven_axes(const Case& valid) { return result_shape(valid).size() >= 7; }
 
 bool broadcasts_nine_axes(const Case& valid) {
   return result_shape(valid).size() >= 9 && valid.inputs[0]->shape() != valid.inputs[1]->shape();
@@ -17,11 +18,6 @@ bool broadcasts_nine_axes(const Case& valid) {
 bool is_empty_matrix(const Case& valid) {
   const Shape shape = result_shape(valid);
   return shape.size() > 1 && element_count(shape) == 0;
-}
-
-bool stretches_to_nothing(const Case& valid) {
-  return element_count(result_shape(valid)) == 0 &&
-         valid.inputs[0]->shape() != valid.inputs[1]->shape();
 }
 
 bool has_scaled_integers(const Case& valid) {
@@ -59,19 +55,19 @@ bool takes_the_lower_bound(const Case& valid, std::size_t lane, Bits got) {
 }  // namespace
 
 std::vector<Predicate> departures() {
-  return {
-      {"seven-axes", "the rank is 7 or more", "", has_seven_axes},
+  constexpr std::string_view kTiny = "a multiplier is below 2^-32, and counts as 0";
+  const std::vector<Predicate> own{
       {"nine-axes", "it broadcasts, at rank 9 or more", "", broadcasts_nine_axes},
       {"empty-matrix", "the result is empty, and has two axes or more", "", is_empty_matrix},
-      {"empty-broadcast", "it broadcasts, and the result is empty", "", stretches_to_nothing},
       {"scaled-i32", "an i32 tensor has a scale", "", has_scaled_integers},
-      {"tiny-multiplier", "a multiplier is below 2^-32, and counts as 0", "",
-       has_vanishing_multiplier},
+      {"tiny-multiplier", kTiny, "", has_vanishing_multiplier},
+      runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
+                           runtimes::onert::sub),
       {"meeting-bounds", "the activation leaves one 8-bit value", "", has_meeting_bounds},
       {"bound-wins", "a NaN, or -0 against a bound of 0, becomes the lower bound", "", is_f32,
        takes_the_lower_bound},
-      int8::constant_rank(),
   };
+  return concatenate(own, int8::binary_departures(runtimes::tflm::deep_sub_or_mul));
 }
 
 }  // namespace assay::tfl::sub
