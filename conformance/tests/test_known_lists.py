@@ -74,7 +74,7 @@ def with_a_foreign_element(tensor):
     foreign = FOREIGN_BITS[tensor["type"]] if key == "bits" else 99
     if tensor[key]:
         return tensor | {key: [foreign, *tensor[key][1:]]}
-    shape = [extent or 9 for extent in tensor["shape"]]
+    shape = [min(extent, 3) or 9 for extent in tensor["shape"]]
     return tensor | {"shape": shape, key: [foreign] * prod(shape)}
 
 
