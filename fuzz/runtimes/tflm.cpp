@@ -13,12 +13,11 @@
 namespace assay::runtimes::tflm {
 namespace {
 
-// Three shapes side by side on the stack, by 32-bit word. Each has eight words: its rank, room for
+// Shapes side by side on the stack, by 32-bit word. Each has eight words: its rank, room for
 // six extents, and one of padding. So an eighth extent and the next shape's rank are one word.
 class Frame {
  public:
   static constexpr std::size_t kSlot = 8;
-  static constexpr std::size_t kEnd = 3 * kSlot;
 
   void write(std::size_t slot, const Shape& shape) {
     words_[slot * kSlot] = std::ssize(shape);
@@ -48,6 +47,11 @@ class Frame {
   std::map<std::size_t, std::int64_t> words_;
 };
 
+Shape padded_to(std::size_t rank, Shape shape) {
+  shape.insert(shape.begin(), rank - shape.size(), 1);
+  return shape;
+}
+
 struct BroadcastLoop {
   std::array<std::int64_t, 2> steps;  // in a and in b
   std::int64_t turns;
@@ -58,11 +62,8 @@ struct BroadcastLoop {
 std::vector<BroadcastLoop> broadcast_loops(const std::array<Shape, 3>& y_a_b, bool steps_follow) {
   const std::size_t rank = std::max({y_a_b[0].size(), y_a_b[1].size(), y_a_b[2].size()});
   Frame frame;
-  for (std::size_t slot = 0; slot < 3; ++slot) {
-    Shape padded = y_a_b[slot];
-    padded.insert(padded.begin(), rank - padded.size(), 1);
-    frame.write(slot, padded);
-  }
+  for (std::size_t slot = 0; slot < 3; ++slot) frame.write(slot, padded_to(rank, y_a_b[slot]));
+  constexpr std::size_t kSteps = 3 * Frame::kSlot;
   constexpr std::int64_t kFar = INT32_MAX;
   std::vector<BroadcastLoop> loops;
   std::array<std::int64_t, 2> passed{1, 1};
@@ -82,8 +83,8 @@ std::vector<BroadcastLoop> broadcast_loops(const std::array<Shape, 3>& y_a_b, bo
       continue;
     }
     if (steps_follow) {  // a's, of 64 bits each, are written over the extents of b not yet read
-      frame.write_word(Frame::kEnd + 2 * loops.size(), loop.steps[0]);
-      frame.write_word(Frame::kEnd + 2 * loops.size() + 1, 0);
+      frame.write_word(kSteps + 2 * loops.size(), loop.steps[0]);
+      frame.write_word(kSteps + 2 * loops.size() + 1, 0);
     }
     loops.push_back(loop);
   }
@@ -96,7 +97,7 @@ std::vector<BroadcastLoop> broadcast_loops(const std::array<Shape, 3>& y_a_b, bo
 std::vector<std::array<std::int64_t, 2>> operand_lanes(const std::vector<BroadcastLoop>& loops,
                                                        std::size_t lanes) {
   std::vector<std::array<std::int64_t, 2>> all;
-  for (std::size_t lane = 0; !loops.empty() && lane < lanes; ++lane) {
+  for (std::size_t lane = 0; !loops.empty() && loops[0].turns > 0 && lane < lanes; ++lane) {
     std::array<std::int64_t, 2> sources{};
     auto rest = static_cast<std::int64_t>(lane);
     for (const BroadcastLoop& loop : loops) {
@@ -109,22 +110,53 @@ std::vector<std::array<std::int64_t, 2>> operand_lanes(const std::vector<Broadca
   return all;
 }
 
-// `offsets_follow` is for a kernel whose parameters lie just past the first frame: a word of no
-// account, the offsets of a and b, and then those of the output.
-bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
-  const Tensor* y = only_output(valid, got);
-  if (!y || y->shape() != broadcast_shape(valid.inputs[0]->shape(), valid.inputs[1]->shape()))
-    return false;
-  Frame frame;
-  frame.write(2, y->shape());
-  frame.write(1, valid.inputs[1]->shape());
-  frame.write(0, valid.inputs[0]->shape());
-  const std::optional<Shape> of_a = frame.read(0);
+// The quantized SUB and MUL keep their parameters just past four shapes: a word of no account, the
+// offsets of a and b, and then what makes the output.
+constexpr std::size_t kOffsets = 4 * Frame::kSlot + 1;
+
+// Those two first compare the padded shapes of a and b, in the same frame. Nothing if that spills
+// stray words into the parameters.
+std::optional<bool> finds_one_shape(Frame& frame, const Shape& a, const Shape& b) {
+  frame.write(1, b);
+  frame.write(0, a);
+  const std::size_t rank = std::max<std::size_t>(a.size(), frame.word(Frame::kSlot).value_or(0));
+  if (rank > kMaxRank) return std::nullopt;
+  frame.write(2, padded_to(rank, a));
   const std::optional<Shape> of_b = frame.read(1);
-  const std::optional<Shape> of_y = frame.read(2);
-  if (!of_a || !of_b || !of_y || (offsets_follow && frame.word(Frame::kEnd + 3))) return true;
-  const auto sources =
-      operand_lanes(broadcast_loops({*of_y, *of_a, *of_b}, y->type() != kF32), y->size());
+  if (!of_b) return rank <= Frame::kSlot ? std::optional(false) : std::nullopt;
+  frame.write(3, padded_to(rank, *of_b));
+  return frame.read(2) == frame.read(3);
+}
+
+// Nothing if they depend on stray words.
+std::optional<std::vector<BroadcastLoop>> loops_of(Frame& frame, const Tensor& a, const Tensor& b,
+                                                   const Shape& y, bool compares_in_frame) {
+  const std::vector<BroadcastLoop> side_by_side{{{1, 1}, static_cast<std::int64_t>(a.size())}};
+  if (compares_in_frame) {
+    const std::optional<bool> is_one_shape = finds_one_shape(frame, a.shape(), b.shape());
+    if (!is_one_shape) return std::nullopt;
+    if (*is_one_shape) return side_by_side;
+  } else if (a.shape() == b.shape() && a.rank() < 2 * Frame::kSlot) {
+    return side_by_side;
+  }
+  frame.write(3, y);
+  frame.write(2, b.shape());
+  frame.write(1, a.shape());
+  const std::optional<Shape> of_b = frame.read(2);
+  const std::optional<Shape> of_y = frame.read(3);
+  if (!of_b || !of_y) return std::nullopt;
+  return broadcast_loops({*of_y, a.shape(), *of_b}, a.type() != kF32);
+}
+
+bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
+  const Tensor& a = *valid.inputs[0];
+  const Tensor& b = *valid.inputs[1];
+  const Tensor* y = only_output(valid, got);
+  if (!y || y->shape() != broadcast_shape(a.shape(), b.shape())) return false;
+  Frame frame;
+  const auto loops = loops_of(frame, a, b, y->shape(), offsets_follow);
+  if (!loops || (offsets_follow && frame.word(kOffsets + 2))) return true;
+  const auto sources = operand_lanes(*loops, y->size());
 
   Case pairs = valid;
   for (OutputDeclaration& output : pairs.outputs) output.shape.reset();
@@ -133,7 +165,7 @@ bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
     const Tensor& x = *valid.inputs[i];
     Tensor& gathered =
         pairs.inputs[i].emplace(x.type(), Shape{std::ssize(sources)}, x.quantization);
-    const auto offset = offsets_follow ? frame.word(Frame::kEnd + 1 + i) : std::nullopt;
+    const auto offset = offsets_follow ? frame.word(kOffsets + i) : std::nullopt;
     for (std::size_t lane = 0; lane < sources.size(); ++lane) {
       const std::size_t source = sources[lane][i];
       if (source >= x.size()) {
