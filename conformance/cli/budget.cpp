@@ -9,9 +9,17 @@
 
 namespace assay::cli {
 
+const FeatureLimits& Limits::of(const OpDescriptor& op) {
+  return by_op_.try_emplace(&op, text_, op).first->second;
+}
+
+bool Limits::admit_to_a_bare_kernel(const Case& test) {
+  return admit(test) && !(test.op->has_answer(test) && of(*test.op).lacking_consent(test));
+}
+
 bool Limits::admit(const Case& test) {
   if (text_.empty() || !test.op->has_answer(test)) return true;
-  return !by_op_.try_emplace(test.op, text_, *test.op).first->second.first_broken_by(test);
+  return !of(*test.op).first_broken_by(test);
 }
 
 std::string keep_to_budget(SelectedCases& cases, const GenOptions& options, Exporter& exporter,
@@ -24,7 +32,8 @@ std::string keep_to_budget(SelectedCases& cases, const GenOptions& options, Expo
   auto chosen = std::make_unique<BudgetedCases>(
       std::move(cases.source), bytes - exporter.fixed_bytes(), [&](const Golden& golden) {
         throw_if_interrupted();
-        return limits.admit(golden.test) ? exporter.bytes_for(golden) : std::nullopt;
+        return limits.admit_to_a_bare_kernel(golden.test) ? exporter.bytes_for(golden)
+                                                          : std::nullopt;
       });
   if (chosen->size() == 0)
     throw Error(chosen->candidates() == 0

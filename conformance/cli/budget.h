@@ -17,8 +17,12 @@ class Limits {
   explicit Limits(std::string text) : text_(std::move(text)) {}
 
   bool admit(const Case& test);
+  // A bare kernel must also consent to each opt-in feature.
+  bool admit_to_a_bare_kernel(const Case& test);
 
  private:
+  const FeatureLimits& of(const OpDescriptor& op);
+
   std::string text_;
   std::map<const OpDescriptor*, FeatureLimits> by_op_;
 };

@@ -83,6 +83,8 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
   std::optional<Prepared> prepared;
   if (has_answer && test.op->prepare) prepared = test.op->prepare(test, profile);
   if (!prepared) return Exclusion{"prepared parameters cannot express the case"};
+  if (const Feature* feature = entry.limits.lacking_consent(test))
+    return Exclusion{text("a bare kernel takes this only with the limit ", feature->name, "<=1")};
   return Admission{entry.position, std::move(prepared), profile, entry.model};
 }
 

@@ -43,4 +43,13 @@ std::optional<std::string> FeatureLimits::first_broken_by(const Case& valid) con
   return std::nullopt;
 }
 
+const Feature* FeatureLimits::lacking_consent(const Case& valid) const {
+  for (const Feature& feature : valid.op->features) {
+    if (feature.is_opt_in && std::ranges::count(limits_, &feature, &Limit::feature) == 0 &&
+        feature.of(valid) != 0)
+      return &feature;
+  }
+  return nullptr;
+}
+
 }  // namespace assay

@@ -17,6 +17,9 @@ class FeatureLimits {
   bool empty() const { return limits_.empty(); }
   std::optional<std::string> first_broken_by(const Case& valid) const;
 
+  // The opt-in feature that keeps the case from a bare kernel with these limits, or null.
+  const Feature* lacking_consent(const Case& valid) const;
+
  private:
   struct Limit {
     std::string text;

@@ -19,12 +19,24 @@ std::size_t first_lane(const Tensor& whole, const Cut& cut) {
   return whole.size() / whole.shape()[whole.rank() - cut.axes_from_end] * cut.first;
 }
 
+std::optional<Quantization> quantization_of_piece(const Tensor& whole, const Cut& cut) {
+  const std::optional<Quantization>& all = whole.quantization;
+  const std::size_t axis = whole.rank() - cut.axes_from_end;
+  if (!all || all->axis != static_cast<int>(axis) || std::ssize(all->scales) != whole.shape()[axis])
+    return all;
+  const auto part = [&](const auto& list) {
+    return std::vector(list.begin() + cut.first, list.begin() + cut.first + cut.count);
+  };
+  return Quantization{part(all->scales), part(all->zero_points),
+                      cut.count > 1 ? all->axis : std::nullopt};
+}
+
 Tensor piece_of(const Tensor& whole, const Cut& cut) {
   if (whole.rank() < cut.axes_from_end || whole.shape()[whole.rank() - cut.axes_from_end] == 1)
     return whole;
   Shape shape = whole.shape();
   shape[whole.rank() - cut.axes_from_end] = cut.count;
-  Tensor piece(whole.type(), shape, whole.quantization);
+  Tensor piece(whole.type(), shape, quantization_of_piece(whole, cut));
   piece.constant = whole.constant;
   std::ranges::copy(
       whole.bytes().subspan(first_lane(whole, cut) * whole.type().bytes(), piece.bytes().size()),
@@ -43,7 +55,11 @@ Golden piece_of(const Golden& whole, const Cut& cut) {
   }
   Case test = whole.test;
   for (std::optional<Tensor>& input : test.inputs) input = piece_of(*input, cut);
-  for (OutputDeclaration& declared : test.outputs) declared.shape.reset();
+  for (OutputDeclaration& declared : test.outputs) {
+    declared.shape.reset();
+    if (declared.quantization && declared.quantization->axis)
+      declared.quantization = expected.tensor().quantization;
+  }
   return {std::move(test), whole.level, expect(std::move(expected)), whole.profile};
 }
 

@@ -20,7 +20,8 @@ static void fill_kernel_sums(const assay_fully_connected_params* p, const int8_t
                              uint32_t* sums) {
   for (int32_t c = 0; c < p->output_dims.c; ++c) {
     sums[c] = p->bias ? (uint32_t)p->bias[c] : 0;
-    for (int32_t i = 0; i < p->depth; ++i) sums[c] += (uint32_t)(*w++ * p->input_offset);
+    for (int32_t i = 0; i < p->depth; ++i)
+      sums[c] += (uint32_t)((*w++ + p->filter_offset) * p->input_offset);
   }
 }
 
@@ -30,7 +31,8 @@ static void my_kernel(const assay_fully_connected_params* p, const uint32_t* sum
   for (int32_t row = 0; row < p->rows; ++row, x += p->depth) {
     for (int32_t c = 0; c < p->output_dims.c; ++c) {
       uint32_t sum = sums[c];
-      for (int32_t i = 0; i < p->depth; ++i) sum += (uint32_t)(x[i] * w[c * p->depth + i]);
+      for (int32_t i = 0; i < p->depth; ++i)
+        sum += (uint32_t)(x[i] * (w[c * p->depth + i] + p->filter_offset));
       const int32_t scaled = rescale((int32_t)sum, p->multipliers[c], p->shifts[c]);
       *y++ = clamp(scaled + p->output_offset, p->activation_min, p->activation_max);
     }
@@ -46,6 +48,9 @@ static assay_status run(assay_call* call) {
   return ASSAY_OK;
 }
 
-static const assay_op my_op = {
-    .name = "tfl.fully_connected", .run = run, .types = "i8", .prepared = true};
+static const assay_op my_op = {.name = "tfl.fully_connected",
+                               .run = run,
+                               .types = "i8",
+                               .limits = "weight_zero_point<=1",
+                               .prepared = true};
 const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};

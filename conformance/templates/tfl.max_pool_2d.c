@@ -40,6 +40,9 @@ static assay_status run(assay_call* call) {
   return ASSAY_OK;
 }
 
-static const assay_op my_op = {
-    .name = "tfl.max_pool_2d", .run = run, .types = "i8", .prepared = true};
+static const assay_op my_op = {.name = "tfl.max_pool_2d",
+                               .run = run,
+                               .types = "i8",
+                               .limits = "wide_window<=1",
+                               .prepared = true};
 const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};

@@ -40,7 +40,9 @@ static void my_kernel(const assay_softmax_params* p, const int8_t* x, int8_t* y)
       if (x[i] > greatest) greatest = x[i];
     }
     int32_t sum = 0;
-    for (int32_t i = 0; i < p->row_size; ++i) sum += shifted(weight(p, x[i] - greatest), 12);
+    /* From 2^28 on every result is -128, so the sum need not go further. */
+    for (int32_t i = 0; i < p->row_size && sum < 1 << 28; ++i)
+      sum += shifted(weight(p, x[i] - greatest), 12);
     int bits = 1;
     while (sum >> bits) ++bits;
     const int32_t v = reciprocal(sum << (31 - bits));

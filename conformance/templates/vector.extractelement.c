@@ -1,6 +1,6 @@
 #include <assay/kit.h>
 
-/* Replace this function. Out of range, any value is right. */
+/* Replace this function. At the position -1, any value is right. */
 static int8_t my_kernel(const int8_t* lanes, size_t length, uint64_t position) {
   return lanes[position < length ? position : 0];
 }

@@ -57,7 +57,7 @@ class Model:
     def __init__(self):
         self.tensors, self.operators, self.kinds, self.inputs = [], [], [], []
         self.buffers = [{}]
-        self.further_subgraphs = []
+        self.further_subgraphs, self.outputs, self.metadata = [], [], []
 
     def tensor(self, shape, scales=(), zero_point=0, *, kind=I8, data=None, name="t", axis=0):
         if data is not None:
@@ -93,10 +93,12 @@ class Model:
         return output
 
     def write(self, path="m.tflite", identifier=b"TFL3"):
-        graph = {0: self.tensors, 1: vector("i", self.inputs), 3: self.operators}
+        ends = {1: vector("i", self.inputs), 2: vector("i", self.outputs)}
+        graph = {0: self.tensors, 3: self.operators} | ends
         graphs = [graph, *self.further_subgraphs]
         out = bytearray(bytes(4) + identifier)
-        root = place(out, {0: scalar("I", 3), 1: self.kinds, 2: graphs, 4: self.buffers})
+        fields = {0: scalar("I", 3), 1: self.kinds, 2: graphs, 4: self.buffers}
+        root = place(out, fields | {6: self.metadata or None})
         struct.pack_into("<I", out, 0, root)
         Path(path).write_bytes(out)
         return path

@@ -42,6 +42,18 @@ void fill_with_ends(Random& random, Tensor& x) {
     x.set_integer(lane, random.pick({-128, -128, -127, 126, 127, 127}));
 }
 
+Quantization per_axis(Random& random, const Shape& shape) {
+  std::size_t axis = random.below(shape.size());
+  while (shape[axis] < 2) axis = (axis + 1) % shape.size();
+  Quantization all{{}, {}, static_cast<int>(axis)};
+  for (std::int64_t index = 0; index < shape[axis]; ++index) {
+    const QuantParams own = model_like(random);
+    all.scales.push_back(own.scale);
+    all.zero_points.push_back(own.zero_point);
+  }
+  return all;
+}
+
 Tensor random_i8(Random& random, Shape shape, QuantParams own) {
   Tensor x(kI8, std::move(shape), quantization_of(own));
   fill(random, x);
@@ -104,7 +116,7 @@ void add_domain_families(Families& families, const Make& valid, std::vector<Spoi
   });
   domain.insert(domain.begin(), [](Case& test) { test.outputs = {{kI64}}; });
   add("bad-rules", "no check of the operands, shapes or attributes", constraints);
-  add("undefined", "nothing: these mark where no answer is right, and are not run", domain);
+  add("undefined", "a wrong answer at the edge of the domain; those beyond it are not run", domain);
 }
 
 Predicate meeting_bounds() {

@@ -30,6 +30,9 @@ std::string_view any_clamp(Random& random);
 
 void fill(Random& random, Tensor& x, std::int64_t low = INT8_MIN, std::int64_t high = INT8_MAX);
 void fill_with_ends(Random& random, Tensor& x);
+// Like real scales, for each index of an axis that has several. The shape has such an axis.
+Quantization per_axis(Random& random, const Shape& shape);
+
 Tensor random_i8(Random& random, Shape shape, QuantParams own);
 Tensor every_i8(Shape shape, QuantParams own);
 // A row of ordinary length, or a small tensor of rank up to 5.

@@ -39,7 +39,7 @@ Case ordinary(Draw& draw) {
 void aim(Random& random, Aim target, Case& valid) {
   Tensor& x = *valid.inputs[0];
   if (x.constant) return;
-  const auto [low, high] = OutputStage(valid, input_of(valid)).range;
+  const auto [low, high] = OutputStage(valid, pool_output(valid)).range;
   const Shape& shape = x.shape();
   // Each channel keeps to two neighbouring values, so that means are ties as often as they can be.
   Integers levels(shape[3]);
@@ -117,21 +117,40 @@ Case unusual(Draw& draw) {
   return test;
 }
 
+// The output's scale lies on the other side of a tie of the bound, and within what TFLite Micro
+// allows; or it is far off, or the zero point is.
+Case other_outputs(Draw& draw) {
+  const std::size_t kind = draw.digit(4);
+  Case test = aimed(draw, Aim::bounds);
+  set_activation(test, "RELU6");
+  const float at_a_tie = 6 / (static_cast<float>(draw.random.between(100, 200)) + 0.5F);
+  const std::int64_t side = kind == 0 ? 50 : -50;
+  test.inputs[0]->quantization = quantization_of({step_float(at_a_tie, side), -100});
+  set_output(test,
+             {kind == 2 ? 1.25F * at_a_tie : step_float(at_a_tie, -side), kind == 3 ? -90 : -100});
+  fill(draw.random, *test.inputs[0], -5, 127);
+  aim(draw.random, Aim::bounds, test);
+  return test;
+}
+
 Families families() {
-  Families all{i8_family("random", "a wrong formula", ordinary, 100, 2),
-               i8_family(
-                   "ties", "a wrong tie rule; a comparison that overlooks a near value",
-                   [](Draw& draw) { return aimed(draw, Aim::ties); }, 24),
-               i8_family(
-                   "bounds", "an activation bound that is off by one, or ignored",
-                   [](Draw& draw) { return aimed(draw, Aim::bounds); }, 36),
-               i8_family("divisors", "a reciprocal with too few bits, at each size of window",
-                         divisors, 136, 0),
-               i8_family("whole-images", "a sum in 16 bits; a count in 8", whole_images, 30, 0),
-               i8_family("channel-counts", "a wrong tail, at every count of channels to 130",
-                         channel_counts, 130),
-               i8_family("large", "an offset in 16 bits; a channel in 8", large, 3, 0),
-               i8_family("unusual", "no images; an activation that is no clamp", unusual, 4)};
+  Families all{
+      i8_family("random", "a wrong formula", ordinary, 100, 2),
+      i8_family(
+          "ties", "a wrong tie rule; a comparison that overlooks a near value",
+          [](Draw& draw) { return aimed(draw, Aim::ties); }, 24),
+      i8_family(
+          "bounds", "an activation bound that is off by one, or ignored",
+          [](Draw& draw) { return aimed(draw, Aim::bounds); }, 36),
+      i8_family("divisors", "a reciprocal with too few bits, at each size of window", divisors, 136,
+                0),
+      i8_family("whole-images", "a sum in 16 bits; a count in 8", whole_images, 30, 0),
+      i8_family("channel-counts", "a wrong tail, at every count of channels to 130", channel_counts,
+                130),
+      i8_family("large", "an offset in 16 bits; a channel in 8", large, 3, 0),
+      i8_family("unusual", "no images; an activation that is no clamp", unusual, 4),
+      i8_family("other-outputs", "bounds from the scale of x; a result that is requantized",
+                other_outputs, 24)};
   const auto make = [](Draw& draw, const Window& window) {
     return pool_of(draw, window, 1, draw.random.between(1, 3));
   };
@@ -191,6 +210,10 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
+bool has_other_scale(const Case& valid) {
+  return pool_output(valid).scale != input_of(valid).scale;
+}
+
 bool has_long_stride(const Case& valid) {
   const auto number = [&](const char* name) { return valid.attributes.get<std::int64_t>(name); };
   return number("stride_h") > number("filter_h") || number("stride_w") > number("filter_w");
@@ -208,6 +231,7 @@ OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)
                              std::vector<Predicate> departures) {
   departures.push_back(meeting_bounds());
   departures.push_back({"long-stride", "a stride is longer than the filter", "", has_long_stride});
+  departures.push_back({"other-scale", "the output's scale is not that of x", "", has_other_scale});
   return {.op = &op,
           .families = families(),
           .arbitrary = arbitrary,

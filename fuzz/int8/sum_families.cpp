@@ -234,6 +234,21 @@ Case no_bias(Draw& draw, const SumKind& kind) {
   return test;
 }
 
+// The sum leaves int32 by itself, by its left shift, at a ratio past any shift, or with zo.
+Case overflow(Draw& draw, const SumKind& kind) {
+  const int exponent = draw.each(std::array{-25, 20, 40, 0});
+  Case test = plain_sums(draw, kind, 6, some_channels(draw));
+  test.inputs[0]->quantization->scales[0] = test.outputs[0].quantization->scales[0] = 1;
+  set_ratios(draw, kind, test, [&] {
+    return exponent == 0 ? step_float(1, -1) : random_scale(draw.random, exponent, exponent);
+  });
+  for (std::size_t channel = 0; channel < test.inputs[2]->size(); ++channel) {
+    const std::int64_t size = exponent <= 0 ? INT32_MAX : draw.random.pick({0, 3000, 70000});
+    test.inputs[2]->set_integer(channel, draw.random.either_sign(size));
+  }
+  return test;
+}
+
 Case unusual(Draw& draw, const SumKind& kind) {
   const std::size_t oddity = draw.digit(4);
   Sizes sizes = random_sizes(draw.random);
@@ -284,7 +299,8 @@ Families sum_families(const SumKind& kind) {
       i8_family("no-bias", "a bias that is taken for granted", with(no_bias), 8),
       i8_family("unusual",
                 "no rows; an activation that is no clamp; weights that vary; a scale of 0",
-                with(unusual), 12)};
+                with(unusual), 12),
+      i8_family("overflow", "a sum or a shift that wraps in 32 bits", with(overflow), 16, 0)};
 }
 
 Families convolution_families(const SumKind& kind) {

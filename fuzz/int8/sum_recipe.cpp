@@ -13,12 +13,13 @@ namespace {
 
 // Moves the free lanes of x until the sum has changed by `missing`, or by as nearly that as a few
 // passes manage.
-void steer(Random& random, Case& valid, const std::vector<Term>& terms, std::int64_t missing) {
+void steer(Random& random, Case& valid, const Layer& layer, const std::vector<Term>& terms,
+           std::int64_t missing) {
   constexpr int kPasses = 8;
   Tensor& x = *valid.inputs[0];
   const auto move = [&](const Term& term, std::int64_t by) {
     const std::int64_t lane = std::clamp<std::int64_t>(x.integer(term.x) + by, INT8_MIN, INT8_MAX);
-    missing -= (lane - x.integer(term.x)) * valid.inputs[1]->integer(term.w);
+    missing -= (lane - x.integer(term.x)) * weight_of(valid, layer, term);
     x.set_integer(term.x, lane);
   };
   for (int pass = 0; pass < kPasses && missing != 0 && !terms.empty(); ++pass) {
@@ -30,7 +31,7 @@ void steer(Random& random, Case& valid, const std::vector<Term>& terms, std::int
     const std::size_t first = random.below(terms.size());
     for (std::size_t i = 0; i < terms.size() && missing != 0; ++i) {
       const Term& term = terms[(first + i) % terms.size()];
-      const std::int64_t weight = valid.inputs[1]->integer(term.w);
+      const std::int64_t weight = weight_of(valid, layer, term);
       if (weight != 0)
         move(term, round_half_away(static_cast<double>(missing) / static_cast<double>(weight)));
     }
@@ -84,8 +85,9 @@ Sizes random_sizes(Random& random) {
 
 void set_weight_scales(const SumOp& op, Case& test, std::vector<float> scales) {
   const std::size_t count = scales.size();
+  const std::int32_t zero_point = count == 1 ? input_of(test, 1).zero_point : 0;
   test.inputs[1]->quantization =
-      Quantization{std::move(scales), std::vector<std::int32_t>(count),
+      Quantization{std::move(scales), std::vector(count, zero_point),
                    count > 1 ? std::optional(op.layer(test).channel_axis) : std::nullopt};
   if (bias_of(test)) test.inputs[2]->quantization.reset();
   give_the_bias_scales(test);
@@ -172,7 +174,7 @@ void aim_sum(Random& random, Aim aim, const SumOp& op, Case& valid) {
     std::vector<Term> terms = terms_of(layer, lane);
     std::int64_t sum = bias_of(valid) ? bias_of(valid)->integer(channel) : 0;
     for (const Term& term : terms)
-      sum += valid.inputs[1]->integer(term.w) * (valid.inputs[0]->integer(term.x) - zx);
+      sum += weight_of(valid, layer, term) * (valid.inputs[0]->integer(term.x) - zx);
     const std::size_t all = terms.size();
     if (2 * std::erase_if(terms, [&](const Term& term) { return is_spent[term.x]; }) > all)
       continue;
@@ -184,7 +186,7 @@ void aim_sum(Random& random, Aim aim, const SumOp& op, Case& valid) {
         now + stage.zero_point <= stage.range.high)
       steps = now;
     const std::int64_t target = edge_of(channels[channel], steps) - random.between(0, 1);
-    steer(random, valid, terms, target - sum);
+    steer(random, valid, layer, terms, target - sum);
     for (const Term& term : terms) is_spent[term.x] = true;
   }
 }

@@ -50,6 +50,18 @@ Window long_window(Draw& draw) {
                     : Window{axis, {.is_same = axis.is_same}};
 }
 
+Window wide_window(Draw& draw) {
+  const bool is_columns = draw.digit(2) == 1;
+  const std::int64_t wide = INT16_MAX + draw.random.between(1, 99);
+  const WindowAxis axis = draw.each(
+      std::array<WindowAxis, 4>{{{.size = wide + 2, .filter = 2, .stride = wide},
+                                 {.size = wide, .filter = wide, .stride = wide},
+                                 {.size = wide + 3, .filter = 2, .dilation = wide},
+                                 {.size = 3, .filter = 3, .dilation = 1 << 16, .is_same = true}}});
+  return is_columns ? Window{{.is_same = axis.is_same}, axis}
+                    : Window{axis, {.is_same = axis.is_same}};
+}
+
 }  // namespace
 
 Families window_families(const MakeWindowed& make, bool dilates) {
@@ -63,7 +75,10 @@ Families window_families(const MakeWindowed& make, bool dilates) {
           [=](Draw& draw) { return make(draw, skipping_window(draw)); }, 24),
       i8_family(
           "long-axes", "a position, stride or filter size in 8 bits",
-          [=](Draw& draw) { return make(draw, long_window(draw)); }, 12, 0)};
+          [=](Draw& draw) { return make(draw, long_window(draw)); }, 12, 0),
+      i8_family(
+          "wide-windows", "a position, stride, dilation or filter size in 16 bits",
+          [=](Draw& draw) { return make(draw, wide_window(draw)); }, dilates ? 8 : 4, 0)};
 }
 
 Window three_by_three() {

@@ -12,7 +12,7 @@ namespace assay::int8 {
 // Makes an ordinary case of the op, with this window.
 using MakeWindowed = std::function<Case(Draw& draw, const Window& window)>;
 
-// The families windows, skipped-inputs and long-axes.
+// The families windows, skipped-inputs, long-axes and wide-windows.
 Families window_families(const MakeWindowed& make, bool dilates);
 
 // Each breaks one of a window's constraints, in a case whose filter is 3 x 3.

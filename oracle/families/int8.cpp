@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "oracle/families/activation.h"
+#include "oracle/families/by_eigen.h"
 #include "oracle/families/multiplier.h"
 
 namespace assay::opinion {
@@ -25,6 +26,23 @@ Refusal check_int8(std::initializer_list<const Operand*> operands) {
       return undefined("a zero point is outside i8");
   }
   return std::nullopt;
+}
+
+Refusal check_int8_by_axis(const Operand& x, const Shape& shape) {
+  if (x.scales.size() <= 1) return check_int8({&x});
+  if (x.axis < 0 || x.axis >= std::ssize(shape) || shape[x.axis] != std::ssize(x.scales))
+    return undefined("the scales do not fit their axis");
+  for (std::size_t i = 0; i < x.scales.size(); ++i) {
+    const Operand one{.type = x.type, .scales = {x.scales[i]}, .zero_points = {x.zero_points[i]}};
+    if (const Refusal refusal = check_int8({&one})) return refusal;
+  }
+  return std::nullopt;
+}
+
+Integers scale_positions(const Operand& x, const Shape& shape) {
+  Shape of_scales(shape.size(), 1);
+  if (x.scales.size() > 1) of_scales[x.axis] = shape[x.axis];
+  return broadcast_positions(of_scales, shape);
 }
 
 Operand output_or_implied(const Question& question, const Operand& implied) {
@@ -69,18 +87,13 @@ Opinion activated(const Result& result, const Operand& output, std::string_view 
 Opinion rescaled(Result result, std::span<const double> ratios, const Operand& output,
                  std::string_view activation) {
   std::vector<Multiplier> multipliers;
-  for (const double ratio : ratios) {
-    if (ratio >= 0x1p30) return undefined("a ratio is not below 2^30");
-    multipliers.emplace_back(ratio);
-  }
+  // From 2^9 on, every sum but 0 saturates.
+  for (const double ratio : ratios) multipliers.emplace_back(std::min(ratio, 0x1p9));
   const std::int64_t zero_point = zero_point_of(output);
   std::size_t position = 0;
   for (std::int64_t& lane : result.lanes) {
     const Multiplier& multiplier = multipliers[position++ % multipliers.size()];
-    if (!fits_int32(lane) || !fits_int32(lane * multiplier.gain()))
-      return undefined("what is rescaled does not fit int32");
-    lane = zero_point + multiplier(lane);
-    if (!fits_int32(lane)) return undefined("a lane does not fit int32 with its zero point");
+    lane = zero_point + multiplier.of_any_size(lane);
   }
   return activated(result, output, activation);
 }

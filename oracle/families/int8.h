@@ -21,6 +21,11 @@ std::span<const T> lanes_of(const Operand& x) {
 // U1 and U2: each is i8, with one positive, normal scale and a zero point within i8.
 Refusal check_int8(std::initializer_list<const Operand*> operands);
 
+// The same for one that may have a scale for each index of an axis, in a tensor of that shape.
+Refusal check_int8_by_axis(const Operand& x, const Shape& shape);
+// For each lane of such a tensor, which of the scales is its own.
+Integers scale_positions(const Operand& x, const Shape& shape);
+
 // For an op that implies its output's quantization: a declaration of the type alone leaves it so.
 Operand output_or_implied(const Question& question, const Operand& implied);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 namespace assay::opinion {
 
@@ -33,6 +34,15 @@ class Multiplier {
     const auto shifted = static_cast<std::int32_t>(x * gain_);
     return gemmlowp::RoundingDivideByPOT(
         gemmlowp::SaturatingRoundingDoublingHighMul(shifted, mantissa_), right_shift_);
+  }
+
+  // gemmlowp has no product of wider numbers, so those are divided as C++ does it.
+  std::int64_t of_any_size(std::int64_t x) const {
+    if (std::in_range<std::int32_t>(x) && std::in_range<std::int32_t>(x * gain_)) return (*this)(x);
+    const __int128 product = __int128{x} * gain_ * mantissa_;
+    const __int128 high = (product + (product >= 0 ? 1 << 30 : 1 - (1 << 30))) / (1LL << 31);
+    const std::int64_t divisor = std::int64_t{1} << right_shift_;
+    return static_cast<std::int64_t>((high + (high < 0 ? -divisor : divisor) / 2) / divisor);
   }
 
  private:

@@ -43,8 +43,6 @@ Opinion answer_pool(const Question& question, Fold fold,
   const Window window = Window::over(x.shape, attributes.integer("filter_h"),
                                      attributes.integer("filter_w"), attributes);
   if (const Refusal refusal = window.check()) return *refusal;
-  if (output.scales != x.scales || output.zero_points != x.zero_points)
-    return undefined("the output does not have the scale and zero point of x");
 
   const std::int64_t channels = x.shape[3];
   Result result{window.result_shape(x.shape[0], channels), {}};

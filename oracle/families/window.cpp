@@ -26,10 +26,7 @@ Refusal Window::check() const {
       return rejected("a stride, dilation or filter size is not positive");
     if (slide.outputs() < 0) return rejected("an output size is negative");
   }
-  for (const Slide& slide : {down, across}) {
-    if (std::max({slide.stride, slide.dilation, slide.reach()}) > INT16_MAX)
-      return undefined("a stride, dilation or dilated filter size is above 32,767");
-  }
+
   return std::nullopt;
 }
 

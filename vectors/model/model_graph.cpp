@@ -22,6 +22,9 @@ enum { short_code, custom_name, version, code };
 namespace of_buffer {
 enum { bytes, offset, size };
 }
+namespace of_metadata {
+enum { name, buffer };
+}
 namespace of_graph {
 enum { tensors, inputs, outputs, operators, name, layout };
 }
@@ -122,14 +125,29 @@ class GraphReader {
       kinds_.push_back(read_kind(kind));
     for (const FlatTable& buffer : model.tables(of_model::buffers, "buffer"))
       buffers_.push_back(read_buffer(buffer, file));
+    for (const FlatTable& entry : model.tables(of_model::metadata, "metadata")) {
+      if (entry.string(of_metadata::name) != "COMPRESSION_METADATA" || !lookups_.empty()) continue;
+      const auto buffer = entry.scalar<std::uint32_t>(of_metadata::buffer);
+      check_index(entry, "buffer", buffer, buffers_.size());
+      lookups_ = read_lookup_tables(buffers_[buffer], buffers_);
+    }
   }
 
-  ModelGraph read(const FlatTable& table) const {
+  ModelGraph read(const FlatTable& table, std::size_t number) const {
     ModelGraph graph;
     table.string(of_graph::name);
-    for (const FlatTable& tensor : table.tables(of_graph::tensors, "tensor"))
-      graph.tensors.push_back(read_tensor(tensor));
+    const LookupTables lookups = number < lookups_.size() ? lookups_[number] : LookupTables{};
+    for (const FlatTable& tensor : table.tables(of_graph::tensors, "tensor")) {
+      const auto lookup = lookups.find(static_cast<std::int32_t>(graph.tensors.size()));
+      graph.tensors.push_back(
+          read_tensor(tensor, lookup == lookups.end() ? nullptr : &lookup->second));
+    }
     const std::size_t count = graph.tensors.size();
+    for (const auto& [index, lookup] : lookups) {
+      if (index < 0 || std::cmp_greater_equal(index, count))
+        throw Error(
+            text("is damaged: the compression metadata refers to tensor ", index, ", of ", count));
+    }
     if (is_circle_ && table.scalar<std::uint8_t>(of_graph::layout) != 0) {
       for (GraphTensor& tensor : graph.tensors) {
         if (tensor.shape.size() == 4) tensor.obstacle = "has its channels first";
@@ -188,7 +206,32 @@ class GraphReader {
                      ", but its buffer has ", tensor.data.size(), " bytes"));
   }
 
-  GraphTensor read_tensor(const FlatTable& table) const {
+  // The channels are those of the file, even if the quantization is of no use.
+  static LookupTable fitted(LookupTable lookup, const FlatTable& table, const GraphTensor& tensor) {
+    const Shape& shape = tensor.shape;
+    if (std::ranges::any_of(shape, [](std::int64_t extent) { return extent <= 0; }) ||
+        element_count(shape) > tensor.data.size() * 8 / lookup.index_bits) {
+      throw Error(text("is damaged: ", table.name(), " is ", tensor.describe_type(),
+                       " in indices of ", lookup.index_bits, " bits, but its buffer has ",
+                       tensor.data.size(), " bytes"));
+    }
+    const auto quantization = table.table(of_tensor::quantization, "quantization");
+    const std::size_t scales =
+        quantization
+            ? quantization->bytes(of_quantization::scales, sizeof(float)).size() / sizeof(float)
+            : 0;
+    if (scales <= 1) return lookup;
+    const auto axis = quantization->scalar<std::int32_t>(of_quantization::axis);
+    if (axis < 0 || axis >= std::ssize(shape) || std::cmp_not_equal(shape[axis], scales)) {
+      throw Error(text("is damaged: ", table.name(), " is ", tensor.describe_type(), ", but has ",
+                       scales, " tables of values for axis ", axis));
+    }
+    lookup.channels = scales;
+    lookup.lanes_in_a_run = element_count({shape.begin() + axis + 1, shape.end()});
+    return lookup;
+  }
+
+  GraphTensor read_tensor(const FlatTable& table, const LookupTable* lookup) const {
     const std::vector<std::int32_t> extents = table.list<std::int32_t>(of_tensor::shape);
     if (extents.size() > kMaxRank) {
       throw Error(
@@ -210,13 +253,19 @@ class GraphReader {
       if (quantization->scalar<std::uint8_t>(of_quantization::details_type) != 0)
         tensor.obstacle = "has a kind of quantization that assay lacks";
     }
-    if (tensor.obstacle.empty() && !tensor.data.empty()) check_size(table, tensor);
+    if (!tensor.obstacle.empty()) return tensor;
+    if (lookup) {
+      tensor.lookup = fitted(*lookup, table, tensor);
+    } else if (!tensor.data.empty()) {
+      check_size(table, tensor);
+    }
     return tensor;
   }
 
   bool is_circle_;
   std::vector<Kind> kinds_;
   std::vector<std::string_view> buffers_;
+  std::vector<LookupTables> lookups_;  // by subgraph
 };
 
 // No case needs these, but a file that is cut there is not the user's whole model.
@@ -225,7 +274,7 @@ void verify_annotations(const FlatTable& model) {
   constexpr int kSignatureKey = 2;
   model.string(of_model::description);
   model.bytes(of_model::metadata_buffers, sizeof(std::int32_t));
-  for (const FlatTable& entry : model.tables(of_model::metadata, "metadata")) entry.string(kName);
+
   for (const FlatTable& signature : model.tables(of_model::signatures, "signature")) {
     signature.string(kSignatureKey);
     for (const int inputs_or_outputs : {0, 1}) {
@@ -251,8 +300,9 @@ ModelGraph read_graph(const std::string& file) {
   const GraphReader reader(model, file, is_circle);
   const std::vector<FlatTable> graphs = model.tables(of_model::graphs, "subgraph");
   if (graphs.empty()) throw Error("has no subgraph");
-  ModelGraph first = reader.read(graphs[0]);
-  for (const FlatTable& other : std::span(graphs).subspan(1)) reader.read(other);
+  ModelGraph first = reader.read(graphs[0], 0);
+  for (std::size_t number = 1; number < graphs.size(); ++number)
+    reader.read(graphs[number], number);
   first.further_subgraphs = graphs.size() - 1;
   return first;
 }

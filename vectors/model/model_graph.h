@@ -8,6 +8,7 @@
 
 #include "reference/core/tensor.h"
 #include "vectors/model/flat_table.h"
+#include "vectors/model/lookup_tables.h"
 
 namespace assay {
 
@@ -20,8 +21,9 @@ struct GraphTensor {
   Shape shape;
   bool has_shape;  // else it is a scalar, or is left for the runtime to find
   std::optional<Quantization> quantization = {};
-  std::string_view data = {};  // empty unless it is constant
-  std::string obstacle = {};   // why no case can hold it: "is sparse"
+  std::string_view data = {};              // empty unless it is constant
+  std::optional<LookupTable> lookup = {};  // if the data are indices into it
+  std::string obstacle = {};               // why no case can hold it: "is sparse"
 };
 
 struct GraphOperator {

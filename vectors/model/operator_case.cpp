@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include <functional>
 #include "fuzz/registry/generators.h"
 
 namespace assay {
@@ -126,9 +127,12 @@ std::size_t bytes_of(const GraphTensor& stored) {
 Tensor tensor_of(const GraphTensor& stored) {
   Tensor tensor(*stored.type, stored.shape, stored.quantization);
   tensor.constant = !stored.data.empty();
-  std::ranges::transform(stored.data, tensor.bytes().begin(), [&](char byte) {
-    return static_cast<std::uint8_t>(stored.type == kI1 && byte != 0 ? 1 : byte);
-  });
+  if (stored.lookup) {
+    stored.lookup->expand(stored.data, stored.type->bytes(), tensor.bytes());
+  } else {
+    std::ranges::copy(stored.data, tensor.bytes().begin());
+  }
+  if (stored.type == kI1) std::ranges::replace_if(tensor.bytes(), std::identity{}, 1);
   return tensor;
 }
 

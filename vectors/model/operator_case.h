@@ -17,6 +17,7 @@ const OpDescriptor* op_of(const GraphOperator& node);
 std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGraph& graph);
 
 // With its data, if it is constant. It has no obstacle, and is within the limit for one tensor.
+// Throws Error if its compressed data are damaged.
 Tensor tensor_of(const GraphTensor& stored);
 
 // What it would take. Saturates far past any limit.

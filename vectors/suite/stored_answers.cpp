@@ -62,8 +62,26 @@ bool allows_anything(const ExpectedTensor& output) {
       output.tensor().size());
 }
 
+// Ids are never reused, so a gap among an op's constraints is one that has been lifted.
+bool cites_a_retired_rule(const Expectation& stored, const OpDescriptor& op) {
+  const auto* rejection = std::get_if<Reject>(&stored);
+  if (!rejection) return false;
+  const std::string prefix = text(op.name, ".C");
+  int last = 0;
+  for (const ListedRule& rule : op.rules) {
+    if (!rule.id.starts_with(prefix)) continue;
+    const int number = std::stoi(rule.id.substr(prefix.size()));
+    while (++last < number) {
+      if (rejection->reason.starts_with(text(prefix, last, ":"))) return true;
+    }
+  }
+  return false;
+}
+
 Dispute dispute_of(const Expectation& stored, const Golden& own) {
-  if (stored == own.expected || std::holds_alternative<Unspecified>(stored)) return std::nullopt;
+  if (stored == own.expected || std::holds_alternative<Unspecified>(stored) ||
+      cites_a_retired_rule(stored, *own.test.op))
+    return std::nullopt;
   const auto* outputs = std::get_if<ExpectedOutputs>(&stored);
   if (outputs && std::holds_alternative<Unspecified>(own.expected) &&
       std::ranges::all_of(*outputs, allows_anything))

@@ -29,6 +29,12 @@ inline std::ptrdiff_t convolution_groups(const Window& window, const assay_tenso
   return groups;
 }
 
+// CONV_2D alone insists on it.
+inline void require_symmetric(const assay_tensor& w) {
+  for (const std::int32_t zero : std::span(w.zero_points, w.scale_count))
+    require(zero == 0, "the zero points of w must be 0");
+}
+
 inline std::ptrdiff_t depth_multiplier(const Window& window, const assay_tensor& w) {
   require(w.shape[0] == 1, "the first extent of w must be 1");
   require(window.channels > 0 && w.shape[3] % window.channels == 0,

@@ -37,9 +37,9 @@ inline bool pads_to_same(assay_call* call) {
 
 inline Axis with_outputs(Axis axis, bool same) {
   for (const std::ptrdiff_t value : {axis.taps, axis.stride, axis.dilation})
-    require(value > 0 && value <= INT16_MAX, "a stride, dilation or filter size is out of range");
+    require(value > 0, "a stride, dilation or filter size is not positive");
   const std::ptrdiff_t span = (axis.taps - 1) * axis.dilation + 1;
-  require(span <= INT16_MAX, "the dilated filter is too large");
+
   axis.outputs = (axis.size - (same ? 1 : span) + axis.stride) / axis.stride;
   require(axis.outputs >= 0, "an output size is negative");
   axis.padding =

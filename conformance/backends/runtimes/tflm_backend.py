@@ -28,6 +28,8 @@ def run(call: Call) -> Result:
         raise Rejected(call.printed().strip().partition("\n")[0] or error) from error
 
 
+# Its kernel asserts this, and a release build writes past the output without it.
+LIMITS = {"tfl.depthwise_conv_2d": "wrong_multiplier=0"}
 for op in INT8_OPS:
-    backend.op(op, model="tflite")(run)
+    backend.op(op, model="tflite", limits=LIMITS.get(op, ""))(run)
 backend.serve()

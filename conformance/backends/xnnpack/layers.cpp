@@ -13,9 +13,6 @@ using adapter::require;
 WeightedSum weighted_sum(assay_call* call, std::size_t outputs) {
   const assay_tensor& w = call->inputs[1];
   require(adapter::has_type(w, "i8") && w.scale_count > 0, "the weights must be quantized i8");
-  // The library has no parameter for their zero points.
-  for (const std::int32_t zero : std::span(w.zero_points, w.scale_count))
-    require(zero == 0, "the zero points of w must be 0");
   require(w.scale_count == 1 || w.scale_count == outputs,
           "w must have one scale, or one for each output channel");
   return {.x = scale_of(call->inputs[0]),
@@ -44,6 +41,7 @@ Kernel conv_2d(assay_call* call) {
   adapter::require_operands(call, 2, 3);
   const adapter::Window window = adapter::convolution_window(call);
   const assay_tensor& w = call->inputs[1];
+  adapter::require_symmetric(w);
   return convolve(call, window, adapter::convolution_groups(window, w), w.shape[0], false);
 }
 
@@ -70,7 +68,8 @@ Kernel max_pool_2d(assay_call* call) {
   const assay_tensor& x = call->inputs[0];
   require(adapter::has_type(x, "i8") && adapter::has_type(call->outputs[0], "i8"), "it takes i8");
   const adapter::Window window = adapter::pool_window(call);
-  Kernel pool = max_pool_kernel({window, adapter::pads_to_same(call)}, {x.scale, x.zero_point},
+  const assay_tensor& y = call->outputs[0];
+  Kernel pool = max_pool_kernel({window, adapter::pads_to_same(call)}, {y.scale, y.zero_point},
                                 bounds_of(call));
   if (!adapter::shape_result(call, window.result_shape(x.shape[3]))) return nullptr;
   // Beyond nine taps it reads its own output, past the end as it may. The kit allows that of
@@ -107,11 +106,11 @@ std::vector<assay_op> layer_ops() {
       {"tfl.conv_2d", run_clamped<conv_2d>, "i8", kFilterLimits},
       {"tfl.depthwise_conv_2d", run_clamped<depthwise_conv_2d>, "i8", kFilterLimits},
       {"tfl.fully_connected", run_clamped<fully_connected>, "i8",
-       "per_axis=0 least_ratio>=-32 greatest_ratio<=7"},
+       "per_axis=0 weight_zero_point=0 least_ratio>=-32 greatest_ratio<=7"},
       {"tfl.max_pool_2d", run_clamped<max_pool_2d>, "i8", "elements>=1 filter_h>=2"},
       {"tfl.max_pool_2d", run_clamped<max_pool_2d>, "i8", "elements>=1 filter_w>=2"},
-      {"tfl.quantize", adapter::run_in_steps<quantize>, "f32"},
-      {"tfl.dequantize", adapter::run_in_steps<dequantize>, "i8"},
+      {"tfl.quantize", adapter::run_in_steps<quantize>, "f32", "per_axis=0"},
+      {"tfl.dequantize", adapter::run_in_steps<dequantize>, "i8", "per_axis=0"},
   };
 }
 

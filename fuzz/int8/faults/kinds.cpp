@@ -92,6 +92,14 @@ constexpr std::array kSlips{
              }},
 };
 
+// A slip computes in 64 bits, which are enough only if the right steps fit 32.
+bool overflows_somewhere(const Rescalings& all) {
+  for (std::size_t lane = 0; lane < all.sums.size(); ++lane) {
+    if (!all.requantizer(lane).fits(all.sums[lane], all.stage.zero_point)) return true;
+  }
+  return false;
+}
+
 std::optional<Conduct> if_any(std::optional<Tensor> result) {
   return result ? std::optional(Conduct::gives(std::move(*result))) : std::nullopt;
 }
@@ -163,7 +171,7 @@ void Catalogue::add_rescaling_faults(RescalingsOf of, bool shifts_left) {
     add(slip.name, slip.summary,
         [of, &slip](const Case& valid, Trace* trace) -> std::optional<Conduct> {
           const Rescalings all = of(valid);
-          if (all.sums.empty()) return std::nullopt;
+          if (all.sums.empty() || overflows_somewhere(all)) return std::nullopt;
           Tensor y = blank_result(all.shape, output_of(valid));
           for (std::size_t lane = 0; lane < y.size(); ++lane) {
             const std::int64_t rescaled = slip.rescale(all.requantizer(lane), all.sums[lane]);

@@ -18,7 +18,7 @@ Catalogue pool_faults(std::string_view prefix) {
 
 Fault::Run pooling(std::int64_t (*reduce)(const Integers& lanes, std::int64_t zero_point)) {
   return [=](const Case& valid, Trace* trace) {
-    const OutputStage stage(valid, input_of(valid));
+    const OutputStage stage(valid, pool_output(valid));
     return with_lanes(valid, trace, [&](std::size_t lane) {
       return stage.activate(reduce(pooled_lanes(valid, lane), stage.zero_point), nullptr);
     });

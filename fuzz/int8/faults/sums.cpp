@@ -13,14 +13,15 @@ using Accumulate = std::int64_t (*)(const Integers& products);
 
 // Where the bias joins a sum that is made in another way.
 Fault::Run summing_with(const SumOp& op, Accumulate accumulate) {
-  return [&op, accumulate](const Case& valid, Trace* trace) {
+  return [&op, accumulate](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+    if (sum_overflows(op, valid)) return std::nullopt;
     const Layer layer = op.layer(valid);
     const std::vector<Requantizer> channels = requantizers(op, valid);
     const OutputStage stage(valid, output_of(valid));
     return with_lanes(valid, trace, [&](std::size_t lane) {
       Integers products;
       for (const Term& term : terms_of(layer, lane))
-        products.push_back(valid.inputs[1]->integer(term.w) *
+        products.push_back(weight_of(valid, layer, term) *
                            (valid.inputs[0]->integer(term.x) - input_of(valid).zero_point));
       const Requantizer& own = channels[lane % channels.size()];
       const std::int64_t sum =

@@ -31,6 +31,11 @@ inline constexpr Feature kActivation{
     "activation", "1 if the activation has a bound",
     [](const Case& test) { return one_if(activation_of(test.attributes).low.has_value()); }};
 
+template <bool (*overflows)(const Case& valid)>
+inline constexpr Feature kOverflow{"overflow", "1 if 32 bits are not enough for some lane",
+                                   [](const Case& test) { return one_if(overflows(test)); },
+                                   /*is_opt_in=*/true};
+
 template <RatiosOf ratios>
 inline constexpr Feature kLeastRatio{
     "least_ratio", "floor(log2) of the least ratio",

@@ -55,6 +55,26 @@ Breach check_scale(const Case& test, std::string_view operand, QuantParams own) 
   return breach(test, kScales, operand, " has the zero point ", own.zero_point);
 }
 
+Breach check_scales(const Case& test, std::string_view operand,
+                    const std::optional<Quantization>& quantization, const Shape& shape) {
+  if (!is_per_axis(quantization)) return check_scale(test, operand, per_tensor(quantization));
+  const auto& [scales, zero_points, axis] = *quantization;
+  if (!axis || *axis < 0 || *axis >= std::ssize(shape) || shape[*axis] != std::ssize(scales))
+    return breach(test, kScales, "the ", scales.size(), " scales of ", operand,
+                  " do not fit their axis of ", shape);
+  for (std::size_t i = 0; i < scales.size(); ++i) {
+    if (Breach found = check_scale(test, operand, {scales[i], zero_points[i]})) return found;
+  }
+  return std::nullopt;
+}
+
+QuantParams at_lane(const Quantization& quantization, const Shape& shape, std::size_t lane) {
+  const std::size_t count = quantization.scales.size();
+  if (count == 1) return {quantization.scales[0], quantization.zero_points[0]};
+  for (std::size_t axis = *quantization.axis + 1; axis < shape.size(); ++axis) lane /= shape[axis];
+  return {quantization.scales[lane % count], quantization.zero_points[lane % count]};
+}
+
 Breach check_i8_operands(const Case& test, std::size_t inputs, QuantParams undeclared) {
   if (Breach found = check_operands(test, inputs)) return found;
   if (Breach found = check_types(test, std::vector(inputs, kI8), kI8)) return found;
@@ -77,8 +97,9 @@ Tensor blank_result(Shape shape, QuantParams output) {
 }
 
 Level usual_level(const Case& valid, const Shape& result, bool is_odd) {
-  if (is_odd || !is_usual(valid) || result.size() > kHighestUsualRank) return Level::extended;
-  return element_count(result) == 0 ? Level::disputed : Level::core;
+  if (element_count(result) == 0) return Level::disputed;
+  return is_odd || !is_usual(valid) || result.size() > kHighestUsualRank ? Level::extended
+                                                                         : Level::core;
 }
 
 bool is_delegated(const Case& valid, const Profile::Choices& choices) {

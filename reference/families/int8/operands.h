@@ -23,6 +23,13 @@ inline QuantParams output_of(const Case& test, QuantParams undeclared = {}) {
   return is_declared ? per_tensor(test.outputs[0].quantization) : undeclared;
 }
 
+inline bool is_per_axis(const std::optional<Quantization>& quantization) {
+  return quantization && quantization->scales.size() > 1;
+}
+
+// The scale and zero point of one lane of a tensor that passed check_scales.
+QuantParams at_lane(const Quantization& quantization, const Shape& shape, std::size_t lane);
+
 // The optional input at that position, or null.
 inline const Tensor* optional_input(const Case& test, std::size_t position) {
   return position < test.inputs.size() && test.inputs[position] ? &*test.inputs[position] : nullptr;
@@ -32,7 +39,11 @@ inline const Tensor* optional_input(const Case& test, std::size_t position) {
 Breach check_operands(const Case& test, std::size_t required);
 Breach check_types(const Case& test, const std::vector<ElementType>& inputs, ElementType output);
 Breach check_scale(const Case& test, std::string_view operand, QuantParams own);
-// All three, for an op from `inputs` i8 tensors to one.
+// The same for an operand that may have a scale for each index of an axis.
+Breach check_scales(const Case& test, std::string_view operand,
+                    const std::optional<Quantization>& quantization, const Shape& shape);
+
+// Operands, types and scales, for an op from `inputs` i8 tensors to one.
 Breach check_i8_operands(const Case& test, std::size_t inputs, QuantParams undeclared = {});
 Breach check_bounds(const Case& test, QuantParams output);
 

@@ -11,7 +11,6 @@ namespace assay::int8 {
 namespace {
 
 constexpr Statement kRankFour = "x has rank 4";
-constexpr Statement kSameScale = "The output has the scale and zero point of x";
 
 Breach check(const Case& test) {
   if (Breach found = check_operands(test, 1)) return found;
@@ -20,12 +19,20 @@ Breach check(const Case& test) {
   if (test.inputs[0]->rank() != 4)
     return breach(test, kRankFour, "x is ", test.inputs[0]->describe_type());
   if (Breach found = check_window(test, pool_window(test))) return found;
-  const QuantParams y = output_of(test, x);
-  if (Breach found = check_bounds(test, y)) return found;
-  if (Breach found = check_window_fits(test, pool_window(test))) return found;
-  if (x.scale == y.scale && x.zero_point == y.zero_point) return std::nullopt;
-  return breach(test, kSameScale, "the output has the scale and zero point ", y.scale, " and ",
-                y.zero_point, ", not ", x.scale, " and ", x.zero_point);
+  return check_bounds(test, pool_output(test));
+}
+
+// TFLite Micro refuses any other. It subtracts in f32, and compares in f64.
+bool nearly_keeps_quantization(const Case& valid) {
+  const QuantParams x = input_of(valid);
+  const QuantParams y = pool_output(valid);
+  return x.zero_point == y.zero_point &&
+         double{std::max(x.scale - y.scale, y.scale - x.scale)} <= 1e-6;
+}
+
+Level pool_level(const Case& valid) {
+  return usual_level(valid, pool_shape(valid),
+                     !nearly_keeps_quantization(valid) || pool_window(valid).is_wide());
 }
 
 Integers gather(const Tensor& x, const std::vector<Tap>& taps, std::int64_t image,
@@ -39,8 +46,9 @@ Integers gather(const Tensor& x, const std::vector<Tap>& taps, std::int64_t imag
 }
 
 std::optional<Prepared> prepare(const Case& valid, const Profile& /*profile*/) {
-  const IntegerRange range = OutputStage(valid, input_of(valid)).range;
+  const IntegerRange range = OutputStage(valid, pool_output(valid)).range;
   const Window window = pool_window(valid);
+  if (!window.can_be_prepared()) return std::nullopt;
   Prepared prepared = window_parameters(window);
   prepared.insert(prepared.begin(),
                   {{"activation_min", {range.low}}, {"activation_max", {range.high}}});
@@ -58,7 +66,7 @@ std::string describe_lane(const Case& valid, std::size_t lane) {
   const Window own = pool_window(valid);
   return text(
       window,
-      activation_of(valid.attributes).low ? describe_setting(valid, {}, input_of(valid)) : "",
+      activation_of(valid.attributes).low ? describe_setting(valid, {}, pool_output(valid)) : "",
       ", filter ", own.rows.filter, " x ", own.columns.filter, own.describe());
 }
 
@@ -83,10 +91,10 @@ Integers pooled_lanes(const Case& valid, std::size_t lane) {
 Expectation evaluate_pool(const Case& test, PoolRule rule, BoundTies ties, Trace* trace) {
   if (Breach found = check(test)) return *found;
   const Window window = pool_window(test);
-  const OutputStage stage(test, input_of(test), ties);
+  const OutputStage stage(test, pool_output(test), ties);
   limit_work(pool_shape(test), std::min(window.rows.filter, window.rows.size) *
                                    std::min(window.columns.filter, window.columns.size));
-  Tensor y = blank_result(pool_shape(test), input_of(test));
+  Tensor y = blank_result(pool_shape(test), pool_output(test));
   std::vector<Tap> taps;
   for_each_index(y.shape(), [&](std::size_t lane, const Index& at) {
     if (at[3] == 0) taps = window.taps(at[1], at[2]);
@@ -105,10 +113,10 @@ OpDescriptor pool_descriptor(std::string_view name, std::string_view summary) {
       .input_roles = {"x"},
       .attributes = window_attributes({"filter_h", "filter_w"}),
       .rules = list_rules(name, {kOperands, kRankFour, kPositiveWindow, kNoNegativeSize},
-                          {kTypes, kScales, kBoundsFit, kWindowFits, kSameScale}),
+                          {kTypes, kScales, kBoundsFit, kRetired, kRetired}),
       .features = concatenate({kElements<pool_shape>, kActivation}, window_features<pool_window>()),
       .has_answer = [](const Case& test) { return !check(test); },
-      .level = [](const Case& test) { return usual_level(test, pool_shape(test)); },
+      .level = pool_level,
       .prepare = prepare,
       .describe_lane = describe_lane};
 }

@@ -13,6 +13,9 @@ namespace assay::int8 {
 Window pool_window(const Case& test);
 Shape pool_shape(const Case& valid);
 
+// Only the activation's bounds depend on it: a pool does not requantize.
+inline QuantParams pool_output(const Case& test) { return output_of(test, input_of(test)); }
+
 // The raw lanes of x that a lane of the result is made from.
 Integers pooled_lanes(const Case& valid, std::size_t lane);
 

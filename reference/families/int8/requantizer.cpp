@@ -10,6 +10,26 @@
 
 namespace assay::int8 {
 
+namespace {
+
+constexpr std::int64_t kGreatestStep = std::int64_t{1} << 62;
+
+template <Word W>
+Rescaling<W> in_integers(const Requantizer& own, W a) {
+  const Multiplier<W> below_one{own.multiplier.significand, -own.right_shift()};
+  if (own.scheme.rounder == Rounder::once) return rescale_once<W>(a << own.left_shift(), below_one);
+  Rescaling<W> steps = rescale<W>(a << own.left_shift(), below_one);
+  if (own.scheme.rounder == Rounder::ties_up)
+    steps.result = shift_half_up<W>(steps.high, own.right_shift());
+  return steps;
+}
+
+bool stays_in_int32(std::int64_t a, std::int64_t left_shift) {
+  return std::in_range<std::int32_t>(a) && std::in_range<std::int32_t>(a << left_shift);
+}
+
+}  // namespace
+
 Scheme Scheme::under(const Profile::Choices& choices, Scheme own) {
   if (choices.sends_shift_ties_up) own.rounder = Rounder::ties_up;
   if (choices.rounds_once) own.rounder = Rounder::once;
@@ -33,27 +53,25 @@ std::int64_t exponent_of(double ratio) {
   return std::max<std::int64_t>(field - kDouble.bias, -127);
 }
 
-Breach check_ratio(const Case& test, double ratio) {
-  if (ratio < 0x1p30) return std::nullopt;
-  return breach(test, kRatioInRange, "a ratio is ", ratio);
-}
-
 bool Requantizer::fits(std::int64_t a, std::int64_t zero_point) const {
-  return std::in_range<std::int32_t>(a) && std::in_range<std::int32_t>(a << left_shift()) &&
+  return ratio < kRatioLimit && stays_in_int32(a, left_shift()) &&
          std::in_range<std::int32_t>(steps(a).result + zero_point);
 }
 
 Rescaling<std::int64_t> Requantizer::steps(std::int64_t a) const {
+  const auto kept = [](double real) { return std::clamp(real, -0x1p61, 0x1p61); };
   if (scheme.rounder == Rounder::in_f32)
-    return {0, 0,
-            round_half_even(single_product(static_cast<float>(a), static_cast<float>(ratio)))};
+    return {
+        0, 0,
+        round_half_even(kept(single_product(static_cast<float>(a), static_cast<float>(ratio))))};
   if (scheme.rounder == Rounder::in_f64)
-    return {0, 0, round_half_away(static_cast<double>(a) * ratio)};
-  const Multiplier<std::int64_t> below_one{multiplier.significand, -right_shift()};
-  if (scheme.rounder == Rounder::once) return rescale_once(a << left_shift(), below_one);
-  Rescaling<std::int64_t> own = rescale(a << left_shift(), below_one);
-  if (scheme.rounder == Rounder::ties_up) own.result = shift_half_up(own.high, right_shift());
-  return own;
+    return {0, 0, round_half_away(kept(static_cast<double>(a) * ratio))};
+  if (stays_in_int32(a, left_shift())) return in_integers(*this, a);
+  const auto narrow = [](__int128 step) {
+    return static_cast<std::int64_t>(std::clamp<__int128>(step, -kGreatestStep, kGreatestStep));
+  };
+  const auto [product, high, result] = in_integers<__int128>(*this, a);
+  return {narrow(product), narrow(high), narrow(result)};
 }
 
 void Requantizer::note(Trace& trace, const Rescaling<std::int64_t>& own,
@@ -72,6 +90,10 @@ void Requantizer::note(Trace& trace, const Rescaling<std::int64_t>& own,
     return;
   }
   step("m, e", text(multiplier.significand, ", ", multiplier.exponent), "r as m * 2^(e - 31)");
+  if (own.product == kGreatestStep || own.product == -kGreatestStep) {
+    step("rescaled", own.result, "A * r, in integers of any size; shown up to 2^62");
+    return;
+  }
   step("product", own.product, left_shift() > 0 ? text("A * 2^", left_shift(), " * m") : "A * m");
   if (scheme.rounder == Rounder::once) {
     const std::int64_t shift = 31 + right_shift();
@@ -84,12 +106,6 @@ void Requantizer::note(Trace& trace, const Rescaling<std::int64_t>& own,
        text("high / 2^", right_shift(),
             scheme.rounder == Rounder::twice ? ", ties away from zero" : ", ties up",
             tie_mark(own.high, right_shift())));
-}
-
-Expectation overflow(const Case& test, std::size_t lane, std::int64_t a,
-                     const Requantizer& requantizer) {
-  return breach(test, kRescalingFits, "in lane ", lane, ", ", a, " at the ratio ",
-                requantizer.ratio, " leaves int32");
 }
 
 std::vector<std::string> requantizer_mixes() {

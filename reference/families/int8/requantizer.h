@@ -41,18 +41,22 @@ double ratio_of(float s1, float s2, float so, RatioRule rule);
 // floor(log2 ratio), and -127 at the least.
 std::int64_t exponent_of(double ratio);
 
-Breach check_ratio(const Case& test, double ratio);
-
 struct Requantizer {
-  // The ratio is below 2^30, and not negative.
+  // Far below this, every sum but 0 saturates. So a greater ratio can count as this one.
+  static constexpr double kRatioLimit = 0x1p30;
+
+  // The ratio is not negative.
   Requantizer(double own_ratio, Scheme own_scheme)
-      : ratio(own_ratio), multiplier(encode_multiplier(ratio)), scheme(own_scheme) {}
+      : ratio(std::min(own_ratio, kRatioLimit)),
+        multiplier(encode_multiplier(ratio)),
+        scheme(own_scheme) {}
 
   std::int64_t left_shift() const { return std::max<std::int64_t>(multiplier.exponent, 0); }
   std::int64_t right_shift() const { return std::max<std::int64_t>(-multiplier.exponent, 0); }
 
+  // Whether 32 bits are enough: for a, for a after the left shift, and for the result with zo.
   bool fits(std::int64_t a, std::int64_t zero_point) const;
-  // Of an `a` that fits.
+  // A step beyond 2^62 is given as that, which the clamp to i8 does not show.
   Rescaling<std::int64_t> steps(std::int64_t a) const;
 
   // The suffix tells the steps of several requantizers apart.
@@ -67,9 +71,6 @@ struct Requantizer {
   Multiplier<std::int64_t> multiplier;
   Scheme scheme;
 };
-
-Expectation overflow(const Case& test, std::size_t lane, std::int64_t a,
-                     const Requantizer& requantizer);
 
 // For OpDescriptor::profile_mixes.
 std::vector<std::string> requantizer_mixes();

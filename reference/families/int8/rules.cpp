@@ -9,8 +9,10 @@ std::vector<ListedRule> list_rules(std::string_view op, const std::vector<Statem
                                    const std::vector<Statement>& domain) {
   std::vector<ListedRule> rules;
   const auto add = [&](std::string_view kind, const std::vector<Statement>& statements) {
-    for (std::size_t i = 0; i < statements.size(); ++i)
-      rules.emplace_back(Rule{text(op, ".", kind, i + 1), statements[i]});
+    for (std::size_t i = 0; i < statements.size(); ++i) {
+      if (statements[i] != kRetired)
+        rules.emplace_back(Rule{text(op, ".", kind, i + 1), statements[i]});
+    }
   };
   add("C", constraints);
   add("U", domain);

@@ -1,5 +1,6 @@
 // Rules that ops share. An op lists their statements, and a statement's place in the lists gives
-// its id and says whether a breach is a Reject or Unspecified. So the lists only ever append.
+// its id and says whether a breach is a Reject or Unspecified. So the lists only ever append,
+// and a rule that is lifted leaves kRetired in its place.
 #pragma once
 
 #include <optional>
@@ -12,22 +13,19 @@ namespace assay::int8 {
 
 using Statement = std::string_view;
 
+inline constexpr Statement kRetired;
 inline constexpr Statement kOperands = "It has its inputs, and one output";
 inline constexpr Statement kTypes = "The types are those of the op";
 inline constexpr Statement kScales =
-    "An i8 operand other than the weights has one positive, normal scale, and a zero point within "
-    "i8";
+    "An i8 operand other than the weights has a positive, normal scale and a zero point within i8, "
+    "and only one unless the op takes more";
 inline constexpr Statement kBoundsFit = "A quantized activation bound fits int32";
-inline constexpr Statement kRatioInRange = "Each ratio is below 2^30";
-inline constexpr Statement kRescalingFits =
-    "What is rescaled fits int32: as it is, after the left shift, and once zo is added";
+
 inline constexpr Statement kShapesBroadcast = "The shapes broadcast";
 inline constexpr Statement kBiasLanes = "A bias has a lane for each output channel";
 inline constexpr Statement kPositiveWindow = "Strides, dilations and filter sizes are positive";
 inline constexpr Statement kNoNegativeSize = "No output size is negative";
-inline constexpr Statement kWindowFits =
-    "Strides, dilations and dilated filter sizes are at most 32,767";
-inline constexpr Statement kSymmetricWeights = "The zero points of w are 0";
+
 inline constexpr Statement kWeightScales =
     "w has one scale, or one for each output channel, finite and not negative";
 

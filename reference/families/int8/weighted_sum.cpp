@@ -12,13 +12,10 @@ namespace assay::int8 {
 
 namespace {
 
-Breach check_weight_scales(const Case& test, const Layer& layer) {
+Breach check_weight_scales(const SumOp& op, const Case& test, const Layer& layer) {
   const std::optional<Quantization>& own = test.inputs[1]->quantization;
   if (!own || own->scales.empty()) return breach(test, kWeightScales, "w has no scale");
-  const auto is_not_zero = [](std::int32_t zero_point) { return zero_point != 0; };
-  if (const auto found = std::ranges::find_if(own->zero_points, is_not_zero);
-      found != own->zero_points.end())
-    return breach(test, kSymmetricWeights, "w has the zero point ", *found);
+  if (Breach found = op.check_zero_points ? op.check_zero_points(test) : std::nullopt) return found;
   if (own->scales.size() > 1 &&
       (own->axis != layer.channel_axis || std::ssize(own->scales) != layer.output_channels))
     return breach(test, kWeightScales, "the scales of w are not on axis ", layer.channel_axis);
@@ -34,8 +31,7 @@ double ratio_under(const Case& test, std::int64_t channel, Scheme scheme) {
                   scheme.ratio_rule);
 }
 
-// All but the rule that depends on the lanes.
-Breach check(const SumOp& op, const Case& test, const Profile::Choices& choices) {
+Breach check(const SumOp& op, const Case& test) {
   if (Breach found = check_operands(test, 2)) return found;
   if (Breach found = check_types(test, {kI8, kI8, kI32}, kI8)) return found;
   if (Breach found = check_scale(test, "x", input_of(test))) return found;
@@ -46,15 +42,8 @@ Breach check(const SumOp& op, const Case& test, const Profile::Choices& choices)
       bias && std::cmp_not_equal(bias->size(), layer.output_channels))
     return breach(test, kBiasLanes, "the bias has ", bias->size(), " lanes for ",
                   layer.output_channels, " channels");
-  if (Breach found = check_weight_scales(test, layer)) return found;
-  if (Breach found = check_bounds(test, output_of(test))) return found;
-  if (Breach found = check_window_fits(test, layer.window)) return found;
-  for (std::int64_t channel = 0; channel < layer.output_channels; ++channel) {
-    if (Breach found =
-            check_ratio(test, ratio_under(test, channel, op.scheme(test, choices, channel))))
-      return found;
-  }
-  return op.check_domain ? op.check_domain(test) : std::nullopt;
+  if (Breach found = check_weight_scales(op, test, layer)) return found;
+  return check_bounds(test, output_of(test));
 }
 
 std::int64_t bias_at(const Case& valid, std::int64_t channel) {
@@ -71,7 +60,7 @@ std::int64_t sum_of_products(const Case& valid, const Layer& layer, const std::v
   for (const auto& [tap, pixel] : taps) {
     const std::int64_t of_w = layer.weight_lane(tap, channel);
     for (std::int64_t i = 0; i < layer.depth; ++i)
-      sum += w[of_w + i] * (x[pixel * layer.input_channels + i] - zx);
+      sum += (w[of_w + i] - layer.weight_zero_point) * (x[pixel * layer.input_channels + i] - zx);
   }
   return sum;
 }
@@ -88,7 +77,7 @@ void note_products(Trace& trace, const Case& valid, const Layer& layer) {
   int count = 0;
   for (const Term& term : terms_of(layer, trace.lane)) {
     const std::int64_t product =
-        w.integer(term.w) * (x.integer(term.x) - input_of(valid).zero_point);
+        weight_of(valid, layer, term) * (x.integer(term.x) - input_of(valid).zero_point);
     if (product == 0 || ++count > kMostShown) continue;
     trace.note(text("term ", count), product,
                text("w", index_of(term.w, w.shape()), " = ", w.integer(term.w), ", x",
@@ -102,7 +91,10 @@ void note_sum(Trace& trace, const Case& valid, const Layer& layer, std::int64_t 
   if (layer.taps() > 1 || layer.pixels() > 1) layer.window.note(trace, at[1], at[2]);
   note_products(trace, valid, layer);
   trace.note("sum", accumulator - bias_at(valid, at[3]),
-             text("of w * (x - zx), zx = ", input_of(valid).zero_point));
+             layer.weight_zero_point == 0
+                 ? text("of w * (x - zx), zx = ", input_of(valid).zero_point)
+                 : text("of (w - zw) * (x - zx), zw = ", layer.weight_zero_point,
+                        ", zx = ", input_of(valid).zero_point));
   trace.note("A", accumulator, text("sum + bias, bias = ", bias_at(valid, at[3])));
 }
 
@@ -122,12 +114,17 @@ bool is_delegated_sum(const Case& valid, const Profile::Choices& choices) {
            std::ranges::all_of(x->quantization->scales, is_positive_normal);
   };
   return is_delegated(valid, choices) && has_constant_weights(valid) &&
-         std::ranges::all_of(valid.inputs, has_usable_scales);
+         !has_weight_zero_points(valid) && std::ranges::all_of(valid.inputs, has_usable_scales);
 }
 
 bool has_odd_bias(const Case& valid) {
   const Tensor* bias = bias_of(valid);
   return bias && (bias->rank() != 1 || per_tensor(bias->quantization).zero_point != 0);
+}
+
+bool has_weight_zero_points(const Case& valid) {
+  return std::ranges::any_of(valid.inputs[1]->quantization->zero_points,
+                             [](std::int32_t zero_point) { return zero_point != 0; });
 }
 
 std::vector<Feature> convolution_features() {
@@ -170,7 +167,7 @@ std::vector<Requantizer> requantizers(const SumOp& op, const Case& valid,
 }
 
 Expectation evaluate_sum(const SumOp& op, const Case& test, const Profile& profile, Trace* trace) {
-  if (Breach found = check(op, test, profile.choices)) return *found;
+  if (Breach found = check(op, test)) return *found;
   const Layer layer = op.layer(test);
   limit_work(layer.result, layer.taps() * layer.depth);
   Tensor y = blank_result(layer.result, output_of(test));
@@ -179,8 +176,7 @@ Expectation evaluate_sum(const SumOp& op, const Case& test, const Profile& profi
   const Integers sums = accumulators(test, layer);
   for (std::size_t lane = 0; lane < y.size(); ++lane) {
     const Requantizer& requantizer = channels[lane % channels.size()];
-    if (!requantizer.fits(sums[lane], stage.zero_point))
-      return overflow(test, lane, sums[lane], requantizer);
+
     Trace* own = trace_of(trace, lane);
     if (own) note_sum(*own, test, layer, sums[lane]);
     y.set_integer(lane, stage.finish(requantizer.apply(sums[lane], own), own));
@@ -188,16 +184,29 @@ Expectation evaluate_sum(const SumOp& op, const Case& test, const Profile& profi
   return expect(ExpectedTensor(std::move(y)));
 }
 
-bool sum_has_answer(const SumOp& op, const Case& test) {
-  if (check(op, test, {})) return false;
-  const Layer layer = op.layer(test);
-  const std::int64_t greatest_sum = layer.taps() * layer.depth * 128 * 255;
+bool sum_has_answer(const SumOp& op, const Case& test) { return !check(op, test); }
+
+bool sum_overflows(const SumOp& op, const Case& valid) {
+  const Layer layer = op.layer(valid);
+  const std::vector<Requantizer> channels = requantizers(op, valid);
+  const std::int64_t greatest_sum =
+      layer.taps() * layer.depth * (128 + std::abs(layer.weight_zero_point)) * 255;
   std::int64_t channel = 0;
   const auto fits_any_input = [&](const Requantizer& one) {
-    return one.fits(greatest_sum + std::abs(bias_at(test, channel++)), 128);
+    return one.fits(greatest_sum + std::abs(bias_at(valid, channel++)), 128);
   };
-  return std::ranges::all_of(requantizers(op, test), fits_any_input) ||
-         std::holds_alternative<ExpectedOutputs>(evaluate_sum(op, test, kDefaultProfile, nullptr));
+  if (std::ranges::all_of(channels, fits_any_input)) return false;
+  limit_work(layer.result, layer.taps() * layer.depth);
+  std::size_t lane = 0;
+  return !std::ranges::all_of(accumulators(valid, layer), [&](std::int64_t sum) {
+    return channels[lane++ % channels.size()].fits(sum, output_of(valid).zero_point);
+  });
+}
+
+Level sum_level(const SumOp& op, const Case& valid, bool is_odd) {
+  if (sum_overflows(op, valid)) return Level::disputed;
+  return usual_level(valid, op.layer(valid).result,
+                     is_odd || has_odd_bias(valid) || has_weight_zero_points(valid));
 }
 
 Prepared sum_parameters(const SumOp& op, const Case& valid, const Profile& profile) {
@@ -217,8 +226,10 @@ Prepared sum_parameters(const SumOp& op, const Case& valid, const Profile& profi
           {"shifts", shifts}};
 }
 
-Prepared convolution_parameters(const SumOp& op, const Case& valid, const Profile& profile) {
+std::optional<Prepared> convolution_parameters(const SumOp& op, const Case& valid,
+                                               const Profile& profile) {
   const Window window = filter_window(valid);
+  if (!window.can_be_prepared()) return std::nullopt;
   return concatenate(
       sum_parameters(op, valid, profile), window_parameters(window),
       Prepared{{"dilation_h", {window.rows.dilation}}, {"dilation_w", {window.columns.dilation}}});
@@ -230,11 +241,14 @@ std::string describe_sum(const SumOp& op, const Case& valid, std::size_t lane) {
   const std::vector<Tap> taps = layer.window.taps(at[1], at[2]);
   const std::int64_t sum = sum_of_products(valid, layer, taps, at[0], at[3]);
   const std::int64_t products = std::ssize(taps) * layer.depth;
-  return text(
-      "the sum ", sum, " of ", products, products == 1 ? " product" : " products",
-      bias_at(valid, at[3]) == 0 ? "" : text(", with bias ", bias_at(valid, at[3]), ","),
-      describe_setting(valid, {input_of(valid), {weight_scale(valid, at[3]), 0}}, output_of(valid)),
-      layer.window.describe());
+  return text("the sum ", sum, " of ", products, products == 1 ? " product" : " products",
+              bias_at(valid, at[3]) == 0 ? "" : text(", with bias ", bias_at(valid, at[3]), ","),
+              describe_setting(valid,
+                               {input_of(valid),
+                                {weight_scale(valid, at[3]),
+                                 static_cast<std::int32_t>(layer.weight_zero_point)}},
+                               output_of(valid)),
+              layer.window.describe());
 }
 
 }  // namespace assay::int8

@@ -39,6 +39,7 @@ struct Layer {
   std::int64_t depth;  // the input channels of one group
   int channel_axis;    // of w
   Shape result;
+  std::int64_t weight_zero_point = 0;  // only FULLY_CONNECTED subtracts one
 };
 
 // What one op of the family supplies.
@@ -46,7 +47,8 @@ struct SumOp {
   Breach (*check_shapes)(const Case& test);  // all that `layer` needs
   Layer (*layer)(const Case& test);
   Scheme (*scheme)(const Case& valid, const Profile::Choices& choices, std::int64_t channel);
-  Breach (*check_domain)(const Case& test) = nullptr;  // its own U rules
+  // Its own rule on the zero points of w, which has scales.
+  Breach (*check_zero_points)(const Case& test) = nullptr;
 };
 
 inline const Tensor* bias_of(const Case& test) { return optional_input(test, 2); }
@@ -55,10 +57,12 @@ inline bool has_one_weight_scale(const Case& test) {
 }
 float weight_scale(const Case& valid, std::int64_t channel);
 bool has_constant_weights(const Case& valid);
-// The XNNPACK delegate packs the weights ahead, and takes no scale of 0.
+// The XNNPACK delegate packs the weights ahead, and takes no scale of 0 and no zero point.
 bool is_delegated_sum(const Case& valid, const Profile::Choices& choices);
 // Of a rank other than 1, or with a zero point.
 bool has_odd_bias(const Case& valid);
+
+bool has_weight_zero_points(const Case& valid);
 
 // For the two convolutions, whose w is [_, kh, kw, _].
 inline Window filter_window(const Case& test) {
@@ -72,6 +76,9 @@ struct Term {
   std::int64_t w;
 };
 std::vector<Term> terms_of(const Layer& layer, std::size_t lane);
+inline std::int64_t weight_of(const Case& valid, const Layer& layer, const Term& term) {
+  return valid.inputs[1]->integer(term.w) - layer.weight_zero_point;
+}
 
 // A, for each lane of the result.
 Integers accumulators(const Case& valid, const Layer& layer);
@@ -81,9 +88,13 @@ std::vector<Requantizer> requantizers(const SumOp& op, const Case& valid,
 
 Expectation evaluate_sum(const SumOp& op, const Case& test, const Profile& profile, Trace* trace);
 bool sum_has_answer(const SumOp& op, const Case& test);
+bool sum_overflows(const SumOp& op, const Case& valid);
+// `is_odd` is the op's own reason for which a runtime may decline the case.
+Level sum_level(const SumOp& op, const Case& valid, bool is_odd);
 // Tags 1 to 6, and for a convolution those to 12.
 Prepared sum_parameters(const SumOp& op, const Case& valid, const Profile& profile);
-Prepared convolution_parameters(const SumOp& op, const Case& valid, const Profile& profile);
+std::optional<Prepared> convolution_parameters(const SumOp& op, const Case& valid,
+                                               const Profile& profile);
 std::string describe_sum(const SumOp& op, const Case& valid, std::size_t lane);
 
 template <const SumOp& op>
@@ -96,6 +107,11 @@ std::vector<double> sum_ratios(const Case& valid) {
   std::vector<double> ratios;
   for (const Requantizer& one : requantizers(op, valid)) ratios.push_back(one.ratio);
   return ratios;
+}
+
+template <const SumOp& op>
+bool overflows_in(const Case& valid) {
+  return sum_overflows(op, valid);
 }
 
 // Adds what the family knows to the op's own part.
@@ -112,7 +128,8 @@ OpDescriptor sum_descriptor(OpDescriptor own) {
                     [](const Case& test) { return one_if(!has_one_weight_scale(test)); }},
                    kActivation,
                    kLeastRatio<sum_ratios<op>>,
-                   kGreatestRatio<sum_ratios<op>>},
+                   kGreatestRatio<sum_ratios<op>>,
+                   kOverflow<overflows_in<op>>},
                   own.features);
   own.profile_mixes = requantizer_mixes();
   own.evaluate = [](const Case& test, const Profile& profile, Trace* trace) {
@@ -126,9 +143,8 @@ OpDescriptor sum_descriptor(OpDescriptor own) {
 }
 
 // Not every runtime takes a convolution without a bias.
-template <const SumOp& op>
-Level convolution_level(const Case& valid) {
-  return usual_level(valid, sum_shape<op>(valid), !bias_of(valid) || has_odd_bias(valid));
+inline Level convolution_level(const SumOp& op, const Case& valid, bool is_odd = false) {
+  return sum_level(op, valid, is_odd || !bias_of(valid) || filter_window(valid).is_wide());
 }
 
 }  // namespace assay::int8

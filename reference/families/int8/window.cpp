@@ -28,14 +28,20 @@ std::vector<Tap> Window::taps(std::int64_t row, std::int64_t column) const {
   };
   const auto [top, bottom] = inside(rows, row);
   const auto [left, right] = inside(columns, column);
-  const std::int64_t corner = rows.position(row, 0) * columns.size + columns.position(column, 0);
+  const std::int64_t first_row = rows.position(row, 0);
+  const std::int64_t first_column = columns.position(column, 0);
   std::vector<Tap> all;
   for (std::int64_t jh = top; jh < bottom; ++jh) {
     for (std::int64_t jw = left; jw < right; ++jw)
-      all.push_back({jh * columns.filter + jw,
-                     corner + jh * rows.dilation * columns.size + jw * columns.dilation});
+      all.push_back({jh * columns.filter + jw, (first_row + jh * rows.dilation) * columns.size +
+                                                   first_column + jw * columns.dilation});
   }
   return all;
+}
+
+std::int64_t Window::reach() const {
+  return std::max({rows.stride, rows.dilation, rows.dilated_filter(), columns.stride,
+                   columns.dilation, columns.dilated_filter()});
 }
 
 std::string Window::describe() const {
@@ -78,16 +84,6 @@ Breach check_window(const Case& test, const Window& window) {
     if (axis.outputs() < 0)
       return breach(test, kNoNegativeSize, "a filter of ", axis.dilated_filter(), " over ",
                     axis.size, " gives ", axis.outputs());
-  }
-  return std::nullopt;
-}
-
-Breach check_window_fits(const Case& test, const Window& window) {
-  for (const WindowAxis& axis : {window.rows, window.columns}) {
-    if (const std::int64_t greatest = std::max({axis.stride, axis.dilation, axis.dilated_filter()});
-        greatest > INT16_MAX)
-      return breach(test, kWindowFits, "a stride, a dilation or a dilated filter size is ",
-                    greatest);
   }
   return std::nullopt;
 }

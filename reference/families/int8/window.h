@@ -43,6 +43,13 @@ struct Window {
   // Those that lie inside the input.
   std::vector<Tap> taps(std::int64_t row, std::int64_t column) const;
   bool is_padded() const { return rows.total_padding() > 0 || columns.total_padding() > 0; }
+  // The greatest stride, dilation or dilated filter size.
+  std::int64_t reach() const;
+  // Past the 16 bits that TFLite's convolutions have for these numbers.
+  bool is_wide() const { return reach() > INT16_MAX; }
+  // Whether a bare kernel can work out every position in 32 bits.
+  bool can_be_prepared() const { return reach() <= 1 << 24; }
+
   // What is out of the ordinary: ", stride 2 x 1, leading padding 1 x 1".
   std::string describe() const;
   void note(Trace& trace, std::int64_t row, std::int64_t column) const;
@@ -56,7 +63,7 @@ struct Window {
 std::vector<AttributeSpec> window_attributes(const std::vector<std::string_view>& own);
 
 Breach check_window(const Case& test, const Window& window);
-Breach check_window_fits(const Case& test, const Window& window);
+
 // Throws Error if that many lanes, each of that many terms, would take minutes.
 void limit_work(const Shape& result, std::size_t terms);
 
@@ -77,7 +84,9 @@ std::vector<Feature> window_features() {
              return std::max(window_of(test).rows.stride, window_of(test).columns.stride);
            }},
           {"padding", "1 if a tap falls outside x",
-           [](const Case& test) { return one_if(window_of(test).is_padded()); }}};
+           [](const Case& test) { return one_if(window_of(test).is_padded()); }},
+          {"wide_window", "1 if a stride, a dilation or a dilated filter size is above 32,767",
+           [](const Case& test) { return one_if(window_of(test).is_wide()); }, /*is_opt_in=*/true}};
 }
 
 }  // namespace assay::int8

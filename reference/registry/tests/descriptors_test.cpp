@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <fstream>
 #include <set>
 
@@ -41,6 +42,24 @@ RC_GTEST_PROP(Descriptors, HasAnswerForetellsEvaluate, ()) {
   for (const OpDescriptor* op : all_ops()) {
     const Case test = *any_case(*op);
     RC_ASSERT(op->has_answer(test) == rule_of(expectation_of(test)).empty());
+  }
+}
+
+RC_GTEST_PROP(Descriptors, AnEmptyResultIsDisputedWhateverElseHolds, ()) {
+  for (const OpDescriptor* op : all_ops()) {
+    Case test = *valid_case(*op);
+    for (std::optional<Tensor>& input : test.inputs) {
+      if (!input || input->rank() == 0 || (!op->is_elementwise && &input != test.inputs.data()))
+        continue;
+      Shape shape = input->shape();
+      shape[0] = 0;
+      input = Tensor(input->type(), shape, input->quantization);
+    }
+    if (std::ranges::count(op->attributes, "activation", &AttributeSpec::name) > 0)
+      test.attributes.set("activation", std::string("TANH"));
+    const Golden golden = make_golden(test, kDefaultProfile);
+    const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+    RC_ASSERT(!outputs || outputs->at(0).tensor().size() > 0 || golden.level == Level::disputed);
   }
 }
 

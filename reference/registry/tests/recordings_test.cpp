@@ -54,11 +54,30 @@ std::vector<Recording> recordings(const std::string& subject, const std::string&
   return all;
 }
 
+// A SUB whose scales TFLite refuses, or shifts wrongly by.
+bool defeats_tflite(const Golden& sub) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&sub.expected);
+  return outputs && outputs->at(0).tensor().size() > 0 && sub.level == Level::disputed;
+}
+
+TEST(Recordings, SubTakesTheGeneralPathAsTflmDoesWhereTheShiftsDoNotSuitTflite) {
+  int checked = 0;
+  for (const Recording& recording : recordings("sub")) {
+    const auto* observed = recording.of("tflm-90b983c");
+    if (!defeats_tflite(recording.golden) || !observed || !observed->contains("outputs")) continue;
+    ++checked;
+    EXPECT_TRUE(recording.agrees(*observed)) << recording.golden;
+  }
+  EXPECT_EQ(checked, 6);
+}
+
 TEST(Recordings, SubAgreesWithTfliteReferenceKernels) {
   const std::vector<Recording> all = recordings("sub");
   ASSERT_EQ(all.size(), 600U);
   for (const Recording& recording : all) {
-    if (recording.golden.test.id.starts_with("sub/undefined/")) {
+    if (defeats_tflite(recording.golden)) {
+      EXPECT_FALSE(recording.agrees(*recording.of("tflite-2.19.1/reference"))) << recording.golden;
+    } else if (recording.golden.test.id.starts_with("sub/undefined/")) {
       EXPECT_TRUE(std::holds_alternative<Unspecified>(recording.golden.expected))
           << recording.golden;
     } else {
@@ -70,7 +89,7 @@ TEST(Recordings, SubAgreesWithTfliteReferenceKernels) {
 struct Scheme {
   const char* profile;
   const char* implementation;
-  int unchecked;  // results that it gave for cases that break a rule
+  int unchecked;  // results that it gave for cases that break a rule, or that defeat it
 };
 
 constexpr std::array kSchemes{Scheme{"tflite", "tflite-2.19.1/reference", 10},
@@ -91,11 +110,12 @@ TEST(Recordings, EachProfileGivesEveryResultOfItsImplementation) {
     for (const Recording& recording : recordings("sub", "open", find_profile(scheme.profile))) {
       const auto* observed = recording.of(scheme.implementation);
       if (!observed) continue;
-      if (!std::holds_alternative<ExpectedOutputs>(recording.golden.expected)) {
+      const bool is_tflm = std::string_view(scheme.profile).starts_with("tflm");
+      if (!std::holds_alternative<ExpectedOutputs>(recording.golden.expected) ||
+          (defeats_tflite(recording.golden) && !(is_tflm && observed->contains("outputs")))) {
         unchecked += observed->contains("outputs") ? 1 : 0;
       } else if (!observed->contains("outputs")) {
-        EXPECT_TRUE(std::string_view(scheme.profile).starts_with("tflm") &&
-                    is_beyond_tflm(recording.golden.test))
+        EXPECT_TRUE(is_tflm && is_beyond_tflm(recording.golden.test))
             << scheme.profile << ": " << recording.golden;
       } else {
         EXPECT_TRUE(recording.agrees(*observed)) << scheme.profile << ": " << recording.golden;
@@ -111,8 +131,9 @@ TEST(Recordings, NoProfileGivesTheResultsOfAnotherImplementation) {
     for (const Scheme& other : kSchemes) {
       const auto contradicts = [&](const Recording& recording) {
         const auto* observed = recording.of(other.implementation);
-        return std::holds_alternative<ExpectedOutputs>(recording.golden.expected) && observed &&
-               observed->contains("outputs") && !recording.agrees(*observed);
+        return std::holds_alternative<ExpectedOutputs>(recording.golden.expected) &&
+               !defeats_tflite(recording.golden) && observed && observed->contains("outputs") &&
+               !recording.agrees(*observed);
       };
       EXPECT_EQ(std::ranges::count_if(all, contradicts) > 10, &other != &scheme)
           << scheme.profile << " against " << other.implementation;
@@ -134,9 +155,10 @@ TEST(Recordings, Int8OpsAgreeWithTfliteReferenceKernelsOrElseTflm) {
       EXPECT_TRUE(recording.agrees(observed->contains("outputs") ? *observed
                                                                  : *recording.of("tflm-90b983c")))
           << recording.golden;
-    } else {
-      EXPECT_TRUE(recording.golden.level == Level::invalid ||
-                  recording.golden.level == Level::disputed)
+    } else if (recording.golden.level == Level::core || recording.golden.level == Level::extended) {
+      // The reference kernel aborts on the long row of a softmax.
+      EXPECT_TRUE(recording.agrees(*recording.of("tflite-2.19.1/reference")) ||
+                  recording.golden.test.op->name == "tfl.softmax")
           << recording.golden;
     }
   }
@@ -233,9 +255,11 @@ TEST(Recordings, ExtractelementAgreesWithEveryImplementationThatDoesNotCrash) {
   ASSERT_EQ(all.size(), 80U);
   for (const Recording& recording : all) {
     const auto* outputs = std::get_if<ExpectedOutputs>(&recording.golden.expected);
-    EXPECT_EQ(outputs && outputs->at(0).freedom_of(0),
+    const bool is_open = std::holds_alternative<Unspecified>(recording.golden.expected);
+    EXPECT_EQ(is_open || (outputs && outputs->at(0).freedom_of(0)),
               recording.golden.test.id.find("/poison/") != std::string::npos)
         << recording.golden;
+    if (is_open) continue;
     for (const auto& [names, observation] : recording.observed.items())
       EXPECT_TRUE(observation.contains("crash") || recording.agrees(observation))
           << names << ": " << recording.golden;

@@ -2,12 +2,24 @@
 
 #include <gtest/gtest.h>
 
+#include <regex>
 #include <set>
 
 #include "fuzz/property/cases.h"
 
 namespace assay {
 namespace {
+
+// Ids never change, so these keep the names that they got under a rule that is now lifted.
+bool has_outgrown_its_name(const std::string& id) {
+  static const std::regex ids(
+      "tfl.((average|max)_pool_2d/i8/undefined/[34]|conv_2d/i8/undefined/[146]|"
+      "depthwise_conv_2d/i8/undefined/[12368]|fully_connected/i8/undefined/[1257]|"
+      "mul/i8/undefined/[34]|quantize/i8/undefined/[23]|quantize/f32/undefined/[12]|"
+      "reshape/i8/undefined/1|softmax/i8/(undefined/2|bad-rules/4)|sub/.*/undefined/[04]|"
+      "sub/i16/bad-shifts/.*)");
+  return std::regex_match(id, ids);
+}
 
 struct Census {
   void add(const Golden& golden) {
@@ -16,10 +28,18 @@ struct Census {
     EXPECT_TRUE(id.starts_with(text(golden.test.op->name, "/", golden.test.type_name(), "/")))
         << id;
     // A family that drifts out of the domain would go on passing, and check nothing.
-    EXPECT_EQ(golden.level == Level::invalid, id.find("/bad-") != std::string::npos) << golden;
-    EXPECT_EQ(std::holds_alternative<Unspecified>(golden.expected),
-              id.find("/undefined/") != std::string::npos)
-        << golden;
+    const auto is_named = [&](std::string_view part) {
+      return id.find(part) != std::string::npos && !has_outgrown_its_name(id);
+    };
+    EXPECT_EQ(golden.level == Level::invalid, is_named("/bad-")) << golden;
+    // Of the positions out of range, -1 alone has an answer.
+    if (!is_named("/poison/")) {
+      EXPECT_EQ(std::holds_alternative<Unspecified>(golden.expected), is_named("/undefined"))
+          << golden;
+    }
+    if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
+      EXPECT_TRUE(outputs->at(0).tensor().size() > 0 || golden.level == Level::disputed) << golden;
+    }
     if (golden.level != Level::core && golden.level != Level::extended) return;
     ++gating;
     if (id.starts_with("tfl.sub/i8/") && golden.test.input_lanes() <= 256) ++small_i8_sub;

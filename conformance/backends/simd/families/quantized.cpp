@@ -16,6 +16,31 @@ Affine i8_affine(const assay_tensor& tensor) {
   return {tensor.scale, tensor.zero_point};
 }
 
+Stretches i8_stretches(const assay_tensor& tensor, const assay_tensor& shaped) {
+  if (tensor.scale_count <= 1) return {{i8_affine(tensor)}, shaped.count};
+  adapter::require(tensor.axis >= 0 && std::cmp_less(tensor.axis, shaped.rank) &&
+                       std::cmp_equal(shaped.shape[tensor.axis], tensor.scale_count),
+                   "the scales do not fit their axis");
+  Stretches all{{}, 1};
+  for (std::size_t axis = tensor.axis + 1; axis < shaped.rank; ++axis)
+    all.lanes *= shaped.shape[axis];
+  for (std::size_t i = 0; i < tensor.scale_count; ++i) {
+    assay_tensor one = tensor;
+    one.scale = tensor.scales[i];
+    one.zero_point = tensor.zero_points[i];
+    all.affines.push_back(i8_affine(one));
+  }
+  return all;
+}
+
+std::int64_t rescale_wide(std::int64_t x, Multiplier by) {
+  const __int128 product = __int128{x} * by.mantissa << by.left_shift();
+  const auto high = static_cast<std::int64_t>(((product >> 30) + 1) >> 1);
+  const std::int64_t size =
+      ((std::abs(high) >> by.first_shift()) + by.last_shift()) >> by.last_shift();
+  return high < 0 ? -size : size;
+}
+
 Bounds activation_bounds(assay_call* call) {
   const std::string_view activation = assay_attr_text(call, "activation");
   if (activation == "RELU") return {0, std::nullopt};

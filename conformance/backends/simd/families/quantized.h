@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <vector>
 #include "assay/kit.h"
 
 namespace assay::simd {
@@ -15,6 +16,14 @@ struct Affine {
 
 // Rejects all but an i8 tensor with one positive, normal scale and a zero point within i8.
 Affine i8_affine(const assay_tensor& tensor);
+
+// The same for each index of the axis that has the scales, and how many neighbouring lanes of a
+// tensor of that shape share an index.
+struct Stretches {
+  std::vector<Affine> affines;
+  std::size_t lanes;
+};
+Stretches i8_stretches(const assay_tensor& tensor, const assay_tensor& shaped);
 
 // Of an activation, in real terms.
 struct Bounds {
@@ -46,5 +55,13 @@ struct Multiplier {
 
 // Rejects a ratio that is negative, or too large for a left shift of 31.
 Multiplier multiplier_of(double ratio);
+
+// For a result in i8, where every ratio from 2^9 on saturates all but 0, and so may stand for any.
+inline Multiplier i8_multiplier_of(double ratio) {
+  return multiplier_of(ratio > 512 ? 512 : ratio);
+}
+
+// x times the ratio, without vectors and their 32 bits.
+std::int64_t rescale_wide(std::int64_t x, Multiplier by);
 
 }  // namespace assay::simd

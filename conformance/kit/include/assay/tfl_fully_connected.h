@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 typedef struct assay_fully_connected_params {
-  /* cmsis_nn_fc_params, whose filter_offset is always 0 */
+  /* cmsis_nn_fc_params, whose filter_offset is at the end */
   int32_t input_offset;  /* minus the zero point */
   int32_t output_offset; /* the zero point */
   int32_t activation_min;
@@ -28,6 +28,10 @@ typedef struct assay_fully_connected_params {
   assay_dims filter_dims; /* [depth, 1, 1, O], as CMSIS-NN has it; the weights are [O, depth] */
   assay_dims output_dims; /* [rows, 1, 1, O] */
   const int32_t* bias;    /* the third input's data, or NULL if it is absent */
+
+  /* Minus the zero point of the weights: add it to each. It is 0 unless the op's entry has the
+   * limit weight_zero_point<=1. */
+  int32_t filter_offset;
 } assay_fully_connected_params;
 
 /* The op's entry must have `.prepared = true`. If memory is short, `multipliers` is NULL: just

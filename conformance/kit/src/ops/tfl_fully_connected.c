@@ -22,6 +22,7 @@ assay_fully_connected_params assay_fully_connected_prepared(assay_call* call) {
       .filter_dims = {depth, 1, 1, channels},
       .output_dims = {rows, 1, 1, channels},
       .bias = assay_bias_of(call),
+      .filter_offset = assay_int32_at(call, 10),
   };
   assay_resume_meter(assay_job_of(call));
   return params;

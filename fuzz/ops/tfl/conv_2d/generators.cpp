@@ -1,7 +1,9 @@
+#include "fuzz/int8/overflows.h"
 #include "fuzz/int8/sum_families.h"
 #include "fuzz/int8/sum_hooks.h"
 #include "fuzz/int8/window_departures.h"
 #include "fuzz/int8/window_families.h"
+#include "reference/core/concatenate.h"
 #include "reference/ops/tfl/conv_2d/descriptor.h"
 
 namespace assay::tfl::conv_2d {
@@ -62,16 +64,18 @@ int model_version(const Case& written) {
 }  // namespace
 
 OpGenerators generators() {
-  return with_sum_hooks<kKind>({.op = &descriptor(),
-                                .families = families(),
-                                .arbitrary = arbitrary_of<descriptor>,
-                                .predicates = conv_2d_departures(),
-                                .builtin = {{.code = 3,
-                                             .options_type = 1,
-                                             .options = {"padding", "stride_w", "stride_h",
-                                                         "activation", "dilation_w", "dilation_h"},
-                                             .default_to_one = {"dilation_w", "dilation_h"},
-                                             .version = model_version}}});
+  return with_sum_hooks<kKind>(
+      {.op = &descriptor(),
+       .families = families(),
+       .arbitrary = arbitrary_of<descriptor>,
+       .predicates = concatenate(conv_2d_departures(),
+                                 {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
+       .builtin = {{.code = 3,
+                    .options_type = 1,
+                    .options = {"padding", "stride_w", "stride_h", "activation", "dilation_w",
+                                "dilation_h"},
+                    .default_to_one = {"dilation_w", "dilation_h"},
+                    .version = model_version}}});
 }
 
 Traits traits() {

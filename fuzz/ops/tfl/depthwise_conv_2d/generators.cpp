@@ -1,9 +1,11 @@
 #include <algorithm>
 
+#include "fuzz/int8/overflows.h"
 #include "fuzz/int8/sum_families.h"
 #include "fuzz/int8/sum_hooks.h"
 #include "fuzz/int8/window_departures.h"
 #include "fuzz/int8/window_families.h"
+#include "reference/core/concatenate.h"
 #include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
 
 namespace assay::tfl::depthwise_conv_2d {
@@ -37,10 +39,23 @@ Case multipliers(Draw& draw) {
   return ordinary_sum(draw, kMultiplied, sizes);
 }
 
+Case ignored(Draw& draw) {
+  const std::int64_t stated = draw.each(std::array{0, 1, 64, -1});
+  Case test = multipliers(draw);
+  if (stated < 0) {
+    with_a_weight_zero_point(test);
+  } else {
+    test.attributes.set("depth_multiplier", stated);
+  }
+  return test;
+}
+
 Families families() {
   Families all = convolution_families(kKind);
   all.push_back(
       i8_family("multipliers", "a channel that reads the wrong one of x's", multipliers, 112));
+  all.push_back(i8_family("ignored", "a depth_multiplier or a zero point of w that is obeyed",
+                          ignored, 16, 0));
   std::vector<Spoiler> constraints = bad_windows();
   constraints.insert(constraints.end(), {with_shape(1, {2, 3, 3, 2}), with_shape(0, {1, 1, 1, 3})});
   add_sum_domain_families(
@@ -72,7 +87,8 @@ OpGenerators generators() {
       {.op = &descriptor(),
        .families = families(),
        .arbitrary = arbitrary_of<descriptor>,
-       .predicates = depthwise_departures(),
+       .predicates = concatenate(depthwise_departures(),
+                                 {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
        .builtin = {{.code = 4,
                     .options_type = 2,
                     .options = {"padding", "stride_w", "stride_h", "depth_multiplier", "activation",

@@ -1,8 +1,10 @@
 #include <utility>
 
+#include <bit>
 #include "fuzz/family/traits.h"
 #include "fuzz/family/values.h"
 #include "fuzz/int8/drawing.h"
+#include "reference/numeric/single.h"
 #include "reference/ops/tfl/dequantize/descriptor.h"
 
 namespace assay::tfl::dequantize {
@@ -35,6 +37,23 @@ Case every_value(Draw& draw) {
                                    draw.each(std::array{-128, 127, 0, 3})}));
 }
 
+Case with_an_axis(Draw& draw) {
+  Case test = of_shape(draw, random_shape(draw.random, 1 + draw.digit(4), 2, 5));
+  test.inputs[0]->quantization = per_axis(draw.random, test.inputs[0]->shape());
+  return test;
+}
+
+Predicate first_scale() {
+  return {"first-scale", "the first scale and zero point serve every index of the axis", "mismatch",
+          [](const Case& valid) { return is_per_axis(valid.inputs[0]->quantization); },
+          [](const Case& valid, std::size_t lane, Bits got) {
+            const Tensor& x = *valid.inputs[0];
+            const auto steps = static_cast<float>(x.integer(lane) - x.quantization->zero_points[0]);
+            return got ==
+                   std::bit_cast<std::uint32_t>(single_product(x.quantization->scales[0], steps));
+          }};
+}
+
 Families families() {
   Families all{
       i8_family(
@@ -53,15 +72,17 @@ Families families() {
       i8_family(
           "empty", "a loop that always runs once",
           [](Draw& draw) { return of_shape(draw, draw.each(std::array{Shape{0}, Shape{2, 0}})); },
-          2, 0)};
+          2, 0),
+      i8_family("per-axis", "one scale for all, or the scale of a wrong axis", with_an_axis, 16)};
   add_domain_families(all, [](Draw& draw) { return of_shape(draw, {3}); }, {}, {without_a_scale});
   return all;
 }
 
 std::vector<TraitSet> of_lanes(const Case& valid) {
   std::vector<TraitSet> sets;
-  for (const std::int8_t lane : lanes_of(*valid.inputs[0])) {
-    const int steps = lane - input_of(valid).zero_point;
+  const Tensor& x = *valid.inputs[0];
+  for (const std::int8_t lane : lanes_of(x)) {
+    const int steps = lane - at_lane(*x.quantization, x.shape(), sets.size()).zero_point;
     sets.push_back(in_order({steps == 0, !std::in_range<std::int8_t>(steps), lane < 0}));
   }
   return sets;
@@ -80,6 +101,7 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
+          .predicates = {first_scale()},
           .builtin = {{.code = 6, .options_type = 0, .options = {}, .version = model_version}}};
 }
 

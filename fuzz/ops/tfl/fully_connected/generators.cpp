@@ -1,5 +1,6 @@
 #include "fuzz/family/edits.h"
 #include "fuzz/family/values.h"
+#include "fuzz/int8/overflows.h"
 #include "fuzz/int8/sum_families.h"
 #include "fuzz/int8/sum_hooks.h"
 #include "reference/ops/tfl/fully_connected/descriptor.h"
@@ -43,6 +44,35 @@ Case long_rows(Draw& draw) {
       draw, kKind, {.batch = is_deep ? 2 : length, .depth = is_deep ? length : 2, .channels = 2});
 }
 
+Case weight_zero_points(Draw& draw) {
+  const auto any = static_cast<std::int32_t>(draw.random.either_sign(draw.random.between(1, 127)));
+  const std::int32_t zero_point = draw.each(std::array{any, -128, 127, 1, any, 0});
+  Sizes sizes = random_sizes(draw.random);
+  sizes.depth = draw.random.pick({1, 3, 8, 17});
+  if (zero_point == 0) {  // with a scale for each channel, they play no part
+    sizes.channels += 1;
+    Case test = ordinary_sum(draw, kKind, sizes);
+    set_weight_scales(kSum, test, std::vector(sizes.channels, weight_scale(test, 0)));
+    with_a_weight_zero_point(test);
+    return test;
+  }
+  Case test = blank(draw, sizes);
+  test.inputs[0]->quantization = quantization_of(model_like(draw.random));
+  test.inputs[1]->quantization = quantization_of({1, zero_point});
+  fill(draw.random, *test.inputs[0]);
+  fill(draw.random, *test.inputs[1]);
+  calibrate(draw.random, kSum, test, "NONE", /*is_per_axis=*/false);
+  return test;
+}
+
+Case partial_rows(Draw& draw) {
+  const std::int64_t depth = draw.each(std::array{2, 5, 17});
+  Case test = ordinary_sum(draw, kKind, {.batch = 3, .depth = depth, .channels = 3});
+  test.inputs[0] = window(reshaped(*test.inputs[0], {3 * depth}), 0, 0,
+                          2 * depth + draw.random.between(1, depth - 1));
+  return test;
+}
+
 Families families() {
   Families all = sum_families(kKind);
   all.push_back(
@@ -58,6 +88,19 @@ Families families() {
   };
   add_sum_domain_families(all, kKind, {with_shape(1, {2, 3, 6}), with_kept_dims, with_a_bias_scale},
                           {with_a_weight_zero_point, with_shape(0, {19})});
+  all.push_back(i8_family("weight-zero-points", "a zero point of w that is ignored, or added",
+                          weight_zero_points, 36, 0));
+  all.push_back(i8_family("partial-rows", "a last row that is not whole, and is not dropped",
+                          partial_rows, 6, 0));
+  all.push_back(i8_family(
+      "undefined-weights", "nothing: it marks where no answer is right, and is not run",
+      [](Draw& draw) {
+        Case test = weight_zero_points(draw);
+        test.inputs[1]->quantization = quantization_of({weight_scale(test, 0), 200});
+        test.inputs[2]->quantization.reset();
+        return test;
+      },
+      1));
   return all;
 }
 
@@ -83,6 +126,7 @@ OpGenerators generators() {
   return with_sum_hooks<kKind>({.op = &descriptor(),
                                 .families = families(),
                                 .arbitrary = arbitrary_of<descriptor>,
+                                .predicates = {int32_wrap_in_sums<kSum>()},
                                 .builtin = {{.code = 9,
                                              .options_type = 8,
                                              .options = {"activation", "", "keep_num_dims"},

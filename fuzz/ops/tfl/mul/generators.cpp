@@ -4,6 +4,7 @@
 
 #include "fuzz/family/values.h"
 #include "fuzz/int8/binaries.h"
+#include "fuzz/int8/overflows.h"
 #include "fuzz/ops/tfl/mul/rescalings.h"
 #include "fuzz/runtimes/tflm.h"
 #include "reference/core/concatenate.h"
@@ -130,6 +131,14 @@ Case saturation(Draw& draw) {
   return test;
 }
 
+Case overflow(Draw& draw) {
+  const int exponent = draw.each(std::array{16, 22, 29, 30, 40});
+  Case test = product_of(draw, {35});
+  test.inputs[0]->set_integer(0, input_of(test).zero_point);
+  set_ratio(test, random_scale(draw.random, exponent, exponent));
+  return test;
+}
+
 Case all_pairs(Draw& draw) {
   Case test = product_of(draw, {});
   test.inputs = {every_i8({256, 1}, input_of(test, 0)), every_i8({256}, input_of(test, 1))};
@@ -150,7 +159,8 @@ Families families() {
       i8_family("ratios", "a ratio that is derived in one of the two other ways", ratios, 24, 2),
       i8_family("saturation", "a product or a rescaled value that wraps in 16 bits", saturation,
                 30),
-      i8_family("all-pairs", "a fault at any one of the 65,536 operand pairs", all_pairs, 2, 0)};
+      i8_family("all-pairs", "a fault at any one of the 65,536 operand pairs", all_pairs, 2, 0),
+      i8_family("overflow", "a shift that wraps in 32 bits", overflow, 10, 0)};
   all = concatenate(std::move(all), borrowed_shapes(in_the_shapes_of));
   const auto with_ratio = [](float ratio) {
     return [=](Case& test) {
@@ -199,12 +209,23 @@ int model_version(const Case& written) {
   return a.type() == kI8 ? 2 : 1;
 }
 
+bool product_wraps_to(const Case& valid, std::size_t lane, Bits got) {
+  const Index index = index_of(lane, binary_shape(valid));
+  std::int64_t product = 1;
+  for (std::size_t i = 0; i < 2; ++i)
+    product *= valid.inputs[i]->integer(broadcast_lane(index, valid.inputs[i]->shape())) -
+               input_of(valid, i).zero_point;
+  return wraps_to(
+      {product, input_of(valid, 0).scale, input_of(valid, 1).scale, /*may_narrow=*/true},
+      {valid, output_of(valid)}, output_of(valid).scale, got);
+}
+
 std::vector<Predicate> departures() {
   const std::vector<Predicate> own{
       {"int16-wrap",
        "a rescaled product saturates to 16 bits, and wraps as the zero point is added", "mismatch",
        [](const Case& valid) { return output_of(valid).zero_point != 0; }, wraps_in_16_bits},
-      meeting_bounds()};
+      meeting_bounds(), int32_wrap(overflows, product_wraps_to)};
   return concatenate(own, binary_departures(runtimes::tflm::deep_sub_or_mul));
 }
 

@@ -2,8 +2,11 @@
 #include <cstdlib>
 #include <utility>
 
+#include <cmath>
+#include <limits>
 #include "fuzz/family/values.h"
 #include "fuzz/int8/drawing.h"
+#include "fuzz/int8/overflows.h"
 #include "fuzz/ops/tfl/quantize/rescalings.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/numeric/single.h"
@@ -25,10 +28,10 @@ void aim(Random& random, Aim target, Case& valid) {
     aim_by_trial(random, target, valid, rescalings);
     return;
   }
-  const OutputStage stage(output_of(valid));
   for (std::size_t lane = 0; lane < x.size() && !x.constant; ++lane) {
-    const float tie =
-        (static_cast<float>(steps_for(random, target, stage)) - 0.5F) * output_of(valid).scale;
+    const OutputStage stage(output_at(valid, lane));
+    const float tie = (static_cast<float>(steps_for(random, target, stage)) - 0.5F) *
+                      output_at(valid, lane).scale;
     set_real(x, lane, step_float(tie, random.between(-1, 1)));
   }
 }
@@ -124,6 +127,43 @@ Case far_values(Draw& draw) {
   return test;
 }
 
+Case overflow(Draw& draw) {
+  Case test = of_shape(draw, {19});
+  Tensor& x = *test.inputs[0];
+  const float so = output_of(test).scale;
+  if (draw.type == kI8) {
+    const int exponent = draw.each(std::array{25, 29, 30, 40});
+    x.quantization->scales[0] = so * random_scale(draw.random, exponent, exponent);
+    x.set_integer(0, input_of(test).zero_point);
+    return test;
+  }
+  for (std::size_t lane = 0; lane < x.size(); lane += 2) {
+    const float size =
+        draw.random.pick({std::numeric_limits<float>::infinity(), std::numeric_limits<float>::max(),
+                          so * 0x1p31F, so * 0x1p40F});
+    set_real(x, lane, draw.random.one_in(2) ? size : -size);
+  }
+  return test;
+}
+
+Case with_an_axis(Draw& draw) {
+  Case test = of_shape(draw, random_shape(draw.random, 1 + draw.digit(4), 2, 5));
+  test.outputs[0].quantization = per_axis(draw.random, test.inputs[0]->shape());
+  aim(draw.random, Aim::ties, test);
+  return test;
+}
+
+// x86 converts a quotient that is out of range to the least integer.
+bool lane_wraps_to(const Case& valid, std::size_t lane, Bits got) {
+  const Tensor& x = *valid.inputs[0];
+  const QuantParams y = output_at(valid, lane);
+  if (x.type() == kI8)
+    return wraps_to({x.integer(lane) - input_of(valid).zero_point, input_of(valid).scale, 1},
+                    OutputStage(y), y.scale, got);
+  return std::abs(single_of(x.bits(lane)) / y.scale) >= 0x1.fffffep30F &&
+         kI8.integer(got) == (y.zero_point < 0 ? INT8_MAX : INT8_MIN);
+}
+
 Families families() {
   const auto both = [](std::size_t standard, std::size_t smoke) {
     return for_each_type({kF32, kI8}, standard, smoke);
@@ -146,7 +186,13 @@ Families families() {
       i8_family("saturation", "a rescaled value that wraps before it is clamped", saturation, 12),
       i8_family("same-scale", "a short cut for equal scales that forgets the zero points",
                 same_scale, 12),
-      i8_family("ratios", "a ratio in float32", ratios, 12)};
+      i8_family("ratios", "a ratio in float32", ratios, 12),
+      {"overflow", "a quotient or a shift that wraps in 32 bits; an infinity", overflow,
+       both(12, 0)},
+      {"per-axis",
+       "one scale for all, or the scale of a wrong axis",
+       with_an_axis,
+       {{kF32, 16, 1}}}};
   const auto with_ratio = [](float ratio) {
     return [=](Case& test) { test.inputs[0] = every_i8({1}, {ratio * output_of(test).scale, 0}); };
   };
@@ -174,10 +220,13 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   if (x.type() == kI8) return rescaling_traits(rescalings(valid));
   std::vector<TraitSet> sets;
   for (std::size_t lane = 0; lane < x.size(); ++lane) {
-    const double quotient = single_quotient(single_of(x.bits(lane)), output_of(valid).scale);
+    const QuantParams y = output_at(valid, lane);
+    const float finite = std::clamp(single_of(x.bits(lane)), std::numeric_limits<float>::lowest(),
+                                    std::numeric_limits<float>::max());
+    const double quotient = std::clamp<double>(single_quotient(finite, y.scale), -0x1p40, 0x1p40);
     const std::int64_t steps = round_half_away(quotient);
     const double excess = static_cast<double>(steps) - quotient;
-    const std::int64_t unclamped = steps + output_of(valid).zero_point;
+    const std::int64_t unclamped = steps + y.zero_point;
     sets.push_back(
         in_order({excess == -0.5, excess == 0.5, false, unclamped<INT8_MIN, unclamped> INT8_MAX,
                   std::abs(steps) > INT16_MAX, quotient < 0}));
@@ -205,6 +254,7 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
+          .predicates = {int32_wrap(overflows, lane_wraps_to)},
           .builtin = {{.code = 114, .options_type = 0, .options = {}, .version = model_version}},
           .aim = aim};
 }

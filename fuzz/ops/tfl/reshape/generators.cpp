@@ -7,6 +7,7 @@
 #include "fuzz/int8/drawing.h"
 #include "fuzz/runtimes/onert.h"
 #include "reference/ops/tfl/reshape/descriptor.h"
+#include "vectors/format/answer.h"
 
 namespace assay::tfl::reshape {
 
@@ -70,6 +71,22 @@ Case unusual(Draw& draw) {
   return test;
 }
 
+Case zero_and_inferred(Draw& draw) {
+  const std::int64_t extent = draw.random.between(2, 5);
+  return reshape_of(draw, {0, extent, 6},
+                    draw.each(std::array{Shape{0, -1}, Shape{-1, 0, 3}, Shape{4, 0, -1}}),
+                    Source::input);
+}
+
+// The attribute decides, since the input is no vector of i32.
+Case odd_shape_inputs(Draw& draw) {
+  Case test = reshape_of(draw, {6}, {2, 3}, Source::both);
+  test.inputs[1] = draw.each(std::array{Tensor(kI32, {}), Tensor(kI32, {1, 2}), Tensor(kI64, {2})});
+  fill(draw.random, *test.inputs[1], 6, 6);
+  test.inputs[1]->constant = true;
+  return test;
+}
+
 Families families() {
   Families all{
       {"random",
@@ -90,15 +107,23 @@ Families families() {
       i8_family(
           "unusual",
           "two shapes that differ; another output scale; no lanes; rank 7; a shape that varies",
-          unusual, 20, 2)};
+          unusual, 20, 2),
+      i8_family("zero-and-inferred", "a division by zero", zero_and_inferred, 6, 0),
+      i8_family("odd-shape-inputs", "a shape input that is read, whatever it is", odd_shape_inputs,
+                3, 0)};
   const auto with_new_shape = [](const Shape& shape) { return with_attribute("new_shape", shape); };
   const auto with_no_lanes = [](Case& test) {
     with_shape(0, {0})(test);
     test.attributes.set("new_shape", Shape{0, -1});
   };
-  add_domain_families(
-      all, [](Draw& draw) { return reshape_of(draw, {6}, {2, 3}, Source::attribute); },
-      {with_new_shape({-1, -1}), with_new_shape({4, -1}), with_new_shape({2, 4})}, {with_no_lanes});
+  const auto with_vast_extents = [=](Case& test) {
+    with_no_lanes(test);
+    with_shape(0, {0, 1 << 16, 1 << 15})(test);
+  };
+  add_domain_families(all,
+                      [](Draw& draw) { return reshape_of(draw, {6}, {2, 3}, Source::attribute); },
+                      {with_new_shape({-1, -1}), with_new_shape({4, -1}), with_new_shape({2, 4})},
+                      {with_no_lanes, with_vast_extents});
   return all;
 }
 
@@ -122,9 +147,25 @@ std::vector<Case> reductions(const Case& valid) {
   return cases;
 }
 
+Predicate any_shape_input() {
+  return {"any-shape-input",
+          "the second input is read as the shape, though it is no vector",
+          "mismatch",
+          [](const Case& valid) { return optional_input(valid, 1) != shape_input(valid); },
+          nullptr,
+          [](const Case& valid, const Computed& got) {
+            const Tensor& input = *valid.inputs[1];
+            Shape shape(input.size());
+            for (std::size_t axis = 0; axis < shape.size(); ++axis)
+              shape[axis] = input.integer(axis);
+            return got.outputs.size() == 1 && got.outputs[0].shape() == shape &&
+                   std::ranges::equal(got.outputs[0].bytes(), valid.inputs[0]->bytes());
+          }};
+}
+
 TraitSet of_case(const Case& valid) {
   const Shape shape = given_shape(valid);
-  const Tensor* input = optional_input(valid, 1);
+  const Tensor* input = shape_input(valid);
   return in_order({input != nullptr, input && !input->constant, std::ranges::count(shape, -1) > 0,
                    shape.size() >= 5, valid.inputs[0]->size() == 0});
 }
@@ -140,8 +181,9 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
-          .predicates = {{"no-shape-input", "the shape is in new_shape alone", "",
-                          [](const Case& valid) { return !optional_input(valid, 1); }},
+          .predicates = {any_shape_input(),
+                         {"no-shape-input", "the shape is in new_shape alone", "",
+                          [](const Case& valid) { return !shape_input(valid); }},
                          {"no-lanes", "x is empty", "",
                           [](const Case& valid) { return valid.inputs[0]->size() == 0; }},
                          {"seven-axes", kDeep, "", has_seven_axes},

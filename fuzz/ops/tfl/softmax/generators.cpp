@@ -7,6 +7,7 @@
 #include "fuzz/family/values.h"
 #include "fuzz/int8/drawing.h"
 #include "reference/ops/tfl/softmax/descriptor.h"
+#include "vectors/format/answer.h"
 
 namespace assay::tfl::softmax {
 
@@ -16,7 +17,8 @@ namespace {
 
 void fill_near_the_top(Random& random, Case& test) {
   // Lanes that lie further below the greatest than this all give -128.
-  const float reach = 6 / (input_of(test).scale * test.attributes.get<float>("beta"));
+  const float reach =
+      6 / std::max(input_of(test).scale * test.attributes.get<float>("beta"), 0x1p-100F);
   const std::int64_t spread = round_half_away(std::clamp(reach, 1.0F, 255.0F));
   Tensor& x = *test.inputs[0];
   std::int64_t top = 0;
@@ -126,6 +128,26 @@ Case unusual(Draw& draw) {
   return test;
 }
 
+// From 512 equal values on, the last shift is past 31. The sum passes 2^31 at 4,096 of them, and
+// 2^32 at 8,192. A second row has peaks, and so an ordinary sum.
+Case long_sums(Draw& draw) {
+  const std::int64_t length = draw.each(std::array{600, 512, 513, 1000, 4095, 4096, 8193, 9000});
+  const std::int64_t spread = draw.each(std::array{0, 1});
+  Case test = with_peaks(draw, 2, length);
+  for (std::int64_t lane = 0; lane < length; ++lane)
+    test.inputs[0]->set_integer(lane, 10 - draw.random.between(0, spread));
+  return test;
+}
+
+Case flattened(Draw& draw) {
+  const float scale = draw.each(std::array{7.843137e-9F, 0x1p-26F, 0x1p-100F});
+  Case test = ordinary(draw);
+  test.inputs[0]->quantization->scales[0] = scale;
+  test.attributes.set("beta", 1.0F);
+  fill(draw.random, *test.inputs[0]);
+  return test;
+}
+
 Families families() {
   Families all{
       i8_family("random", "a wrong formula, at scales like a real model's", ordinary, 120, 2),
@@ -142,13 +164,15 @@ Families families() {
       i8_family(
           "large", "an offset in 16 bits; a count of rows in 8",
           [](Draw& draw) { return with_peaks(draw, 257, 257); }, 1, 0),
-      i8_family("unusual", "no rows; rank 7; an output scale that is nearly right", unusual, 6, 0)};
+      i8_family("unusual", "no rows; rank 7; an output scale that is nearly right", unusual, 6, 0),
+      i8_family("long-sums", "a last shift past 31; a sum that wraps", long_sums, 16, 0),
+      i8_family("flattened", "a multiplier that is taken to be above 1", flattened, 9, 0)};
   const auto with_a_long_row = [](Case& test) { with_shape(0, {512})(test); };
-  add_domain_families(
-      all, [](Draw& draw) { return of_shape(draw, {3}); },
-      {with_shape(0, {}), [](Case& test) { set_output(test, {0x1p-7F, -128}); },
-       [](Case& test) { set_output(test, {0x1p-8F, 0}); }, with_attribute("beta", 0.0F)},
-      {without_a_scale, with_a_long_row});
+  add_domain_families(all, [](Draw& draw) { return of_shape(draw, {3}); },
+                      {with_shape(0, {}), [](Case& test) { set_output(test, {0x1p-7F, -128}); },
+                       [](Case& test) { set_output(test, {0x1p-8F, 0}); },
+                       with_attribute("beta", 0.0F), with_attribute("beta", -1.0F)},
+                      {without_a_scale, with_a_long_row});
   return all;
 }
 
@@ -169,6 +193,38 @@ std::vector<Case> around_lane(const Case& valid, std::size_t lane) {
   row.inputs[0] = window(reshaped(x, {static_cast<std::int64_t>(x.size())}), 0,
                          static_cast<std::int64_t>(lane) / length * length, length);
   return {row};
+}
+
+constexpr std::uint64_t kLongSum = 1 << 28;
+
+bool has_a_long_sum(const Case& valid) {
+  const std::span<const std::int8_t> x = lanes_of(*valid.inputs[0]);
+  const auto length = static_cast<std::size_t>(valid.inputs[0]->shape().back());
+  for (std::size_t first = 0; first < x.size(); first += length) {
+    if (sum_of_row(scaling(valid), x.subspan(first, length)) >= kLongSum) return true;
+  }
+  return false;
+}
+
+// A kernel that aborts on a long sum goes on if the sum has wrapped to a short one.
+bool is_from_wrapped_sums(const Case& valid, const Computed& got) {
+  if (got.outputs.size() != 1 || got.outputs[0].describe_type() != valid.inputs[0]->describe_type())
+    return false;
+  const Scaling own = scaling(valid);
+  const std::span<const std::int8_t> x = lanes_of(*valid.inputs[0]);
+  const auto length = static_cast<std::size_t>(valid.inputs[0]->shape().back());
+  for (std::size_t first = 0; first < x.size(); first += length) {
+    const std::span<const std::int8_t> row = x.subspan(first, length);
+    const std::int8_t greatest = std::ranges::max(row);
+    const std::uint64_t wrapped = sum_of_row(own, row) & UINT32_MAX;
+    const Normalizer normalizer(wrapped == 0 ? kLongSum : wrapped);
+    for (std::size_t i = 0; i < length; ++i) {
+      if (got.outputs[0].integer(first + i) !=
+          normalizer.lane(exponential(own, row[i] - greatest), nullptr))
+        return false;
+    }
+  }
+  return true;
 }
 
 TraitSet of_case(const Case& valid) {
@@ -205,6 +261,9 @@ OpGenerators generators() {
       .op = &descriptor(),
       .families = families(),
       .arbitrary = arbitrary_of<descriptor>,
+      .predicates = {{"long-sum", "a row's sum is that of 512 equal values or more", "crash",
+                      has_a_long_sum, nullptr, is_from_wrapped_sums},
+                     {"flattened", "beta sx is at most 2^-26", "crash", is_flattened}},
       .builtin = {{.code = 25, .options_type = 9, .options = {"beta"}, .version = model_version}},
       .aim = aim,
       .around_lane = around_lane};

@@ -88,6 +88,28 @@ Case undefined(Draw& draw) {
   return test;
 }
 
+// The operands are nearly equal in real terms, so that not every difference saturates.
+Case amplified(Draw& draw) {
+  Recipe recipe = short_recipe(draw);
+  recipe.set_length(19);
+  recipe.pot_scale_int16 = false;
+  recipe.scales.b = {step_float(recipe.scales.a.scale, draw.random.between(-3, 3)),
+                     recipe.scales.a.zero_point};
+  const int exponent = draw.each(std::array{0, 1, 3, 7, 20});
+  set_output_ratio(recipe, 1.001F * random_scale(draw.random, exponent, exponent));
+  Case test = recipe.make(draw.random);
+  for (std::size_t lane = 2; lane < test.inputs[0]->size(); ++lane)
+    test.inputs[1]->set_bits(lane, test.inputs[0]->bits(lane));
+  return test;
+}
+
+Case far_shifts(Draw& draw) {
+  Recipe recipe = short_recipe(draw);
+  recipe.pot_scale_int16 = true;
+  recipe.scales = shifted_scales(draw.random, draw.each(std::array{16, 17, 31, 32}));
+  return recipe.make(draw.random);
+}
+
 Case barely_valid(Draw& draw) {
   Recipe recipe = short_recipe(draw);
   Scales& scales = recipe.scales;
@@ -121,9 +143,15 @@ Families domain_families() {
                      1, 1)},
       {"bad-quantization", "no check of scales or zero points", bad_quantization,
        for_each_type(quantized, 21, 7)},
-      {"bad-shifts", "no check of the power-of-two path's scales", bad_shifts, {{kI16, 8, 2}}},
-      {"undefined", "nothing: these mark where no answer is right, and are not run", undefined,
-       for_each_type(quantized, 5, 5)},
+      {"bad-shifts",
+       "the power-of-two path, at scales that it cannot take",
+       bad_shifts,
+       {{kI16, 8, 2}}},
+      {"undefined", "a wrong answer at the edge of the domain; those beyond it are not run",
+       undefined, for_each_type(quantized, 5, 5)},
+      {"amplified", "an output ratio that is taken to be below 1", amplified,
+       for_each_type(quantized, 10, 0)},
+      {"far-shifts", "a shift past the 16 bits of an operand", far_shifts, {{kI16, 8, 0}}},
   };
 }
 

@@ -3,6 +3,7 @@
 #include "fuzz/int8/binaries.h"
 #include "fuzz/ops/tfl/sub/departures.h"
 #include "fuzz/ops/tfl/sub/families.h"
+#include "fuzz/ops/tfl/sub/oversized_shifts.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 #include "fuzz/ops/tfl/sub/reductions.h"
 #include "reference/core/concatenate.h"
@@ -48,7 +49,8 @@ int8::Rescalings rescalings(const Case& valid) {
 
 // The other types keep their seeded lanes.
 void aim(Random& random, Aim target, Case& valid) {
-  if (valid.inputs[0]->type() == kI8) int8::aim_by_trial(random, target, valid, rescalings);
+  if (valid.inputs[0]->type() == kI8 && std::holds_alternative<General>(make_plan(valid)))
+    int8::aim_by_trial(random, target, valid, rescalings);
 }
 
 Case arbitrary(Random& random) {
@@ -89,7 +91,7 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = all_families(),
           .arbitrary = arbitrary,
-          .predicates = departures(),
+          .predicates = concatenate(departures(), oversized_shifts()),
           .reductions = reductions,
           .builtin = {{.code = 41,
                        .options_type = 28,

@@ -84,6 +84,11 @@ TraitSet of_lane(const General& path, std::int64_t a, std::int64_t b) {
          of_clamp(steps.unclamped, steps.y) | bit_if(steps.difference < 0, negative_difference);
 }
 
+TraitSet of_lane(const Amplifying& path, std::int64_t a, std::int64_t b) {
+  const Amplifying::Steps steps = path.steps(a, b);
+  return of_clamp(steps.unclamped, steps.y) | bit_if(steps.difference < 0, negative_difference);
+}
+
 TraitSet of_lane(const PowerOfTwo& path, std::int64_t a, std::int64_t b) {
   const auto [u, v, y] = path.steps(a, b);
   return bit_if(is_tie(a, path.a_shift) || is_tie(b, path.b_shift), input_shift_tie) |
@@ -127,6 +132,7 @@ TraitSet of_operands(const Plan& plan, ElementType type, Bits a_bits, Bits b_bit
   const TraitSet limits = bit_if(a == type.min() || b == type.min(), least_operand) |
                           bit_if(a == type.max() || b == type.max(), greatest_operand);
   if (const auto* path = std::get_if<General>(&plan)) return limits | of_lane(*path, a, b);
+  if (const auto* path = std::get_if<Amplifying>(&plan)) return limits | of_lane(*path, a, b);
   if (const auto* path = std::get_if<PowerOfTwo>(&plan)) return limits | of_lane(*path, a, b);
   return limits | of_lane(std::get<Integer>(plan), a, b);
 }

@@ -27,9 +27,7 @@ Opinion evaluate(const Weighted& layer) {
   const Window window = layer.dilated_window();
   if (const Refusal refusal = window.check()) return *refusal;
   if (const Refusal refusal = layer.check_weight_scales(3)) return *refusal;
-  if (!layer.has_symmetric_weights()) return undefined("a zero point of w is not 0");
-  if (layer.attributes.integer("depth_multiplier") != channels / groups)
-    return undefined("depth_multiplier contradicts the shapes");
+
   return convolve(layer, window, channels_first(lanes_of<std::int8_t>(layer.w), channels), channels,
                   groups);
 }

@@ -11,14 +11,15 @@ Opinion answer(const Question& question) {
   if (!question.has_operands(1)) return rejected("it takes one input");
   const Operand& x = question.input(0);
   if (question.output_or({"f32"}).type != "f32") return undefined("the output is not f32");
-  if (const Refusal refusal = check_int8({&x})) return *refusal;
+  if (const Refusal refusal = check_int8_by_axis(x, x.shape)) return *refusal;
 
-  const Integers steps = less_zero_point(x);
+  const auto lanes = lanes_of<std::int8_t>(x);
+  const Integers own = scale_positions(x, x.shape);
   Opinion result{
-      Finding::computed, {}, x.shape, std::vector<std::uint8_t>(steps.size() * sizeof(float))};
-  for (std::size_t i = 0; i < steps.size(); ++i) {
+      Finding::computed, {}, x.shape, std::vector<std::uint8_t>(lanes.size() * sizeof(float))};
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
     // A step has 9 bits and is exact as a float, so this rounds once.
-    const float real = scale_of(x) * static_cast<float>(steps[i]);
+    const float real = x.scales[own[i]] * static_cast<float>(lanes[i] - x.zero_points[own[i]]);
     std::memcpy(&result.data[i * sizeof real], &real, sizeof real);
   }
   return result;

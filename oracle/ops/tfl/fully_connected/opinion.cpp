@@ -35,8 +35,8 @@ Opinion evaluate(const Weighted& layer) {
   if (!layer.has_bias_for(channels)) return rejected("the bias does not match the channels");
   if (!has_consistent_bias_scale(layer)) return rejected("the bias scale is far from sx sw");
   if (const Refusal refusal = layer.check_weight_scales(0)) return *refusal;
-  if (!layer.has_symmetric_weights()) return undefined("a zero point of w is not 0");
-  if (lane_count(x) % depth != 0) return undefined("the lanes of x do not make whole rows");
+  const std::int32_t zw = layer.w.scales.size() == 1 ? zero_point_of(layer.w) : 0;
+  if (!std::in_range<std::int8_t>(zw)) return undefined("the zero point of w is outside i8");
 
   Shape shape = keeps_rank ? x : Shape{lane_count(x) / depth, depth};
   shape.back() = channels;
@@ -44,6 +44,13 @@ Opinion evaluate(const Weighted& layer) {
   Integers sums(lane_count(shape));
   multiply(lanes_of<std::int8_t>(layer.x), zero_point_of(layer.x), lanes_of<std::int8_t>(layer.w),
            depth, {sums.data(), channels});
+  // The zero point of w comes in through each row's sum.
+  const Integers centred = zw == 0 ? Integers{} : less_zero_point(layer.x);
+  for (std::int64_t row = 0; row < std::ssize(centred) / depth; ++row) {
+    const std::int64_t total =
+        fold_rows(std::span(centred).subspan(row * depth, depth), 1, Fold::sum)[0];
+    for (std::int64_t& sum : std::span(sums).subspan(row * channels, channels)) sum -= zw * total;
+  }
   return layer.finish({shape, std::move(sums)}, ratios_of(layer));
 }
 

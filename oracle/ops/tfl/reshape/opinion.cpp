@@ -7,7 +7,8 @@ namespace assay::opinion::tfl::reshape {
 namespace {
 
 Shape requested_shape(const Question& question) {
-  if (const Operand* operand = question.optional_input(1)) {
+  const Operand* operand = question.optional_input(1);
+  if (operand != nullptr && operand->type == "i32" && operand->shape.size() == 1) {
     const auto extents = lanes_of<std::int32_t>(*operand);
     return {extents.begin(), extents.end()};
   }
@@ -18,9 +19,6 @@ Shape requested_shape(const Question& question) {
 Opinion answer(const Question& question) {
   if (!question.has_operands(1, 1)) return rejected("it takes x and perhaps a shape");
   if (!question.keeps_its_type()) return undefined("the output does not have the type of x");
-  const Operand* operand = question.optional_input(1);
-  if (operand != nullptr && (operand->type != "i32" || operand->shape.size() != 1))
-    return undefined("the shape is not an i32 tensor of rank 1");
 
   const Operand& x = question.input(0);
   const std::int64_t count = lane_count(x.shape);
@@ -31,8 +29,14 @@ Opinion answer(const Question& question) {
     return rejected("an extent is negative, and not the only -1");
   if (inferred != shape.end()) {
     const std::int64_t others = lane_count(shape);
-    // Beside a 0, every extent suits an empty x, and none suits another.
-    if (others == 0 && count == 0) return undefined("the shape has both -1 and 0");
+    if (others == 0 && count == 0) {
+      const auto rest = [](Shape extents) {
+        std::ranges::replace(extents, 0, 1);
+        return lane_count(extents);
+      };
+      if (rest(x.shape) > INT32_MAX) return undefined("the extent to infer is too large");
+      *inferred = rest(x.shape) / rest(shape);
+    }
     if (others > 0) *inferred = count / others;
   }
   if (lane_count(shape) != count) return rejected("the result does not have as many lanes as x");

@@ -23,15 +23,18 @@ Fraction exponential(std::int64_t difference, const Multiplier& multiplier) {
   return gemmlowp::exp_on_negative_values(Exponent::FromRaw(multiplier(difference)));
 }
 
-// Appends the row's lanes, or returns false if its sum is too great.
-bool normalize(std::span<const std::int8_t> row, const Multiplier& multiplier, Integers& lanes) {
+// Appends the row's lanes.
+void normalize(std::span<const std::int8_t> row, const Multiplier& multiplier, Integers& lanes) {
   const std::int8_t greatest = std::ranges::max(row);
   std::vector<Fraction> terms;
   std::uint32_t sum = 0;
   for (const std::int8_t lane : row) {
     terms.push_back(exponential(lane - greatest, multiplier));
     sum += gemmlowp::Rescale<kSumIntegerBits>(terms.back()).raw();
-    if (sum >= 1U << 28) return false;
+    if (sum < 1U << 28) continue;
+    // Each share is below 2^31, and would now be shifted by 32 or more.
+    lanes.insert(lanes.end(), row.size(), INT8_MIN);
+    return;
   }
   // The sum is (1 + excess) 2^octaves.
   const int headroom = std::countl_zero(sum);
@@ -41,7 +44,6 @@ bool normalize(std::span<const std::int8_t> row, const Multiplier& multiplier, I
   for (const Fraction term : terms)
     lanes.push_back(gemmlowp::RoundingDivideByPOT((reciprocal * term).raw(), octaves + 31 - 8) +
                     INT8_MIN);
-  return true;
 }
 
 Opinion answer(const Question& question) {
@@ -54,14 +56,12 @@ Opinion answer(const Question& question) {
   if (zero_point_of(output) != INT8_MIN || std::abs(256.0 * scale_of(output) - 1) > 0.001)
     return rejected("the output does not have scale 1/256 and zero point -128");
   const double ratio = 0x1p26 * question.attributes.real("beta") * scale_of(x);
-  if (std::isnan(ratio) || ratio <= 1) return rejected("beta sx is not above 2^-26");
+  if (std::isnan(ratio) || ratio < 0) return rejected("beta is negative");
 
-  const Multiplier multiplier(std::min(ratio, double{INT32_MAX}));
+  const Multiplier multiplier(std::clamp(ratio, 1.0, double{INT32_MAX}));
   Result result{x.shape, {}};
-  for (auto rest = lanes_of<std::int8_t>(x); !rest.empty(); rest = rest.subspan(x.shape.back())) {
-    if (!normalize(rest.first(x.shape.back()), multiplier, result.lanes))
-      return undefined("the sum of a row is not below 2^28");
-  }
+  for (auto rest = lanes_of<std::int8_t>(x); !rest.empty(); rest = rest.subspan(x.shape.back()))
+    normalize(rest.first(x.shape.back()), multiplier, result.lanes);
   return activated(result, output, "NONE");
 }
 

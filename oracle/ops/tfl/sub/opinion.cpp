@@ -129,15 +129,14 @@ Opinion sub_general(const Problem& problem) {
   if (output.scale == 0) return undefined("the output scale is absent or 0");
   const double output_ratio = double{twice_max_scale} / double{widened_output_scale};
   if (output_ratio == 1) return rejected("the output multiplier is 1");
-  if (output_ratio > 1) return undefined("the output multiplier is above 1");
 
   const Multiplier rescale_a(double{a.scale} / double{twice_max_scale});
   const Multiplier rescale_b(double{b.scale} / double{twice_max_scale});
-  const Multiplier rescale_output(output_ratio);
+  const Multiplier rescale_output(std::min(output_ratio, 0x1p20));  // which saturates every type
   return evaluate_quantized<T>(problem, [&](T from_a, T from_b) {
     const std::int32_t u = rescale_a((from_a - a.zero_point) * kHeadroom);
     const std::int32_t v = rescale_b((from_b - b.zero_point) * kHeadroom);
-    return rescale_output(u - v) + output.zero_point;
+    return rescale_output.of_any_size(u - v) + output.zero_point;
   });
 }
 
@@ -152,9 +151,8 @@ std::optional<int> power_of_two_exponent(const Operand& operand) {
 }
 
 Opinion sub_power_of_two(const Problem& problem, int shift_a, int shift_b) {
-  if (std::min(shift_a, shift_b) != 0)
-    return rejected("the larger power-of-two input scale is not the output scale");
-  if (std::max(shift_a, shift_b) > 15) return undefined("an input is shifted by more than 15");
+  if (std::min(shift_a, shift_b) != 0 || std::max(shift_a, shift_b) > 15)
+    return sub_general<std::int16_t>(problem);
   return evaluate_quantized<std::int16_t>(problem, [=](std::int32_t a, std::int32_t b) {
     return gemmlowp::RoundingDivideByPOT(a, shift_a) - gemmlowp::RoundingDivideByPOT(b, shift_b);
   });

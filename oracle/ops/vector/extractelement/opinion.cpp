@@ -49,7 +49,8 @@ Position read_unsigned(const Operand& position, unsigned width) {
 Opinion lane_of(const Operand& vector, std::uint64_t length, Position position) {
   using Lanes = Eigen::Array<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   Opinion result{Finding::computed, {}, {}, std::vector<std::uint8_t>(vector.element_size)};
-  if (position >= length) return result;
+  if (position % (Position{1} << 64) == UINT64_MAX) return result;
+  if (position >= length) return undefined("the position is out of range");
   const auto size = static_cast<Eigen::Index>(vector.element_size);
   const Eigen::Map<const Lanes> lanes(static_cast<const std::uint8_t*>(vector.data),
                                       static_cast<Eigen::Index>(length), size);
@@ -57,8 +58,7 @@ Opinion lane_of(const Operand& vector, std::uint64_t length, Position position) 
   return result;
 }
 
-// A position that is out of range gives poison, which any bits refine: the result is computed, and
-// zero.
+// The index -1 gives poison, which any bits refine: the result is computed, and zero.
 Opinion answer(const Question& question) {
   if (!question.has_operands(1, 1) || !question.keeps_its_type())
     return rejected("it takes a vector and perhaps a position, and keeps the type");

@@ -8,6 +8,7 @@ namespace {
 
 // MLIR 22 has no way to ask for another rounding.
 Level level(const Case& valid) {
+  if (valid.inputs[0]->size() == 0) return Level::disputed;
   return rounding_of(valid) == Rounding::to_nearest_even ? Level::core : Level::extended;
 }
 
@@ -29,7 +30,8 @@ std::vector<Feature> features() {
 std::string describe_lane(const Case& valid, std::size_t lane) {
   std::string line =
       text(valid.inputs[0]->describe_lane(lane), " - ", valid.inputs[1]->describe_lane(lane));
-  if (level(valid) != Level::core) line += text(", ", name_of(rounding_of(valid)));
+  if (rounding_of(valid) != Rounding::to_nearest_even)
+    line += text(", ", name_of(rounding_of(valid)));
   for (const std::string& flag : valid.attributes.get<Words>("fastmath")) line += ", " + flag;
   return line;
 }

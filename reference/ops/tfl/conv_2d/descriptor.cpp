@@ -11,6 +11,8 @@ constexpr Statement kRanks = "x and w have rank 4, and w is not empty";
 constexpr Statement kGroups =
     "x has a positive multiple of w's input channels, and the groups divide the output channels";
 
+constexpr Statement kSymmetricWeights = "The zero points of w are 0";
+
 Breach check_shapes(const Case& test) {
   const Tensor& x = *test.inputs[0];
   const Tensor& w = *test.inputs[1];
@@ -20,6 +22,14 @@ Breach check_shapes(const Case& test) {
   if (groups == 0 || x.shape()[3] % w.shape()[3] != 0 || w.shape()[0] % groups != 0)
     return breach(test, kGroups, shapes);
   return check_window(test, filter_window(test));
+}
+
+Breach check_zero_points(const Case& test) {
+  for (const std::int32_t zero_point : test.inputs[1]->quantization->zero_points) {
+    if (zero_point != 0)
+      return breach(test, kSymmetricWeights, "w has the zero point ", zero_point);
+  }
+  return std::nullopt;
 }
 
 Layer layer(const Case& test) {
@@ -50,7 +60,7 @@ Scheme scheme(const Case& valid, const Profile::Choices& choices, std::int64_t /
 
 }  // namespace
 
-constexpr SumOp kSum{check_shapes, layer, scheme};
+constexpr SumOp kSum{check_shapes, layer, scheme, check_zero_points};
 
 const OpDescriptor& descriptor() {
   constexpr std::string_view kName = "tfl.conv_2d";
@@ -58,17 +68,18 @@ const OpDescriptor& descriptor() {
       {.name = kName,
        .summary = "a convolution with groups, dilation and a scale for each channel: i8",
        .attributes = window_attributes({"dilation_h", "dilation_w"}),
-       .rules = list_rules(kName,
-                           {kOperands, kRanks, kGroups, kBiasLanes, kPositiveWindow,
-                            kNoNegativeSize, kSymmetricWeights},
-                           {kTypes, kScales, kBoundsFit, kRatioInRange, kRescalingFits,
-                            kWeightScales, kWindowFits}),
+       .rules =
+           list_rules(kName,
+                      {kOperands, kRanks, kGroups, kBiasLanes, kPositiveWindow, kNoNegativeSize,
+                       kSymmetricWeights},
+                      {kTypes, kScales, kBoundsFit, kRetired, kRetired, kWeightScales, kRetired}),
        .features =
            concatenate(convolution_features(), {{"groups", "x's channels over w's", groups}}),
-       .level = convolution_level<kSum>,
-       .prepare = [](const Case& valid, const Profile& profile) {
-         return std::optional(convolution_parameters(kSum, valid, profile));
-       }});
+       .level = [](const Case& valid) { return convolution_level(kSum, valid); },
+       .prepare =
+           [](const Case& valid, const Profile& profile) {
+             return convolution_parameters(kSum, valid, profile);
+           }});
   return op;
 }
 

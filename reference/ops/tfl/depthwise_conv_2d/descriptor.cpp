@@ -9,7 +9,6 @@ using namespace int8;
 
 constexpr Statement kRanks = "x has rank 4, and w has the shape [1, kh, kw, O] and is not empty";
 constexpr Statement kChannels = "The output channels are a multiple of x's, and x has some";
-constexpr Statement kMultiplierAgrees = "depth_multiplier is the output channels over x's";
 
 Breach check_shapes(const Case& test) {
   const Tensor& x = *test.inputs[0];
@@ -25,11 +24,9 @@ std::int64_t depth_multiplier(const Case& test) {
   return test.inputs[1]->shape()[3] / test.inputs[0]->shape()[3];
 }
 
-Breach check_domain(const Case& test) {
-  const std::int64_t given = test.attributes.get<std::int64_t>("depth_multiplier");
-  if (given == depth_multiplier(test)) return std::nullopt;
-  return breach(test, kMultiplierAgrees, "depth_multiplier is ", given, ", and the shapes give ",
-                depth_multiplier(test));
+// Converters have written 0, or a number from before the shapes were known. The shapes decide.
+bool misstates_multiplier(const Case& valid) {
+  return valid.attributes.get<std::int64_t>("depth_multiplier") != depth_multiplier(valid);
 }
 
 Layer layer(const Case& test) {
@@ -46,7 +43,7 @@ Layer layer(const Case& test) {
 }
 
 Scheme scheme(const Case& valid, const Profile::Choices& choices, std::int64_t channel) {
-  if (is_delegated_sum(valid, choices) && !has_odd_bias(valid))
+  if (is_delegated_sum(valid, choices) && !has_odd_bias(valid) && !misstates_multiplier(valid))
     return Scheme::under(choices, kFloatRescale);
   const bool is_vectorized = choices.is_optimized && channel < valid.inputs[1]->shape()[3] / 8 * 8;
   return Scheme::under(choices,
@@ -54,14 +51,14 @@ Scheme scheme(const Case& valid, const Profile::Choices& choices, std::int64_t c
 }
 
 std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
-  Prepared prepared = convolution_parameters(kSum, valid, profile);
-  prepared.push_back({"depth_multiplier", {depth_multiplier(valid)}});
+  std::optional<Prepared> prepared = convolution_parameters(kSum, valid, profile);
+  if (prepared) prepared->push_back({"depth_multiplier", {depth_multiplier(valid)}});
   return prepared;
 }
 
 }  // namespace
 
-constexpr SumOp kSum{check_shapes, layer, scheme, check_domain};
+constexpr SumOp kSum{check_shapes, layer, scheme};
 
 const OpDescriptor& descriptor() {
   constexpr std::string_view kName = "tfl.depthwise_conv_2d";
@@ -71,12 +68,17 @@ const OpDescriptor& descriptor() {
        .attributes = window_attributes({"dilation_h", "dilation_w", "depth_multiplier"}),
        .rules = list_rules(
            kName, {kOperands, kRanks, kChannels, kBiasLanes, kPositiveWindow, kNoNegativeSize},
-           {kTypes, kScales, kBoundsFit, kRatioInRange, kRescalingFits, kWeightScales, kWindowFits,
-            kSymmetricWeights, kMultiplierAgrees}),
-       .features =
-           concatenate(convolution_features(),
-                       {{"depth_multiplier", "output channels for each of x's", depth_multiplier}}),
-       .level = convolution_level<kSum>,
+           {kTypes, kScales, kBoundsFit, kRetired, kRetired, kWeightScales, kRetired, kRetired,
+            kRetired}),
+       .features = concatenate(
+           convolution_features(),
+           {{"depth_multiplier", "output channels for each of x's", depth_multiplier},
+            {"wrong_multiplier", "1 if the attribute depth_multiplier is another number",
+             [](const Case& test) { return one_if(misstates_multiplier(test)); }}}),
+       .level =
+           [](const Case& valid) {
+             return convolution_level(kSum, valid, misstates_multiplier(valid));
+           },
        .prepare = prepare});
   return op;
 }

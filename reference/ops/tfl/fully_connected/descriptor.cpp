@@ -11,7 +11,7 @@ constexpr Statement kMatrix = "w has rank 2, and is not empty";
 constexpr Statement kLastExtent = "With keep_num_dims, the last extent of x is that of w";
 constexpr Statement kBiasScale =
     "Where w and the bias have one scale each, sb is within 0.02 so of sx sw";
-constexpr Statement kWholeRows = "The lanes of x make whole rows";
+constexpr Statement kWeightZeroPoint = "Where w has one scale, its zero point is within i8";
 
 std::int64_t depth(const Case& test) { return test.inputs[1]->shape()[1]; }
 std::int64_t rows(const Case& test) {
@@ -41,11 +41,15 @@ Breach check_shapes(const Case& test) {
   return check_bias_scale(test);
 }
 
-Breach check_domain(const Case& test) {
-  if (test.inputs[0]->size() % depth(test) == 0) return std::nullopt;
-  return breach(test, kWholeRows, test.inputs[0]->size(), " lanes are no multiple of ",
-                depth(test));
+// With a scale for each channel, runtimes ignore the zero points.
+std::int64_t weight_zero_point(const Case& test) { return input_of(test, 1).zero_point; }
+
+Breach check_zero_points(const Case& test) {
+  if (std::in_range<std::int8_t>(weight_zero_point(test))) return std::nullopt;
+  return breach(test, kWeightZeroPoint, "w has the zero point ", weight_zero_point(test));
 }
+
+bool has_whole_rows(const Case& valid) { return valid.inputs[0]->size() % depth(valid) == 0; }
 
 Layer layer(const Case& test) {
   Shape result = keeps_dims(test) ? test.inputs[0]->shape() : Shape{rows(test), 0};
@@ -56,7 +60,8 @@ Layer layer(const Case& test) {
           .output_channels = result.back(),
           .depth = depth(test),
           .channel_axis = 0,
-          .result = result};
+          .result = result,
+          .weight_zero_point = weight_zero_point(test)};
 }
 
 Scheme scheme(const Case& valid, const Profile::Choices& choices, std::int64_t /*channel*/) {
@@ -72,13 +77,14 @@ std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
   Prepared prepared = sum_parameters(kSum, valid, profile);
   prepared.insert(prepared.end(), {{"rows", {rows(valid)}},
                                    {"depth", {depth(valid)}},
-                                   {"per_channel", {one_if(!has_one_weight_scale(valid))}}});
+                                   {"per_channel", {one_if(!has_one_weight_scale(valid))}},
+                                   {"filter_offset", {-weight_zero_point(valid)}}});
   return prepared;
 }
 
 }  // namespace
 
-constexpr SumOp kSum{check_shapes, layer, scheme, check_domain};
+constexpr SumOp kSum{check_shapes, layer, scheme, check_zero_points};
 
 const OpDescriptor& descriptor() {
   constexpr std::string_view kName = "tfl.fully_connected";
@@ -87,15 +93,15 @@ const OpDescriptor& descriptor() {
        .summary = "rows of x times a matrix of weights: i8",
        .attributes = {{"keep_num_dims", AttributeKind::boolean, false}, activation_attribute()},
        .rules = list_rules(kName, {kOperands, kMatrix, kLastExtent, kBiasLanes, kBiasScale},
-                           {kTypes, kScales, kBoundsFit, kRatioInRange, kRescalingFits,
-                            kWeightScales, kSymmetricWeights, kWholeRows}),
+                           {kTypes, kScales, kBoundsFit, kRetired, kRetired, kWeightScales,
+                            kWeightZeroPoint, kRetired}),
        .features = {kRank<sum_shape<kSum>>,
                     {"rows", "rows of x", rows},
-                    {"depth", "lanes of a row", depth}},
-       .level =
-           [](const Case& valid) {
-             return usual_level(valid, layer(valid).result, has_odd_bias(valid));
-           },
+                    {"depth", "lanes of a row", depth},
+                    {"weight_zero_point", "1 if w has one scale, and a zero point other than 0",
+                     [](const Case& test) { return one_if(weight_zero_point(test) != 0); },
+                     /*is_opt_in=*/true}},
+       .level = [](const Case& valid) { return sum_level(kSum, valid, !has_whole_rows(valid)); },
        .prepare = prepare});
   return op;
 }

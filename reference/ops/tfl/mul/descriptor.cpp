@@ -23,11 +23,9 @@ Scheme scheme(const Case& test, const Profile::Choices& choices) {
                        {choices.is_micro || choices.is_litert ? RatioRule::f64 : RatioRule::f32});
 }
 
-// All but the rule that depends on the lanes.
-Breach check(const Case& test, const Profile::Choices& choices) {
+Breach check(const Case& test) {
   if (Breach found = check_binary(test)) return found;
-  if (Breach found = check_bounds(test, output_of(test))) return found;
-  return check_ratio(test, ratio(test, scheme(test, choices).ratio_rule));
+  return check_bounds(test, output_of(test));
 }
 
 OutputStage stage_of(const Case& valid, const Requantizer& own) {
@@ -35,25 +33,14 @@ OutputStage stage_of(const Case& valid, const Requantizer& own) {
 }
 
 Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
-  Breach found = check(test, profile.choices);
-  if (found) return *found;
+  if (Breach found = check(test)) return *found;
   const Requantizer rescaler = requantizer(test, profile.choices);
   const OutputStage stage = stage_of(test, rescaler);
-  Tensor y =
-      each_pair(test, trace, [&](std::size_t lane, std::int64_t a, std::int64_t b, Trace* own) {
-        if (!found && !rescaler.fits(a * b, stage.zero_point))
-          found = overflow(test, lane, a * b, rescaler);
+  return expect(ExpectedTensor(
+      each_pair(test, trace, [&](std::size_t, std::int64_t a, std::int64_t b, Trace* own) {
         if (own) own->note("A", a * b, "(a - za) * (b - zb)");
-        return found ? 0 : stage.finish(rescaler.apply(a * b, own), own);
-      });
-  return found ? *found : expect(ExpectedTensor(std::move(y)));
-}
-
-bool has_answer(const Case& test) {
-  constexpr std::int64_t kGreatestProduct = std::int64_t{255} * 255;
-  return !check(test, {}) &&
-         (requantizer(test).fits(kGreatestProduct, 128) ||
-          std::holds_alternative<ExpectedOutputs>(evaluate(test, kDefaultProfile, nullptr)));
+        return stage.finish(rescaler.apply(a * b, own), own);
+      })));
 }
 
 std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
@@ -72,6 +59,18 @@ std::vector<double> ratios(const Case& valid) { return {ratio(valid, RatioRule::
 
 }  // namespace
 
+bool overflows(const Case& valid) {
+  constexpr std::int64_t kGreatestProduct = std::int64_t{255} * 255;
+  const Requantizer own = requantizer(valid);
+  if (own.fits(kGreatestProduct, 128)) return false;
+  bool all_fit = true;
+  each_pair(valid, nullptr, [&](std::size_t, std::int64_t a, std::int64_t b, Trace*) {
+    all_fit = all_fit && own.fits(a * b, output_of(valid).zero_point);
+    return 0;
+  });
+  return !all_fit;
+}
+
 Requantizer requantizer(const Case& valid, const Profile::Choices& choices) {
   const Scheme own = scheme(valid, choices);
   return {ratio(valid, own.ratio_rule), own};
@@ -85,12 +84,16 @@ const OpDescriptor& descriptor() {
       .input_roles = {"a", "b"},
       .attributes = {activation_attribute()},
       .rules = list_rules(kName, {kOperands, kShapesBroadcast},
-                          {kTypes, kScales, kBoundsFit, kRatioInRange, kRescalingFits}),
-      .features = concatenate(binary_features(), {kLeastRatio<ratios>, kGreatestRatio<ratios>}),
+                          {kTypes, kScales, kBoundsFit, kRetired, kRetired}),
+      .features = concatenate(binary_features(),
+                              {kLeastRatio<ratios>, kGreatestRatio<ratios>, kOverflow<overflows>}),
       .profile_mixes = requantizer_mixes(),
       .evaluate = evaluate,
-      .has_answer = has_answer,
-      .level = binary_level,
+      .has_answer = [](const Case& test) { return !check(test); },
+      .level =
+          [](const Case& valid) {
+            return overflows(valid) ? Level::disputed : binary_level(valid);
+          },
       .prepare = prepare,
       .describe_lane = [](const Case& valid,
                           std::size_t lane) { return describe_binary(valid, lane, "*"); },

@@ -14,24 +14,30 @@ namespace {
 
 using namespace int8;
 
-constexpr Statement kFiniteLanes =
-    "Each f32 lane is finite, and its quotient fits int32 before and after zo is added";
+constexpr Statement kNoNan = "No f32 lane is NaN";
 
 bool is_from_float(const Case& test) { return test.inputs[0]->type() == kF32; }
 
-double ratio(const Case& test, RatioRule rule) {
-  return ratio_of(is_from_float(test) ? 1 : input_of(test).scale, 1, output_of(test).scale, rule);
+bool has_axis(const Case& valid) { return is_per_axis(valid.outputs[0].quantization); }
+
+double ratio(const Case& from_i8, RatioRule rule) {
+  return ratio_of(input_of(from_i8).scale, 1, output_of(from_i8).scale, rule);
 }
 
-// All but the rules that depend on the lanes.
 Breach check(const Case& test) {
   if (Breach found = check_operands(test, 1)) return found;
-  if (!is_from_float(test)) {
-    if (Breach found = check_i8_operands(test, 1)) return found;
-    return check_ratio(test, ratio(test, RatioRule::f64));
-  }
+  if (!is_from_float(test)) return check_i8_operands(test, 1);
   if (Breach found = check_types(test, {kF32}, kI8)) return found;
-  return check_scale(test, "the output", output_of(test));
+  if (test.outputs.empty()) return check_scale(test, "the output", {});
+  const Tensor& x = *test.inputs[0];
+  if (Breach found = check_scales(test, "the output", test.outputs[0].quantization, x.shape()))
+    return found;
+  for (std::size_t lane = 0; lane < x.size(); ++lane) {
+    if (kSingle.is_nan(x.bits(lane)))
+      return breach(test, kNoNan, "lane ", lane, " is ", x.describe_lane(lane), " at scale ",
+                    output_at(test, lane).scale);
+  }
+  return std::nullopt;
 }
 
 // The lanes that the optimized kernel takes in whole blocks.
@@ -48,7 +54,8 @@ struct Quotient {
 Quotient quotient_at(const Case& test, const Profile::Choices& choices, bool is_in_vector,
                      std::size_t lane) {
   const float x = single_of(test.inputs[0]->bits(lane));
-  const float so = output_of(test).scale;
+  const float so = output_at(test, lane).scale;
+  if (!value_of(kSingle, test.inputs[0]->bits(lane))) return {x, "x is infinite"};
   if (is_in_vector) return {single_product(x, 1 / so), "x * (1 / so), in f32", true};
   if (choices.is_optimized) return {double{x} / double{so}, "x / so, in f64"};
   return {single_quotient(x, so), "x / so, in f32"};
@@ -56,20 +63,17 @@ Quotient quotient_at(const Case& test, const Profile::Choices& choices, bool is_
 
 Expectation from_float(const Case& test, const Profile::Choices& choices, Trace* trace) {
   const Tensor& x = *test.inputs[0];
-  const OutputStage stage(output_of(test));
   const std::size_t in_vectors =
       is_delegated(test, choices) ? x.size() : vector_lanes(test, choices, 8);
-  Tensor y = blank_result(x.shape(), output_of(test));
+  Tensor y(kI8, x.shape(),
+           has_axis(test)
+               ? *test.outputs[0].quantization
+               : Quantization::per_tensor(output_of(test).scale, output_of(test).zero_point));
   for (std::size_t lane = 0; lane < y.size(); ++lane) {
-    const auto refuse = [&] {
-      return breach(test, kFiniteLanes, "lane ", lane, " is ", x.describe_lane(lane), " at scale ",
-                    output_of(test).scale);
-    };
-    if (!value_of(kSingle, x.bits(lane))) return refuse();
+    const OutputStage stage(output_at(test, lane));
     const auto [quotient, formula, to_even] = quotient_at(test, choices, lane < in_vectors, lane);
-    if (quotient < -0x1p31 || quotient >= 0x1p31) return refuse();
-    const std::int64_t steps = to_even ? round_half_even(quotient) : round_half_away(quotient);
-    if (!std::in_range<std::int32_t>(steps + stage.zero_point)) return refuse();
+    const double kept = std::clamp(quotient, -0x1p61, 0x1p61);
+    const std::int64_t steps = to_even ? round_half_even(kept) : round_half_away(kept);
     Trace* own = trace_of(trace, lane);
     if (own) {
       own->note("quotient", quotient, formula);
@@ -106,7 +110,7 @@ Expectation from_i8(const Case& test, const Profile::Choices& choices, Trace* tr
   Tensor y = blank_result(x.shape(), output_of(test));
   for (std::size_t lane = 0; lane < y.size(); ++lane) {
     const std::int64_t a = x.integer(lane) - input_of(test).zero_point;
-    if (!tail.fits(a, stage.zero_point)) return overflow(test, lane, a, tail);
+
     Trace* own = trace_of(trace, lane);
     if (own) own->note("A", a, text("x - zx, zx = ", input_of(test).zero_point));
     const Requantizer& rescaler = lane < in_blocks ? block : tail;
@@ -119,10 +123,13 @@ Expectation from_i8(const Case& test, const Profile::Choices& choices, Trace* tr
 
 Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
   if (Breach found = check(test)) return *found;
+  // No runtime has a faster kernel for several scales.
+  if (has_axis(test)) return from_float(test, {}, trace);
   return (is_from_float(test) ? from_float : from_i8)(test, profile.choices, trace);
 }
 
 std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
+  if (has_axis(valid)) return std::nullopt;
   const bool rescales = !is_from_float(valid);
   const Multiplier<std::int64_t> multiplier =
       rescales ? requantizer(valid, profile.choices).multiplier : Multiplier<std::int64_t>{};
@@ -136,12 +143,43 @@ std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
 std::string describe_lane(const Case& valid, std::size_t lane) {
   return valid.inputs[0]->describe_lane(lane) +
          describe_setting(valid, std::vector(is_from_float(valid) ? 0 : 1, input_of(valid)),
-                          output_of(valid));
+                          output_at(valid, lane));
 }
 
-std::vector<double> ratios(const Case& valid) { return {ratio(valid, RatioRule::f64)}; }
+std::vector<double> ratios(const Case& valid) {
+  if (!is_from_float(valid)) return {ratio(valid, RatioRule::f64)};
+  std::vector<double> all;
+  for (const double scale : valid.outputs[0].quantization->scales) all.push_back(1 / scale);
+  return all;
+}
+
+Level level(const Case& valid) {
+  if (overflows(valid)) return Level::disputed;
+  return usual_level(valid, valid.inputs[0]->shape(), has_axis(valid));
+}
 
 }  // namespace
+
+QuantParams output_at(const Case& valid, std::size_t lane) {
+  return at_lane(*valid.outputs[0].quantization, valid.inputs[0]->shape(), lane);
+}
+
+bool overflows(const Case& valid) {
+  const Tensor& x = *valid.inputs[0];
+  if (!is_from_float(valid)) {
+    const Requantizer own = requantizer(valid);
+    return !std::ranges::all_of(lanes_of(x), [&](std::int64_t lane) {
+      return own.fits(lane - input_of(valid).zero_point, output_of(valid).zero_point);
+    });
+  }
+  for (std::size_t lane = 0; lane < x.size(); ++lane) {
+    const double quotient = quotient_at(valid, {}, false, lane).value;
+    if (quotient < -0x1p31 || quotient >= 0x1p31 ||
+        quotient + output_at(valid, lane).zero_point < -0x1p31)
+      return true;
+  }
+  return false;
+}
 
 Requantizer requantizer(const Case& valid, const Profile::Choices& choices) {
   const Scheme scheme = Scheme::under(choices, {});
@@ -155,18 +193,18 @@ const OpDescriptor& descriptor() {
       .summary = "to i8, from f32 or from i8 of another scale",
       .input_roles = {"x"},
       .attributes = {},
-      .rules = list_rules(kName, {kOperands},
-                          {kTypes, kScales, kRatioInRange, kRescalingFits, kFiniteLanes}),
-      .features = {kRank<shape_of_first_input>, kElements<shape_of_first_input>,
-                   kLeastRatio<ratios>, kGreatestRatio<ratios>},
+      .rules = list_rules(kName, {kOperands}, {kTypes, kScales, kRetired, kRetired, kNoNan}),
+      .features = {kRank<shape_of_first_input>,
+                   kElements<shape_of_first_input>,
+                   kLeastRatio<ratios>,
+                   kGreatestRatio<ratios>,
+                   kOverflow<overflows>,
+                   {"per_axis", "1 if the output has more than one scale",
+                    [](const Case& test) { return one_if(has_axis(test)); }}},
       .profile_mixes = requantizer_mixes(),
       .evaluate = evaluate,
-      .has_answer =
-          [](const Case& test) {
-            return std::holds_alternative<ExpectedOutputs>(
-                evaluate(test, kDefaultProfile, nullptr));
-          },
-      .level = [](const Case& valid) { return usual_level(valid, valid.inputs[0]->shape()); },
+      .has_answer = [](const Case& test) { return !check(test); },
+      .level = level,
       .prepare = prepare,
       .describe_lane = describe_lane,
       .is_elementwise = true};

@@ -13,14 +13,23 @@ using namespace int8;
 
 constexpr Statement kExtents = "No extent is negative, but for one that may be -1";
 constexpr Statement kSameLanes = "The result has as many lanes as x";
-constexpr Statement kInferable = "A shape with -1 has no 0";
+constexpr Statement kInferable =
+    "Where the shape has both -1 and 0, the other extents of x multiply to less than 2^31";
+
+std::size_t product_without_zeros(Shape shape) {
+  std::erase(shape, 0);
+  return element_count(shape);
+}
 
 Shape result_shape(const Case& test) {
   Shape shape = given_shape(test);
   if (const auto unknown = std::ranges::find(shape, -1); unknown != shape.end()) {
     *unknown = 1;
-    *unknown = static_cast<std::int64_t>(test.inputs[0]->size() /
-                                         std::max<std::size_t>(element_count(shape), 1));
+    // Beside a 0 any extent would do. LiteRT leaves the zeros out on both sides.
+    const std::size_t lanes = element_count(shape) == 0
+                                  ? product_without_zeros(test.inputs[0]->shape())
+                                  : test.inputs[0]->size();
+    *unknown = static_cast<std::int64_t>(lanes / product_without_zeros(shape));
   }
   return shape;
 }
@@ -28,17 +37,16 @@ Shape result_shape(const Case& test) {
 Breach check(const Case& test) {
   if (Breach found = check_operands(test, 1)) return found;
   const Tensor& x = *test.inputs[0];
-  if (Breach found = check_types(test, {x.type(), kI32}, x.type())) return found;
-  if (const Tensor* input = optional_input(test, 1); input && input->rank() != 1)
-    return breach(test, kTypes, "the shape is ", input->describe_type(), ", and needs rank 1");
+  if (Breach found = check_types(test, {x.type()}, x.type())) return found;
   const Shape given = given_shape(test);
   const auto unknown = std::ranges::count(given, -1);
   if (unknown > 1 || std::ranges::any_of(given, [](std::int64_t extent) { return extent < -1; }))
     return breach(test, kExtents, "the shape is ", given);
   if (element_count(result_shape(test)) != x.size())
     return breach(test, kSameLanes, x.size(), " lanes do not fill the shape ", given);
-  if (unknown == 1 && std::ranges::count(given, 0) > 0)
-    return breach(test, kInferable, "the shape is ", given);
+  if (unknown == 1 && std::ranges::count(given, 0) > 0 &&
+      product_without_zeros(x.shape()) > INT32_MAX)
+    return breach(test, kInferable, "x is ", x.shape(), " and the shape is ", given);
   return std::nullopt;
 }
 
@@ -59,11 +67,8 @@ Expectation evaluate(const Case& test, const Profile& /*profile*/, Trace* trace)
   return expect(ExpectedTensor(std::move(y)));
 }
 
-// Runtimes multiply the extents of an empty tensor too, and refuse an overflow.
 Level level(const Case& valid) {
-  Shape others = result_shape(valid);
-  std::erase(others, 0);
-  return usual_level(valid, result_shape(valid), element_count(others) > INT32_MAX);
+  return usual_level(valid, result_shape(valid), optional_input(valid, 1) != shape_input(valid));
 }
 
 std::string describe_lane(const Case& valid, std::size_t lane) {
@@ -74,8 +79,13 @@ std::string describe_lane(const Case& valid, std::size_t lane) {
 
 }  // namespace
 
-Shape given_shape(const Case& test) {
+const Tensor* shape_input(const Case& test) {
   const Tensor* input = optional_input(test, 1);
+  return input && input->type() == kI32 && input->rank() == 1 ? input : nullptr;
+}
+
+Shape given_shape(const Case& test) {
+  const Tensor* input = shape_input(test);
   if (!input) {
     const auto& attribute = test.attributes.get<Integers>("new_shape");
     return attribute == Shape{0} ? Shape{} : attribute;

@@ -18,11 +18,9 @@ using namespace int8;
 constexpr Statement kNoScalar = "x is no scalar";
 constexpr Statement kOutputScale =
     "The output has zero point -128, and a scale within 0.1% of 1/256";
-constexpr Statement kBetaMatters = "beta sx is above 2^-26";
-constexpr Statement kSumFits = "The sum of a row is below 2^28, which is 512 equal values";
+constexpr Statement kBetaSign = "beta is not negative";
 
 constexpr QuantParams kOutput{0x1p-8F, -128};
-constexpr std::int64_t kLongestSafeRow = 511;
 
 using Row = std::span<const std::int8_t>;
 
@@ -36,7 +34,6 @@ Row row_at(const Case& valid, std::size_t lane) {
   return lanes_of(*valid.inputs[0]).subspan(lane - lane % row_size(valid), row_size(valid));
 }
 
-// All but the rule that depends on the lanes.
 Breach check(const Case& test) {
   if (Breach found = check_i8_operands(test, 1, kOutput)) return found;
   if (test.inputs[0]->rank() == 0) return breach(test, kNoScalar, "x has rank 0");
@@ -45,49 +42,29 @@ Breach check(const Case& test) {
       std::max(y.scale - kOutput.scale, kOutput.scale - y.scale) > 0.001F * kOutput.scale)
     return breach(test, kOutputScale, "the output has zero point ", y.zero_point, " and scale ",
                   y.scale);
-  if (ratio(test) > 1) return std::nullopt;
-  return breach(test, kBetaMatters, "beta is ", beta_of(test), " and sx is ", input_of(test).scale);
+  if (beta_of(test) >= 0) return std::nullopt;
+  return breach(test, kBetaSign, "beta is ", beta_of(test));
 }
 
-std::int64_t exponential(const Scaling& own, std::int64_t difference) {
-  if (difference < own.cutoff) return 0;
-  return fixed_exponential(
-      high_product(difference << own.multiplier.exponent, own.multiplier.significand));
-}
-
-// False if the row's sum is too large.
-bool fixed_row(const Case& valid, std::size_t first, Tensor& y, Trace* trace) {
+void fixed_row(const Case& valid, std::size_t first, Tensor& y, Trace* trace) {
   const Scaling own = scaling(valid);
   const Row row = row_at(valid, first);
   const std::int8_t greatest = std::ranges::max(row);
-  std::uint64_t sum = 0;
-  for (const std::int8_t x : row)
-    sum += rounding_shift<std::int64_t>(exponential(own, x - greatest), 12);
-  const auto bits = static_cast<std::int64_t>(std::bit_width(sum));
-  if (bits > 28) return false;
-  const std::int64_t reciprocal =
-      fixed_reciprocal(static_cast<std::int64_t>(sum << (32 - bits)) + INT32_MIN);
+  const Normalizer normalizer(sum_of_row(own, row));
   for (std::size_t i = 0; i < row.size(); ++i) {
     const std::int64_t e = exponential(own, row[i] - greatest);
-    const std::int64_t share = high_product(reciprocal, e);
-    y.set_integer(first + i, std::min<std::int64_t>(127, rounding_shift(share, bits + 3) - 128));
-    if (!trace_of(trace, first + i)) continue;
-    trace->note("m, e", text(own.multiplier.significand, ", ", own.multiplier.exponent),
-                "beta * sx * 2^26 as m * 2^(e - 31)");
-    trace->note("cutoff", own.cutoff, "-floor(31 * 2^26 / 2^e)");
-    trace->note("d", row[i] - greatest, "x - the row's greatest");
-    trace->note("E", e, "EXP(H(d * 2^e, m)), or 0 below the cutoff");
-    trace->note("sum", sum, text("of the row's E / 2^12; it has L = ", bits, " bits"));
-    trace->note("V", reciprocal, "REC(sum * 2^(32 - L) - 2^31)");
-    trace->note("share", share, "H(V, E)");
-    trace->note(
-        "y", y.integer(first + i),
-        text("min(127, share / 2^(L + 3) - 128), ties away from zero", tie_mark(share, bits + 3)));
+    if (trace_of(trace, first + i)) {
+      trace->note("m, e", text(own.multiplier.significand, ", ", own.multiplier.exponent),
+                  "beta * sx * 2^26 as m * 2^(e - 31)");
+      trace->note("cutoff", own.cutoff, "-floor(31 * 2^26 / 2^e)");
+      trace->note("d", row[i] - greatest, "x - the row's greatest");
+      trace->note("E", e, "EXP(H(d * 2^e, m)), or 0 below the cutoff");
+    }
+    y.set_integer(first + i, normalizer.lane(e, trace_of(trace, first + i)));
   }
-  return true;
 }
 
-bool float_row(const Case& valid, std::size_t first, Tensor& y, Trace* trace) {
+void float_row(const Case& valid, std::size_t first, Tensor& y, Trace* trace) {
   const Row row = row_at(valid, first);
   const std::int8_t greatest = std::ranges::max(row);
   const auto exponential_of = [&](std::int8_t x) {
@@ -108,7 +85,6 @@ bool float_row(const Case& valid, std::size_t first, Tensor& y, Trace* trace) {
     trace->note("y", y.integer(first + i),
                 "min(127, E * (1 / (sum * so)) - 128), ties away from zero");
   }
-  return true;
 }
 
 Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
@@ -116,20 +92,13 @@ Expectation evaluate(const Case& test, const Profile& profile, Trace* trace) {
   const auto fill_row =
       profile.choices.has_float_softmax || profile.choices.is_optimized ? float_row : fixed_row;
   Tensor y = blank_result(test.inputs[0]->shape(), output_of(test, kOutput));
-  for (std::size_t first = 0; first < y.size(); first += row_size(test)) {
-    if (!fill_row(test, first, y, trace))
-      return breach(test, kSumFits, "the sum of row ", first / row_size(test), " reaches 2^28");
-  }
+  for (std::size_t first = 0; first < y.size(); first += row_size(test))
+    fill_row(test, first, y, trace);
   return expect(ExpectedTensor(std::move(y)));
 }
 
-bool has_answer(const Case& test) {
-  return !check(test) &&
-         (row_size(test) <= kLongestSafeRow ||
-          std::holds_alternative<ExpectedOutputs>(evaluate(test, kDefaultProfile, nullptr)));
-}
-
 Level level(const Case& valid) {
+  if (is_flattened(valid)) return Level::disputed;
   return usual_level(valid, valid.inputs[0]->shape(),
                      output_of(valid, kOutput).scale != kOutput.scale);
 }
@@ -158,8 +127,44 @@ std::string describe_lane(const Case& valid, std::size_t lane) {
 
 Scaling scaling(const Case& valid) {
   const Multiplier<std::int64_t> multiplier =
-      encode_multiplier(std::min<double>(ratio(valid), INT32_MAX));
+      encode_multiplier(std::clamp<double>(ratio(valid), 1, INT32_MAX));
   return {multiplier, -((std::int64_t{31} << 26) >> multiplier.exponent)};
+}
+
+bool is_flattened(const Case& valid) { return ratio(valid) <= 1; }
+
+std::int64_t exponential(const Scaling& own, std::int64_t difference) {
+  if (difference < own.cutoff) return 0;
+  return fixed_exponential(
+      high_product(difference << own.multiplier.exponent, own.multiplier.significand));
+}
+
+std::uint64_t sum_of_row(const Scaling& own, Row row) {
+  const std::int8_t greatest = std::ranges::max(row);
+  std::uint64_t sum = 0;
+  for (const std::int8_t x : row)
+    sum += rounding_shift<std::int64_t>(exponential(own, x - greatest), 12);
+  return sum;
+}
+
+Normalizer::Normalizer(std::uint64_t sum)
+    : sum_(sum),
+      bits_(static_cast<std::int64_t>(std::bit_width(sum))),
+      reciprocal_(
+          fixed_reciprocal(static_cast<std::int64_t>(sum << (64 - bits_) >> 32) + INT32_MIN)) {}
+
+std::int64_t Normalizer::lane(std::int64_t e, Trace* trace) const {
+  const std::int64_t share = high_product(reciprocal_, e);
+  const std::int64_t y = std::min<std::int64_t>(127, rounding_shift(share, bits_ + 3) - 128);
+  if (trace) {
+    trace->note("sum", sum_, text("of the row's E / 2^12; it has L = ", bits_, " bits"));
+    trace->note("V", reciprocal_, "REC(sum * 2^(32 - L) - 2^31)");
+    trace->note("share", share, "H(V, E)");
+    trace->note(
+        "y", y,
+        text("min(127, share / 2^(L + 3) - 128), ties away from zero", tie_mark(share, bits_ + 3)));
+  }
+  return y;
 }
 
 const OpDescriptor& descriptor() {
@@ -169,14 +174,14 @@ const OpDescriptor& descriptor() {
       .summary = "softmax over the last axis, in fixed point: i8",
       .input_roles = {"x"},
       .attributes = {{"beta", AttributeKind::real, 1.0F}},
-      .rules = list_rules(kName, {kOperands, kNoScalar, kOutputScale, kBetaMatters},
-                          {kTypes, kScales, kSumFits}),
+      .rules = list_rules(kName, {kOperands, kNoScalar, kOutputScale, kRetired, kBetaSign},
+                          {kTypes, kScales, kRetired}),
       .features = {kRank<shape_of_first_input>,
                    kElements<shape_of_first_input>,
                    {"row_size", "the last extent", row_size}},
       .profile_mixes = {"float-softmax"},
       .evaluate = evaluate,
-      .has_answer = has_answer,
+      .has_answer = [](const Case& test) { return !check(test); },
       .level = level,
       .prepare = prepare,
       .describe_lane = describe_lane};

@@ -25,7 +25,7 @@ bool overflows_int32_index(const Slice& slice, const Shape& extents) {  // V1, V
   });
 }
 
-bool trips_xnnpack_delegate(const Slice& slice, const Tensor& x) {  // X1 to X3
+bool trips_xnnpack_delegate(const Slice& slice, const Tensor& x) {  // X1, X3
   const bool delegated_type =
       x.type() == kF32 || (x.quantization && (x.type() == kI8 || x.type() == kUI8));
   const bool plain = std::ranges::all_of(
@@ -34,8 +34,7 @@ bool trips_xnnpack_delegate(const Slice& slice, const Tensor& x) {  // X1 to X3
       any_indexed_axis(slice, [&](const Entry& entry, const Walk&, std::size_t axis) {
         return !entry.begin_masked && entry.begin < -x.shape()[axis];
       });
-  return delegated_type && plain &&
-         (begins_before_axis || element_count(slice.shape) == 0 || x.rank() == 0);
+  return delegated_type && plain && (begins_before_axis || x.rank() == 0);
 }
 
 }  // namespace
@@ -63,8 +62,8 @@ bool has_mask_bit_on_implied_entry(const Slice& slice, const Case& test) {  // D
 Level level(const Case& valid) {
   const Slice slice = slice_of(valid);
   const Tensor& x = *valid.inputs[0];
-  if (shrinks_under_begin_mask(slice) || has_empty_ellipsis(slice) ||
-      has_mask_bit_on_implied_entry(slice, valid)) {
+  if (element_count(slice.shape) == 0 || shrinks_under_begin_mask(slice) ||
+      has_empty_ellipsis(slice) || has_mask_bit_on_implied_entry(slice, valid)) {
     return Level::disputed;
   }
   if (is_beyond_micro_runtimes(slice, valid) || overflows_int32_index(slice, x.shape()) ||

@@ -26,7 +26,13 @@ std::pair<std::int64_t, std::int64_t> ratio_exponents(const Case& valid) {
   return std::minmax({ratio_exponent(a, y), ratio_exponent(b, y)});
 }
 
+bool amplifies(const Case& valid) { return std::holds_alternative<Amplifying>(make_plan(valid)); }
+
 Level level(const Case& valid) {
+  const std::optional<Shifts> shifts = shifts_of(valid);
+  if (element_count(result_shape(valid)) == 0 || amplifies(valid) ||
+      (shifts && !shifts->suit_the_path()))
+    return Level::disputed;
   const bool everywhere =
       result_shape(valid).size() <= 6 && !activation_is_ignored(valid.attributes);
   return everywhere ? Level::core : Level::extended;
@@ -38,6 +44,8 @@ std::vector<Feature> features() {
                        [](const Case& test) -> std::int64_t {
                          return std::holds_alternative<PowerOfTwo>(make_plan(test)) ? 1 : 0;
                        }},
+                      {"amplifies", "1 if the output ratio T / D is above 1",
+                       [](const Case& test) { return int8::one_if(amplifies(test)); }},
                       {"least_ratio", "floor(log2) of the smaller input scale over the output's",
                        [](const Case& test) { return ratio_exponents(test).first; }},
                       {"greatest_ratio", "the same for the larger",
@@ -90,7 +98,9 @@ KernelParameters kernel_parameters(const Plan& plan) {
 
 std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
   const Plan plan = make_plan(valid, profile.choices);
-  if (!is_path(plan) || std::holds_alternative<OneShift>(plan)) return std::nullopt;
+  if (!is_path(plan) || std::holds_alternative<OneShift>(plan) ||
+      std::holds_alternative<Amplifying>(plan))
+    return std::nullopt;
   const KernelParameters p = kernel_parameters(plan);
   return Prepared{{"activation_min", {p.activation_min}},
                   {"activation_max", {p.activation_max}},
@@ -116,8 +126,8 @@ const OpDescriptor& descriptor() {
       .input_roles = {"a", "b"},
       .attributes = {activation_attribute(), {"pot_scale_int16", AttributeKind::boolean, true}},
       .rules = {kTwoInputs, kSameType, kKnownType, kShapesBroadcast, kZeroPointInType,
-                kSymmetricInt16, kOneShiftIsZero, kBoundInRange, kPositiveScales, kFiniteScales,
-                kRatioNotOne, kRatioBelowOne, kShiftFits, kBoundFits, kOutputType},
+                kSymmetricInt16, kBoundInRange, kPositiveScales, kFiniteScales, kRatioNotOne,
+                kOutputScale, kBoundFits, kOutputType},
       .features = features(),
       .profile_mixes = profile_mixes(),
       .evaluate = evaluate,

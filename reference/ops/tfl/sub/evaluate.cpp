@@ -72,6 +72,15 @@ void note_steps(Trace& trace, const Block& path, const Block::Steps& steps) {
   note_clamp(trace, path.general, steps);
 }
 
+void note_steps(Trace& trace, const Amplifying& path, const Amplifying::Steps& steps) {
+  trace.note("u", steps.u.result, "MUL((a - z1) * 2^L; r1)");
+  trace.note("v", steps.v.result, "MUL((b - z2) * 2^L; r2)");
+  trace.note("difference", steps.difference, "u - v");
+  trace.note("w", steps.w.result,
+             text("difference, kept within 2^15, * ", path.gain, " * Mo / 2^31, ties up"));
+  note_clamp(trace, path.general, steps);
+}
+
 void note_steps(Trace& trace, const OneShift& path, const OneShift::Steps& steps) {
   trace.note(
       "sum", steps.sum,

@@ -111,6 +111,27 @@ struct BlockPath {
   }
 };
 
+// The general path with an output ratio above 1, whose power of two is a shift to the left.
+template <Word W>
+struct AmplifyingPath {
+  // A difference or a ratio of this size saturates every type, and so stands for any greater one.
+  static constexpr int kSaturating = 1 << 15;
+
+  GeneralPath<W> general;  // with the output's exponent at 0
+  W gain;
+
+  using Steps = GeneralPath<W>::Steps;
+
+  constexpr Steps steps(W a, W b) const {
+    Steps all = general.steps(a, b);
+    all.w = rescale(clamp(all.difference, W(-kSaturating), W(kSaturating)) * gain,
+                    general.y_multiplier);
+    all.unclamped = all.w.result + general.y_zero_point;
+    all.y = clamp(all.unclamped, general.low, general.high);
+    return all;
+  }
+};
+
 // i8 and ui8 as XNNPACK computes them.
 template <Word W>
 struct OneShiftPath {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 
+#include <utility>
 #include "reference/families/activation.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/rules.h"
@@ -47,23 +48,12 @@ std::optional<Reject> check_zero_points(ElementType type, const Scales& scales) 
   return std::nullopt;
 }
 
-// Nothing if the case takes the general path.
-std::optional<Plan> plan_power_of_two(const Scales& scales, IntegerRange range, Trace* trace) {
-  const auto k1 = scale_exponent(scales.a.scale);
-  const auto k2 = scale_exponent(scales.b.scale);
-  const auto ko = scale_exponent(scales.y.scale);
-  if (!k1 || !k2 || !ko) return std::nullopt;
-  const int n1 = *ko - *k1;
-  const int n2 = *ko - *k2;
-  const std::string powers = text("2^", *k1, ", 2^", *k2, " -> 2^", *ko);
-  if (std::min(n1, n2) != 0) {
-    return reject(kOneShiftIsZero, "with pot_scale_int16 and scales ", powers,
-                  ", the larger input scale must equal the output's");
-  }
-  if (std::max(n1, n2) > 15) {
-    return unspecified(kShiftFits, "scales ", powers, " need a shift of ", std::max(n1, n2));
-  }
+PowerOfTwo plan_power_of_two(const Scales& scales, Shifts shifts, IntegerRange range,
+                             Trace* trace) {
+  const auto [n1, n2] = shifts;
   if (trace) {
+    const int ko = *scale_exponent(scales.y.scale);
+    const std::string powers = text("2^", ko - n1, ", 2^", ko - n2, " -> 2^", ko);
     trace->note("path", "power of two", "the scales count as " + powers);
     trace->note("n1", n1, "ko - k1");
     trace->note("n2", n2, "ko - k2");
@@ -80,8 +70,9 @@ struct Ratio {
 
 Multiplier<std::int64_t> encode(const Ratio& ratio, const Profile::Choices& choices, Trace* trace) {
   const bool in_f32 = choices.divides_scales_in_f32;
-  const double quotient = in_f32 ? double{ratio.dividend / ratio.divisor}
-                                 : double{ratio.dividend} / double{ratio.divisor};
+  const double quotient = std::min<double>(in_f32 ? double{ratio.dividend / ratio.divisor}
+                                                  : double{ratio.dividend} / double{ratio.divisor},
+                                           Amplifying::kSaturating);
   const Multiplier<std::int64_t> multiplier = encode_multiplier(quotient);
   if (trace) {
     trace->note(text("r", ratio.suffix), quotient,
@@ -111,24 +102,27 @@ Plan plan_general(ElementType type, const Scales& scales, IntegerRange range,
   }
   if (t == d) return reject(kRatioNotOne, "scales ", s1, ", ", s2, " -> ", so, " give T = D");
   if (so == 0) {
-    return unspecified(kRatioBelowOne, "the output's scale is 0, or missing from \"outputs\"");
+    return unspecified(kOutputScale, "the output's scale is 0, or missing from \"outputs\"");
   }
-  if (t > d) return unspecified(kRatioBelowOne, "T = ", t, " is above D = ", d);
+
   if (trace) {
     trace->note("path", "general", text("left shift L = ", left_shift));
     trace->note("T", t, "2 * max(s1, s2), in f32");
     trace->note("D", d, "2^L * so, in f32");
   }
-  return General{.left_shift = left_shift,
-                 .a_zero_point = scales.a.zero_point,
-                 .b_zero_point = scales.b.zero_point,
-                 .y_zero_point = scales.y.zero_point,
-                 .a_multiplier = encode({"1", s1, t, "s1 / T"}, choices, trace),
-                 .b_multiplier = encode({"2", s2, t, "s2 / T"}, choices, trace),
-                 .y_multiplier = encode({"o", t, d, "T / D"}, choices, trace),
-                 .low = range.low,
-                 .high = range.high,
-                 .rounds_once = choices.rounds_once};
+  General path{.left_shift = left_shift,
+               .a_zero_point = scales.a.zero_point,
+               .b_zero_point = scales.b.zero_point,
+               .y_zero_point = scales.y.zero_point,
+               .a_multiplier = encode({"1", s1, t, "s1 / T"}, choices, trace),
+               .b_multiplier = encode({"2", s2, t, "s2 / T"}, choices, trace),
+               .y_multiplier = encode({"o", t, d, "T / D"}, choices, trace),
+               .low = range.low,
+               .high = range.high,
+               .rounds_once = choices.rounds_once};
+  if (t < d) return path;
+  const std::int64_t gain = std::int64_t{1} << std::exchange(path.y_multiplier.exponent, 0);
+  return Amplifying{path, gain};
 }
 
 Plan plan_quantized(const Case& test, ElementType type, const Profile::Choices& choices,
@@ -141,15 +135,13 @@ Plan plan_quantized(const Case& test, ElementType type, const Profile::Choices& 
   }
   const QuantizedRange bounds = quantized_range(activation_of(test.attributes), type, scales.y);
 
-  std::optional<Plan> plan;
-  if (type == kI16 && test.attributes.get<bool>("pot_scale_int16") &&
-      !choices.lacks_power_of_two_path) {
-    plan = plan_power_of_two(scales, bounds.range, trace);
-  }
-  if (!plan) plan = plan_general(type, scales, bounds.range, choices, trace);
-  if (std::holds_alternative<Reject>(*plan) || bounds.status == QuantizedRange::Status::fits) {
-    return *plan;
-  }
+  const std::optional<Shifts> shifts =
+      choices.lacks_power_of_two_path ? std::nullopt : shifts_of(test);
+  Plan plan = shifts && shifts->suit_the_path()
+                  ? plan_power_of_two(scales, *shifts, bounds.range, trace)
+                  : plan_general(type, scales, bounds.range, choices, trace);
+  if (std::holds_alternative<Reject>(plan) || bounds.status == QuantizedRange::Status::fits)
+    return plan;
   const std::string why = text("at output scale ", scales.y.scale, ", a bound of ",
                                test.attributes.get<std::string>("activation"), " leaves int32");
   if (bounds.status == QuantizedRange::Status::refused) return reject(kBoundInRange, why);
@@ -185,6 +177,17 @@ bool is_quantized(ElementType type) { return type == kI8 || type == kUI8 || type
 Scales scales_of(const Case& test) {
   return {per_tensor(test.inputs[0]->quantization), per_tensor(test.inputs[1]->quantization),
           test.outputs.empty() ? QuantParams{} : per_tensor(test.outputs[0].quantization)};
+}
+
+std::optional<Shifts> shifts_of(const Case& test) {
+  if (test.inputs[0]->type() != kI16 || !test.attributes.get<bool>("pot_scale_int16"))
+    return std::nullopt;
+  const Scales scales = scales_of(test);
+  const auto k1 = scale_exponent(scales.a.scale);
+  const auto k2 = scale_exponent(scales.b.scale);
+  const auto ko = scale_exponent(scales.y.scale);
+  if (!k1 || !k2 || !ko) return std::nullopt;
+  return Shifts{*ko - *k1, *ko - *k2};
 }
 
 Plan make_plan(const Case& test, const Profile::Choices& choices, Trace* trace) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <variant>
 
+#include <algorithm>
 #include "reference/core/op.h"
 #include "reference/families/quantized.h"
 #include "reference/ops/tfl/sub/lanes.h"
@@ -13,10 +14,12 @@ namespace assay::tfl::sub {
 using Float = FloatPath<std::uint32_t>;
 using Integer = IntegerPath<__int128>;
 using General = GeneralPath<std::int64_t>;
+using Amplifying = AmplifyingPath<std::int64_t>;
 using PowerOfTwo = PowerOfTwoPath<std::int64_t>;
 using OneShift = OneShiftPath<std::int64_t>;
 
-using Plan = std::variant<Float, Integer, General, PowerOfTwo, OneShift, Reject, Unspecified>;
+using Plan =
+    std::variant<Float, Integer, General, Amplifying, PowerOfTwo, OneShift, Reject, Unspecified>;
 
 // A case that breaks a constraint is a Reject, whatever else is undefined about it. `trace` gets
 // the derivation of the parameters.
@@ -33,6 +36,16 @@ struct Scales {
   QuantParams y;
 };
 Scales scales_of(const Case& test);
+
+// ko - k1 and ko - k2, if the case asks for the power-of-two path and has the scales for it.
+struct Shifts {
+  // Else the general path is taken, as TFLite Micro always does.
+  bool suit_the_path() const { return std::min(a, b) == 0 && std::max(a, b) <= 15; }
+
+  int a;
+  int b;
+};
+std::optional<Shifts> shifts_of(const Case& test);
 
 // With no activation; nothing if the scales are outside its domain.
 std::optional<General> general_path(ElementType type, const Scales& scales);

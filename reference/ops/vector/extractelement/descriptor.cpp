@@ -19,6 +19,9 @@ constexpr Rule kPositionType{"vector.extractelement.C5",
                              "The position is one signless integer or index"};
 constexpr Rule kResultType{"vector.extractelement.C6", "The result has the type of the lanes"};
 
+constexpr Rule kInRange{"vector.extractelement.U1",
+                        "The position is below the length, or is -1 as an index"};
+
 const Tensor* position_operand(const Case& test) {
   return test.inputs.size() > 1 && test.inputs[1] ? &*test.inputs[1] : nullptr;
 }
@@ -60,9 +63,18 @@ std::string position_text(const Case& valid) {
       .describe(position_of(valid));
 }
 
+// MLIR makes poison of -1 alone, and leaves any other position out of range undefined.
+bool is_defined(const Case& verified) {
+  const Bits p = position_of(verified);
+  return p < verified.inputs[0]->size() || static_cast<std::uint64_t>(p) == UINT64_MAX;
+}
+
 Expectation evaluate(const Case& test, const Profile& /*profile*/, Trace* trace) {
   if (auto rejection = verify(test)) return std::move(*rejection);
   const Tensor& source = *test.inputs[0];
+  if (!is_defined(test))
+    return unspecified(kInRange, "the position is ", position_text(test), ", and the vector is ",
+                       source.describe_type());
   const Bits p = position_of(test);
   const bool poison = p >= source.size();
   Tensor y(source.type(), {});
@@ -112,7 +124,7 @@ std::vector<Feature> features() {
          return static_cast<std::int64_t>(position_of(test) >>
                                           std::max<std::int64_t>(position_bits(test) - 1, 0));
        }},
-      {"poison", "1 if the position is out of range",
+      {"poison", "1 if the position is -1 as an index",
        [](const Case& test) -> std::int64_t {
          return position_of(test) >= test.inputs[0]->size() ? 1 : 0;
        }},
@@ -127,10 +139,11 @@ const OpDescriptor& descriptor() {
       .summary = "one lane of a 0-D or 1-D vector of any type, at an unsigned position",
       .input_roles = {"vector", "position"},
       .attributes = {},
-      .rules = {kOperands, kRank, kLength, kPositionIfRankOne, kPositionType, kResultType},
+      .rules = {kOperands, kRank, kLength, kPositionIfRankOne, kPositionType, kResultType,
+                kInRange},
       .features = features(),
       .evaluate = evaluate,
-      .has_answer = [](const Case& test) { return !verify(test); },
+      .has_answer = [](const Case& test) { return !verify(test) && is_defined(test); },
       .level = level,
       .prepare = no_parameters,
       .describe_lane = describe_lane};

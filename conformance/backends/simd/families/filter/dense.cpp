@@ -1,6 +1,7 @@
 #include "conformance/backends/simd/families/filter/dense.h"
 
 #include "conformance/backends/simd/families/filter/packing.h"
+#include "conformance/backends/simd/families/filter/wide.h"
 
 namespace assay::simd {
 namespace {
@@ -54,7 +55,7 @@ Panels dense_panels(const Filter& filter, std::ptrdiff_t groups, std::ptrdiff_t 
     for (const std::ptrdiff_t run : runs.in_weights) {
       const std::int8_t* weights = filter.weights + channel * channel_size + run;
       for (std::ptrdiff_t i = 0; i < runs.size; i += 2)
-        lane[index++ * lanes] = pair_of(weights, 1, i, runs.size);
+        lane[index++ * lanes] = pair_of(weights, 1, i, runs.size, filter.w_zero);
     }
   }
   return panels;
@@ -65,21 +66,22 @@ Panels dense_panels(const Filter& filter, std::ptrdiff_t groups, std::ptrdiff_t 
 adapter::Kernel dense_kernel(const adapter::Window& window, std::ptrdiff_t groups,
                              const Filter& filter) {
   const std::ptrdiff_t inputs = window.channels / groups;
+  const std::ptrdiff_t taps = window.rows.taps * window.columns.taps;
+  const WeightSteps steps{.channel = taps * inputs, .tap = inputs, .inputs = inputs};
+  if (!suits_vectors(window, filter, steps)) return wide_kernel(window, filter, steps);
   Image image = image_for(window, filter);
   const std::ptrdiff_t pitch = image.pitch;
   const Runs runs = runs_of(window, inputs, pitch);
-  return kernel_for<DensePlan>(
-      {.image = std::move(image),
-       .panels =
-           dense_panels(filter, groups, window.rows.taps * window.columns.taps * inputs, runs),
-       .range = filter.range,
-       .groups = groups,
-       .group_inputs = inputs,
-       .group_outputs = std::ssize(filter.multipliers) / groups,
-       .windows = windows_of(window, pitch),
-       .runs = runs.in_image,
-       .run_pairs = divide_up(runs.size, 2)},
-      run_dense);
+  return kernel_for<DensePlan>({.image = std::move(image),
+                                .panels = dense_panels(filter, groups, steps.channel, runs),
+                                .range = filter.range,
+                                .groups = groups,
+                                .group_inputs = inputs,
+                                .group_outputs = std::ssize(filter.multipliers) / groups,
+                                .windows = windows_of(window, pitch),
+                                .runs = runs.in_image,
+                                .run_pairs = divide_up(runs.size, 2)},
+                               run_dense);
 }
 
 }  // namespace assay::simd

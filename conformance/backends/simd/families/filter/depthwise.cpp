@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "conformance/backends/simd/families/filter/packing.h"
+#include "conformance/backends/simd/families/filter/wide.h"
 
 namespace assay::simd {
 namespace {
@@ -65,6 +66,8 @@ adapter::Kernel depthwise_kernel(const adapter::Window& window, std::ptrdiff_t m
                                  const Filter& filter) {
   const LiveAxis rows(window.rows);
   const std::ptrdiff_t outputs = window.channels * multiplier;
+  const WeightSteps steps{.channel = 1, .tap = outputs, .inputs = 1};
+  if (!suits_vectors(window, filter, steps)) return wide_kernel(window, filter, steps);
   const Layout layout = layout_of(window, outputs);
   std::vector<std::ptrdiff_t> taps;
   for (std::ptrdiff_t i = 0; i < rows.taps; ++i) {

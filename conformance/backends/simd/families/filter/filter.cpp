@@ -13,10 +13,8 @@ Filter filter_of(assay_call* call, std::int32_t axis) {
   adapter::require(w.scale_count == 1 || w.scale_count == channels,
                    "w must have one scale, or one for each output channel");
   std::vector<Multiplier> multipliers;
-  for (std::size_t i = 0; i < w.scale_count; ++i) {
-    adapter::require(w.zero_points[i] == 0, "the zero points of w must be 0");
-    multipliers.push_back(multiplier_of(double{x.scale} * w.scales[i] / y.scale));
-  }
+  for (std::size_t i = 0; i < w.scale_count; ++i)
+    multipliers.push_back(i8_multiplier_of(double{x.scale} * w.scales[i] / y.scale));
   multipliers.resize(channels, multipliers.front());
   return {static_cast<const std::int8_t*>(w.data), adapter::bias_of(call, channels),
           std::move(multipliers), x.zero, i8_range(y, activation_bounds(call))};

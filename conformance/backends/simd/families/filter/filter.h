@@ -15,6 +15,7 @@ struct Filter {
   std::vector<Multiplier> multipliers;  // one for each output channel
   std::int32_t x_zero;
   OutputRange range;
+  std::int32_t w_zero = 0;  // FULLY_CONNECTED alone has one
 };
 
 // The output channels lie along that axis of the weights, whose rank has been checked.

@@ -30,9 +30,9 @@ void set_channel(std::int32_t* lane, std::ptrdiff_t lanes, const Filter& filter,
 
 // Of weights number `first` and the next, of `count` that lie `step` apart. An odd one gets a 0.
 inline std::int32_t pair_of(const std::int8_t* weights, std::ptrdiff_t step, std::ptrdiff_t first,
-                            std::ptrdiff_t count) {
-  const std::int32_t high = first + 1 < count ? weights[(first + 1) * step] << 16 : 0;
-  return (weights[first * step] & 0xffff) | high;
+                            std::ptrdiff_t count, std::int32_t zero = 0) {
+  const std::int32_t high = first + 1 < count ? (weights[(first + 1) * step] - zero) << 16 : 0;
+  return ((weights[first * step] - zero) & 0xffff) | high;
 }
 
 inline std::ptrdiff_t divide_up(std::ptrdiff_t a, std::ptrdiff_t b) { return (a + b - 1) / b; }

@@ -13,8 +13,9 @@ float real(int steps) { return static_cast<float>(steps); }
 
 Fault::Run computing(float (*rule)(int x, int zero_point, float scale)) {
   return [=](const Case& valid, Trace* trace) {
-    const QuantParams own = input_of(valid);
     return with_lanes(valid, trace, [&](std::size_t lane) {
+      const QuantParams own =
+          at_lane(*valid.inputs[0]->quantization, valid.inputs[0]->shape(), lane);
       return std::bit_cast<std::uint32_t>(
           rule(lanes_of(*valid.inputs[0])[lane], own.zero_point, own.scale));
     });

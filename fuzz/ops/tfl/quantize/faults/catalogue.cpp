@@ -3,6 +3,7 @@
 #include "fuzz/int8/faults/kinds.h"
 #include "fuzz/ops/tfl/quantize/rescalings.h"
 #include "reference/families/int8/output_stage.h"
+#include "reference/ops/tfl/quantize/descriptor.h"
 
 namespace assay::tfl::quantize {
 
@@ -13,7 +14,8 @@ namespace {
 Fault::Run from_float(std::int64_t (*steps)(float x, float so)) {
   return [=](const Case& valid, Trace* trace) -> std::optional<Conduct> {
     const Tensor& x = *valid.inputs[0];
-    if (x.type() != kF32) return std::nullopt;
+    if (x.type() != kF32 || is_per_axis(valid.outputs[0].quantization) || overflows(valid))
+      return std::nullopt;
     const OutputStage stage(output_of(valid));
     return with_lanes(valid, trace, [&](std::size_t lane) {
       return stage.finish(steps(single_of(x.bits(lane)), output_of(valid).scale), nullptr);

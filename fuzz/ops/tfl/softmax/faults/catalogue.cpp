@@ -24,7 +24,7 @@ enum class Slip {
   wraps
 };
 
-std::int64_t exponential(Slip slip, const Scaling& own, std::int64_t difference) {
+std::int64_t exponential_with(Slip slip, const Scaling& own, std::int64_t difference) {
   if (slip == Slip::short_difference) difference = std::max<std::int64_t>(difference, INT8_MIN);
   if (difference < own.cutoff && slip != Slip::no_cutoff) return 0;
   const auto shifted = static_cast<std::int32_t>(difference << own.multiplier.exponent);
@@ -46,14 +46,15 @@ void add_row(Slip slip, const Scaling& own, std::span<const std::int8_t> row, In
   std::uint64_t sum = 0;
   for (const std::int8_t x : row)
     sum +=
-        (exponential(slip, own, x - greatest) + (slip == Slip::truncated_sum ? 0 : 1 << 11)) >> 12;
+        (exponential_with(slip, own, x - greatest) + (slip == Slip::truncated_sum ? 0 : 1 << 11)) >>
+        12;
   sum = std::clamp<std::uint64_t>(sum, 1, INT32_MAX);
   const auto bits = static_cast<std::int64_t>(std::bit_width(sum));
   const std::int64_t fraction = static_cast<std::int64_t>(sum << (32 - bits)) + INT32_MIN;
   const std::int64_t reciprocal =
       slip == Slip::two_newton_steps ? rough_reciprocal(fraction) : fixed_reciprocal(fraction);
   for (const std::int8_t x : row) {
-    const std::int64_t share = high_product(reciprocal, exponential(slip, own, x - greatest));
+    const std::int64_t share = high_product(reciprocal, exponential_with(slip, own, x - greatest));
     const std::int64_t y =
         (slip == Slip::truncated_result ? share >> (bits + 3) : rounding_shift(share, bits + 3)) -
         128;

@@ -140,6 +140,11 @@ LaneRule right_rule(const Job& job) {
   if (const auto* path = std::get_if<Integer>(&job.plan))
     return integer_rule(*path, job.type(), {});
   if (const auto* path = std::get_if<PowerOfTwo>(&job.plan)) return power_of_two_rule(*path);
+  if (const auto* path = std::get_if<Amplifying>(&job.plan)) {
+    return clamped_rule(
+        path->general.low, path->general.high, job.type(),
+        [own = *path](std::int64_t a, std::int64_t b) { return own.steps(a, b).unclamped; });
+  }
   return general_rule(std::get<General>(job.plan), job.type());
 }
 

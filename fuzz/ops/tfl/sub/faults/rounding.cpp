@@ -95,7 +95,7 @@ LaneRule through_reals(const Job& job) {
 }
 
 LaneRule with_one_shift(const Job& job) {
-  if (!is_8_bit(job)) return {};
+  if (!is_8_bit(job) || !std::holds_alternative<General>(job.plan)) return {};
   const auto& path = std::get<General>(job.plan);
   const Scales scales = scales_of(job.test);
   const float p = scales.a.scale / scales.y.scale;

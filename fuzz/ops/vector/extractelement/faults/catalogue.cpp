@@ -149,7 +149,7 @@ Faults faults() {
       {"extract-skips-zero-d", "nothing is written for a 0-D vector", skipping_zero_d},
       {"extract-crashes-at-minus-one", "a crash when the position is -1 in 64 bits (A5)",
        suffering(Mishap::crashes, is_minus_one)},
-      {"extract-rejects-out-of-range", "a position out of range is an error, not poison",
+      {"extract-rejects-out-of-range", "the position -1 is an error, not poison",
        suffering(Mishap::rejects, [](const Request& request) { return !request.is_in_range(); })},
   };
 }

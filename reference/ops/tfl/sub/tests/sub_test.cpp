@@ -63,7 +63,15 @@ TEST(Sub, TellsErrorsFromGarbageAtTheEdgesOfTheDomain) {
   EXPECT_EQ(rule(at(kI8, 1, 1, 0x1p-19F)), "tfl.sub.C11");
   EXPECT_EQ(rule(at(kI8, 0x1p-31F, 0x1p-31F, 0x1p-31F, "RELU_N1_TO_1")), "tfl.sub.U3");
   EXPECT_EQ(rule(at(kI16, 0x1p-15F, 1, 1, "NONE", true)), "");
-  EXPECT_EQ(rule(at(kI16, 0x1p-16F, 1, 1, "NONE", true)), "tfl.sub.U2");
+}
+
+TEST(Sub, GivesWhatTheFormulaMeansWhereLitertShiftsWrongly) {
+  EXPECT_EQ(y(at(kI8, 1, 1, 7.84314e-9F), 100, 100), 0);
+  EXPECT_EQ(y(at(kI8, 1, 1, 7.84314e-9F), 100, 99), 127);
+  EXPECT_EQ(y(at(kI16, 1, 1, 1e-30F), -32768, 32767), -32768);
+  EXPECT_EQ(y(at(kI8, 1, 1 - 0x1p-19F, 0x1p-21F), 3, 3), 12);
+  EXPECT_EQ(y(at(kI16, 0x1p-16F, 1, 1, "NONE", true), 5, 7), -7);
+  EXPECT_EQ(y(at(kI16, 1, 1, 2, "NONE", true), 9, 3), 3);
 }
 
 TEST(Sub, CountsRunsAsTflitesKernelDoes) {
@@ -123,7 +131,7 @@ RC_GTEST_PROP(Sub, SwappingFloatsOrIntegersNegates, ()) {
 
 RC_GTEST_PROP(Sub, AnActivationOnlyClamps, ()) {
   const Case test = *valid_case(descriptor());
-  RC_PRE(test.inputs[0]->type() != kF32);
+  RC_PRE(test.inputs[0]->type() != kF32 && descriptor().prepare(test, kDefaultProfile));
   const Prepared prepared = *descriptor().prepare(test, kDefaultProfile);
   Integers clamped = integers_of(result_of(without_activation(test)));
   for (std::int64_t& value : clamped)

@@ -3,10 +3,32 @@
 #include <assay/tfl_fully_connected.h>
 
 #include "families/convolution.h"
+#include "families/rescale.h"
+
+/* Such weights are rare, so every variant takes this loop. */
+static void multiply_with_zero_point(const assay_fully_connected_params* p, const int8_t* x,
+                                     const int8_t* weights, int32_t zero_point, int8_t* y) {
+  for (int32_t row = 0; row < p->rows; ++row, x += p->depth) {
+    const int8_t* w = weights;
+    for (int32_t c = 0; c < p->output_dims.c; ++c) {
+      uint32_t sum = p->bias ? (uint32_t)p->bias[c] : 0;
+      for (int32_t i = 0; i < p->depth; ++i)
+        sum += (uint32_t)((x[i] + p->input_offset) * (*w++ - zero_point));
+      const int32_t scaled = bare_rescale((int32_t)sum, p->multipliers[c], p->shifts[c]);
+      *y++ = (int8_t)bare_clamp(scaled + p->output_offset, p->activation_min, p->activation_max);
+    }
+  }
+}
 
 /* It is a 1x1 convolution of an image with a pixel for each row. */
 assay_status bare_run_fully_connected(assay_call* call) {
   const assay_fully_connected_params p = assay_fully_connected_prepared(call);
+  const assay_tensor* w = &call->inputs[1];
+  if (p.multipliers && !p.per_channel && w->zero_point != 0) {
+    multiply_with_zero_point(&p, call->inputs[0].data, w->data, w->zero_point,
+                             call->outputs[0].data);
+    return ASSAY_OK;
+  }
   const int32_t channels = p.output_dims.c;
   const assay_conv_2d_params params = {.input_offset = p.input_offset,
                                        .output_offset = p.output_offset,

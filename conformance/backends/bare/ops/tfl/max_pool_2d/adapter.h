@@ -6,6 +6,6 @@
 assay_status bare_run_max_pool_2d(assay_call* call);
 
 #define BARE_TFL_MAX_POOL_2D_ENTRIES \
-  {BARE_ENTRY("tfl.max_pool_2d", bare_run_max_pool_2d), .types = "i8"},
+  {BARE_ENTRY("tfl.max_pool_2d", bare_run_max_pool_2d), .types = "i8", .limits = "wide_window<=1"},
 
 #endif

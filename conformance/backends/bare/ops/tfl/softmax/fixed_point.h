@@ -11,7 +11,8 @@ enum {
   BARE_EIGHTH = 1 << 28,
   BARE_THIRD = 715827883,
   BARE_EXP_OF_MINUS_EIGHTH = 1895147668,
-  BARE_SUM_BITS = 12 /* that a row's sum has above its point */
+  BARE_SUM_BITS = 12,     /* that a row's sum has above its point */
+  BARE_LONG_SUM = 1 << 28 /* from which no lane has half a step */
 };
 
 /* For 1, 2, 4 ... 64 quarters. */
@@ -27,6 +28,7 @@ typedef struct bare_reciprocal {
 /* Newton's method on the sum brought into [1/2, 1), with 29 bits of fraction. Only the last
  * doubling can saturate. */
 BARE_INLINE bare_reciprocal bare_reciprocal_of(int32_t sum) {
+  if (sum >= BARE_LONG_SUM) return (bare_reciprocal){0, -1};
   const int zeros = __builtin_clz((uint32_t)sum);
   const int32_t half = bare_shift_left(sum, zeros - 1);
   int32_t y = 1515870810 + bare_high_product(half, -1010580540);

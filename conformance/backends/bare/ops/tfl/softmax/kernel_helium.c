@@ -40,7 +40,7 @@ void bare_softmax_row(const assay_softmax_params* params, const int8_t* x, int8_
     greatest = vmaxvq_p_s8(greatest, vldrbq_z_s8(x + i, lanes), lanes);
   }
   int32_t sum = 0;
-  for (int32_t i = 0; i < count; i += 4) {
+  for (int32_t i = 0; i < count && sum < BARE_LONG_SUM; i += 4) {
     const int32x4_t weights = weights_of(params, x + i, greatest, vctp32q(count - i));
     sum = vaddvaq_s32(sum, vrshrq_n_s32(weights, BARE_SUM_BITS));
   }

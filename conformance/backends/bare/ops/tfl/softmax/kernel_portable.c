@@ -30,7 +30,7 @@ void bare_softmax_row(const assay_softmax_params* params, const int8_t* x, int8_
     if (x[i] > greatest) greatest = x[i];
   }
   int32_t sum = 0;
-  for (int32_t i = 0; i < count; ++i)
+  for (int32_t i = 0; i < count && sum < BARE_LONG_SUM; ++i)
     sum += bare_shift_right(weight_of(params, x[i] - greatest), BARE_SUM_BITS);
   const bare_reciprocal scale = bare_reciprocal_of(sum);
   for (int32_t i = 0; i < count; ++i) {

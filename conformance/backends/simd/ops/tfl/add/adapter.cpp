@@ -14,6 +14,7 @@ adapter::Kernel prepare_add(assay_call* call) {
   Derived derived = derive_parameters(
       {i8_affine(a), i8_affine(b), i8_affine(y), INT8_MIN, INT8_MAX, activation_bounds(call)});
   adapter::require(!derived.problem, derived.problem);
+  adapter::require(!derived.amplifier, "the output ratio is above 1");
   derived.params.adds = true;
   if (!adapter::shape_result(call, adapter::broadcast_shape(a, b))) return nullptr;
   return [=, loops = broadcast_loops(a, b, y)](const adapter::Buffers& at) {

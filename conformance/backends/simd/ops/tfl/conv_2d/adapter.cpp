@@ -10,6 +10,7 @@ adapter::Kernel prepare_conv_2d(assay_call* call) {
   const adapter::Window window = adapter::convolution_window(call);
   const std::ptrdiff_t groups = adapter::convolution_groups(window, w);
   const Filter filter = filter_of(call, 0);
+  adapter::require_symmetric(w);
   if (!adapter::shape_result(call, window.result_shape(w.shape[0]))) return nullptr;
   return dense_kernel(window, groups, filter);
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include <utility>
 #include "conformance/backends/adapter/shapes.h"
 #include "conformance/backends/simd/families/filter/dense.h"
 
@@ -16,7 +17,7 @@ Multiplier per_tensor_multiplier(const assay_call* call) {
     adapter::require(std::abs(double{x} * w - bias->scale) / y <= 0.02,
                      "the bias's scale is not the product of the others");
   }
-  return multiplier_of(x * w / y);
+  return i8_multiplier_of(x * w / y);
 }
 
 adapter::Kernel prepare_fully_connected(assay_call* call) {
@@ -24,7 +25,11 @@ adapter::Kernel prepare_fully_connected(assay_call* call) {
   const assay_tensor& w = call->inputs[1];
   const std::vector<std::int32_t> shape = adapter::fully_connected_shape(call);
   Filter filter = filter_of(call, 0);
-  if (w.scale_count == 1) filter.multipliers.assign(w.shape[0], per_tensor_multiplier(call));
+  if (w.scale_count == 1) {
+    adapter::require(std::in_range<std::int8_t>(w.zero_point), "the zero point of w is outside i8");
+    filter.multipliers.assign(w.shape[0], per_tensor_multiplier(call));
+    filter.w_zero = w.zero_point;
+  }
   if (!adapter::shape_result(call, shape)) return nullptr;
   // It is a 1x1 convolution of an image with a pixel for each row of x.
   const auto rows = static_cast<std::ptrdiff_t>(call->inputs[0].count / w.shape[1]);

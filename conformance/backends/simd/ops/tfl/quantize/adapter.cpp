@@ -5,16 +5,18 @@
 namespace assay::simd {
 namespace {
 
-adapter::Kernel from_f32(std::size_t count, Affine y) {
+adapter::Kernel from_f32(std::size_t count, const Stretches& y) {
   return [=](const adapter::Buffers& at) {
-    quantize_f32(static_cast<const float*>(at.a), static_cast<std::int8_t*>(at.y), count, y);
+    for (std::size_t i = 0; i < count; i += y.lanes)
+      quantize_f32(static_cast<const float*>(at.a) + i, static_cast<std::int8_t*>(at.y) + i,
+                   y.lanes, y.affines[i / y.lanes % y.affines.size()]);
   };
 }
 
 // It is a product with 1.
 adapter::Kernel from_i8(std::size_t count, Affine x, Affine y) {
   static constexpr std::int8_t kOne = 1;
-  const QuantizedProduct product{x.zero, 0, multiplier_of(double{x.scale} / y.scale),
+  const QuantizedProduct product{x.zero, 0, i8_multiplier_of(double{x.scale} / y.scale),
                                  i8_range(y, {})};
   Loops<2> loops;
   loops.add_outer({static_cast<std::ptrdiff_t>(count), {1, 0}});
@@ -24,9 +26,10 @@ adapter::Kernel from_i8(std::size_t count, Affine x, Affine y) {
 adapter::Kernel prepare_quantize(assay_call* call) {
   adapter::require_operands(call, 1, 1);
   const assay_tensor& x = call->inputs[0];
-  const Affine y = i8_affine(call->outputs[0]);
-  const adapter::Kernel kernel =
-      adapter::has_type(x, "f32") ? from_f32(x.count, y) : from_i8(x.count, i8_affine(x), y);
+  const assay_tensor& y = call->outputs[0];
+  const adapter::Kernel kernel = adapter::has_type(x, "f32")
+                                     ? from_f32(x.count, i8_stretches(y, x))
+                                     : from_i8(x.count, i8_affine(x), i8_affine(y));
   return adapter::shape_result(call, adapter::shape_of(x)) ? kernel : nullptr;
 }
 

@@ -10,9 +10,8 @@ namespace {
 using Shape = std::vector<std::int32_t>;
 
 Shape requested_shape(assay_call* call) {
-  if (const assay_tensor* given = adapter::optional_input(call, 1)) {
-    adapter::require(adapter::has_type(*given, "i32") && given->rank == 1,
-                     "the shape must be a vector of i32");
+  const assay_tensor* given = adapter::optional_input(call, 1);
+  if (given && adapter::has_type(*given, "i32") && given->rank == 1) {
     const auto* extents = static_cast<const std::int32_t*>(given->data);
     return {extents, extents + given->count};
   }
@@ -20,8 +19,17 @@ Shape requested_shape(assay_call* call) {
   return listed == Shape{0} ? Shape() : listed;
 }
 
-Shape with_lanes(Shape shape, std::int64_t lanes) {
-  constexpr std::int64_t kTooMany = std::int64_t{1} << 31;
+constexpr std::int64_t kTooMany = std::int64_t{1} << 31;
+
+std::int64_t without_zeros(std::span<const std::int32_t> shape) {
+  std::int64_t product = 1;
+  for (const std::int32_t extent : shape)
+    product = std::min(product * std::max(extent, 1), kTooMany);
+  return product;
+}
+
+Shape with_lanes_of(Shape shape, const assay_tensor& x) {
+  const auto lanes = static_cast<std::int64_t>(x.count);
   const auto inferred = std::ranges::find(shape, -1);
   if (inferred != shape.end()) *inferred = 1;
   std::int64_t known = 1;
@@ -32,6 +40,8 @@ Shape with_lanes(Shape shape, std::int64_t lanes) {
   if (inferred != shape.end() && known > 0) {
     *inferred = static_cast<std::int32_t>(lanes / known);
     known *= *inferred;
+  } else if (inferred != shape.end()) {
+    *inferred = static_cast<std::int32_t>(without_zeros({x.shape, x.rank}) / without_zeros(shape));
   }
   adapter::require(known == lanes, "the result must have as many lanes as x");
   return shape;
@@ -41,7 +51,7 @@ adapter::Kernel prepare_reshape(assay_call* call) {
   adapter::require_operands(call, 1, 2);
   const assay_tensor& x = call->inputs[0];
   adapter::require(adapter::has_type(call->outputs[0], x.type), "the result must have x's type");
-  const Shape shape = with_lanes(requested_shape(call), static_cast<std::int64_t>(x.count));
+  const Shape shape = with_lanes_of(requested_shape(call), x);
   if (!adapter::shape_result(call, shape)) return nullptr;
   return [bytes = x.count * x.element_size](const adapter::Buffers& at) {
     std::memcpy(at.y, at.a, bytes);

@@ -62,7 +62,10 @@ void softmax_row(const Exponentials& table, const std::int8_t* x, std::int8_t* y
   const std::int8_t greatest = std::ranges::max(row);
   std::uint64_t sum = 0;
   for (const std::int8_t lane : row) sum += shifted(table[greatest - lane], 12);
-  sum = std::min<std::uint64_t>(sum, (1 << 28) - 1);  // more is unspecified
+  if (sum >> 28 != 0) {  // no lane has half a step
+    std::fill_n(y, count, INT8_MIN);
+    return;
+  }
   const int bits = 64 - std::countl_zero(sum);
   const Fixed share = reciprocal(static_cast<Fixed>(sum << (32 - bits)));
   // Nothing is negative, so the two roundings make one sum and one shift.

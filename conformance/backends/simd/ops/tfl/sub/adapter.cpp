@@ -2,6 +2,7 @@
 #include <limits>
 #include <string_view>
 
+#include <algorithm>
 #include "conformance/backends/adapter/shapes.h"
 #include "conformance/backends/simd/ops/tfl/sub/parameters.h"
 
@@ -17,6 +18,23 @@ RowsKernel plain_kernel(void (*kernel)(const BinaryOperands&, T, T), const Bound
   return [=](const BinaryOperands& operands) { kernel(operands, low, high); };
 }
 
+// Only a layer whose output is nearly always 0 has such scales, so this is not worth vectors.
+template <typename T>
+void amplify(const BinaryOperands& operands, const QuantizedSub& p, Multiplier amplifier) {
+  const auto scaled = [](std::int64_t x, const Scaler& by) {
+    constexpr int kHeadroom = sizeof(T) == 1 ? 20 : 15;
+    return rescale_wide(x << kHeadroom, {by.mantissa, -by.right_shift});
+  };
+  auto* y = static_cast<T*>(operands.y);
+  operands.loops.for_each_from(0, [&](const Loops<2>::Offsets& at) {
+    const std::int64_t difference =
+        scaled(static_cast<const T*>(operands.a)[at[0]] - p.a_zero, p.a) -
+        scaled(static_cast<const T*>(operands.b)[at[1]] - p.b_zero, p.b);
+    *y++ = static_cast<T>(
+        std::clamp<std::int64_t>(rescale_wide(difference, amplifier) + p.y_zero, p.low, p.high));
+  });
+}
+
 template <typename T>
 RowsKernel quantized_kernel(void (*kernel)(const BinaryOperands&, const QuantizedSub&),
                             const Bounds& bounds, assay_call* call) {
@@ -28,6 +46,10 @@ RowsKernel quantized_kernel(void (*kernel)(const BinaryOperands&, const Quantize
                          std::numeric_limits<T>::min(), std::numeric_limits<T>::max(), bounds,
                          assay_attr_int(call, "pot_scale_int16") != 0});
   adapter::require(!derived.problem, derived.problem);
+  if (derived.amplifier)
+    return [=](const BinaryOperands& operands) {
+      amplify<T>(operands, derived.params, *derived.amplifier);
+    };
   return [=](const BinaryOperands& operands) {
     (derived.shifted ? sub_i16_shifted : kernel)(operands, derived.params);
   };

@@ -31,9 +31,6 @@ std::optional<std::int32_t> quantized(std::optional<float> bound, std::int32_t m
 }
 
 Derived with_shifts(QuantizedSub params, int a_shift, int b_shift) {
-  if (std::min(a_shift, b_shift) != 0 || std::max(a_shift, b_shift) > 15) {
-    return {"these powers of two cannot be done by one shift"};
-  }
   params.a.right_shift = a_shift;
   params.b.right_shift = b_shift;
   return {nullptr, params, true};
@@ -42,11 +39,13 @@ Derived with_shifts(QuantizedSub params, int a_shift, int b_shift) {
 Derived with_scalers(QuantizedSub params, const QuantizedProblem& problem) {
   const double common = 2 * std::max(problem.a.scale, problem.b.scale);
   const double widened = std::ldexp(problem.y.scale, problem.is_16_bit() ? 15 : 20);
-  const bool usable =
-      problem.a.scale > 0 && problem.b.scale > 0 && common < widened && std::isfinite(widened);
+  const bool usable = problem.a.scale > 0 && problem.b.scale > 0 && problem.y.scale > 0 &&
+                      common != widened && std::isfinite(common) && std::isfinite(widened);
   if (!usable) return {"the scales are outside the op's domain"};
   params.a = scaler_of(problem.a.scale / common);
   params.b = scaler_of(problem.b.scale / common);
+  if (common > widened)
+    return {nullptr, params, false, multiplier_of(std::min(common / widened, 0x1p16))};
   params.y = scaler_of(common / widened);
   return {nullptr, params};
 }
@@ -68,7 +67,8 @@ Derived derive_parameters(const QuantizedProblem& problem) {
     const auto a = near_exponent(problem.a.scale);
     const auto b = near_exponent(problem.b.scale);
     const auto y = near_exponent(problem.y.scale);
-    if (a && b && y) return with_shifts(params, *y - *a, *y - *b);
+    if (a && b && y && std::max(*a, *b) == *y && *y - std::min(*a, *b) <= 15)
+      return with_shifts(params, *y - *a, *y - *b);
   }
   return with_scalers(params, problem);
 }

@@ -24,6 +24,7 @@ struct Derived {
   const char* problem = nullptr;  // if the rest is of no use
   QuantizedSub params = {};
   bool shifted = false;
+  std::optional<Multiplier> amplifier = {};  // in place of params.y, for a ratio above 1
 };
 
 Derived derive_parameters(const QuantizedProblem& problem);

@@ -1,0 +1,10 @@
+// What LiteRT's SUB gives where it shifts by a count that is out of range.
+#pragma once
+
+#include "fuzz/family/op_generators.h"
+
+namespace assay::tfl::sub {
+
+std::vector<Predicate> oversized_shifts();
+
+}  // namespace assay::tfl::sub
