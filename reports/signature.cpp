@@ -55,12 +55,8 @@ void mix_answer(Hash& hash, const Computed& computed, const Expectation& expecta
   if (computed.digest) hash.mix(to_text(*computed.digest));
 }
 
-}  // namespace
-
-Signature signature_of(const Verdict::Evidence& evidence) {
-  const auto& [golden, failure] = evidence;
+void mix_failure(Hash& hash, const Failure& failure, const Expectation& expectation) {
   const auto* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
-  Hash hash;
   hash.mix(name_of(failure.kind));
   if (!computed) {
     // The cause of a timeout names the limit, which the user may change.
@@ -68,9 +64,17 @@ Signature signature_of(const Verdict::Evidence& evidence) {
   } else if (*computed == Computed{}) {
     hash.mix(failure.detail);  // it was too large to keep, and this gives its shape
   } else {
-    mix_answer(hash, *computed, golden.expected);
+    mix_answer(hash, *computed, expectation);
   }
-  for (const Computed& other : failure.other_answers) mix_answer(hash, other, golden.expected);
+}
+
+}  // namespace
+
+Signature signature_of(const Verdict::Evidence& evidence) {
+  const auto& [golden, failure] = evidence;
+  Hash hash;
+  mix_failure(hash, failure, golden.expected);
+  for (const Failure& other : failure.other_runs) mix_failure(hash, other, golden.expected);
   return {fingerprint_of(golden.test), hash.value()};
 }
 

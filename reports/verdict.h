@@ -83,8 +83,9 @@ struct Failure {
   std::string pattern = {};         // a known shape of case that this one has
   std::vector<Match> matches = {};
   Clues clues = {};
-  std::uint64_t first_lane = 0;              // of a case that was cut from a sweep or a larger one
-  std::vector<Computed> other_answers = {};  // wrong too, with the buffers placed otherwise
+  std::uint64_t first_lane = 0;  // of a case that was cut from a sweep or a larger one
+  // Wrong in another way, with the buffers placed otherwise. An excuse must cover these too.
+  std::vector<Failure> other_runs = {};
 };
 
 // Of one run of a kernel; 0 where the backend cannot tell.

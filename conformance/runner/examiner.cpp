@@ -35,6 +35,16 @@ std::string place_in_code(const Reply& reply) {
   return reply.pc == 0 ? "" : "at pc " + hexadecimal(reply.pc, reply.pc > UINT32_MAX ? 64 : 32);
 }
 
+std::vector<Failure> other_wrong_answers(const Golden& golden, const Reply& reply,
+                                         const Computed& first) {
+  std::vector<Failure> others;
+  for (const auto& [run, computed] : reply.runs) {
+    if (computed == first) continue;
+    if (auto failure = find_fault(golden, computed)) others.push_back(std::move(*failure));
+  }
+  return others;
+}
+
 // A runtime that is given a model has only one way to say no.
 Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply,
                       const Placement& run) {
@@ -121,6 +131,7 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
         failure = std::move(unwritten);
       }
     }
+    failure->other_runs = other_wrong_answers(golden, reply, computed);
     mention_placement(*failure, golden.test, placement);
     if (!placement.offsets.empty() || placement.anchor == ASSAY_PLACE_AT_END)
       failure->when = WrongWhen::misaligned;

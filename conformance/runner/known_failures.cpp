@@ -86,12 +86,16 @@ bool KnownFailure::covers(const Case& test) const {
 }
 
 bool KnownFailure::matches(const Verdict& verdict) const {
-  return verdict.evidence && std::ranges::count(kinds, verdict.evidence->failure.kind) > 0 &&
-         covers(verdict.evidence->golden.test) &&
-         (answers.empty() ||
-          std::ranges::binary_search(answers, signature_of(*verdict.evidence))) &&
-         (!predicate || fits(*predicate, *verdict.evidence)) &&
-         (!model || model->match(*verdict.evidence));
+  if (!verdict.evidence || !covers(verdict.evidence->golden.test)) return false;
+  const Verdict::Evidence& first = *verdict.evidence;
+  if (!answers.empty() && !std::ranges::binary_search(answers, signature_of(first))) return false;
+  const auto predicts = [&](const Verdict::Evidence& one) {
+    return (!predicate || fits(*predicate, one)) && (!model || model->match(one));
+  };
+  return std::ranges::count(kinds, first.failure.kind) > 0 && predicts(first) &&
+         std::ranges::all_of(first.failure.other_runs, [&](const Failure& other) {
+           return predicts({first.golden, other});
+         });
 }
 
 bool KnownFailure::is_only_a_shape() const {

@@ -74,6 +74,7 @@ def test_another_case_under_the_same_id_is_not_excused(excuse):
         ("unwritten", "wrong-shape"),
         ("large-shape", "wrong-shape"),
         ("hang", "crash"),
+        ("wrong", "worse-misaligned"),
     ],
 )
 def test_each_kind_of_failure(excuse, mode, other):

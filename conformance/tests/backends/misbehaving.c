@@ -45,6 +45,8 @@ static void spoil(int32_t* a, const int32_t* b, int32_t* y, size_t count) {
   if (is("wrong-misaligned") || is("needs-alignment")) {
     y[0] ^= !(is_aligned(a) && is_aligned(b) && is_aligned(y));
   }
+  if (is("wrong") || is("worse-misaligned")) y[0] ^= 1;
+  if (is("worse-misaligned") && !is_aligned(y)) y[1] ^= 64;
   if (is("write-the-fill")) memset(y, 0xa5, sizeof *y);
   (void)sink;
 }
