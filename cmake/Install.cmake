@@ -20,7 +20,7 @@ install(DIRECTORY docs DESTINATION share/doc/assay)
 set(link ${PROJECT_BINARY_DIR}/links/conformance)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
 file(CREATE_LINK ../../assay/conformance ${link} SYMBOLIC)
-install(FILES README.md DEVELOPERS.md LICENSE ${link} DESTINATION share/doc/assay)
+install(FILES README.md CHANGELOG.md DEVELOPERS.md LICENSE ${link} DESTINATION share/doc/assay)
 install(FILES LICENSE DESTINATION share/doc/assay RENAME copyright)
 
 install(EXPORT assay NAMESPACE assay:: DESTINATION lib/cmake/assay FILE assayTargets.cmake)

@@ -80,6 +80,23 @@ Inventory read_inventory(const fs::path& folder) {
   return files;
 }
 
+Words folders_under_overview(const fs::path& folder) {
+  Words folders;
+  // A report that has a list of requirements is no overview, and may be large.
+  const Inventory files = read_inventory(folder);
+  if (!files.contains(kReportName) || files.contains(kRequirementsName) ||
+      !fs::exists(folder / kReportName))
+    return folders;
+  JsonReader reader(folder / kReportName, kMaxReportBytes);
+  const std::optional<Json> report = reader.next(kMaxReportBytes);
+  if (const auto listed = report ? report->find("reports") : std::nullopt)
+    listed->for_each("reports", [&](Json name) { folders.emplace_back(name.string("reports")); });
+  std::erase_if(folders, [&](const std::string& name) {
+    return name.empty() || !stays_inside(name) || !fs::is_directory(folder / name);
+  });
+  return folders;
+}
+
 std::string inventory_lines(const Inventory& files) {
   std::string lines;
   for (const auto& [name, sha256] : files) lines += text(sha256, "  ", name, "\n");

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace assay {
 
@@ -17,6 +18,9 @@ using Inventory = std::map<std::string, std::string>;
 
 // A download often loses hidden files. The report itself then says which files are its own.
 Inventory read_inventory(const std::filesystem::path& folder);
+// The reports that the folder's overview sets side by side. Empty if it holds no overview.
+std::vector<std::string> folders_under_overview(const std::filesystem::path& folder);
+
 std::string inventory_lines(const Inventory& files);
 
 // Whether a name that a report gives leads to a file in its own folder.

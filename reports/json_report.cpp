@@ -92,7 +92,8 @@ void write_model(JsonWriter& out, const Report& report) {
     out.begin_object().member("layer", number).member("op", summary.op);
     out.member("name", summary.name).member("output", summary.output);
     write_members(out.member("outcome", name_of(outcome_of(layer).kind)), layer.tally);
-    out.member("apart", layer.apart).member("why_untested", summary.why_untested);
+    out.member("apart", layer.apart).member("withheld", layer.withheld);
+    out.member("differing", layer.differing).member("why_untested", summary.why_untested);
     out.member("why_unsupported", layer.why_unsupported).member("note", summary.note).end_object();
   }
   out.end_array();

@@ -56,7 +56,9 @@ class TestSuite {
     for (std::size_t number = 0; number < report_.layers.size(); ++number) {
       const LayerRecord& layer = report_.layers[number];
       const auto [kind, words] = outcome_of(layer);
-      if (layer.tally.judged() > 0 || kind == LayerOutcome::Kind::unselected) continue;
+      if (kind == LayerOutcome::Kind::unselected ||
+          (layer.tally.judged() > 0 && !is_beyond_assay(layer)))
+        continue;
       ++skipped_;
       add({"model", layer_title(number, layer.summary)},
           fmt::format("<skipped>{}</skipped>", as_markup(words)));

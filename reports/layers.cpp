@@ -25,6 +25,7 @@ LayerOutcome outcome_of(const LayerRecord& layer) {
   if (!layer.summary.why_untested.empty())
     return {Kind::untested, "not tested: " + layer.summary.why_untested};
   if (tally.judged() == 0) {
+    if (layer.withheld > 0) return {Kind::untested, "not tested: " + layer.why_unsupported};
     if (!layer.why_unsupported.empty())
       return {Kind::unsupported, "not taken by the backend: " + layer.why_unsupported};
     if (tally.not_run > 0) return {Kind::not_run, "not run after timeouts"};
@@ -33,9 +34,17 @@ LayerOutcome outcome_of(const LayerRecord& layer) {
   }
   LayerOutcome outcome = outcome_of_judged(tally);
   if (!layer.summary.note.empty()) outcome.words += ", " + layer.summary.note;
-  if (tally.unsupported > 0)
+  if (layer.withheld > 0) {
+    outcome.words +=
+        text("; ", with_commas(layer.withheld), " not tested: ", layer.why_unsupported);
+  } else if (tally.unsupported > 0) {
     outcome.words +=
         text("; ", with_commas(tally.unsupported), " not taken: ", layer.why_unsupported);
+  }
+  if (layer.differing > 0)
+    outcome.words +=
+        text("; another answer to ", counted(layer.differing, "disputed case"), "; see --gate");
+  if (layer.withheld + layer.differing > 0 && tally.failed == 0) outcome.kind = Kind::untested;
   if (tally.not_run > 0) outcome.words += text("; ", with_commas(tally.not_run), " not run");
   return outcome;
 }
@@ -75,8 +84,10 @@ std::vector<std::string> layer_remarks(const Report& report) {
 }
 
 std::size_t layers_left_out(const Report& report) {
-  return std::ranges::count_if(report.layers, [](const LayerRecord& layer) {
-    return layer.tally.judged() == 0 && outcome_of(layer).kind != Kind::unselected;
+  const bool is_partial = report.conclusion() == Conclusion::partial;
+  return std::ranges::count_if(report.layers, [&](const LayerRecord& layer) {
+    return layer.tally.judged() == 0 && outcome_of(layer).kind != Kind::unselected &&
+           !(is_partial && is_beyond_assay(layer));
   });
 }
 

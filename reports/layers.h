@@ -24,7 +24,7 @@ constexpr std::string_view name_of(LayerOutcome::Kind kind) {
 
 LayerOutcome outcome_of(const LayerRecord& layer);
 
-// It was selected, and it is not the backend's doing that no case of it was judged.
+// It was selected and the backend declares it, but not every case of it got a verdict.
 bool is_beyond_assay(const LayerRecord& layer);
 
 // The first with a failure; or, if every failure is known, the first with one of those.
@@ -39,7 +39,8 @@ std::string subgraphs_remark(const ModelSummary& model);
 // Sentences for under the list: the first layer that departs, and the further subgraphs.
 std::vector<std::string> layer_remarks(const Report& report);
 
-// Layers that were selected, and of which no case was judged.
+// Layers that were selected, and of which no case was judged, besides those that a partial verdict
+// counts.
 std::size_t layers_left_out(const Report& report);
 
 }  // namespace assay

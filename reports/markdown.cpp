@@ -78,6 +78,8 @@ std::string section_of(const Report& report, const std::string& title) {
                         counted(groups.size() - kMostGroupsInSummary, "more group"));
   for (const auto& [name, value] : facts_of(report))
     page += fmt::format("- {}\n", code(text(name, ": ", value)));
+  for (const auto& [note, cases] : report.notes)
+    page += fmt::format("- {}\n", code(text(counted(cases, "case"), ": ", note)));
   return page + '\n' + layers_of(report);
 }
 

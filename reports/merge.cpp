@@ -107,6 +107,8 @@ void add(KernelCost& whole, const KernelCost& part) {
 void add(LayerRecord& whole, const LayerRecord& part) {
   whole.tally.add(part.tally);
   whole.apart += part.apart;
+  whole.withheld += part.withheld;
+  whole.differing += part.differing;
   whole.is_selected |= part.is_selected;
   whole.note_unsupported(part.why_unsupported);
 }

@@ -16,9 +16,11 @@ void add_to_its_layer(Report& report, const Verdict& verdict) {
   if (layer.summary.op != verdict.op->name) return;
   if (verdict.outcome == Outcome::unspecified || !report.context.gate.holds(verdict)) {
     ++layer.apart;
+    layer.differing += verdict.evidence && verdict.level == Level::disputed ? 1 : 0;
   } else {
     layer.tally.add(verdict);
   }
+  layer.withheld += verdict.is_declared ? 1 : 0;
   layer.note_unsupported(verdict.why_unsupported);
 }
 
@@ -30,7 +32,7 @@ void Tally::add(const Verdict& verdict) {
   known += verdict.outcome == Outcome::known ? 1 : 0;
   unsupported += verdict.outcome == Outcome::unsupported ? 1 : 0;
   not_run += verdict.outcome == Outcome::not_run ? 1 : 0;
-  lanes += verdict.lanes;
+  lanes += verdict.outcome == Outcome::known ? 0 : verdict.lanes;
 }
 
 void Tally::add(const Tally& other) {

@@ -29,7 +29,7 @@ struct Tally {
   std::uint64_t known = 0;
   std::uint64_t unsupported = 0;
   std::uint64_t not_run = 0;
-  std::uint64_t lanes = 0;
+  std::uint64_t lanes = 0;                // but not those of known failures
   std::uint64_t disputed_breakdowns = 0;  // failed or known, on cases whose answer does not gate
 };
 
@@ -76,6 +76,9 @@ struct LayerRecord {
   std::string why_unsupported =
       {};  // the first in the alphabet, so that shards agree with the whole
   bool is_selected = true;
+  // Cases that the backend declares, and that got no verdict.
+  std::uint64_t withheld = 0;
+  std::uint64_t differing = 0;  // disputed, and answered otherwise than by the reference
 
   void note_unsupported(const std::string& why);
 };

@@ -1,6 +1,7 @@
 #include "reports/report_folder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "reference/core/error.h"
 #include "reports/pages.h"
@@ -120,6 +121,16 @@ void ReportFolder::keep_edited_files() {
     write_whole_file(copy, read_file(path));
     warnings_.push_back(text(path.string(), " was edited, so it is kept as ", copy));
   }
+}
+
+void ReportFolder::withdraw() {
+  if (earlier_.empty()) return;
+  keep_edited_files();
+  Staging::Change change;
+  if (earlier_.erase(kReportName) > 0) change.withdrawn = {kReportName};
+  for (const auto& [name, sha256] : std::exchange(earlier_, {})) change.withdrawn.push_back(name);
+  change.withdrawn.emplace_back(kInventoryName);
+  staging_.commit(change);
 }
 
 // All of the earlier report goes before any of this one comes, so a folder never tells of two runs.

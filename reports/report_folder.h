@@ -28,6 +28,9 @@ class ReportFolder {
   // As smallest/N.
   FailureFiles add_example(const FailureEntry& entry);
 
+  // Removes the earlier report now. An overview must go before any report under it changes.
+  void withdraw();
+
   // Each returns warnings, of the user's files that were in the way.
   std::vector<std::string> commit(const Report& report,
                                   const std::optional<std::string>& known_list);

@@ -157,7 +157,9 @@ LayerRecord layer_of(Json json, Json report) {
           tally_of(json),
           number_at(json, "apart"),
           text_at(json, "why_unsupported"),
-          is_selected};
+          is_selected,
+          number_at(json, "withheld"),
+          number_at(json, "differing")};
 }
 
 RunContext context_of(Json json) {

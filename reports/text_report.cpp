@@ -239,9 +239,7 @@ class TextReport {
   void verdict() {
     const Tally& total = report_.total;
     const bool is_partial = report_.conclusion() == Conclusion::partial;
-    const std::size_t left_out =
-        layers_left_out(report_) -
-        (is_partial ? std::ranges::count_if(report_.layers, is_beyond_assay) : 0);
+    const std::size_t left_out = layers_left_out(report_);
     const Words& unchecked = report_.context.unchecked;
     const std::string rest = fmt::format(
         "{}{}{}{}{} ({:.1f} s)",

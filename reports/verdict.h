@@ -38,7 +38,7 @@ constexpr std::string_view name_of(FailureKind kind) {
 constexpr bool is_breakdown(FailureKind kind) {
   using enum FailureKind;
   return kind == crash || kind == timeout || kind == memory || kind == protocol ||
-         kind == sanitizer || kind == shutdown;
+         kind == missing || kind == sanitizer || kind == shutdown;
 }
 
 enum class WrongWhen { always, aligned, misaligned };
@@ -111,6 +111,7 @@ struct Verdict {
   std::vector<std::string> notes = {};  // on how it ran
   Cost cost = {};
   std::uint64_t fingerprint = 0;  // of the case
+  bool is_declared = false;       // though unsupported: it could not be put to the backend
   // For a sample of the cases, to tell which clues are common anyway.
   std::optional<std::vector<std::string_view>> traits = {};
 

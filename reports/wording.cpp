@@ -147,6 +147,9 @@ std::string full_cause(const Failure& failure) {
 std::string headline(const GroupKey& key, const FailureGroup& group) {
   const std::optional<ElementType> type = ElementType::named(key.subject.type);
   std::string line = group.errors ? describe(*group.errors, type && type->is_float()) : key.cause;
+  if (const std::size_t place = key.cause.find(", in place");
+      group.errors && place != std::string::npos)
+    line += key.cause.substr(place);
   if (group.when == WrongWhen::aligned) line += ", only when buffers are aligned";
   if (group.when == WrongWhen::misaligned) line += ", only when buffers are misaligned";
   if (group.is_flaky) line += ", flaky";

@@ -82,6 +82,16 @@ void Backend::note_incidents() {
         "how the backend exits, since it outlives its input");
 }
 
+bool Backend::take_lost_shutdown() {
+  return setup_.lives->was_cut_short.exchange(false) && !command_.is_slow &&
+         recorder_.report().conclusion() != Conclusion::fails;
+}
+
+void Backend::note_lost_shutdown() {
+  if (take_lost_shutdown())
+    recorder_.context().unchecked.emplace_back("leaks in the cases before a crash");
+}
+
 bool Backend::idles_cleanly() {
   BackendSetup idle = setup_;
   idle.lives = std::make_shared<BackendLives>();

@@ -20,6 +20,10 @@ class Backend {
 
   // Records what went wrong at the backend's starts and shutdowns so far.
   void note_incidents();
+  // Whether the backend died since the last call, where a proper shutdown might have told more.
+  bool take_lost_shutdown();
+  // Says so in the verdict, if it did.
+  void note_lost_shutdown();
   // Whether a life in which it runs no case goes well.
   bool idles_cleanly();
 

@@ -57,9 +57,13 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
     Registration registration(golden.test);
     // Its results were computed when the case had no answer, and so was never to be run.
     const bool was_not_asked = pending->is_stored_as_unspecified && !answers.has(golden.test.id);
+    const std::string profile = golden.profile.name;
     Verdict verdict = was_not_asked ? Verdict::of(golden, Outcome::unspecified)
                                     : answers.judge(std::move(golden));
     std::move(registration).enter_in(verdict);
+    if (profile != cases.provenance.profile)
+      verdict.notes.push_back(text(verdict.op->name, " ", verdict.type,
+                                   ": judged under the profile ", profile, ", as its file says"));
     name_pattern(verdict);
     note_stale_entries(recorder, verdict);
     recorder.record(verdict, cases.source->share_done());

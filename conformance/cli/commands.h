@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,7 @@ struct JudgeOptions {
   std::string shard;
   // Where the flags of the selection were not chosen for this backend, some may judge nothing.
   bool allows_idle_terms = false;
+  std::function<void()> before_report = {};  // is written
 };
 
 struct RunOptions {

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <list>
 #include <utility>
 
 #include "conformance/cli/backend.h"
@@ -30,6 +32,18 @@ std::vector<std::string> installed_backends() {
   return names;
 }
 
+// The earlier comparison goes before the first report of this one comes, so that an interrupted
+// one leaves no verdicts of two runs.
+void withdraw_earlier(ReportFolder& overview, const std::filesystem::path& folder,
+                      const std::string& in_use, const SelectOptions& select) {
+  std::list<ReportFolder> earlier;
+  for (const std::string& name : folders_under_overview(folder)) {
+    if (name != in_use) earlier.emplace_back(folder / name).protect(select.vectors);
+  }
+  overview.withdraw();
+  std::ranges::for_each(earlier, &ReportFolder::withdraw);
+}
+
 }  // namespace
 
 int compare(const std::vector<std::string>& backends, const std::string& out,
@@ -48,9 +62,12 @@ int compare(const std::vector<std::string>& backends, const std::string& out,
   std::ptrdiff_t unsettled = 0;
   for (const std::string& backend : backends.empty() ? installed_backends() : backends) {
     const std::string name = folder_name(++number, backend);
-    Report report = run_backend(
-        {.backend = backend}, select,
-        {.gate = judge.gate, .report = folder / name, .allows_idle_terms = backends.empty()});
+    Report report =
+        run_backend({.backend = backend}, select,
+                    {.gate = judge.gate,
+                     .report = folder / name,
+                     .allows_idle_terms = backends.empty(),
+                     .before_report = [&] { withdraw_earlier(overview, folder, name, select); }});
     // One that was not asked for by name may well have other ops.
     std::erase_if(idle, [&](const std::string& term) { return !report.idle.contains(term); });
     if (backends.empty() && report.total.judged() == 0 && !report.has_new_incidents()) {

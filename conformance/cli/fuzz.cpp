@@ -91,6 +91,7 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   try {
     const bool is_alive = run_campaign(campaign, backend.setup(), recorder.report());
     backend.note_incidents();
+    backend.note_lost_shutdown();
     if (is_alive) backend.follow_up(false);
   } catch (const Interrupted&) {
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was

@@ -56,7 +56,11 @@ Recorder::Recorder(const Provenance& provenance, const SelectOptions& select,
   run.suite_version = provenance.suite_version;
   run.seed = select.seed;
   run.profile = provenance.profile;
-  if (model) describe_layers(*model, select);
+  if (model) {
+    describe_layers(*model);
+  } else {
+    run.untestable = provenance.untested;
+  }
   run.gate = {std::ranges::count(judge.gate, "disputed") > 0,
               std::ranges::count(judge.gate, "invalid") > 0};
   if (!judge.gate.empty())
@@ -69,20 +73,19 @@ Recorder::Recorder(const Provenance& provenance, const SelectOptions& select,
   catch_interrupts();
   if (judge.report.empty()) return;
   folder_.emplace(judge.report);
+  before_report_ = judge.before_report;
   for (const std::string& input : {select.vectors, judge.require, judge.baseline})
     folder_->protect(input);
   folder_->protect_known_list(judge.known);
 }
 
-void Recorder::describe_layers(const ModelLayers& model, const SelectOptions& select) {
+void Recorder::describe_layers(const ModelLayers& model) {
   context().model = model.summary;
   for (std::size_t position = 0; position < model.layers.size(); ++position) {
     report_.layers.push_back({.summary = model.layers[position].summary,
                               .is_selected = selects(selection_, model, position)});
   }
-  // A filter names layers of the first subgraph, but an op or a type may be in any.
-  if (model.summary.further_subgraphs > 0 && select.filters.empty())
-    context().untestable.push_back(counted(model.summary.further_subgraphs, "further subgraph"));
+  context().untestable = untested_subgraphs(model, selection_);
 }
 
 void Recorder::read_earlier(const SelectOptions& select, const JudgeOptions& judge) {
@@ -220,6 +223,7 @@ Report Recorder::finish() {
   if (known_list_.is_cut_short())
     warn(text(kKnownListName, " has only the first ", with_commas(KnownList::kMostAnswers),
               " failures"));
+  if (before_report_) before_report_();
   if (folder_) warn_of_each(folder_->commit(report_, known_list_.lines(report_)));
   return std::move(report_);
 }

@@ -35,7 +35,7 @@ class Recorder {
   Report finish();
 
  private:
-  void describe_layers(const ModelLayers& model, const SelectOptions& select);
+  void describe_layers(const ModelLayers& model);
   void read_earlier(const SelectOptions& select, const JudgeOptions& judge);
   void hold_against_earlier(Verdict& verdict);
   void list_cause_as_known(const Report::Group& entry);
@@ -48,6 +48,7 @@ class Recorder {
   KnownList known_list_;
   Report report_;
   std::optional<ReportFolder> folder_;
+  std::function<void()> before_report_;
   Progress progress_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -61,11 +61,15 @@ int report(const std::vector<std::string>& folders, const std::string& out) {
     ReportFolder folder(runs.size() == 1 ? fs::path(out) : fs::path(out) / names.back());
     for (const std::string& input : folders) folder.protect(input);
     copy_files(run, folder);
+    if (overview) overview->withdraw();
     warn_of_each(folder.commit(run.report, known_list_of(run)));
     fmt::print("{}{}", reports.empty() ? "" : "\n", to_text(run.report, stdout_takes_colour()));
     reports.push_back(std::move(run.report));
   }
-  if (overview) warn_of_each(overview->commit_overview(reports, names));
+  if (overview) {
+    warn_of_each(overview->commit_overview(reports, names));
+    fmt::print("\nThe worst of {} runs: {}\n", reports.size(), name_of(worst_conclusion(reports)));
+  }
   return exit_status_of(worst_conclusion(reports));
 }
 

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "conformance/cli/backend.h"
+#include "conformance/runner/catching.h"
 #include "conformance/runner/interrupt.h"
 #include "conformance/runner/serial.h"
 #include "reference/core/error.h"
@@ -20,7 +21,6 @@ namespace {
 constexpr int kMostUsualJobs = 8;
 constexpr int kMostEndingsTraced = 10;
 
-// Only cases that the backend takes and that gate are worth their bytes.
 std::string keep_to_budget(SelectedCases& cases, const RunOptions& options,
                            const BackendSetup& setup, Gate gate) {
   const std::uint64_t bytes = parse_bytes(options.budget);
@@ -29,7 +29,8 @@ std::string keep_to_budget(SelectedCases& cases, const RunOptions& options,
   auto chosen =
       std::make_unique<BudgetedCases>(std::move(cases.source), bytes, [&](const Golden& golden) {
         throw_if_interrupted();
-        return gate.holds(golden.level) ? panel.first().bytes_on_the_link(golden) : std::nullopt;
+        return is_worth_its_bytes(golden, gate) ? panel.first().bytes_on_the_link(golden)
+                                                : std::nullopt;
       });
   const int baud = options.baud.value_or(SerialOptions::kDefaultBaud);
   const std::string plan =
@@ -61,6 +62,7 @@ bool has_an_idle_filter(const SelectedCases& cases) {
 int list_ops_and_types(const RunOptions& options, const SelectOptions& select, JudgeOptions judge) {
   judge.report.clear();
   SelectedCases cases = select_cases(select);
+  cases.warn_of_untested_layers();
   Recorder recorder(cases.provenance, select, judge, cases.model.get());
   const Backend backend(options, select, recorder);
   const Gate gate = recorder.context().gate;
@@ -85,6 +87,33 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   cases.refuse_idle_terms();
   for (const auto& [op, type] : judged) fmt::print("{} {}\n", op, type);
   return 0;
+}
+
+// A crash that does not fail the run took the shutdown check of the earlier cases with it.
+void repeat_for_the_shutdown(std::unique_ptr<CaseSource> all, const std::set<std::string>& broken,
+                             const BackendSetup& setup, TimeoutBudget& budget, int jobs) {
+  struct Unbroken final : CaseSource {
+    Unbroken(std::unique_ptr<CaseSource> cases, const std::set<std::string>& ids)
+        : all(std::move(cases)), broken(ids) {}
+    std::optional<PendingCase> next() override {
+      std::optional<PendingCase> pending = all->next();
+      if (!pending) return pending;
+      pending->build = [this, build = std::move(pending->build)] {
+        Golden golden = build();
+        if (golden.level == Level::invalid || broken.contains(golden.test.id))
+          golden.expected = Unspecified{};
+        return golden;
+      };
+      return pending;
+    }
+    double share_done() const override { return all->share_done(); }
+
+    std::unique_ptr<CaseSource> all;
+    const std::set<std::string>& broken;
+  } cases(std::move(all), broken);
+  run_cases(
+      cases, setup, budget, jobs,
+      {[](const Greeting&, const Capabilities&) {}, [](Verdict&) { throw_if_interrupted(); }});
 }
 
 using Incidents = std::map<std::string, Incident>;
@@ -124,11 +153,23 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
   };
   const int jobs = backend.command().is_slow ? std::min(usable_cores(), kMostUsualJobs) : 1;
   setup.lives->endings_to_trace = is_first ? 0 : kMostEndingsTraced;
-  run_cases(
-      *cases.source, setup, budget, is_first ? options.jobs.value_or(jobs) : 1,
-      {on_start, [&](Verdict& verdict) { recorder.record(verdict, cases.source->share_done()); }});
+  std::set<std::string> broken;
+  const auto on_verdict = [&](Verdict& verdict) {
+    if (verdict.outcome == Outcome::not_run ||
+        (verdict.evidence && is_breakdown(verdict.evidence->failure.kind)))
+      broken.insert(verdict.id);
+    recorder.record(verdict, cases.source->share_done());
+  };
+  run_cases(*cases.source, setup, budget, is_first ? options.jobs.value_or(jobs) : 1,
+            {on_start, on_verdict});
   throw_if_interrupted();
+  if (select.can_be_read_again() && options.budget.empty() && backend.take_lost_shutdown()) {
+    auto again = std::make_unique<ShardedCases>(
+        select_cases(select, [](const std::string&) {}).source, context.shard);
+    repeat_for_the_shutdown(std::move(again), broken, setup, budget, options.jobs.value_or(jobs));
+  }
   backend.note_incidents();
+  backend.note_lost_shutdown();
   if (is_first && is_worth_tracing(backend, recorder.report(), select))
     return recorder.report().incidents;
   for (const auto& [cause, incident] : to_trace)

@@ -27,7 +27,26 @@ std::string type_named(const std::string& name) {
   throw Error(unknown_name("type", name, known));
 }
 
+Words untested_parts(const ModelLayers& model, const Selection& selection) {
+  std::size_t layers = 0;
+  for (std::size_t number = 0; number < model.layers.size(); ++number) {
+    if (!model.layers[number].summary.why_untested.empty() && selects(selection, model, number))
+      ++layers;
+  }
+  Words parts = untested_subgraphs(model, selection);
+  if (layers > 0)
+    parts.insert(parts.begin(), text(counted(layers, "layer"), " of ", model.summary.file));
+  return parts;
+}
+
 }  // namespace
+
+// An op or a type may be in any subgraph, so only a filter can leave them out.
+Words untested_subgraphs(const ModelLayers& model, const Selection& selection) {
+  const std::size_t subgraphs = model.summary.further_subgraphs;
+  if (subgraphs == 0 || !selection.takes_any_case_of("subgraph-1")) return {};
+  return {counted(subgraphs, "further subgraph")};
+}
 
 std::vector<std::string_view> usual_types() {
   std::vector<std::string_view> types{"i8", "ui8", "i16", "i32", "i64", "f16", "bf16", "f32"};
@@ -126,7 +145,7 @@ SelectedCases select_cases(const SelectOptions& options, const VectorReader::War
   const Selection selection = selection_of(options);
   if (const auto model = chosen_model(options, options.seed)) {
     return {std::make_unique<ModelCases>(model, selection, options.seed, profile),
-            {"model", kSuiteVersion, profile.name, options.seed},
+            {"model", kSuiteVersion, profile.name, options.seed, untested_parts(*model, selection)},
             selection,
             model};
   }
@@ -140,6 +159,8 @@ SelectedCases select_cases(const SelectOptions& options, const VectorReader::War
   Provenance provenance =
       reader.manifest() ? reader.manifest()->provenance : Provenance{"", 0, profile.name};
   if (chosen) provenance.profile = profile.name;
+  if (!selection.ops.empty() || !selection.types.empty() || !selection.takes_any_case_of("layer-N"))
+    provenance.untested.clear();
   return {std::make_unique<StoredCases>(std::move(reader), selection, completion_for(options)),
           provenance, selection};
 }

@@ -12,6 +12,9 @@ namespace assay::cli {
 // What --type suggests. It takes any element type besides.
 std::vector<std::string_view> usual_types();
 
+// As "2 further subgraphs", or empty if none is selected.
+Words untested_subgraphs(const ModelLayers& model, const Selection& selection);
+
 // Nothing without --profile.
 std::optional<Profile> chosen_profile(const SelectOptions& options);
 Selection selection_of(const SelectOptions& options);

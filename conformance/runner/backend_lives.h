@@ -26,6 +26,8 @@ class BackendLives {
 
   // It did not end when its input did, so it is not waited for again.
   std::atomic<bool> never_ends = false;
+  // One was lost before its shutdown, which might have told of a leak in the cases that it ran.
+  std::atomic<bool> was_cut_short = false;
   // While any are left, it is shut down after each batch, and a bad ending is put down to a case.
   std::atomic<int> endings_to_trace = 0;
 

@@ -25,7 +25,9 @@ fs::path cache_folder() {
 }  // namespace
 
 fs::path build_in_cache(const std::string& project, const std::vector<std::string>& options) {
-  std::string configure = "cmake -G Ninja -S " + shell_quoted(shared_source(project).string());
+  // The environment's flags are for the host's compiler.
+  std::string configure = "env -u CFLAGS -u CXXFLAGS -u LDFLAGS cmake -G Ninja -S " +
+                          shell_quoted(shared_source(project).string());
   for (const std::string& option : options) configure += " " + shell_quoted(option);
   const fs::path folder = cache_folder() / text(fs::path(project).filename().string(), "-",
                                                 std::hash<std::string>{}(configure));

@@ -6,6 +6,7 @@
 
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
+#include "reports/wording.h"
 
 namespace assay {
 namespace {
@@ -37,6 +38,7 @@ std::vector<std::string> unseen_faults(const Greeting& backend, bool takes_model
   if (!backend.read_only)
     faults.emplace_back(is_guarded ? "writes to an input that are undone" : "writes to an input");
   if (!is_guarded) faults.emplace_back(backend.is_roomy() ? "misaligned buffers" : "scratch sizes");
+  if (!backend.unchecked.empty()) faults.push_back(printable(backend.unchecked));
   return faults;
 }
 
@@ -78,13 +80,14 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
   const bool has_answer = has_answer_under(test, profile);
   if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
     return Exclusion{"outside the limit " + *limit};
-  if (entry.model && !fits_a_model(test)) return Exclusion{"a model cannot express the case"};
+  const auto withheld = [](std::string reason) { return Exclusion{std::move(reason), true}; };
+  if (entry.model && !fits_a_model(test)) return withheld("a model cannot express the case");
   if (!entry.prepared) return Admission{entry.position, std::nullopt, profile, entry.model};
   std::optional<Prepared> prepared;
   if (has_answer && test.op->prepare) prepared = test.op->prepare(test, profile);
-  if (!prepared) return Exclusion{"prepared parameters cannot express the case"};
+  if (!prepared) return withheld("prepared parameters cannot express the case");
   if (const Feature* feature = entry.limits.lacking_consent(test))
-    return Exclusion{text("a bare kernel takes this only with the limit ", feature->name, "<=1")};
+    return withheld(text("a bare kernel takes this only with the limit ", feature->name, "<=1"));
   return Admission{entry.position, std::move(prepared), profile, entry.model};
 }
 
@@ -117,7 +120,7 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
       admission->in_place = entry.in_place;
       return result;
     }
-    nearest = std::get<Exclusion>(result);
+    if (!nearest || !nearest->is_declared) nearest = std::get<Exclusion>(result);
   }
   return nearest.value_or(Exclusion{op_is_declared ? "type not declared" : "op not declared"});
 }

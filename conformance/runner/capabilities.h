@@ -24,6 +24,7 @@ struct Admission {
 
 struct Exclusion {
   std::string reason;
+  bool is_declared = false;  // the case is within what the backend says that it takes
 };
 
 class Capabilities {

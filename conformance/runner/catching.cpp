@@ -6,20 +6,28 @@
 
 namespace assay {
 
-bool catches(const Golden& golden, const Fault& fault, bool has_fences) {
+bool catches(const Golden& golden, const Fault& fault, bool has_fences, Gate gate) {
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   const bool is_judged = outputs || std::holds_alternative<EquivalentTo>(golden.expected);
   if (golden.test.op != fault.op || !is_judged || !fault.op->has_answer(golden.test)) return false;
   const std::optional<Conduct> conduct = fault.run(golden.test, nullptr);
   if (!conduct) return false;
+  const bool answer_gates = gate.holds(golden.level);
+  if (conduct->mishap == Mishap::rejects) return answer_gates;
   if (conduct->mishap != Mishap::none)
     return has_fences || conduct->mishap != Mishap::reads_past_input;
   const std::optional<Failure> failure = find_fault(golden, conduct->computed);
-  if (failure) return failure->kind != FailureKind::unknown;
+  if (failure) return answer_gates && failure->kind != FailureKind::unknown;
   return std::ranges::any_of(conduct->unwritten, [&](std::size_t lane) {
     const Freedom* freedom = outputs->at(0).freedom_of(lane);
     return !freedom || freedom->kind != Freedom::Kind::anything;
   });
+}
+
+bool is_worth_its_bytes(const Golden& golden, Gate gate) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  return gate.holds(golden.level) ||
+         (outputs && !outputs->empty() && outputs->front().tensor().size() == 0);
 }
 
 }  // namespace assay

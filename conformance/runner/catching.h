@@ -1,11 +1,15 @@
 #pragma once
 
 #include "fuzz/faults/fault.h"
+#include "reports/verdict.h"
 
 namespace assay {
 
 // Whether a run of this case on the backend fault:NAME would fail. It needs no process. Without
-// fences, as on a microcontroller, a read outside a buffer goes unseen.
-bool catches(const Golden& golden, const Fault& fault, bool has_fences = true);
+// fences, as on some microcontrollers, a read outside a buffer goes unseen.
+bool catches(const Golden& golden, const Fault& fault, bool has_fences, Gate gate = {});
+
+// Under a budget: a case whose answer gates, or an empty one, on which kernels tend to crash.
+bool is_worth_its_bytes(const Golden& golden, Gate gate);
 
 }  // namespace assay

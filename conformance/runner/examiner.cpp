@@ -35,6 +35,12 @@ std::string place_in_code(const Reply& reply) {
   return reply.pc == 0 ? "" : "at pc " + hexadecimal(reply.pc, reply.pc > UINT32_MAX ? 64 : 32);
 }
 
+Verdict excluded(const Golden& golden, const Exclusion& exclusion) {
+  Verdict verdict = Verdict::of(golden, Outcome::unsupported, exclusion.reason);
+  verdict.is_declared = exclusion.is_declared;
+  return verdict;
+}
+
 std::vector<Failure> other_wrong_answers(const Golden& golden, const Reply& reply,
                                          const Computed& first) {
   std::vector<Failure> others;
@@ -71,8 +77,7 @@ Verdict Examiner::examine_too_large(const Golden& whole) {
   auto halves = halves_of(whole);
   if (auto failure = doubt_too_large(whole, greeting(), halves.has_value()))
     return Verdict::failed(whole, std::move(*failure));
-  if (!halves)
-    return Verdict::of(whole, Outcome::unsupported, "too large for the backend's memory");
+  if (!halves) return excluded(whole, {"too large for the backend's memory", true});
   const std::size_t first_half = result_lanes(halves->first);
   std::vector<Verdict> parts = examine({std::move(halves->first), std::move(halves->second)});
   if (parts[0].outcome != Outcome::passed) return std::move(parts[0]);
@@ -205,7 +210,7 @@ std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
     }
     auto admitted = capabilities_.admit(golden.test, golden.profile);
     if (const auto* exclusion = std::get_if<Exclusion>(&admitted)) {
-      verdicts.back() = Verdict::of(golden, Outcome::unsupported, exclusion->reason);
+      verdicts.back() = excluded(golden, *exclusion);
       continue;
     }
     Trial trial{verdicts.size() - 1, std::get<Admission>(std::move(admitted)), {}};

@@ -30,7 +30,7 @@ Greeting::Entry read_entry(std::string_view payload) {
 Greeting read_greeting(std::string_view payload) {
   Greeting greeting;
   std::int64_t version = 0;
-  for (const Field& field : read_fields(payload, ASSAY_GREETING_READ_ONLY)) {
+  for (const Field& field : read_fields(payload, ASSAY_GREETING_UNCHECKED)) {
     switch (field.tag) {
       case ASSAY_GREETING_VERSION: version = field.integer(); break;
       case ASSAY_GREETING_NAME: greeting.name = field.value; break;
@@ -48,6 +48,7 @@ Greeting read_greeting(std::string_view payload) {
       case ASSAY_GREETING_FRESH: greeting.is_fresh = field.integer() != 0; break;
       case ASSAY_GREETING_GUARDS: greeting.guards = field.integer() != 0; break;
       case ASSAY_GREETING_READ_ONLY: greeting.read_only = field.integer() != 0; break;
+      case ASSAY_GREETING_UNCHECKED: greeting.unchecked = field.value; break;
       default: break;
     }
   }

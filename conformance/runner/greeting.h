@@ -38,6 +38,7 @@ struct Greeting {
   bool sweeps = false;     // it counts through a sweep itself
   bool is_fresh = false;   // it has started since it last answered a greet
   std::vector<Entry> entries;
+  std::string unchecked = {};  // a kind of fault that cannot show on it, in its own words
 
   bool operator==(const Greeting&) const = default;
 };

@@ -93,9 +93,8 @@ bool KnownFailure::matches(const Verdict& verdict) const {
     return (!predicate || fits(*predicate, one)) && (!model || model->match(one));
   };
   return std::ranges::count(kinds, first.failure.kind) > 0 && predicts(first) &&
-         std::ranges::all_of(first.failure.other_runs, [&](const Failure& other) {
-           return predicts({first.golden, other});
-         });
+         std::ranges::all_of(first.failure.other_runs,
+                             [&](const Failure& other) { return predicts({first.golden, other}); });
 }
 
 bool KnownFailure::is_only_a_shape() const {

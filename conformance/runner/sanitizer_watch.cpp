@@ -63,6 +63,7 @@ std::optional<SanitizerReport> finding_of_valgrind_in(std::string_view line) {
   const std::size_t lead = line.starts_with("==") ? line.find("== ", 2) : kNowhere;
   if (lead == kNowhere) return std::nullopt;
   const std::string_view finding = line.substr(lead + 3);
+  if (finding.find(" are definitely lost in ") != kNowhere) return {{"Valgrind: a leak", "", true}};
   for (const std::string_view start :
        {"Invalid read", "Invalid write", "Invalid free", "Mismatched free", "Use of uninitialised",
         "Conditional jump or move", "Source and destination overlap"}) {

@@ -41,6 +41,11 @@ std::optional<Failure> Session::shut_down() {
                  .backend_output = channel.last_words()};
 }
 
+void Session::abandon() {
+  connection_.reset();
+  if (!is_lossy_) lives_.was_cut_short = true;
+}
+
 void Session::restart() {
   const std::optional<Failure> failure = shut_down();
   if (!failure) return;
@@ -52,14 +57,14 @@ void Session::restart() {
 // UBSan reports each place only once, so the backend then starts afresh.
 std::optional<Session::Incident> Session::inspect(std::optional<Failure> failure) {
   if (const auto report = connection_->channel().take_sanitizer_report()) {
-    connection_.reset();
+    abandon();
     const bool has_died = failure && failure->kind == FailureKind::crash;
     return Incident{{.kind = has_died ? FailureKind::crash : FailureKind::sanitizer,
                      .cause = report->cause,
                      .backend_output = report->excerpt},
                     !has_died || report->may_go_on};
   }
-  if (!connection_->usable()) connection_.reset();
+  if (!connection_->usable()) abandon();
   if (failure) return Incident{std::move(*failure), false};
   if (lives_.endings_to_trace > 0) failure = shut_down();
   return failure ? std::optional(Incident{std::move(*failure), true}) : std::nullopt;

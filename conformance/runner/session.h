@@ -56,6 +56,7 @@ class Session {
   std::optional<Incident> confirm(const Open& suspect, Incident incident);
   std::optional<Incident> inspect(std::optional<Failure> failure);
   std::optional<Failure> shut_down();
+  void abandon();
   void connect();
 
   ChannelFactory open_channel_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "conformance/runner/catching.h"
 #include "conformance/runner/request.h"
 #include "reports/verdict.h"
 #include "vectors/export/exporter.h"
@@ -99,7 +100,7 @@ const ExpectedTensor& output_of(const Golden& golden) {
 std::optional<std::string> request_of(const Golden& golden, std::size_t largest_arena) {
   const Case& test = golden.test;
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!outputs || outputs->size() != 1 || !Gate{}.holds(golden.level) || test.inputs.empty() ||
+  if (!outputs || outputs->size() != 1 || !is_worth_its_bytes(golden, {}) || test.inputs.empty() ||
       test.inputs.size() > kMostInputs || !test.op->has_answer(test) || !test.op->prepare ||
       !runner_can_judge(output_of(golden)) || memory_needed(golden) > largest_arena) {
     return std::nullopt;
@@ -144,12 +145,12 @@ class CArrays final : public Exporter {
     const bool frees_nans = has_ieee_nans(type) && !expected.freedoms().empty();
     unsigned overwritable = 0;
     for (const std::size_t input : overwritable_inputs(golden)) overwritable |= 1U << input;
-    table_ +=
-        fmt::format("    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}, {7}}},\n",
-                    c_string(test.id), name, fmt::join(inputs, ", "),
-                    free_lanes.empty() ? "NULL" : name + "free", request->size(),
-                    frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended,
-                    overwritable);
+    table_ += fmt::format(
+        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}, {7}, {8}}},\n",
+        c_string(test.id), name, fmt::join(inputs, ", "),
+        free_lanes.empty() ? "NULL" : name + "free", request->size(),
+        frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended,
+        golden.level == Level::disputed, overwritable);
     ops_.insert(test.op->name);
     arena_ = std::max(arena_, memory_needed(golden));
     return true;

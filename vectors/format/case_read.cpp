@@ -183,8 +183,9 @@ Golden reevaluate(StoredCase stored, const Profile& profile) {
         (stored.expected && std::holds_alternative<Unspecified>(*stored.expected));
     // Where implementations disagree, it no longer matters that some may also decline.
     const bool is_outranked = stored.level == Level::extended && golden.level == Level::disputed;
-    if (stored.level && !had_no_answer && !is_outranked && golden.test.op->has_answer(golden.test))
-      golden.level = *stored.level;
+    const bool has_answer =
+        golden.level != Level::invalid && !std::holds_alternative<Unspecified>(golden.expected);
+    if (stored.level && !had_no_answer && !is_outranked && has_answer) golden.level = *stored.level;
     return golden;
   } catch (const Error& past_limit) {
     throw Error(text(stored.place, ": ", past_limit.what()));

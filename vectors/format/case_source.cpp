@@ -1,5 +1,7 @@
 #include "vectors/format/case_source.h"
 
+#include "vectors/format/layer_summary.h"
+
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -25,6 +27,12 @@ bool Selection::takes_type(const std::string& type) const {
 bool Selection::takes(const std::string& id) const {
   return globs.empty() ||
          std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, id); });
+}
+
+bool Selection::takes_any_case_of(std::string_view part) const {
+  return std::ranges::any_of(kLayerCaseNames, [&](std::string_view name) {
+    return takes(text("OP/TYPE/", part, "/", name, "-0"));
+  });
 }
 
 std::set<std::string> Selection::terms() const {

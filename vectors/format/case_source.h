@@ -19,8 +19,10 @@ struct Selection {
   bool takes(const OpDescriptor& op) const;
   bool takes_type(const std::string& type) const;
   bool takes(const std::string& id) const;
+  // Whether the filters let through cases of a model that assay does not make, whatever their op.
+  bool takes_any_case_of(std::string_view part) const;
 
-  // Each as the flag that gave it, such as "--op tfl.sub".
+  // Each as the flag that gave it, such as "--type i8".
   std::set<std::string> terms() const;
   // Removes the terms that name this case. It must be one that is selected.
   void cross_off(std::set<std::string>& terms, std::string_view op, const std::string& type,

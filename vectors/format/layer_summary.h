@@ -1,6 +1,7 @@
 // What is said of a model and its layers, and how the id of a case names its layer.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +27,9 @@ struct ModelSummary {
   std::string inputs_sha256 = {};        // one for all
   std::size_t further_subgraphs = 0;     // which are not tested
 };
+
+inline constexpr std::array<std::string_view, 6> kLayerCaseNames{"seeded", "input",  "ties",
+                                                                 "bounds", "random", "extremes"};
 
 // OP/TYPE/layer-N/NAME. Layers count from 0, as a runtime's nodes do.
 std::string layer_case_id(const Case& test, std::size_t layer, std::string_view name);

@@ -47,11 +47,14 @@ std::optional<Manifest> read_manifest(const std::filesystem::path& folder) {
     version.fail(text("format version ", static_cast<int>(number), " is newer than ",
                       kFormatVersion, ", the last that this assay reads"));
   }
+  const auto untested = json->find("untested");
+  const auto read_part = [](Json part) { return std::string(part.string("a part of a model")); };
   return Manifest{
       {std::string(json->at("suite").string("\"suite\"")),
        static_cast<int>(json->at("suite_version").integer("\"suite_version\"", 0, INT32_MAX)),
        std::string(json->at("profile").string("\"profile\"")),
-       static_cast<std::uint64_t>(json->at("seed").integer("\"seed\"", 0, UINT64_MAX))},
+       static_cast<std::uint64_t>(json->at("seed").integer("\"seed\"", 0, UINT64_MAX)),
+       untested ? read_list(*untested, "\"untested\"", read_part, SIZE_MAX) : Words{}},
       read_list(json->at("files"), "\"files\"", read_file_entry, SIZE_MAX)};
 }
 
@@ -64,19 +67,23 @@ std::string to_text(const Manifest& manifest) {
     files.push_back(out.member("sha256", file.sha256).end_object().text());
   }
   const Provenance& from = manifest.provenance;
+  const std::string untested =
+      from.untested.empty()
+          ? ""
+          : text("\n  \"untested\": ", JsonWriter().list(from.untested).text(), ",");
   return fmt::format(R"({{
   "format_version": {},
   "suite": {},
   "suite_version": {},
   "profile": {},
-  "seed": {},
+  "seed": {},{}
   "files": [
     {}
   ]
 }}
 )",
                      kFormatVersion, json_of(from.suite), from.suite_version, json_of(from.profile),
-                     from.seed, fmt::join(files, ",\n    "));
+                     from.seed, untested, fmt::join(files, ",\n    "));
 }
 
 }  // namespace assay

@@ -17,6 +17,7 @@ struct Provenance {
   int suite_version = 0;
   std::string profile;
   std::uint64_t seed = 0;
+  std::vector<std::string> untested = {};  // the selected parts of a model that have no cases
 };
 
 struct Manifest {

@@ -33,7 +33,7 @@ class Staging {
   std::filesystem::path staged(const std::string& name) const;
   void write(const std::string& name, std::string_view content) const;
 
-  // Once only. Whatever is not published goes with the hidden folder.
+  // Whatever is not published goes with the hidden folder.
   void commit(const Change& change) const;
 
  private:

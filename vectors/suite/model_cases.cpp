@@ -75,9 +75,7 @@ bool selects(const Selection& selection, const ModelLayers& model, std::size_t p
         text(layer.summary.op, "/", layer.type, "/layer-", position, "/", name, "-0"));
   };
   return (selection.ops.empty() || std::ranges::any_of(selection.ops, is_its_op)) &&
-         selection.takes_type(layer.type) &&
-         std::ranges::any_of(std::array{"seeded", "input", "ties", "bounds", "random", "extremes"},
-                             is_taken);
+         selection.takes_type(layer.type) && std::ranges::any_of(kLayerCaseNames, is_taken);
 }
 
 double ModelCases::share_done() const {

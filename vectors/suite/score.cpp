@@ -10,7 +10,9 @@ namespace assay {
 
 void Score::add(const Golden& golden) {
   const Case& test = golden.test;
-  if (!gate_.holds(golden.level)) return;
+  if (!gate_.forbids_breakdown(golden.level) ||
+      std::holds_alternative<Unspecified>(golden.expected))
+    return;
   if (test.sweep && test.sweep->count > kLongestSweep) {
     ++sweeps_left_out_;
     return;
@@ -19,7 +21,7 @@ void Score::add(const Golden& golden) {
     add(make_golden(lanes_of_sweep(test, 0, test.sweep->count), golden.profile));
     return;
   }
-  ++cases_;
+  cases_ += gate_.holds(golden.level) ? 1 : 0;
   const auto is_own = [&](const Entry& entry) { return entry.fault->op == test.op; };
   if (std::ranges::none_of(entries_, is_own)) {
     for (const Fault& fault : faults_of(*test.op)) entries_.push_back({&fault});
@@ -27,7 +29,8 @@ void Score::add(const Golden& golden) {
   const std::size_t size = size_of(golden);
   for (Entry& entry : entries_) {
     const bool is_of_interest = entry.cases < kMostCounted || size < entry.size;
-    if (!is_own(entry) || !is_of_interest || !catches(golden, *entry.fault, has_fences_)) continue;
+    if (!is_own(entry) || !is_of_interest || !catches(golden, *entry.fault, has_fences_, gate_))
+      continue;
     entry.cases = std::min(entry.cases + 1, kMostCounted);
     if (size >= entry.size) continue;
     entry.smallest = test.id;

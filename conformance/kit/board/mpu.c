@@ -1,5 +1,6 @@
-/* Fences by a Cortex-M's MPU. Regions 0 and 1 never change, and each of the others is a cell. The
- * MPU is off in the hard fault handler. */
+/* Fences by a Cortex-M's MPU. Regions 2 to 7 are the cells, and the others never change. QEMU's
+ * boards have RAM in place of flash, so region 0 makes all below the stack read-only. The MPU is
+ * off in the hard fault handler. */
 #include "board.h"
 
 #define MPU_CONTROL (*board_register(0xe000ed94))
@@ -28,7 +29,8 @@ enum { NEVER_EXECUTE = 1, READ_WRITE = 1 << 1, READ_ONLY = 3 << 1 };
 static void set_fixed_regions(void) {
   enum { UNCACHED_THEN_DEVICE = 0x0044, DEVICES = 0x40000000, END_OF_DEVICES = 0x60000000 };
   MPU_MEMORY_TYPES = UNCACHED_THEN_DEVICE;
-  set_region(0, READ_WRITE, DEVICES - GRANULE);
+  set_region(0, READ_ONLY, BOARD_STACK_LIMIT - GRANULE);
+  set_region(FIRST_CELL_REGION + BOARD_CELLS, BOARD_STACK_LIMIT | READ_WRITE, DEVICES - GRANULE);
   set_region(1, DEVICES | READ_WRITE | NEVER_EXECUTE, (END_OF_DEVICES - GRANULE) | DEVICE_TYPE);
 }
 
@@ -48,10 +50,8 @@ enum { UNCACHED = 1 << 19, WITHOUT_FIRST_EIGHTH = 1 << 8 };
 static uint32_t size_field(uint32_t size_log2) { return (size_log2 - 1) << 1; }
 
 static void set_fixed_regions(void) {
-  enum { STACK_GUARD_SIZE_LOG2 = 28, ALL_CELLS_SIZE_LOG2 = BOARD_CELL_SIZE_LOG2 + 3 };
-  /* Below its RAM, QEMU's Cortex-M4 board ignores writes where the others fault. */
-  set_region(0, BOARD_STACK_LIMIT - (1U << STACK_GUARD_SIZE_LOG2),
-             size_field(STACK_GUARD_SIZE_LOG2));
+  enum { BELOW_RAM_SIZE_LOG2 = 29, ALL_CELLS_SIZE_LOG2 = BOARD_CELL_SIZE_LOG2 + 3 };
+  set_region(0, 0, READ_ONLY | UNCACHED | size_field(BELOW_RAM_SIZE_LOG2));
   set_region(1, BOARD_FENCED_RAM, size_field(ALL_CELLS_SIZE_LOG2));
 }
 

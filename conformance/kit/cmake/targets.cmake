@@ -13,7 +13,7 @@ macro(assay_board core flash flash_size ram ram_size stack_size megahertz uart_k
   set(assay_flags ${ARGN} --specs=picolibc.specs --picolibc-buildtype=release -ffunction-sections -fdata-sections)
   set(assay_memory __flash=${flash} __flash_size=${flash_size} __stack_size=512
                    __ram=${ram}+${ASSAY_STACK_SIZE} __ram_size=${ram_size}-${ASSAY_STACK_SIZE})
-  set(assay_definitions BOARD_STACK_LIMIT=${ram}U BOARD_STACK_SIZE=${ASSAY_STACK_SIZE}
+  set(assay_definitions BOARD_FLASH=${flash}U BOARD_STACK_LIMIT=${ram}U BOARD_STACK_SIZE=${ASSAY_STACK_SIZE}
                         BOARD_MEGAHERTZ=${megahertz} BOARD_UART=${uart}U BOARD_UART_${uart_kind})
   set(CMAKE_SYSTEM_NAME Generic)
   set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)

@@ -72,6 +72,16 @@ static uint8_t* fenced_region(void* context, size_t slot, size_t* size) {
   return regions[slot].start;
 }
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): ASan's names, which are null in a program without it
+ */
+void __asan_poison_memory_region(const volatile void* start, size_t size) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void* start, size_t size) __attribute__((weak));
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void forbid(const void* start, size_t size, bool is_forbidden) {
+  (is_forbidden ? __asan_poison_memory_region : __asan_unpoison_memory_region)(start, size);
+}
+
 /* The fault is the kernel's own, so no stdio call of ours is under way. One that is not in a fence
  * happens again after the return, and goes to whoever handled it before. */
 static void on_segmentation_fault(int number, siginfo_t* info, void* context) {
@@ -107,7 +117,8 @@ int assay_serve_stdio(const assay_backend* backend) {
                            .fenced_region = fenced_region,
                            .fence_size = FENCE_SIZE,
                            .seal_region = seal_region,
-                           .fenced_slots = SLOTS};
+                           .fenced_slots = SLOTS,
+                           .forbid = __asan_poison_memory_region ? forbid : NULL};
   if (!port.arena) {
     perror("assay kit: no memory for the arena");
     return 2;

@@ -36,11 +36,29 @@ static bool seals(const assay_job* job) {
          job->run.placement < ASSAY_PLACE_ON_INPUT;
 }
 
+static size_t over_read_of(const assay_job* job, const assay_buffer* buffer) {
+  const bool is_given = buffer->role == ASSAY_ROLE_INPUT || buffer->role == ASSAY_ROLE_PARAMETER;
+  return is_given ? job->backend->over_read : 0;
+}
+
+/* A fence cannot lie at the very end of an aligned buffer, but a sanitizer sees single bytes. */
+static void forbid_guards_of(const assay_job* job, const assay_buffer* buffer, bool are_forbidden) {
+  if (!job->port->forbid || !buffer->region) return;
+  const size_t allowed = least(over_read_of(job, buffer), guard_after(buffer));
+  job->port->forbid(buffer->data - guard_before(buffer), guard_before(buffer), are_forbidden);
+  job->port->forbid(buffer->data + buffer->size + allowed, guard_after(buffer) - allowed,
+                    are_forbidden);
+}
+
+void assay_forbid_guards(const assay_job* job, bool are_forbidden) {
+  for (size_t slot = 0; slot < job->buffer_count; ++slot)
+    forbid_guards_of(job, &job->buffers[slot], are_forbidden);
+}
+
 void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment) {
   const assay_port* port = job->port;
   const size_t size = buffer->size;
-  const bool is_given = buffer->role == ASSAY_ROLE_INPUT || buffer->role == ASSAY_ROLE_PARAMETER;
-  const size_t over_read = is_given ? job->backend->over_read : 0;
+  const size_t over_read = over_read_of(job, buffer);
   const size_t fenced_slot = (size_t)job->run.next_fenced++;
   size_t start = ASSAY_GUARD_SIZE + offset_of(job, buffer, alignment);
   size_t region_size = start + size + over_read + ASSAY_GUARD_SIZE;
@@ -66,12 +84,14 @@ void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment) {
   } else {
     memset(buffer->data, job->run.fill, size);
   }
+  if (job->in_kernel) forbid_guards_of(job, buffer, true);
   return buffer->data;
 }
 
 void* assay_place_tensor(assay_job* job, size_t slot) {
   assay_tensor* tensor = &job->tensors[slot];
   const size_t needed = job->backend->alignment;
+  if (job->in_kernel) forbid_guards_of(job, &job->buffers[slot], false);
   job->buffers[slot].size = tensor->count * tensor->element_size;
   tensor->data = assay_place(job, &job->buffers[slot],
                              needed > tensor->element_size ? needed : tensor->element_size);
@@ -118,6 +138,7 @@ static void check_guard(assay_job* job, const assay_buffer* buffer, const uint8_
 }
 
 void assay_check_buffers(assay_job* job) {
+  assay_forbid_guards(job, false);
   /* Without fences, later slots lie lower. Starting there blames a long overrun on its source. */
   for (size_t slot = job->buffer_count; slot-- > 0;) {
     const assay_buffer* buffer = &job->buffers[slot];

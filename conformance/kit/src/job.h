@@ -86,6 +86,7 @@ bool assay_lay_out(assay_job* job); /* decodes and places the tensors */
 void* assay_place_tensor(assay_job* job, size_t slot);
 void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment);
 void assay_record_fault(assay_job* job, int what, const assay_buffer* buffer, const void* address);
+void assay_forbid_guards(const assay_job* job, bool are_forbidden);
 void assay_check_buffers(assay_job* job);
 bool assay_blame_fence(assay_job* job, const void* address);
 

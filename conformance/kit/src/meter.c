@@ -55,6 +55,7 @@ static assay_status run_metered(assay_job* job) {
 }
 
 bool assay_call_kernel(assay_job* job) {
+  assay_forbid_guards(job, true);
   job->in_kernel = true;
   const assay_status status = run_metered(job);
   job->in_kernel = false;

@@ -89,8 +89,9 @@ static outcome run_stored(const assay_stored_case* stored, assay_job* job,
   const size_t lane = ran ? first_wrong_lane(stored, &output) : 0;
   if (ran && lane == output.count) return PASSED;
   const bool was_declined = job->status == ASSAY_STATUS_UNSUPPORTED;
-  const bool was_too_large = job->arena->exhausted && job->status != ASSAY_STATUS_MEMORY_FAULT;
-  if (was_too_large || (was_declined && stored->may_be_declined)) return SKIPPED;
+  const bool is_excused = job->arena->exhausted || stored->is_disputed;
+  if (is_excused && job->status != ASSAY_STATUS_MEMORY_FAULT) return SKIPPED;
+  if (was_declined && stored->may_be_declined) return SKIPPED;
   print("FAIL ");
   print(stored->id);
   if (ran) {
@@ -133,6 +134,6 @@ bool assay_check_stored(const assay_stored_case* cases, size_t count, const assa
   print_number(print, totals[FAILED]);
   print(" failed, ");
   print_number(print, totals[SKIPPED]);
-  print(" skipped\n");
+  print(" skipped; not checked: reads past a buffer, writes to an input that are undone\n");
   return passes;
 }

@@ -13,6 +13,7 @@ typedef struct assay_stored_case {
   uint16_t request_size;
   uint8_t fraction_bits; /* if any NaN may stand for an expected one, else 0 */
   bool may_be_declined : 1;
+  bool is_disputed : 1;             /* so it only has to leave memory alone */
   unsigned overwritable_inputs : 3; /* a bit for each on which the output may lie */
 } assay_stored_case;
 

@@ -33,7 +33,8 @@ RC_GTEST_PROP(Faults, TakeAnyValidCaseAndMatchTheirOwnWrongLanes, ()) {
     const auto conduct = model.fault ? model.fault->run(golden.test, nullptr) : std::nullopt;
     if (!conduct || conduct->computed.outputs.empty() || !conduct->unwritten.empty()) continue;
     Verdict verdict = judge(golden, conduct->computed);
-    RC_ASSERT(catches(golden, *model.fault) == (verdict.evidence != nullptr));
+    RC_ASSERT(catches(golden, *model.fault, true, {.disputed = true}) ==
+              (verdict.evidence != nullptr));
     if (!verdict.evidence) continue;
     verdict.evidence->failure.when = model.fault->when;
     RC_ASSERT(model.match(*verdict.evidence).has_value());

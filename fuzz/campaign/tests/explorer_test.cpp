@@ -33,8 +33,9 @@ TEST(Explorer, SteeringReachesMore) {
     Branches unused;
     Rarity rarity;
     const Explorer explorer = explorer_of("tfl.sub", 1, steers);
-    for (const Golden& golden : explorer.cases_of({0, 0, 2048}, unused))
-      rarity.add(Reach::of(golden));
+    for (const Golden& golden : explorer.cases_of({0, 0, 2048}, unused)) {
+      if (Gate{}.holds(golden.level)) rarity.add(Reach::of(golden));
+    }
     int marks = 0;
     for (int mark = 0; mark <= UINT16_MAX; ++mark)
       marks += rarity.times(static_cast<Rarity::Mark>(mark)) > 0 ? 1 : 0;

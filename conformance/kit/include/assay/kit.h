@@ -144,6 +144,8 @@ typedef struct assay_port {
   /* The slots that `fenced_region` has; 0 for any number. A case with more buffers is run several
    * times, so that each has its turn. */
   size_t fenced_slots;
+  /* Optional. Tells a sanitizer that the kernel may not touch these bytes, or that the kit may. */
+  void (*forbid)(const void* start, size_t size, bool is_forbidden);
 } assay_port;
 
 /* Answers requests until the host is gone. False if the arena cannot even hold the greeting. */

@@ -87,6 +87,7 @@ class Backend:
         return (
             b"".join(integers_field(tag, [number]) for tag, number in numbers.items())
             + text_field(2, self._name)
+            + text_field(15, "leaks")  # a worker ends without its exit handlers
             + b"".join(field(10, entry.declaration) for entry in self._entries)
         )
 

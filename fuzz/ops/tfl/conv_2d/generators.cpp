@@ -68,8 +68,8 @@ OpGenerators generators() {
       {.op = &descriptor(),
        .families = families(),
        .arbitrary = arbitrary_of<descriptor>,
-       .predicates = concatenate(conv_2d_departures(),
-                                 {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
+       .predicates =
+           concatenate(conv_2d_departures(), {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
        .builtin = {{.code = 3,
                     .options_type = 1,
                     .options = {"padding", "stride_w", "stride_h", "activation", "dilation_w",

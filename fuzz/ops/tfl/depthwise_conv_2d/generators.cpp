@@ -87,8 +87,8 @@ OpGenerators generators() {
       {.op = &descriptor(),
        .families = families(),
        .arbitrary = arbitrary_of<descriptor>,
-       .predicates = concatenate(depthwise_departures(),
-                                 {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
+       .predicates =
+           concatenate(depthwise_departures(), {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
        .builtin = {{.code = 4,
                     .options_type = 2,
                     .options = {"padding", "stride_w", "stride_h", "depth_multiplier", "activation",

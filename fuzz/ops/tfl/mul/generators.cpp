@@ -225,7 +225,8 @@ std::vector<Predicate> departures() {
       {"int16-wrap",
        "a rescaled product saturates to 16 bits, and wraps as the zero point is added", "mismatch",
        [](const Case& valid) { return output_of(valid).zero_point != 0; }, wraps_in_16_bits},
-      meeting_bounds(), int32_wrap(overflows, product_wraps_to)};
+      meeting_bounds(),
+      int32_wrap(overflows, product_wraps_to)};
   return concatenate(own, binary_departures(runtimes::tflm::deep_sub_or_mul));
 }
 

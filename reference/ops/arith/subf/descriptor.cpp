@@ -8,7 +8,7 @@ namespace {
 
 // MLIR 22 has no way to ask for another rounding.
 Level level(const Case& valid) {
-  if (valid.inputs[0]->size() == 0) return Level::disputed;
+  if (valid.inputs[0]->size() == 0 && !valid.sweep) return Level::disputed;
   return rounding_of(valid) == Rounding::to_nearest_even ? Level::core : Level::extended;
 }
 
