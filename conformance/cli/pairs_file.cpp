@@ -93,6 +93,8 @@ void visit_pairs_in(const ObjectLines& object, const std::string& file, const Pa
 void read_pairs(const std::string& path, const PairVisitor& visit) {
   const std::string file = path == "-" ? "<stdin>" : path;
   const auto input = open_for_reading(path == "-" ? "/dev/stdin" : path);
+  if (std::filesystem::is_regular_file(path))
+    limit_file_size(path, std::filesystem::file_size(path), kMaxFileBytes);
   ObjectLines object;
   for (std::uint32_t number = 1;; ++number) {
     const std::string line = next_line_of(*input->rdbuf());

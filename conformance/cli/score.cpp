@@ -66,7 +66,7 @@ int score(const ScoreOptions& options, const SelectOptions& select) {
   progress.clear();
   if (score.sweeps_left_out() > 0)
     warn(counted(score.sweeps_left_out(), "sweep") + " left out, as too long to score");
-  if (score.cases() == 0 || score.entries().empty()) throw Error("no case that gates was selected");
+  if (score.entries().empty()) throw Error("no case that gates was selected");
   cases.refuse_idle_terms();
   const auto caught = static_cast<std::size_t>(std::ranges::count_if(
       score.entries(), [](const Score::Entry& entry) { return entry.cases > 0; }));

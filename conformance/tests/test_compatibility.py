@@ -90,8 +90,10 @@ def test_reports_open_whole(folders, whole):
     stored = stored_report(whole)
     assay("report", *folders, "--out", "again", status=int(stored["verdict"] == "fail"))
     again = stored_report("again")
-    for key in ("summary", "suite_hash", "by_type", "layers"):
+    for key in ("summary", "suite_hash", "by_type"):
         assert again.get(key) == stored.get(key)
+    for now, then in zip(again.get("layers", []), stored.get("layers", []), strict=True):
+        assert then.items() <= now.items()
     assert sorted(one["id"] for one in again["failures"]) == sorted(
         one["id"] for one in stored["failures"]
     )

@@ -41,6 +41,8 @@ def test_a_sound_backend_passes_whatever_it_logs(build, sanitizer):
     [
         ("overflow", "undefined", "sanitizer", "signed integer overflow at ending.c"),
         ("leak", "address", "shutdown", "LeakSanitizer"),
+        ("valgrind", None, "sanitizer", "Valgrind: a leak"),
+        ("load-whole-vector", "address", "crash", "use-after-poison"),
         ("exit-3-after-7", None, "shutdown", "status 3"),
     ],
 )
@@ -71,6 +73,27 @@ def test_a_bad_ending_fails_a_campaign_and_cases_from_a_pipe(build):
     assay("fuzz", *build("exit-3"), "--cases", 20, "--seed", 1, status=1)
     cases = Path(rows()).read_text()
     assay("run", *build("exit-3-after-7"), "--vectors", "-", stdin=cases, status=1)
+
+
+def test_an_excused_crash_does_not_hide_a_leak(build):
+    cases = write_lines("cases.jsonl", map(row_case, [7, 0, 1]))
+    report_of("run", *build("abort-if-empty", "address"), "--vectors", cases, status=1)
+    known = ("--known", "report/known.jsonl", "--vectors")
+    assert "not checked" not in assay("run", *build("abort-if-empty", "address"), *known, cases).stdout
+    leaky = ("run", *build("leak-and-abort-if-empty", "address"), *known)
+    assert "LeakSanitizer" in assay(*leaky, cases, status=1).stdout
+    piped = assay(*leaky, "-", stdin=Path(cases).read_text())
+    assert "not checked: leaks in the cases before a crash" in piped.stdout
+
+
+def test_a_missing_result_of_a_disputed_case_fails():
+    cases = write_lines("cases.jsonl", map(row_case, [0, 1]))
+    right = {"id": "row/1", "outputs": [{"type": "i32", "shape": [1], "values": [99]}]}
+    check = ("check", "--vectors", cases, "--results", "results.jsonl")
+    write_lines("results.jsonl", [right])
+    assay(*check, status=1)
+    write_lines("results.jsonl", [right, {"id": "row/0", "error": "empty"}])
+    assay(*check)
 
 
 def test_a_campaign_hears_a_sanitizer(build):

@@ -59,7 +59,7 @@ def test_a_fault_is_right_wherever_it_plays_no_part():
 def test_a_case_that_expects_a_wrong_answer_is_not_scored():
     wrong = row_case(1) | {"expected": {"outputs": [{"type": "i32", "shape": [1], "values": [7]}]}}
     done = assay("score", "--vectors", write_lines("wrong.jsonl", [wrong]), status=2)
-    assert "row/1: the reference itself fails this case" in done.stderr
+    assert "the stored answer of row/1 is wrong" in done.stderr
 
 
 def test_a_score_of_nothing_and_an_unknown_fault_are_refused():

@@ -135,13 +135,14 @@ def test_a_sweep_may_start_and_end_anywhere():
     run("one-pair", "--vectors", "mine.jsonl", status=1)
 
 
-def test_a_wrong_stored_digest_fails_a_run_and_a_check():
+def test_a_wrong_stored_digest_is_refused_by_a_run_and_a_check():
     right = json.loads(assay("eval", write_lines("mine.jsonl", [short_sweep()])).stdout)
     write_lines("results.jsonl", [{"id": "mine", **right["expected"]}])
     assay("check", "--vectors", "mine.jsonl", "--results", "results.jsonl")
     write_lines("mine.jsonl", [short_sweep(expected={"digest": "0" * 16})])
-    assay("check", "--vectors", "mine.jsonl", "--results", "results.jsonl", status=1)
-    run("none", "--vectors", "mine.jsonl", status=1)
+    assay("check", "--vectors", "mine.jsonl", "--results", "results.jsonl", status=2)
+    assay("run", "--backend", "simd", "--vectors", "mine.jsonl", status=2)
+    run("none", "--vectors", "mine.jsonl", "--own-answers", status=1)
 
 
 def scalar(type_name, bits="0x0", shape=()):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import assay, report_of, row_case, rows, write_lines
 from lxml import etree
-from model_files import ADD_N, F32, SOFTMAX, SUB, Model, scalar
+from model_files import ADD_N, F32, FULLY_CONNECTED, SOFTMAX, SUB, Model, scalar
 
 SIMD = ("--backend", "simd")
 SMOKE = ("--suite", "smoke")
@@ -112,3 +112,35 @@ def test_a_further_subgraph_makes_it_partial():
     m = model()
     m.further_subgraphs.append({})
     assert "1 further subgraph" in assay("run", *SIMD, "--model", m.write(), status=3).stdout
+    assay("run", *SIMD, "--model", "m.tflite", "--filter", "*", status=3)
+    assay("run", *SIMD, "--model", "m.tflite", "--filter", "*/layer-*")
+
+
+def test_vectors_made_from_a_model_remember_the_layers_that_they_lack():
+    assay("gen", "--model", model(ADD_N).write(), "--out", "out")
+    assert "1 layer of m.tflite" in assay("run", *SIMD, "--vectors", "out", status=3).stdout
+    assay("run", *SIMD, "--vectors", "out", "--op", "tfl.sub")
+    assay("gen", "--model", "m.tflite", "--op", "tfl.sub", "--out", "out")
+    assay("run", *SIMD, "--vectors", "out")
+
+
+def dense(weights, output_scale):
+    m = model()
+    w = m.tensor([1, weights], [1], data=[100] * weights)
+    m.layer(FULLY_CONNECTED, [m.input([1, weights], [1]), w], m.tensor([1, 1], [output_scale]), 8, {})
+    return m.write()
+
+
+def test_a_declared_layer_that_the_target_cannot_hold_makes_it_partial():
+    run = ("run", "--backend", "mcu:cortex-m0", "--model")
+    assert "not tested: too large" in assay(*run, dense(16000, 10000), status=3).stdout
+    assay(*run, dense(16, 10000))
+
+
+def test_another_answer_to_a_disputed_case_of_a_layer_makes_it_partial():
+    overflowing = ("--model", dense(4, 2**-17), "--profile", "tflm")
+    text, _ = report_of("run", "--backend", "tflm", *overflowing, status=3)
+    assert "passed; another answer to" in text
+    assay("report", "report", "--out", "copy", status=3)
+    assay("run", "--backend", "tflm", *overflowing, "--gate", "disputed", status=1)
+    assay("run", *SIMD, *overflowing[:2])

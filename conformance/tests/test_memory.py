@@ -113,6 +113,21 @@ def test_an_entry_that_works_in_place_is_run_on_each_input(backend_for, target):
     assert report["summary"]["passed"] == 1
 
 
+@pytest.mark.parametrize("target", FENCED)
+def test_flash_is_read_only(backend_for, target):
+    failures = judge(backend_for(target), map(row_case, [40, 41, 42]))[2]
+    assert {name: one["kind"] for name, one in failures.items()} == {
+        "row/41": "crash",
+        "row/42": "crash",
+    }
+
+
+def test_the_terminal_says_that_a_failure_was_in_place(backend_for):
+    cases = write_lines("cases.jsonl", [row_case(32)])
+    done = assay("run", "--backend", backend_for("host"), "--vectors", cases, status=1)
+    assert ", in place on its input b" in done.stdout
+
+
 def test_the_output_is_never_put_on_a_constant(backend_for):
     case = row_case(32)
     case["inputs"][1]["constant"] = True
@@ -167,7 +182,7 @@ def test_more_inputs_than_fences_are_not_too_large():
 
 
 def test_the_c_export_checks_scratch_sizes_and_works_in_place():
-    vectors = write_lines("cases.jsonl", [*map(row_case, [1, 13, 31, 32]), layer(1)])
+    vectors = write_lines("cases.jsonl", [*map(row_case, [0, 1, 13, 31, 32]), layer(1)])
     assay("gen", "--format", "c", "--out", "out", "--vectors", vectors)
     Path("main.c").write_text(
         '#include <stdio.h>\n#include "assay_selftest.h"\n'
@@ -178,10 +193,12 @@ def test_the_c_export_checks_scratch_sizes_and_works_in_place():
     )
     succeed("cc", "-Iout", "main.c", "out/assay_selftest.c", "-o", "selftest")
     assert sorted(succeed("./selftest", status=1).splitlines()) == [
+        f"FAIL row/0 asked for scratch of {2**64 - 1}",
         "FAIL row/13 asked for scratch of 100000000",
         "FAIL row/31 element 0 in place",
         "FAIL row/32 element 0 in place",
-        "FAIL: 2 passed, 3 failed, 0 skipped",
+        "FAIL: 2 passed, 4 failed, 0 skipped; not checked: reads past a buffer, "
+        "writes to an input that are undone",
     ]
 
 
@@ -219,7 +236,7 @@ def test_python_inputs_are_read_only_to_native_code_and_outputs_lie_on_them():
         "row/4": "misused the kit, in place on its input a",
     }
     assert report["summary"]["passed"] == 2
-    assert "not checked: reads and writes past a buffer, misaligned buffers" in verdict
+    assert "not checked: reads and writes past a buffer, misaligned buffers, leaks" in verdict
 
 
 def test_a_runtime_that_is_given_a_model_says_that_its_memory_is_not_checked():

@@ -64,7 +64,9 @@ def test_with_its_known_failures_mlir_passes(run, known):
 
 def test_a_baseline_shows_what_22_fixed_of_19():
     assay(*SIMPLIFY, *MLIR_19, "--report", "old", status=1)
-    text, report = report_of(*SIMPLIFY, *MLIR_22, "--baseline", "old")
+    text, report = report_of(*SIMPLIFY, *MLIR_22, "--baseline", "old", status=1)
+    # Both get this one wrong, each in its own way.
+    assert patterns(report["failures"]) == {"W5"}
     assert patterns(report["fixed"]) >= {"W3", "W7"}
     assert "Fixed since the baseline" in text
     backward = assay(

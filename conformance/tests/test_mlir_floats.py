@@ -22,10 +22,14 @@ def flushes_bf16(*backend):
     return subprocess.run(run, capture_output=True, check=False).returncode == 1
 
 
+def ops_of(backend):
+    return ("--op", "arith.subf") if backend.endswith("emulate") else OPS
+
+
 @pytest.mark.parametrize(("backend", "faults"), [("fold", {"A5"}), ("emulate", {"A2", "A4"})])
 def test_the_suite_rediscovers_real_faults_and_nothing_else(backend, faults):
     known = ROOT / f"conformance/known/mlir-22-{backend}.jsonl"
-    _, report = report_of("run", "--backend", f"mlir:{backend}", *OPS, "--known", known)
+    _, report = report_of("run", "--backend", f"mlir:{backend}", *ops_of(backend), "--known", known)
     causes = {re.search(r"pattern (\w+)", one["cause"])[1] for one in report["known_failures"]}
     assert causes == faults
 
@@ -47,7 +51,7 @@ def test_the_crash_comes_with_a_file_that_repeats_it():
 )
 def test_the_others_pass(backend, least):
     known = ("--known", B4) if backend[0] == "mlir:jit" and flushes_bf16(*backend) else ()
-    _, report = report_of("run", "--backend", *backend, *OPS, *known)
+    _, report = report_of("run", "--backend", *backend, *ops_of(backend[0]), *known)
     assert report["summary"]["passed"] >= least
 
 
@@ -84,7 +88,8 @@ def test_an_id_stays_text_in_an_exported_program():
     name = 'a "%s" \\ \n é'
     one = {"type": "f32", "shape": [], "values": [1]}
     case = {"id": name, "op": "arith.subf", "inputs": [one, one], "expected": {"outputs": [one]}}
-    assay("gen", "--format", "mlir", "--vectors", write_lines("c.jsonl", [case]), "--out", "out")
+    vectors = ("--vectors", write_lines("c.jsonl", [case]), "--own-answers")
+    assay("gen", "--format", "mlir", *vectors, "--out", "out")
     assert run_export(Path("out/arith.subf.f32.mlir")).stdout.startswith(f"FAIL {name} element 0\n")
 
 

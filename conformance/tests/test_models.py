@@ -252,7 +252,7 @@ def test_an_exported_case_reads_back_as_a_model(form):
 def test_an_export_is_vectors_too(form):
     done = assay("gen", "--model", network().write(), "--format", form, "--out", "out")
     assert 'layer 1 (ADD_N, "difference") has no cases' in done.stderr
-    assay("run", *SIMD, "--vectors", "out")
+    assert "1 layer of m.tflite" in assay("run", *SIMD, "--vectors", "out", status=3).stdout
 
 
 def test_the_c_export_names_the_layers_that_it_leaves_out():

@@ -233,7 +233,7 @@ def test_the_c_export_fits_its_budget_and_judges_a_kernel_on_the_m0(op):
     kernel = (ROOT / f"conformance/templates/{op}.c").read_text()
     Path("kernel.c").write_text(re.sub("#include <assay/.*", "", kernel))
     Path("main.c").write_text(SELFTEST_MAIN)
-    assert selftest_on_m0(0) == f"PASS: {cases} passed, 0 failed, 0 skipped\n"
+    assert selftest_on_m0(0).startswith(f"PASS: {cases} passed, 0 failed, 0 skipped; not checked")
     break_kernel("kernel.c", op)
     assert re.search(rf"FAIL {op}/\S+ element \d+\n", selftest_on_m0(1))
 
@@ -254,7 +254,7 @@ def test_the_c_export_is_varied_keeps_ids_as_text_and_never_passes_on_nothing():
     kernel = (ROOT / "conformance/templates/tfl.sub.c").read_text()
     Path("kernel.c").write_text(re.sub("#include <assay/.*", "", kernel))
     Path("main.c").write_text(SELFTEST_MAIN)
-    assert selftest_on_m0(1) == "FAIL: 0 passed, 0 failed, 1 skipped\n"
+    assert selftest_on_m0(1).startswith("FAIL: 0 passed, 0 failed, 1 skipped;")
 
 
 @pytest.mark.parametrize(

@@ -95,3 +95,11 @@ def test_eval_keeps_a_cases_profile_unless_another_is_chosen():
     assert assay("eval", stored).stdout == stored.read_text()
     remade = assay("eval", stored, "--profile", "tflite").stdout
     assert remade == Path("usual/tfl.sub.jsonl").read_text() != stored.read_text()
+
+
+def test_a_stored_level_does_not_make_an_invalid_case_gate():
+    x = {"type": "i8", "shape": [1], "scale": 2e-39, "values": [1]}
+    case = {"op": "tfl.sub", "inputs": [x, x], "outputs": [{"type": "i8", "scale": 3e-39}]}
+    cases = write_lines("cases.jsonl", [case | {"level": "core"}])
+    assert '"level":"core"' in assay("eval", cases).stdout
+    assert '"level":"invalid"' in assay("eval", cases, "--profile", "xnnpack").stdout

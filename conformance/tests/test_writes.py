@@ -121,6 +121,17 @@ def test_a_downloaded_page_of_several_backends_is_replaced_too():
     assert not assay(*compare, status=1).stderr
 
 
+def test_a_comparison_that_stops_halfway_leaves_no_verdict_of_the_earlier_one():
+    flags = ("--vectors", rows(), "--out", "out")
+    assay("compare", *(["--backend", "simd"] * 2), *flags)
+    assay("compare", "--backend", "absent", *flags, status=2)
+    assert len(list(Path("out").rglob("report.json"))) == 3
+    assay("compare", *WRONG, "--backend", "absent", *flags, status=2)
+    (report,) = Path("out").rglob("report.json")
+    assert json.loads(report.read_text())["verdict"] == "fail"
+    assert len(list(Path("out").rglob("junit.xml"))) == 1
+
+
 def test_backends_of_one_name_stay_apart_in_junit():
     assay("compare", *(["--backend", "simd"] * 2), "--vectors", rows(), "--out", "out")
     page = etree.parse("out/junit.xml")

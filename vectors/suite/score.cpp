@@ -21,7 +21,7 @@ void Score::add(const Golden& golden) {
     add(make_golden(lanes_of_sweep(test, 0, test.sweep->count), golden.profile));
     return;
   }
-  cases_ += gate_.holds(golden.level) ? 1 : 0;
+  ++cases_;
   const auto is_own = [&](const Entry& entry) { return entry.fault->op == test.op; };
   if (std::ranges::none_of(entries_, is_own)) {
     for (const Fault& fault : faults_of(*test.op)) entries_.push_back({&fault});

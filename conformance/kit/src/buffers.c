@@ -43,7 +43,7 @@ static size_t over_read_of(const assay_job* job, const assay_buffer* buffer) {
 
 /* A fence cannot lie at the very end of an aligned buffer, but a sanitizer sees single bytes. */
 static void forbid_guards_of(const assay_job* job, const assay_buffer* buffer, bool are_forbidden) {
-  if (!job->port->forbid || !buffer->region) return;
+  if (!__STDC_HOSTED__ || !job->port->forbid || !buffer->region) return;
   const size_t allowed = least(over_read_of(job, buffer), guard_after(buffer));
   job->port->forbid(buffer->data - guard_before(buffer), guard_before(buffer), are_forbidden);
   job->port->forbid(buffer->data + buffer->size + allowed, guard_after(buffer) - allowed,

@@ -19,8 +19,10 @@ static void misbehave(void) {
   static void* volatile lost;
   if (is("overflow")) greatest = greatest + (greatest > 0);
   if (is("overflow")) greatest = INT32_MAX;
-  for (int i = 0; i < 9 && is("leak"); ++i) lost = malloc(100);
+  for (int i = 0; i < 9 && strncmp(mode, "leak", 4) == 0; ++i) lost = malloc(100);
   if (is("chatter")) fputs("note: runtime error: none; AddressSanitizer is off\n", stderr);
+  if (is("valgrind"))
+    fputs("==12== 900 bytes in 9 blocks are definitely lost in loss record 1 of 1\n", stderr);
   if (is("daemon") && fork() == 0) setsid();
   while (is("daemon")) pause();
   (void)lost;
@@ -37,10 +39,12 @@ static assay_status sub_i32(assay_call* call) {
     y[i] = x < p.activation_min ? p.activation_min : x;
     if (x > p.activation_max) y[i] = p.activation_max;
   }
-  if (count == 0 && is("abort-if-empty")) abort();
+  if (count == 0 && strstr(mode, "abort-if-empty")) abort();
   if (count == 0 && is("write-if-empty")) y[0] = 1;
   if (count == 0 && is("reject-if-empty")) return assay_reject(call, "empty");
   while (count == 0 && is("hang-if-empty")) pause();
+  if (count == 7 && is("load-whole-vector") && (uintptr_t)a % 32 == 0)
+    (void)((const volatile int32_t*)a)[7];
   if (count == 7) misbehave();
   has_met_a_row_of_7 = has_met_a_row_of_7 || count == 7;
   return ASSAY_OK;

@@ -29,6 +29,10 @@ static void trespass(assay_call* call, size_t count) {
   if (count == 6) change_and_restore(b + 1);
   if (count == 7 && !all_are_aligned(call)) change_and_restore(a);
   if (count == 8 && all_are_aligned(call)) change_and_restore(a);
+  static const int32_t table[] = {1, 2};
+  static void* volatile nowhere;
+  if (count == 41) change_and_restore(nowhere);
+  if (count == 42) change_and_restore((void*)table);
   for (int i = 0; count == 9 && i < 8; ++i) {
     const int32_t* scratch = assay_scratch(call, 12, 4);
     if (i == 7) peek(scratch + 3);
@@ -40,6 +44,7 @@ static void ask_for_memory(assay_call* call, size_t count) {
   if (count == 12) *(volatile int32_t*)assay_scratch(call, (uint32_t)count - 28, 4) = 0;
   if (count == 13) assay_scratch(call, 100000000, 4);
   if (count == 14) assay_shape_output(call, 0, count - 15, call->outputs[0].shape);
+  if (count == 0) assay_scratch(call, count - 1, 4);
   if (count == 15) assay_scratch(call, 50000, 4);
 }
 

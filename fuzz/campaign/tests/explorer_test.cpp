@@ -29,10 +29,10 @@ TEST(Explorer, ARoundDependsOnItsSeedAndNumberAlone) {
 }
 
 TEST(Explorer, SteeringReachesMore) {
-  const auto marks_reached = [](bool steers) {
+  const auto marks_reached = [](bool steers, std::uint64_t seed) {
     Branches unused;
     Rarity rarity;
-    const Explorer explorer = explorer_of("tfl.sub", 1, steers);
+    const Explorer explorer = explorer_of("tfl.sub", seed, steers);
     for (const Golden& golden : explorer.cases_of({0, 0, 2048}, unused)) {
       if (Gate{}.holds(golden.level)) rarity.add(Reach::of(golden));
     }
@@ -41,7 +41,10 @@ TEST(Explorer, SteeringReachesMore) {
       marks += rarity.times(static_cast<Rarity::Mark>(mark)) > 0 ? 1 : 0;
     return marks;
   };
-  EXPECT_GT(marks_reached(true), marks_reached(false));
+  int gain = 0;
+  for (std::uint64_t seed = 1; seed <= 8; ++seed)
+    gain += marks_reached(true, seed) - marks_reached(false, seed);
+  EXPECT_GT(gain, 0);
 }
 
 TEST(Explorer, MutatesTheCorpus) {

@@ -59,7 +59,7 @@ RC_GTEST_PROP(Descriptors, AnEmptyResultIsDisputedWhateverElseHolds, ()) {
       test.attributes.set("activation", std::string("TANH"));
     const Golden golden = make_golden(test, kDefaultProfile);
     const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-    RC_ASSERT(!outputs || outputs->at(0).tensor().size() > 0 || golden.level == Level::disputed);
+    if (outputs && outputs->at(0).tensor().size() == 0) RC_ASSERT(golden.level == Level::disputed);
   }
 }
 

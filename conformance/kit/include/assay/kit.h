@@ -144,7 +144,8 @@ typedef struct assay_port {
   /* The slots that `fenced_region` has; 0 for any number. A case with more buffers is run several
    * times, so that each has its turn. */
   size_t fenced_slots;
-  /* Optional. Tells a sanitizer that the kernel may not touch these bytes, or that the kit may. */
+  /* Optional, and left out of a freestanding build. Tells a sanitizer that the kernel may not touch
+   * these bytes, or that the kit may again. */
   void (*forbid)(const void* start, size_t size, bool is_forbidden);
 } assay_port;
 

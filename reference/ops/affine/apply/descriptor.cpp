@@ -85,6 +85,7 @@ Expectation evaluate(const Case& test, const Profile& /*profile*/, Trace* trace)
 Level level(const Case& valid) {
   const Map map = affine::map_of(valid);
   const std::size_t points = map.variables() == 0 ? 1 : valid.inputs[0]->size() / map.variables();
+  if (points == 0 || values_at_a_point(map) == 0) return Level::disputed;
   for (std::size_t number = 0; number < points; ++number) {
     const Point point = point_at(valid, map, number);
     const auto overflows = [&](const Expr& expr) {
