@@ -79,7 +79,9 @@ def test_an_excused_crash_does_not_hide_a_leak(build):
     cases = write_lines("cases.jsonl", map(row_case, [7, 0, 1]))
     report_of("run", *build("abort-if-empty", "address"), "--vectors", cases, status=1)
     known = ("--known", "report/known.jsonl", "--vectors")
-    assert "not checked" not in assay("run", *build("abort-if-empty", "address"), *known, cases).stdout
+    assert (
+        "not checked" not in assay("run", *build("abort-if-empty", "address"), *known, cases).stdout
+    )
     leaky = ("run", *build("leak-and-abort-if-empty", "address"), *known)
     assert "LeakSanitizer" in assay(*leaky, cases, status=1).stdout
     piped = assay(*leaky, "-", stdin=Path(cases).read_text())

@@ -127,7 +127,9 @@ def test_vectors_made_from_a_model_remember_the_layers_that_they_lack():
 def dense(weights, output_scale):
     m = model()
     w = m.tensor([1, weights], [1], data=[100] * weights)
-    m.layer(FULLY_CONNECTED, [m.input([1, weights], [1]), w], m.tensor([1, 1], [output_scale]), 8, {})
+    m.layer(
+        FULLY_CONNECTED, [m.input([1, weights], [1]), w], m.tensor([1, 1], [output_scale]), 8, {}
+    )
     return m.write()
 
 

@@ -27,6 +27,10 @@ def flags_of(backend):
     return ("--backend", backend, "--profile", profile, "--known", KNOWN / f"{known}.jsonl", *hangs)
 
 
+def gating_groups(report):
+    return [group for group in report["groups"] if "apart" not in group]
+
+
 @pytest.mark.parametrize("backend", RUNTIMES)
 def test_every_failure_is_known(backend):
     run = ("run", *flags_of(backend), *TFL, "--suite", SLOW_SUITE, "--gate", "disputed")
@@ -61,14 +65,16 @@ def test_a_list_hides_no_other_fault(name, fault):
     assert report["summary"]["failed"] > report["summary"]["known"]
 
 
-def test_limits_and_lists_hold_for_a_case_that_only_the_profile_makes_valid():
+def test_limits_and_lists_hold_for_disputed_cases():
     def case(name, shape):
         x = {"type": "i16", "shape": shape, "scale": 1, "values": [0] * min(shape)}
         y = {"type": "i16", "scale": 2}
         return {"id": name, "op": "tfl.sub", "inputs": [x, x], "outputs": [y]}
 
     cases = [case("plain", [1]), case("empty", [1, 0]), case("deep", [1] * 33)]
-    _, report = report_of("run", *flags_of("tflm"), "--vectors", write_lines("c.jsonl", cases))
+    _, report = report_of(
+        "run", *flags_of("tflm"), "--vectors", write_lines("c.jsonl", cases), "--gate", "disputed"
+    )
     assert [report["summary"][key] for key in ("passed", "known", "unsupported")] == [1, 1, 1]
 
 
@@ -88,7 +94,7 @@ def test_tflm_is_diagnosed_without_being_told():
 def test_the_suite_rediscovers_the_wrap_in_the_optimized_mul():
     run = ("run", "--backend", "litert:optimized", "--profile", "litert-optimized")
     _, report = report_of(*run, "--op", "tfl.mul", status=1)
-    (group,) = report["groups"]
+    (group,) = gating_groups(report)
     assert "always off by 255; pattern int16-wrap" in group["cause"]
 
 
@@ -97,7 +103,7 @@ def test_the_suite_rediscovers_the_negative_padding_in_xnnpack(op):
     _, report = report_of(
         "run", "--backend", "xnnpack", "--profile", "xnnpack+float-rescale", "--op", op, status=1
     )
-    (group,) = report["groups"]
+    (group,) = gating_groups(report)
     assert group["cases"] > 50
     assert "only when the last window ends before x does" in group["shared"]
 
@@ -131,3 +137,17 @@ def test_compare_runs_all_that_are_installed():
         assert Path("all", link).exists()
     reports = [json.loads(path.read_text()) for path in Path("all").glob("*/report.json")]
     assert set(verdicts) <= {report["backend"]["spec"] for report in reports}
+
+
+def test_the_delegate_leaves_a_bias_with_a_zero_point_to_the_optimized_kernel():
+    x = {"type": "i8", "shape": [1, 1], "scale": 0.01412200927734375, "values": [0]}
+    w = x | {"scale": 0.0262451171875, "constant": True}
+    bias = {"type": "i32", "shape": [1], "scale": 0.001953125, "constant": True, "values": [1735]}
+    y = {"type": "i8", "scale": 0.08575439453125}
+    cases = [
+        {"op": "tfl.fully_connected", "inputs": [x, w, bias | {"zero_point": z}], "outputs": [y]}
+        for z in (0, 1)
+    ]
+    vectors = ("--vectors", write_lines("c.jsonl", cases))
+    assert report_of("run", *flags_of("litert:xnnpack"), *vectors)[1]["summary"]["passed"] == 2
+    assay("run", "--backend", "litert:xnnpack", "--profile", "tflite", *vectors, status=1)

@@ -223,7 +223,7 @@ def test_a_bare_kernel_gets_a_weight_zero_point_only_if_it_asks():
     assert "only with the limit weight_zero_point<=1" in printed
     export = ("gen", "--format", "c", "--out", "out", *selection)
     assert " of 6 cases" in assay(*export).stdout
-    assert " of 36 cases" in assay(*export, "--limits", "weight_zero_point<=1").stdout
+    assert " of 35 cases" in assay(*export, "--limits", "weight_zero_point<=1").stdout
 
 
 def test_what_was_stored_under_a_lifted_rule_gets_todays_answer():

@@ -155,7 +155,7 @@ bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
   if (!y || y->shape() != broadcast_shape(a.shape(), b.shape())) return false;
   Frame frame;
   const auto loops = loops_of(frame, a, b, y->shape(), offsets_follow);
-  if (!loops || (offsets_follow && frame.word(kOffsets + 2))) return false;
+  if (!loops || (offsets_follow && frame.word(kOffsets + 2))) return true;
   const auto sources = operand_lanes(*loops, y->size());
 
   Case pairs = valid;

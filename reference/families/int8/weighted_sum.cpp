@@ -108,18 +108,24 @@ bool has_constant_weights(const Case& valid) {
   return valid.inputs[1]->constant && (!bias_of(valid) || bias_of(valid)->constant);
 }
 
+bool has_bias_zero_point(const Case& valid) {
+  const Tensor* bias = bias_of(valid);
+  return bias && per_tensor(bias->quantization).zero_point != 0;
+}
+
 bool is_delegated_sum(const Case& valid, const Profile::Choices& choices) {
   const auto has_usable_scales = [](const std::optional<Tensor>& x) {
     return !x || !x->quantization ||
            std::ranges::all_of(x->quantization->scales, is_positive_normal);
   };
   return is_delegated(valid, choices) && has_constant_weights(valid) &&
-         !has_weight_zero_points(valid) && std::ranges::all_of(valid.inputs, has_usable_scales);
+         !has_bias_zero_point(valid) && !has_weight_zero_points(valid) &&
+         std::ranges::all_of(valid.inputs, has_usable_scales);
 }
 
 bool has_odd_bias(const Case& valid) {
   const Tensor* bias = bias_of(valid);
-  return bias && (bias->rank() != 1 || per_tensor(bias->quantization).zero_point != 0);
+  return (bias && bias->rank() != 1) || has_bias_zero_point(valid);
 }
 
 bool has_weight_zero_points(const Case& valid) {

@@ -61,6 +61,7 @@ bool has_constant_weights(const Case& valid);
 bool is_delegated_sum(const Case& valid, const Profile::Choices& choices);
 // Of a rank other than 1, or with a zero point.
 bool has_odd_bias(const Case& valid);
+bool has_bias_zero_point(const Case& valid);
 
 bool has_weight_zero_points(const Case& valid);
 
