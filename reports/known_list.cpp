@@ -36,11 +36,11 @@ void KnownList::add(const Verdict::Evidence& evidence, std::string reason) {
 }
 
 void KnownList::add_cause(const Verdict::Evidence& witness, std::string_view key,
-                          std::string_view name) {
-  JsonWriter out = begin_entry(text(witness.golden.test.op->name, ": ", key, " ", name),
+                          std::string_view cause) {
+  JsonWriter out = begin_entry(text(witness.golden.test.op->name, ": ", key, " ", cause),
                                witness.golden.test.op->name, witness.failure.kind);
   causes_ +=
-      out.member(key, name).key("witness").raw(entry_of(witness).case_json).end_object().line();
+      out.member(key, cause).key("witness").raw(entry_of(witness).case_json).end_object().line();
 }
 
 std::string KnownList::lines(const Report& report) const {

@@ -18,7 +18,7 @@ class KnownList {
   // This answer to this case. An empty reason stands for its cause.
   void add(const Verdict::Evidence& evidence, std::string reason = {});
   // Every answer that a "fault", "profile" or "predicate" of this name gives.
-  void add_cause(const Verdict::Evidence& witness, std::string_view key, std::string_view name);
+  void add_cause(const Verdict::Evidence& witness, std::string_view key, std::string_view cause);
 
   bool is_cut_short() const { return answers_ > kMostAnswers; }
   std::string lines(const Report& report) const;

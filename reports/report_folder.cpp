@@ -41,15 +41,20 @@ void ReportFolder::stage(const std::string& name, std::string_view content) {
 }
 
 void ReportFolder::stage_unless_foreign(const std::string& name, std::string_view content) {
-  if (!is_foreign(name)) return stage(name, content);
+  if (!is_foreign(name)) {
+    stage(name, content);
+    return;
+  }
   warnings_.push_back((staging_.destination() / name).string() +
                       " is not assay's, so it is left as it is");
 }
 
 void ReportFolder::protect_known_list(const fs::path& input) {
   std::error_code has_none;
-  if (!fs::equivalent(input, staging_.destination() / kKnownListName, has_none))
-    return protect(input);
+  if (!fs::equivalent(input, staging_.destination() / kKnownListName, has_none)) {
+    protect(input);
+    return;
+  }
   kept_.insert(earlier_.extract(kKnownListName));
   is_known_list_an_input_ = true;
 }

@@ -1,4 +1,5 @@
 #include "conformance/runner/run.h"
+#include "conformance/runner/shutdown_check.h"
 
 #include <fmt/format.h>
 
@@ -89,33 +90,6 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   return 0;
 }
 
-// A crash that does not fail the run took the shutdown check of the earlier cases with it.
-void repeat_for_the_shutdown(std::unique_ptr<CaseSource> all, const std::set<std::string>& broken,
-                             const BackendSetup& setup, TimeoutBudget& budget, int jobs) {
-  struct Unbroken final : CaseSource {
-    Unbroken(std::unique_ptr<CaseSource> cases, const std::set<std::string>& ids)
-        : all(std::move(cases)), broken(ids) {}
-    std::optional<PendingCase> next() override {
-      std::optional<PendingCase> pending = all->next();
-      if (!pending) return pending;
-      pending->build = [this, build = std::move(pending->build)] {
-        Golden golden = build();
-        if (golden.level == Level::invalid || broken.contains(golden.test.id))
-          golden.expected = Unspecified{};
-        return golden;
-      };
-      return pending;
-    }
-    double share_done() const override { return all->share_done(); }
-
-    std::unique_ptr<CaseSource> all;
-    const std::set<std::string>& broken;
-  } cases(std::move(all), broken);
-  run_cases(
-      cases, setup, budget, jobs,
-      {[](const Greeting&, const Capabilities&) {}, [](Verdict&) { throw_if_interrupted(); }});
-}
-
 using Incidents = std::map<std::string, Incident>;
 
 // The backend ended badly, though it ends well if it runs nothing. So some cases are to blame.
@@ -164,9 +138,8 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
             {on_start, on_verdict});
   throw_if_interrupted();
   if (select.can_be_read_again() && options.budget.empty() && backend.take_lost_shutdown()) {
-    auto again = std::make_unique<ShardedCases>(
-        select_cases(select, [](const std::string&) {}).source, context.shard);
-    repeat_for_the_shutdown(std::move(again), broken, setup, budget, options.jobs.value_or(jobs));
+    ShardedCases again(select_cases(select, [](const std::string&) {}).source, context.shard);
+    repeat_for_the_shutdown(again, broken, setup, budget, options.jobs.value_or(jobs));
   }
   backend.note_incidents();
   backend.note_lost_shutdown();

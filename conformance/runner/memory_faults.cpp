@@ -1,6 +1,7 @@
 #include "conformance/runner/memory_faults.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/runner/request.h"
@@ -32,7 +33,7 @@ std::string buffer_name(const Case& test, const Admission& admission, const Memo
 Failure describe_absurd_size(std::int64_t size) {
   std::string detail = text(static_cast<std::uint64_t>(size), " bytes");
   // An underflow is easier to recognize as a negative number.
-  if (size > INT32_MAX && size <= UINT32_MAX) size -= std::int64_t{1} << 32;
+  if (size > INT32_MAX && std::in_range<std::uint32_t>(size)) size -= std::int64_t{1} << 32;
   if (size < 0) detail += text(", which is ", size, " as a signed number");
   return {FailureKind::memory, "asked for an absurd amount of scratch", detail};
 }

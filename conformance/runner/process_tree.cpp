@@ -59,8 +59,10 @@ std::optional<Ending> watch(pid_t program) {
   std::array<pollfd, 2> waits{{{kLifeline, POLLIN, 0}, {signalfd(-1, &children, 0), POLLIN, 0}}};
   std::optional<Ending> ending;
   while (waits[0].revents == 0) {
-    if (!ending && (ending = ending_of(program)))
-      send(kLifeline, &*ending, sizeof *ending, MSG_NOSIGNAL);
+    if (!ending) {
+      ending = ending_of(program);
+      if (ending) send(kLifeline, &*ending, sizeof *ending, MSG_NOSIGNAL);
+    }
     poll(waits.data(), waits.size(), -1);
     if (signalfd_siginfo signal{};
         waits[1].revents != 0 && read(waits[1].fd, &signal, sizeof signal) < 0)
@@ -95,6 +97,7 @@ bool kill_children() {
   setpgid(0, 0);
   prctl(PR_SET_NAME, "keeper");  // so that killing assay by name spares it
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn cannot set up the child in this way
   const pid_t program = vfork();
   if (program == 0) become_program(streams, argv, blocked);
   if (program < 0) _exit(kCannotStart);

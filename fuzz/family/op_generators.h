@@ -23,7 +23,7 @@ struct Predicate {
   std::string_view meaning;
   std::string_view kind;  // empty if it is too broad to name a cause, and only serves the lists
   bool (*holds)(const Case& valid);
-  LaneModel model = nullptr;  // if it has one, that must also give every wrong lane
+  LaneModel model = nullptr;    // if it has one, that must also give every wrong lane
   AnswerModel gives = nullptr;  // if it has one, that must also give any answer that was computed
 
   bool predicts_the_answer() const { return model || gives; }

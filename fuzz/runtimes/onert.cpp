@@ -39,8 +39,7 @@ std::int64_t unflushed_rescale(std::int64_t a, double ratio, int sign = 1) {
   const std::int64_t left = std::max<std::int64_t>(exponent + multiplier.exponent, 0);
   const std::int64_t right = left - exponent - multiplier.exponent;
   const std::int64_t shifted = static_cast<std::int32_t>(static_cast<std::uint64_t>(a) << left);
-  const std::int64_t high =
-      shift_half_up<std::int64_t>(shifted * sign * multiplier.significand, 31);
+  const auto high = shift_half_up<std::int64_t>(shifted * sign * multiplier.significand, 31);
   const auto mask = static_cast<std::int32_t>((std::uint64_t{1} << right % 64) - 1);
   const std::int64_t threshold = (mask >> 1) + (high < 0 ? 1 : 0);
   return (high >> right % 32) + ((high & mask) > threshold ? 1 : 0);

@@ -131,7 +131,7 @@ std::optional<bool> finds_one_shape(Frame& frame, const Shape& a, const Shape& b
 // Nothing if they depend on stray words.
 std::optional<std::vector<BroadcastLoop>> loops_of(Frame& frame, const Tensor& a, const Tensor& b,
                                                    const Shape& y, bool compares_in_frame) {
-  const std::vector<BroadcastLoop> side_by_side{{{1, 1}, static_cast<std::int64_t>(a.size())}};
+  std::vector<BroadcastLoop> side_by_side{{{1, 1}, static_cast<std::int64_t>(a.size())}};
   if (compares_in_frame) {
     const std::optional<bool> is_one_shape = finds_one_shape(frame, a.shape(), b.shape());
     if (!is_one_shape) return std::nullopt;

@@ -74,7 +74,7 @@ class TreeBuilder {
   std::string word_at_end_of(const std::string& token) const {
     if (token.ends_with('\'')) return "'";
     const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
-    const auto start = std::find_if_not(token.rbegin(), token.rend(), is_letter).base();
+    const auto start = std::ranges::find_if_not(token.rbegin(), token.rend(), is_letter).base();
     return std::string(start, token.end()) + cursor_.rest_of_word();
   }
 

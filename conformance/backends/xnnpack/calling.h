@@ -34,7 +34,7 @@ struct Typed {
 
 // Setting up is part of the preparation, and is repeated only for other buffers.
 template <typename From, typename To = From, typename SetUp>
-adapter::Kernel kernel_for(const Owner& op, SetUp set_up) {
+adapter::Kernel kernel_for(const Owner& op, const SetUp& set_up) {
   return [=, bound = adapter::Buffers{}](const adapter::Buffers& at) mutable {
     if (at.a != bound.a || at.b != bound.b || at.y != bound.y) {
       adapter::require(set_up(Typed<From, To>(at)) == xnn_status_success,
