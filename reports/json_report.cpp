@@ -13,7 +13,6 @@ void write_members(JsonWriter& out, const Tally& tally) {
   out.member("passed", tally.passed).member("failed", tally.failed).member("known", tally.known);
   out.member("unsupported", tally.unsupported).member("not_run", tally.not_run);
   out.member("lanes", tally.lanes);
-  if (tally.disputed_breakdowns > 0) out.member("disputed_breakdowns", tally.disputed_breakdowns);
 }
 
 template <typename Map>
@@ -183,11 +182,14 @@ void write_coverage(JsonWriter& out, const Report& report) {
   out.end_object().member("unspecified", report.unspecified);
   write_map(out.key("why_unsupported"), report.why_unsupported);
   write_map(out.key("notes"), report.notes);
+  write_map(out.key("disputed"), report.disputed);
   write_map(out.key("excuses"), report.excuses);
   out.key("unmet").begin_array();
   for (const Requirement& least : report.unmet()) {
     out.begin_object().member("op", least.subject.op).member("type", least.subject.type);
-    out.member("required", least.cases).member("judged", report.judged(least.subject)).end_object();
+    out.member("required", least.cases)
+        .member("judged", report.covered(least.subject))
+        .end_object();
   }
   out.end_array();
 }

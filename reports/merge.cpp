@@ -123,7 +123,8 @@ void add(Report& whole, const Report& part) {
   for (const auto& [subject, census] : part.passing) whole.passing[subject].add(census);
   for (const auto& [subject, cost] : part.costs) add(whole.costs[subject], cost);
   for (const auto& [level, tally] : part.apart) whole.apart[level].add(tally);
-  for (const auto counts : {&Report::why_unsupported, &Report::notes, &Report::excuses}) {
+  for (const auto counts :
+       {&Report::why_unsupported, &Report::notes, &Report::disputed, &Report::excuses}) {
     for (const auto& [name, times] : part.*counts) count(whole.*counts, name, times);
   }
   std::ranges::copy(part.known, std::back_inserter(whole.known));

@@ -42,7 +42,6 @@ void Tally::add(const Tally& other) {
   unsupported += other.unsupported;
   not_run += other.not_run;
   lanes += other.lanes;
-  disputed_breakdowns += other.disputed_breakdowns;
 }
 
 void LayerRecord::note_unsupported(const std::string& why) {
@@ -77,8 +76,6 @@ void Report::add(const Verdict& verdict) {
   if (gates) {
     total.add(verdict);
     by_type[subject].add(verdict);
-    if (verdict.evidence && !context.gate.holds(verdict.level))
-      ++by_type[subject].disputed_breakdowns;
     if (verdict.cost.instructions + verdict.cost.stack > 0) costs[subject].add(verdict);
     for (const std::string& note :
          verdict.outcome == Outcome::unsupported ? Words{} : verdict.notes)
@@ -88,6 +85,9 @@ void Report::add(const Verdict& verdict) {
     }
   } else {
     apart[verdict.level].add(verdict);
+    if (verdict.level == Level::disputed &&
+        (verdict.evidence || verdict.outcome == Outcome::passed))
+      count(disputed, text(subject.op, " ", subject.type));
   }
   if (verdict.outcome == Outcome::passed && verdict.traits) {
     TraitCensus& census = passing[subject];
@@ -125,14 +125,19 @@ std::vector<const Report::Group*> Report::gating_groups() const {
 
 std::uint64_t Report::judged(const OpType& subject) const {
   const auto found = by_type.find(subject);
-  return found == by_type.end() ? 0 : found->second.covered();
+  return found == by_type.end() ? 0 : found->second.judged();
+}
+
+std::uint64_t Report::covered(const OpType& subject) const {
+  const auto found = disputed.find(text(subject.op, " ", subject.type));
+  return judged(subject) + (found == disputed.end() ? 0 : found->second);
 }
 
 std::vector<Requirement> Report::unmet() const {
   if (context.shard.count > 1) return {};
   std::vector<Requirement> missed = context.required;
   std::erase_if(missed,
-                [&](const Requirement& least) { return judged(least.subject) >= least.cases; });
+                [&](const Requirement& least) { return covered(least.subject) >= least.cases; });
   return missed;
 }
 

@@ -21,16 +21,13 @@ struct Tally {
   void add(const Verdict& verdict);
   void add(const Tally& other);
   std::uint64_t judged() const { return passed + failed + known; }
-  // What a backend is still judged on once it is mended.
-  std::uint64_t covered() const { return judged() - disputed_breakdowns; }
 
   std::uint64_t passed = 0;
   std::uint64_t failed = 0;
   std::uint64_t known = 0;
   std::uint64_t unsupported = 0;
   std::uint64_t not_run = 0;
-  std::uint64_t lanes = 0;                // but not those of known failures
-  std::uint64_t disputed_breakdowns = 0;  // failed or known, on cases whose answer does not gate
+  std::uint64_t lanes = 0;  // but not those of known failures
 };
 
 // Short rows would drown the loop in the fixed cost of a call, so long ones are counted apart.
@@ -144,6 +141,8 @@ struct Report {
   FailureGroup& group(GroupKey key);
 
   std::uint64_t judged(const OpType& subject) const;
+  // With the disputed cases that do not gate, so that no change of a level breaks a requirement.
+  std::uint64_t covered(const OpType& subject) const;
   // A shard has none, since they are for the whole.
   std::vector<Requirement> unmet() const;
   // A shard has none of these either.
@@ -160,6 +159,7 @@ struct Report {
   std::map<OpType, TraitCensus> passing = {};
   Counts why_unsupported = {};
   Counts notes = {};
+  Counts disputed = {};  // by "OP TYPE", the cases that were judged and do not gate
   std::map<OpType, KernelCost> costs = {};
   std::map<Level, Tally> apart = {};
   std::uint64_t unspecified = 0;

@@ -22,10 +22,10 @@ std::vector<Requirement> read_requirements(const std::string& path, OpCatalog op
 std::string pinned_requirements(const Report& report) {
   std::string lines;
   for (const auto& [subject, tally] : report.by_type) {
-    if (tally.covered() == 0 || subject.type == "none") continue;
+    if (tally.judged() == 0 || subject.type == "none") continue;
     JsonWriter out;
     out.begin_object().member("op", subject.op).member("type", subject.type);
-    lines += out.member("cases", tally.covered()).end_object().line();
+    lines += out.member("cases", report.covered(subject)).end_object().line();
   }
   return lines;
 }

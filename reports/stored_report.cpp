@@ -123,8 +123,7 @@ Tally tally_of(Json json) {
           number_at(json, "known"),
           number_at(json, "unsupported"),
           number_at(json, "not_run"),
-          number_at(json, "lanes"),
-          number_at(json, "disputed_breakdowns")};
+          number_at(json, "lanes")};
 }
 
 CampaignRecord campaign_of(Json json) {
@@ -307,6 +306,7 @@ Report StoredReport::read() const {
                 .total = tally_of(json_.at("summary")),
                 .why_unsupported = counts_at(json_, "why_unsupported"),
                 .notes = counts_at(json_, "notes"),
+                .disputed = counts_at(json_, "disputed"),
                 .unspecified = number_at(json_, "unspecified"),
                 .excuses = counts_at(json_, "excuses"),
                 .stale = texts_at(json_, "stale")};

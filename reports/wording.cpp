@@ -198,7 +198,7 @@ std::vector<std::string> other_complaints(const Report& report) {
     complaints.push_back("stale known failure " + entry);
   for (const auto& [subject, cases] : report.unmet()) {
     complaints.push_back(text(subject.op, " ", subject.type, ": ",
-                              counted(report.judged(subject), "case"), " judged, but ",
+                              counted(report.covered(subject), "case"), " judged, but ",
                               with_commas(cases), " required"));
   }
   if (report.total.not_run > 0)

@@ -110,9 +110,9 @@ def test_no_backend_may_break_on_a_disputed_case(build, kind):
     _, report = report_of("run", *build(f"{kind}-if-empty"), *cases, "--timeout", 1, status=1)
     assert [one["id"] for one in report["failures"]] == ["row/0"]
     # A mended backend meets what this run requires.
-    assert read_lines("report/require.jsonl")[0]["cases"] == 1
+    assert read_lines("report/require.jsonl")[0]["cases"] == 2
     assay("run", *build("sound"), *cases, "--require", "report/require.jsonl")
-    assay("run", *build("reject-if-empty"), *cases)
+    assay("run", *build("reject-if-empty"), *cases, "--require", "report/require.jsonl")
 
 
 def test_a_campaign_finds_a_crash_on_a_disputed_case(build):

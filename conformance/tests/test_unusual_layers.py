@@ -238,3 +238,10 @@ def test_a_stored_rejection_under_any_other_rule_is_still_disputed(rule):
     (stored,) = (line for line in RELEASED.read_text().splitlines() if "softmax.C4" in line)
     changed = stored.replace("softmax.C4", f"softmax.{rule}")
     assay("run", "--backend", "simd", "--vectors", "-", stdin=changed, status=2)
+
+
+def test_a_requirement_outlives_the_change_of_a_level():
+    required = ("--require", RELEASED.with_name("require.jsonl"))
+    _, report = report_of("run", "--backend", "simd", "--jobs", 2, *required, status=1)
+    # Its positions out of range are no longer run.
+    assert {one["op"] for one in report["unmet"]} == {"vector.extractelement"}

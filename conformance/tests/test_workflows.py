@@ -113,7 +113,7 @@ class Repository:
 def test_the_gate_passes_a_right_kernel_and_checks_coverage_at_the_merge():
     repository = Repository(RIGHT)
     assert repository.run("gate.yml")
-    repository.require(repository.report()["summary"]["passed"] + 1)
+    repository.require(2 * repository.report()["summary"]["passed"])
     assert not repository.run("gate.yml")
     assert repository.report()["unmet"]
 
