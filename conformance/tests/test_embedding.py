@@ -115,7 +115,9 @@ def test_google_test_and_rapidcheck_from_an_installed_tree(tree):
         #include <rapidcheck/gtest.h>
         ASSAY_CONFORMANCE_TESTS(All, "simd", "--suite", "smoke");
         ASSAY_CONFORMANCE_TESTS(Some, "fault:sub-shift-ties-up", "--suite", "smoke",
-                                "--op", "tfl.sub", "--op", "tfl.add");
+                                "--op", "tfl.sub");
+        ASSAY_CONFORMANCE_TESTS(Idle, "simd", "--suite", "smoke",
+                                "--op", "tfl.add", "--op", "affine.simplify");
         ASSAY_CONFORMANCE_TESTS(Logs, "exec:echo my kernels >&2; '" BACKENDS "/simd'",
                                 "--show-stderr", "--suite", "smoke", "--op", "tfl.add");
         ASSAY_CONFORMANCE_TESTS(Absent, "exec:./it's absent");
@@ -130,6 +132,7 @@ def test_google_test_and_rapidcheck_from_an_installed_tree(tree):
     passed = set(re.findall(r"\[ +OK \] (\S+)", printed))
     assert set(re.findall(r"\[  FAILED  \] (\w+\.\w+)", printed)) == {
         "Absent.Starts",
+        "Idle.Starts",
         *(f"Some.tfl_sub_{name}" for name in ("i8", "ui8", "i16")),
     }
     assert {"Simd.Conforms", "Logs.tfl_add_i8", "Some.tfl_sub_i32", "All.tfl_conv_2d_i8"} <= passed
