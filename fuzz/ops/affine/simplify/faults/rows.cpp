@@ -10,6 +10,7 @@
 
 #include "fuzz/ops/affine/simplify/faults/rewriting.h"
 #include "reference/affine/flatten.h"
+#include "reference/affine/integer.h"
 #include "reference/affine/fold.h"
 #include "reference/families/affine_op.h"
 
