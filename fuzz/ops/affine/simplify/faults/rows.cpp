@@ -10,8 +10,8 @@
 
 #include "fuzz/ops/affine/simplify/faults/rewriting.h"
 #include "reference/affine/flatten.h"
-#include "reference/affine/integer.h"
 #include "reference/affine/fold.h"
+#include "reference/affine/integer.h"
 #include "reference/families/affine_op.h"
 
 namespace assay::affine::simplify {
