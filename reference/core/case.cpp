@@ -7,7 +7,7 @@ namespace assay {
 Case::Case(const OpDescriptor& descriptor) : op(&descriptor), attributes(descriptor.attributes) {}
 
 std::string Case::type_name() const {
-  if (op->subject_of) return std::string(op->subject_of(*this));
+  if (op->type_of) return op->type_of(*this);
   return inputs.empty() || !inputs[0] ? "none" : inputs[0]->type().name();
 }
 

@@ -32,10 +32,26 @@ struct Sweep {
   bool operator==(const Sweep&) const = default;
 };
 
+// An op's name for one of the inputs of its cases.
+struct Input {
+  enum Presence { required, optional };
+
+  std::size_t position;
+  std::string_view name;
+  Presence presence = required;
+};
+
 struct Case {
   explicit Case(const OpDescriptor& descriptor);
 
-  // The first input's type, under which the case is counted; "none" without one.
+  // Null if it is absent.
+  const Tensor* input(std::size_t position) const {
+    return position < inputs.size() && inputs[position] ? &*inputs[position] : nullptr;
+  }
+  bool has(const Input& one) const { return input(one.position) != nullptr; }
+  const Tensor& operator[](const Input& one) const { return *inputs[one.position]; }
+
+  // What the case is counted under: as a rule the first input's type, and "none" without one.
   std::string type_name() const;
   std::size_t input_lanes() const;
 

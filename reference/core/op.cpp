@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "reference/core/concatenate.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 
@@ -17,7 +18,7 @@ const OpDescriptor& find_op(OpCatalog catalog, std::string_view name) {
 }
 
 std::string find_type_name(const OpDescriptor& op, std::string_view name) {
-  for (const std::string_view subject : op.subjects) {
+  for (const std::string_view subject : concatenate(op.subjects, op.compound_types)) {
     if (same_letters(subject, name)) return std::string(subject);
   }
   const std::optional<ElementType> type = ElementType::named(name);

@@ -14,17 +14,13 @@
 
 namespace assay {
 
+namespace frame {
+struct Op;
+}
+
 // Ids are stable. OP.Cn is a constraint whose breach is a Reject; OP.Un makes a case Unspecified.
 struct Rule {
   std::string_view id;
-  std::string_view statement;
-};
-
-// A rule as one op has it. Ops of a family share the statement, and each gives it an id of its own.
-struct ListedRule {
-  ListedRule(const Rule& rule) : id(rule.id), statement(rule.statement) {}
-
-  std::string id;
   std::string_view statement;
 };
 
@@ -61,14 +57,19 @@ struct OpDescriptor {
   std::string_view summary;
   std::vector<std::string_view> input_roles;
   std::vector<AttributeSpec> attributes;
-  std::vector<ListedRule> rules = {};
+  std::vector<Rule> rules = {};
   std::vector<Feature> features = {};
   // The choices, and mixes of them, that can change its result. A diagnosis tries these.
   std::vector<std::string> profile_mixes = {};
 
-  // For an op without tensors: the words that stand where a type would, and which one a case has.
+  // For an op without tensors: the words that stand where a type would.
   std::vector<std::string_view> subjects = {};
-  std::string_view (*subject_of)(const Case& any) = nullptr;
+
+  // Type names that are no element type, such as i8xi4.
+  std::vector<std::string_view> compound_types = {};
+
+  // Case::type_name, where that is not the first input's type.
+  std::string (*type_of)(const Case& any) = nullptr;
 
   Expectation (*evaluate)(const Case& any, const Profile& profile, Trace* trace) = nullptr;
   // Whether `evaluate` gives neither Reject nor Unspecified under the default profile, without the
@@ -77,12 +78,15 @@ struct OpDescriptor {
   Level (*level)(const Case& valid) = nullptr;
   // Nothing if the parameters cannot express the case.
   std::optional<Prepared> (*prepare)(const Case& valid, const Profile& profile) = nullptr;
-  // What one lane of the first output is made from, in a line: "0 - 1 at scales 1, 1 -> 2".
+  // What one lane of the first output is made from, in a line: "a = 0 (scale 1), b = 1 (scale 1)".
   std::string (*describe_lane)(const Case& valid, std::size_t lane) = nullptr;
 
   // Each lane of the one output depends on the same lane of each input, after broadcasting, and on
   // no other. Such a case can be swept, and cut into pieces.
   bool is_elementwise = false;
+
+  // What all of the above was derived from. It is null for an op that fills them in by hand.
+  const frame::Op* declared = nullptr;
 };
 
 // The `prepare` of an op whose bare kernel needs nothing but its tensors.

@@ -38,6 +38,12 @@ Tensor::Tensor(ElementType type, Shape shape, std::optional<Quantization> quanti
   bytes_.resize(count * lane_bytes_);
 }
 
+std::vector<std::int64_t> Tensor::integers() const {
+  std::vector<std::int64_t> all(size());
+  for (std::size_t lane = 0; lane < all.size(); ++lane) all[lane] = integer(lane);
+  return all;
+}
+
 std::string Tensor::describe_type() const { return text(type_.name(), shape_); }
 
 }  // namespace assay

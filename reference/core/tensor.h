@@ -68,6 +68,7 @@ class Tensor {
   }
 
   std::int64_t integer(std::size_t lane) const { return type_.integer(bits(lane)); }
+  std::vector<std::int64_t> integers() const;
   void set_integer(std::size_t lane, std::int64_t value) { set_bits(lane, value); }
 
   std::string describe_lane(std::size_t lane) const { return type_.describe(bits(lane)); }

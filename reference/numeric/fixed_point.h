@@ -8,7 +8,7 @@
 namespace assay {
 
 // The real number significand * 2^(exponent - 31).
-template <Word W>
+template <Wordlike W>
 struct Multiplier {
   W significand;
   W exponent;
@@ -23,19 +23,19 @@ std::int64_t round_half_away(double x);
 std::int64_t round_half_even(double x);
 
 // x / 2^shift to the nearest integer, ties toward +infinity.
-template <Word W>
+template <Wordlike W>
 constexpr W shift_half_up(W x, W shift) {
   return (x + ((W(1) << shift) >> W(1))) >> shift;
 }
 
 // x / 2^shift to the nearest integer, ties away from zero.
-template <Word W>
+template <Wordlike W>
 constexpr W rounding_shift(W x, W shift) {
   const W half = (W(1) << shift) >> W(1);
   return select(x < W(0), W(0) - ((half - x) >> shift), (x + half) >> shift);
 }
 
-template <Word W>
+template <Wordlike W>
 struct Rescaling {
   W product;  // the only value that needs more than 32 bits
   W high;     // product / 2^31, ties toward +infinity
@@ -43,7 +43,7 @@ struct Rescaling {
 };
 
 // x times a multiplier below 1. It rounds twice, and not in the same way.
-template <Word W>
+template <Wordlike W>
 constexpr Rescaling<W> rescale(W x, const Multiplier<W>& multiplier) {
   const W product = x * multiplier.significand;
   const W high = (product + power_of_two<W>(30)) >> W(31);
@@ -51,7 +51,7 @@ constexpr Rescaling<W> rescale(W x, const Multiplier<W>& multiplier) {
 }
 
 // The same with one rounding, ties up. It has no use for `high`.
-template <Word W>
+template <Wordlike W>
 constexpr Rescaling<W> rescale_once(W x, const Multiplier<W>& multiplier) {
   const W product = x * multiplier.significand;
   return {product, product >> W(31), shift_half_up(product, W(31) - multiplier.exponent)};
@@ -59,7 +59,7 @@ constexpr Rescaling<W> rescale_once(W x, const Multiplier<W>& multiplier) {
 
 // As TFLite's AVX2 code does it: `high` is rounded down, and the shift sends ties up. The exponent
 // may be positive.
-template <Word W>
+template <Wordlike W>
 constexpr Rescaling<W> rescale_truncating(W x, const Multiplier<W>& multiplier) {
   const W left = select(multiplier.exponent < W(0), W(0), multiplier.exponent);
   const W product = x * (W(1) << left) * multiplier.significand;

@@ -8,7 +8,7 @@ namespace assay {
 
 // Magnitudes are numbered as IEEE numbers them, whatever the format: 0 is zero, then come the
 // subnormals, and the bits above the fraction count binades.
-template <Word W>
+template <Wordlike W>
 struct SignMagnitude {
   W sign;  // 1 if negative
   W magnitude;
@@ -16,7 +16,7 @@ struct SignMagnitude {
 
 // W is unsigned, and at least as wide as the format and as its significand plus four bits.
 // The format must outlive this.
-template <Word W>
+template <Wordlike W>
 class FloatCodes {
  public:
   explicit constexpr FloatCodes(const FloatFormat& format)

@@ -10,7 +10,7 @@ namespace assay {
 
 // Every intermediate value of a subtraction. Significands carry three low bits more than the
 // format: guard, round and sticky.
-template <Word W>
+template <Wordlike W>
 struct FloatSubtraction {
   W larger;           // significand of the operand of larger magnitude
   W exponent_gap;     // how far the other one moves right
@@ -27,13 +27,13 @@ struct FloatSubtraction {
 };
 
 // What remembers the bits that a shift has lost.
-template <Word W>
+template <Wordlike W>
 constexpr W sticky_bit(W lost) {
   return select(lost == W(0), W(0), W(1));
 }
 
 // Arithmetic on the codes of any format. W is as FloatCodes asks.
-template <Word W>
+template <Wordlike W>
 class SoftFloat {
  public:
   static constexpr int kExtraBits = 3;

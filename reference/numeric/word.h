@@ -33,20 +33,20 @@ constexpr W select(bool condition, W if_true, W if_false) {
 }
 
 template <typename W>
-concept Word = std::constructible_from<W, int> && requires(W a, W b) {
+concept Wordlike = std::constructible_from<W, int> && requires(W a, W b) {
   { a + b - a * b } -> std::convertible_to<W>;
   { (a & b) | (a ^ b) } -> std::convertible_to<W>;
   { (a << b) >> b } -> std::convertible_to<W>;
   { select((a < b || a == b) && !(a != b), a, b) } -> std::convertible_to<W>;
 };
 
-template <Word W>
+template <Wordlike W>
 constexpr W power_of_two(int exponent) {
   return W(1) << W(exponent);
 }
 
 // The lower bound is applied first, so the upper one wins if they cross.
-template <Word W>
+template <Wordlike W>
 constexpr W clamp(W x, W low, W high) {
   const W raised = select(x < low, low, x);
   return select(high < raised, high, raised);

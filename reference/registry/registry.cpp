@@ -2,13 +2,18 @@
 
 #include <array>
 
-#include "op_manifest.h"
+#include "reference/interpreter/described.h"
+#include "reference/registry/descriptors.h"
 
-#define ASSAY_DECLARE(dialect, op)  \
-  namespace assay::dialect::op {    \
-  const OpDescriptor& descriptor(); \
+#define ASSAY_DESCRIBE(dialect, op)                     \
+  namespace assay::dialect::op {                        \
+  frame::Op declare();                                  \
+  const OpDescriptor& descriptor() {                    \
+    static const frame::Described described(declare()); \
+    return described.descriptor();                      \
+  }                                                     \
   }
-ASSAY_EACH_OP(ASSAY_DECLARE)
+ASSAY_EACH_DECLARED_OP(ASSAY_DESCRIBE)
 
 namespace assay {
 

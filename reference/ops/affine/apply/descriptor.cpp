@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "reference/affine/print.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 
 namespace assay::affine::apply {
 namespace {

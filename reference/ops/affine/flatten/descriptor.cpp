@@ -1,6 +1,6 @@
 #include "reference/ops/affine/flatten/descriptor.h"
 
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 
 namespace assay::affine::flatten {
 namespace {

@@ -1,0 +1,52 @@
+// How an op is written in a model file of TFLite or Circle. Names and numbers are the schema's.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "reference/core/case.h"
+
+namespace assay::frame {
+
+// A field of a table of options. A word is stored as its position among the attribute's choices.
+struct Option {
+  std::string_view attribute;   // empty for a byte that is 0 in the op as we know it
+  std::string_view field = {};  // where the schema has another name for it
+  bool defaults_to_one = false;
+};
+
+struct Builtin {
+  std::string_view name;
+  int code;
+  std::string_view options_table = {};
+  int options_type = 0;
+  std::vector<Option> options = {};  // in the order of the fields
+
+  // Attributes that a model holds as constant i32 tensors, after the case's own inputs.
+  std::vector<std::string_view> constant_inputs = {};
+
+  // Adds what a runtime checks, and a case need not say.
+  void (*complete)(Case& any) = nullptr;
+
+  // The version that TFLite's converter gives it, by which a runtime that is too old refuses it.
+  // The case is as the file has it: with its outputs, and no absent input at the end. It may be
+  // invalid, but has a first input. Null is always 1.
+  int (*version)(const Case& written) = nullptr;
+};
+
+inline constexpr Option kActivationOption{"activation", "fused_activation_function"};
+
+// Whether x, the weights and the output have these types.
+inline bool has_types(const Case& written, ElementType x, ElementType w, ElementType y) {
+  const Tensor* weights = written.input(1);
+  return written.inputs[0]->type() == x && weights && weights->type() == w &&
+         written.outputs[0].type == y;
+}
+
+// Whether there is a scale for each index of this axis.
+inline bool has_scales_along(const Tensor& tensor, std::size_t axis) {
+  return tensor.quantization && axis < tensor.rank() &&
+         std::ssize(tensor.quantization->scales) == tensor.shape()[axis];
+}
+
+}  // namespace assay::frame

@@ -1,0 +1,36 @@
+#include "reference/frame/op.h"
+
+namespace assay::frame {
+
+std::string Op::label_of(const Form& form) const {
+  if (!form.compound_label.empty()) return std::string(form.compound_label);
+  return form.slots[data].type ? form.slots[data].type->name() : "";
+}
+
+const Form* find_form(const Case& any, std::string_view skipped) {
+  const Op& op = op_of(any);
+  const Form* by_inputs = nullptr;
+  for (const Form& form : op.forms) {
+    bool fits = true;
+    for (const Input& input : op.inputs) {
+      fits = fits && (any.has(input) ? form.slots[input.position].takes(any[input].type())
+                                     : input.presence == Input::optional);
+    }
+    if (!fits || (form.path.is_taken && (form.path.name == skipped || !form.path.is_taken(any))))
+      continue;
+    for (const Output& output : op.outputs) {
+      fits = fits && (output.position >= any.outputs.size() ||
+                      op.slot_of(form, output).takes(any.outputs[output.position].type));
+    }
+    if (fits) return &form;
+    if (!by_inputs) by_inputs = &form;
+  }
+  return by_inputs;
+}
+
+ElementType type_of(const Case& typed, const Form& form, const Output& output) {
+  const Op& op = op_of(typed);
+  return op.slot_of(form, output).type.value_or(typed.inputs[op.data]->type());
+}
+
+}  // namespace assay::frame

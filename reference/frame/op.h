@@ -1,0 +1,132 @@
+// What an op declares. Its descriptor, cases, faults, kit and page are all derived from this.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/core/op.h"
+#include "reference/frame/builtin.h"
+#include "reference/frame/operands.h"
+#include "reference/lane/layout.h"
+#include "reference/lane/word.h"
+
+namespace assay::frame {
+
+class Lane;
+
+// Why a case breaks a rule; nothing if it keeps it.
+using Breach = std::optional<std::string>;
+
+template <typename... Parts>
+Breach unless(bool holds, const Parts&... why) {
+  return holds ? std::nullopt : Breach(text(why...));
+}
+
+// Its check may rely on the rules that the op lists before it.
+struct Condition {
+  std::string_view statement;
+  Breach (*check)(const Case& test);
+  std::string (*statement_for)(const Op& op) = nullptr;  // where it depends on the op
+};
+
+// A breach of Cn is a Reject, and one of Un makes the case Unspecified. Ids are never reused.
+struct Numbered {
+  bool is_constraint() const { return id.starts_with('C'); }
+
+  std::string_view id;
+  Condition condition;
+};
+
+// A kind of case that has an answer, and is not at the core level.
+struct Caveat {
+  Level level;
+  std::string_view when;
+  bool (*holds)(const Case& valid);
+};
+
+// One element of an output, from the elements and terms that the pattern gives it.
+using LaneRule = Word (*)(Lane& l);
+
+// Other arithmetic, for some of the cases of a type.
+struct Path {
+  std::string_view name = {};
+  bool (*is_taken)(const Case& typed) = nullptr;
+  std::vector<std::string_view> waived = {};  // ids of rules
+};
+
+// One way to type the operands.
+struct Form {
+  std::vector<Slot> slots;  // the inputs, then the outputs
+  LaneRule rule;
+  Path path = {};
+  std::string_view compound_label = {};  // where the data's type does not tell it from another
+};
+
+// A number that a bare kernel is given. Its place in the op's list is its tag on the wire, so a
+// list only ever grows at its end.
+struct ParameterSpec {
+  std::string_view name;
+  std::string_view meaning;
+  Integers (*of)(const Case& valid) = nullptr;  // else the arithmetic records it, or it is 0
+};
+
+// Says which elements of the inputs an element of an output is made from.
+class Pattern {
+ public:
+  enum class Kind { elementwise, gather, window, reduction, contraction };
+
+  virtual ~Pattern() = default;
+
+  virtual Kind kind() const = 0;
+  virtual std::unique_ptr<Layout> layout(const Case& valid, std::size_t output) const = 0;
+
+  // What the element is made from, in a line.
+  virtual std::string describe(const Layout& layout, std::size_t lane) const = 0;
+
+  // The steps that lead to the elements that it reads.
+  virtual void note(Trace& /*trace*/, const Layout& /*layout*/) const {}
+};
+
+struct Op {
+  const Slot& slot_of(const Form& form, const Output& output) const {
+    return form.slots[inputs.size() + output.position];
+  }
+
+  // Its TYPE in case ids and in a backend's `types`. It is empty if the form takes many types.
+  std::string label_of(const Form& form) const;
+
+  std::string_view name;
+  std::string_view summary;
+  std::vector<Input> inputs = {};
+  std::vector<Output> outputs = {};
+  std::size_t data = 0;  // the input whose type names a form
+  std::vector<AttributeSpec> attributes = {};
+  std::optional<Builtin> builtin = {};
+  std::vector<Numbered> rules;  // in the order of checking
+  std::shared_ptr<const Pattern> pattern = {};
+  std::vector<Form> forms = {};  // the first that fits a case is taken
+  std::vector<Caveat> caveats = {};
+  std::vector<Feature> features = {};
+  std::vector<ParameterSpec> parameters = {};
+  bool (*can_be_prepared)(const Case& valid) = nullptr;  // null if every case can
+};
+
+inline const Op& op_of(const Case& test) { return *test.op->declared; }
+
+// The first whose inputs have the case's types, and whose outputs do too if there is such a one.
+// It is null if there is none. A form on the path `skipped` is passed over.
+const Form* find_form(const Case& any, std::string_view skipped = {});
+
+ElementType type_of(const Case& typed, const Form& form, const Output& output);
+
+inline std::unique_ptr<Layout> layout_of(const Case& valid, std::size_t output = 0) {
+  return op_of(valid).pattern->layout(valid, output);
+}
+
+inline Shape result_shape(const Case& valid) { return layout_of(valid)->shape; }
+
+}  // namespace assay::frame

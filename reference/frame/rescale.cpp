@@ -1,0 +1,108 @@
+// From the scales of a case to a multiplier, and from a wide integer to steps of the output.
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "reference/frame/lane.h"
+#include "reference/lane/intervals.h"
+#include "reference/numeric/fixed_point.h"
+
+namespace assay::frame {
+namespace {
+
+// Far below this, every number but 0 saturates. So a greater ratio can count as this one.
+constexpr double kRatioLimit = 0x1p30;
+
+constexpr std::array<std::string_view, 3> kWhereRounded{
+    "in f64", "their product in f32, the quotient in f64", "in f32"};
+
+Word in_floats(Word x, const Rescaler& by) {
+  const Rounds rounds = by.rounder == Rounder::in_f32 ? Rounds::ties_to_even : Rounds::ties_away;
+  return to_integer(fmul(to_float(x, by.ratio.type()), by.ratio), rounds);
+}
+
+Word in_integers(Word x, const Rescaler& by) {
+  const Word right = by.is_below_one ? -by.shift : max(-by.shift, 0);
+  const Word shifted = by.is_below_one ? fits(x) : fits(fits(x) * fits(1 << max(by.shift, 0)));
+  const Word product = step_of(by.result, "product", fits(shifted * by.multiplier, kI64));
+  if (by.rounder == Rounder::once) return round_shift(product, 31 + right, Rounds::ties_up);
+  const Word high = step_of(by.result, "high", round_shift(product, 31, Rounds::ties_up));
+  return round_shift(high, right,
+                     by.rounder == Rounder::twice ? Rounds::ties_away : Rounds::ties_up);
+}
+
+}  // namespace
+
+double ratio_of(float s1, float s2, float so, RatioRule rule) {
+  switch (rule) {
+    case RatioRule::f32: return s1 * s2 / so;
+    case RatioRule::f32_product: return double{s1 * s2} / double{so};
+    case RatioRule::f64: break;
+  }
+  return double{s1} * double{s2} / double{so};
+}
+
+double Ratio::at(std::size_t channel, RatioRule rule) const {
+  return ratio_of(s1, s2[channel % s2.size()], so, rule);
+}
+
+Ratio operator*(const Scale& one, Scale many) { return {one.values[0], std::move(many.values)}; }
+
+Ratio operator/(Ratio product, const Scale& one) {
+  product.so = one.values[0];
+  return product;
+}
+
+Ratio operator/(const Scale& dividend, const Scale& divisor) {
+  return Ratio{dividend.values[0]} / divisor;
+}
+
+Word rescale(Word x, const Rescaler& by) {
+  const bool is_real = by.rounder == Rounder::in_f32 || by.rounder == Rounder::in_f64;
+  return step(by.result.empty() ? "rescaled" : by.result,
+              is_real ? in_floats(x, by) : in_integers(x, by));
+}
+
+Rescaler Lane::rescaler(const Names& names, const Ratio& ratio, RatioRule rule,
+                        std::size_t channels, bool is_below_one) {
+  rule = method_.ratio_rule.value_or(rule);
+  const bool is_single = method_.rounder == Rounder::in_f32;
+  const ElementType real_type = is_single ? kF32 : ElementType::floating(kDouble);
+  Known multipliers{names.multiplier, {}, {0, INT32_MAX}};
+  Known shifts{names.shift, {}, {-31, is_below_one ? 0 : 31}};
+  Known reals{"r", {}, range_of(real_type)};
+  for (std::size_t channel = 0; channel < channels; ++channel) {
+    const double r = std::min(recording_.ratios.emplace_back(ratio.at(channel, rule)), kRatioLimit);
+    const auto [significand, exponent] = encode_multiplier(r);
+    multipliers.values.push_back(significand);
+    shifts.values.push_back(exponent);
+    reals.values.push_back(is_single ? std::bit_cast<std::uint32_t>(static_cast<float>(r))
+                                     : std::bit_cast<std::int64_t>(r));
+  }
+  if (traced_) {
+    note(text(names.result, names.result.empty() ? "" : " ", "ratio"),
+         ratio.at(*traced_ % channels, rule),
+         text("of the scales, ", kWhereRounded.at(static_cast<std::size_t>(rule))));
+  }
+  const bool is_real = is_single || method_.rounder == Rounder::in_f64;
+  return {known(std::move(multipliers)),
+          known(std::move(shifts)),
+          is_real ? known(std::move(reals), real_type) : Word(),
+          method_.rounder,
+          is_below_one,
+          names.result};
+}
+
+Rescaler Lane::multiplier(const Names& names, const Ratio& ratio, RatioRule rule) {
+  return rescaler(names, ratio, rule, 1, false);
+}
+
+Rescaler Lane::fraction(const Names& names, const Ratio& ratio, RatioRule rule) {
+  return rescaler(names, ratio, rule, 1, true);
+}
+
+Rescaler Lane::multipliers(const Names& names, const Ratio& ratio, RatioRule rule) {
+  return rescaler(names, ratio, rule, layout_.shape.back(), false);
+}
+
+}  // namespace assay::frame

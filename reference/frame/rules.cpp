@@ -1,0 +1,208 @@
+#include "reference/frame/rules.h"
+
+#include <algorithm>
+
+#include "reference/core/concatenate.h"
+#include "reference/frame/activation.h"
+#include "reference/frame/lane.h"
+#include "reference/lane/evaluator.h"
+
+namespace assay::frame {
+namespace {
+
+constexpr std::size_t kHighestUsualRank = 6;
+
+// "a", "a and b", "a, b and c"
+std::string listed(const Words& words, std::string_view last = "and") {
+  std::string line;
+  for (std::size_t i = 0; i < words.size(); ++i)
+    line += text(i == 0 ? "" : text(i + 1 < words.size() ? "," : text(" ", last), " "), words[i]);
+  return line;
+}
+
+Words operand_names(const Op& op) {
+  Words names;
+  for (const Input& input : op.inputs) names.emplace_back(input.name);
+  for (const Output& output : op.outputs)
+    names.emplace_back(op.outputs.size() == 1 ? "the output" : output.name);
+  return names;
+}
+
+void add_once(Words& words, std::string word) {
+  if (std::ranges::count(words, word) == 0) words.push_back(std::move(word));
+}
+
+Breach check_scale(std::string_view operand, ElementType type, QuantParams own) {
+  if (own.scale == 0) return text(operand, " needs one scale, and has none, several or 0");
+  if (!is_positive_normal(own.scale)) return text(operand, " has the scale ", own.scale);
+  const bool is_allowed = type == kI16
+                              ? own.zero_point == 0
+                              : own.zero_point >= type.min() && own.zero_point <= type.max();
+  return unless(is_allowed, operand, " has the zero point ", own.zero_point);
+}
+
+Breach check_slot(std::string_view operand, const Slot& slot, const MaybeQuantized& quantization,
+                  const Shape& shape) {
+  if (slot.coding == Slot::plain || slot.coding == Slot::weights) return std::nullopt;
+  if (slot.coding == Slot::one_scale || !is_per_axis(quantization))
+    return check_scale(operand, *slot.type, per_tensor(quantization));
+  const auto& [scales, zero_points, axis] = *quantization;
+  if (!axis || *axis < 0 || *axis >= std::ssize(shape) || shape[*axis] != std::ssize(scales))
+    return text("the ", scales.size(), " scales of ", operand, " do not fit their axis of ", shape);
+  for (std::size_t i = 0; i < scales.size(); ++i) {
+    if (Breach found = check_scale(operand, *slot.type, {scales[i], zero_points[i]})) return found;
+  }
+  return std::nullopt;
+}
+
+bool has_high_input(const Case& typed) {
+  return std::ranges::any_of(typed.inputs, [](const std::optional<Tensor>& x) {
+    return x && x->rank() > kHighestUsualRank;
+  });
+}
+
+bool ignores_its_activation(const Case& typed) {
+  return has_activation(typed) && activation_is_ignored(typed.attributes);
+}
+
+bool has_empty_result(const Case& valid) {
+  for (std::size_t output = 0; output < op_of(valid).outputs.size() && !valid.sweep; ++output) {
+    if (layout_of(valid, output)->lanes() == 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Breach check_operands(const Case& test) {
+  const Op& op = op_of(test);
+  for (const Input& input : op.inputs) {
+    if (input.presence == Input::required && !test.has(input))
+      return text("the input ", input.name, " is missing");
+  }
+  if (test.inputs.size() > op.inputs.size())
+    return text("there are ", test.inputs.size(), " inputs, and the op takes ", op.inputs.size());
+  return unless(test.outputs.size() <= op.outputs.size(), "there are ", test.outputs.size(),
+                " outputs, and the op has ", op.outputs.size());
+}
+
+std::string operands_statement(const Op& op) {
+  Words names;
+  for (const Input& input : op.inputs)
+    names.push_back(text(input.presence == Input::optional ? "an optional " : "", input.name));
+  return text(
+      names.size() == 1 ? "The input is " : "The inputs are ", listed(names), ", and there ",
+      op.outputs.size() == 1 ? "is one output" : text("are ", op.outputs.size(), " outputs"));
+}
+
+Breach check_types(const Case& test) {
+  const Op& op = op_of(test);
+  const Form* form = find_form(test);
+  bool fits = form != nullptr;
+  for (std::size_t i = 0; fits && i < test.outputs.size(); ++i)
+    fits = test.outputs[i].type == type_of(test, *form, op.outputs[i]);
+  if (fits) return std::nullopt;
+  const Words names = operand_names(op);
+  Words types;
+  for (const Input& input : op.inputs) {
+    if (test.has(input)) types.push_back(text(input.name, " is ", test[input].type().name()));
+  }
+  for (std::size_t i = 0; i < test.outputs.size(); ++i)
+    types.push_back(text(names[op.inputs.size() + i], " is ", test.outputs[i].type.name()));
+  return text(listed(types), ", which is not among the op's types");
+}
+
+std::string types_statement(const Op& op) {
+  const Words names = operand_names(op);
+  if (!op.forms[0].slots[op.data].type) return text("The output has the type of ", names[op.data]);
+  Words alike;
+  Words mixed;
+  for (const Form& form : op.forms) {
+    Words types;
+    for (const Slot& slot : form.slots) types.push_back(slot.type ? slot.type->name() : "any type");
+    const bool is_alike = std::cmp_equal(std::ranges::count(types, types[0]), types.size());
+    add_once(is_alike ? alike : mixed, is_alike ? types[0] : listed(types));
+  }
+  std::string ways;
+  for (const std::string& way : mixed) ways += text(ways.empty() ? "" : "; or ", way);
+  if (!alike.empty())
+    ways += text(ways.empty() ? "" : "; or ", names.size() == 2 ? "both " : "all ",
+                 listed(alike, "or"));
+  return text(listed(names), " are ", ways);
+}
+
+Breach check_scales(const Case& test) {
+  const Op& op = op_of(test);
+  const Form& form = *find_form(test);
+  for (const Input& input : op.inputs) {
+    if (!test.has(input)) continue;
+    const Tensor& x = test[input];
+    if (Breach found =
+            check_slot(input.name, form.slots[input.position], x.quantization, x.shape()))
+      return found;
+  }
+  for (const Output& output : op.outputs) {
+    if (Breach found = check_slot("the output", op.slot_of(form, output),
+                                  quantization_of(test, output), test.inputs[op.data]->shape()))
+      return found;
+  }
+  return std::nullopt;
+}
+
+std::string scales_statement(const Op& op) {
+  const Words names = operand_names(op);
+  Words scaled;
+  Words by_axis;
+  bool has_i16 = false;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    for (const Form& form : op.forms) {
+      const Slot& slot = form.slots[i];
+      if (slot.coding == Slot::one_scale || slot.coding == Slot::axis_scales)
+        add_once(scaled, names[i]);
+      if (slot.coding == Slot::axis_scales) add_once(by_axis, names[i]);
+      has_i16 = has_i16 || (slot.is_quantized() && slot.type == kI16);
+    }
+  }
+  return text("When quantized, ", listed(scaled), scaled.size() == 1 ? " has" : " each have",
+              " one positive, normal scale, and a zero point within the type",
+              has_i16 ? ", which is 0 for i16" : "",
+              by_axis.empty() ? ""
+                              : text(". Instead, ", listed(by_axis),
+                                     " may have such a pair for each index of an axis"));
+}
+
+Breach check_bounds(const Case& test) {
+  const Op& op = op_of(test);
+  const Slot& slot = op.slot_of(*find_form(test), op.outputs[0]);
+  if (!slot.is_quantized()) return std::nullopt;
+  const QuantParams y = output_of(test);
+  return unless(quantized_range(activation_of(test.attributes), *slot.type, y).status ==
+                    QuantizedRange::Status::fits,
+                "at output scale ", y.scale, ", a bound of ",
+                test.attributes.get<std::string>("activation"), " leaves int32");
+}
+
+bool needs_more_than_32_bits(const Case& valid) {
+  const std::unique_ptr<Layout> layout = layout_of(valid);
+  return overflows(record(*layout).program, *layout);
+}
+
+std::vector<Caveat> caveats_of(const Op& op) {
+  std::vector<Caveat> all{{Level::disputed, "the result is empty", has_empty_result}};
+  if (op.builtin) {
+    all.push_back({Level::extended, "a rank is above 6", [](const Case& valid) {
+                     return has_high_input(valid) || result_shape(valid).size() > kHighestUsualRank;
+                   }});
+  }
+  if (std::ranges::count(op.attributes, "activation", &AttributeSpec::name) > 0) {
+    all.push_back({Level::extended, "the activation is `TANH` or `SIGN_BIT`, which kernels ignore",
+                   ignores_its_activation});
+  }
+  return concatenate(std::move(all), op.caveats);
+}
+
+bool is_usual(const Case& typed) {
+  return !has_high_input(typed) && !ignores_its_activation(typed);
+}
+
+}  // namespace assay::frame

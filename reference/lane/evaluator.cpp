@@ -1,0 +1,332 @@
+#include "reference/lane/evaluator.h"
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <optional>
+
+#include "reference/core/error.h"
+#include "reference/lane/columns.h"
+#include "reference/lane/intervals.h"
+
+namespace assay::frame {
+namespace {
+
+constexpr std::size_t kUsualBatch = 256;
+constexpr std::size_t kLongestPeriod = 4096;
+
+bool is_shift(const Node& node) {
+  return node.operation == Operation::shift_left || node.operation == Operation::shift_right ||
+         node.operation == Operation::round_shift;
+}
+
+bool fits_64_bits(const Program& program, const std::vector<bool>& needed,
+                  const std::vector<Interval>& intervals) {
+  constexpr Interval kRoomy{-(Value{1} << 62), Value{1} << 62};
+  for (NodeId id = 0; id < program.size(); ++id) {
+    const Node& node = program[id];
+    if (needed[id] &&
+        (!kRoomy.contains(intervals[id]) || (is_shift(node) && intervals[node.of[1]].high > 62)))
+      return false;
+  }
+  return true;
+}
+
+// If the node is a term of that input plus a number, the number.
+std::optional<std::int64_t> offset_of_term(const Program& program, NodeId id, std::size_t input,
+                                           const std::vector<Interval>& intervals) {
+  const auto is_term = [&](NodeId one) {
+    const Node& node = program[program.behind(one)];
+    return node.operation == Operation::term && node.source == input;
+  };
+  if (!range_of(kI16).contains(intervals[id])) return std::nullopt;
+  if (is_term(id)) return 0;
+  const Node& node = program[program.behind(id)];
+  if (node.operation != Operation::add || !is_term(node.of[0])) return std::nullopt;
+  const Interval offset = intervals[node.of[1]];
+  if (offset.low != offset.high) return std::nullopt;
+  return static_cast<std::int64_t>(offset.low);
+}
+
+Integers quick_sums(const Program& program, const Node& fold, const Layout& layout,
+                    const std::vector<Interval>& intervals) {
+  const Node& each = program[program.behind(fold.of[0])];
+  if (fold.operation != Operation::sum || each.operation != Operation::multiply) return {};
+  const auto x_offset = offset_of_term(program, each.of[0], 0, intervals);
+  const auto w_offset = offset_of_term(program, each.of[1], 1, intervals);
+  return x_offset && w_offset ? layout.sums_of_products(*x_offset, *w_offset) : Integers{};
+}
+
+template <typename W>
+class Machine {
+ public:
+  Machine(const Program& program, const Layout& layout, std::vector<bool> needed,
+          std::size_t most_lanes)
+      : program_(program), layout_(layout), needed_(std::move(needed)), column_(needed_.size()) {
+    std::size_t period = 1;
+    for (const Known& one : program.parameters) {
+      if (period <= kLongestPeriod && one.values.size() > 1)
+        period = std::lcm(period, one.values.size() * one.stride);
+    }
+    // A batch of whole periods has the same parameters as the one before.
+    steady_ = period <= kLongestPeriod ? Scope::periodic : Scope::uniform;
+    pitch_ =
+        period <= kLongestPeriod ? std::max(period, kUsualBatch / period * period) : kUsualBatch;
+    pitch_ = std::min(pitch_, most_lanes);
+    cells_.reset(new W[pitch_ * needed_.size()]);
+    sources_.resize(pitch_);
+    for (NodeId id = 0; id < program.size(); ++id) {
+      column_[id] = program.behind(id);
+      if (needed_[id] && program[id].is_fold()) folds_.push_back({id});
+    }
+  }
+
+  std::size_t pitch() const { return pitch_; }
+
+  void take_shortcuts(const std::vector<Interval>& intervals) {
+    for (Fold& fold : folds_)
+      fold.all = quick_sums(program_, program_[fold.id], layout_, intervals);
+  }
+
+  Batch run(std::size_t first, std::size_t size) {
+    for (NodeId id = 0; id < program_.size(); ++id) {
+      const Node& node = program_[id];
+      if (!needed_[id] || node.is_alias() || node.scope == Scope::term ||
+          (has_run_ && node.scope <= steady_))
+        continue;
+      W* out = cells(id);
+      compute(id, first, {out, node.scope == Scope::uniform ? 1 : size});
+      if (node.scope == Scope::uniform) std::fill_n(out + 1, size - 1, *out);
+    }
+    has_run_ = true;
+    Batch batch{first, size, column_, pitch_};
+    if constexpr (std::is_same_v<W, Value>) {
+      batch.wide = cells_.get();
+    } else {
+      batch.narrow = cells_.get();
+    }
+    return batch;
+  }
+
+  // Visits the values that the fold takes in at element i of the batch, some at a time.
+  template <typename Visit>
+  void for_each_term(NodeId fold, std::size_t first, std::size_t i, Visit visit) {
+    const std::vector<NodeId>& steps = steps_inside(fold);
+    for (std::size_t input = 0; input < terms_.size(); ++input)
+      layout_.terms(input, first + i, terms_[input]);
+    for (std::size_t done = 0; done < terms_[0].size(); done += kUsualBatch) {
+      const std::size_t size = std::min(kUsualBatch, terms_[0].size() - done);
+      for (const NodeId id : steps) {
+        const Node& node = program_[id];
+        if (node.scope != Scope::term) {
+          std::fill_n(term_cells(id), size, cells(id)[i]);
+        } else if (node.operation == Operation::term) {
+          load(layout_.test.input(node.source), std::span(terms_[node.source]).subspan(done, size),
+               term_cells(id));
+        } else {
+          apply<W>(program_, node, {term_cells(id), size}, term_cells(node.of[0]),
+                   term_cells(node.of[1]), term_cells(node.of[2]));
+        }
+      }
+      visit(std::span<const W>(term_cells(program_[fold].of[0]), size));
+    }
+  }
+
+ private:
+  struct Fold {
+    NodeId id;
+    Integers all = {};  // for every element, if the layout has a quick way
+    std::vector<NodeId> inside = {};
+    std::size_t last_run = SIZE_MAX;
+    W last_value = 0;
+  };
+
+  W* cells(NodeId id) { return id == kNoNode ? nullptr : &cells_[column_[id] * pitch_]; }
+  W* term_cells(NodeId id) {
+    return id == kNoNode ? nullptr : &term_cells_[column_[id] * kUsualBatch];
+  }
+
+  Fold& fold_at(NodeId id) { return *std::ranges::find(folds_, id, &Fold::id); }
+
+  // The nodes that change with the term, and their other operands.
+  const std::vector<NodeId>& steps_inside(NodeId fold) {
+    std::vector<NodeId>& steps = fold_at(fold).inside;
+    if (!steps.empty()) return steps;
+    if (!term_cells_) term_cells_.reset(new W[kUsualBatch * needed_.size()]);
+    std::vector<bool> is_inside(needed_.size());
+    is_inside[column_[program_[fold].of[0]]] = true;
+    for (NodeId id = fold; id-- > 0;) {
+      if (!is_inside[id]) continue;
+      steps.insert(steps.begin(), id);
+      const Node& node = program_[id];
+      if (node.operation == Operation::term && node.source >= terms_.size())
+        terms_.resize(node.source + 1);
+      for (const NodeId operand : node.of) {
+        if (operand != kNoNode && node.scope == Scope::term) is_inside[column_[operand]] = true;
+      }
+    }
+    return steps;
+  }
+
+  W folded(NodeId id, std::size_t first, std::size_t i) {
+    const Node& node = program_[id];
+    std::optional<W> total;
+    for_each_term(id, first, i, [&](std::span<const W> values) {
+      for (const W& value : values) {
+        if (!total) {
+          total = value;
+        } else if (node.operation == Operation::greatest) {
+          total = std::max(*total, value);
+        } else if (node.type.is_float()) {
+          apply_to_floats({Operation::fadd}, node.type, {&*total, 1}, &*total, &value, nullptr);
+        } else {
+          *total += value;
+        }
+      }
+    });
+    return total.value_or(0);
+  }
+
+  void compute_fold(Fold& fold, std::size_t first, std::span<W> out) {
+    if (!fold.all.empty()) {
+      std::copy_n(&fold.all[first], out.size(), out.begin());
+      return;
+    }
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      if (const std::size_t run = (first + i) / layout_.run; run != fold.last_run) {
+        fold.last_run = run;
+        fold.last_value = folded(fold.id, first, i);
+      }
+      out[i] = fold.last_value;
+    }
+  }
+
+  void compute(NodeId id, std::size_t first, std::span<W> out) {
+    const Node& node = program_[id];
+    const std::span sources(sources_.data(), out.size());
+    switch (node.operation) {
+      case Operation::constant: out[0] = static_cast<W>(node.value); break;
+      case Operation::parameter:
+        for (std::size_t i = 0; i < out.size(); ++i) {
+          const std::int64_t value = program_.parameters[node.source].at(first + i);
+          out[i] = static_cast<W>(wrapped(static_cast<Bits>(value), node.type));
+        }
+        break;
+      case Operation::element:
+        layout_.locate(node.source, first, sources);
+        load(layout_.test.input(node.source), sources, out.data());
+        break;
+      case Operation::inside:
+        layout_.locate(node.source, first, sources);
+        std::ranges::transform(sources, out.begin(),
+                               [](std::int64_t at) { return at != kOutside; });
+        break;
+      case Operation::count:
+        for (std::size_t i = 0; i < out.size(); ++i) {
+          layout_.terms(0, first + i, terms_[0]);
+          out[i] = std::ssize(terms_[0]);
+        }
+        break;
+      case Operation::sum:
+      case Operation::greatest: compute_fold(fold_at(id), first, out); break;
+      default:
+        apply<W>(program_, node, out, cells(node.of[0]), cells(node.of[1]), cells(node.of[2]));
+    }
+  }
+
+  const Program& program_;
+  const Layout& layout_;
+  std::vector<bool> needed_;
+  std::vector<NodeId> column_;
+  std::size_t pitch_;
+  Scope steady_;
+  bool has_run_ = false;
+  // NOLINTBEGIN(modernize-avoid-c-arrays): a vector would clear every cell first
+  std::unique_ptr<W[]> cells_;
+  std::unique_ptr<W[]> term_cells_;
+  // NOLINTEND(modernize-avoid-c-arrays)
+  Integers sources_;
+  std::vector<Integers> terms_ = std::vector<Integers>(1);
+  std::vector<Fold> folds_;
+};
+
+template <typename W>
+void visit_all(Machine<W> machine, std::size_t lanes, const std::vector<Interval>& intervals,
+               const std::function<void(const Batch&)>& visit) {
+  machine.take_shortcuts(intervals);
+  for (std::size_t first = 0; first < lanes; first += machine.pitch())
+    visit(machine.run(first, std::min(machine.pitch(), lanes - first)));
+}
+
+}  // namespace
+
+void Batch::store(NodeId node, Tensor& y) const {
+  if (narrow && y.type().width() == 8) {
+    const std::int64_t* values = narrow + column[node] * pitch;
+    std::transform(values, values + size, &y.bytes()[first],
+                   [](std::int64_t value) { return static_cast<std::uint8_t>(value); });
+    return;
+  }
+  for (std::size_t i = 0; i < size; ++i) y.set_bits(first + i, static_cast<Bits>(at(node, i)));
+}
+
+void limit_work(const Layout& layout) {
+  constexpr Bits kMostTerms = Bits{1} << 32;
+  if (Bits{layout.lanes() / layout.run} * layout.most_terms > kMostTerms)
+    throw Error(text("a result of shape ", layout.shape, " with ", layout.most_terms,
+                     " terms an element is past the limit of 2^32 terms"));
+}
+
+void for_each_batch(const Program& program, const Layout& layout, const std::vector<NodeId>& wanted,
+                    const std::function<void(const Batch&)>& visit) {
+  const std::size_t lanes = layout.lanes();
+  if (lanes == 0) return;
+  limit_work(layout);
+  const std::vector<bool> needed = program.needed_by(wanted);
+  const std::vector<Interval> intervals = intervals_in(program, layout);
+  if (fits_64_bits(program, needed, intervals)) {
+    visit_all<std::int64_t>({program, layout, needed, lanes}, lanes, intervals, visit);
+  } else {
+    visit_all<Value>({program, layout, needed, lanes}, lanes, intervals, visit);
+  }
+}
+
+Snapshot snapshot(const Program& program, const Layout& layout, std::size_t lane) {
+  Machine<Value> machine(program, layout, std::vector(program.nodes.size(), true), 1);
+  const Batch batch = machine.run(lane, 1);
+  Snapshot all;
+  all.values.resize(program.nodes.size());
+  all.terms.resize(program.nodes.size());
+  for (NodeId id = 0; id < program.size(); ++id) {
+    if (program[id].scope != Scope::term) all.values[id] = batch.at(id, 0);
+    if (!program[id].is_fold()) continue;
+    machine.for_each_term(id, lane, 0, [&](std::span<const Value> values) {
+      all.terms[id].insert(all.terms[id].end(), values.begin(), values.end());
+    });
+  }
+  return all;
+}
+
+bool overflows(const Program& program, const Layout& layout) {
+  const std::vector<bool> needed = program.needed_by({program.result});
+  const std::vector<Interval> intervals = intervals_in(program, layout);
+  std::vector<NodeId> doubtful;
+  for (NodeId id = 0; id < program.size(); ++id) {
+    const Node& node = program[id];
+    if (needed[id] && node.operation == Operation::fits && node.scope != Scope::term &&
+        !range_of(node.type).contains(intervals[id]))
+      doubtful.push_back(id);
+  }
+  if (doubtful.empty()) return false;
+  bool all_fit = true;
+  for_each_batch(program, layout, doubtful, [&](const Batch& batch) {
+    for (const NodeId id : doubtful) {
+      const Interval room = range_of(program[id].type);
+      for (std::size_t i = 0; all_fit && i < batch.size; ++i)
+        all_fit = room.contains({batch.at(id, i), batch.at(id, i)});
+    }
+  });
+  return !all_fit;
+}
+
+}  // namespace assay::frame

@@ -1,0 +1,50 @@
+// Which elements of the inputs each element of one output is made from. A pattern supplies it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "reference/core/case.h"
+
+namespace assay::frame {
+
+inline constexpr std::int64_t kOutside = -1;
+
+class Layout {
+ public:
+  // The case has an answer, and must outlive this.
+  Layout(const Case& valid, Shape result) : test(valid), shape(std::move(result)) {}
+  virtual ~Layout() = default;
+
+  std::size_t lanes() const { return element_count(shape); }
+
+  // The element of the input, or kOutside, for each element of the output from `first` on.
+  virtual void locate(std::size_t input, std::size_t first, std::span<std::int64_t> out) const = 0;
+
+  // The same for one element.
+  std::int64_t source(std::size_t input, std::size_t lane) const {
+    std::int64_t found = kOutside;
+    locate(input, lane, {&found, 1});
+    return found;
+  }
+
+  // The element of the input in each term of a fold. Input 0 is in every term.
+  virtual void terms(std::size_t /*input*/, std::size_t /*lane*/, Integers& out) const {
+    out.clear();
+  }
+
+  // Every element's sum of (input 0 + x_offset) * (input 1 + w_offset), where each factor fits 16
+  // bits. It is empty if the pattern has no quicker way than to go through the terms.
+  virtual Integers sums_of_products(std::int64_t /*x_offset*/, std::int64_t /*w_offset*/) const {
+    return {};
+  }
+
+  const Case& test;
+  Shape shape;
+  std::size_t most_terms = 0;
+  std::size_t run = 1;  // this many neighbouring elements have the same terms
+};
+
+}  // namespace assay::frame

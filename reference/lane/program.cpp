@@ -1,0 +1,62 @@
+#include "reference/lane/program.h"
+
+#include <algorithm>
+
+#include "reference/core/text.h"
+
+namespace assay::frame {
+
+std::string Node::label() const {
+  return text(prefix, prefix.empty() || name.empty() ? "" : " ", name);
+}
+
+NodeId Program::append(Node node) {
+  for (const NodeId operand : node.of) {
+    if (operand != kNoNode) node.scope = std::max(node.scope, nodes[operand].scope);
+  }
+  if (node.is_fold()) node.scope = Scope::element;
+  nodes.push_back(node);
+  return size() - 1;
+}
+
+NodeId Program::behind(NodeId id) const {
+  while (nodes[id].is_alias()) id = nodes[id].of[0];
+  return id;
+}
+
+const Known* Program::find_parameter(std::string_view name) const {
+  const auto found = std::ranges::find(parameters, name, &Known::name);
+  return found == parameters.end() ? nullptr : &*found;
+}
+
+std::vector<bool> Program::needed_by(const std::vector<NodeId>& roots) const {
+  std::vector<bool> needed(nodes.size());
+  for (const NodeId root : roots) {
+    if (root != kNoNode) needed[root] = true;
+  }
+  for (NodeId id = size(); id-- > 0;) {
+    for (const NodeId operand : nodes[id].of) {
+      if (needed[id] && operand != kNoNode) needed[operand] = true;
+    }
+  }
+  return needed;
+}
+
+void Program::put_in_order() {
+  std::vector<Node> ordered;
+  ordered.reserve(nodes.size());
+  std::vector<NodeId> moved(nodes.size(), kNoNode);
+  const auto place = [&](const auto& self, NodeId& id) -> void {
+    if (id == kNoNode) return;
+    if (moved[id] == kNoNode) {
+      for (NodeId& operand : nodes[id].of) self(self, operand);
+      moved[id] = static_cast<NodeId>(ordered.size());
+      ordered.push_back(nodes[id]);
+    }
+    id = moved[id];
+  };
+  for (NodeId* root : {&result, &poison, &any_nan, &either_sign}) place(place, *root);
+  nodes = std::move(ordered);
+}
+
+}  // namespace assay::frame

@@ -1,0 +1,160 @@
+// The arithmetic of one element as data: a short list of operations, without branches or loops.
+//
+// A template over a word type would put every op in a header, and compile it again for each use. A
+// list is read by code that is written once: the evaluator, the printers, the mutator and Z3.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/core/attributes.h"
+#include "reference/core/element_type.h"
+#include "reference/numeric/rounding.h"
+
+namespace assay::frame {
+
+// An integer, a truth as 0 or 1, or the bits of a float.
+using Value = __int128;
+
+// Both ends are included.
+struct Interval {
+  constexpr bool contains(const Interval& other) const {
+    return low <= other.low && other.high <= high;
+  }
+
+  Value low = 0;
+  Value high = 0;
+};
+
+// Integer operations are exact. The operands are a, b and c, in the order of Node::of.
+enum class Operation : std::uint8_t {
+  constant,
+  parameter,  // Program::parameters[source]
+  element,    // of the input `source`; 0 where there is none
+  inside,     // whether there is one
+  term,       // the element of the input `source` in each term of a fold
+  count,      // of the terms
+
+  sum,  // of a over the terms; floats are added in order
+  greatest,
+
+  step,  // a, under a name
+  fits,  // a, which kernels keep in `type`
+
+  add,
+  subtract,
+  multiply,
+  bit_and,
+  bit_or,
+  shift_left,
+  shift_right,
+  less,
+  equal,
+  select,        // a ? b : c
+  clamp,         // a within b and c, where c wins
+  round_shift,   // a / 2^b
+  round_divide,  // a / b, for a positive b
+  wrap,          // a modulo the range of `type`
+  bit_length,
+  lookup,  // entry a of Program::tables[source]
+
+  fadd,
+  fsub,
+  fmul,
+  fdiv,
+  fexp,    // of an f32 that is not positive
+  fclamp,  // NaN passes through
+  to_float,
+  to_integer,  // saturates at 2^61 in size
+  is_nan,
+  is_infinite,
+  is_zero,
+};
+
+// How a quotient becomes an integer.
+enum class Rounds : std::uint8_t {
+  ties_up,
+  ties_away,
+  ties_to_even,
+  ties_down,
+  ties_toward_zero,
+  down,
+  toward_zero,
+};
+
+// How often a value can change, from never to with each term of a fold.
+enum class Scope : std::uint8_t { uniform, periodic, element, term };
+
+using NodeId = int;
+inline constexpr NodeId kNoNode = -1;
+inline constexpr ElementType kExact = ElementType::signless(ElementType::kMaxWidth);
+
+struct Node {
+  bool is_fold() const { return operation == Operation::sum || operation == Operation::greatest; }
+  bool is_alias() const { return operation == Operation::step || operation == Operation::fits; }
+
+  // Empty if it has no name.
+  std::string label() const;
+
+  Operation operation;
+  std::array<NodeId, 3> of{kNoNode, kNoNode, kNoNode};
+  ElementType type = kExact;
+  Value value = 0;
+  std::size_t source = 0;
+  Rounds rounds = Rounds::ties_up;
+  Rounding rounding = Rounding::to_nearest_even;  // of fsub
+  bool flushes = false;                           // subnormal operands and results, to zero
+  Scope scope = Scope::uniform;
+
+  std::string_view name = {};
+  std::string_view prefix = {};   // tells apart the steps of two calls of one function
+  std::string_view formula = {};  // in words, where the operations are too many to print
+};
+
+// A number that is worked out once for a case, or once for each channel.
+struct Known {
+  std::int64_t at(std::size_t lane) const { return values[lane / stride % values.size()]; }
+
+  std::string_view name;
+  Integers values;
+  Interval range;          // in any case that takes these operations
+  std::size_t stride = 1;  // how many neighbouring elements share a value
+};
+
+struct Program {
+  // Its operands come before it.
+  NodeId append(Node node);
+
+  const Node& operator[](NodeId id) const { return nodes[id]; }
+  NodeId size() const { return static_cast<NodeId>(nodes.size()); }
+
+  // The node that a step or a `fits` stands for.
+  NodeId behind(NodeId id) const;
+
+  // Null if there is none.
+  const Known* find_parameter(std::string_view name) const;
+
+  // For each node, whether one of these depends on it. kNoNode is ignored.
+  std::vector<bool> needed_by(const std::vector<NodeId>& roots) const;
+
+  // Drops what the result and its freedoms do not need, and orders the rest by their use. C++ leaves
+  // the order in which operands are recorded to the compiler, and that must reach no case.
+  void put_in_order();
+
+  std::vector<Node> nodes;
+  std::vector<Known> parameters;
+  std::vector<std::span<const std::int32_t>> tables;
+
+  NodeId result = kNoNode;
+
+  // Truths that leave the result free.
+  NodeId poison = kNoNode;
+  NodeId any_nan = kNoNode;
+  NodeId either_sign = kNoNode;
+};
+
+}  // namespace assay::frame

@@ -1,0 +1,132 @@
+#include "reference/frame/frame.h"
+#include "reference/patterns/weighted_sum.h"
+
+namespace assay::tfl::fully_connected {
+using namespace frame;
+namespace {
+
+constexpr Input x = kSummed;   // rows of `depth` elements, in any shape
+constexpr Input w = kWeights;  // [O, depth]
+constexpr Output y{0, "y"};
+
+std::int64_t depth(const Case& c) { return c[w].shape()[1]; }
+std::int64_t rows(const Case& c) { return static_cast<std::int64_t>(c[x].size()) / depth(c); }
+bool keeps_dims(const Case& c) { return c.attributes.get<bool>("keep_num_dims"); }
+
+// With a scale for each channel, runtimes ignore the zero points.
+std::int64_t weight_zero_point(const Case& c) { return input_of(c, w.position).zero_point; }
+
+Layer layer(const Case& c) {
+  Shape result = keeps_dims(c) ? c[x].shape() : Shape{rows(c), 0};
+  result.back() = c[w].shape()[0];
+  return {.window = {},
+          .batch = rows(c),
+          .input_channels = depth(c),
+          .output_channels = result.back(),
+          .depth = depth(c),
+          .channel_axis = 0,
+          .result = result};
+}
+
+Word quantized(Lane& l) {
+  const Word ox = l.offset("input_offset", x);
+  const Word ow = l.parameter("filter_offset", -weight_zero_point(l.test), {-127, 128});
+  const Word centred = l.each(x) + ox;
+  return finish_sum(l, sum(centred * (l.each(w) + ow)),
+                    has_one_weight_scale(l.test) ? RatioRule::f32_product : RatioRule::f64);
+}
+
+constexpr Condition kMatrix{"w has rank 2, and is not empty", [](const Case& c) {
+                              return unless(c[w].rank() == 2 && c[w].size() > 0, "w is ",
+                                            c[w].shape());
+                            }};
+
+constexpr Condition kLastExtent{
+    "With `keep_num_dims`, the last extent of x is that of w", [](const Case& c) {
+      return unless(!keeps_dims(c) || (c[x].rank() > 0 && c[x].shape().back() == depth(c)), "x is ",
+                    c[x].shape(), " and w is ", c[w].shape());
+    }};
+
+Breach check_bias_scale(const Case& c) {
+  const auto has_one_scale = [&](const Input& one) {
+    return c.has(one) && c[one].quantization && c[one].quantization->scales.size() == 1;
+  };
+  if (!has_one_scale(w) || !has_one_scale(kBias)) return std::nullopt;
+  const double product = double{input_of(c, 0).scale} * double{input_of(c, 1).scale};
+  const double given = input_of(c, 2).scale;
+  return unless(std::max(product - given, given - product) / double{output_of(c).scale} <= 0.02,
+                "the bias's scale is ", input_of(c, 2).scale, ", and sx sw is ", product);
+}
+
+constexpr Condition kBiasScale{
+    "Where w and the bias have one scale each, sb is within 0.02 so of sx sw", check_bias_scale};
+
+constexpr Condition kWeightZeroPoint{
+    "Where w has one scale, its zero point is within i8", [](const Case& c) {
+      return unless(std::in_range<std::int8_t>(weight_zero_point(c)), "w has the zero point ",
+                    weight_zero_point(c));
+    }};
+
+int version(const Case& c) {
+  const bool is_hybrid = has_types(c, kF32, kI8, kF32);
+  if (is_hybrid && has_scales_along(c[w], 0)) return 12;
+  if (has_types(c, kI16, kI16, kI16)) return 7;
+  if (c.inputs.size() == 2) return 6;
+  if (keeps_dims(c)) return 5;
+  if (has_types(c, kI8, kI8, kI8)) return 4;
+  return is_hybrid ? 3 : 1;
+}
+
+}  // namespace
+
+Op declare() {
+  constexpr std::string_view kRows = "The number of rows in x";
+  constexpr std::string_view kDepth = "The number of elements in a row";
+  return {
+      .name = "tfl.fully_connected",
+      .summary = "rows of x times a matrix of weights: i8",
+      .inputs = {x, w, kBias},
+      .outputs = {y},
+      .attributes = {{"keep_num_dims", AttributeKind::boolean, false}, activation_attribute()},
+      .builtin = {{"FULLY_CONNECTED",
+                   9,
+                   "FullyConnectedOptions",
+                   8,
+                   {kActivationOption, {"", "weights_format"}, {"keep_num_dims"}},
+                   {},
+                   give_the_bias_scales,
+                   version}},
+      .rules = {{"C1", kOperands},
+                {"U1", kTypes},
+                {"U2", kScales},
+                {"C2", kMatrix},
+                {"C3", kLastExtent},
+                {"C5", kBiasScale},
+                {"C4", kBiasLanes},
+                {"U7", kWeightZeroPoint},
+                {"U6", kWeightScales},
+                {"U3", kBoundsFit}},
+      .pattern = contraction(layer),
+      .forms = {{{q8, w8, i32, q8}, quantized}},
+      .caveats = concatenate(sum_caveats(),
+                             {{Level::extended, "x ends in a part of a row, which is left out",
+                               [](const Case& c) { return c[x].size() % depth(c) != 0; }}}),
+      .features = concatenate(
+          sum_features(),
+          {kRank,
+           {"rows", kRows, rows},
+           {"depth", kDepth, depth},
+           {"weight_zero_point", "1 if w has one scale, and a zero point other than 0",
+            [](const Case& c) { return one_if(weight_zero_point(c) != 0); }, /*is_opt_in=*/true}}),
+      .parameters =
+          concatenate(sum_parameters(),
+                      {{"rows", kRows, scalar<rows>},
+                       {"depth", kDepth, scalar<depth>},
+                       {"per_channel", "1 if w has more than one scale",
+                        [](const Case& c) { return Integers{one_if(!has_one_weight_scale(c))}; }},
+                       {"filter_offset",
+                        "Minus the zero point of w. It is 0 unless the kernel has the limit "
+                        "`weight_zero_point<=1`"}})};
+}
+
+}  // namespace assay::tfl::fully_connected

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "reference/core/op.h"
-
-namespace assay::tfl::max_pool_2d {
-
-const OpDescriptor& descriptor();
-
-}  // namespace assay::tfl::max_pool_2d

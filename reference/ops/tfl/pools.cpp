@@ -1,0 +1,105 @@
+// The two pools differ only in their fold. Neither requantizes: the output's scale serves only to
+// place the activation's bounds.
+#include "reference/frame/frame.h"
+#include "reference/patterns/pooling.h"
+#include "reference/patterns/window.h"
+
+namespace assay::tfl::pools {
+using namespace frame;
+namespace {
+
+constexpr Input x{0, "x"};  // [B, H, W, C]
+constexpr Output y{0, "y", declared_or_inherited};
+
+Word mean(Lane& l) {
+  const Word total = step("sum", sum(l.each(x)));
+  const Word unclamped = step("unclamped", round_divide(total, l.count(), Rounds::ties_away));
+  return clamp(unclamped, l.activation());
+}
+
+Word maximum(Lane& l) {
+  const Word unclamped = step("unclamped", greatest(l.each(x)));
+  return clamp(unclamped, l.activation());
+}
+
+constexpr Condition kRankFour{
+    "x has rank 4", [](const Case& c) { return unless(c[x].rank() == 4, "x is ", c[x].shape()); }};
+
+// TFLite Micro refuses that. It subtracts in f32, and compares in f64.
+bool changes_quantization(const Case& c) {
+  const QuantParams from = input_of(c);
+  const QuantParams to = output_of(c);
+  return from.zero_point != to.zero_point ||
+         double{std::max(from.scale - to.scale, to.scale - from.scale)} > 1e-6;
+}
+
+int version(const Case& c) {
+  if (c[x].type() == kI16 && c.outputs[0].type == kI16) return 3;
+  return c[x].type() == kI8 ? 2 : 1;
+}
+
+Op pool(std::string_view name, std::string_view summary, std::string_view builtin, int code,
+        LaneRule rule) {
+  const std::vector<ParameterSpec> filter{
+      {"filter_h", "The filter's height",
+       [](const Case& c) { return Integers{window_of(c).rows.filter}; }},
+      {"filter_w", "The filter's width",
+       [](const Case& c) { return Integers{window_of(c).columns.filter}; }}};
+  return {
+      .name = name,
+      .summary = summary,
+      .inputs = {x},
+      .outputs = {y},
+      .attributes = window_attributes({"filter_h", "filter_w"}),
+      .builtin = {{builtin,
+                   code,
+                   "Pool2DOptions",
+                   5,
+                   {{"padding"},
+                    {"stride_w"},
+                    {"stride_h"},
+                    {"filter_w", "filter_width"},
+                    {"filter_h", "filter_height"},
+                    kActivationOption},
+                   {},
+                   nullptr,
+                   version}},
+      .rules = {{"C1", kOperands},
+                {"U1", kTypes},
+                {"U2", kScales},
+                {"C2", kRankFour},
+                {"C3", kPositiveWindow},
+                {"C4", kNoNegativeSize},
+                {"U3", kBoundsFit}},
+      .pattern = pooling(),
+      .forms = {{{q8, q8}, rule}},
+      .caveats =
+          {kWideWindow,
+           {Level::extended,
+            "the output's zero point is not that of x, or their scales differ by more than 10^-6",
+            changes_quantization}},
+      .features = concatenate({kElements, kActivation}, window_features()),
+      .parameters =
+          concatenate(std::vector{kActivationMin, kActivationMax}, window_parameters(), filter),
+      .can_be_prepared = has_narrow_window};
+}
+
+}  // namespace
+
+Op average() {
+  return pool("tfl.average_pool_2d", "the mean of each window: i8", "AVERAGE_POOL_2D", 1, mean);
+}
+Op largest() {
+  return pool("tfl.max_pool_2d", "the greatest element of each window: i8", "MAX_POOL_2D", 17,
+              maximum);
+}
+
+}  // namespace assay::tfl::pools
+
+namespace assay::tfl::average_pool_2d {
+frame::Op declare() { return pools::average(); }
+}  // namespace assay::tfl::average_pool_2d
+
+namespace assay::tfl::max_pool_2d {
+frame::Op declare() { return pools::largest(); }
+}  // namespace assay::tfl::max_pool_2d

@@ -1,0 +1,83 @@
+#include <bit>
+
+#include "reference/frame/frame.h"
+#include "reference/patterns/elementwise.h"
+
+namespace assay::tfl::quantize {
+using namespace frame;
+namespace {
+
+constexpr Input x{0, "x"};
+constexpr Output y{0, "y"};
+
+Word finished(Lane& l, Word steps) {
+  return saturate(step("unclamped", fits(steps + l.offset("output_offset", y))), l.output_type());
+}
+
+Word from_real(Lane& l) {
+  const Word scale = l.scale_parameter("output_scale", quantization_of(l.test, y));
+  const Word quotient = step("quotient", fdiv(l[x], scale));
+  return finished(l, fits(step("rescaled", to_integer(quotient, Rounds::ties_away))));
+}
+
+Word from_quantized(Lane& l) {
+  const Word ox = l.offset("input_offset", x);
+  const Rescaler r = l.multiplier({"multiplier", "shift"}, l.scale(x) / l.scale(y), RatioRule::f64);
+  return finished(l, rescale(step("A", l[x] + ox), r));
+}
+
+Breach check_numbers(const Case& c) {
+  for (std::size_t lane = 0; c[x].type() == kF32 && lane < c[x].size(); ++lane) {
+    if (kSingle.is_nan(c[x].bits(lane)))
+      return text("element ", lane, " is ", c[x].describe_lane(lane));
+  }
+  return std::nullopt;
+}
+
+constexpr Condition kNoNan{"No element of an f32 x is NaN", check_numbers};
+
+bool has_axis(const Case& c) { return is_per_axis(c.outputs[0].quantization); }
+
+std::vector<double> ratios(const Case& c) {
+  if (c[x].type() != kF32) return recorded_ratios(c);
+  std::vector<double> all;
+  for (const double scale : c.outputs[0].quantization->scales) all.push_back(1 / scale);
+  return all;
+}
+
+int version(const Case& c) {
+  if (has_axis(c)) return 3;
+  return c.outputs[0].type == kI16 ? 2 : 1;
+}
+
+}  // namespace
+
+Op declare() {
+  return {
+      .name = "tfl.quantize",
+      .summary = "to i8, from f32 or from i8 of another scale",
+      .inputs = {x},
+      .outputs = {y},
+      .builtin = {{.name = "QUANTIZE", .code = 114, .version = version}},
+      .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"U5", kNoNan}},
+      .pattern = elementwise(),
+      .forms = {{{f32, q8_by_axis}, from_real}, {{q8, q8}, from_quantized}},
+      .caveats = {kOverflows, {Level::extended, "the output has more than one scale", has_axis}},
+      .features = {kRank,
+                   kElements,
+                   kLeastRatio<ratios>,
+                   kGreatestRatio<ratios>,
+                   kOverflow,
+                   {"per_axis", "1 if the output has more than one scale", number<has_axis>}},
+      .parameters = {{"input_offset", "From i8: minus the zero point of x"},
+                     kOutputOffset,
+                     {"multiplier", "From i8: the multiplier of sx / so"},
+                     {"shift", kShiftMeaning},
+                     {"output_scale", "From f32: the divisor",
+                      [](const Case& c) {
+                        return Integers{std::bit_cast<std::uint32_t>(output_of(c).scale)};
+                      }}},
+      .can_be_prepared = [](const Case& c) { return !has_axis(c); }};
+}
+
+}  // namespace assay::tfl::quantize

@@ -1,0 +1,98 @@
+#include "reference/frame/frame.h"
+#include "reference/numeric/fixed_functions.h"
+#include "reference/patterns/rows.h"
+
+namespace assay::tfl::softmax {
+using namespace frame;
+namespace {
+
+constexpr QuantParams kUsual{0x1p-8F, -128};
+
+MaybeQuantized declared_or_usual(const Case& /*c*/, const MaybeQuantized& declared) {
+  return declared ? declared : Quantization::per_tensor(kUsual.scale, kUsual.zero_point);
+}
+
+constexpr Input x{0, "x"};
+constexpr Output y{0, "y", declared_or_usual};
+
+float beta(const Case& c) { return c.attributes.get<float>("beta"); }
+double ratio(const Case& c) { return double{beta(c)} * double{input_of(c).scale} * 0x1p26; }
+
+Word fixed_point(Lane& l) {
+  const auto [m, e] = encode_multiplier(std::clamp<double>(ratio(l.test), 1, INT32_MAX));
+  const Word multiplier = l.parameter("multiplier", m, {1 << 30, INT32_MAX});
+  const Word shift = l.parameter("shift", e, {1, 31});
+  const Word cutoff = l.parameter("diff_min", -((std::int64_t{31} << 26) >> e), {-(31 << 25), 0});
+  const auto exponential = [&](Word d) {
+    const Word power = fixed_exponential(high_product(saturated(d << shift), multiplier));
+    return select(d < cutoff, 0, power);
+  };
+  const Word largest = step("greatest", greatest(l.each(x)));
+  const Word own = step("E", exponential(step("d", l[x] - largest)),
+                        "EXP(H(d * 2^shift, multiplier)), or 0 if d < diff_min");
+  const Word total = step("sum", sum(rounding_shift(exponential(l.each(x) - largest), 12)),
+                          "of the row's E / 2^12, ties away from zero");
+  const Word bits = step("L", bit_length(total));
+  const Word reciprocal = step("V", fixed_reciprocal(((total << 32) >> bits) + INT32_MIN),
+                               "REC(sum * 2^(32 - L) - 2^31)");
+  const Word share = step("share", high_product(reciprocal, own), "H(V, E)");
+  return min(step("steps", rounding_shift(share, bits + 3)) - 128, 127);
+}
+
+constexpr Condition kNoScalar{"x has at least one axis", [](const Case& c) {
+                                return unless(c[x].rank() > 0, "x has rank 0");
+                              }};
+
+constexpr Condition kOutputScale{
+    "The output has the zero point -128, and a scale within 0.1% of 1/256", [](const Case& c) {
+      const auto [scale, zero_point] = output_of(c);
+      return unless(
+          zero_point == kUsual.zero_point &&
+              std::max(scale - kUsual.scale, kUsual.scale - scale) <= 0.001F * kUsual.scale,
+          "the output has zero point ", zero_point, " and scale ", scale);
+    }};
+
+constexpr Condition kBetaSign{"`beta` is not negative", [](const Case& c) {
+                                return unless(beta(c) >= 0, "beta is ", beta(c));
+                              }};
+
+int version(const Case& c) {
+  if (c[x].type().name() == "f16") return 4;
+  if (c[x].type() == kI16) return 3;
+  return c[x].type() == kI8 ? 2 : 1;
+}
+
+}  // namespace
+
+Op declare() {
+  constexpr std::string_view kRowSize = "The last extent of x";
+  return {
+      .name = "tfl.softmax",
+      .summary = "softmax over the last axis, in fixed point: i8",
+      .inputs = {x},
+      .outputs = {y},
+      .attributes = {{"beta", AttributeKind::real, 1.0F}},
+      .builtin = {{"SOFTMAX", 25, "SoftmaxOptions", 9, {{"beta"}}, {}, nullptr, version}},
+      .rules = {{"C1", kOperands},
+                {"U1", kTypes},
+                {"U2", kScales},
+                {"C2", kNoScalar},
+                {"C3", kOutputScale},
+                {"C5", kBetaSign}},
+      .pattern = along_rows(),
+      .forms = {{{q8, q8}, fixed_point}},
+      .caveats = {{Level::disputed,
+                   "beta sx is at most 2^-26, so that every element of a row gets the same share",
+                   [](const Case& c) { return ratio(c) <= 1; }},
+                  {Level::extended, "the output's scale is not exactly 1/256",
+                   [](const Case& c) { return output_of(c).scale != kUsual.scale; }}},
+      .features = {kRank, kElements, {"row_size", kRowSize, row_size}},
+      .parameters = {
+          {"multiplier", "The multiplier of beta sx 2^26"},
+          {"shift", "Its shift, which is to the left, by 1 to 31"},
+          {"diff_min", "An element that is further below its row's greatest counts as 0"},
+          {"rows", "The number of rows", scalar<row_count>},
+          {"row_size", kRowSize, scalar<row_size>}}};
+}
+
+}  // namespace assay::tfl::softmax

@@ -1,0 +1,99 @@
+#include "reference/patterns/gather.h"
+
+#include <numeric>
+
+#include "reference/patterns/addressing.h"
+
+namespace assay::frame {
+namespace {
+
+class Walked final : public Layout {
+ public:
+  Walked(const Case& valid, Movement movement)
+      : Layout(valid, std::move(movement.shape)),
+        walks(std::move(movement.walks)),
+        extents(valid.inputs[op_of(valid).data]->shape()) {
+    for (const Walk& walk : walks) lengths.push_back(walk.length);
+  }
+
+  void locate(std::size_t /*input*/, std::size_t first,
+              std::span<std::int64_t> out) const override {
+    if (walks.empty()) return std::iota(out.begin(), out.end(), first);
+    Index steps = index_of(first, lengths);
+    for (std::int64_t& source : out) {
+      source = lane_at(steps);
+      for (std::size_t axis = steps.size(); axis-- > 0 && ++steps[axis] == lengths[axis];)
+        steps[axis] = 0;
+    }
+  }
+
+  std::int64_t position(const Index& steps, std::size_t axis) const {
+    return walks[axis].start + steps[axis] * walks[axis].stride;
+  }
+
+  std::vector<Walk> walks;
+  const Shape& extents;
+  Shape lengths;
+
+ private:
+  std::int64_t lane_at(const Index& steps) const {
+    std::int64_t lane = 0;
+    for (std::size_t axis = 0; axis < steps.size(); ++axis) {
+      const std::int64_t at = position(steps, axis);
+      if (at < 0 || at >= extents[axis]) return kOutside;
+      lane = lane * extents[axis] + at;
+    }
+    return lane;
+  }
+};
+
+class Gathering final : public Pattern {
+ public:
+  explicit Gathering(Gather how) : how_(how) {}
+
+  Kind kind() const override { return Kind::gather; }
+
+  std::unique_ptr<Layout> layout(const Case& valid, std::size_t output) const override {
+    return std::make_unique<Walked>(valid, how_.movement(valid, output));
+  }
+
+  std::string describe(const Layout& layout, std::size_t lane) const override {
+    const Input& data = op_of(layout.test).inputs[op_of(layout.test).data];
+    const std::int64_t source = layout.source(data.position, lane);
+    if (source == kOutside) return text(how_.notation(layout.test), ", outside ", data.name);
+    return text(how_.notation(layout.test), " reading ", data.name,
+                index_of(source, layout.test[data].shape()));
+  }
+
+  void note(Trace& trace, const Layout& layout) const override {
+    const auto& own = static_cast<const Walked&>(layout);
+    trace.note("movement", how_.notation(layout.test), "");
+    if (own.walks.empty()) return;
+    const Index steps = index_of(trace.lane, own.lengths);
+    Integers pitches = row_major_steps(own.extents);
+    std::int64_t origin = 0;
+    for (std::size_t axis = 0; axis < steps.size(); ++axis) {
+      const auto [start, stride, length] = own.walks[axis];
+      trace.note(text("axis ", axis),
+                 text("start ", start, ", stride ", stride, ", length ", length),
+                 text("extent ", own.extents[axis]));
+      trace.note(text("index ", axis), own.position(steps, axis),
+                 text("start + ", steps[axis], " * stride"));
+      origin += start * pitches[axis];
+      pitches[axis] *= stride;
+    }
+    const std::int64_t source = layout.source(0, trace.lane);
+    if (source == kOutside) return;
+    trace.note("address map", address_map(pitches, origin), "from each axis's step to an element");
+    trace.note("source element", source, "in row-major order");
+  }
+
+ private:
+  Gather how_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Pattern> gather(Gather how) { return std::make_shared<Gathering>(how); }
+
+}  // namespace assay::frame

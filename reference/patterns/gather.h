@@ -1,0 +1,41 @@
+// Each element of an output is made from at most one element of the op's data.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "reference/frame/lane.h"
+#include "reference/frame/op.h"
+
+namespace assay::frame {
+
+// An axis of the data is read at start + j * stride, for j from 0 to length - 1. A position that
+// is not on the axis gives no element.
+struct Walk {
+  std::int64_t start;
+  std::int64_t stride;
+  std::int64_t length;
+};
+
+struct Movement {
+  Shape shape;
+
+  // One for each axis of the data. Without any, the elements keep their order.
+  std::vector<Walk> walks = {};
+};
+
+struct Gather {
+  Movement (*movement)(const Case& valid, std::size_t output);
+
+  // The movement in a few words, such as "x[1:3]".
+  std::string (*notation)(const Case& valid);
+};
+
+std::shared_ptr<const Pattern> gather(Gather how);
+
+// The arithmetic of an op that only moves elements.
+inline Word moved(Lane& l) { return l[op_of(l.test).inputs[op_of(l.test).data]]; }
+
+}  // namespace assay::frame

@@ -1,0 +1,123 @@
+#include "reference/patterns/weighted_sum.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "reference/core/concatenate.h"
+#include "reference/frame/features.h"
+
+namespace assay::frame {
+
+Word finish_sum(Lane& l, Word products, RatioRule rule) {
+  const Output& y = op_of(l.test).outputs[0];
+  const Rescaler r = l.multipliers({"multipliers", "shifts"},
+                                   l.scale(kSummed) * l.scale(kWeights) / l.scale(y), rule);
+  const Word total = step("A", step("sum", products) + l[kBias]);
+  const Word rescaled = rescale(total, r);
+  const Word unclamped = step("unclamped", fits(rescaled + l.offset("output_offset", y)));
+  return clamp(unclamped, l.activation());
+}
+
+Word convolved(Lane& l) {
+  const Word centred = l.each(kSummed) + l.offset("input_offset", kSummed);
+  return finish_sum(l, sum(centred * l.each(kWeights)), RatioRule::f64);
+}
+
+Breach check_bias_lanes(const Case& test) {
+  if (!test.has(kBias)) return std::nullopt;
+  const std::int64_t channels = layer_of(test).output_channels;
+  return unless(std::cmp_equal(test[kBias].size(), channels), "the bias has ", test[kBias].size(),
+                " elements for ", channels, " channels");
+}
+
+Breach check_weight_scales(const Case& test) {
+  const MaybeQuantized& own = test[kWeights].quantization;
+  if (!own || own->scales.empty()) return "w has no scale";
+  const Layer layer = layer_of(test);
+  if (own->scales.size() > 1 &&
+      (own->axis != layer.channel_axis || std::ssize(own->scales) != layer.output_channels))
+    return text("the scales of w are not on axis ", layer.channel_axis);
+  for (const float scale : own->scales) {
+    const bool is_usable = scale >= 0 && scale <= std::numeric_limits<float>::max();
+    if (!is_usable) return text("a scale of w is ", scale);
+  }
+  return std::nullopt;
+}
+
+bool has_weight_zero_points(const Case& valid) {
+  const MaybeQuantized& own = valid[kWeights].quantization;
+  return own && std::ranges::any_of(own->zero_points, [](std::int32_t one) { return one != 0; });
+}
+
+bool has_bias_zero_point(const Case& valid) {
+  return valid.has(kBias) && input_of(valid, kBias.position).zero_point != 0;
+}
+
+bool has_odd_bias(const Case& valid) {
+  return (valid.has(kBias) && valid[kBias].rank() != 1) || has_bias_zero_point(valid);
+}
+
+void give_the_bias_scales(Case& any) {
+  if (!any.has(kWeights) || !any[kWeights].quantization || !any.has(kBias) ||
+      any[kBias].quantization)
+    return;
+  Quantization own = *any[kWeights].quantization;
+  if (own.axis) own.axis = 0;
+  for (float& scale : own.scales) scale *= input_of(any).scale;
+  std::ranges::fill(own.zero_points, 0);
+  any.inputs[kBias.position]->quantization = own;
+}
+
+std::vector<Caveat> sum_caveats() {
+  return {kOverflows,
+          {Level::extended, "the bias has a zero point, or a rank other than 1", has_odd_bias},
+          {Level::extended, "w has a zero point other than 0", has_weight_zero_points}};
+}
+
+std::vector<Feature> sum_features() {
+  return {kElements,
+          {"output_channels", "The number of channels in the result",
+           [](const Case& c) { return layer_of(c).output_channels; }},
+          {"bias", "1 if there is a bias", [](const Case& c) { return one_if(c.has(kBias)); }},
+          {"per_axis", "1 if w has more than one scale",
+           [](const Case& c) { return one_if(!has_one_weight_scale(c)); }},
+          kActivation,
+          kLeastRatio<>,
+          kGreatestRatio<>,
+          kOverflow};
+}
+
+std::vector<ParameterSpec> sum_parameters() {
+  return {kActivationMin,
+          kActivationMax,
+          kInputOffset,
+          kOutputOffset,
+          {"multipliers", "For each output channel, the multiplier of sx sw / so"},
+          {"shifts", kShiftMeaning}};
+}
+
+std::vector<Caveat> convolution_caveats() {
+  return concatenate(sum_caveats(),
+                     {kWideWindow, {Level::extended, "there is no bias", [](const Case& c) {
+                                      return !c.has(kBias);
+                                    }}});
+}
+
+std::vector<Feature> convolution_features() {
+  const std::vector<Feature> own{
+      {"dilation", "The greater of the two dilations", [](const Case& c) {
+         return std::max(window_of(c).rows.dilation, window_of(c).columns.dilation);
+       }}};
+  return concatenate(sum_features(), window_features(), own);
+}
+
+std::vector<ParameterSpec> convolution_parameters() {
+  const std::vector<ParameterSpec> own{
+      {"dilation_h", "The step from one tap to the next, in rows",
+       [](const Case& c) { return Integers{window_of(c).rows.dilation}; }},
+      {"dilation_w", "The same in columns",
+       [](const Case& c) { return Integers{window_of(c).columns.dilation}; }}};
+  return concatenate(sum_parameters(), window_parameters(), own);
+}
+
+}  // namespace assay::frame

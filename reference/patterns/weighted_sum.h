@@ -1,0 +1,55 @@
+// What the convolutions and FULLY_CONNECTED declare alike.
+#pragma once
+
+#include <vector>
+
+#include "reference/frame/lane.h"
+#include "reference/patterns/contraction.h"
+
+namespace assay::frame {
+
+inline constexpr Input kSummed{0, "x"};
+inline constexpr Input kWeights{1, "w"};
+inline constexpr Input kBias{2, "bias", Input::optional};
+
+// From the sum of the products to an element: the bias, the rescaling and the activation.
+Word finish_sum(Lane& l, Word products, RatioRule rule);
+
+// The arithmetic of both convolutions.
+Word convolved(Lane& l);
+
+Breach check_bias_lanes(const Case& test);
+Breach check_weight_scales(const Case& test);
+
+inline constexpr Condition kBiasLanes{"A bias has one element for each output channel",
+                                      check_bias_lanes};
+inline constexpr Condition kWeightScales{
+    "w has one scale, or one for each output channel, and they are finite and not negative",
+    check_weight_scales};
+
+inline bool has_one_weight_scale(const Case& test) {
+  return test[kWeights].quantization->scales.size() == 1;
+}
+
+bool has_weight_zero_points(const Case& valid);
+bool has_bias_zero_point(const Case& valid);
+
+// Of a rank other than 1, or with a zero point.
+bool has_odd_bias(const Case& valid);
+
+// A runtime checks the bias's scale, which a case may leave out.
+void give_the_bias_scales(Case& any);
+
+std::vector<Caveat> sum_caveats();
+std::vector<Feature> sum_features();
+std::vector<ParameterSpec> sum_parameters();
+
+// Those, and the ones for a window.
+std::vector<Caveat> convolution_caveats();
+std::vector<Feature> convolution_features();
+std::vector<ParameterSpec> convolution_parameters();
+
+inline constexpr Option kDilationW{"dilation_w", "dilation_w_factor", /*defaults_to_one=*/true};
+inline constexpr Option kDilationH{"dilation_h", "dilation_h_factor", /*defaults_to_one=*/true};
+
+}  // namespace assay::frame

@@ -1,0 +1,17 @@
+// Where the reference kernels of TFLite Micro and of LiteRT depart.
+#include "reference/profiles/departure.h"
+
+namespace assay::frame {
+
+Departures tflm_departures() {
+  return {
+      {{"tfl.sub"}, derive_ratios<RatioRule::f32>},
+      {.ops = {"tfl.add", "tfl.sub"}, .change = skip_the_power_of_two_path, .changes_rules = true},
+      {{"tfl.mul"}, derive_ratios<RatioRule::f64>}};
+}
+
+Departures litert_departures() {
+  return {{{"tfl.mul"}, derive_ratios<RatioRule::f64>}, {{"tfl.fully_connected"}, rescale_in_f64}};
+}
+
+}  // namespace assay::frame
