@@ -4,7 +4,7 @@
 
 #include "conformance/runner/clues.h"
 #include "conformance/runner/diagnosis.h"
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 
 namespace assay {
 

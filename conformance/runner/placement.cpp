@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "conformance/kit/src/protocol.h"
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/op.h"
 
 namespace assay {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/case.h"
 
 namespace assay::affine {

@@ -1,7 +1,7 @@
 // Random affine expressions, maps and sets.
 #pragma once
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/affine/expr.h"
 
 namespace assay::affine {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 
 namespace assay {
 namespace {

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/op.h"
 
 namespace assay {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/tensor.h"
 
 namespace assay {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/case.h"
 
 namespace assay {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 
 namespace assay::affine {
 namespace {

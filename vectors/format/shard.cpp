@@ -3,7 +3,7 @@
 #include <sstream>
 #include <utility>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/error.h"
 
 namespace assay {

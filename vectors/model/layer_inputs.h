@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/case.h"
 
 namespace assay {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/numeric/single.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/core/error.h"
 #include "reference/core/text.h"
 #include "vectors/format/npy_reader.h"

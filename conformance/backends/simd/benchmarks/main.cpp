@@ -10,7 +10,7 @@
 #include <span>
 
 #include "conformance/backends/simd/benchmarks/contest.h"
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 
 namespace assay::simd {
 namespace {

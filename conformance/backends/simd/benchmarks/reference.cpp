@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "conformance/backends/simd/benchmarks/contest.h"
-#include "fuzz/random/random.h"
+#include "reference/random/random.h"
 #include "reference/ops/arith/subf/descriptor.h"
 
 namespace assay::simd {
