@@ -9,7 +9,7 @@
 
 #include "conformance/runner/diagnosis.h"
 #include "conformance/runner/interrupt.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
 #include "reports/extended_groups.h"
 #include "reports/requirements.h"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "conformance/runner/judge.h"
-#include "fuzz/family/traits.h"
+#include "vectors/cases/traits.h"
 #include "reports/example.h"
 #include "reports/wording.h"
 #include "vectors/format/digest.h"

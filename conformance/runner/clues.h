@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/family/traits.h"
+#include "vectors/cases/traits.h"
 #include "reports/verdict.h"
 
 namespace assay {

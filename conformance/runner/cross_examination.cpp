@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "conformance/runner/models.h"
-#include "fuzz/family/edits.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
 #include "reports/clues.h"
 

@@ -6,7 +6,7 @@
 
 #include "conformance/runner/clues.h"
 #include "conformance/runner/models.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

@@ -1,7 +1,7 @@
 // Holds a failure against its op's patterns, the profiles and the faults.
 #pragma once
 
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 #include "reports/failure_group.h"
 
 namespace assay {

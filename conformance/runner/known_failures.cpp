@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "conformance/runner/diagnosis.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "reference/core/spelling.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"

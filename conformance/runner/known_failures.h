@@ -9,7 +9,7 @@
 
 #include "conformance/runner/feature_limits.h"
 #include "conformance/runner/models.h"
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 #include "reports/signature.h"
 #include "vectors/format/case_json.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/family/traits.h"
+#include "vectors/cases/traits.h"
 
 namespace assay {
 

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "fuzz/family/edits.h"
+#include "vectors/cases/edits.h"
 #include "fuzz/mutate/mutate.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "reference/core/error.h"
 
 namespace assay {

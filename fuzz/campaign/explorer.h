@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fuzz/campaign/coverage.h"
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 #include "reports/verdict.h"
 
 namespace assay {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/family/values.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

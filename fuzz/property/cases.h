@@ -5,7 +5,7 @@
 
 #include <ostream>
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "vectors/format/case_json.h"
 
 namespace assay {

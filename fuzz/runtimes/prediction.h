@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::runtimes {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "fuzz/family/edits.h"
+#include "vectors/cases/edits.h"
 #include "fuzz/shrink/reductions.h"
 #include "reference/core/op.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/generators.h"
 #include "fuzz/shrink/reductions.h"
 #include "fuzz/shrink/shrink.h"
 #include "reference/core/op.h"

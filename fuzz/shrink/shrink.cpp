@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "fuzz/shrink/reductions.h"
 #include "fuzz/shrink/weight.h"
 #include "reference/core/error.h"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "fuzz/family/traits.h"
+#include "vectors/cases/traits.h"
 
 namespace assay {
 namespace {

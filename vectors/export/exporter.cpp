@@ -1,6 +1,6 @@
 #include "vectors/export/exporter.h"
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
 #include "vectors/format/case_json.h"

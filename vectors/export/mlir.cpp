@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "fuzz/family/mlir_operation.h"
+#include "vectors/cases/mlir_operation.h"
 #include "fuzz/mlir/types.h"
 #include "vectors/export/exporter.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "fuzz/family/values.h"
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "model_generated.h"
 
 namespace assay {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <functional>
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

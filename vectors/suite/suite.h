@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "vectors/format/case_source.h"
 
 namespace assay {

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "fuzz/affine/maps.h"
+#include "vectors/cases/affine/maps.h"
 #include "oracle/affine/prover.h"
 
 namespace assay::affine {

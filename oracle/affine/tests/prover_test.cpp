@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "fuzz/affine/maps.h"
+#include "vectors/cases/affine/maps.h"
 #include "oracle/affine/form_certificate.h"
 #include "oracle/affine/judge.h"
 #include "oracle/affine/question.h"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "fuzz/affine/maps.h"
+#include "vectors/cases/affine/maps.h"
 #include "fuzz/property/cases.h"
 #include "reference/affine/fold.h"
 #include "reference/affine/parse.h"

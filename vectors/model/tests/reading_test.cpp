@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "fuzz/registry/generators.h"
+#include "vectors/cases/generators.h"
 #include "reference/core/error.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/files.h"

@@ -1,6 +1,6 @@
-#include "fuzz/affine/generators.h"
+#include "vectors/cases/affine/generators.h"
 
-#include "fuzz/affine/traits.h"
+#include "vectors/cases/affine/traits.h"
 #include "reference/ops/affine/simplify/descriptor.h"
 
 namespace assay::affine::simplify {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/family/values.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/arith/subf/hard_pairs.h"
 
 namespace assay::arith::subf {

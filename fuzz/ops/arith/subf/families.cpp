@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/arith/subf/block_families.h"
 #include "fuzz/ops/arith/subf/hard_pairs.h"
 #include "fuzz/ops/arith/subf/narrow_families.h"

@@ -1,4 +1,4 @@
-#include "fuzz/family/mlir_operation.h"
+#include "vectors/cases/mlir_operation.h"
 #include "fuzz/ops/arith/subf/families.h"
 #include "fuzz/ops/arith/subf/patterns.h"
 #include "fuzz/ops/arith/subf/testfloat.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "reference/numeric/soft_float.h"
 
 namespace assay::arith::subf {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/arith/subf/hard_pairs.h"
 
 namespace assay::arith::subf {

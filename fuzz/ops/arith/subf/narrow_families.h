@@ -1,7 +1,7 @@
 // Families for faults that need one exponent gap, one bit, one binade or one lane.
 #pragma once
 
-#include "fuzz/family/family.h"
+#include "vectors/cases/family.h"
 
 namespace assay::arith::subf {
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "fuzz/family/family.h"
+#include "vectors/cases/family.h"
 #include "reference/numeric/float_codes.h"
 #include "reference/numeric/rounding.h"
 

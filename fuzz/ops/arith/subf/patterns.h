@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::arith::subf {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "fuzz/int8/binaries.h"
+#include "vectors/cases/int8/binaries.h"
 #include "fuzz/runtimes/onert.h"
 #include "fuzz/runtimes/tflm.h"
 #include "reference/core/concatenate.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::tfl::add {
 

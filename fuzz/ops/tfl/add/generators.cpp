@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "fuzz/family/values.h"
-#include "fuzz/int8/binaries.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/binaries.h"
 #include "fuzz/ops/tfl/add/departures.h"
 #include "fuzz/ops/tfl/add/rescalings.h"
 #include "reference/core/concatenate.h"

@@ -1,9 +1,9 @@
 #include <utility>
 
 #include <bit>
-#include "fuzz/family/traits.h"
-#include "fuzz/family/values.h"
-#include "fuzz/int8/drawing.h"
+#include "vectors/cases/traits.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/drawing.h"
 #include "reference/numeric/single.h"
 #include "reference/ops/tfl/dequantize/descriptor.h"
 

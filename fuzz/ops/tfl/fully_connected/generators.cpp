@@ -1,8 +1,8 @@
-#include "fuzz/family/edits.h"
-#include "fuzz/family/values.h"
-#include "fuzz/int8/overflows.h"
-#include "fuzz/int8/sum_families.h"
-#include "fuzz/int8/sum_hooks.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/overflows.h"
+#include "vectors/cases/int8/sum_families.h"
+#include "vectors/cases/int8/sum_hooks.h"
 #include "reference/ops/tfl/fully_connected/descriptor.h"
 
 namespace assay::tfl::fully_connected {

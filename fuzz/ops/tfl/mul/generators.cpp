@@ -2,9 +2,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "fuzz/family/values.h"
-#include "fuzz/int8/binaries.h"
-#include "fuzz/int8/overflows.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/cases/int8/overflows.h"
 #include "fuzz/ops/tfl/mul/rescalings.h"
 #include "fuzz/runtimes/tflm.h"
 #include "reference/core/concatenate.h"

@@ -4,9 +4,9 @@
 
 #include <cmath>
 #include <limits>
-#include "fuzz/family/values.h"
-#include "fuzz/int8/drawing.h"
-#include "fuzz/int8/overflows.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/int8/overflows.h"
 #include "fuzz/ops/tfl/quantize/rescalings.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/numeric/single.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/int8/rescalings.h"
+#include "vectors/cases/int8/rescalings.h"
 
 namespace assay::tfl::quantize {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/family/traits.h"
-#include "fuzz/family/values.h"
-#include "fuzz/int8/drawing.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/traits.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/drawing.h"
 #include "fuzz/runtimes/onert.h"
 #include "reference/ops/tfl/reshape/descriptor.h"
 #include "vectors/format/answer.h"

@@ -2,10 +2,10 @@
 #include <numeric>
 #include <utility>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/family/traits.h"
-#include "fuzz/family/values.h"
-#include "fuzz/int8/drawing.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/traits.h"
+#include "vectors/cases/values.h"
+#include "vectors/cases/int8/drawing.h"
 #include "reference/ops/tfl/softmax/descriptor.h"
 #include "vectors/format/answer.h"
 

@@ -1,5 +1,5 @@
 // Families aimed at the copying loops.
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/strided_slice/families.h"
 #include "fuzz/ops/tfl/strided_slice/recipe.h"
 

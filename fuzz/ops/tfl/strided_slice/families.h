@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/family/family.h"
+#include "vectors/cases/family.h"
 
 namespace assay::tfl::strided_slice {
 

@@ -1,4 +1,4 @@
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 #include "fuzz/ops/tfl/strided_slice/departures.h"
 #include "fuzz/ops/tfl/strided_slice/families.h"
 #include "fuzz/ops/tfl/strided_slice/recipe.h"

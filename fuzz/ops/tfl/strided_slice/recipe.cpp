@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "reference/ops/tfl/strided_slice/descriptor.h"
 
 namespace assay::tfl::strided_slice {

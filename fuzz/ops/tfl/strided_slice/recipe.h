@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fuzz/family/family.h"
+#include "vectors/cases/family.h"
 
 namespace assay::tfl::strided_slice {
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "fuzz/family/edits.h"
+#include "vectors/cases/edits.h"
 
 namespace assay::tfl::strided_slice {
 namespace {

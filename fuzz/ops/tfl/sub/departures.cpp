@@ -1,6 +1,6 @@
 #include "fuzz/ops/tfl/sub/departures.h"
 
-#include "fuzz/int8/binaries.h"
+#include "vectors/cases/int8/binaries.h"
 #include "fuzz/runtimes/onert.h"
 #include "fuzz/runtimes/tflm.h"
 #include "reference/core/concatenate.h"

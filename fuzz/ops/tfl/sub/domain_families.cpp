@@ -1,7 +1,7 @@
 // A case for each rule, and cases just inside them.
 #include <limits>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 

@@ -1,7 +1,7 @@
 // Where a kernel's own bounds and error margins would run out.
 #include <array>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 

@@ -1,7 +1,7 @@
 // What LiteRT's SUB gives where it shifts by a count that is out of range.
 #pragma once
 
-#include "fuzz/family/op_generators.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::tfl::sub {
 

@@ -1,7 +1,7 @@
 // Families aimed at the values of the types that are not quantized.
 #include <bit>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 

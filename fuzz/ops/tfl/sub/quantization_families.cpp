@@ -1,7 +1,7 @@
 // Families aimed at scales, zero points, saturation and quantized activation bounds.
 #include <algorithm>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 #include "reference/ops/tfl/sub/scale_exponent.h"

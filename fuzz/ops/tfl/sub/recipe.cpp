@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "reference/ops/tfl/sub/descriptor.h"
 
 namespace assay::tfl::sub {

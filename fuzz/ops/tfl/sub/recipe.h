@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "fuzz/family/family.h"
+#include "vectors/cases/family.h"
 #include "reference/ops/tfl/sub/plan.h"
 
 namespace assay::tfl::sub {

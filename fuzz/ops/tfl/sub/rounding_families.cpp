@@ -1,6 +1,6 @@
 // Families aimed at the rounding steps of the quantized paths.
 #include <utility>
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/rare_values.h"
 #include "fuzz/ops/tfl/sub/recipe.h"

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "fuzz/family/edits.h"
+#include "vectors/cases/edits.h"
 #include "fuzz/ops/tfl/sub/families.h"
 #include "fuzz/ops/tfl/sub/rare_values.h"
 #include "fuzz/ops/tfl/sub/recipe.h"

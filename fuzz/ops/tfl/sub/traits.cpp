@@ -1,4 +1,4 @@
-#include "fuzz/family/traits.h"
+#include "vectors/cases/traits.h"
 
 #include <cstddef>
 #include <cstdint>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 #include "reference/families/ties.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "fuzz/family/mlir_operation.h"
-#include "fuzz/family/values.h"
+#include "vectors/cases/mlir_operation.h"
+#include "vectors/cases/values.h"
 #include "reference/numeric/float_codes.h"
 #include "reference/ops/vector/extractelement/descriptor.h"
 

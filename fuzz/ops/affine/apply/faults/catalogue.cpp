@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "fuzz/affine/c_arithmetic.h"
-#include "fuzz/affine/faults/answer.h"
+#include "vectors/cases/affine/c_arithmetic.h"
+#include "vectors/cases/affine/faults/answer.h"
 #include "reference/affine/evaluate.h"
 #include "reference/affine/print.h"
 #include "reference/families/affine_op.h"

@@ -1,7 +1,7 @@
 #include <optional>
 
-#include "fuzz/affine/faults/answer.h"
-#include "fuzz/affine/flawed_flattener.h"
+#include "vectors/cases/affine/faults/answer.h"
+#include "vectors/cases/affine/flawed_flattener.h"
 #include "reference/affine/fold.h"
 #include "reference/families/affine_op.h"
 

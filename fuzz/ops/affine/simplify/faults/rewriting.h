@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "fuzz/affine/faults/answer.h"
+#include "vectors/cases/affine/faults/answer.h"
 
 namespace assay::affine::simplify {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "reference/numeric/soft_float.h"
 #include "reference/ops/arith/subf/evaluate.h"
 #include "vectors/suite/suite.h"

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "fuzz/int8/faults/binaries.h"
+#include "vectors/cases/int8/faults/binaries.h"
 #include "fuzz/ops/tfl/add/rescalings.h"
 
 namespace assay::tfl::add {

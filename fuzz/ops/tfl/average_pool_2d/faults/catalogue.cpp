@@ -1,7 +1,7 @@
 #include <numeric>
 #include <utility>
 
-#include "fuzz/int8/faults/pools.h"
+#include "vectors/cases/int8/faults/pools.h"
 
 namespace assay::tfl::average_pool_2d {
 

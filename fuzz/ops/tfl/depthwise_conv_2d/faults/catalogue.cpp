@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/int8/faults/sums.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/int8/faults/sums.h"
 #include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
 
 namespace assay::tfl::depthwise_conv_2d {

@@ -1,7 +1,7 @@
 #include <bit>
 #include <utility>
 
-#include "fuzz/int8/faults/kinds.h"
+#include "vectors/cases/int8/faults/kinds.h"
 
 namespace assay::tfl::dequantize {
 

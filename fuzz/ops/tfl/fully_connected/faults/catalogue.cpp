@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "fuzz/int8/faults/sums.h"
+#include "vectors/cases/int8/faults/sums.h"
 #include "reference/ops/tfl/fully_connected/descriptor.h"
 
 namespace assay::tfl::fully_connected {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/int8/faults/pools.h"
+#include "vectors/cases/int8/faults/pools.h"
 
 namespace assay::tfl::max_pool_2d {
 

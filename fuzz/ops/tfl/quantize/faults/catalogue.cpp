@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "fuzz/int8/faults/kinds.h"
+#include "vectors/cases/int8/faults/kinds.h"
 #include "fuzz/ops/tfl/quantize/rescalings.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/quantize/descriptor.h"

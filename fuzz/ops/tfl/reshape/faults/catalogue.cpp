@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/int8/faults/kinds.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/int8/faults/kinds.h"
 
 namespace assay::tfl::reshape {
 

@@ -2,8 +2,8 @@
 #include <bit>
 #include <utility>
 
-#include "fuzz/family/edits.h"
-#include "fuzz/int8/faults/kinds.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/int8/faults/kinds.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/ops/tfl/softmax/descriptor.h"
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 
 namespace assay::tfl::sub {
 namespace {

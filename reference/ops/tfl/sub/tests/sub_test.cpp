@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "fuzz/family/values.h"
+#include "vectors/cases/values.h"
 #include "fuzz/ops/tfl/sub/recipe.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/descriptor.h"

@@ -1,0 +1,13 @@
+// The families of the affine ops differ only in their sizes.
+#pragma once
+
+#include "vectors/cases/family.h"
+#include "reference/affine/expr.h"
+
+namespace assay::affine {
+
+// For an op with an input, the case also gets points. `divisor` shrinks the standard counts.
+Families map_families(const OpDescriptor& op, std::size_t divisor);
+Case arbitrary_case(const OpDescriptor& op, Random& random);
+
+}  // namespace assay::affine

@@ -1,0 +1,12 @@
+#include "vectors/cases/affine/faults/answer.h"
+
+#include "reference/affine/print.h"
+
+namespace assay::affine {
+
+std::optional<Conduct> answer_with(const Map& map) {
+  if (!is_within_limits(map)) return std::nullopt;
+  return Conduct::gives(to_text(map));
+}
+
+}  // namespace assay::affine

@@ -1,0 +1,15 @@
+// Whether one slip of MLIR explains an answer. A build may have any of the others too.
+#pragma once
+
+#include "vectors/cases/affine/mlir_model.h"
+#include "reference/core/case.h"
+#include "vectors/format/answer.h"
+
+namespace assay::affine {
+
+bool can_meet(Slip slip, Stage stage, const Case& valid);
+
+// Whether some choice of slips gives the answer with this one, and does not without it.
+bool slip_gives(Slip slip, Stage stage, const Case& valid, const Computed& got);
+
+}  // namespace assay::affine

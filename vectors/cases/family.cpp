@@ -1,0 +1,31 @@
+#include "vectors/cases/family.h"
+
+namespace assay {
+
+std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
+                                         std::size_t standard, std::size_t smoke) {
+  std::vector<Family::Share> shares;
+  shares.reserve(types.size());
+  for (const ElementType type : types) shares.push_back({type, standard, smoke});
+  return shares;
+}
+
+std::string type_in_id(ElementType type, const Family& family) {
+  return family.subject.empty() ? type.name() : std::string(family.subject);
+}
+
+std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,
+                    std::size_t number) {
+  return text(op.name, "/", type_in_id(type, family), "/", family.name, "/", number);
+}
+
+Case make_case(const OpDescriptor& op, ElementType type, const Family& family, std::size_t number,
+               std::uint64_t seed) {
+  std::string id = case_id(op, type, family, number);
+  Draw draw{Random(seed, id), type, number, &op};
+  Case test = family.make(draw);
+  test.id = std::move(id);
+  return test;
+}
+
+}  // namespace assay

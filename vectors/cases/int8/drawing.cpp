@@ -1,0 +1,142 @@
+#include "vectors/cases/int8/drawing.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "vectors/cases/values.h"
+#include "vectors/cases/generators.h"
+#include "reference/families/int8/output_stage.h"
+
+namespace assay::int8 {
+
+QuantParams model_like(Random& random) {
+  const float scale = random_scale(random, -9, -2);
+  const std::int64_t any = random.between(INT8_MIN, INT8_MAX);
+  return {scale, static_cast<std::int32_t>(
+                     random.pick<std::int64_t>({any, any, any, any / 8, -128, -128, 0, 127}))};
+}
+
+QuantParams output_for(Random& random, std::string_view activation) {
+  if (activation != "RELU" && activation != "RELU6" && activation != "RELU_N1_TO_1")
+    return model_like(random);
+  const bool is_two_sided = activation == "RELU_N1_TO_1";
+  const auto steps =
+      static_cast<float>(is_two_sided ? random.between(40, 100) : random.between(100, 200));
+  const float part = random.one_in(3) ? 0.5F : random_scale(random, 0, 0) - 1;
+  const std::int64_t zero_point =
+      is_two_sided ? random.between(-25, 25) : random.between(-128, -75);
+  return {(is_two_sided ? 1.0F : 6.0F) / (steps + part), static_cast<std::int32_t>(zero_point)};
+}
+
+std::string_view any_clamp(Random& random) {
+  return random.one_in(2) ? kClamps[0] : random.pick(kClamps);
+}
+
+void fill(Random& random, Tensor& x, std::int64_t low, std::int64_t high) {
+  for (std::size_t lane = 0; lane < x.size(); ++lane)
+    x.set_integer(lane, std::clamp(random.between(low, high), x.type().min(), x.type().max()));
+}
+
+void fill_with_ends(Random& random, Tensor& x) {
+  for (std::size_t lane = 0; lane < x.size(); ++lane)
+    x.set_integer(lane, random.pick({-128, -128, -127, 126, 127, 127}));
+}
+
+Quantization per_axis(Random& random, const Shape& shape) {
+  std::size_t axis = random.below(shape.size());
+  while (shape[axis] < 2) axis = (axis + 1) % shape.size();
+  Quantization all{{}, {}, static_cast<int>(axis)};
+  for (std::int64_t index = 0; index < shape[axis]; ++index) {
+    const QuantParams own = model_like(random);
+    all.scales.push_back(own.scale);
+    all.zero_points.push_back(own.zero_point);
+  }
+  return all;
+}
+
+Tensor random_i8(Random& random, Shape shape, QuantParams own) {
+  Tensor x(kI8, std::move(shape), quantization_of(own));
+  fill(random, x);
+  return x;
+}
+
+Tensor every_i8(Shape shape, QuantParams own) {
+  Tensor x(kI8, std::move(shape), quantization_of(own));
+  for (std::size_t lane = 0; lane < x.size(); ++lane) x.set_bits(lane, lane + 128);
+  return x;
+}
+
+Shape ordinary_shape(Random& random) {
+  if (random.one_in(2)) return {random.between(1, 70)};
+  const std::size_t rank = random.below(6);
+  return random_shape(random, rank, 1, rank > 3 ? 3 : 5);
+}
+
+Family i8_family(std::string_view name, std::string_view catches, Make make, std::size_t standard,
+                 std::size_t smoke) {
+  return {name, catches, std::move(make), {{kI8, standard, smoke}}};
+}
+
+Spoiler with_attribute(std::string_view name, AttributeValue value) {
+  return [name, value = std::move(value)](Case& test) { test.attributes.set(name, value); };
+}
+
+Spoiler with_shape(std::size_t input, Shape shape) {
+  return [input, shape = std::move(shape)](Case& test) {
+    Tensor& x = *test.inputs[input];
+    const bool is_constant = x.constant;
+    x = Tensor(x.type(), shape, quantization_of({1, 0}));
+    x.constant = is_constant;
+  };
+}
+
+void with_an_overflowing_bound(Case& test) {
+  set_activation(test, "RELU6");
+  for (std::optional<Tensor>& input : test.inputs) {
+    if (input->type() == kI8) input->quantization = quantization_of({0x1p-30F, 0});
+  }
+  set_output(test, {0x1p-30F, 0});
+}
+
+void add_domain_families(Families& families, const Make& valid, std::vector<Spoiler> constraints,
+                         std::vector<Spoiler> domain) {
+  const auto add = [&](std::string_view name, std::string_view catches,
+                       const std::vector<Spoiler>& spoilers) {
+    const auto spoiled = [valid, spoilers](Draw& draw) {
+      const Spoiler spoil = draw.each(spoilers);
+      Case test = valid(draw);
+      spoil(test);
+      return test;
+    };
+    families.push_back(i8_family(name, catches, spoiled, spoilers.size(), spoilers.size()));
+  };
+  constraints.insert(constraints.begin(), [](Case& test) {
+    const std::optional<Tensor> first = test.inputs[0];
+    test.inputs.resize(test.op->input_roles.size() + 1, first);
+  });
+  domain.insert(domain.begin(), [](Case& test) { test.outputs = {{kI64}}; });
+  add("bad-rules", "no check of the operands, shapes or attributes", constraints);
+  add("undefined", "a wrong answer at the edge of the domain; those beyond it are not run", domain);
+}
+
+Predicate meeting_bounds() {
+  return {"meeting-bounds", "the activation leaves one value", "", [](const Case& valid) {
+            const auto [low, high] =
+                OutputStage(valid, output_of(valid, input_of(valid)), BoundTies::even).range;
+            return low == high;
+          }};
+}
+
+Case from_any_family(Random& random, const OpDescriptor& op) {
+  constexpr std::size_t kUsualLanes = 4096;
+  const Families& families = generators_of(op).families;
+  while (true) {
+    const Family& family = families[random.one_in(2) ? 0 : random.below(families.size())];
+    const Family::Share share = random.pick(family.shares);
+    Draw draw{Random(random.next(), family.name), share.type, random.below(share.standard), &op};
+    Case test = family.make(draw);
+    if (test.input_lanes() <= kUsualLanes || random.one_in(8)) return test;
+  }
+}
+
+}  // namespace assay::int8

@@ -1,0 +1,10 @@
+// The faults that ADD and MUL share.
+#pragma once
+
+#include "vectors/cases/int8/faults/kinds.h"
+
+namespace assay::int8 {
+
+Catalogue binary_faults(std::string_view prefix, RescalingsOf of, bool shifts_left);
+
+}  // namespace assay::int8

@@ -1,0 +1,13 @@
+// The faults that the convolutions and FULLY_CONNECTED share.
+#pragma once
+
+#include "vectors/cases/int8/faults/kinds.h"
+#include "vectors/cases/int8/sum_hooks.h"
+
+namespace assay::int8 {
+
+Catalogue sum_faults(std::string_view prefix, const SumOp& op, RescalingsOf of);
+// Those, and the ones of a window.
+Catalogue convolution_faults(std::string_view prefix, const SumOp& op, RescalingsOf of);
+
+}  // namespace assay::int8

@@ -1,0 +1,49 @@
+// The last stage of every op that rescales, lane by lane. Traits, aiming and faults work on this
+// alone, so they serve each such op.
+#pragma once
+
+#include <vector>
+
+#include "vectors/cases/op_generators.h"
+#include "vectors/cases/traits.h"
+#include "reference/families/int8/operands.h"
+#include "reference/families/int8/output_stage.h"
+#include "reference/families/int8/requantizer.h"
+
+namespace assay::int8 {
+
+struct Rescalings {
+  const Requantizer& requantizer(std::size_t lane) const {
+    return channels[lane % channels.size()];
+  }
+
+  Shape shape;
+  Integers sums;  // A
+  std::vector<Requantizer> channels;
+  OutputStage stage;
+};
+using RescalingsOf = Rescalings (*)(const Case& valid);
+
+// The least A that rescales to `steps` or more. The roundings part ways at it and just below it.
+std::int64_t edge_of(const Requantizer& requantizer, std::int64_t steps);
+
+// A number of output steps at which the aim is met.
+std::int64_t steps_for(Random& random, Aim aim, const OutputStage& stage);
+
+// For an elementwise op. Each lane keeps the best of many draws.
+void aim_by_trial(Random& random, Aim aim, Case& valid, RescalingsOf of);
+
+// A second scale at which `own` and `rival` rescale `a` differently, to about `steps`; nothing if
+// none near there does.
+std::optional<float> separating_scale(float s1, float so, std::int64_t a, std::int64_t steps,
+                                      RatioRule own, RatioRule rival);
+
+std::vector<std::string_view> rescaling_phrases();
+std::vector<TraitSet> rescaling_traits(const Rescalings& all);
+
+template <RescalingsOf of>
+std::vector<TraitSet> rescaling_traits_of(const Case& valid) {
+  return rescaling_traits(of(valid));
+}
+
+}  // namespace assay::int8

@@ -1,0 +1,50 @@
+// Building cases of the convolutions and FULLY_CONNECTED.
+#pragma once
+
+#include <vector>
+
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/int8/rescalings.h"
+#include "reference/families/int8/weighted_sum.h"
+
+namespace assay::int8 {
+
+// The sizes that a family asks for. Each op makes of them what it can.
+struct Sizes {
+  Window window = {{.is_same = true}, {.is_same = true}};
+  std::int64_t batch = 1;
+  std::int64_t depth = 1;
+  std::int64_t channels = 1;  // of the result
+};
+
+// How one op of the family is drawn.
+struct SumKind {
+  const SumOp* op;
+  // With lanes of 0, and weights that have no scale yet.
+  Case (*blank)(Draw& draw, const Sizes& sizes);
+};
+
+Case blank_sum(const OpDescriptor& op, Shape x, Shape w, std::int64_t channels);
+void set_window(Case& test, const Window& window);
+
+Sizes random_sizes(Random& random);
+
+// One scale for each channel, or one for all. The bias gets the scales that a converter gives it.
+void set_weight_scales(const SumOp& op, Case& test, std::vector<float> scales);
+
+// Given the lanes of x and w, draws the bias, the scales and the activation, so that the results
+// spread over the output's range and few are clamped.
+void calibrate(Random& random, const SumOp& op, Case& test, std::string_view activation,
+               bool is_per_axis);
+
+// Random lanes, calibrated.
+Case ordinary_sum(Draw& draw, const SumKind& kind, const Sizes& sizes);
+
+Rescalings sum_rescalings(const SumOp& op, const Case& valid);
+
+void aim_sum(Random& random, Aim aim, const SumOp& op, Case& valid);
+
+// A runtime checks the bias's scale, which a case may leave out.
+void give_the_bias_scales(Case& any);
+
+}  // namespace assay::int8

@@ -1,0 +1,91 @@
+#include "vectors/cases/int8/window_departures.h"
+
+#include <algorithm>
+
+#include "fuzz/runtimes/litert.h"
+#include "fuzz/runtimes/onert.h"
+#include "fuzz/runtimes/xnnpack.h"
+#include "reference/families/int8/pool.h"
+#include "reference/ops/tfl/conv_2d/descriptor.h"
+#include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
+
+namespace assay::int8 {
+namespace {
+
+using runtimes::predicting;
+
+bool has_negative_padding(const Case& valid) {
+  const auto [rows, columns] = filter_window(valid);
+  return rows.is_same && rows.filter * columns.filter > 1 &&
+         std::min(rows.total_padding(), columns.total_padding()) < 0;
+}
+
+template <const SumOp& op>
+bool has_vanishing_ratio(const Case& valid) {
+  return std::ranges::any_of(requantizers(op, valid), [](const Requantizer& one) {
+    return one.ratio > 0 && one.multiplier.significand == 0;
+  });
+}
+
+template <const SumOp& op>
+bool convolves_as_onert(const Case& valid, const Computed& got) {
+  return runtimes::onert::convolution(op, valid, got);
+}
+
+template <Window (*window_of)(const Case&), ShapeOf shape_of>
+Predicate oversized_filter_in_onert() {
+  return predicting(
+      "onert:oversized-filter", "VALID, and a filter that passes x by more than a stride",
+      [](const Case& valid) { return runtimes::onert::has_oversized_filter(window_of(valid)); },
+      [](const Case& valid, const Computed& got) {
+        return runtimes::onert::wrapped_shape(window_of(valid), shape_of(valid), valid, got);
+      });
+}
+
+template <const SumOp& op>
+std::vector<Predicate> convolution_departures() {
+  constexpr std::string_view kNegative =
+      "SAME, a filter larger than 1 x 1, and a last window that ends before x does";
+  return {{"negative-padding", kNegative, "", has_negative_padding},
+          {"variable-weights", "the weights or the bias are not constant", "",
+           [](const Case& valid) { return !has_constant_weights(valid); }},
+          predicting("xnnpack:negative-padding", kNegative, has_negative_padding,
+                     runtimes::xnnpack::negatively_padded),
+          predicting("onert:tiny-multiplier", "a multiplier is below 2^-32, and counts as 0",
+                     has_vanishing_ratio<op>, convolves_as_onert<op>),
+          oversized_filter_in_onert<filter_window, sum_shape<op>>()};
+}
+
+}  // namespace
+
+std::vector<Predicate> conv_2d_departures() {
+  using tfl::conv_2d::kSum;
+  std::vector<Predicate> all = convolution_departures<kSum>();
+  all.push_back(predicting(
+      "onert:groups", "there are groups",
+      [](const Case& valid) { return kSum.layer(valid).groups() > 1; }, convolves_as_onert<kSum>));
+  return all;
+}
+
+std::vector<Predicate> depthwise_departures() {
+  return convolution_departures<tfl::depthwise_conv_2d::kSum>();
+}
+
+std::vector<Predicate> average_pool_departures() {
+  return {oversized_filter_in_onert<pool_window, pool_shape>()};
+}
+
+std::vector<Predicate> max_pool_departures() {
+  return {predicting(
+              "litert:empty-pool", "x is empty",
+              [](const Case& valid) { return valid.inputs[0]->size() == 0; },
+              runtimes::litert::empty_max_pool),
+          predicting(
+              "litert:oversized-filter", "VALID, and a filter that is larger than x",
+              [](const Case& valid) {
+                return valid.inputs[0]->size() > 0 && element_count(pool_shape(valid)) == 0;
+              },
+              runtimes::litert::empty_max_pool)};
+}
+
+}  // namespace assay::int8
