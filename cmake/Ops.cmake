@@ -1,4 +1,4 @@
-# Each line DIALECT/OP of the manifest names a folder under reference/ops, fuzz/ops and oracle/ops.
+# Each line DIALECT/OP of the manifest names a folder under reference/ops, vectors/ops and oracle/ops.
 
 set(manifest ${PROJECT_SOURCE_DIR}/reference/ops/manifest.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifest})

@@ -6,7 +6,7 @@
 #include "conformance/cli/commands.h"
 #include "conformance/cli/selection.h"
 #include "conformance/runner/backends.h"
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 #include "reference/numeric/rounding.h"
 #include "reference/registry/registry.h"

@@ -3,7 +3,7 @@
 
 #include "conformance/cli/commands.h"
 #include "conformance/runner/backends.h"
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
 #include "reports/wording.h"

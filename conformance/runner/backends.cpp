@@ -14,7 +14,7 @@
 #include "conformance/runner/mlir_backends.h"
 #include "conformance/runner/process.h"
 #include "conformance/runner/runtimes.h"
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reports/wording.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "reports/verdict.h"
 
 namespace assay {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "conformance/runner/interrupt.h"
-#include "fuzz/shrink/shrink.h"
+#include "vectors/shrink/shrink.h"
 
 namespace assay {
 namespace {

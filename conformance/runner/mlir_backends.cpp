@@ -6,7 +6,7 @@
 #include "conformance/runner/cached_build.h"
 #include "conformance/runner/needs.h"
 #include "conformance/runner/process.h"
-#include "fuzz/mlir/operation.h"
+#include "vectors/mlir/operation.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 
 namespace assay {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vectors/cases/op_generators.h"
-#include "fuzz/mlir/operation.h"
+#include "vectors/mlir/operation.h"
 
 namespace assay {
 

@@ -50,7 +50,7 @@ struct OpGenerators {
   Families families;
   Case (*arbitrary)(Random& random);  // any kind of case, now and then an invalid one
   std::vector<Predicate> predicates = {};
-  // Beyond what works on any case (fuzz/shrink, fuzz/mutate). Their results may be invalid.
+  // Beyond what works on any case (vectors/shrink, fuzz/mutate). Their results may be invalid.
   std::vector<Case> (*reductions)(const Case& valid) = nullptr;  // the boldest first
   Case (*mutate)(Random& random, const Case& valid) = nullptr;
   // `folding_release` is that of the MLIR whose folder is under test, or 0.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "vectors/cases/mlir_operation.h"
-#include "fuzz/mlir/types.h"
+#include "vectors/mlir/types.h"
 #include "vectors/export/exporter.h"
 
 namespace assay {

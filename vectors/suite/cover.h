@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 
 namespace assay {
 

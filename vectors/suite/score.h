@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 
 namespace assay {
 

@@ -10,7 +10,7 @@
 #include "assay/host.h"
 #include "assay/xxh3.h"
 #include "conformance/backends/adapter/call.h"
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 
 namespace assay {

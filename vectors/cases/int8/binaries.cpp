@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "fuzz/ops/tfl/sub/families.h"
-#include "fuzz/runtimes/litert.h"
-#include "fuzz/runtimes/onert.h"
+#include "vectors/ops/tfl/sub/families.h"
+#include "vectors/runtimes/litert.h"
+#include "vectors/runtimes/onert.h"
 #include "reference/families/int8/binary.h"
 #include "reference/ops/tfl/sub/descriptor.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "fuzz/runtimes/litert.h"
-#include "fuzz/runtimes/onert.h"
-#include "fuzz/runtimes/xnnpack.h"
+#include "vectors/runtimes/litert.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/xnnpack.h"
 #include "reference/families/int8/pool.h"
 #include "reference/ops/tfl/conv_2d/descriptor.h"
 #include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"

@@ -6,7 +6,7 @@
 
 #include "conformance/backends/mlir/tensors/result.h"
 #include "conformance/backends/mlir/tools/program.h"
-#include "fuzz/mlir/types.h"
+#include "vectors/mlir/types.h"
 
 namespace assay::mlir_backend {
 namespace {

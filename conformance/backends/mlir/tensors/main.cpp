@@ -10,7 +10,7 @@
 #include "assay/host.h"
 #include "conformance/backends/mlir/tensors/result.h"
 #include "conformance/backends/mlir/tools/program.h"
-#include "fuzz/mlir/types.h"
+#include "vectors/mlir/types.h"
 
 namespace assay::mlir_backend {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "conformance/backends/mlir/tools/program.h"
-#include "fuzz/mlir/operation.h"
+#include "vectors/mlir/operation.h"
 
 namespace assay::mlir_backend {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "reference/affine/expr.h"
 
 namespace assay::affine {

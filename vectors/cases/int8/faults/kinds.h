@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "fuzz/faults/fault.h"
+#include "vectors/faults/fault.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/rescalings.h"
 

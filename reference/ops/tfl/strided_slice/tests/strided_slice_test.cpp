@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "fuzz/ops/tfl/strided_slice/recipe.h"
+#include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "reference/ops/tfl/strided_slice/descriptor.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
 #include "reference/registry/tests/evaluation.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "vectors/cases/values.h"
-#include "fuzz/ops/tfl/sub/recipe.h"
+#include "vectors/ops/tfl/sub/recipe.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/descriptor.h"
 #include "reference/registry/tests/evaluation.h"

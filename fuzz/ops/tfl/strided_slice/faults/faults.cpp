@@ -1,8 +1,0 @@
-#include "fuzz/ops/tfl/strided_slice/faults/subjects.h"
-#include "reference/core/concatenate.h"
-
-namespace assay::tfl::strided_slice {
-
-Faults faults() { return concatenate(index_faults(), mask_faults(), copy_faults()); }
-
-}  // namespace assay::tfl::strided_slice

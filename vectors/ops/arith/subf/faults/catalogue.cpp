@@ -1,0 +1,11 @@
+#include "vectors/ops/arith/subf/faults/kernel.h"
+#include "reference/core/concatenate.h"
+
+namespace assay::arith::subf {
+
+Faults faults() {
+  return concatenate(rounding_faults(), special_value_faults(), datapath_faults(), adapter_faults(),
+                     loop_faults());
+}
+
+}  // namespace assay::arith::subf

@@ -1,0 +1,18 @@
+#include "vectors/cases/mlir_operation.h"
+#include "vectors/ops/arith/subf/families.h"
+#include "vectors/ops/arith/subf/patterns.h"
+#include "vectors/ops/arith/subf/testfloat.h"
+#include "reference/ops/arith/subf/descriptor.h"
+
+namespace assay::arith::subf {
+
+OpGenerators generators() {
+  return {.op = &descriptor(),
+          .families = families(),
+          .arbitrary = arbitrary,
+          .predicates = real_faults(),
+          .reproducer = folding_reproducer,
+          .testfloat = testfloat_lines};
+}
+
+}  // namespace assay::arith::subf

@@ -1,0 +1,71 @@
+#include "vectors/ops/tfl/add/departures.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/tflm.h"
+#include "reference/core/concatenate.h"
+#include "reference/families/int8/binary.h"
+#include "reference/families/int8/output_stage.h"
+#include "reference/ops/tfl/add/descriptor.h"
+
+namespace assay::tfl::add {
+namespace {
+
+using namespace int8;
+
+// TFLite's two vector loops. Where no operand is a single value, an operand's right shift joins the
+// left shift before the product. In the other it comes after the product, and rounds down.
+std::array<std::int64_t, 2> rescaled_in_vectors(const Case& valid, std::size_t lane) {
+  const Requantizers three = requantizers(valid);
+  const Index index = index_of(lane, binary_shape(valid));
+  std::array<std::int64_t, 2> sums{};
+  for (const auto& [input, own] : {std::pair{0, three.a}, {1, three.b}}) {
+    const Tensor& x = *valid.inputs[input];
+    const std::int64_t shifted =
+        (x.integer(broadcast_lane(index, x.shape())) - input_of(valid, input).zero_point) << 20;
+    sums[0] += own.steps(shifted >> own.right_shift()).high;
+    sums[1] += own.steps(shifted).high >> own.right_shift();
+  }
+  return {three.y.steps(sums[0]).result, three.y.steps(sums[1]).result};
+}
+
+template <bool wraps>
+bool is_from_a_vector(const Case& valid, std::size_t lane, Bits got) {
+  const OutputStage stage(valid, output_of(valid));
+  return std::ranges::any_of(rescaled_in_vectors(valid, lane), [&](std::int64_t rescaled) {
+    const std::int64_t unclamped = rescaled + stage.zero_point;
+    return kI8.integer(got) ==
+           stage.activate(wraps ? static_cast<std::int16_t>(unclamped) : unclamped, nullptr);
+  });
+}
+
+bool fills_a_vector(const Case& valid) { return element_count(binary_shape(valid)) >= 8; }
+
+bool has_vanishing_multiplier(const Case& valid) {
+  const auto [a, b, y] = requantizers(valid);
+  return std::min({a.multiplier.significand, b.multiplier.significand, y.multiplier.significand}) ==
+         0;
+}
+
+}  // namespace
+
+std::vector<Predicate> departures() {
+  constexpr std::string_view kTiny = "a multiplier is below 2^-32, and counts as 0";
+  const std::vector<Predicate> own{
+      {"vector-shift", "an operand's shift is not rounded", "", fills_a_vector,
+       is_from_a_vector<false>},
+      {"int16-wrap",
+       "an operand's shift is not rounded, and the result wraps in 16 bits before it is clamped",
+       "", fills_a_vector, is_from_a_vector<true>},
+      {"tiny-multiplier", kTiny, "", has_vanishing_multiplier},
+      runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
+                           runtimes::onert::add),
+      meeting_bounds()};
+  return concatenate(own, binary_departures(runtimes::tflm::deep_add));
+}
+
+}  // namespace assay::tfl::add

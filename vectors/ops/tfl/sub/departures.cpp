@@ -1,0 +1,73 @@
+#include "vectors/ops/tfl/sub/departures.h"
+
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/tflm.h"
+#include "reference/core/concatenate.h"
+#include "reference/families/broadcast.h"
+#include "reference/ops/tfl/sub/evaluate.h"
+#include "reference/ops/tfl/sub/plan.h"
+
+namespace assay::tfl::sub {
+namespace {
+
+bool broadcasts_nine_axes(const Case& valid) {
+  return result_shape(valid).size() >= 9 && valid.inputs[0]->shape() != valid.inputs[1]->shape();
+}
+
+bool is_empty_matrix(const Case& valid) {
+  const Shape shape = result_shape(valid);
+  return shape.size() > 1 && element_count(shape) == 0;
+}
+
+bool has_scaled_integers(const Case& valid) {
+  return valid.inputs[0]->type() == kI32 &&
+         (valid.inputs[0]->quantization || valid.inputs[1]->quantization ||
+          (!valid.outputs.empty() && valid.outputs[0].quantization));
+}
+
+bool has_vanishing_multiplier(const Case& valid) {
+  const Plan plan = make_plan(valid);
+  const auto* path = std::get_if<General>(&plan);
+  return path && path->has_zero_multiplier();
+}
+
+bool has_meeting_bounds(const Case& valid) {
+  const Plan plan = make_plan(valid, {.shares_one_shift = true});
+  const auto* path = std::get_if<OneShift>(&plan);
+  return path && path->low == path->high;
+}
+
+bool is_f32(const Case& valid) { return valid.inputs[0]->type() == kF32; }
+
+// x86's MAXPS gives its second operand, here the bound, unless the first is greater.
+bool takes_the_lower_bound(const Case& valid, std::size_t lane, Bits got) {
+  const Index index = index_of(lane, result_shape(valid));
+  const auto operand = [&](const Tensor& x) {
+    return static_cast<std::uint32_t>(x.bits(broadcast_lane(index, x.shape())));
+  };
+  const auto path =
+      std::get<Float>(make_plan(valid, {.flushes_subnormals = true, .keeps_infinities = true}));
+  const Bits y = path.steps(operand(*valid.inputs[0]), operand(*valid.inputs[1])).y;
+  return got == path.low && (kSingle.is_nan(y) || (path.low == 0 && y == kSingle.sign_mask()));
+}
+
+}  // namespace
+
+std::vector<Predicate> departures() {
+  constexpr std::string_view kTiny = "a multiplier is below 2^-32, and counts as 0";
+  const std::vector<Predicate> own{
+      {"nine-axes", "it broadcasts, at rank 9 or more", "", broadcasts_nine_axes},
+      {"empty-matrix", "the result is empty, and has two axes or more", "", is_empty_matrix},
+      {"scaled-i32", "an i32 tensor has a scale", "", has_scaled_integers},
+      {"tiny-multiplier", kTiny, "", has_vanishing_multiplier},
+      runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
+                           runtimes::onert::sub),
+      {"meeting-bounds", "the activation leaves one 8-bit value", "", has_meeting_bounds},
+      {"bound-wins", "a NaN, or -0 against a bound of 0, becomes the lower bound", "", is_f32,
+       takes_the_lower_bound},
+  };
+  return concatenate(own, int8::binary_departures(runtimes::tflm::deep_sub_or_mul));
+}
+
+}  // namespace assay::tfl::sub

@@ -1,0 +1,12 @@
+#include "vectors/ops/tfl/sub/faults/subjects.h"
+#include "reference/core/concatenate.h"
+
+namespace assay::tfl::sub {
+
+Faults faults() {
+  return concatenate(parameter_faults(), rounding_faults(), saturation_faults(),
+                     power_of_two_faults(), plain_value_faults(), broadcast_faults(),
+                     loop_faults());
+}
+
+}  // namespace assay::tfl::sub

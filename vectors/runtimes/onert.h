@@ -1,0 +1,26 @@
+// Answer models of Samsung ONE's runtime.
+#pragma once
+
+#include "vectors/runtimes/prediction.h"
+#include "reference/families/int8/weighted_sum.h"
+
+namespace assay::runtimes::onert {
+
+bool slice(const Case& valid, const Computed& got);
+bool reshape(const Case& valid, const Computed& got);
+
+// ADD, SUB or MUL in which an extent of 1 meets one of 0.
+bool empty_broadcast(const Case& valid, const Computed& got);
+
+// In 8 bits, with multipliers that may be below 2^-32.
+bool add(const Case& valid, const Computed& got);
+bool sub(const Case& valid, const Computed& got);
+// The same for either convolution. CONV_2D also takes no notice of groups.
+bool convolution(const int8::SumOp& op, const Case& valid, const Computed& got);
+
+// Under VALID, the dilated filter passes x by more than a stride, so the count of outputs is the
+// quotient of a negative number. The runtime takes that number for unsigned.
+bool has_oversized_filter(const int8::Window& window);
+bool wrapped_shape(const int8::Window& window, Shape right, const Case& valid, const Computed& got);
+
+}  // namespace assay::runtimes::onert
