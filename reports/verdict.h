@@ -8,6 +8,7 @@
 #include <string>
 
 #include "reference/core/op.h"
+#include "vectors/faults/wrong_when.h"
 #include "vectors/format/answer.h"
 
 namespace assay {
@@ -40,8 +41,6 @@ constexpr bool is_breakdown(FailureKind kind) {
   return kind == crash || kind == timeout || kind == memory || kind == protocol ||
          kind == missing || kind == sanitizer || kind == shutdown;
 }
-
-enum class WrongWhen { always, aligned, misaligned };
 
 // How far wrong lanes are from right, in steps of the type. NaNs, infinities and the two zeros have
 // no distance.

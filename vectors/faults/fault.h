@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "reference/core/op.h"
-#include "reports/verdict.h"
+#include "vectors/faults/wrong_when.h"
+#include "vectors/format/answer.h"
 
 namespace assay {
 
