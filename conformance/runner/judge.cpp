@@ -4,7 +4,7 @@
 #include <cctype>
 #include <utility>
 
-#include "oracle/affine/judge.h"
+#include "conformance/judge/refinement.h"
 #include "reference/core/error.h"
 #include "reports/example.h"
 #include "reports/wording.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "oracle/affine/judge.h"
+#include "conformance/judge/refinement.h"
 #include "reference/affine/evaluate.h"
 #include "reference/families/affine_op.h"
 

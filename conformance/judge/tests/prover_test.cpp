@@ -8,7 +8,7 @@
 
 #include "vectors/cases/affine/maps.h"
 #include "oracle/affine/form_certificate.h"
-#include "oracle/affine/judge.h"
+#include "conformance/judge/refinement.h"
 #include "oracle/affine/question.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"

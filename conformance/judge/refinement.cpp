@@ -1,4 +1,4 @@
-#include "oracle/affine/judge.h"
+#include "conformance/judge/refinement.h"
 
 #include <algorithm>
 #include <span>
