@@ -5,7 +5,7 @@
 #include "conformance/runner/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
-#include "vectors/suite/budget.h"
+#include "conformance/score/budget.h"
 
 namespace assay::cli {
 

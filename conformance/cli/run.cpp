@@ -9,12 +9,12 @@
 #include <variant>
 
 #include "conformance/cli/backend.h"
-#include "conformance/runner/catching.h"
+#include "conformance/score/catching.h"
 #include "conformance/runner/interrupt.h"
 #include "conformance/runner/serial.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
-#include "vectors/suite/budget.h"
+#include "conformance/score/budget.h"
 
 namespace assay::cli {
 namespace {

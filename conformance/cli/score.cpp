@@ -1,4 +1,4 @@
-#include "vectors/suite/score.h"
+#include "conformance/score/score.h"
 
 #include <fmt/format.h>
 

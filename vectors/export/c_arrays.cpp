@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "conformance/runner/catching.h"
+#include "conformance/score/catching.h"
 #include "conformance/runner/request.h"
 #include "reports/verdict.h"
 #include "vectors/export/exporter.h"

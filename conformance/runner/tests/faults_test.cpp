@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "conformance/runner/catching.h"
+#include "conformance/score/catching.h"
 #include "conformance/runner/clues.h"
 #include "conformance/runner/judge.h"
 #include "conformance/runner/models.h"

@@ -1,8 +1,8 @@
-#include "vectors/suite/cover.h"
+#include "conformance/score/cover.h"
 
 #include <algorithm>
 
-#include "conformance/runner/catching.h"
+#include "conformance/score/catching.h"
 
 namespace assay {
 namespace {

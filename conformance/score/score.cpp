@@ -1,8 +1,8 @@
-#include "vectors/suite/score.h"
+#include "conformance/score/score.h"
 
 #include <algorithm>
 
-#include "conformance/runner/catching.h"
+#include "conformance/score/catching.h"
 #include "reference/core/sweep.h"
 #include "reports/example.h"
 

@@ -1,4 +1,4 @@
-#include "conformance/runner/catching.h"
+#include "conformance/score/catching.h"
 
 #include <algorithm>
 

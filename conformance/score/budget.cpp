@@ -1,4 +1,4 @@
-#include "vectors/suite/budget.h"
+#include "conformance/score/budget.h"
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "reference/core/spelling.h"
-#include "vectors/suite/cover.h"
+#include "conformance/score/cover.h"
 
 namespace assay {
 namespace {
