@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "conformance/cli/formats.h"
 #include "conformance/cli/commands.h"
 #include "conformance/cli/selection.h"
 #include "conformance/runner/backends.h"
@@ -10,8 +11,7 @@
 #include "reference/core/spelling.h"
 #include "reference/numeric/rounding.h"
 #include "reference/registry/registry.h"
-#include "vectors/export/exporter.h"
-#include "vectors/export/project.h"
+#include "conformance/starter/project.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "conformance/cli/formats.h"
 #include "conformance/cli/budget.h"
 #include "conformance/cli/terminal.h"
 #include "conformance/runner/interrupt.h"

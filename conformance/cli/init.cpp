@@ -4,7 +4,7 @@
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
 #include "reports/wording.h"
-#include "vectors/export/project.h"
+#include "conformance/starter/project.h"
 #include "vectors/format/files.h"
 #include "vectors/format/staging.h"
 

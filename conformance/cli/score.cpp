@@ -1,3 +1,4 @@
+#include "conformance/starter/c_arrays.h"
 #include "conformance/score/score.h"
 
 #include <fmt/format.h>

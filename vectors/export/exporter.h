@@ -1,9 +1,8 @@
 // Turns golden vectors into the files of one format.
 #pragma once
 
-#include <array>
 #include <memory>
-#include <string_view>
+#include <optional>
 
 #include "vectors/format/vector_writer.h"
 
@@ -28,23 +27,11 @@ class Exporter {
 };
 
 std::unique_ptr<Exporter> jsonl_exporter();
-std::unique_ptr<Exporter> c_exporter();
 std::unique_ptr<Exporter> mlir_exporter();
 std::unique_ptr<Exporter> testfloat_exporter();
 std::unique_ptr<Exporter> npy_exporter();
 std::unique_ptr<Exporter> tflite_exporter();
 std::unique_ptr<Exporter> circle_exporter();
-
-struct ExportFormat {
-  std::string_view name;
-  std::unique_ptr<Exporter> (*make)();
-};
-
-inline constexpr std::array kExportFormats{
-    ExportFormat{"jsonl", jsonl_exporter},  ExportFormat{"c", c_exporter},
-    ExportFormat{"mlir", mlir_exporter},    ExportFormat{"testfloat", testfloat_exporter},
-    ExportFormat{"npy", npy_exporter},      ExportFormat{"tflite", tflite_exporter},
-    ExportFormat{"circle", circle_exporter}};
 
 // For the formats that have no sweeps: a short one as its lanes, and any other case as it is.
 Golden with_lanes(const Golden& golden);

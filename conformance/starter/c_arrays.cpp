@@ -1,4 +1,6 @@
 // Cases as C arrays, with a runner on the part of the kit that calls kernels.
+#include "conformance/starter/c_arrays.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,8 +10,7 @@
 #include "conformance/score/catching.h"
 #include "conformance/runner/request.h"
 #include "reports/verdict.h"
-#include "vectors/export/exporter.h"
-#include "vectors/export/templates.h"
+#include "conformance/starter/templates.h"
 
 namespace assay {
 namespace {

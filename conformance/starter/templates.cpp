@@ -1,4 +1,4 @@
-#include "vectors/export/templates.h"
+#include "conformance/starter/templates.h"
 
 #include <algorithm>
 #include <sstream>

@@ -1,11 +1,11 @@
-#include "vectors/export/project.h"
+#include "conformance/starter/project.h"
 
 #include <algorithm>
 
 #include "conformance/runner/emulated.h"
 #include "conformance/runner/installation.h"
 #include "reference/core/spelling.h"
-#include "vectors/export/templates.h"
+#include "conformance/starter/templates.h"
 
 namespace assay {
 namespace {
