@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "conformance/runner/judge.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

@@ -10,7 +10,7 @@
 #include "conformance/runner/frames.h"
 #include "conformance/runner/reply.h"
 #include "conformance/runner/request.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

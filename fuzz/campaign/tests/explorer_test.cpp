@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
 
 namespace assay {

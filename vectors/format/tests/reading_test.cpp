@@ -2,7 +2,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "reference/core/error.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

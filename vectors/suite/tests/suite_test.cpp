@@ -5,7 +5,7 @@
 #include <regex>
 #include <set>
 
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 
 namespace assay {
 namespace {

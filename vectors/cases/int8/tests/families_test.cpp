@@ -4,7 +4,7 @@
 #include "vectors/cases/int8/sum_recipe.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/conv_2d/descriptor.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::int8 {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <set>
 
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 #include "vectors/format/vector_reader.h"
 
 namespace assay {

@@ -7,7 +7,7 @@
 #include "vectors/ops/tfl/sub/recipe.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/descriptor.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::sub {
 namespace {

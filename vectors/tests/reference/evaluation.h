@@ -3,7 +3,7 @@
 
 #include <sstream>
 
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
 
 namespace assay {

@@ -11,7 +11,7 @@
 #include "reference/affine/print.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::affine {
 namespace {

@@ -2,7 +2,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "vectors/cases/affine/maps.h"
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 #include "reference/affine/fold.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"

@@ -7,10 +7,10 @@
 #include <sstream>
 
 #include "fuzz/mutate/mutate.h"
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 #include "vectors/shrink/weight.h"
 #include "reference/registry/registry.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 #include "vectors/format/digest.h"
 
 namespace assay {

@@ -4,7 +4,7 @@
 #include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "reference/ops/tfl/strided_slice/descriptor.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::strided_slice {
 namespace {

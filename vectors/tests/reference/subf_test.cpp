@@ -10,7 +10,7 @@
 #include "reference/core/sweep.h"
 #include "reference/ops/arith/subf/descriptor.h"
 #include "reference/ops/arith/subf/evaluate.h"
-#include "reference/registry/tests/evaluation.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::arith::subf {
 namespace {

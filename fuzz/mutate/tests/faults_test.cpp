@@ -8,7 +8,7 @@
 #include "conformance/runner/judge.h"
 #include "conformance/runner/models.h"
 #include "fuzz/mutate/mutate.h"
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
 #include "reports/clues.h"
 #include "vectors/format/shard.h"

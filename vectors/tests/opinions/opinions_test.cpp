@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "fuzz/property/cases.h"
+#include "vectors/tests/cases.h"
 #include "oracle/opinion/registry.h"
 #include "reference/registry/registry.h"
 #include "vectors/suite/suite.h"
