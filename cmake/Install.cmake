@@ -8,7 +8,7 @@ foreach(backend IN ITEMS simd fault eigen xnnpack mlir_simplify mlir_tensors)
     install(TARGETS assay_backend_${backend} RUNTIME DESTINATION libexec/assay)
   endif()
 endforeach()
-install(DIRECTORY conformance/kit/include conformance/library/include conformance/property/include DESTINATION .)
+install(DIRECTORY conformance/kit/include conformance/library/include fuzz/property/include DESTINATION .)
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/assay/conformance DESTINATION share/assay)
 install(DIRECTORY vectors/smoke DESTINATION share/assay/vectors)
