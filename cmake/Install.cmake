@@ -13,8 +13,8 @@ install(DIRECTORY conformance/kit/include conformance/library/include fuzz/prope
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/assay/conformance DESTINATION share/assay)
 install(DIRECTORY vectors/smoke DESTINATION share/assay/vectors)
 install(PROGRAMS tools/slurm DESTINATION bin RENAME assay-slurm)
-install(FILES conformance/cli/completion/assay.bash DESTINATION share/bash-completion/completions RENAME assay)
-install(FILES conformance/cli/completion/assay.zsh DESTINATION share/zsh/vendor-completions RENAME _assay)
+install(FILES tools/assay/completion/assay.bash DESTINATION share/bash-completion/completions RENAME assay)
+install(FILES tools/assay/completion/assay.zsh DESTINATION share/zsh/vendor-completions RENAME _assay)
 install(DIRECTORY docs DESTINATION share/doc/assay)
 # The manual links to files under conformance/.
 set(link ${PROJECT_BINARY_DIR}/links/conformance)

@@ -15,7 +15,7 @@ ROWS = [
     ("vectors/format", "vectors/model", "reports", "oracle", "fuzz"),
     ("conformance/runner", "conformance/backends"),
     ("vectors/suite", "vectors/export", "fuzz/campaign"),
-    ("conformance/cli", "fuzz/property", "conformance/library", "fuzz/parsers"),
+    ("tools/assay", "fuzz/property", "conformance/library", "fuzz/parsers"),
 ]
 
 

@@ -1,4 +1,4 @@
-#include "conformance/cli/terminal.h"
+#include "tools/assay/terminal.h"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <optional>
 
-#include "conformance/cli/selection.h"
-#include "conformance/cli/terminal.h"
+#include "tools/assay/selection.h"
+#include "tools/assay/terminal.h"
 #include "conformance/runner/known_failures.h"
 #include "reports/baseline.h"
 #include "reports/known_list.h"

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <new>
 
-#include "conformance/cli/grammar.h"
+#include "tools/assay/grammar.h"
 #include "conformance/runner/interrupt.h"
 
 int main(int argc, char** argv) {

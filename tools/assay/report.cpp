@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "conformance/cli/recorder.h"
+#include "tools/assay/recorder.h"
 #include "conformance/runner/interrupt.h"
 #include "reports/merge.h"
 #include "reports/stored_report.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/cli/commands.h"
+#include "tools/assay/commands.h"
 #include "oracle/affine/prover.h"
 #include "vectors/format/staging.h"
 

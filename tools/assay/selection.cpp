@@ -1,4 +1,4 @@
-#include "conformance/cli/selection.h"
+#include "tools/assay/selection.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

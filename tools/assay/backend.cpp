@@ -1,4 +1,4 @@
-#include "conformance/cli/backend.h"
+#include "tools/assay/backend.h"
 
 #include <sched.h>
 

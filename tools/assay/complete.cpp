@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "conformance/cli/formats.h"
-#include "conformance/cli/commands.h"
-#include "conformance/cli/selection.h"
+#include "tools/assay/formats.h"
+#include "tools/assay/commands.h"
+#include "tools/assay/selection.h"
 #include "conformance/runner/backends.h"
 #include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"

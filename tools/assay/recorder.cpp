@@ -1,4 +1,4 @@
-#include "conformance/cli/recorder.h"
+#include "tools/assay/recorder.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "conformance/cli/formats.h"
-#include "conformance/cli/budget.h"
-#include "conformance/cli/terminal.h"
+#include "tools/assay/formats.h"
+#include "tools/assay/budget.h"
+#include "tools/assay/terminal.h"
 #include "conformance/runner/interrupt.h"
 #include "reference/core/spelling.h"
 #include "reports/wording.h"

@@ -6,7 +6,7 @@
 #include <list>
 #include <utility>
 
-#include "conformance/cli/backend.h"
+#include "tools/assay/backend.h"
 #include "conformance/runner/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/text_report.h"

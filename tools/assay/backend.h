@@ -1,7 +1,7 @@
 // What `run` and `fuzz` share: from the backend's flags to its setup, and the last questions to it.
 #pragma once
 
-#include "conformance/cli/recorder.h"
+#include "tools/assay/recorder.h"
 #include "conformance/runner/backends.h"
 #include "conformance/runner/investigator.h"
 

@@ -1,4 +1,4 @@
-#include "conformance/cli/proofs.h"
+#include "tools/assay/proofs.h"
 
 #include <fmt/format.h>
 

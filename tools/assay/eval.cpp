@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "conformance/cli/selection.h"
+#include "tools/assay/selection.h"
 #include "reference/core/error.h"
 #include "vectors/format/files.h"
 

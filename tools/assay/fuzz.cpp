@@ -2,7 +2,7 @@
 #include <charconv>
 #include <random>
 
-#include "conformance/cli/backend.h"
+#include "tools/assay/backend.h"
 #include "conformance/runner/interrupt.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/triage.h"

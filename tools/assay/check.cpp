@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <list>
 
-#include "conformance/cli/recorder.h"
+#include "tools/assay/recorder.h"
 #include "conformance/runner/clues.h"
 #include "conformance/runner/cross_examination.h"
 #include "conformance/runner/diagnosis.h"

@@ -1,4 +1,4 @@
-#include "conformance/cli/pairs_file.h"
+#include "tools/assay/pairs_file.h"
 
 #include <algorithm>
 #include <optional>

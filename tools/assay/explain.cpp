@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "conformance/cli/selection.h"
+#include "tools/assay/selection.h"
 #include "conformance/runner/models.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"

@@ -1,4 +1,4 @@
-#include "conformance/cli/budget.h"
+#include "tools/assay/budget.h"
 
 #include <fmt/format.h>
 

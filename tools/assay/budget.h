@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "conformance/cli/selection.h"
+#include "tools/assay/selection.h"
 #include "conformance/runner/feature_limits.h"
 #include "vectors/export/exporter.h"
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "conformance/cli/commands.h"
-#include "conformance/cli/proofs.h"
+#include "tools/assay/commands.h"
+#include "tools/assay/proofs.h"
 #include "reference/affine/print.h"
 #include "reference/core/error.h"
 #include "vectors/format/json_writer.h"

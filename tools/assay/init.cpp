@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "conformance/cli/commands.h"
+#include "tools/assay/commands.h"
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
 #include "reports/wording.h"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "conformance/cli/commands.h"
+#include "tools/assay/commands.h"
 #include "conformance/runner/backends.h"
 #include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "conformance/cli/commands.h"
+#include "tools/assay/commands.h"
 #include "vectors/format/case_source.h"
 #include "vectors/model/model_layers.h"
 

@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include "conformance/cli/pairs_file.h"
-#include "conformance/cli/proofs.h"
+#include "tools/assay/pairs_file.h"
+#include "tools/assay/proofs.h"
 #include "oracle/theorems/theorems.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"

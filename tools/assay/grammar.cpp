@@ -1,10 +1,10 @@
 // No other file includes CLI11, which is slow to compile.
-#include "conformance/cli/grammar.h"
+#include "tools/assay/grammar.h"
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
-#include "conformance/cli/commands.h"
+#include "tools/assay/commands.h"
 
 namespace assay::cli {
 namespace {

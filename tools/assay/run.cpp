@@ -8,7 +8,7 @@
 #include <set>
 #include <variant>
 
-#include "conformance/cli/backend.h"
+#include "tools/assay/backend.h"
 #include "conformance/score/catching.h"
 #include "conformance/runner/interrupt.h"
 #include "conformance/runner/serial.h"

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "conformance/cli/budget.h"
-#include "conformance/cli/terminal.h"
+#include "tools/assay/budget.h"
+#include "tools/assay/terminal.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 
