@@ -6,21 +6,13 @@
 #include <variant>
 #include <vector>
 
+#include "conformance/link/admission.h"
 #include "conformance/runner/feature_limits.h"
-#include "conformance/runner/greeting.h"
+#include "conformance/link/greeting.h"
 #include "reference/core/op.h"
 #include "vectors/model/model_writer.h"
 
 namespace assay {
-
-struct Admission {
-  std::size_t entry;
-  std::optional<Prepared> prepared;
-  Profile profile = {};  // under which the case is judged
-  const ModelFormat* model = nullptr;
-  bool is_the_cases_profile = false;
-  bool in_place = false;
-};
 
 struct Exclusion {
   std::string reason;

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/judge.h"
-#include "conformance/runner/memory_faults.h"
+#include "conformance/judge/judge.h"
+#include "conformance/judge/memory_faults.h"
 #include "conformance/runner/pieces.h"
-#include "conformance/runner/request.h"
+#include "conformance/link/request.h"
 
 namespace assay {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "conformance/runner/capabilities.h"
-#include "conformance/runner/placement.h"
-#include "conformance/runner/session.h"
+#include "conformance/link/placement.h"
+#include "conformance/link/session.h"
 
 namespace assay {
 

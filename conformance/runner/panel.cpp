@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "conformance/runner/clues.h"
-#include "conformance/runner/diagnosis.h"
+#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/diagnosis.h"
 #include "reference/random/random.h"
 
 namespace assay {

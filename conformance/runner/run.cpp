@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 #include "conformance/runner/panel.h"
 
 namespace assay {

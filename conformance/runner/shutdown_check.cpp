@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 
 namespace assay {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/runner/examiner.h"
-#include "conformance/runner/interrupt.h"
-#include "conformance/runner/request.h"
+#include "conformance/link/interrupt.h"
+#include "conformance/link/request.h"
 #include "reference/core/sweep.h"
 
 namespace assay {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "conformance/runner/judge.h"
+#include "conformance/judge/judge.h"
 
 namespace assay {
 

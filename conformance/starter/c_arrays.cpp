@@ -8,7 +8,7 @@
 #include <set>
 
 #include "conformance/score/catching.h"
-#include "conformance/runner/request.h"
+#include "conformance/link/request.h"
 #include "reports/verdict.h"
 #include "conformance/starter/templates.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "conformance/runner/emulated.h"
-#include "conformance/runner/installation.h"
+#include "conformance/launch/emulated.h"
+#include "conformance/launch/installation.h"
 #include "reference/core/spelling.h"
 #include "conformance/starter/templates.h"
 

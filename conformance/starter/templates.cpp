@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "conformance/runner/installation.h"
+#include "conformance/launch/installation.h"
 #include "reference/core/text.h"
 #include "vectors/format/files.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "conformance/runner/known_failures.h"
+#include "conformance/diagnose/known_failures.h"
 #include "conformance/runner/run.h"
 #include "fuzz/campaign/corpus.h"
 #include "reports/report.h"

@@ -5,8 +5,8 @@
 #include <chrono>
 #include <utility>
 
-#include "conformance/runner/clues.h"
-#include "conformance/runner/diagnosis.h"
+#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/diagnosis.h"
 #include "reports/wording.h"
 #include "vectors/format/digest.h"
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/runner/investigator.h"
-#include "conformance/runner/known_failures.h"
+#include "conformance/diagnose/investigator.h"
+#include "conformance/diagnose/known_failures.h"
 #include "fuzz/campaign/corpus.h"
 #include "reports/report.h"
 

@@ -5,7 +5,7 @@
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/runner/examiner.h"
-#include "conformance/runner/fields.h"
+#include "conformance/link/fields.h"
 #include "fuzz/parsers/parsers.h"
 #include "fuzz/parsers/streams.h"
 #include "reference/core/error.h"

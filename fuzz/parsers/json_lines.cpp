@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "conformance/runner/known_failures.h"
+#include "conformance/diagnose/known_failures.h"
 #include "fuzz/parsers/parsers.h"
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"

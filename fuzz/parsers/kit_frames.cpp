@@ -19,10 +19,10 @@
 #include <numeric>
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/fields.h"
-#include "conformance/runner/frames.h"
-#include "conformance/runner/reply.h"
-#include "conformance/runner/request.h"
+#include "conformance/link/fields.h"
+#include "conformance/link/frames.h"
+#include "conformance/link/reply.h"
+#include "conformance/link/request.h"
 #include "fuzz/parsers/parsers.h"
 #include "fuzz/parsers/streams.h"
 #include "reference/core/error.h"

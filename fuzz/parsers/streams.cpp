@@ -1,7 +1,7 @@
 #include "fuzz/parsers/streams.h"
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/frames.h"
+#include "conformance/link/frames.h"
 
 namespace assay::parsers {
 

@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "conformance/runner/backends.h"
-#include "conformance/runner/installation.h"
-#include "conformance/runner/investigator.h"
-#include "conformance/runner/process.h"
+#include "conformance/launch/backends.h"
+#include "conformance/launch/installation.h"
+#include "conformance/diagnose/investigator.h"
+#include "conformance/launch/process.h"
 #include "fuzz/campaign/explorer.h"
 #include "reference/registry/registry.h"
 #include "reports/example.h"

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "conformance/runner/cross_examination.h"
-#include "conformance/runner/diagnosis.h"
-#include "conformance/runner/interrupt.h"
-#include "conformance/runner/process.h"
-#include "conformance/runner/serial.h"
+#include "conformance/diagnose/cross_examination.h"
+#include "conformance/diagnose/diagnosis.h"
+#include "conformance/link/interrupt.h"
+#include "conformance/launch/process.h"
+#include "conformance/launch/serial.h"
 #include "reference/registry/registry.h"
 #include "reports/extended_groups.h"
 

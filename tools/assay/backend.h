@@ -2,8 +2,8 @@
 #pragma once
 
 #include "tools/assay/recorder.h"
-#include "conformance/runner/backends.h"
-#include "conformance/runner/investigator.h"
+#include "conformance/launch/backends.h"
+#include "conformance/diagnose/investigator.h"
 
 namespace assay::cli {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 #include "conformance/score/budget.h"

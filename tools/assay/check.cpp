@@ -2,11 +2,11 @@
 #include <list>
 
 #include "tools/assay/recorder.h"
-#include "conformance/runner/clues.h"
-#include "conformance/runner/cross_examination.h"
-#include "conformance/runner/diagnosis.h"
-#include "conformance/runner/interrupt.h"
-#include "conformance/runner/results_file.h"
+#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/cross_examination.h"
+#include "conformance/diagnose/diagnosis.h"
+#include "conformance/link/interrupt.h"
+#include "conformance/judge/results_file.h"
 #include "reports/wording.h"
 #include "vectors/format/digest.h"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "tools/assay/backend.h"
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/text_report.h"
 #include "reports/wording.h"

@@ -6,7 +6,7 @@
 #include "tools/assay/formats.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/selection.h"
-#include "conformance/runner/backends.h"
+#include "conformance/launch/backends.h"
 #include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 #include "reference/numeric/rounding.h"

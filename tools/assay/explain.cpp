@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "tools/assay/selection.h"
-#include "conformance/runner/models.h"
+#include "conformance/diagnose/models.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
 #include "reports/explanation.h"

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "tools/assay/backend.h"
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/triage.h"
 #include "reference/core/spelling.h"

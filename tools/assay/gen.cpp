@@ -6,7 +6,7 @@
 #include "tools/assay/formats.h"
 #include "tools/assay/budget.h"
 #include "tools/assay/terminal.h"
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 #include "reference/core/spelling.h"
 #include "reports/wording.h"
 

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "tools/assay/commands.h"
-#include "conformance/runner/backends.h"
+#include "conformance/launch/backends.h"
 #include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"

@@ -3,7 +3,7 @@
 #include <new>
 
 #include "tools/assay/grammar.h"
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 
 int main(int argc, char** argv) {
   // So that a write past `ulimit -f` fails as on a full disk. Unlike SIG_IGN, no child inherits it.

@@ -7,8 +7,8 @@
 #include <cctype>
 #include <utility>
 
-#include "conformance/runner/diagnosis.h"
-#include "conformance/runner/interrupt.h"
+#include "conformance/diagnose/diagnosis.h"
+#include "conformance/link/interrupt.h"
 #include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
 #include "reports/extended_groups.h"

@@ -6,7 +6,7 @@
 
 #include "tools/assay/selection.h"
 #include "tools/assay/terminal.h"
-#include "conformance/runner/known_failures.h"
+#include "conformance/diagnose/known_failures.h"
 #include "reports/baseline.h"
 #include "reports/known_list.h"
 #include "reports/report_folder.h"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "tools/assay/recorder.h"
-#include "conformance/runner/interrupt.h"
+#include "conformance/link/interrupt.h"
 #include "reports/merge.h"
 #include "reports/stored_report.h"
 #include "reports/text_report.h"

@@ -10,8 +10,8 @@
 
 #include "tools/assay/backend.h"
 #include "conformance/score/catching.h"
-#include "conformance/runner/interrupt.h"
-#include "conformance/runner/serial.h"
+#include "conformance/link/interrupt.h"
+#include "conformance/launch/serial.h"
 #include "reference/core/error.h"
 #include "reports/wording.h"
 #include "conformance/score/budget.h"

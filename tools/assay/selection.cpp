@@ -12,7 +12,7 @@
 #include "reports/wording.h"
 #include "vectors/format/files.h"
 #include "vectors/suite/model_cases.h"
-#include "vectors/suite/stored_answers.h"
+#include "conformance/diagnose/stored_answers.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

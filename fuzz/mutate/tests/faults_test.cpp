@@ -4,9 +4,9 @@
 #include <set>
 
 #include "conformance/score/catching.h"
-#include "conformance/runner/clues.h"
-#include "conformance/runner/judge.h"
-#include "conformance/runner/models.h"
+#include "conformance/diagnose/clues.h"
+#include "conformance/judge/judge.h"
+#include "conformance/diagnose/models.h"
 #include "fuzz/mutate/mutate.h"
 #include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"

@@ -1,7 +1,7 @@
 #include "conformance/backends/simd/benchmarks/loopback.h"
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/frames.h"
+#include "conformance/link/frames.h"
 
 namespace assay::simd {
 namespace {

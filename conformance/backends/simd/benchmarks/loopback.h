@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "assay/kit.h"
-#include "conformance/runner/reply.h"
+#include "conformance/link/reply.h"
 
 namespace assay::simd {
 

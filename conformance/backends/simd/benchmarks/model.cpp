@@ -12,7 +12,7 @@
 #include "conformance/backends/simd/benchmarks/loopback.h"
 #include "conformance/backends/xnnpack/layers.h"
 #include "conformance/backends/xnnpack/library.h"
-#include "conformance/runner/request.h"
+#include "conformance/link/request.h"
 #include "reference/core/error.h"
 #include "vectors/model/model_layers.h"
 

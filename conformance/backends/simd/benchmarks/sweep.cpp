@@ -8,7 +8,7 @@
 #include "conformance/backends/simd/benchmarks/contest.h"
 #include "conformance/backends/simd/benchmarks/loopback.h"
 #include "conformance/backends/simd/ops/arith/subf/kernels.h"
-#include "conformance/runner/request.h"
+#include "conformance/link/request.h"
 #include "reference/ops/arith/subf/descriptor.h"
 #include "vectors/format/digest.h"
 

@@ -1,0 +1,139 @@
+#include "conformance/diagnose/clues.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "conformance/judge/judge.h"
+#include "vectors/cases/traits.h"
+#include "reports/example.h"
+#include "reports/wording.h"
+#include "vectors/format/digest.h"
+
+namespace assay {
+namespace {
+
+constexpr std::uint64_t kOneSampledIn = 8;
+// The lanes of one case do not fail independently, so only so many count.
+constexpr std::size_t kMostTellingLanes = 4;
+constexpr Bits kLargestDirectedError = 4;
+
+class LaneClues {
+ public:
+  LaneClues(Clues& clues, const ExpectedTensor& expected, const Tensor& got)
+      : clues_(clues), expected_(expected.tensor()), got_(got) {
+    for (std::size_t lane = 0; lane < got.size(); ++lane) {
+      if (!expected.allows(lane, got.bits(lane))) wrong_.push_back(lane);
+    }
+    // A kernel's loop may run over the last axis, or over several of the last as one.
+    for (std::size_t axis = got.rank(), row = 1; axis-- > 0;) {
+      row *= got.shape()[axis];
+      if (row > 1 && (rows_.empty() || rows_.back() != row)) rows_.push_back(row);
+    }
+    if (rows_.empty()) rows_.push_back(1);
+  }
+
+  void add_positions() {
+    using Size = std::size_t;
+    add_in_a_row("in the first lane of a row", [](Size at, Size) { return at == 0; });
+    add_in_a_row("in the last lane of a row", [](Size at, Size row) { return at + 1 == row; });
+    for (Size width = 4; width <= 64; width *= 2) {
+      add_in_a_row(text("in the first ", width, " lanes of a row"),
+                   [=](Size at, Size) { return at < width; });
+      add_in_a_row(text("in tail lanes, past the last multiple of ", width),
+                   [=](Size at, Size row) { return at >= row / width * width; });
+      add_in_a_row(text("in the vector body, before the last multiple of ", width),
+                   [=](Size at, Size row) { return at < row / width * width; });
+    }
+    for (const Size first : {256, 32768, 65536})
+      add(text("from lane ", with_commas(first), " on"), Clue::Topic::position,
+          [=](Size lane) { return lane >= first; });
+  }
+
+  void add_values(const Case& valid) {
+    const Traits& traits = traits_of(*valid.op);
+    if (!traits.of_lanes) return;
+    const std::vector<TraitSet> lanes = traits.of_lanes(valid);
+    for (std::size_t i = 0; lanes.size() == got_.size() && i < traits.lane_phrases.size(); ++i)
+      add(std::string(traits.lane_phrases[i]), Clue::Topic::value,
+          [&](std::size_t lane) { return (lanes[lane] >> i & 1) != 0; });
+  }
+
+  void add_direction() {
+    for (const bool is_high : {false, true}) {
+      const auto errs_so = [&](std::size_t lane) {
+        const auto right = ordinal(got_.type(), expected_.bits(lane));
+        const auto actual = ordinal(got_.type(), got_.bits(lane));
+        return right && actual && (*actual > *right) == is_high;
+      };
+      if (std::ranges::all_of(wrong_, errs_so))
+        clues_[is_high ? "too high" : "too low"] = {Clue::Topic::direction, 1000};
+    }
+  }
+
+ private:
+  template <typename Holds>
+  void add(const std::string& phrase, Clue::Topic topic, Holds holds) {
+    if (wrong_.empty() || !std::ranges::all_of(wrong_, holds)) return;
+    double having = 0;
+    for (std::size_t lane = 0; lane < got_.size(); ++lane) having += holds(lane) ? 1 : 0;
+    const double bits = std::log2(static_cast<double>(got_.size()) / having) *
+                        static_cast<double>(std::min(wrong_.size(), kMostTellingLanes));
+    clues_[phrase] = {topic, static_cast<std::uint64_t>(1000 * bits)};
+  }
+
+  template <typename Holds>
+  void add_in_a_row(const std::string& phrase, Holds holds) {
+    add(phrase, Clue::Topic::position, [&](std::size_t lane) {
+      return std::ranges::any_of(rows_, [&](std::size_t row) { return holds(lane % row, row); });
+    });
+  }
+
+  Clues& clues_;
+  const Tensor& expected_;
+  const Tensor& got_;
+  std::vector<std::size_t> wrong_;
+  std::vector<std::size_t> rows_;
+};
+
+}  // namespace
+
+std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out) {
+  const Traits& traits = traits_of(*any.op);
+  const TraitSet set = traits.of_case && any.op->has_answer(any) ? traits.of_case(any) : 0;
+  std::vector<std::string_view> phrases;
+  for (std::size_t i = 0; i < traits.case_phrases.size(); ++i) {
+    if (((set & ~left_out) >> i & 1) != 0) phrases.push_back(traits.case_phrases[i]);
+  }
+  return phrases;
+}
+
+Clues clues_in(const Verdict::Evidence& evidence) {
+  const Case& test = evidence.golden.test;
+  Clues clues;
+  for (const std::string_view phrase : trait_phrases(test))
+    clues[std::string(phrase)] = {Clue::Topic::whole_case};
+  const Tensor* got = comparable_output(evidence);
+  if (!got || !evidence.failure.element) return clues;
+  LaneClues lanes(clues, std::get<ExpectedOutputs>(evidence.golden.expected)[0], *got);
+  lanes.add_positions();
+  if (!evidence.failure.errors) return clues;
+  if (test.op->has_answer(test)) lanes.add_values(test);
+  // The direction of garbage tells only of the data.
+  const ErrorSpan& errors = *evidence.failure.errors;
+  if (test.op->is_elementwise && !errors.unmeasured && errors.greatest <= kLargestDirectedError)
+    lanes.add_direction();
+  return clues;
+}
+
+Registration::Registration(const Case& test) : fingerprint_(fingerprint_of(test)) {
+  if (fingerprint_ % kOneSampledIn == 0 && !test.sweep) traits_ = trait_phrases(test);
+}
+
+void Registration::enter_in(Verdict& verdict) && {
+  verdict.fingerprint = fingerprint_;
+  verdict.traits = std::move(traits_);
+}
+
+}  // namespace assay

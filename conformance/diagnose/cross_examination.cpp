@@ -1,0 +1,114 @@
+#include "conformance/diagnose/cross_examination.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "conformance/diagnose/models.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/generators.h"
+#include "reference/registry/registry.h"
+#include "reports/clues.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t kSearchedInAFamily = 60;
+constexpr std::size_t kAnyOfAFamily = 2;
+constexpr int kAimedInAFamily = 3;
+constexpr std::uint64_t kLeastConfirmations = 4;
+constexpr std::size_t kMostNamed = 3;
+
+bool is_wrong_on(const Model& model, const Golden& golden) {
+  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+  const std::optional<ExpectedTensor> own = expected ? model.predict(golden.test) : std::nullopt;
+  if (!own || expected->empty()) return false;
+  const Tensor& y = own->tensor();
+  if (y.shape() != expected->front().tensor().shape()) return true;
+  for (std::size_t lane = 0; lane < y.size(); ++lane) {
+    if (!own->freedom_of(lane) && !expected->front().allows(lane, y.bits(lane))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+CrossExamination::CrossExamination(const GroupKey& key, FailureGroup& group)
+    : key_(key), group_(group), confirmations_(group.cases) {}
+
+void CrossExamination::hear(const Golden& golden, const Verdict& verdict) {
+  if (verdict.op->name != key_.subject.op || verdict.type != key_.subject.type) return;
+  const Failure* failure = verdict.evidence ? &verdict.evidence->failure : nullptr;
+  const bool is_alike =
+      failure && failure->kind == FailureKind::mismatch && failure->pattern.empty();
+  if (!is_alike && verdict.outcome != Outcome::passed) return;
+  confirmations_ += is_alike ? 1 : 0;
+  std::vector<Match> standing;
+  for (Match& match : group_.matches) {
+    const Model& model = find_model(*verdict.op, match.model);
+    if (is_alike) {
+      const std::optional<Match> again = model.match(*verdict.evidence);
+      if (!again) continue;
+      match.is_partial |= again->is_partial;
+    } else if (is_wrong_on(model, golden)) {
+      if (model.fault) continue;
+      match.is_partial = true;
+    }
+    standing.push_back(std::move(match));
+  }
+  group_.matches = std::move(standing);
+}
+
+std::vector<Golden> CrossExamination::questions(const Profile& profile, Level highest) const {
+  const OpDescriptor& op = find_op(all_ops(), key_.subject.op);
+  std::vector<Golden> cases;
+  const auto ask_from = [&](const Family& family, const Family::Share& share) {
+    std::vector<int> wanted(group_.matches.size(), kAimedInAFamily);
+    for (std::size_t number = 0; number < std::min(share.standard, kSearchedInAFamily); ++number) {
+      Case test = make_case(op, share.type, family, number, 0);
+      if (test.sweep || test.input_lanes() > 4 * kSmallCase) return;
+      Golden golden = make_golden(std::move(test), profile);
+      if (golden.level > highest) continue;
+      bool is_wanted = number < kAnyOfAFamily;
+      for (std::size_t i = 0; i < wanted.size(); ++i) {
+        if (wanted[i] == 0 || !is_wrong_on(find_model(op, group_.matches[i].model), golden))
+          continue;
+        --wanted[i];
+        is_wanted = true;
+      }
+      if (is_wanted) cases.push_back(std::move(golden));
+      if (std::ranges::count(wanted, 0) == std::ssize(wanted)) return;
+    }
+  };
+  for (const Family& family : generators_of(op).families) {
+    for (const Family::Share& share : family.shares) {
+      if (share.type.name() == key_.subject.type) ask_from(family, share);
+    }
+  }
+  return cases;
+}
+
+void CrossExamination::question(Investigator& investigator, const Profile& profile, Level highest) {
+  if (group_.matches.empty()) return;
+  const std::vector<Golden> cases = questions(profile, highest);
+  const std::vector<Verdict> verdicts = investigator.examine(cases, 1);
+  for (std::size_t i = 0; i < cases.size(); ++i) hear(cases[i], verdicts[i]);
+}
+
+void CrossExamination::conclude() {
+  group_.are_matches_tested = true;
+  std::vector<Match>& matches = group_.matches;
+  if (confirmations_ < kLeastConfirmations || group_.is_flaky) matches.clear();
+  // A profile that only some lanes follow is believable only if something says which.
+  const auto is_whole = [](const Match& match) { return !match.is_partial; };
+  const bool has_a_place =
+      group_.when != WrongWhen::always || std::ranges::any_of(group_.clues, [](const auto& clue) {
+        return clue.second.topic == Clue::Topic::position && is_telling(clue.second);
+      });
+  if (!has_a_place || std::ranges::any_of(matches, is_whole))
+    std::erase_if(matches, std::not_fn(is_whole));
+  // A profile is a real implementation, and the first has the fewest choices.
+  const bool has_profile = !matches.empty() && matches[0].model.starts_with("profile:");
+  matches.resize(std::min(matches.size(), has_profile ? 1 : kMostNamed));
+}
+
+}  // namespace assay

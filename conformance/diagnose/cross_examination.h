@@ -1,0 +1,31 @@
+// A few wrong lanes match many models by chance. So before one is named, it must also predict what
+// the backend does with other cases, above all those on which the model itself is wrong.
+#pragma once
+
+#include <vector>
+
+#include "conformance/diagnose/investigator.h"
+#include "reports/failure_group.h"
+
+namespace assay {
+
+class CrossExamination {
+ public:
+  CrossExamination(const GroupKey& key, FailureGroup& group);
+
+  // Drops the matches that the verdict on this case contradicts.
+  void hear(const Golden& golden, const Verdict& verdict);
+  // Puts cases of every family to the backend, up to that level.
+  void question(Investigator& investigator, const Profile& profile, Level highest);
+  // Drops what too little speaks for, and what only repeats a simpler match.
+  void conclude();
+
+ private:
+  std::vector<Golden> questions(const Profile& profile, Level highest) const;
+
+  const GroupKey& key_;
+  FailureGroup& group_;
+  std::uint64_t confirmations_;
+};
+
+}  // namespace assay

@@ -1,0 +1,80 @@
+#include "conformance/diagnose/diagnosis.h"
+
+#include <functional>
+#include <optional>
+#include <utility>
+
+#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/models.h"
+#include "vectors/cases/generators.h"
+
+namespace assay {
+namespace {
+
+// Nothing unless the op gives a result of the expected form, which a file need not respect.
+std::optional<ExpectedTensor> own_result(const Golden& golden, const Profile& profile) {
+  Expectation own = golden.test.op->evaluate(golden.test, profile, nullptr);
+  auto* outputs = std::get_if<ExpectedOutputs>(&own);
+  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (!outputs || !expected ||
+      outputs->at(0).tensor().describe_type() != expected->at(0).tensor().describe_type()) {
+    return std::nullopt;
+  }
+  return std::move(outputs->at(0));
+}
+
+bool has_wrong_lanes(const Verdict::Evidence& evidence) {
+  const Failure& failure = evidence.failure;
+  return failure.errors && failure.element && failure.observed &&
+         own_result(evidence.golden, kDefaultProfile);
+}
+
+bool holds_for_wrong_lanes(const Verdict::Evidence& evidence,
+                           const std::function<bool(std::size_t lane, Bits got)>& explains) {
+  const ExpectedTensor& expected = std::get<ExpectedOutputs>(evidence.golden.expected).at(0);
+  const Tensor& got = std::get<Computed>(*evidence.failure.observed).outputs.at(0);
+  for (std::size_t lane = 0; lane < got.size(); ++lane) {
+    if (!expected.allows(lane, got.bits(lane)) && !explains(lane, got.bits(lane))) return false;
+  }
+  return true;
+}
+
+bool explains(LaneModel model, const Verdict::Evidence& evidence) {
+  return holds_for_wrong_lanes(
+      evidence, [&](std::size_t lane, Bits got) { return model(evidence.golden.test, lane, got); });
+}
+
+}  // namespace
+
+bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
+  const std::optional<Answer>& observed = evidence.failure.observed;
+  const Computed* got = observed ? std::get_if<Computed>(&*observed) : nullptr;
+  return predicate.holds(evidence.golden.test) &&
+         (!predicate.gives || !got || predicate.gives(evidence.golden.test, *got)) &&
+         (!predicate.model || (has_wrong_lanes(evidence) && explains(predicate.model, evidence)));
+}
+
+void name_pattern(Verdict& verdict) {
+  if (!verdict.evidence || !verdict.op->has_answer(verdict.evidence->golden.test)) return;
+  Failure& failure = verdict.evidence->failure;
+  for (const Predicate& predicate : generators_of(*verdict.op).predicates) {
+    if (predicate.kind != name_of(failure.kind) || !fits(predicate, *verdict.evidence)) continue;
+    failure.pattern = text(predicate.name, ": ", predicate.meaning);
+    return;
+  }
+}
+
+void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {
+  Failure& failure = evidence.failure;
+  const bool is_first = group.cases == 0;
+  failure.clues = is_first || !group.clues.empty() ? clues_in(evidence) : Clues{};
+  failure.matches.clear();
+  if (!failure.pattern.empty() || (!is_first && group.matches.empty())) return;
+  for (const Model& model : models_of(*evidence.golden.test.op)) {
+    if (!is_first && std::ranges::count(group.matches, model.name, &Match::model) == 0) continue;
+    if (std::optional<Match> match = model.match(evidence))
+      failure.matches.push_back(std::move(*match));
+  }
+}
+
+}  // namespace assay

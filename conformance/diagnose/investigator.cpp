@@ -1,0 +1,123 @@
+#include "conformance/diagnose/investigator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "conformance/link/interrupt.h"
+#include "vectors/shrink/shrink.h"
+
+namespace assay {
+namespace {
+
+constexpr int kRepeats = 3;
+// Each costs all of --timeout.
+constexpr int kTimeoutsInAShrink = 3;
+
+std::string_view rule_of(const Expectation& expected) {
+  const auto* rejection = std::get_if<Reject>(&expected);
+  return rejection ? std::string_view(rejection->reason).substr(0, rejection->reason.find(':'))
+                   : "";
+}
+
+// Without these a rare fault would slip into a common one: garbage into a rounding, or something
+// new into a pattern that is known.
+bool is_same_way(const Verdict::Evidence& original, const Verdict::Evidence& other) {
+  const Failure& before = original.failure;
+  const Failure& now = other.failure;
+  return now.kind == before.kind && now.cause == before.cause &&
+         (now.pattern.empty() || !before.pattern.empty()) &&
+         (!other.golden.test.op->is_elementwise || is_gross(now) == is_gross(before)) &&
+         rule_of(other.golden.expected) == rule_of(original.golden.expected);
+}
+
+// Candidates after the first that fails are wasted, and a crash costs a restart or a bisection.
+std::size_t batch_for(const Greeting& backend, FailureKind kind) {
+  if (is_breakdown(kind)) return backend.batches && kind == FailureKind::crash ? 8 : 1;
+  return std::min<std::size_t>(backend.window, backend.batches ? 48 : 8);
+}
+
+}  // namespace
+
+Investigator::Investigator(const BackendSetup& setup, Gate gate)
+    : setup_(setup), budget_(1, gate), panel_(setup, budget_) {}
+
+const Profile& Investigator::profile_behind(const Golden& judged) const {
+  const auto admitted = examiner().capabilities().admit(judged.test, judged.profile);
+  const auto* admission = std::get_if<Admission>(&admitted);
+  return admission && admission->is_the_cases_profile ? judged.profile : setup_.profile;
+}
+
+void Investigator::expect(FailureKind kind) {
+  setup_.lives->endings_to_trace = kind == FailureKind::shutdown ? INT32_MAX : 0;
+}
+
+void Investigator::allow_timeouts(int timeouts) {
+  budget_.gating = timeouts;
+  budget_.apart = timeouts;
+}
+
+std::vector<Verdict> Investigator::examine(std::vector<Golden> cases, int timeouts) {
+  throw_if_interrupted();
+  allow_timeouts(timeouts);
+  return panel_.examine(std::move(cases));
+}
+
+Verdict Investigator::examine_alone(const Golden& golden) {
+  panel_.restart();
+  return std::move(examine({golden}, 1)[0]);
+}
+
+bool Investigator::repeats(const Verdict::Evidence& evidence) {
+  const FailureKind kind = evidence.failure.kind;
+  const std::vector<Golden> copies(kind == FailureKind::timeout ? 1 : kRepeats, evidence.golden);
+  panel_.restart();
+  return std::ranges::all_of(examine(copies, 1), [&](const Verdict& verdict) {
+    return verdict.outcome == Outcome::not_run ||
+           (verdict.evidence && verdict.evidence->failure.kind == kind);
+  });
+}
+
+std::optional<Verdict> Investigator::shrink(const Verdict::Evidence& evidence,
+                                            const Condition& condition) {
+  if (!repeats(evidence)) return std::nullopt;
+  const Profile& profile = profile_behind(evidence.golden);
+  std::optional<Verdict> smallest;
+  const auto retry = [&](const std::vector<Case>& candidates) -> std::optional<Relapse> {
+    throw_if_interrupted();
+    std::vector<Golden> cases;
+    for (const Case& test : candidates) cases.push_back(make_golden(test, profile));
+    std::vector<Verdict> verdicts = panel_.examine(std::move(cases));
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      Verdict& verdict = verdicts[i];
+      // A crash on an ordinary case must not slip into one on an empty tensor.
+      const bool gates =
+          budget_.gate.holds(verdict.level) || verdict.level == evidence.golden.level;
+      if (!verdict.evidence || !gates || !is_same_way(evidence, *verdict.evidence) ||
+          !condition(verdict)) {
+        continue;
+      }
+      smallest = std::move(verdict);
+      const Failure& failure = smallest->evidence->failure;
+      return Relapse{i, failure.first_lane + failure.element.value_or(0)};
+    }
+    return std::nullopt;
+  };
+  allow_timeouts(kTimeoutsInAShrink);
+  const FailureKind kind = evidence.failure.kind;
+  // A proof that ends unknown takes the whole budget, and so would each smaller one.
+  if (kind != FailureKind::unknown)
+    assay::shrink(evidence.golden.test, evidence.failure.element, retry,
+                  batch_for(examiner().greeting(), kind));
+  if (smallest && (kind == FailureKind::timeout || repeats(*smallest->evidence))) return smallest;
+  // The smaller case may have failed only for what ran before it.
+  if (smallest && !repeats(evidence)) return std::nullopt;
+  Verdict same = Verdict::failed(evidence.golden, evidence.failure);
+  condition(same);
+  return same;
+}
+
+bool is_gross(const Failure& failure) {
+  return failure.errors && (failure.errors->unmeasured || failure.errors->greatest > 1);
+}
+
+}  // namespace assay

@@ -1,0 +1,143 @@
+#include "conformance/diagnose/known_failures.h"
+
+#include <algorithm>
+
+#include "conformance/diagnose/diagnosis.h"
+#include "vectors/cases/generators.h"
+#include "reference/core/spelling.h"
+#include "vectors/format/digest.h"
+#include "vectors/format/tensor_json.h"
+
+namespace assay {
+namespace {
+
+void read_matcher(Json json, KnownFailure& entry) {
+  const OpDescriptor& op = *entry.witness.test.op;
+  const auto predicate = json.find("predicate");
+  const auto features = json.find("features");
+  const std::string name(predicate ? predicate->string("\"predicate\"") : "");
+  const std::string limits(features ? features->string("\"features\"") : "");
+  const auto fault = json.find("fault");
+  const auto profile = json.find("profile");
+  if (fault && profile) json.fail(R"(an entry has a "fault" or a "profile", not both)");
+  const std::string model =
+      text(fault ? "fault:" : "profile:", fault ? fault->string("\"fault\"") : "",
+           profile ? profile->string("\"profile\"") : "");
+  try {
+    if (fault || profile) entry.model = find_model(op, model);
+    if (predicate) entry.predicate = &find_named("predicate", generators_of(op).predicates, name);
+    if (features) entry.features.emplace(limits, op);
+  } catch (const Error& error) {
+    json.fail(error.what());
+  }
+  if (const auto answers = json.find("answers")) {
+    entry.answers = read_list(*answers, "\"answers\"", read_signature);
+    std::ranges::sort(entry.answers);
+  }
+  if (entry.answers.empty() && !predicate && !entry.model &&
+      (!features || entry.features->empty())) {
+    json.fail(
+        R"(an entry needs a "predicate" or "features", a "fault" or a "profile", or "answers", )"
+        "or it would hide every failure; --report writes a ready known.jsonl");
+  }
+}
+
+std::vector<FailureKind> read_kinds(Json json) {
+  const auto read_kind = [](Json one) {
+    const std::vector<std::string_view> names(kFailureKindNames.begin(), kFailureKindNames.end());
+    return static_cast<FailureKind>(read_choice(one, "kind", names));
+  };
+  return json.is(JsonKind::array) ? read_list(json, "\"kind\"", read_kind)
+                                  : std::vector{read_kind(json)};
+}
+
+bool has_an_answer_for(const std::vector<Signature>& answers, const Case& test) {
+  return std::ranges::binary_search(answers, fingerprint_of(test), {}, &Signature::test);
+}
+
+KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
+  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "fault",
+                          "profile", "answers", "comment"});
+  KnownFailure entry{json.place(), std::string(json.at("reason").string("\"reason\"")),
+                     read_kinds(json.at("kind")),
+                     held.complete(read_case(json.at("witness"), ops))};
+  if (&read_op(json.at("op"), ops) != entry.witness.test.op)
+    json.fail("the witness is a case of another op");
+  if (const auto observed = json.at("witness").find("observed"))
+    entry.observed = read_answer(*observed);
+  read_matcher(json, entry);
+  if (!entry.covers(entry.witness.test)) json.fail("the entry does not match its own witness");
+  return entry;
+}
+
+}  // namespace
+
+bool KnownFailure::covers(const Case& test) const {
+  if (test.op != witness.test.op) return false;
+  if (!answers.empty()) {
+    if (test.type_name() != witness.test.type_name() || !has_an_answer_for(answers, test))
+      return false;
+    if (!features && !predicate) return true;  // the case may be invalid
+  }
+  if (!has_answer_under(test, witness.profile)) return false;
+  if (features && (test.type_name() != witness.test.type_name() || features->first_broken_by(test)))
+    return false;
+  return !predicate || predicate->holds(test);
+}
+
+bool KnownFailure::matches(const Verdict& verdict) const {
+  if (!verdict.evidence || !covers(verdict.evidence->golden.test)) return false;
+  const Verdict::Evidence& first = *verdict.evidence;
+  if (!answers.empty() && !std::ranges::binary_search(answers, signature_of(first))) return false;
+  const auto predicts = [&](const Verdict::Evidence& one) {
+    return (!predicate || fits(*predicate, one)) && (!model || model->match(one));
+  };
+  return std::ranges::count(kinds, first.failure.kind) > 0 && predicts(first) &&
+         std::ranges::all_of(first.failure.other_runs,
+                             [&](const Failure& other) { return predicts({first.golden, other}); });
+}
+
+bool KnownFailure::is_only_a_shape() const {
+  return std::ranges::count(kinds, FailureKind::mismatch) > 0 && answers.empty() && !model &&
+         (!predicate || !predicate->predicts_the_answer());
+}
+
+std::string KnownFailure::why_stale(const Verdict& verdict) const {
+  if (verdict.outcome == Outcome::passed) return text(place, ": its witness passes: ", reason);
+  if (!matches(verdict)) return text(place, ": its witness does not fail in this way: ", reason);
+  if (!is_only_a_shape() || !observed || verdict.evidence->failure.kind != FailureKind::mismatch)
+    return "";
+  Verdict::Evidence listed{verdict.evidence->golden, verdict.evidence->failure};
+  listed.failure.observed = observed;
+  if (signature_of(listed) == signature_of(*verdict.evidence)) return "";
+  return text(place, ": its witness now has another wrong answer: ", reason);
+}
+
+const KnownFailure* excuse(Verdict& verdict, const std::vector<KnownFailure>& entries) {
+  if (!verdict.evidence) return nullptr;
+  const auto entry =
+      std::ranges::find_if(entries, [&](const KnownFailure& one) { return one.matches(verdict); });
+  if (entry == entries.end()) return nullptr;
+  verdict.outcome = Outcome::known;
+  verdict.excuse = entry->reason;
+  *entry->has_excused = true;
+  return &*entry;
+}
+
+KnownFailures read_known_failures(JsonReader reader, OpCatalog ops, const Completion& complete) {
+  KnownFailures known;
+  HeldCases held("the list of known failures", complete);
+  while (const std::optional<Json> json = reader.next()) {
+    if (const auto incident = json->find("incident")) {
+      json->allow_only("key", {"reason", "incident", "comment"});
+      const std::string reason(json->at("reason").string("\"reason\""));
+      known.incidents[std::string(incident->string("\"incident\""))] =
+          reason.empty() ? "known" : reason;
+    } else {
+      known.entries.push_back(read_entry(*json, ops, held));
+    }
+  }
+  return known;
+}
+
+}  // namespace assay

@@ -1,0 +1,48 @@
+// The file behind --known. docs/known-failures.md specifies it.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conformance/runner/feature_limits.h"
+#include "conformance/diagnose/models.h"
+#include "vectors/cases/op_generators.h"
+#include "reports/signature.h"
+#include "vectors/format/case_json.h"
+
+namespace assay {
+
+struct KnownFailure {
+  bool matches(const Verdict& verdict) const;
+  bool covers(const Case& test) const;
+  // Whether it would excuse any wrong answer to the cases that it covers.
+  bool is_only_a_shape() const;
+  // Of the verdict on its witness. Empty if that fails as listed.
+  std::string why_stale(const Verdict& verdict) const;
+
+  std::string place;
+  std::string reason;
+  std::vector<FailureKind> kinds;
+  Golden witness;
+  std::optional<Answer> observed = {};  // on the witness, if the file says
+  const Predicate* predicate = nullptr;
+  std::optional<Model> model = {};
+  std::optional<FeatureLimits> features = {};  // these apply to the witness's type alone
+  std::vector<Signature> answers = {};         // sorted
+  std::shared_ptr<std::atomic<bool>> has_excused = std::make_shared<std::atomic<bool>>(false);
+};
+
+struct KnownFailures {
+  std::vector<KnownFailure> entries;
+  std::map<std::string, std::string> incidents;  // the reason for each cause
+};
+
+// Makes it a known failure, with that reason, if an entry matches. Returns that entry.
+const KnownFailure* excuse(Verdict& verdict, const std::vector<KnownFailure>& entries);
+
+KnownFailures read_known_failures(JsonReader reader, OpCatalog ops, const Completion& complete);
+
+}  // namespace assay

@@ -1,0 +1,126 @@
+#include "conformance/diagnose/models.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "reference/core/spelling.h"
+#include "reference/registry/registry.h"
+
+namespace assay {
+namespace {
+
+Model model_of(const Profile& profile) {
+  std::string summaries;
+  for (const NamedProfile& part : all_profiles()) {
+    if (text("+", profile.name, "+").find(text("+", part.name, "+")) != std::string::npos)
+      summaries += text(summaries.empty() ? "" : "; ", part.summary);
+  }
+  return {"profile:" + profile.name, text("profile ", profile.name, " (", summaries, ")"), profile};
+}
+
+// Each runtime's profile and the op's own choices, then its mixes, the smaller first.
+std::vector<Model> profiles_of(const OpDescriptor& op) {
+  std::vector<std::string> names;
+  for (const NamedProfile& one : all_profiles()) {
+    if (one.kind == NamedProfile::Kind::implementation ||
+        std::ranges::count(op.profile_mixes, one.name) > 0)
+      names.emplace_back(one.name);
+  }
+  for (std::size_t joins = 1; joins < all_profiles().size(); ++joins) {
+    std::ranges::copy_if(op.profile_mixes, std::back_inserter(names), [&](const std::string& mix) {
+      return std::cmp_equal(std::ranges::count(mix, '+'), joins);
+    });
+  }
+  std::vector<Model> models;
+  for (const std::string& name : names) models.push_back(model_of(find_profile(name)));
+  return models;
+}
+
+// Which NaN a wrong kernel computes is no part of its fault.
+ExpectedTensor with_any_nans(Tensor output, const OpDescriptor& op) {
+  ExpectedTensor freed(std::move(output));
+  const Tensor& y = freed.tensor();
+  for (std::size_t lane = 0; op.is_elementwise && y.type().is_float() && lane < y.size(); ++lane) {
+    if (y.type().format().is_nan(y.bits(lane))) freed.allow({lane, Freedom::Kind::any_nan});
+  }
+  return freed;
+}
+
+bool have_one_form(const Tensor& a, const Tensor& b) {
+  return a.type() == b.type() && a.shape() == b.shape();
+}
+
+}  // namespace
+
+std::optional<ExpectedTensor> Model::predict(const Case& test, Trace* trace) const {
+  if (test.sweep || !test.op->has_answer(test)) return std::nullopt;
+  if (std::optional<Conduct> conduct = fault ? fault->run(test, trace) : std::nullopt) {
+    if (conduct->computed.outputs.empty() || !conduct->unwritten.empty()) return std::nullopt;
+    return with_any_nans(std::move(conduct->computed.outputs[0]), *test.op);
+  }
+  Expectation own = test.op->evaluate(test, profile, trace);
+  auto* outputs = std::get_if<ExpectedOutputs>(&own);
+  return outputs ? std::optional(std::move(outputs->at(0))) : std::nullopt;
+}
+
+std::optional<Match> Model::match(const Verdict::Evidence& evidence) const {
+  const auto& [golden, failure] = evidence;
+  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+  const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
+  const bool is_other_occasion =
+      fault && fault->when != WrongWhen::always && fault->when != failure.when;
+  if (failure.kind != FailureKind::mismatch || !expected || expected->size() != 1 || !computed ||
+      computed->outputs.size() != 1 || is_other_occasion) {
+    return std::nullopt;
+  }
+  const Tensor& got = computed->outputs[0];
+  const std::optional<ExpectedTensor> own = predict(golden.test);
+  if (!own || !have_one_form(own->tensor(), got)) return std::nullopt;
+  const ExpectedTensor& right = expected->front();
+  const bool is_comparable = have_one_form(right.tensor(), got);
+  if (is_comparable && !failure.errors) return std::nullopt;
+  Match found{name, description};
+  for (std::size_t lane = 0; lane < got.size(); ++lane) {
+    if (own->allows(lane, got.bits(lane))) continue;
+    if (!is_comparable || !right.allows(lane, got.bits(lane))) return std::nullopt;
+    if (right.allows(lane, own->tensor().bits(lane))) continue;
+    if (fault) return std::nullopt;
+    found.is_partial = true;
+  }
+  return found;
+}
+
+std::span<const Model> models_of(const OpDescriptor& op) {
+  static const std::map<const OpDescriptor*, std::vector<Model>> models = [] {
+    std::map<const OpDescriptor*, std::vector<Model>> all;
+    for (const OpDescriptor* each : all_ops()) {
+      std::vector<Model>& own = all[each] = profiles_of(*each);
+      for (const Fault& fault : faults_of(*each)) {
+        own.push_back({"fault:" + fault.name, text("fault ", fault.name, " (", fault.summary, ")"),
+                       kDefaultProfile, &fault});
+      }
+    }
+    return all;
+  }();
+  return models.at(&op);
+}
+
+Model find_model(const OpDescriptor& op, std::string_view name) {
+  const std::string_view own_name = name.substr(name.find(':') + 1);
+  const auto has_it = [&](const NamedProfile& one) { return same_letters(one.name, own_name); };
+  if (name.find('+') != std::string_view::npos ||
+      (!name.starts_with("fault:") && std::ranges::any_of(all_profiles(), has_it)))
+    return model_of(find_profile(own_name));
+  std::vector<std::string_view> known;
+  for (const Model& model : models_of(op)) {
+    const std::string_view bare = std::string_view(model.name).substr(model.name.find(':') + 1);
+    if (same_letters(model.name, name) || same_letters(bare, name)) return model;
+    known.push_back(name.find(':') == std::string_view::npos ? bare : model.name);
+  }
+  throw Error(unknown_name(text("profile or fault of ", op.name), name, known));
+}
+
+}  // namespace assay

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "conformance/launch/backends.h"
+
+namespace assay {
+
+// `tree` is a build or install folder of MLIR; if it is empty, the newest that Debian installed.
+// Each throws Error, with the packages to install, if the tree lacks what it needs.
+std::filesystem::path find_mlir_opt(const std::string& tree);
+std::filesystem::path find_mlir_runner(const std::string& tree);
+std::filesystem::path find_mlir_headers(const std::string& tree);
+
+BackendCommand mlir_fold_command(const std::filesystem::path& prefix, const std::string& tree);
+BackendCommand mlir_jit_command(const std::filesystem::path& prefix, const std::string& tree);
+BackendCommand mlir_emulate_command(const std::filesystem::path& prefix, const std::string& tree);
+BackendCommand mlir_simplify_command(const std::filesystem::path& prefix, const std::string& tree);
+
+// Builds the backend against the tree first, in the user's cache, or brings that build up to date.
+BackendCommand mlir_flatten_command(const std::filesystem::path& prefix, const std::string& tree);
+
+}  // namespace assay
