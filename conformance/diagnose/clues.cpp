@@ -7,8 +7,8 @@
 
 #include "conformance/judge/judge.h"
 #include "vectors/cases/traits.h"
-#include "reports/example.h"
-#include "reports/wording.h"
+#include "reports/record/example.h"
+#include "reports/record/wording.h"
 #include "vectors/format/digest.h"
 
 namespace assay {

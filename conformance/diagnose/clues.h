@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vectors/cases/traits.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

@@ -7,7 +7,7 @@
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
-#include "reports/clues.h"
+#include "reports/record/clues.h"
 
 namespace assay {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "conformance/diagnose/investigator.h"
-#include "reports/failure_group.h"
+#include "reports/record/failure_group.h"
 
 namespace assay {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vectors/cases/op_generators.h"
-#include "reports/failure_group.h"
+#include "reports/record/failure_group.h"
 
 namespace assay {
 

@@ -10,7 +10,7 @@
 #include "conformance/runner/feature_limits.h"
 #include "conformance/diagnose/models.h"
 #include "vectors/cases/op_generators.h"
-#include "reports/signature.h"
+#include "reports/record/signature.h"
 #include "vectors/format/case_json.h"
 
 namespace assay {

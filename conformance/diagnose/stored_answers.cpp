@@ -8,7 +8,7 @@
 #include "conformance/judge/judge.h"
 #include "conformance/diagnose/models.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 #include "vectors/format/digest.h"
 #include "vectors/suite/digests.h"
 #include "vectors/suite/suite.h"

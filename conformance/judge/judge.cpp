@@ -6,8 +6,8 @@
 
 #include "conformance/judge/refinement.h"
 #include "reference/core/error.h"
-#include "reports/example.h"
-#include "reports/wording.h"
+#include "reports/record/example.h"
+#include "reports/record/wording.h"
 #include "vectors/format/digest.h"
 
 namespace assay {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

@@ -5,7 +5,7 @@
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/link/request.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

@@ -6,7 +6,7 @@
 #include "conformance/link/admission.h"
 #include "conformance/link/placement.h"
 #include "conformance/link/reply.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

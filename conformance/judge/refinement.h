@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reference/affine/expr.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay::affine {
 

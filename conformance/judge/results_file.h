@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

@@ -17,7 +17,7 @@
 #include "vectors/faults/fault.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

@@ -7,7 +7,7 @@
 #include "conformance/launch/installation.h"
 #include "conformance/launch/process.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

@@ -8,7 +8,7 @@
 #include "conformance/launch/process.h"
 #include "vectors/mlir/operation.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

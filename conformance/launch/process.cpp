@@ -14,7 +14,7 @@
 #include "conformance/link/interrupt.h"
 #include "conformance/launch/process_tree.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

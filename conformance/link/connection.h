@@ -12,7 +12,7 @@
 #include "conformance/link/greeting.h"
 #include "conformance/link/reply.h"
 #include "reference/core/error.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

@@ -15,7 +15,7 @@
 #include "conformance/link/connection.h"
 #include "conformance/link/fields.h"
 #include "conformance/link/frames.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

@@ -11,7 +11,7 @@
 #include "conformance/link/fields.h"
 #include "conformance/link/frames.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

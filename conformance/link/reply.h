@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

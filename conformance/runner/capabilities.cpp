@@ -6,7 +6,7 @@
 
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

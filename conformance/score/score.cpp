@@ -4,7 +4,7 @@
 
 #include "conformance/score/catching.h"
 #include "reference/core/sweep.h"
-#include "reports/example.h"
+#include "reports/record/example.h"
 
 namespace assay {
 

@@ -9,7 +9,7 @@
 
 #include "conformance/score/catching.h"
 #include "conformance/link/request.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 #include "conformance/starter/templates.h"
 
 namespace assay {

@@ -8,7 +8,7 @@
 #include "conformance/diagnose/known_failures.h"
 #include "conformance/runner/run.h"
 #include "fuzz/campaign/corpus.h"
-#include "reports/report.h"
+#include "reports/record/report.h"
 #include "vectors/model/model_layers.h"
 
 namespace assay {

@@ -9,7 +9,7 @@
 
 #include "fuzz/campaign/coverage.h"
 #include "vectors/cases/op_generators.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 

@@ -7,7 +7,7 @@
 
 #include "conformance/diagnose/clues.h"
 #include "conformance/diagnose/diagnosis.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 #include "vectors/format/digest.h"
 
 namespace assay {

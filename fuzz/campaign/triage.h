@@ -10,7 +10,7 @@
 #include "conformance/diagnose/investigator.h"
 #include "conformance/diagnose/known_failures.h"
 #include "fuzz/campaign/corpus.h"
-#include "reports/report.h"
+#include "reports/record/report.h"
 
 namespace assay {
 

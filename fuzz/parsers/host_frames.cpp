@@ -10,7 +10,7 @@
 #include "fuzz/parsers/streams.h"
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
-#include "reports/example.h"
+#include "reports/record/example.h"
 
 namespace assay::parsers {
 namespace {

@@ -10,8 +10,8 @@
 #include "conformance/launch/process.h"
 #include "fuzz/campaign/explorer.h"
 #include "reference/registry/registry.h"
-#include "reports/example.h"
-#include "reports/wording.h"
+#include "reports/record/example.h"
+#include "reports/record/wording.h"
 #include "vectors/format/case_json.h"
 
 namespace assay {

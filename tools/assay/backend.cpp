@@ -10,7 +10,7 @@
 #include "conformance/launch/process.h"
 #include "conformance/launch/serial.h"
 #include "reference/registry/registry.h"
-#include "reports/extended_groups.h"
+#include "reports/record/extended_groups.h"
 
 namespace assay::cli {
 namespace {

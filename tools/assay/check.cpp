@@ -7,7 +7,7 @@
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/judge/results_file.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 #include "vectors/format/digest.h"
 
 namespace assay::cli {

@@ -9,8 +9,8 @@
 #include "tools/assay/backend.h"
 #include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
-#include "reports/text_report.h"
-#include "reports/wording.h"
+#include "reports/render/text_report.h"
+#include "reports/record/wording.h"
 
 namespace assay::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "conformance/diagnose/models.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
-#include "reports/explanation.h"
+#include "reports/render/explanation.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

@@ -8,7 +8,7 @@
 #include "tools/assay/terminal.h"
 #include "conformance/link/interrupt.h"
 #include "reference/core/spelling.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay::cli {
 namespace {

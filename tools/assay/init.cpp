@@ -3,7 +3,7 @@
 #include "tools/assay/commands.h"
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 #include "conformance/starter/project.h"
 #include "vectors/format/files.h"
 #include "vectors/format/staging.h"

@@ -6,7 +6,7 @@
 #include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

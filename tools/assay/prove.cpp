@@ -9,7 +9,7 @@
 #include "reference/affine/print.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay::cli {
 namespace {

@@ -11,10 +11,10 @@
 #include "conformance/link/interrupt.h"
 #include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
-#include "reports/extended_groups.h"
-#include "reports/requirements.h"
-#include "reports/text_report.h"
-#include "reports/wording.h"
+#include "reports/record/extended_groups.h"
+#include "reports/store/requirements.h"
+#include "reports/render/text_report.h"
+#include "reports/record/wording.h"
 #include "vectors/suite/model_cases.h"
 
 namespace assay::cli {

@@ -7,9 +7,9 @@
 #include "tools/assay/selection.h"
 #include "tools/assay/terminal.h"
 #include "conformance/diagnose/known_failures.h"
-#include "reports/baseline.h"
-#include "reports/known_list.h"
-#include "reports/report_folder.h"
+#include "reports/store/baseline.h"
+#include "reports/store/known_list.h"
+#include "reports/store/report_folder.h"
 
 namespace assay::cli {
 

@@ -2,10 +2,10 @@
 
 #include "tools/assay/recorder.h"
 #include "conformance/link/interrupt.h"
-#include "reports/merge.h"
-#include "reports/stored_report.h"
-#include "reports/text_report.h"
-#include "reports/wording.h"
+#include "reports/store/merge.h"
+#include "reports/store/stored_report.h"
+#include "reports/render/text_report.h"
+#include "reports/record/wording.h"
 
 namespace assay::cli {
 namespace {

@@ -13,7 +13,7 @@
 #include "conformance/link/interrupt.h"
 #include "conformance/launch/serial.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 #include "conformance/score/budget.h"
 
 namespace assay::cli {

@@ -9,7 +9,7 @@
 #include "tools/assay/budget.h"
 #include "tools/assay/terminal.h"
 #include "reference/core/error.h"
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay::cli {
 namespace {

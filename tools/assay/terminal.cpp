@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "reports/wording.h"
+#include "reports/record/wording.h"
 
 namespace assay::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include "fuzz/mutate/mutate.h"
 #include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
-#include "reports/clues.h"
+#include "reports/record/clues.h"
 #include "vectors/format/shard.h"
 
 namespace assay {

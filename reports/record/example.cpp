@@ -1,0 +1,138 @@
+#include "reports/record/example.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "reports/record/wording.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t kMostRows = 24;
+constexpr std::size_t kLongestAnswer = 2000;
+
+const ExpectedTensor* first_output(const Expectation& expectation) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&expectation);
+  return outputs && !outputs->empty() ? outputs->data() : nullptr;
+}
+
+std::string describe_case(const Case& test, const ExpectedTensor* output) {
+  if (test.sweep)
+    return text(with_commas(test.sweep->count), " pairs from number ", test.sweep->first);
+  std::string operands;
+  for (const std::optional<Tensor>& input : test.inputs) {
+    operands += text(operands.empty() ? "" : ", ", input ? input->describe_type() : "null");
+  }
+  if (output) operands += " -> " + output->tensor().describe_type();
+  for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
+    const AttributeSpec& spec = test.attributes.schema()[i];
+    const AttributeValue& value = test.attributes.values()[i];
+    if (value != spec.default_value)
+      operands += text(operands.empty() ? "" : ", ", spec.name, " ", attribute_text(value));
+  }
+  return operands;
+}
+
+// A lane's operands do not show the shapes that they came from.
+std::string describe_lane(const Case& valid, std::size_t lane, const Tensor& output) {
+  std::string line = valid.op->describe_lane(valid, lane);
+  std::string forms;
+  bool is_news = false;
+  for (const std::optional<Tensor>& input : valid.inputs) {
+    if (!input) continue;
+    forms += (forms.empty() ? "" : " and ") + input->describe_type();
+    is_news |= input->shape() != output.shape();
+  }
+  const bool is_told = line.find(valid.inputs.at(0)->describe_type()) != std::string::npos;
+  return is_news && !is_told ? text(line, "; from ", forms) : line;
+}
+
+std::string describe_expected(const Expectation& expected) {
+  if (const auto* form = std::get_if<EquivalentTo>(&expected)) return form->text;
+  if (const auto* rejection = std::get_if<Reject>(&expected)) return rejection->reason;
+  const ExpectedTensor* output = first_output(expected);
+  return output ? output->tensor().describe_type() : "a digest";
+}
+
+std::string describe_actual(const Failure& failure) {
+  const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
+  if (computed && computed->map) return *computed->map;
+  if (computed && !computed->outputs.empty()) return computed->outputs[0].describe_type();
+  return failure.cause;
+}
+
+// `described` is how many lanes the op can put into words.
+std::vector<Example::Row> rows_of(const Verdict::Evidence& evidence, std::size_t described) {
+  const auto& [golden, failure] = evidence;
+  const Tensor* got = comparable_output(evidence);
+  if (!got || !failure.element) {
+    return {{"all", "", describe_expected(golden.expected).substr(0, kLongestAnswer),
+             describe_actual(failure).substr(0, kLongestAnswer), true}};
+  }
+  const ExpectedTensor& expected = *first_output(golden.expected);
+  const std::size_t end =
+      std::min(got->size(), std::max(*failure.element + kMostRows / 2, kMostRows));
+  std::vector<Example::Row> rows;
+  for (std::size_t lane = end - std::min(end, kMostRows); lane < end; ++lane) {
+    rows.push_back({text(index_of(lane, got->shape())),
+                    lane < described ? golden.test.op->describe_lane(golden.test, lane) : "",
+                    expected.describe_lane(lane), got->describe_lane(lane),
+                    !expected.allows(lane, got->bits(lane))});
+  }
+  return rows;
+}
+
+}  // namespace
+
+bool Example::is_better_than(const Example& other) const {
+  const auto rank = [](const Example& one) {
+    return std::tuple(!one.is_shrunk, one.size, one.is_shrunk ? one.operands.size() : 0);
+  };
+  return rank(*this) < rank(other);
+}
+
+std::size_t size_of(const Golden& golden) {
+  const Case& test = golden.test;
+  const ExpectedTensor* output = first_output(golden.expected);
+  std::size_t size = test.input_lanes() + (output ? output->tensor().size() : 0);
+  if (test.sweep) size += test.sweep->count;
+  for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
+    const AttributeSpec& spec = test.attributes.schema()[i];
+    if (spec.kind == AttributeKind::text && spec.choices.empty())
+      size += attribute_text(test.attributes.values()[i]).size();
+  }
+  return size;
+}
+
+Example example_of(const Verdict::Evidence& evidence) {
+  const auto& [golden, failure] = evidence;
+  const Case& test = golden.test;
+  // A file may expect lanes of a case that the reference has none for.
+  const Expectation own = test.op->evaluate(test, kDefaultProfile, nullptr);
+  const ExpectedTensor* output = first_output(own);
+  const std::size_t lanes = output ? output->tensor().size() : 0;
+  return {.id = test.id,
+          .size = size_of(golden),
+          .operands = failure.element && *failure.element < lanes
+                          ? describe_lane(test, *failure.element, output->tensor())
+                          : describe_case(test, output),
+          .detail = failure.detail,
+          .element =
+              failure.element ? std::optional(failure.first_lane + *failure.element) : std::nullopt,
+          .backend_output = failure.backend_output,
+          .rows = rows_of(evidence, lanes),
+          .evidence = std::make_shared<Verdict::Evidence>(evidence)};
+}
+
+const Tensor* comparable_output(const Verdict::Evidence& evidence) {
+  const std::optional<Answer>& observed = evidence.failure.observed;
+  const Computed* computed = observed ? std::get_if<Computed>(&*observed) : nullptr;
+  const ExpectedTensor* expected = first_output(evidence.golden.expected);
+  if (!computed || !expected || computed->outputs.empty()) return nullptr;
+  const Tensor& got = computed->outputs[0];
+  const bool is_alike =
+      got.type() == expected->tensor().type() && got.shape() == expected->tensor().shape();
+  return is_alike ? &got : nullptr;
+}
+
+}  // namespace assay

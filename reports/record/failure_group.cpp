@@ -1,0 +1,115 @@
+#include "reports/record/failure_group.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "reference/families/broadcast.h"
+#include "reports/record/clues.h"
+
+namespace assay {
+namespace {
+
+// FAMILY of an id OP/TYPE/FAMILY/NAME.
+std::optional<std::string> family_of(const Verdict& verdict) {
+  const std::string& id = verdict.evidence->golden.test.id;
+  const std::string prefix = text(verdict.op->name, "/", verdict.type, "/");
+  const std::size_t end = id.find('/', prefix.size());
+  if (!id.starts_with(prefix) || end == std::string::npos) return std::nullopt;
+  return id.substr(prefix.size(), end - prefix.size());
+}
+
+void keep_shared(std::vector<Match>& matches, const std::vector<Match>& more) {
+  std::erase_if(matches, [&](const Match& match) {
+    return std::ranges::find(more, match.model, &Match::model) == more.end();
+  });
+  for (Match& match : matches)
+    match.is_partial |= std::ranges::find(more, match.model, &Match::model)->is_partial;
+}
+
+void count_wrong_pairs(std::vector<std::uint32_t>& pairs, const Verdict::Evidence& evidence) {
+  const Case& test = evidence.golden.test;
+  const Tensor* got = comparable_output(evidence);
+  if (!got || got->type().width() > 8 || !test.op->is_elementwise || test.inputs.size() != 2 ||
+      !test.op->has_answer(test) || test.inputs[0]->type() != got->type() ||
+      broadcast_shape(test.inputs[0]->shape(), test.inputs[1]->shape()) != got->shape()) {
+    return;
+  }
+  pairs.resize(FailureGroup::kPairs);
+  const ExpectedTensor& expected = std::get<ExpectedOutputs>(evidence.golden.expected)[0];
+  for_each_index(got->shape(), [&](std::size_t lane, const Index& index) {
+    if (expected.allows(lane, got->bits(lane))) return;
+    const auto bits = [&](const Tensor& operand) {
+      return static_cast<std::size_t>(operand.bits(broadcast_lane(index, operand.shape())));
+    };
+    ++pairs[256 * bits(*test.inputs[0]) + bits(*test.inputs[1])];
+  });
+}
+
+}  // namespace
+
+void count(Counts& counts, const std::string& key, std::uint64_t times) {
+  counts[counts.size() < kMostKeys || counts.contains(key) ? key : std::string(kOverflowKey)] +=
+      times;
+}
+
+GroupKey GroupKey::of(const Verdict& failed, std::optional<Level> apart) {
+  const Failure& failure = failed.evidence->failure;
+  return {apart,
+          {std::string(failed.op->name), failed.type},
+          failure.kind,
+          failure.cause,
+          failure.pattern};
+}
+
+void FailureGroup::add(const Verdict& verdict, const FailureFiles& files) {
+  const auto& [golden, failure] = *verdict.evidence;
+  FailureGroup one{.cases = 1,
+                   .errors = failure.errors,
+                   .when = failure.when,
+                   .matches = failure.matches,
+                   .clues = failure.clues,
+                   .ids = {golden.test.id},
+                   .smallest = {.size = size_of(golden)}};
+  one.types[verdict.type] = 1;
+  if (const auto family = family_of(verdict)) one.families[*family] = 1;
+  if (cases == 0 || one.smallest.is_better_than(smallest)) {
+    one.smallest = example_of(*verdict.evidence);
+    one.smallest.files = files;
+  }
+  add(one);
+  if (failure.errors && types.size() == 1) count_wrong_pairs(wrong_pairs, *verdict.evidence);
+}
+
+void FailureGroup::add(const FailureGroup& other) {
+  if (cases == 0) {
+    *this = other;
+    return;
+  }
+  cases += other.cases;
+  if (other.errors) (errors ? *errors : errors.emplace()).include(*other.errors);
+  if (when != other.when) when = WrongWhen::always;
+  is_flaky |= other.is_flaky;
+  for (const auto& [family, times] : other.families) count(families, family, times);
+  for (const auto& [type, times] : other.types) count(types, type, times);
+  keep_shared(matches, other.matches);
+  keep_shared(clues, other.clues);
+  for (std::size_t i = 0; i < other.ids.size() && ids.size() < kMostIds; ++i)
+    ids.push_back(other.ids[i]);
+  wrong_pairs.resize(std::max(wrong_pairs.size(), other.wrong_pairs.size()));
+  for (std::size_t i = 0; i < other.wrong_pairs.size(); ++i) wrong_pairs[i] += other.wrong_pairs[i];
+  if (other.smallest.is_better_than(smallest)) smallest = other.smallest;
+}
+
+// What the shrunk case lacks was no part of the cause.
+bool FailureGroup::offer_shrunk(const Verdict::Evidence& evidence) {
+  keep_shared(matches, evidence.failure.matches);
+  std::erase_if(clues,
+                [&](const auto& clue) { return !evidence.failure.clues.contains(clue.first); });
+  Example example = example_of(evidence);
+  example.is_shrunk = true;
+  if (!example.is_better_than(smallest)) return false;
+  smallest = std::move(example);
+  return true;
+}
+
+}  // namespace assay

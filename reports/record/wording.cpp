@@ -1,0 +1,283 @@
+#include "reports/record/wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "reports/record/layers.h"
+#include "vectors/format/case_source.h"
+#include "vectors/format/digest.h"
+
+namespace assay {
+namespace {
+
+struct AttributeText {
+  std::string operator()(std::monostate /*left out*/) const { return "not given"; }
+  std::string operator()(const Integers& list) const { return text(list); }
+  std::string operator()(const Words& list) const {
+    return fmt::format("[{}]", fmt::join(list, ", "));
+  }
+  std::string operator()(const auto& scalar) const { return fmt::format("{}", scalar); }
+};
+
+std::string seed_flag(const RunContext& context) {
+  return context.seed == 0 ? "" : fmt::format(" --seed {}", context.seed);
+}
+
+std::string model_flags(const RunContext& context) {
+  if (!context.model) return "";
+  std::string flags = " --model " + shell_quoted(context.model->file);
+  for (const std::string& input : context.model->inputs) flags += " --input " + shell_quoted(input);
+  return flags;
+}
+
+std::string suite_flag(const RunContext& context) {
+  return context.suite == "exhaustive" ? " --suite exhaustive" : "";
+}
+
+std::string profile_flag(const RunContext& context) {
+  const bool is_usual =
+      context.profile == kDefaultProfile.name && !context.plan.contains(kProfileWasChosen);
+  return is_usual ? "" : " --profile " + shell_quoted(context.profile);
+}
+
+std::string replay_flags(const RunContext& context) {
+  std::string flags;
+  for (const std::string& flag : context.replay_flags) flags += " " + shell_quoted(flag);
+  return flags + profile_flag(context);
+}
+
+std::string piped(const Example& example) {
+  return example.line.empty() ? "" : text("printf %s ", shell_quoted(example.line), " | ");
+}
+
+std::string file_of(const Example& example) {
+  if (!example.line.empty()) return "-";
+  return example.files.vectors.empty() ? "" : shell_quoted(example.files.vectors);
+}
+
+std::string describe(const ErrorSpan& errors, bool in_floats) {
+  const std::string_view unit = in_floats ? " ulp" : "";
+  if (errors.unmeasured) return "wrong values";
+  if (errors.least == errors.greatest) return fmt::format("always off by {}{}", errors.least, unit);
+  return fmt::format("off by up to {}{}", errors.greatest, unit);
+}
+
+std::string why_nothing_was_checked(const Report& report) {
+  const Tally& total = report.total;
+  if (total.passed > 0 || total.failed > 0)
+    return fmt::format("no case was judged for {}", fmt::join(report.idle, ", nor for "));
+  if (total.known > 0) return text("no case passed; ", counted(total.known, "known failure"));
+  const auto has_cases = [](const LayerRecord& one) { return one.summary.why_untested.empty(); };
+  if (report.context.model && std::ranges::none_of(report.layers, has_cases))
+    return "no layer of the model can be tested";
+  if (total.unsupported > 0) return "every gating case is unsupported";
+  if (!report.apart.empty()) return "the cases are disputed or invalid; see --gate";
+  if (std::ranges::any_of(report.layers, is_beyond_assay)) return "no selected layer can be tested";
+  if (report.unspecified > 0) return "the cases are unspecified; `assay eval FILE` says why";
+  return fmt::format("no case was selected{}{}", report.idle.empty() ? "" : " by ",
+                     fmt::join(report.idle, " "));
+}
+
+std::string what_is_beyond_assay(const Report& report) {
+  Words parts = report.context.untestable;
+  if (const auto layers = std::ranges::count_if(report.layers, is_beyond_assay); layers > 0)
+    parts.insert(parts.begin(), text(layers, " of ", counted(report.layers.size(), "layer")));
+  return fmt::format("assay cannot test {}", fmt::join(parts, ", nor "));
+}
+
+}  // namespace
+
+std::string with_commas(std::uint64_t number) {
+  return fmt::format("{}", fmt::group_digits(number));
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+Ranking commonest_first(const Counts& counts) {
+  Ranking sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater{}, &Ranking::value_type::second);
+  return sorted;
+}
+
+std::string printable(std::string_view text) {
+  const std::string escaped = fmt::format("{:?}", text);
+  std::string shown;
+  // The library also escapes the quote and the backslash, which read better as they are.
+  for (std::size_t i = 1; i + 1 < escaped.size(); ++i) {
+    if (escaped[i] == '\\' && (escaped[i + 1] == '"' || escaped[i + 1] == '\\')) ++i;
+    shown += escaped[i];
+  }
+  return shown;
+}
+
+std::string as_markup(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text))
+    safe += std::string_view("<>&\"'").find(c) == std::string_view::npos
+                ? std::string(1, c)
+                : fmt::format("&#{};", int{c});
+  return safe;
+}
+
+std::string shell_quoted(std::string_view word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-./:=,+@").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string attribute_text(const AttributeValue& value) {
+  return std::visit(AttributeText{}, value);
+}
+
+std::string full_cause(const Failure& failure) {
+  return failure.pattern.empty() ? failure.cause : failure.cause + "; pattern " + failure.pattern;
+}
+
+std::string headline(const GroupKey& key, const FailureGroup& group) {
+  const std::optional<ElementType> type = ElementType::named(key.subject.type);
+  std::string line = group.errors ? describe(*group.errors, type && type->is_float()) : key.cause;
+  if (const std::size_t place = key.cause.find(", in place");
+      group.errors && place != std::string::npos)
+    line += key.cause.substr(place);
+  if (group.when == WrongWhen::aligned) line += ", only when buffers are aligned";
+  if (group.when == WrongWhen::misaligned) line += ", only when buffers are misaligned";
+  if (group.is_flaky) line += ", flaky";
+  return key.pattern.empty() ? line : line + "; pattern " + key.pattern;
+}
+
+std::string what_ran(const RunContext& context) {
+  std::string whole = context.vectors.empty() ? "suite " + context.suite : context.vectors;
+  if (context.model) whole = "model " + context.model->file;
+  if (context.campaign)
+    whole = text("a campaign with seed ", context.seed, context.model ? " on " + whole : "");
+  const auto [index, count] = context.shard;
+  return count == 1 ? whole : text("shard ", index, "/", count, " of ", whole);
+}
+
+std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) {
+  const RunContext& context = report.context;
+  std::vector<std::pair<std::string, std::string>> facts{
+      {"assay", context.version},
+      {"backend", context.backend.empty() ? context.backend_name : context.backend},
+      {"backend name", context.backend_name},
+      {"cases", what_ran(context)}};
+  if (!context.campaign && context.vectors.empty()) {
+    facts.emplace_back("suite version", text(context.suite_version));
+    facts.emplace_back("seed", text(context.seed));
+  }
+  if (context.model) facts.emplace_back("SHA-256 of the model", context.model->sha256);
+  if (report.suite_hash != 0) facts.emplace_back("suite hash", to_text(Digest{report.suite_hash}));
+  facts.emplace_back("profile", context.profile);
+  if (!context.unchecked.empty())
+    facts.emplace_back("not checked", fmt::format("{}", fmt::join(context.unchecked, ", ")));
+  for (const auto& [path, sha256] : context.binaries)
+    facts.emplace_back("SHA-256 of " + path, sha256);
+  return facts;
+}
+
+std::vector<std::string> other_complaints(const Report& report) {
+  std::vector<std::string> complaints;
+  for (const auto& [cause, incident] : report.incidents) {
+    if (!incident.excuse.empty()) continue;
+    complaints.push_back(
+        text("outside any case: ", cause,
+             incident.last_words.empty() ? "" : "; stderr: ", incident.last_words));
+  }
+  for (const std::string& entry : report.stale)
+    complaints.push_back("stale known failure " + entry);
+  for (const auto& [subject, cases] : report.unmet()) {
+    complaints.push_back(text(subject.op, " ", subject.type, ": ",
+                              counted(report.covered(subject), "case"), " judged, but ",
+                              with_commas(cases), " required"));
+  }
+  if (report.total.not_run > 0)
+    complaints.push_back(counted(report.total.not_run, "case") + " not run after timeouts");
+  return complaints;
+}
+
+std::string why_no_pass(const Report& report) {
+  switch (report.conclusion()) {
+    case Conclusion::nothing_checked: return why_nothing_was_checked(report);
+    case Conclusion::partial: return what_is_beyond_assay(report);
+    default: return "";
+  }
+}
+
+std::vector<std::string> titles_of(std::span<const Report> reports) {
+  std::map<std::string, int> uses;
+  for (const Report& report : reports) ++uses[report.context.backend_name];
+  std::vector<std::string> titles;
+  for (const Report& report : reports) {
+    const RunContext& context = report.context;
+    std::string title = context.backend_name;
+    if (uses[title] > 1) {
+      const bool spec_tells = !context.backend.empty() && context.backend != title;
+      const std::string stem = spec_tells ? text(title, " (", context.backend, ")") : title;
+      title = stem;
+      for (int number = spec_tells ? 2 : 1; uses.contains(title); ++number)
+        title = text(stem, " #", number);
+    }
+    uses.try_emplace(title, 1);
+    titles.push_back(std::move(title));
+  }
+  return titles;
+}
+
+std::string replay_command(const RunContext& context, const Example& example) {
+  if (context.backend.empty() || (context.campaign && file_of(example).empty())) return "";
+  std::string command = text(piped(example), "assay run --backend ", shell_quoted(context.backend));
+  if (const std::string file = file_of(example); !file.empty()) {
+    command += " --vectors " + file;
+  } else {
+    command += context.vectors.empty()
+                   ? suite_flag(context) + model_flags(context) + seed_flag(context)
+                   : " --vectors " + shell_quoted(context.vectors);
+    command += " --filter " + shell_quoted(glob_for(example.id));
+  }
+  return command + replay_flags(context);
+}
+
+std::string explain_command(const RunContext& context, const FailureGroup& group) {
+  const Example& example = group.smallest;
+  std::string subject = file_of(example);
+  if (subject.empty() && context.campaign) return "";
+  if (subject.empty()) {
+    subject = context.vectors.empty()
+                  ? shell_quoted(example.id) + model_flags(context) + seed_flag(context)
+                  : text(shell_quoted(context.vectors), " --id ", shell_quoted(example.id));
+    if (example.element) subject += text(" --element ", *example.element);
+  }
+  if (!example.file_names_model && !group.matches.empty() && !group.matches[0].model.empty())
+    subject += " --against " + shell_quoted(group.matches[0].model);
+  return text(piped(example), "assay explain ", subject, profile_flag(context));
+}
+
+std::string repeat_command(const RunContext& context) {
+  if (!context.campaign || context.campaign->cases == 0) return "";
+  std::string command =
+      text("assay fuzz --backend ", shell_quoted(context.backend), " --seed ", context.seed,
+           " --cases ", context.campaign->cases, model_flags(context));
+  std::istringstream ops(context.plan.contains("--op") ? context.plan.at("--op") : "");
+  for (std::string op; ops >> op;) command += " --op " + shell_quoted(op);
+  if (const auto [index, count] = context.shard; count > 1)
+    command += text(" --shard ", index, "/", count);
+  const CampaignRecord& record = *context.campaign;
+  if (!record.known.empty()) command += " --known " + shell_quoted(record.known);
+  command += replay_flags(context);
+  if (record.had_a_corpus) command += " --corpus " + shell_quoted(record.corpus);
+  if (record.had_a_corpus && record.saved > 0) command += "  # without the files just added";
+  return command;
+}
+
+}  // namespace assay

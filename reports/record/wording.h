@@ -1,0 +1,54 @@
+// Phrases that more than one rendering uses.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "reports/record/report.h"
+
+namespace assay {
+
+std::string with_commas(std::uint64_t number);
+std::string counted(std::uint64_t number, std::string_view noun);  // "1 case", "1,200 cases"
+
+using Ranking = std::vector<std::pair<std::string, std::uint64_t>>;
+Ranking commonest_first(const Counts& counts);
+
+// Control characters become escapes, so that a backend or an id cannot drive the terminal.
+std::string printable(std::string_view text);
+
+// Printable, and safe in the text or an attribute of XML or HTML.
+std::string as_markup(std::string_view text);
+std::string shell_quoted(std::string_view word);
+
+std::string attribute_text(const AttributeValue& value);
+
+std::string full_cause(const Failure& failure);
+
+// The cause, with what all its cases share: "always off by 1, only when aligned".
+std::string headline(const GroupKey& key, const FailureGroup& group);
+
+// "suite standard", "shard 1/4 of a campaign with seed 7"
+std::string what_ran(const RunContext& context);
+inline constexpr std::array<std::string_view, 5> kConclusionNames{"pass", "fail", "nothing checked",
+                                                                  "unknown", "partial"};
+constexpr std::string_view name_of(Conclusion conclusion) {
+  return kConclusionNames.at(static_cast<std::size_t>(conclusion));
+}
+// Versions, suite hash and profile, each with its label.
+std::vector<std::pair<std::string, std::string>> facts_of(const Report& report);
+// Why the run fails, besides its groups.
+std::vector<std::string> other_complaints(const Report& report);
+// Why a run that does not fail is no pass either. Empty for any other.
+std::string why_no_pass(const Report& report);
+// The backends' names, made to differ where they are the same.
+std::vector<std::string> titles_of(std::span<const Report> reports);
+
+// Empty for results from a file, which cannot be run again from here.
+std::string replay_command(const RunContext& context, const Example& example);
+std::string explain_command(const RunContext& context, const FailureGroup& group);
+// Empty unless it is a campaign that one command repeats.
+std::string repeat_command(const RunContext& context);
+
+}  // namespace assay

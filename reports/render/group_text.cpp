@@ -1,0 +1,83 @@
+#include "reports/render/group_text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+#include "reports/record/wording.h"
+
+namespace assay {
+namespace {
+
+std::string commonest(const Counts& counts) {
+  constexpr std::size_t kMostNamed = 4;
+  std::vector<std::string> parts;
+  for (const auto& [name, cases] : commonest_first(counts))
+    parts.push_back(text(name, " (", with_commas(cases), ")"));
+  if (parts.size() > kMostNamed) {
+    parts[kMostNamed] = text(parts.size() - kMostNamed, " more");
+    parts.resize(kMostNamed + 1);
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string title_of(const Report& report, const Report::Group& entry) {
+  const auto& [key, group] = entry;
+  // A campaign's group takes its type from a shrunk case, which the others need not share.
+  const std::string type = group.types.size() > 1 ? "" : " " + key.subject.type;
+  const std::string share =
+      report.context.campaign
+          ? counted(group.cases, "case")
+          : text(with_commas(group.cases), " of ", counted(report.judged(key.subject), "case"));
+  return text(key.subject.op, type, ": ", share, ", ", headline(key, group));
+}
+
+std::vector<std::string> telling_clues(const Report& report, const Report::Group& entry) {
+  const auto census = report.passing.find(entry.first.subject);
+  return telling_clues(entry.second.clues, entry.second.cases,
+                       census == report.passing.end() ? TraitCensus{} : census->second);
+}
+
+std::vector<LabelledLine> findings_of(const Report& report, const Report::Group& entry) {
+  const RunContext& context = report.context;
+  const FailureGroup& group = entry.second;
+  const Example& example = group.smallest;
+  std::vector<LabelledLine> lines{{"smallest", example.operands}, {" ", example.detail}};
+  std::istringstream printed(example.backend_output);
+  for (std::string one; std::getline(printed, one);) lines.push_back({"stderr", one});
+  if (group.is_flaky)
+    lines.push_back(
+        {"note", "it passes alone at times, so chance or an earlier case plays a part"});
+  lines.push_back({"shared", fmt::format("{}", fmt::join(telling_clues(report, entry), "; "))});
+  for (const Match& match : group.matches) {
+    lines.push_back({"", text("every wrong lane matches ", match.description,
+                              match.is_partial ? ", though other lanes do not follow it" : "")});
+  }
+  if (!context.campaign) lines.push_back({"families", commonest(group.families)});
+  if (group.types.size() > 1) lines.push_back({"types", commonest(group.types)});
+  const std::string replay = replay_command(context, example);
+  lines.push_back({"replay", replay, true});
+  if (replay.empty() && context.campaign)
+    lines.push_back(
+        {"note", "it is too large to print; repeat with --corpus or --report to keep it"});
+  if (!example.files.reproducer.empty() && !context.reproduce.empty())
+    lines.push_back(
+        {"alone", text(context.reproduce, " ", shell_quoted(example.files.reproducer)), true});
+  lines.push_back({"explain", explain_command(context, group), true});
+  std::erase_if(lines, [](const LabelledLine& line) { return line.text.empty(); });
+  return lines;
+}
+
+std::vector<std::string> lines_of(const Report& report, const Report::Group& entry) {
+  std::vector<std::string> lines;
+  for (const LabelledLine& line : findings_of(report, entry)) {
+    const std::string label = line.label == " " ? "" : line.label + ":";
+    lines.push_back(line.label.empty() ? line.text : fmt::format("{:<10}{}", label, line.text));
+  }
+  return lines;
+}
+
+}  // namespace assay

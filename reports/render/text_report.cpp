@@ -1,0 +1,302 @@
+#include "reports/render/text_report.h"
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <sstream>
+
+#include "reports/render/group_text.h"
+#include "reports/record/layers.h"
+#include "reports/record/wording.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t kMostGroups = 12;
+constexpr std::size_t kMostListed = 6;
+
+constexpr std::size_t kMostTitles = 24;
+
+// One message for two types of an op is one cause. Wrong values may have one for each.
+bool is_alike(const Report::Group& one, const Report::Group& other) {
+  GroupKey key = other.first;
+  key.subject.type = one.first.subject.type;
+  return key == one.first && key.kind == FailureKind::error;
+}
+
+class TextReport {
+ public:
+  TextReport(const Report& report, bool colour) : report_(report), colour_(colour) {}
+
+  std::string render() && {
+    heading();
+    table();
+    layers();
+    costs();
+    listing("Of the cases judged:", report_.notes);
+    unsupported();
+    apart();
+    listing("Known failures:", report_.excuses);
+    fixed();
+    campaign();
+    failures();
+    verdict();
+    return std::move(text_);
+  }
+
+ private:
+  template <typename... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    text_ += printable(fmt::format(format, std::forward<Args>(args)...)) + '\n';
+  }
+
+  void label(std::string_view word, fmt::terminal_color colour) {
+    text_ += '\n';
+    text_ +=
+        colour_ ? fmt::format(fg(colour) | fmt::emphasis::bold, "{}", word) : std::string(word);
+  }
+
+  void heading() {
+    const RunContext& context = report_.context;
+    line("{} on {}, profile {}", context.backend_name, what_ran(context), context.profile);
+  }
+
+  void campaign() {
+    if (!report_.context.campaign) return;
+    const CampaignRecord& record = *report_.context.campaign;
+    line("");
+    if (!report_.context.model) {
+      line("Reached {} of the reference's {} rules and branches.",
+           record.branches - record.unreached.size(), record.branches);
+    }
+    if (!record.corpus.empty())
+      line("Corpus {}: {} replayed, {} added.", record.corpus, with_commas(record.replayed),
+           with_commas(record.saved));
+    if (const std::string repeat = repeat_command(report_.context); !repeat.empty())
+      line("Repeat: {}", repeat);
+  }
+
+  void table() {
+    struct Row {
+      Tally tally;
+      std::vector<std::string> types;
+    };
+    std::map<std::string, Row> rows;
+    for (const auto& [subject, tally] : report_.by_type) {
+      Row& row = rows[subject.op];
+      row.tally.passed += tally.passed;
+      row.tally.failed += tally.failed + tally.known;
+      row.tally.unsupported += tally.unsupported;
+      if (tally.judged() > 0) row.types.push_back(subject.type);
+    }
+    std::erase_if(rows, [](const auto& entry) { return entry.second.types.empty(); });
+    if (rows.empty()) return;
+    line("");
+    line("  {:<22}{:>9}{:>9}{:>13}  types judged", "op", "passed", "failed", "unsupported");
+    for (const auto& [op, row] : rows) {
+      std::string types = fmt::format("{}", fmt::join(row.types, " "));
+      if (row.types.size() > kMostListed) types = counted(row.types.size(), "type");
+      line("  {:<22}{:>9}{:>9}{:>13}  {}", op, with_commas(row.tally.passed),
+           with_commas(row.tally.failed), with_commas(row.tally.unsupported), types);
+    }
+  }
+
+  void layers() {
+    if (!report_.context.model) return;
+    line("");
+    line("  {:>5}  {:<23} {:<22} {}", "layer", "op", "output", "cases");
+    std::size_t unselected = 0;
+    for (std::size_t number = 0; number < report_.layers.size(); ++number) {
+      const LayerSummary& layer = report_.layers[number].summary;
+      const LayerOutcome outcome = outcome_of(report_.layers[number]);
+      if (outcome.kind == LayerOutcome::Kind::unselected) {
+        ++unselected;
+      } else {
+        line("  {:>5}  {:<23} {:<22} {}", number, printable(layer.op), printable(layer.output),
+             outcome.words);
+      }
+    }
+    if (unselected > 0) line("  and {} not selected", counted(unselected, "layer"));
+    const std::vector<std::string> remarks = layer_remarks(report_);
+    if (!remarks.empty()) line("");
+    for (const std::string& remark : remarks) line("{}", remark);
+  }
+
+  // An op with many types, such as one that only copies, gets a line for each size of element.
+  void costs() {
+    if (report_.costs.empty()) return;
+    line("");
+    line("  {:<30}{:>24}{:>12}", "kernel", "instructions an element", "peak stack");
+    for (const auto& [subject, cost] : report_.costs) {
+      const auto is_same_op = [&, &op = subject.op](const auto& entry) {
+        return entry.first.op == op;
+      };
+      const bool is_crowded =
+          std::ranges::count_if(report_.costs, is_same_op) > std::ptrdiff_t{kMostListed};
+      if (is_crowded && subject.type != "i8" && subject.type != "i16" && subject.type != "i32")
+        continue;
+      const std::optional<double> rate = cost.instructions_an_element();
+      line("  {:<30}{:>24}{:>12}", subject.op + " " + subject.type,
+           rate ? fmt::format("{:.1f}", *rate) : "-",
+           cost.peak_stack > 0 ? with_commas(cost.peak_stack) + " B" : "-");
+    }
+  }
+
+  void listing(std::string_view title, const Counts& counts) {
+    constexpr std::size_t kMostLines = 12;
+    if (counts.empty()) return;
+    line("");
+    line("{}", title);
+    const Ranking sorted = commonest_first(counts);
+    for (std::size_t i = 0; i < std::min(sorted.size(), kMostLines); ++i)
+      line("  {:>7}  {}", with_commas(sorted[i].second), sorted[i].first);
+    if (sorted.size() > kMostLines) line("  and {} more", sorted.size() - kMostLines);
+  }
+
+  void unsupported() {
+    if (report_.why_unsupported.empty()) return;
+    listing("Unsupported, so not judged:", report_.why_unsupported);
+    for (const std::string& entry : report_.context.declared) {
+      // An entry that names no op of ours is an error's text, and has no list of types.
+      const std::string op = entry.substr(0, entry.find(" ("));
+      const auto is_about_it = [&](const auto& why) { return why.first.starts_with(op + ":"); };
+      if (op == entry || report_.total.judged() == 0 ||
+          std::ranges::any_of(report_.why_unsupported, is_about_it))
+        line("  declared: {}", entry);
+    }
+  }
+
+  void fixed() {
+    Counts causes;
+    for (const FailureNote& note : report_.fixed) ++causes[note.cause];
+    listing("Fixed since the baseline:", causes);
+  }
+
+  void patterns_at(Level level) {
+    Counts patterns;
+    for (const auto& [key, group] : report_.groups) {
+      if (key.apart == level && !key.pattern.empty()) count(patterns, key.pattern, group.cases);
+    }
+    for (const auto& [pattern, cases] : patterns)
+      line("    {} of pattern {}", counted(cases, "failure"), pattern);
+  }
+
+  void apart() {
+    if (report_.apart.empty() && report_.unspecified == 0) return;
+    line("");
+    line("Reported apart (--gate LEVEL makes a level count):");
+    for (const auto& [level, tally] : report_.apart) {
+      std::vector<std::string> parts;
+      if (tally.judged() > 0) {
+        parts.push_back(fmt::format("{} of {} {}", with_commas(tally.passed),
+                                    counted(tally.judged(), "case"),
+                                    level == Level::invalid ? "rejected" : "as expected"));
+      }
+      if (const auto left = tally.unsupported + tally.not_run; left > 0)
+        parts.push_back(counted(left, "case") + " not run");
+      line("  {}: {}", name_of(level), fmt::join(parts, "; "));
+      patterns_at(level);
+    }
+    if (report_.unspecified > 0)
+      line("  unspecified: {} not run", counted(report_.unspecified, "case"));
+  }
+
+  void failures() {
+    std::vector<const Report::Group*> shown;
+    std::vector<const Report::Group*> rest;
+    for (const Report::Group* entry : report_.gating_groups()) {
+      const auto repeats = [&](const Report::Group* one) { return is_alike(*one, *entry); };
+      const bool is_news = shown.size() < kMostGroups && std::ranges::none_of(shown, repeats);
+      (is_news ? shown : rest).push_back(entry);
+    }
+    for (const Report::Group* entry : shown) failure(*entry);
+    if (!rest.empty()) {
+      line("");
+      line("{}; --report DIR shows each in full:", counted(rest.size(), "more group"));
+    }
+    for (std::size_t i = 0; i < std::min(rest.size(), kMostTitles); ++i)
+      line("  {}", title_of(report_, *rest[i]));
+    if (rest.size() > kMostTitles) line("  and {} more", rest.size() - kMostTitles);
+    for (const std::string& complaint : other_complaints(report_)) {
+      label("FAIL", fmt::terminal_color::red);
+      line(" {}", complaint);
+    }
+    if (report_.conclusion() != Conclusion::fails || report_.idle_terms().empty()) return;
+    line("");
+    line("No case was judged for {}.", fmt::join(report_.idle, ", nor for "));
+  }
+
+  void failure(const Report::Group& entry) {
+    label("FAIL", fmt::terminal_color::red);
+    line(" {}", title_of(report_, entry));
+    for (const std::string& one : lines_of(report_, entry)) line("  {}", one);
+  }
+
+  void verdict() {
+    const Tally& total = report_.total;
+    const bool is_partial = report_.conclusion() == Conclusion::partial;
+    const std::size_t left_out = layers_left_out(report_);
+    const Words& unchecked = report_.context.unchecked;
+    const std::string rest = fmt::format(
+        "{}{}{}{}{} ({:.1f} s)",
+        total.known > 0 ? "; " + counted(total.known, "known failure") : "",
+        total.unsupported > 0 ? fmt::format("; {} unsupported", with_commas(total.unsupported))
+                              : "",
+        total.not_run > 0 ? fmt::format("; {} not run after timeouts", with_commas(total.not_run))
+                          : "",
+        left_out > 0 ? text("; ", left_out, " of ", counted(report_.layers.size(), "layer"),
+                            is_partial ? " not taken" : " not judged")
+                     : "",
+        unchecked.empty() ? "" : fmt::format("; not checked: {}", fmt::join(unchecked, ", ")),
+        report_.seconds);
+    switch (report_.conclusion()) {
+      case Conclusion::conforms:
+        label("PASS", fmt::terminal_color::green);
+        line(": {}{}, all exact{}", counted(total.passed, "case"),
+             total.lanes > 0 ? " and " + counted(total.lanes, "value") : "", rest);
+        break;
+      case Conclusion::partial:
+        label("PARTIAL", fmt::terminal_color::yellow);
+        line(": {}; {} exact{}", why_no_pass(report_), counted(total.passed, "case"), rest);
+        break;
+      case Conclusion::fails:
+        label("FAIL", fmt::terminal_color::red);
+        line(": {} of {} failed{}{}{}{}", with_commas(total.failed),
+             counted(total.judged(), "case"),
+             report_.has_new_incidents() ? "; the backend went wrong outside any case" : "",
+             report_.stale.empty() ? "" : "; a known failure is stale",
+             report_.unmet().empty() ? "" : "; fewer were judged than --require asks", rest);
+        break;
+      case Conclusion::unknown:
+        label("UNKNOWN", fmt::terminal_color::yellow);
+        line(": {} of {} neither proved nor refuted{}", with_commas(total.failed),
+             counted(total.judged(), "case"), rest);
+        break;
+      case Conclusion::nothing_checked:
+        label("NOTHING CHECKED", fmt::terminal_color::yellow);
+        line(": {}", why_no_pass(report_));
+    }
+  }
+
+  const Report& report_;
+  bool colour_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_text(const Report& report, bool colour) {
+  return TextReport(report, colour).render();
+}
+
+std::string verdict_line(const Report& report, bool colour) {
+  std::string whole = to_text(report, colour);
+  whole.pop_back();
+  return whole.substr(whole.rfind('\n') + 1);
+}
+
+}  // namespace assay
