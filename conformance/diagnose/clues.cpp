@@ -3,18 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <utility>
 
 #include "conformance/judge/judge.h"
 #include "vectors/cases/traits.h"
 #include "reports/record/example.h"
 #include "reports/record/wording.h"
-#include "vectors/format/digest.h"
 
 namespace assay {
 namespace {
 
-constexpr std::uint64_t kOneSampledIn = 8;
 // The lanes of one case do not fail independently, so only so many count.
 constexpr std::size_t kMostTellingLanes = 4;
 constexpr Bits kLargestDirectedError = 4;
@@ -125,15 +122,6 @@ Clues clues_in(const Verdict::Evidence& evidence) {
   if (test.op->is_elementwise && !errors.unmeasured && errors.greatest <= kLargestDirectedError)
     lanes.add_direction();
   return clues;
-}
-
-Registration::Registration(const Case& test) : fingerprint_(fingerprint_of(test)) {
-  if (fingerprint_ % kOneSampledIn == 0 && !test.sweep) traits_ = trait_phrases(test);
-}
-
-void Registration::enter_in(Verdict& verdict) && {
-  verdict.fingerprint = fingerprint_;
-  verdict.traits = std::move(traits_);
 }
 
 }  // namespace assay

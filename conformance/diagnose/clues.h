@@ -14,15 +14,4 @@ std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out =
 // Those, and what every wrong lane has: its place, its values, the direction of its error.
 Clues clues_in(const Verdict::Evidence& evidence);
 
-// What a report wants to know of a case, though the verdict will not keep it.
-class Registration {
- public:
-  explicit Registration(const Case& test);
-  void enter_in(Verdict& verdict) &&;
-
- private:
-  std::uint64_t fingerprint_;
-  std::optional<std::vector<std::string_view>> traits_;
-};
-
 }  // namespace assay

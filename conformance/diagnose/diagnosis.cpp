@@ -7,6 +7,7 @@
 #include "conformance/diagnose/clues.h"
 #include "conformance/diagnose/models.h"
 #include "vectors/cases/generators.h"
+#include "vectors/format/digest.h"
 
 namespace assay {
 namespace {
@@ -62,6 +63,18 @@ void name_pattern(Verdict& verdict) {
     failure.pattern = text(predicate.name, ": ", predicate.meaning);
     return;
   }
+}
+
+Annotation annotation_for(const Case& test) {
+  constexpr std::uint64_t kOneSampledIn = 8;
+  const std::uint64_t fingerprint = fingerprint_of(test);
+  std::optional<std::vector<std::string_view>> traits;
+  if (fingerprint % kOneSampledIn == 0 && !test.sweep) traits = trait_phrases(test);
+  return [fingerprint, traits = std::move(traits)](Verdict& verdict) {
+    verdict.fingerprint = fingerprint;
+    verdict.traits = traits;
+    name_pattern(verdict);
+  };
 }
 
 void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {

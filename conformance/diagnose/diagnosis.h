@@ -1,6 +1,7 @@
 // Holds a failure against its op's patterns, the profiles and the faults.
 #pragma once
 
+#include "conformance/runner/examiner.h"
 #include "vectors/cases/op_generators.h"
 #include "reports/record/failure_group.h"
 
@@ -10,6 +11,9 @@ bool fits(const Predicate& predicate, const Verdict::Evidence& evidence);
 
 // The first predicate that fits.
 void name_pattern(Verdict& verdict);
+
+// Gives the verdict on this case its fingerprint and its pattern, and to a sample their traits.
+Annotation annotation_for(const Case& test);
 
 // Finds the failure's clues and matches, as far as the group that it joins still has any.
 void diagnose(Verdict::Evidence& evidence, const FailureGroup& group);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <vector>
 
 #include "conformance/runner/capabilities.h"
@@ -23,6 +24,9 @@ struct TimeoutBudget {
   std::atomic<bool> is_backend_lost = false;
 };
 
+// Adds to a verdict what a report wants to know besides.
+using Annotation = std::function<void(Verdict&)>;
+
 struct BackendSetup {
   struct Variant {
     ChannelFactory open_channel;
@@ -34,6 +38,8 @@ struct BackendSetup {
   OpCatalog ops;
   Profile profile;  // under which the cases were made
   bool profile_is_chosen = false;
+  // Asked before each case runs, since a verdict keeps only a case that failed.
+  Annotation (*annotation_for)(const Case& test) = nullptr;
   std::shared_ptr<BackendLives> lives = std::make_shared<BackendLives>();
 };
 

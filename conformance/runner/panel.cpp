@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "conformance/diagnose/clues.h"
-#include "conformance/diagnose/diagnosis.h"
 #include "reference/random/random.h"
 
 namespace assay {
@@ -18,13 +16,11 @@ void Panel::restart() {
 }
 
 std::vector<Verdict> Panel::examine(std::vector<Golden> cases) {
-  std::vector<Registration> registrations;
-  for (const Golden& golden : cases) registrations.emplace_back(golden.test);
+  if (!setup_.annotation_for) return share_out(std::move(cases));
+  std::vector<Annotation> annotations;
+  for (const Golden& golden : cases) annotations.push_back(setup_.annotation_for(golden.test));
   std::vector<Verdict> verdicts = share_out(std::move(cases));
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    std::move(registrations[i]).enter_in(verdicts[i]);
-    name_pattern(verdicts[i]);
-  }
+  for (std::size_t i = 0; i < verdicts.size(); ++i) annotations[i](verdicts[i]);
   return verdicts;
 }
 

@@ -6,6 +6,7 @@
 
 #include "conformance/launch/backends.h"
 #include "conformance/launch/installation.h"
+#include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/investigator.h"
 #include "conformance/launch/process.h"
 #include "fuzz/campaign/explorer.h"
@@ -31,7 +32,7 @@ BackendSetup setup_for(const std::string& backend, const std::string& profile) {
                      kTimeout,
                      all_ops(),
                      profile.empty() ? kDefaultProfile : find_profile(profile),
-                     !profile.empty()};
+                     !profile.empty(), annotation_for};
   for (const BackendCommand::Launch& launch : backend_command(backend, "").launches)
     setup.variants.push_back(
         {[launch] { return start_process(launch.arguments, false); }, launch.label});

@@ -56,7 +56,7 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, Recorde
       recorder_(recorder),
       command_(backend_command(options.backend, options.mlir_build)),
       setup_{variants_of(command_, options), Seconds(options.timeout), all_ops(),
-             find_profile(recorder.context().profile), !select.profile.empty()} {
+             find_profile(recorder.context().profile), !select.profile.empty(), annotation_for} {
   RunContext& context = recorder.context();
   context.backend = options.backend;
   context.reproduce = command_.reproduce;

@@ -2,7 +2,6 @@
 #include <list>
 
 #include "tools/assay/recorder.h"
-#include "conformance/diagnose/clues.h"
 #include "conformance/diagnose/cross_examination.h"
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
@@ -54,17 +53,16 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
   recorder.context().backend_name = results;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     Golden golden = pending->build();
-    Registration registration(golden.test);
+    const Annotation annotate = annotation_for(golden.test);
     // Its results were computed when the case had no answer, and so was never to be run.
     const bool was_not_asked = pending->is_stored_as_unspecified && !answers.has(golden.test.id);
     const std::string profile = golden.profile.name;
     Verdict verdict = was_not_asked ? Verdict::of(golden, Outcome::unspecified)
                                     : answers.judge(std::move(golden));
-    std::move(registration).enter_in(verdict);
+    annotate(verdict);
     if (profile != cases.provenance.profile)
       verdict.notes.push_back(text(verdict.op->name, " ", verdict.type,
                                    ": judged under the profile ", profile, ", as its file says"));
-    name_pattern(verdict);
     note_stale_entries(recorder, verdict);
     recorder.record(verdict, cases.source->share_done());
   }
