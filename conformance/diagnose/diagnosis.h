@@ -1,7 +1,7 @@
 // Holds a failure against its op's patterns, the profiles and the faults.
 #pragma once
 
-#include "conformance/runner/examiner.h"
+#include "conformance/runner/case_runner.h"
 #include "vectors/cases/op_generators.h"
 #include "reports/record/failure_group.h"
 

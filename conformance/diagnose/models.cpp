@@ -57,9 +57,9 @@ bool have_one_form(const Tensor& a, const Tensor& b) {
 
 std::optional<ExpectedTensor> Model::predict(const Case& test, Trace* trace) const {
   if (test.sweep || !test.op->has_answer(test)) return std::nullopt;
-  if (std::optional<Conduct> conduct = fault ? fault->run(test, trace) : std::nullopt) {
-    if (conduct->computed.outputs.empty() || !conduct->unwritten.empty()) return std::nullopt;
-    return with_any_nans(std::move(conduct->computed.outputs[0]), *test.op);
+  if (std::optional<FaultEffect> effect = fault ? fault->run(test, trace) : std::nullopt) {
+    if (effect->computed.outputs.empty() || !effect->unwritten.empty()) return std::nullopt;
+    return with_any_nans(std::move(effect->computed.outputs[0]), *test.op);
   }
   Expectation own = test.op->evaluate(test, profile, trace);
   auto* outputs = std::get_if<ExpectedOutputs>(&own);

@@ -10,7 +10,7 @@
 #include <optional>
 #include <utility>
 
-#include "conformance/launch/descriptor.h"
+#include "conformance/launch/file_handle.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/launch/process_tree.h"
 #include "reference/core/error.h"
@@ -25,7 +25,7 @@ constexpr std::size_t kKeptErrorBytes = 2000;
 constexpr int kKeptErrorLines = 8;
 constexpr int kPollMilliseconds = 50;  // how soon an exit shows if a grandchild holds the pipe
 
-void make_pipe(Descriptor& read_end, Descriptor& write_end) {
+void make_pipe(FileHandle& read_end, FileHandle& write_end) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start();
   read_end.reset(ends[0]);
@@ -36,7 +36,7 @@ class Process final : public Channel {
  public:
   Process(std::vector<std::string> arguments, bool show_stderr) : show_stderr_(show_stderr) {
     std::signal(SIGPIPE, SIG_IGN);
-    std::array<Descriptor, 3> theirs;
+    std::array<FileHandle, 3> theirs;
     make_pipe(theirs[0], input_);
     make_pipe(output_, theirs[1]);
     make_pipe(errors_, theirs[2]);
@@ -128,9 +128,9 @@ class Process final : public Channel {
   }
 
   bool show_stderr_;
-  Descriptor input_;
-  Descriptor output_;
-  Descriptor errors_;
+  FileHandle input_;
+  FileHandle output_;
+  FileHandle errors_;
   std::array<char, 1 << 16> buffer_{};
   std::string kept_errors_;
   SanitizerWatch sanitizers_;

@@ -25,7 +25,7 @@ namespace {
 constexpr int kLifeline = 0;
 constexpr int kCannotStart = 127;
 
-[[noreturn]] void become_program(const std::array<Descriptor, 3>& streams, char* const* argv,
+[[noreturn]] void become_program(const std::array<FileHandle, 3>& streams, char* const* argv,
                                  const sigset_t& blocked) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -74,7 +74,7 @@ std::optional<Ending> watch(pid_t program) {
 // Returns whether there was any.
 bool kill_children() {
   std::array<char, 4096> list{};
-  Descriptor file;
+  FileHandle file;
   file.reset(open("/proc/thread-self/children", O_RDONLY));
   const ssize_t size = read(file.get(), list.data(), list.size());
   const char* end = list.data() + std::max<ssize_t>(size, 0);
@@ -88,7 +88,7 @@ bool kill_children() {
   return any;
 }
 
-[[noreturn]] void keep(int lifeline, const std::array<Descriptor, 3>& streams, char* const* argv) {
+[[noreturn]] void keep(int lifeline, const std::array<FileHandle, 3>& streams, char* const* argv) {
   sigset_t all{};
   sigset_t blocked{};
   sigfillset(&all);
@@ -120,10 +120,10 @@ bool kill_children() {
 void fail_to_start() { throw Error(text("cannot start a backend: ", std::strerror(errno))); }
 
 ProcessTree::ProcessTree(std::vector<std::string> arguments,
-                         const std::array<Descriptor, 3>& streams) {
+                         const std::array<FileHandle, 3>& streams) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start();
-  Descriptor keepers_end;
+  FileHandle keepers_end;
   lifeline_.reset(ends[0]);
   keepers_end.reset(ends[1]);
 

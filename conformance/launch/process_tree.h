@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/launch/descriptor.h"
+#include "conformance/launch/file_handle.h"
 #include "conformance/link/ending.h"
 
 namespace assay {
@@ -20,7 +20,7 @@ namespace assay {
 class ProcessTree {
  public:
   // The program gets `streams` as its standard input, output and error.
-  ProcessTree(std::vector<std::string> arguments, const std::array<Descriptor, 3>& streams);
+  ProcessTree(std::vector<std::string> arguments, const std::array<FileHandle, 3>& streams);
   ~ProcessTree();
   ProcessTree(const ProcessTree&) = delete;
   ProcessTree& operator=(const ProcessTree&) = delete;
@@ -32,7 +32,7 @@ class ProcessTree {
 
  private:
   pid_t keeper_ = 0;
-  Descriptor lifeline_;
+  FileHandle lifeline_;
   std::optional<Ending> ending_;
 };
 

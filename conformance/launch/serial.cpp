@@ -14,7 +14,7 @@
 #include <thread>
 #include <utility>
 
-#include "conformance/launch/descriptor.h"
+#include "conformance/launch/file_handle.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/launch/process.h"
 #include "reference/core/error.h"
@@ -104,7 +104,7 @@ class Serial final : public Channel {
   }
 
   SerialOptions options_;
-  Descriptor device_;
+  FileHandle device_;
   std::array<char, 4096> buffer_{};
 };
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "conformance/link/interrupt.h"
-#include "conformance/runner/panel.h"
+#include "conformance/runner/variant_runner.h"
 
 namespace assay {
 namespace {
@@ -22,11 +22,11 @@ class Run {
 
   void work(const BackendSetup& setup, TimeoutBudget& budget) noexcept {
     try {
-      Panel panel(setup, budget);
-      announce(panel.first());
-      const std::size_t size = std::max(kLeastChunk, panel.first().greeting().window);
+      VariantRunner variants(setup, budget);
+      announce(variants.first());
+      const std::size_t size = std::max(kLeastChunk, variants.first().greeting().window);
       for (Chunk chunk = take(size); !chunk.cases.empty(); chunk = take(size)) {
-        examine(panel, chunk);
+        examine(variants, chunk);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex_);
@@ -45,10 +45,10 @@ class Run {
     std::vector<PendingCase> cases;
   };
 
-  void announce(const Examiner& examiner) {
+  void announce(const CaseRunner& runner) {
     const std::scoped_lock lock(mutex_);
     if (!std::exchange(announced_, true))
-      observer_.on_start(examiner.greeting(), examiner.capabilities());
+      observer_.on_start(runner.greeting(), runner.capabilities());
   }
 
   Chunk take(std::size_t size) {
@@ -65,7 +65,7 @@ class Run {
     return chunk;
   }
 
-  void examine(Panel& panel, Chunk& chunk) {
+  void examine(VariantRunner& variants, Chunk& chunk) {
     std::vector<Verdict> verdicts;
     for (std::size_t next = 0; next < chunk.cases.size();) {
       std::vector<Golden> batch;
@@ -73,7 +73,7 @@ class Run {
         batch.push_back(chunk.cases[next].build());
         lanes += batch.back().lanes();
       }
-      std::ranges::move(panel.examine(std::move(batch)), std::back_inserter(verdicts));
+      std::ranges::move(variants.examine(std::move(batch)), std::back_inserter(verdicts));
     }
     deliver(chunk.first, verdicts);
   }

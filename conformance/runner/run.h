@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "conformance/runner/examiner.h"
+#include "conformance/runner/case_runner.h"
 #include "vectors/format/case_source.h"
 
 namespace assay {

@@ -1,10 +1,10 @@
-// The Examiner's way with sweeps. A digest that matches settles one; otherwise its rows run as
+// The CaseRunner's way with sweeps. A digest that matches settles one; otherwise its rows run as
 // ordinary cases, so that the reference judges each lane and a failure replays like any other.
 #include <algorithm>
 #include <utility>
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/examiner.h"
+#include "conformance/runner/case_runner.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/link/request.h"
 #include "reference/core/sweep.h"
@@ -31,7 +31,7 @@ bool leaves_a_choice(const Golden& row) {
 }  // namespace
 
 // The failure of as few lanes as still show it.
-Verdict Examiner::narrow(const Golden& swept, std::uint64_t first, Verdict failed) {
+Verdict CaseRunner::narrow(const Golden& swept, std::uint64_t first, Verdict failed) {
   constexpr std::uint64_t kWidestVector = 64;
   Failure& failure = failed.evidence->failure;
   failure.first_lane = first;
@@ -48,7 +48,7 @@ Verdict Examiner::narrow(const Golden& swept, std::uint64_t first, Verdict faile
   return failed;
 }
 
-Verdict Examiner::examine_rows(const Golden& swept, std::uint64_t row,
+Verdict CaseRunner::examine_rows(const Golden& swept, std::uint64_t row,
                                std::optional<Verdict> suspicion) {
   const std::uint64_t count = swept.test.sweep->count;
   for (std::uint64_t first = 0; first < count; first += row) {
@@ -70,7 +70,7 @@ Verdict Examiner::examine_rows(const Golden& swept, std::uint64_t row,
   return std::move(*suspicion);
 }
 
-Verdict Examiner::examine_sweep(const Golden& swept) {
+Verdict CaseRunner::examine_sweep(const Golden& swept) {
   std::uint64_t row = std::min(kLongestRow, swept.test.sweep->count);
   const auto fits = [&] {
     return memory_needed(blank_row(swept.test, row), row) <= greeting().memory;

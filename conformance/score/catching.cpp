@@ -10,15 +10,15 @@ bool catches(const Golden& golden, const Fault& fault, bool has_fences, Gate gat
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   const bool is_judged = outputs || std::holds_alternative<EquivalentTo>(golden.expected);
   if (golden.test.op != fault.op || !is_judged || !fault.op->has_answer(golden.test)) return false;
-  const std::optional<Conduct> conduct = fault.run(golden.test, nullptr);
-  if (!conduct) return false;
+  const std::optional<FaultEffect> effect = fault.run(golden.test, nullptr);
+  if (!effect) return false;
   const bool answer_gates = gate.holds(golden.level);
-  if (conduct->mishap == Mishap::rejects) return answer_gates;
-  if (conduct->mishap != Mishap::none)
-    return has_fences || conduct->mishap != Mishap::reads_past_input;
-  const std::optional<Failure> failure = find_fault(golden, conduct->computed);
+  if (effect->misbehaviour == Misbehaviour::rejects) return answer_gates;
+  if (effect->misbehaviour != Misbehaviour::none)
+    return has_fences || effect->misbehaviour != Misbehaviour::reads_past_input;
+  const std::optional<Failure> failure = find_fault(golden, effect->computed);
   if (failure) return answer_gates && failure->kind != FailureKind::unknown;
-  return std::ranges::any_of(conduct->unwritten, [&](std::size_t lane) {
+  return std::ranges::any_of(effect->unwritten, [&](std::size_t lane) {
     const Freedom* freedom = outputs->at(0).freedom_of(lane);
     return !freedom || freedom->kind != Freedom::Kind::anything;
   });

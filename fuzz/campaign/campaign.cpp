@@ -43,19 +43,19 @@ class Run {
         triage_(report, campaign.corpus) {}
 
   bool run() {
-    Investigator first(setup_, gate_);
-    campaign_.on_start(first.examiner().greeting(), first.examiner().capabilities());
+    Retester first(setup_, gate_);
+    campaign_.on_start(first.runner().greeting(), first.runner().capabilities());
     if (campaign_.model) {
-      prepare_layers(first.examiner().capabilities());
+      prepare_layers(first.runner().capabilities());
     } else {
-      prepare(first.examiner().capabilities());
+      prepare(first.runner().capabilities());
     }
     {
       std::vector<std::jthread> others;
       for (int i = 1; i < campaign_.jobs; ++i) {
         others.emplace_back([&] {
           guard([&] {
-            Investigator own(setup_, gate_);
+            Retester own(setup_, gate_);
             work(own);
           });
         });
@@ -143,7 +143,7 @@ class Run {
     return Turn{taken_++, round};
   }
 
-  void examine(Investigator& investigator, Turn& turn) const {
+  void examine(Retester& retester, Turn& turn) const {
     std::vector<Golden> cases;
     std::vector<std::string> files;
     if (turn.round)
@@ -157,7 +157,7 @@ class Run {
       files.push_back(file);
     }
     files.resize(cases.size());
-    std::vector<Verdict> verdicts = investigator.examine(std::move(cases), campaign_.most_timeouts);
+    std::vector<Verdict> verdicts = retester.examine(std::move(cases), campaign_.most_timeouts);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
       const bool fails = verdicts[i].evidence && gate_.holds(verdicts[i]);
       const KnownFailure* entry = fails ? excuse(verdicts[i], campaign_.known) : nullptr;
@@ -213,14 +213,14 @@ class Run {
     changed_.notify_all();
   }
 
-  void work(Investigator& investigator) {
+  void work(Retester& retester) {
     while (std::optional<Turn> turn = take()) {
-      examine(investigator, *turn);
+      examine(retester, *turn);
       if (!choose(*turn)) return;
       for (Suspect& suspect : turn->suspects) {
-        if (suspect.is_chosen) suspect.investigate(investigator, campaign_.known);
+        if (suspect.is_chosen) suspect.retest(retester, campaign_.known);
       }
-      hand_in(std::move(*turn), investigator.is_backend_lost());
+      hand_in(std::move(*turn), retester.is_backend_lost());
     }
   }
 

@@ -49,14 +49,14 @@ GroupKey whatever_the_type(const Verdict& failed, GroupKey cause) {
 
 // An id from the content lets the corpus hold each case once. The id also decides where buffers
 // lie, so a few may have to be tried.
-Verdict renamed(Verdict shrunk, Investigator& investigator) {
+Verdict renamed(Verdict shrunk, Retester& retester) {
   const FailureKind kind = shrunk.evidence->failure.kind;
   Golden golden = shrunk.evidence->golden;
   for (int attempt = 0; attempt < kMostNamesTried && kind != FailureKind::timeout; ++attempt) {
     golden.test.id = text(attempt);
     golden.test.id = text(shrunk.op->name, "/", shrunk.type, "/shrunk/",
                           to_text(Digest{fingerprint_of(golden.test)}));
-    Verdict again = std::move(investigator.examine({golden}, 1)[0]);
+    Verdict again = std::move(retester.examine({golden}, 1)[0]);
     if (again.evidence && look_of(again) == look_of(shrunk)) return again;
   }
   return shrunk;
@@ -71,15 +71,15 @@ Suspect::Suspect(Verdict failed, std::string corpus_file)
   look.cause = "known: " + verdict.excuse;
 }
 
-void Suspect::investigate(Investigator& investigator, const std::vector<KnownFailure>& known) {
+void Suspect::retest(Retester& retester, const std::vector<KnownFailure>& known) {
   const auto start = std::chrono::steady_clock::now();
   // Something new must not shrink into something known, though the reverse is a find.
-  shrunk = investigator.shrink(*verdict.evidence, [&](Verdict& smaller) {
+  shrunk = retester.shrink(*verdict.evidence, [&](Verdict& smaller) {
     excuse(smaller, known);
     return verdict.outcome == Outcome::known || smaller.outcome != Outcome::known;
   });
   if (shrunk && shrunk->outcome != Outcome::known)
-    shrunk = renamed(std::move(*shrunk), investigator);
+    shrunk = renamed(std::move(*shrunk), retester);
   milliseconds = std::chrono::duration_cast<std::chrono::milliseconds>(
                      std::chrono::steady_clock::now() - start)
                      .count();

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/diagnose/investigator.h"
+#include "conformance/diagnose/retester.h"
 #include "conformance/diagnose/known_failures.h"
 #include "fuzz/campaign/corpus.h"
 #include "reports/record/report.h"
@@ -19,7 +19,7 @@ struct Suspect {
   explicit Suspect(Verdict failed, std::string corpus_file);
 
   // Takes the backend's time.
-  void investigate(Investigator& investigator, const std::vector<KnownFailure>& known);
+  void retest(Retester& retester, const std::vector<KnownFailure>& known);
 
   Verdict verdict;
   std::string file;  // of the corpus, if it was replayed from there

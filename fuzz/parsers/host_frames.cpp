@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/examiner.h"
+#include "conformance/runner/case_runner.h"
 #include "conformance/link/fields.h"
 #include "fuzz/parsers/parsers.h"
 #include "fuzz/parsers/streams.h"
@@ -39,7 +39,7 @@ void judge_a_backend(const std::string& input) {
   const ChannelFactory open_channel = [&] { return std::make_unique<Playback>(stream); };
   const BackendSetup setup{{{open_channel}}, Seconds(1), all_ops(), kDefaultProfile};
   TimeoutBudget budget(1, {true, true});
-  const Verdict verdict = std::move(Examiner(open_channel, setup, budget).examine({golden})[0]);
+  const Verdict verdict = std::move(CaseRunner(open_channel, setup, budget).examine({golden})[0]);
   if (verdict.evidence) example_of(*verdict.evidence);
   if (verdict.outcome != Outcome::passed) throw Error("the backend did not pass");
 }

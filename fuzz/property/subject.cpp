@@ -7,7 +7,7 @@
 #include "conformance/launch/backends.h"
 #include "conformance/launch/installation.h"
 #include "conformance/diagnose/diagnosis.h"
-#include "conformance/diagnose/investigator.h"
+#include "conformance/diagnose/retester.h"
 #include "conformance/launch/process.h"
 #include "fuzz/campaign/explorer.h"
 #include "reference/registry/registry.h"
@@ -56,28 +56,28 @@ std::string Sample::json() const {
 struct Subject::State {
   State(BackendSetup given, const OpDescriptor& op)
       : setup(std::move(given)),
-        investigator(setup, {}),
+        retester(setup, {}),
         explorer({0,
                   {&op},
                   setup.profile,
                   {},
                   [this](const Case& test) {
-                    return investigator.examiner().capabilities().admits(test);
+                    return retester.runner().capabilities().admits(test);
                   }},
                  {}) {}
 
-  Verdict examine(const Golden& golden) { return std::move(investigator.examine({golden}, 1)[0]); }
+  Verdict examine(const Golden& golden) { return std::move(retester.examine({golden}, 1)[0]); }
 
   // A property has no last sample to wait for, so the backend is shut down every so often.
   std::string incident() {
     constexpr std::uint64_t kSamplesInALife = 32;
-    if (samples++ % kSamplesInALife == 0) investigator.restart();
+    if (samples++ % kSamplesInALife == 0) retester.restart();
     const auto incidents = setup.lives->take_incidents();
     return incidents.empty() ? "" : printable("outside any case: " + incidents.begin()->first);
   }
 
   BackendSetup setup;
-  Investigator investigator;
+  Retester retester;
   Explorer explorer;
   std::uint64_t samples = 0;
 };
@@ -109,7 +109,7 @@ std::optional<Sample> Subject::shrunk(const Sample& sample) const {
   const Verdict verdict = state_->examine(sample.content_->golden);
   if (!verdict.evidence) return std::nullopt;
   const std::optional<Verdict> smallest =
-      state_->investigator.shrink(*verdict.evidence, [](Verdict&) { return true; });
+      state_->retester.shrink(*verdict.evidence, [](Verdict&) { return true; });
   if (!smallest || smallest->evidence->golden.test == sample.content_->golden.test)
     return std::nullopt;
   Sample smaller;

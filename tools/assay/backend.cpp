@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "conformance/diagnose/cross_examination.h"
+#include "conformance/diagnose/hypothesis_check.h"
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/launch/process.h"
@@ -50,14 +50,14 @@ std::vector<std::string> replay_flags_of(const RunOptions& options) {
 
 }  // namespace
 
-Backend::Backend(const RunOptions& options, const SelectOptions& select, Recorder& recorder)
+Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportBuilder& builder)
     : options_(options),
       takes_every_op_(!select.is_narrowed() && select.vectors.empty() && select.model.empty()),
-      recorder_(recorder),
+      builder_(builder),
       command_(backend_command(options.backend, options.mlir_build)),
       setup_{variants_of(command_, options), Seconds(options.timeout), all_ops(),
-             find_profile(recorder.context().profile), !select.profile.empty(), annotation_for} {
-  RunContext& context = recorder.context();
+             find_profile(builder.context().profile), !select.profile.empty(), annotation_for} {
+  RunContext& context = builder.context();
   context.backend = options.backend;
   context.reproduce = command_.reproduce;
   context.folding_release = command_.folding_release;
@@ -67,63 +67,63 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, Recorde
 
 void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabilities) {
   const bool has_one_name = !greeting.name.empty() && setup_.variants.size() == 1;
-  recorder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
-  recorder_.context().declared = capabilities.declared();
-  std::ranges::copy(capabilities.unchecked(), std::back_inserter(recorder_.context().unchecked));
+  builder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
+  builder_.context().declared = capabilities.declared();
+  std::ranges::copy(capabilities.unchecked(), std::back_inserter(builder_.context().unchecked));
   for (const std::string& why : takes_every_op_ ? capabilities.unknown_ops() : Words{})
-    recorder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
+    builder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
 }
 
 void Backend::note_incidents() {
   for (const auto& [cause, last_words] : setup_.lives->take_incidents())
-    recorder_.record_incident(cause, last_words);
+    builder_.record_incident(cause, last_words);
   if (setup_.lives->never_ends)
-    recorder_.context().unchecked.emplace_back(
+    builder_.context().unchecked.emplace_back(
         "how the backend exits, since it outlives its input");
 }
 
 bool Backend::take_lost_shutdown() {
   return setup_.lives->was_cut_short.exchange(false) && !command_.is_slow &&
-         recorder_.report().conclusion() != Conclusion::fails;
+         builder_.report().conclusion() != Conclusion::fails;
 }
 
 void Backend::note_lost_shutdown() {
   if (take_lost_shutdown())
-    recorder_.context().unchecked.emplace_back("leaks in the cases before a crash");
+    builder_.context().unchecked.emplace_back("leaks in the cases before a crash");
 }
 
 bool Backend::idles_cleanly() {
   BackendSetup idle = setup_;
   idle.lives = std::make_shared<BackendLives>();
-  Investigator(idle, {}).restart();
+  Retester(idle, {}).restart();
   return idle.lives->take_incidents().empty();
 }
 
 // An entry for an op that this run did not judge is left alone.
-void Backend::find_stale_entries(Investigator& investigator) {
-  Report& report = recorder_.report();
-  for (const KnownFailure& entry : recorder_.known_failures()) {
+void Backend::find_stale_entries(Retester& retester) {
+  Report& report = builder_.report();
+  for (const KnownFailure& entry : builder_.known_failures()) {
     const auto is_judged = [&](const auto& row) {
       return row.first.op == entry.witness.test.op->name && row.second.judged() > 0;
     };
     if (std::ranges::none_of(report.by_type, is_judged)) continue;
     // Its witness may fail only after other cases, and a listed answer has just come back.
     if (!entry.answers.empty() && *entry.has_excused) continue;
-    investigator.expect(entry.kinds.empty() ? FailureKind::mismatch : entry.kinds.front());
-    if (std::string why = entry.why_stale(investigator.examine_alone(entry.witness)); !why.empty())
+    retester.expect(entry.kinds.empty() ? FailureKind::mismatch : entry.kinds.front());
+    if (std::string why = entry.why_stale(retester.examine_alone(entry.witness)); !why.empty())
       report.stale.push_back(std::move(why));
   }
 }
 
-void Backend::shrink_example(Investigator& investigator, const GroupKey& key, FailureGroup& group) {
+void Backend::shrink_example(Retester& retester, const GroupKey& key, FailureGroup& group) {
   const auto original = group.smallest.evidence;
   if (options_.no_shrink) {
-    group.is_flaky = key.kind != FailureKind::timeout && !investigator.repeats(*original);
+    group.is_flaky = key.kind != FailureKind::timeout && !retester.repeats(*original);
     return;
   }
-  const std::optional<Verdict> shrunk = investigator.shrink(*original, [&](Verdict& smaller) {
-    excuse(smaller, recorder_.known_failures());
-    const Report& report = recorder_.report();
+  const std::optional<Verdict> shrunk = retester.shrink(*original, [&](Verdict& smaller) {
+    excuse(smaller, builder_.known_failures());
+    const Report& report = builder_.report();
     return (is_parted_by_level(report, key) ? key_by_level(report, smaller)
                                             : GroupKey::of(smaller)) == key &&
            smaller.outcome != Outcome::known;
@@ -137,22 +137,22 @@ void Backend::shrink_example(Investigator& investigator, const GroupKey& key, Fa
 }
 
 void Backend::follow_up(bool shrinks) {
-  Report& report = recorder_.report();
+  Report& report = builder_.report();
   rejoin_levels(report);
   const std::vector<const Report::Group*> groups = report.gating_groups();
-  if (groups.empty() && recorder_.known_failures().empty()) return;
-  Investigator investigator(setup_, report.context.gate);
-  find_stale_entries(investigator);
+  if (groups.empty() && builder_.known_failures().empty()) return;
+  Retester retester(setup_, report.context.gate);
+  find_stale_entries(retester);
   for (std::size_t i = 0; i < std::min(groups.size(), kMostGroupsFollowedUp); ++i) {
-    if (investigator.is_backend_lost()) return;
+    if (retester.is_backend_lost()) return;
     const GroupKey& key = groups[i]->first;
     FailureGroup& group = report.groups.at(key);
-    investigator.expect(key.kind);
-    if (shrinks) shrink_example(investigator, key, group);
-    CrossExamination examination(key, group);
-    examination.question(investigator, investigator.profile_behind(group.smallest.evidence->golden),
+    retester.expect(key.kind);
+    if (shrinks) shrink_example(retester, key, group);
+    HypothesisCheck check(key, group);
+    check.run_with(retester, retester.profile_behind(group.smallest.evidence->golden),
                          is_parted_by_level(report, key) ? Level::core : Level::extended);
-    examination.conclude();
+    check.conclude();
   }
 }
 

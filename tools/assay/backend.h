@@ -1,16 +1,16 @@
 // What `run` and `fuzz` share: from the backend's flags to its setup, and the last questions to it.
 #pragma once
 
-#include "tools/assay/recorder.h"
+#include "tools/assay/report_builder.h"
 #include "conformance/launch/backends.h"
-#include "conformance/diagnose/investigator.h"
+#include "conformance/diagnose/retester.h"
 
 namespace assay::cli {
 
 class Backend {
  public:
-  // Describes the backend in the recorder's context.
-  Backend(const RunOptions& options, const SelectOptions& select, Recorder& recorder);
+  // Describes the backend in the builder's context.
+  Backend(const RunOptions& options, const SelectOptions& select, ReportBuilder& builder);
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
 
@@ -31,12 +31,12 @@ class Backend {
   void follow_up(bool shrinks);
 
  private:
-  void find_stale_entries(Investigator& investigator);
-  void shrink_example(Investigator& investigator, const GroupKey& key, FailureGroup& group);
+  void find_stale_entries(Retester& retester);
+  void shrink_example(Retester& retester, const GroupKey& key, FailureGroup& group);
 
   const RunOptions& options_;
   bool takes_every_op_;
-  Recorder& recorder_;
+  ReportBuilder& builder_;
   BackendCommand command_;
   BackendSetup setup_;
 };

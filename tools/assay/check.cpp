@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <list>
 
-#include "tools/assay/recorder.h"
-#include "conformance/diagnose/cross_examination.h"
+#include "tools/assay/report_builder.h"
+#include "conformance/diagnose/hypothesis_check.h"
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/judge/results_file.h"
@@ -15,11 +15,11 @@ namespace {
 // There is no backend to ask, so the cases that passed must speak against a match. A pipe cannot
 // be read again, and then nothing is named.
 void test_matches(Report& report, const std::string& results, const SelectOptions& select) {
-  std::list<CrossExamination> examinations;
+  std::list<HypothesisCheck> checks;
   for (auto& [key, group] : report.groups) {
-    if (!key.apart && !group.matches.empty()) examinations.emplace_back(key, group);
+    if (!key.apart && !group.matches.empty()) checks.emplace_back(key, group);
   }
-  if (examinations.empty() || !can_be_read_again(results) || !select.can_be_read_again()) return;
+  if (checks.empty() || !can_be_read_again(results) || !select.can_be_read_again()) return;
   const SelectedCases cases = select_cases(select, [](const std::string&) {});
   ResultsFile answers(results);
   while (const std::optional<PendingCase> pending = cases.source->next()) {
@@ -27,18 +27,18 @@ void test_matches(Report& report, const std::string& results, const SelectOption
     const Golden golden = pending->build();
     const Verdict verdict = answers.judge(golden);
     if (verdict.outcome != Outcome::passed) continue;
-    for (CrossExamination& examination : examinations) examination.hear(golden, verdict);
+    for (HypothesisCheck& check : checks) check.weigh(golden, verdict);
   }
-  std::ranges::for_each(examinations, &CrossExamination::conclude);
+  std::ranges::for_each(checks, &HypothesisCheck::conclude);
 }
 
 // Only a witness that is among the cases has a result.
-void note_stale_entries(Recorder& recorder, const Verdict& verdict) {
-  for (const KnownFailure& entry : recorder.known_failures()) {
+void note_stale_entries(ReportBuilder& builder, const Verdict& verdict) {
+  for (const KnownFailure& entry : builder.known_failures()) {
     const Case& witness = entry.witness.test;
     if (witness.id != verdict.id || fingerprint_of(witness) != verdict.fingerprint) continue;
     if (std::string why = entry.why_stale(verdict); !why.empty())
-      recorder.report().stale.push_back(std::move(why));
+      builder.report().stale.push_back(std::move(why));
   }
 }
 
@@ -49,8 +49,8 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
     throw Error("check needs --vectors or --model");
   const SelectedCases cases = select_cases(select);
   ResultsFile answers(results);
-  Recorder recorder(cases.provenance, select, judge, cases.model.get());
-  recorder.context().backend_name = results;
+  ReportBuilder builder(cases.provenance, select, judge, cases.model.get());
+  builder.context().backend_name = results;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     Golden golden = pending->build();
     const Annotation annotate = annotation_for(golden.test);
@@ -63,11 +63,11 @@ int check(const std::string& results, const SelectOptions& select, const JudgeOp
     if (profile != cases.provenance.profile)
       verdict.notes.push_back(text(verdict.op->name, " ", verdict.type,
                                    ": judged under the profile ", profile, ", as its file says"));
-    note_stale_entries(recorder, verdict);
-    recorder.record(verdict, cases.source->share_done());
+    note_stale_entries(builder, verdict);
+    builder.record(verdict, cases.source->share_done());
   }
-  test_matches(recorder.report(), results, select);
-  const int status = announce(recorder.finish());
+  test_matches(builder.report(), results, select);
+  const int status = announce(builder.finish());
   if (answers.unused() > 0 && !select.is_narrowed()) {
     warn(text(results, " has ", counted(answers.unused(), "id"), " that no case has"));
   }

@@ -48,19 +48,19 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
   const std::uint64_t seed =
       options.seed.value_or(judge.shard.empty() ? std::random_device()() : 0);
   const std::shared_ptr<const ModelLayers> model = chosen_model(select, seed);
-  Recorder recorder({"fuzz", kSuiteVersion, profile.name}, select, judge, model.get());
-  RunContext& context = recorder.context();
+  ReportBuilder builder({"fuzz", kSuiteVersion, profile.name}, select, judge, model.get());
+  RunContext& context = builder.context();
   context.seed = seed;
   context.campaign =
       CampaignRecord{.is_timed = time.has_value(), .corpus = options.corpus, .known = judge.known};
   context.plan["--cases"] = options.cases ? text(*options.cases) : "";
   context.plan["--time"] = time ? text(time->count()) : "";
-  Backend backend(run, select, recorder);
+  Backend backend(run, select, builder);
 
   std::optional<Corpus> corpus;
   std::vector<Corpus::Entry> replays;
   if (!options.corpus.empty()) {
-    recorder.protect(options.corpus);
+    builder.protect(options.corpus);
     if (std::error_code has_none;
         std::filesystem::equivalent(options.corpus, judge.report, has_none))
       throw Error(
@@ -74,37 +74,37 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
 
   context.campaign->had_a_corpus = !replays.empty();
 
-  recorder.start_clock();
+  builder.start_clock();
   const Campaign campaign{
       .ops = ops,
       .cases = options.cases,
       .time = time,
       .jobs = run.jobs.value_or(backend.command().device.empty() ? usable_cores() : 1),
       .most_timeouts = run.max_timeouts,
-      .known = recorder.known_failures(),
+      .known = builder.known_failures(),
       .corpus = corpus ? &*corpus : nullptr,
       .replays = std::move(replays),
       .on_start = std::bind_front(&Backend::note_greeting, &backend),
-      .on_progress = std::bind_front(&Recorder::show_progress, &recorder),
-      .on_failure = std::bind_front(&Recorder::list_as_known, &recorder),
+      .on_progress = std::bind_front(&ReportBuilder::show_progress, &builder),
+      .on_failure = std::bind_front(&ReportBuilder::list_as_known, &builder),
       .model = model.get()};
   try {
-    const bool is_alive = run_campaign(campaign, backend.setup(), recorder.report());
+    const bool is_alive = run_campaign(campaign, backend.setup(), builder.report());
     backend.note_incidents();
     backend.note_lost_shutdown();
     if (is_alive) backend.follow_up(false);
   } catch (const Interrupted&) {
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
     // cut short must not pass for a whole one.
-    const bool reports = context.shard.count == 1 && recorder.report().total.judged() > 0;
+    const bool reports = context.shard.count == 1 && builder.report().total.judged() > 0;
     backend.note_incidents();
-    if (reports) announce(recorder.finish());
+    if (reports) announce(builder.finish());
     std::fflush(stdout);
     warn(reports ? "interrupted; this is the campaign so far" : "interrupted; there is no report");
     throw;
   }
-  join_groups_of_one_match(recorder.report());
-  return announce(recorder.finish());
+  join_groups_of_one_match(builder.report());
+  return announce(builder.finish());
 }
 
 }  // namespace assay::cli

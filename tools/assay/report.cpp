@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "tools/assay/recorder.h"
+#include "tools/assay/report_builder.h"
 #include "conformance/link/interrupt.h"
 #include "reports/store/merge.h"
 #include "reports/store/stored_report.h"

@@ -26,11 +26,11 @@ std::string keep_to_budget(SelectedCases& cases, const RunOptions& options,
                            const BackendSetup& setup, Gate gate) {
   const std::uint64_t bytes = parse_bytes(options.budget);
   TimeoutBudget unused(1, gate);
-  const Panel panel(setup, unused);
+  const VariantRunner variants(setup, unused);
   auto chosen =
       std::make_unique<BudgetedCases>(std::move(cases.source), bytes, [&](const Golden& golden) {
         throw_if_interrupted();
-        return is_worth_its_bytes(golden, gate) ? panel.first().bytes_on_the_link(golden)
+        return is_worth_its_bytes(golden, gate) ? variants.first().bytes_on_the_link(golden)
                                                 : std::nullopt;
       });
   const int baud = options.baud.value_or(SerialOptions::kDefaultBaud);
@@ -64,12 +64,12 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   judge.report.clear();
   SelectedCases cases = select_cases(select);
   cases.warn_of_untested_layers();
-  Recorder recorder(cases.provenance, select, judge, cases.model.get());
-  const Backend backend(options, select, recorder);
-  const Gate gate = recorder.context().gate;
+  ReportBuilder builder(cases.provenance, select, judge, cases.model.get());
+  const Backend backend(options, select, builder);
+  const Gate gate = builder.context().gate;
   TimeoutBudget unused(1, gate);
-  const Panel panel(backend.setup(), unused);
-  const Capabilities& capabilities = panel.first().capabilities();
+  const VariantRunner variants(backend.setup(), unused);
+  const Capabilities& capabilities = variants.first().capabilities();
   std::set<OpType> judged;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     throw_if_interrupted();
@@ -104,11 +104,11 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
   const bool is_first = to_trace.empty();
   SelectedCases cases =
       is_first ? select_cases(select) : select_cases(select, [](const std::string&) {});
-  Recorder recorder(cases.provenance, select, judge, cases.model.get());
-  Backend backend(options, select, recorder);
+  ReportBuilder builder(cases.provenance, select, judge, cases.model.get());
+  Backend backend(options, select, builder);
   const BackendSetup& setup = backend.setup();
-  RunContext& context = recorder.context();
-  recorder.start_clock();
+  RunContext& context = builder.context();
+  builder.start_clock();
   if (!options.budget.empty()) {
     context.budget = keep_to_budget(cases, options, setup, context.gate);
     if (is_first) fmt::print("{}\n", context.budget);
@@ -132,7 +132,7 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
     if (verdict.outcome == Outcome::not_run ||
         (verdict.evidence && is_breakdown(verdict.evidence->failure.kind)))
       broken.insert(verdict.id);
-    recorder.record(verdict, cases.source->share_done());
+    builder.record(verdict, cases.source->share_done());
   };
   run_cases(*cases.source, setup, budget, is_first ? options.jobs.value_or(jobs) : 1,
             {on_start, on_verdict});
@@ -143,13 +143,13 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
   }
   backend.note_incidents();
   backend.note_lost_shutdown();
-  if (is_first && is_worth_tracing(backend, recorder.report(), select))
-    return recorder.report().incidents;
+  if (is_first && is_worth_tracing(backend, builder.report(), select))
+    return builder.report().incidents;
   for (const auto& [cause, incident] : to_trace)
-    recorder.record_incident(cause, incident.last_words);
+    builder.record_incident(cause, incident.last_words);
   if (!budget.is_backend_lost) backend.follow_up(true);
   throw_if_interrupted();
-  return recorder.finish();
+  return builder.finish();
 }
 
 }  // namespace

@@ -15,7 +15,7 @@
 
 namespace assay {
 
-enum class Mishap {
+enum class Misbehaviour {
   none,
   rejects,
   crashes,
@@ -26,22 +26,22 @@ enum class Mishap {
 };
 
 // What a wrong kernel does with one case. It may well be right.
-struct Conduct {
-  static Conduct gives(Tensor output, std::vector<std::size_t> unwritten = {}) {
+struct FaultEffect {
+  static FaultEffect gives(Tensor output, std::vector<std::size_t> unwritten = {}) {
     return {.computed = {.outputs = {std::move(output)}}, .unwritten = std::move(unwritten)};
   }
-  static Conduct gives(std::string map) { return {{.map = std::move(map)}}; }
-  static Conduct suffers(Mishap mishap) { return {.mishap = mishap}; }
+  static FaultEffect gives(std::string map) { return {{.map = std::move(map)}}; }
+  static FaultEffect suffers(Misbehaviour misbehaviour) { return {.misbehaviour = misbehaviour}; }
 
-  Computed computed = {};  // unless there is a mishap
-  Mishap mishap = Mishap::none;
+  Computed computed = {};  // unless it misbehaves
+  Misbehaviour misbehaviour = Misbehaviour::none;
   std::vector<std::size_t> unwritten = {};  // lanes of the first output
 };
 
 struct Fault {
   // Nothing where the fault plays no part. The trace gets the steps to its lane, under the names
   // and in the form that the reference gives them.
-  using Run = std::function<std::optional<Conduct>(const Case& valid, Trace* trace)>;
+  using Run = std::function<std::optional<FaultEffect>(const Case& valid, Trace* trace)>;
 
   std::string name;  // public, as in fault:NAME
   std::string summary;

@@ -73,29 +73,29 @@ bool is_its_occasion(const assay_call* call, WrongWhen when) {
   return when == WrongWhen::always || all_aligned == (when == WrongWhen::aligned);
 }
 
-void trespass(const assay_call* call, Mishap mishap) {
+void trespass(const assay_call* call, Misbehaviour misbehaviour) {
   const auto start = [](const assay_tensor& x) {
     return static_cast<volatile std::uint8_t*>(x.data);
   };
   const auto end = [&](const assay_tensor& x) { return start(x) + x.count * x.element_size; };
   const auto spoil = [](volatile std::uint8_t* byte) { *byte = *byte ^ 1; };
-  if (mishap == Mishap::writes_past_output) spoil(end(call->outputs[0]));
-  if (mishap == Mishap::writes_before_output) spoil(start(call->outputs[0]) - 1);
-  if (mishap == Mishap::changes_input) spoil(start(call->inputs[0]));
-  if (mishap == Mishap::reads_past_input) [[maybe_unused]]
+  if (misbehaviour == Misbehaviour::writes_past_output) spoil(end(call->outputs[0]));
+  if (misbehaviour == Misbehaviour::writes_before_output) spoil(start(call->outputs[0]) - 1);
+  if (misbehaviour == Misbehaviour::changes_input) spoil(start(call->inputs[0]));
+  if (misbehaviour == Misbehaviour::reads_past_input) [[maybe_unused]]
     const std::uint8_t byte = *end(call->inputs[0]);
 }
 
-void deliver(assay_call* call, const Conduct& conduct) {
-  if (conduct.computed.map) assay_return_text(call, conduct.computed.map->c_str());
-  if (conduct.computed.outputs.empty()) return;
-  const Tensor& y = conduct.computed.outputs[0];
+void deliver(assay_call* call, const FaultEffect& effect) {
+  if (effect.computed.map) assay_return_text(call, effect.computed.map->c_str());
+  if (effect.computed.outputs.empty()) return;
+  const Tensor& y = effect.computed.outputs[0];
   const std::vector<std::int32_t> shape(y.shape().begin(), y.shape().end());
   auto* data = static_cast<std::uint8_t*>(assay_shape_output(call, 0, shape.size(), shape.data()));
   if (!data) return;
   std::vector<std::uint8_t> bytes(y.bytes().begin(), y.bytes().end());
   const std::size_t size = y.type().bytes();
-  for (const std::size_t lane : conduct.unwritten)
+  for (const std::size_t lane : effect.unwritten)
     std::copy_n(data + lane * size, size, &bytes[lane * size]);
   std::ranges::copy(bytes, data);
 }
@@ -104,21 +104,21 @@ assay_status run(assay_call* call) {
   const Fault& fault = *static_cast<const Fault*>(call->user);
   const Case test = case_of(call, *fault.op);
   if (!test.op->has_answer(test)) return assay_reject(call, "the case is invalid");
-  const std::optional<Conduct> conduct =
+  const std::optional<FaultEffect> effect =
       is_its_occasion(call, fault.when) ? fault.run(test, nullptr) : std::nullopt;
-  const Mishap mishap = conduct ? conduct->mishap : Mishap::none;
-  if (mishap == Mishap::rejects) return assay_reject(call, "the kernel refuses it");
-  if (mishap == Mishap::crashes) std::abort();
-  if (conduct && mishap == Mishap::none) {
-    deliver(call, *conduct);
+  const Misbehaviour misbehaviour = effect ? effect->misbehaviour : Misbehaviour::none;
+  if (misbehaviour == Misbehaviour::rejects) return assay_reject(call, "the kernel refuses it");
+  if (misbehaviour == Misbehaviour::crashes) std::abort();
+  if (effect && misbehaviour == Misbehaviour::none) {
+    deliver(call, *effect);
     return ASSAY_OK;
   }
   const Expectation right = test.op->evaluate(test, kDefaultProfile, nullptr);
   if (const auto* outputs = std::get_if<ExpectedOutputs>(&right))
-    deliver(call, Conduct::gives(outputs->at(0).tensor()));
+    deliver(call, FaultEffect::gives(outputs->at(0).tensor()));
   if (const auto* form = std::get_if<EquivalentTo>(&right))
-    deliver(call, Conduct::gives(form->text));
-  trespass(call, mishap);
+    deliver(call, FaultEffect::gives(form->text));
+  trespass(call, misbehaviour);
   return ASSAY_OK;
 }
 

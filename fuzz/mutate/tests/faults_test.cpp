@@ -30,9 +30,9 @@ RC_GTEST_PROP(Faults, TakeAnyValidCaseAndMatchTheirOwnWrongLanes, ()) {
   const Golden golden = make_golden(mutate(random, *valid_case(op)), kDefaultProfile);
   RC_PRE(op.has_answer(golden.test) && golden.test.input_lanes() < 600);
   for (const Model& model : models_of(op)) {
-    const auto conduct = model.fault ? model.fault->run(golden.test, nullptr) : std::nullopt;
-    if (!conduct || conduct->computed.outputs.empty() || !conduct->unwritten.empty()) continue;
-    Verdict verdict = judge(golden, conduct->computed);
+    const auto effect = model.fault ? model.fault->run(golden.test, nullptr) : std::nullopt;
+    if (!effect || effect->computed.outputs.empty() || !effect->unwritten.empty()) continue;
+    Verdict verdict = judge(golden, effect->computed);
     RC_ASSERT(catches(golden, *model.fault, true, {.disputed = true}) ==
               (verdict.evidence != nullptr));
     if (!verdict.evidence) continue;

@@ -6,11 +6,11 @@ namespace assay {
 
 inline constexpr std::string_view kStyle = R"css(
 :root { color-scheme: light dark;
-  --page: #fff; --panel: #f6f7f9; --line: #d5d9e0; --ink: #1b1f27; --faint: #59616e;
+  --page: #fff; --variants: #f6f7f9; --line: #d5d9e0; --ink: #1b1f27; --faint: #59616e;
   --pass: #11642f; --pass-bg: #e0f4e5; --fail: #ab1620; --fail-bg: #fde6e6;
   --known: #775000; --known-bg: #fcf1cf; --s0: #f08c3c; --s1: #d0261f; --s2: #5c0a2e; }
 @media (prefers-color-scheme: dark) { :root {
-  --page: #111419; --panel: #1a1f27; --line: #363d49; --ink: #e4e8ee; --faint: #9ba5b3;
+  --page: #111419; --variants: #1a1f27; --line: #363d49; --ink: #e4e8ee; --faint: #9ba5b3;
   --pass: #72dc92; --pass-bg: #14301e; --fail: #ff9c96; --fail-bg: #431a1c;
   --known: #eecb62; --known-bg: #382d0f; --s0: #c9502c; --s1: #fa9a3c; --s2: #fff2b0; } }
 * { box-sizing: border-box; }
@@ -22,7 +22,7 @@ h3 { font-size: 1rem; margin: 1.4rem 0 .4rem; }
 p { margin: .3rem 0 .8rem; }
 a { color: inherit; }
 code, .lanes td { font: 13px/1.5 ui-monospace, monospace; }
-code.command { display: block; padding: .3rem .5rem; background: var(--panel); border-radius: 4px;
+code.command { display: block; padding: .3rem .5rem; background: var(--variants); border-radius: 4px;
   user-select: all; }
 .faint, dt, figcaption, th { color: var(--faint); }
 .badge { padding: .1em .5em; border-radius: 5px; font-size: .8em; font-weight: 600;
@@ -50,7 +50,7 @@ dd { margin: 0; }
 figure { margin: 0; width: 37.5rem; font-size: 13px; }
 figure i { display: inline-block; width: .8em; height: .8em; margin-right: .3em; }
 .heat { width: 100%; font-size: 7px; fill: var(--faint); shape-rendering: crispEdges; }
-.heat rect { fill: var(--panel); stroke: var(--line); stroke-width: .5; }
+.heat rect { fill: var(--variants); stroke: var(--line); stroke-width: .5; }
 .s0 { stroke: var(--s0); background: var(--s0); }
 .s1 { stroke: var(--s1); background: var(--s1); }
 .s2 { stroke: var(--s2); background: var(--s2); }

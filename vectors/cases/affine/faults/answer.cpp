@@ -4,9 +4,9 @@
 
 namespace assay::affine {
 
-std::optional<Conduct> answer_with(const Map& map) {
+std::optional<FaultEffect> answer_with(const Map& map) {
   if (!is_within_limits(map)) return std::nullopt;
-  return Conduct::gives(to_text(map));
+  return FaultEffect::gives(to_text(map));
 }
 
 }  // namespace assay::affine

@@ -9,6 +9,6 @@
 namespace assay::affine {
 
 // The map's text, or nothing if it is too large to write out.
-std::optional<Conduct> answer_with(const Map& map);
+std::optional<FaultEffect> answer_with(const Map& map);
 
 }  // namespace assay::affine

@@ -100,8 +100,8 @@ bool overflows_somewhere(const Rescalings& all) {
   return false;
 }
 
-std::optional<Conduct> if_any(std::optional<Tensor> result) {
-  return result ? std::optional(Conduct::gives(std::move(*result))) : std::nullopt;
+std::optional<FaultEffect> if_any(std::optional<Tensor> result) {
+  return result ? std::optional(FaultEffect::gives(std::move(*result))) : std::nullopt;
 }
 
 }  // namespace
@@ -112,12 +112,12 @@ std::optional<Tensor> result_of(const Case& any, Trace* trace, const Profile& pr
   return outputs ? std::optional(outputs->at(0).tensor()) : std::nullopt;
 }
 
-Conduct with_lanes(const Case& valid, Trace* trace,
+FaultEffect with_lanes(const Case& valid, Trace* trace,
                    const std::function<Bits(std::size_t lane)>& lane_of) {
   Tensor y = *result_of(valid);
   for (std::size_t lane = 0; lane < y.size(); ++lane) y.set_bits(lane, lane_of(lane));
   if (trace && trace->lane < y.size()) trace->note("y", y.describe_lane(trace->lane), "");
-  return Conduct::gives(std::move(y));
+  return FaultEffect::gives(std::move(y));
 }
 
 void Catalogue::add(std::string_view name, std::string_view summary, Fault::Run run,
@@ -127,7 +127,7 @@ void Catalogue::add(std::string_view name, std::string_view summary, Fault::Run 
 
 void Catalogue::misreads(std::string_view name, std::string_view summary,
                          const std::function<void(Case&)>& change) {
-  add(name, summary, [change](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  add(name, summary, [change](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     Case misread = valid;
     change(misread);
     return misread == valid ? std::nullopt : if_any(result_of(misread, trace));
@@ -143,23 +143,23 @@ void Catalogue::follows(std::string_view name, std::string_view summary, std::st
 void Catalogue::add_loop_faults() {
   add("lost-tail", "the lanes after the last whole vector of 16 are not written",
       [](const Case& valid, Trace* trace) {
-        Conduct conduct = Conduct::gives(*result_of(valid, trace));
-        const std::size_t lanes = conduct.computed.outputs[0].size();
-        conduct.unwritten.resize(lanes > 16 ? lanes % 16 : 0);
-        std::iota(conduct.unwritten.begin(), conduct.unwritten.end(), lanes / 16 * 16);
-        return conduct;
+        FaultEffect effect = FaultEffect::gives(*result_of(valid, trace));
+        const std::size_t lanes = effect.computed.outputs[0].size();
+        effect.unwritten.resize(lanes > 16 ? lanes % 16 : 0);
+        std::iota(effect.unwritten.begin(), effect.unwritten.end(), lanes / 16 * 16);
+        return effect;
       });
   add("whole-word-store", "the last lanes are stored as a whole vector",
       [](const Case& valid, Trace* /*trace*/) {
         return result_of(valid)->size() % 4 == 0
                    ? std::nullopt
-                   : std::optional(Conduct::suffers(Mishap::writes_past_output));
+                   : std::optional(FaultEffect::suffers(Misbehaviour::writes_past_output));
       });
   add("whole-word-load", "the first input's last lanes are loaded as a whole vector",
       [](const Case& valid, Trace* /*trace*/) {
         return valid.inputs[0]->size() % 4 == 0
                    ? std::nullopt
-                   : std::optional(Conduct::suffers(Mishap::reads_past_input));
+                   : std::optional(FaultEffect::suffers(Misbehaviour::reads_past_input));
       });
 }
 
@@ -169,7 +169,7 @@ void Catalogue::add_rescaling_faults(RescalingsOf of, bool shifts_left) {
   for (const Slip& slip : kSlips) {
     if (slip.needs_left_shift && !shifts_left) continue;
     add(slip.name, slip.summary,
-        [of, &slip](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+        [of, &slip](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
           const Rescalings all = of(valid);
           if (all.sums.empty() || overflows_somewhere(all)) return std::nullopt;
           Tensor y = blank_result(all.shape, output_of(valid));
@@ -180,7 +180,7 @@ void Catalogue::add_rescaling_faults(RescalingsOf of, bool shifts_left) {
             trace->note("rescaled", rescaled, "");
             trace->note("y", y.integer(lane), "");
           }
-          return Conduct::gives(std::move(y));
+          return FaultEffect::gives(std::move(y));
         });
   }
 }
@@ -189,7 +189,7 @@ void Catalogue::add_activation_faults() {
   misreads("no-activation", "the activation is ignored",
            [](Case& test) { set_activation(test, "NONE"); });
   add("even-bounds", "ties of an activation's bound go to even",
-      [](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+      [](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
         const QuantParams output = output_of(valid, input_of(valid));
         const OutputStage right(valid, output);
         const OutputStage even(valid, output, BoundTies::even);

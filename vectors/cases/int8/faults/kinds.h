@@ -40,7 +40,7 @@ std::optional<Tensor> result_of(const Case& any, Trace* trace = nullptr,
                                 const Profile& profile = kDefaultProfile);
 
 // The right result, with other lanes.
-Conduct with_lanes(const Case& valid, Trace* trace,
+FaultEffect with_lanes(const Case& valid, Trace* trace,
                    const std::function<Bits(std::size_t lane)>& lane_of);
 
 inline void clear_zero_point(Case& test, std::size_t input) {

@@ -13,7 +13,7 @@ using Accumulate = std::int64_t (*)(const Integers& products);
 
 // Where the bias joins a sum that is made in another way.
 Fault::Run summing_with(const SumOp& op, Accumulate accumulate) {
-  return [&op, accumulate](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  return [&op, accumulate](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     if (sum_overflows(op, valid)) return std::nullopt;
     const Layer layer = op.layer(valid);
     const std::vector<Requantizer> channels = requantizers(op, valid);
@@ -82,7 +82,7 @@ Catalogue sum_faults(std::string_view prefix, const SumOp& op, RescalingsOf of) 
       });
   });
   own.add("needs-bias", "an absent bias is read", [](const Case& valid, Trace* /*trace*/) {
-    return bias_of(valid) ? std::nullopt : std::optional(Conduct::suffers(Mishap::crashes));
+    return bias_of(valid) ? std::nullopt : std::optional(FaultEffect::suffers(Misbehaviour::crashes));
   });
   return own;
 }

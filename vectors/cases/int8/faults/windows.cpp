@@ -49,7 +49,7 @@ void pad_with(Case& test, const Window& window, std::int64_t value) {
 void add_window_faults(Catalogue& catalogue, WindowOf window_of) {
   // In a mirror, the extra lane of an odd padding comes first.
   catalogue.add("leading-extra", "an odd padding puts its extra lane first",
-                [=](const Case& valid, Trace* /*trace*/) -> std::optional<Conduct> {
+                [=](const Case& valid, Trace* /*trace*/) -> std::optional<FaultEffect> {
                   const Window window = window_of(valid);
                   if (!window.is_padded() ||
                       std::min(window.rows.total_padding(), window.columns.total_padding()) < 0)
@@ -59,7 +59,7 @@ void add_window_faults(Catalogue& catalogue, WindowOf window_of) {
                     mirror(*mirrored.inputs[i]);
                   std::optional<Tensor> y = result_of(mirrored);
                   if (y) mirror(*y);
-                  return y ? std::optional(Conduct::gives(*y)) : std::nullopt;
+                  return y ? std::optional(FaultEffect::gives(*y)) : std::nullopt;
                 });
   catalogue.misreads("negative-padding", "a negative padding is not raised to 0", [=](Case& test) {
     const Window window = window_of(test);

@@ -77,10 +77,10 @@ Tensor values_of(const Knobs& knobs, const Map& map, const Tensor& points, Trace
 }
 
 Fault::Run evaluating(const Knobs& knobs) {
-  return [knobs](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  return [knobs](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Map map = map_of(valid);
     if (knobs.meets != right_constraint && !map.is_set) return std::nullopt;
-    return Conduct::gives(values_of(knobs, map, *valid.inputs[0], trace));
+    return FaultEffect::gives(values_of(knobs, map, *valid.inputs[0], trace));
   };
 }
 

@@ -81,11 +81,11 @@ Rewrite cancelling_twice(const Expr& e) {
 
 bool has_null_quotient(const Expr& e) { return stale_multiple(e) && !cancelling_twice(e); }
 
-std::optional<Conduct> crashing_on_null(const Case& valid, Trace* /*trace*/) {
+std::optional<FaultEffect> crashing_on_null(const Case& valid, Trace* /*trace*/) {
   const Map map = fold(map_of(valid));
   const auto crashes = [](const Expr& result) { return result.contains(has_null_quotient); };
   if (map.is_set || std::ranges::none_of(map.results, crashes)) return std::nullopt;
-  return Conduct::suffers(Mishap::crashes);
+  return FaultEffect::suffers(Misbehaviour::crashes);
 }
 
 }  // namespace

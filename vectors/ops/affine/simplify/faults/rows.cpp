@@ -22,7 +22,7 @@ using enum Kind;
 using RowRule = Row (*)(const Flattening& flat, std::size_t result);
 
 Fault::Run changing_rows(bool (*applies)(const Map&), RowRule rule) {
-  return [=](const Case& valid, Trace* /*trace*/) -> std::optional<Conduct> {
+  return [=](const Case& valid, Trace* /*trace*/) -> std::optional<FaultEffect> {
     const Map map = map_of(valid);
     if (!applies(map)) return std::nullopt;
     auto result = flatten_map(map);
@@ -86,14 +86,14 @@ Row divided_by_gcd(const Flattening& flat, std::size_t result) {
   return row;
 }
 
-std::optional<Conduct> dropping_constraints(const Case& valid, Trace* /*trace*/) {
+std::optional<FaultEffect> dropping_constraints(const Case& valid, Trace* /*trace*/) {
   const Map map = map_of(valid);
   if (!map.is_set || !is_semi_affine(map)) return std::nullopt;
   return answer_with({.dims = map.dims, .symbols = map.symbols, .is_set = true});
 }
 
 // A divisor that folding leaves as a tree, and that flattening finds to be a constant.
-std::optional<Conduct> crashing_on_hidden_constant(const Case& valid, Trace* /*trace*/) {
+std::optional<FaultEffect> crashing_on_hidden_constant(const Case& valid, Trace* /*trace*/) {
   const Map map = map_of(valid);
   if (!is_semi_affine(map)) return std::nullopt;
   const auto result = flatten_map(map);
@@ -104,7 +104,7 @@ std::optional<Conduct> crashing_on_hidden_constant(const Case& valid, Trace* /*t
                        [](std::int64_t entry) { return entry == 0; });
   };
   if (!flat || std::ranges::none_of(flat->locals, has_constant_divisor)) return std::nullopt;
-  return Conduct::suffers(Mishap::crashes);
+  return FaultEffect::suffers(Misbehaviour::crashes);
 }
 
 }  // namespace

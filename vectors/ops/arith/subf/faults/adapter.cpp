@@ -39,9 +39,9 @@ Steps byte_swapped(Lane& lane) {
   return steps;
 }
 
-std::optional<Conduct> rejecting_b11(const Case& valid, Trace* /*trace*/) {
+std::optional<FaultEffect> rejecting_b11(const Case& valid, Trace* /*trace*/) {
   if (valid.inputs[0]->type().format().name != "f8E4M3B11FNUZ") return std::nullopt;
-  return Conduct::suffers(Mishap::rejects);
+  return FaultEffect::suffers(Misbehaviour::rejects);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ Scope in_format(std::string_view name) {
 
 Fault::Run computing(Scope scope, std::function<Steps(Lane&)> rule) {
   return [scope = std::move(scope), rule = std::move(rule)](
-             const Case& valid, Trace* trace) -> std::optional<Conduct> {
+             const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Job job(valid);
     if (!scope(job)) return std::nullopt;
     Tensor y(job.type, valid.inputs[0]->shape());
@@ -61,7 +61,7 @@ Fault::Run computing(Scope scope, std::function<Steps(Lane&)> rule) {
       y.set_bits(index, steps.result);
       if (trace_of(trace, index)) note_steps(*trace, lane, steps);
     }
-    return Conduct::gives(std::move(y));
+    return FaultEffect::gives(std::move(y));
   };
 }
 

@@ -7,10 +7,10 @@
 namespace assay::arith::subf {
 namespace {
 
-Fault::Run suffering(Mishap mishap, bool (*when)(const Tensor& a)) {
-  return [=](const Case& valid, Trace* /*trace*/) -> std::optional<Conduct> {
+Fault::Run suffering(Misbehaviour misbehaviour, bool (*when)(const Tensor& a)) {
+  return [=](const Case& valid, Trace* /*trace*/) -> std::optional<FaultEffect> {
     if (!when(*valid.inputs[0])) return std::nullopt;
-    return Conduct::suffers(mishap);
+    return FaultEffect::suffers(misbehaviour);
   };
 }
 
@@ -22,12 +22,12 @@ struct Span {
 
 Fault::Run skipping(Span (*skipped)(const Tensor& a)) {
   const Fault::Run right = computing(everywhere, &Lane::right);
-  return [skipped, right](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  return [skipped, right](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const auto [first, end] = skipped(*valid.inputs[0]);
     if (first >= end) return std::nullopt;
-    std::optional<Conduct> conduct = right(valid, trace);
-    for (std::size_t lane = first; lane < end; ++lane) conduct->unwritten.push_back(lane);
-    return conduct;
+    std::optional<FaultEffect> effect = right(valid, trace);
+    for (std::size_t lane = first; lane < end; ++lane) effect->unwritten.push_back(lane);
+    return effect;
   };
 }
 
@@ -54,7 +54,7 @@ bool in_equal_block_of_8(const Case& valid, std::size_t index) {
   return true;
 }
 
-std::optional<Conduct> zeroing_equal_blocks(const Case& valid, Trace* trace) {
+std::optional<FaultEffect> zeroing_equal_blocks(const Case& valid, Trace* trace) {
   return computing(in_nearest_even, [&](const Lane& lane) {
     Steps steps = lane.right();
     if (in_equal_block_of_8(valid, lane.index)) steps.result = 0;
@@ -73,9 +73,9 @@ Faults loop_faults() {
       {"subf-counts-in-a-byte", "the number of lanes is kept in 8 bits", skipping(past_byte_count)},
       {"subf-four-axes", "only the last four axes are walked", skipping(past_four_axes)},
       {"subf-overruns", "the tail is stored as a whole vector of 4 lanes",
-       suffering(Mishap::writes_past_output, [](const Tensor& a) { return a.size() % 4 != 0; })},
+       suffering(Misbehaviour::writes_past_output, [](const Tensor& a) { return a.size() % 4 != 0; })},
       {"subf-crashes-when-empty", "the loop tests its count only after the first lane",
-       suffering(Mishap::crashes, [](const Tensor& a) { return a.size() == 0; })},
+       suffering(Misbehaviour::crashes, [](const Tensor& a) { return a.size() == 0; })},
       {"subf-equal-blocks-zero", "blocks of 8 with equal bits give 0, even for infinities and nans",
        zeroing_equal_blocks},
   };

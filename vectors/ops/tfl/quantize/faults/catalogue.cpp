@@ -12,7 +12,7 @@ using namespace int8;
 namespace {
 
 Fault::Run from_float(std::int64_t (*steps)(float x, float so)) {
-  return [=](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  return [=](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Tensor& x = *valid.inputs[0];
     if (x.type() != kF32 || is_per_axis(valid.outputs[0].quantization) || overflows(valid))
       return std::nullopt;

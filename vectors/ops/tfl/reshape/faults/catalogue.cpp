@@ -11,17 +11,17 @@ namespace {
 
 Fault::Run refusing(bool (*refuses)(const Case& valid, const Tensor& y)) {
   return [=](const Case& valid, Trace* /*trace*/) {
-    return refuses(valid, *result_of(valid)) ? std::optional(Conduct::suffers(Mishap::rejects))
+    return refuses(valid, *result_of(valid)) ? std::optional(FaultEffect::suffers(Misbehaviour::rejects))
                                              : std::nullopt;
   };
 }
 
 Fault::Run copying(std::size_t (*lanes)(const Tensor& x)) {
   return [=](const Case& valid, Trace* trace) {
-    Conduct conduct = Conduct::gives(*result_of(valid, trace));
+    FaultEffect effect = FaultEffect::gives(*result_of(valid, trace));
     for (std::size_t lane = lanes(*valid.inputs[0]); lane < valid.inputs[0]->size(); ++lane)
-      conduct.unwritten.push_back(lane);
-    return conduct;
+      effect.unwritten.push_back(lane);
+    return effect;
   };
 }
 
@@ -43,7 +43,7 @@ Faults faults() {
           refusing([](const Case& /*valid*/, const Tensor& y) { return y.rank() > 4; }));
   own.add("scalar-as-row", "a scalar gets the shape [1]", [](const Case& valid, Trace* /*trace*/) {
     const Tensor y = *result_of(valid);
-    return Conduct::gives(y.rank() == 0 ? reshaped(y, {1}) : y);
+    return FaultEffect::gives(y.rank() == 0 ? reshaped(y, {1}) : y);
   });
   own.add("lanes-as-bytes", "it copies as many bytes as there are lanes",
           copying([](const Tensor& x) { return x.size() / x.type().bytes(); }));

@@ -93,12 +93,12 @@ Faults faults() {
   own.add("truncated-result", "the last shift rounds down", slipping(Slip::truncated_result));
   own.add("wraps", "a result of 128 wraps to -128", slipping(Slip::wraps));
   own.add("one-row", "the sum runs over the whole tensor",
-          [](const Case& valid, Trace* /*trace*/) -> std::optional<Conduct> {
+          [](const Case& valid, Trace* /*trace*/) -> std::optional<FaultEffect> {
             Case flat = valid;
             flat.inputs[0] =
                 reshaped(*valid.inputs[0], {static_cast<std::int64_t>(valid.inputs[0]->size())});
             const std::optional<Tensor> y = result_of(flat);
-            return y ? std::optional(Conduct::gives(reshaped(*y, valid.inputs[0]->shape())))
+            return y ? std::optional(FaultEffect::gives(reshaped(*y, valid.inputs[0]->shape())))
                      : std::nullopt;
           });
   return std::move(own).done();

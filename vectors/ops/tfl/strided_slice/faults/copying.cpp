@@ -151,23 +151,23 @@ Faults copy_faults() {
           "slice-row-overruns", "the end of a contiguous row is stored as a whole word",
           {.applies =
                [](const Job& job) { return has_contiguous_rows(job) && row_bytes(job) % 4 != 0; },
-           .mishap = Mishap::writes_past_output}),
+           .misbehaviour = Misbehaviour::writes_past_output}),
       make_fault(
           "slice-reverse-underruns", "a reversed row is stored from its end in whole blocks of 4",
           {.applies = [](const Job& job) { return job.row_stride == -1 && job.row % 4 != 0; },
-           .mishap = Mishap::writes_before_output}),
+           .misbehaviour = Misbehaviour::writes_before_output}),
       make_fault("slice-stride-2-overreads",
                  "stride 2 loads pairs, and the last one ends past the input",
-                 {.applies = loads_past_last_pair, .mishap = Mishap::reads_past_input}),
+                 {.applies = loads_past_last_pair, .misbehaviour = Misbehaviour::reads_past_input}),
       make_fault("slice-reverses-in-place", "a whole reversed input is reversed in its own buffer",
                  {.applies =
                       [](const Job& job) {
                         return job.lanes == job.x.size() && job.row > 1 && job.row_stride == -1;
                       },
-                  .mishap = Mishap::changes_input}),
+                  .misbehaviour = Misbehaviour::changes_input}),
       make_fault(
           "slice-empty-input-crashes", "an extent of 0 is divided by",
-          {.applies = [](const Job& job) { return job.x.size() == 0; }, .mishap = Mishap::crashes}),
+          {.applies = [](const Job& job) { return job.x.size() == 0; }, .misbehaviour = Misbehaviour::crashes}),
       make_fault(
           "slice-cropped-row-cut", "a cropped row is one transfer, of at most 255 bytes",
           {.applies = [](const Job& job) { return has_cropped_rows(job) && row_bytes(job) > 255; },

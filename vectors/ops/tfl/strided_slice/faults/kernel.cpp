@@ -59,12 +59,12 @@ void note_walks(Trace& trace, const Walks& walks, const Index* steps) {
   }
 }
 
-Conduct copy(const Kernel& kernel, const Job& job, const Walks& walks, Trace* trace) {
+FaultEffect copy(const Kernel& kernel, const Job& job, const Walks& walks, Trace* trace) {
   Shape lengths;
   for (const Walk& walk : walks) lengths.push_back(walk.length);
   const std::size_t taken = element_count(lengths);
   if (trace && (taken > job.lanes || trace->lane >= taken)) note_walks(*trace, walks, nullptr);
-  if (taken > job.lanes) return Conduct::suffers(Mishap::writes_past_output);
+  if (taken > job.lanes) return FaultEffect::suffers(Misbehaviour::writes_past_output);
 
   const Tensor& x = job.x;
   Tensor y(x.type(), kernel.reshape ? kernel.reshape(job) : job.slice.shape, x.quantization);
@@ -85,15 +85,15 @@ Conduct copy(const Kernel& kernel, const Job& job, const Walks& walks, Trace* tr
     trace->note("y", y.describe_lane(lane), "");
   });
   for (std::size_t lane = taken; lane < job.lanes; ++lane) unwritten.push_back(lane);
-  return Conduct::gives(std::move(y), std::move(unwritten));
+  return FaultEffect::gives(std::move(y), std::move(unwritten));
 }
 
-std::optional<Conduct> run(const Kernel& kernel, const Case& valid, Trace* trace) {
+std::optional<FaultEffect> run(const Kernel& kernel, const Case& valid, Trace* trace) {
   const Job job(valid);
   if (kernel.applies && !kernel.applies(job)) return std::nullopt;
-  if (kernel.mishap != Mishap::none) return Conduct::suffers(kernel.mishap);
+  if (kernel.misbehaviour != Misbehaviour::none) return FaultEffect::suffers(kernel.misbehaviour);
   const std::optional<Walks> walks = walks_of(kernel, job);
-  if (!walks) return Conduct::suffers(Mishap::rejects);
+  if (!walks) return FaultEffect::suffers(Misbehaviour::rejects);
   const bool copies_rightly = !kernel.reshape && !kernel.reads && !kernel.copies && !kernel.skips;
   if (copies_rightly && std::ranges::equal(*walks, job.slice.walks, is_same_walk))
     return std::nullopt;

@@ -65,7 +65,7 @@ struct Kernel {
   std::size_t (*reads)(const Job& job, std::size_t lane, std::size_t source) = nullptr;
   Bits (*copies)(Bits value) = nullptr;
   bool (*skips)(const Job& job, std::size_t lane) = nullptr;
-  Mishap mishap = Mishap::none;
+  Misbehaviour misbehaviour = Misbehaviour::none;
 };
 
 Fault make_fault(std::string name, std::string summary, const Kernel& kernel,

@@ -148,7 +148,7 @@ Faults mask_faults() {
       make_fault("slice-new-axis-ignored", "new_axis_mask is dropped", {.misread = drop_new_axes}),
       make_fault("slice-entry-for-each-axis", "begin, end and strides are read for every axis",
                  {.applies = [](const Job& job) { return job.slice.entries.size() < job.x.rank(); },
-                  .mishap = Mishap::crashes}),
+                  .misbehaviour = Misbehaviour::crashes}),
       make_fault("slice-stray-shrink-bits", "shrink bits past the last entry take effect",
                  {.applies = has_implied_entries, .rewalk = shrink_implied_entries}),
   };

@@ -110,7 +110,7 @@ Faults broadcast_faults() {
            .reads_for = [](const Job& job, std::size_t lane) { return lane % (256 * job.row); }}),
       make_fault("sub-rank-0-refused", "an operand of rank 0 is refused",
                  {.applies = [](const Job& job) { return job.a.rank() == 0 || job.b.rank() == 0; },
-                  .mishap = Mishap::rejects}),
+                  .misbehaviour = Misbehaviour::rejects}),
       make_fault("sub-outer-counter-8-bit",
                  "with three or more runs of broadcasting, the outermost index wraps at 256",
                  {.applies = has_long_outer_loop, .reads_for = outer_index_wrapped}),

@@ -61,7 +61,7 @@ bool touches_a_lane(const Kernel& kernel, const Job& job) {
   return false;
 }
 
-Conduct fill(const Kernel& kernel, const Job& job, const LaneRule& wrong_rule, Trace* trace) {
+FaultEffect fill(const Kernel& kernel, const Job& job, const LaneRule& wrong_rule, Trace* trace) {
   const std::size_t rank = job.shape.size();
   const Loop right{{broadcast_steps(job.a, rank), broadcast_steps(job.b, rank)}, right_rule(job)};
   Loop wrong{right.steps, wrong_rule ? wrong_rule : right.rule, kernel.swaps_operands};
@@ -83,13 +83,13 @@ Conduct fill(const Kernel& kernel, const Job& job, const LaneRule& wrong_rule, T
       y.set_bits(lane, wrong.compute(job, index, own_trace));
     }
   });
-  return Conduct::gives(std::move(y), std::move(unwritten));
+  return FaultEffect::gives(std::move(y), std::move(unwritten));
 }
 
-std::optional<Conduct> run(const Kernel& kernel, const Case& valid, Trace* trace) {
+std::optional<FaultEffect> run(const Kernel& kernel, const Case& valid, Trace* trace) {
   const Job job(valid);
   if (kernel.applies && !kernel.applies(job)) return std::nullopt;
-  if (kernel.mishap != Mishap::none) return Conduct::suffers(kernel.mishap);
+  if (kernel.misbehaviour != Misbehaviour::none) return FaultEffect::suffers(kernel.misbehaviour);
   const LaneRule rule = kernel.arithmetic ? kernel.arithmetic(job) : LaneRule{};
   if ((kernel.arithmetic && !rule) || !touches_a_lane(kernel, job)) return std::nullopt;
   return fill(kernel, job, rule, trace);

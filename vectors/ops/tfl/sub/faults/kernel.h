@@ -59,7 +59,7 @@ struct Kernel {
   bool swaps_operands = false;
   Arithmetic arithmetic = {};
   bool skips_store = false;
-  Mishap mishap = Mishap::none;
+  Misbehaviour misbehaviour = Misbehaviour::none;
 };
 
 Fault make_fault(std::string name, std::string summary, Kernel kernel,

@@ -71,27 +71,27 @@ Faults loop_faults() {
                   .arithmetic = on_general_path({.prepare = halve_output})},
                  WrongWhen::misaligned),
       make_fault("sub-tail-overruns", "the tail is stored as a whole vector of 16 bytes",
-                 {.applies = has_partial_vector, .mishap = Mishap::writes_past_output}),
+                 {.applies = has_partial_vector, .misbehaviour = Misbehaviour::writes_past_output}),
       make_fault("sub-short-row-underruns",
                  "the tail steps back to overlap a block of 8, even if there is none",
                  {.applies = [](const Job& job) { return job.lanes > 0 && job.row < 8; },
-                  .mishap = Mishap::writes_before_output}),
+                  .misbehaviour = Misbehaviour::writes_before_output}),
       make_fault("sub-loads-ahead", "a pipelined loop loads the block of 16 after the last",
                  {.applies =
                       [](const Job& job) {
                         return job.lanes > 0 && job.a.size() == job.lanes && job.row % 16 == 0;
                       },
-                  .mishap = Mishap::reads_past_input}),
+                  .misbehaviour = Misbehaviour::reads_past_input}),
       make_fault("sub-scalar-rescaled-in-place",
                  "a single quantized a is rescaled in its own buffer",
                  {.applies =
                       [](const Job& job) {
                         return is_quantized(job.type()) && job.a.size() == 1 && job.lanes > 1;
                       },
-                  .mishap = Mishap::changes_input}),
+                  .misbehaviour = Misbehaviour::changes_input}),
       make_fault(
           "sub-empty-crashes", "a loop that always runs once crashes on an empty result",
-          {.applies = [](const Job& job) { return job.lanes == 0; }, .mishap = Mishap::crashes}),
+          {.applies = [](const Job& job) { return job.lanes == 0; }, .misbehaviour = Misbehaviour::crashes}),
       make_fault("sub-long-remainder-56",
                  "past 128 lanes, a remainder of 56 after blocks of 64 loses its last 8",
                  {.applies = [](const Job& job) { return job.row > 128 && job.row % 64 == 56; },

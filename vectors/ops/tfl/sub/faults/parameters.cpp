@@ -166,9 +166,9 @@ Faults parameter_faults() {
                  prepared_by(equate_close_multipliers)),
       make_fault("sub-large-multiplier-aborts",
                  "an assertion refuses an output shift of 0, just short of a ratio of 1",
-                 {.applies = has_unshifted_output, .mishap = Mishap::crashes}),
+                 {.applies = has_unshifted_output, .misbehaviour = Misbehaviour::crashes}),
       make_fault("sub-subnormal-scale-refused", "a subnormal scale is refused",
-                 {.applies = has_subnormal_scale, .mishap = Mishap::rejects}),
+                 {.applies = has_subnormal_scale, .misbehaviour = Misbehaviour::rejects}),
   };
 }
 

@@ -26,7 +26,7 @@ struct Request {
   int position_width;
 };
 
-Conduct answer(const Request& request, Bits position, Bits bits, Trace* trace) {
+FaultEffect answer(const Request& request, Bits position, Bits bits, Trace* trace) {
   Tensor y(request.source.type(), {});
   y.set_bits(0, bits);
   if (trace) {
@@ -35,12 +35,12 @@ Conduct answer(const Request& request, Bits position, Bits bits, Trace* trace) {
                 "");
     trace->note("y", y.describe_lane(0), "");
   }
-  return Conduct::gives(std::move(y));
+  return FaultEffect::gives(std::move(y));
 }
 
 // The rule is asked only about positions in range, since any answer will do for the others.
 Fault::Run reading_lane(Bits (*instead)(const Request&)) {
-  return [instead](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  return [instead](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Request request(valid);
     if (!request.is_in_range()) return std::nullopt;
     const Bits position = instead(request);
@@ -50,7 +50,7 @@ Fault::Run reading_lane(Bits (*instead)(const Request&)) {
 }
 
 Fault::Run copying(Bits (*copy)(ElementType type, Bits lane)) {
-  return [copy](const Case& valid, Trace* trace) -> std::optional<Conduct> {
+  return [copy](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Request request(valid);
     const Bits right = request.lane(request.position);
     const Bits copied = copy(request.source.type(), right);
@@ -59,10 +59,10 @@ Fault::Run copying(Bits (*copy)(ElementType type, Bits lane)) {
   };
 }
 
-Fault::Run suffering(Mishap mishap, bool (*when)(const Request&)) {
-  return [=](const Case& valid, Trace* /*trace*/) -> std::optional<Conduct> {
+Fault::Run suffering(Misbehaviour misbehaviour, bool (*when)(const Request&)) {
+  return [=](const Case& valid, Trace* /*trace*/) -> std::optional<FaultEffect> {
     if (!when(Request(valid))) return std::nullopt;
-    return Conduct::suffers(mishap);
+    return FaultEffect::suffers(misbehaviour);
   };
 }
 
@@ -119,12 +119,12 @@ bool is_minus_one(const Request& request) {
   return request.position_width == 64 && request.position == UINT64_MAX;
 }
 
-std::optional<Conduct> skipping_zero_d(const Case& valid, Trace* trace) {
+std::optional<FaultEffect> skipping_zero_d(const Case& valid, Trace* trace) {
   const Request request(valid);
   if (request.source.rank() != 0) return std::nullopt;
-  Conduct conduct = answer(request, 0, request.lane(0), trace);
-  conduct.unwritten = {0};
-  return conduct;
+  FaultEffect effect = answer(request, 0, request.lane(0), trace);
+  effect.unwritten = {0};
+  return effect;
 }
 
 }  // namespace
@@ -148,9 +148,9 @@ Faults faults() {
       {"extract-low-64-bits", "a lane is cut to 64 bits", copying(low_64_bits)},
       {"extract-skips-zero-d", "nothing is written for a 0-D vector", skipping_zero_d},
       {"extract-crashes-at-minus-one", "a crash when the position is -1 in 64 bits (A5)",
-       suffering(Mishap::crashes, is_minus_one)},
+       suffering(Misbehaviour::crashes, is_minus_one)},
       {"extract-rejects-out-of-range", "the position -1 is an error, not poison",
-       suffering(Mishap::rejects, [](const Request& request) { return !request.is_in_range(); })},
+       suffering(Misbehaviour::rejects, [](const Request& request) { return !request.is_in_range(); })},
   };
 }
 

@@ -1,4 +1,4 @@
-#include "conformance/runner/panel.h"
+#include "conformance/runner/variant_runner.h"
 
 #include <utility>
 
@@ -6,16 +6,16 @@
 
 namespace assay {
 
-Panel::Panel(const BackendSetup& setup, TimeoutBudget& budget) : setup_(setup) {
+VariantRunner::VariantRunner(const BackendSetup& setup, TimeoutBudget& budget) : setup_(setup) {
   for (const BackendSetup::Variant& variant : setup.variants)
-    examiners_.emplace_back(variant.open_channel, setup, budget);
+    runners_.emplace_back(variant.open_channel, setup, budget);
 }
 
-void Panel::restart() {
-  for (Examiner& examiner : examiners_) examiner.restart();
+void VariantRunner::restart() {
+  for (CaseRunner& runner : runners_) runner.restart();
 }
 
-std::vector<Verdict> Panel::examine(std::vector<Golden> cases) {
+std::vector<Verdict> VariantRunner::examine(std::vector<Golden> cases) {
   if (!setup_.annotation_for) return share_out(std::move(cases));
   std::vector<Annotation> annotations;
   for (const Golden& golden : cases) annotations.push_back(setup_.annotation_for(golden.test));
@@ -24,10 +24,10 @@ std::vector<Verdict> Panel::examine(std::vector<Golden> cases) {
   return verdicts;
 }
 
-std::vector<Verdict> Panel::share_out(std::vector<Golden> cases) {
-  if (examiners_.size() == 1) return examiners_.front().examine(std::move(cases));
-  std::vector<std::vector<Golden>> shares(examiners_.size());
-  std::vector<std::vector<std::size_t>> positions(examiners_.size());
+std::vector<Verdict> VariantRunner::share_out(std::vector<Golden> cases) {
+  if (runners_.size() == 1) return runners_.front().examine(std::move(cases));
+  std::vector<std::vector<Golden>> shares(runners_.size());
+  std::vector<std::vector<std::size_t>> positions(runners_.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const std::size_t pick = Random(1, cases[i].test.id).below(shares.size());
     shares[pick].push_back(std::move(cases[i]));
@@ -35,10 +35,10 @@ std::vector<Verdict> Panel::share_out(std::vector<Golden> cases) {
   }
   std::vector<Verdict> verdicts(cases.size());
   std::size_t pick = 0;
-  for (Examiner& examiner : examiners_) {
+  for (CaseRunner& runner : runners_) {
     const std::string label = "with " + setup_.variants[pick].label;
     std::size_t next = 0;
-    for (Verdict& verdict : examiner.examine(std::move(shares[pick]))) {
+    for (Verdict& verdict : runner.examine(std::move(shares[pick]))) {
       if (verdict.evidence)
         verdict.evidence->failure.detail +=
             (verdict.evidence->failure.detail.empty() ? "" : ", ") + label;

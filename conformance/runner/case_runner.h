@@ -43,9 +43,9 @@ struct BackendSetup {
   std::shared_ptr<BackendLives> lives = std::make_shared<BackendLives>();
 };
 
-class Examiner {
+class CaseRunner {
  public:
-  Examiner(const ChannelFactory& open_channel, const BackendSetup& setup, TimeoutBudget& budget);
+  CaseRunner(const ChannelFactory& open_channel, const BackendSetup& setup, TimeoutBudget& budget);
 
   const Greeting& greeting() const { return session_.greeting(); }
   const Capabilities& capabilities() const { return capabilities_; }

@@ -1,18 +1,18 @@
-// The Examiners of one job: one for each way that the backend is started, such as at each vector
+// The CaseRunners of one job: one for each way that the backend is started, such as at each vector
 // length. A case goes to the one that its id picks, so a replay meets the same.
 #pragma once
 
 #include <list>
 
-#include "conformance/runner/examiner.h"
+#include "conformance/runner/case_runner.h"
 
 namespace assay {
 
-class Panel {
+class VariantRunner {
  public:
-  Panel(const BackendSetup& setup, TimeoutBudget& budget);
+  VariantRunner(const BackendSetup& setup, TimeoutBudget& budget);
 
-  const Examiner& first() const { return examiners_.front(); }
+  const CaseRunner& first() const { return runners_.front(); }
 
   // A verdict for each case, in order.
   std::vector<Verdict> examine(std::vector<Golden> cases);
@@ -24,7 +24,7 @@ class Panel {
   std::vector<Verdict> share_out(std::vector<Golden> cases);
 
   const BackendSetup& setup_;
-  std::list<Examiner> examiners_;
+  std::list<CaseRunner> runners_;
 };
 
 }  // namespace assay

@@ -1,4 +1,4 @@
-#include "tools/assay/recorder.h"
+#include "tools/assay/report_builder.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -45,7 +45,7 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
 
 }  // namespace
 
-Recorder::Recorder(const Provenance& provenance, const SelectOptions& select,
+ReportBuilder::ReportBuilder(const Provenance& provenance, const SelectOptions& select,
                    const JudgeOptions& judge, const ModelLayers* model)
     : selection_(selection_of(select)) {
   report_.idle = selection_.terms();
@@ -79,7 +79,7 @@ Recorder::Recorder(const Provenance& provenance, const SelectOptions& select,
   folder_->protect_known_list(judge.known);
 }
 
-void Recorder::describe_layers(const ModelLayers& model) {
+void ReportBuilder::describe_layers(const ModelLayers& model) {
   context().model = model.summary;
   for (std::size_t position = 0; position < model.layers.size(); ++position) {
     report_.layers.push_back({.summary = model.layers[position].summary,
@@ -88,7 +88,7 @@ void Recorder::describe_layers(const ModelLayers& model) {
   context().untestable = untested_subgraphs(model, selection_);
 }
 
-void Recorder::read_earlier(const SelectOptions& select, const JudgeOptions& judge) {
+void ReportBuilder::read_earlier(const SelectOptions& select, const JudgeOptions& judge) {
   if (!judge.baseline.empty()) baseline_ = Baseline(judge.baseline, context(), all_ops());
   if (const std::size_t lacking = baseline_.without_answers(); lacking > 0) {
     warn(text(judge.baseline, " has ", counted(lacking, "known failure"),
@@ -104,7 +104,7 @@ void Recorder::read_earlier(const SelectOptions& select, const JudgeOptions& jud
   known_ = read_known_failures(JsonReader(judge.known, kMaxListFileBytes), all_ops(), complete);
 }
 
-void Recorder::hold_against_earlier(Verdict& verdict) {
+void ReportBuilder::hold_against_earlier(Verdict& verdict) {
   const FailureNote* earlier = baseline_.failure_of(verdict.id);
   if (earlier && verdict.outcome == Outcome::passed) report_.fixed.push_back(*earlier);
   if (!verdict.evidence) return;
@@ -115,7 +115,7 @@ void Recorder::hold_against_earlier(Verdict& verdict) {
   verdict.excuse = "in the baseline: " + full_cause(verdict.evidence->failure);
 }
 
-FailureEntry Recorder::entry_for(const Verdict::Evidence& evidence, std::string_view model) {
+FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence, std::string_view model) {
   FailureEntry entry = entry_of(evidence, model);
   const auto make = generators_of(*evidence.golden.test.op).reproducer;
   const auto reproducer =
@@ -129,7 +129,7 @@ FailureEntry Recorder::entry_for(const Verdict::Evidence& evidence, std::string_
   return entry;
 }
 
-void Recorder::record(Verdict& verdict, double share_done) {
+void ReportBuilder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
   const bool gates = context().gate.holds(verdict);
   if (gates) hold_against_earlier(verdict);
@@ -145,11 +145,11 @@ void Recorder::record(Verdict& verdict, double share_done) {
   show_progress(share_done);
 }
 
-void Recorder::list_as_known(const Verdict& failed) {
+void ReportBuilder::list_as_known(const Verdict& failed) {
   if (folder_) known_list_.add(*failed.evidence, failed.excuse);
 }
 
-void Recorder::record_incident(const std::string& cause, const std::string& last_words) {
+void ReportBuilder::record_incident(const std::string& cause, const std::string& last_words) {
   Incident& incident = report_.incidents.try_emplace(cause, last_words).first->second;
   if (!incident.excuse.empty()) return;
   if (baseline_.excuses_incident(cause)) incident.excuse = "in the baseline: " + cause;
@@ -159,7 +159,7 @@ void Recorder::record_incident(const std::string& cause, const std::string& last
 }
 
 // The next campaign draws other cases, so a list of answers alone would not serve it.
-void Recorder::list_cause_as_known(const Report::Group& entry) {
+void ReportBuilder::list_cause_as_known(const Report::Group& entry) {
   const auto& [key, group] = entry;
   const Verdict::Evidence& witness = *group.smallest.evidence;
   if (group.is_flaky) return;
@@ -175,13 +175,13 @@ void Recorder::list_cause_as_known(const Report::Group& entry) {
   }
 }
 
-void Recorder::show_progress(double share_done) {
+void ReportBuilder::show_progress(double share_done) {
   const Tally& total = report_.total;
   progress_.update(share_done, total.judged() + total.unsupported, total.failed);
 }
 
 // A campaign lists only its examples as failures, and their ids are in no suite.
-void Recorder::give_replay(FailureGroup& group) {
+void ReportBuilder::give_replay(FailureGroup& group) {
   Example& example = group.smallest;
   if (folder_) {
     const FailureEntry entry =
@@ -195,7 +195,7 @@ void Recorder::give_replay(FailureGroup& group) {
   }
 }
 
-Report Recorder::finish() {
+Report ReportBuilder::finish() {
   progress_.clear();
   report_.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();

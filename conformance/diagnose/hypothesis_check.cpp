@@ -1,4 +1,4 @@
-#include "conformance/diagnose/cross_examination.h"
+#include "conformance/diagnose/hypothesis_check.h"
 
 #include <algorithm>
 #include <utility>
@@ -32,10 +32,10 @@ bool is_wrong_on(const Model& model, const Golden& golden) {
 
 }  // namespace
 
-CrossExamination::CrossExamination(const GroupKey& key, FailureGroup& group)
+HypothesisCheck::HypothesisCheck(const GroupKey& key, FailureGroup& group)
     : key_(key), group_(group), confirmations_(group.cases) {}
 
-void CrossExamination::hear(const Golden& golden, const Verdict& verdict) {
+void HypothesisCheck::weigh(const Golden& golden, const Verdict& verdict) {
   if (verdict.op->name != key_.subject.op || verdict.type != key_.subject.type) return;
   const Failure* failure = verdict.evidence ? &verdict.evidence->failure : nullptr;
   const bool is_alike =
@@ -58,7 +58,7 @@ void CrossExamination::hear(const Golden& golden, const Verdict& verdict) {
   group_.matches = std::move(standing);
 }
 
-std::vector<Golden> CrossExamination::questions(const Profile& profile, Level highest) const {
+std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level highest) const {
   const OpDescriptor& op = find_op(all_ops(), key_.subject.op);
   std::vector<Golden> cases;
   const auto ask_from = [&](const Family& family, const Family::Share& share) {
@@ -87,14 +87,14 @@ std::vector<Golden> CrossExamination::questions(const Profile& profile, Level hi
   return cases;
 }
 
-void CrossExamination::question(Investigator& investigator, const Profile& profile, Level highest) {
+void HypothesisCheck::run_with(Retester& retester, const Profile& profile, Level highest) {
   if (group_.matches.empty()) return;
-  const std::vector<Golden> cases = questions(profile, highest);
-  const std::vector<Verdict> verdicts = investigator.examine(cases, 1);
-  for (std::size_t i = 0; i < cases.size(); ++i) hear(cases[i], verdicts[i]);
+  const std::vector<Golden> cases = telling_cases(profile, highest);
+  const std::vector<Verdict> verdicts = retester.examine(cases, 1);
+  for (std::size_t i = 0; i < cases.size(); ++i) weigh(cases[i], verdicts[i]);
 }
 
-void CrossExamination::conclude() {
+void HypothesisCheck::conclude() {
   group_.are_matches_tested = true;
   std::vector<Match>& matches = group_.matches;
   if (confirmations_ < kLeastConfirmations || group_.is_flaky) matches.clear();

@@ -1,4 +1,4 @@
-#include "conformance/runner/examiner.h"
+#include "conformance/runner/case_runner.h"
 
 #include <algorithm>
 #include <utility>
@@ -66,14 +66,14 @@ Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& re
 
 }  // namespace
 
-Examiner::Examiner(const ChannelFactory& open_channel, const BackendSetup& setup,
+CaseRunner::CaseRunner(const ChannelFactory& open_channel, const BackendSetup& setup,
                    TimeoutBudget& budget)
     : session_(open_channel, setup.timeout, *setup.lives),
       capabilities_(session_.greeting(), setup.ops, setup.profile, setup.profile_is_chosen),
       profile_(setup.profile),
       budget_(budget) {}
 
-Verdict Examiner::examine_too_large(const Golden& whole) {
+Verdict CaseRunner::examine_too_large(const Golden& whole) {
   auto halves = halves_of(whole);
   if (auto failure = doubt_too_large(whole, greeting(), halves.has_value()))
     return Verdict::failed(whole, std::move(*failure));
@@ -91,7 +91,7 @@ Verdict Examiner::examine_too_large(const Golden& whole) {
   return std::move(parts[0]);
 }
 
-std::optional<std::size_t> Examiner::bytes_on_the_link(const Golden& golden) const {
+std::optional<std::size_t> CaseRunner::bytes_on_the_link(const Golden& golden) const {
   constexpr std::size_t kFramesAndReplyFields = 70;
   const auto admitted = capabilities_.admit(golden.test, golden.profile);
   const auto* admission = std::get_if<Admission>(&admitted);
@@ -107,18 +107,18 @@ std::optional<std::size_t> Examiner::bytes_on_the_link(const Golden& golden) con
   return bytes + bytes / 32;  // escapes
 }
 
-std::vector<Placement> Examiner::runs_for(const Golden& golden, const Admission& admission) const {
+std::vector<Placement> CaseRunner::runs_for(const Golden& golden, const Admission& admission) const {
   std::vector<Placement> runs = placements_for(golden.test, greeting());
   if (admission.in_place)
     std::ranges::move(placements_in_place(golden, greeting()), std::back_inserter(runs));
   return runs;
 }
 
-Request Examiner::request_for(const Golden& golden, const Trial& trial) const {
+Request CaseRunner::request_for(const Golden& golden, const Trial& trial) const {
   return {encode_request(golden, trial.admission, trial.runs), budget_.left_for(golden.level)};
 }
 
-std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& trial,
+std::optional<Failure> CaseRunner::judge_runs(const Golden& golden, const Trial& trial,
                                             const Reply& reply) {
   for (const auto& [run, computed] : reply.runs) {
     std::optional<Failure> failure = find_fault(golden, computed);
@@ -149,7 +149,7 @@ std::optional<Failure> Examiner::judge_runs(const Golden& golden, const Trial& t
   return std::nullopt;
 }
 
-Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& reply) {
+Verdict CaseRunner::judge_reply(Golden golden, const Trial& trial, const Reply& reply) {
   const Placement& last_run = trial.runs[std::min(reply.last_run, trial.runs.size() - 1)];
   std::optional<Failure> failure;
   switch (reply.status) {
@@ -188,7 +188,7 @@ Verdict Examiner::judge_reply(Golden golden, const Trial& trial, const Reply& re
   return verdict;
 }
 
-Verdict Examiner::judge_response(Golden golden, const Trial& trial, Response response) {
+Verdict CaseRunner::judge_response(Golden golden, const Trial& trial, Response response) {
   if (const auto* reply = std::get_if<Reply>(&response))
     return judge_reply(std::move(golden), trial, *reply);
   if (auto* incident = std::get_if<Failure>(&response)) {
@@ -197,7 +197,7 @@ Verdict Examiner::judge_response(Golden golden, const Trial& trial, Response res
   return Verdict::of(golden, Outcome::not_run);
 }
 
-std::vector<Verdict> Examiner::examine(std::vector<Golden> cases) {
+std::vector<Verdict> CaseRunner::examine(std::vector<Golden> cases) {
   std::vector<Verdict> verdicts;
   std::vector<Trial> trials;
   std::vector<Request> requests;

@@ -1,4 +1,4 @@
-#include "conformance/diagnose/investigator.h"
+#include "conformance/diagnose/retester.h"
 
 #include <algorithm>
 #include <utility>
@@ -38,46 +38,46 @@ std::size_t batch_for(const Greeting& backend, FailureKind kind) {
 
 }  // namespace
 
-Investigator::Investigator(const BackendSetup& setup, Gate gate)
-    : setup_(setup), budget_(1, gate), panel_(setup, budget_) {}
+Retester::Retester(const BackendSetup& setup, Gate gate)
+    : setup_(setup), budget_(1, gate), variants_(setup, budget_) {}
 
-const Profile& Investigator::profile_behind(const Golden& judged) const {
-  const auto admitted = examiner().capabilities().admit(judged.test, judged.profile);
+const Profile& Retester::profile_behind(const Golden& judged) const {
+  const auto admitted = runner().capabilities().admit(judged.test, judged.profile);
   const auto* admission = std::get_if<Admission>(&admitted);
   return admission && admission->is_the_cases_profile ? judged.profile : setup_.profile;
 }
 
-void Investigator::expect(FailureKind kind) {
+void Retester::expect(FailureKind kind) {
   setup_.lives->endings_to_trace = kind == FailureKind::shutdown ? INT32_MAX : 0;
 }
 
-void Investigator::allow_timeouts(int timeouts) {
+void Retester::allow_timeouts(int timeouts) {
   budget_.gating = timeouts;
   budget_.apart = timeouts;
 }
 
-std::vector<Verdict> Investigator::examine(std::vector<Golden> cases, int timeouts) {
+std::vector<Verdict> Retester::examine(std::vector<Golden> cases, int timeouts) {
   throw_if_interrupted();
   allow_timeouts(timeouts);
-  return panel_.examine(std::move(cases));
+  return variants_.examine(std::move(cases));
 }
 
-Verdict Investigator::examine_alone(const Golden& golden) {
-  panel_.restart();
+Verdict Retester::examine_alone(const Golden& golden) {
+  variants_.restart();
   return std::move(examine({golden}, 1)[0]);
 }
 
-bool Investigator::repeats(const Verdict::Evidence& evidence) {
+bool Retester::repeats(const Verdict::Evidence& evidence) {
   const FailureKind kind = evidence.failure.kind;
   const std::vector<Golden> copies(kind == FailureKind::timeout ? 1 : kRepeats, evidence.golden);
-  panel_.restart();
+  variants_.restart();
   return std::ranges::all_of(examine(copies, 1), [&](const Verdict& verdict) {
     return verdict.outcome == Outcome::not_run ||
            (verdict.evidence && verdict.evidence->failure.kind == kind);
   });
 }
 
-std::optional<Verdict> Investigator::shrink(const Verdict::Evidence& evidence,
+std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
                                             const Condition& condition) {
   if (!repeats(evidence)) return std::nullopt;
   const Profile& profile = profile_behind(evidence.golden);
@@ -86,7 +86,7 @@ std::optional<Verdict> Investigator::shrink(const Verdict::Evidence& evidence,
     throw_if_interrupted();
     std::vector<Golden> cases;
     for (const Case& test : candidates) cases.push_back(make_golden(test, profile));
-    std::vector<Verdict> verdicts = panel_.examine(std::move(cases));
+    std::vector<Verdict> verdicts = variants_.examine(std::move(cases));
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
       Verdict& verdict = verdicts[i];
       // A crash on an ordinary case must not slip into one on an empty tensor.
@@ -107,7 +107,7 @@ std::optional<Verdict> Investigator::shrink(const Verdict::Evidence& evidence,
   // A proof that ends unknown takes the whole budget, and so would each smaller one.
   if (kind != FailureKind::unknown)
     assay::shrink(evidence.golden.test, evidence.failure.element, retry,
-                  batch_for(examiner().greeting(), kind));
+                  batch_for(runner().greeting(), kind));
   if (smallest && (kind == FailureKind::timeout || repeats(*smallest->evidence))) return smallest;
   // The smaller case may have failed only for what ran before it.
   if (smallest && !repeats(evidence)) return std::nullopt;

@@ -5,18 +5,18 @@
 #include <optional>
 #include <vector>
 
-#include "conformance/runner/panel.h"
+#include "conformance/runner/variant_runner.h"
 
 namespace assay {
 
-class Investigator {
+class Retester {
  public:
   // What a smaller case must do besides failing in the same way. It may amend the verdict.
   using Condition = std::function<bool(Verdict& failed)>;
 
-  Investigator(const BackendSetup& setup, Gate gate);
+  Retester(const BackendSetup& setup, Gate gate);
 
-  const Examiner& examiner() const { return panel_.first(); }
+  const CaseRunner& runner() const { return variants_.first(); }
   bool is_backend_lost() const { return budget_.is_backend_lost; }
 
   // The one to make other cases under, so that they are judged as this one was.
@@ -25,7 +25,7 @@ class Investigator {
   // A fault at shutdown shows only if the backend is shut down after each batch.
   void expect(FailureKind kind);
   // The backend ends, and how it does so is noted in its lives.
-  void restart() { panel_.restart(); }
+  void restart() { variants_.restart(); }
 
   // After that many timeouts, the remaining cases are not run.
   std::vector<Verdict> examine(std::vector<Golden> cases, int timeouts);
@@ -44,7 +44,7 @@ class Investigator {
 
   const BackendSetup& setup_;
   TimeoutBudget budget_;
-  Panel panel_;
+  VariantRunner variants_;
 };
 
 // Whether some lane is off by more than one step, or by no measurable distance.

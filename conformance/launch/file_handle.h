@@ -4,12 +4,12 @@
 
 namespace assay {
 
-class Descriptor {
+class FileHandle {
  public:
-  Descriptor() = default;
-  ~Descriptor() { reset(); }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
+  FileHandle() = default;
+  ~FileHandle() { reset(); }
+  FileHandle(const FileHandle&) = delete;
+  FileHandle& operator=(const FileHandle&) = delete;
 
   int get() const { return fd_; }
   void reset(int fd = -1) {

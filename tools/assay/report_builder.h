@@ -13,9 +13,9 @@
 
 namespace assay::cli {
 
-class Recorder {
+class ReportBuilder {
  public:
-  Recorder(const Provenance& provenance, const SelectOptions& select, const JudgeOptions& judge,
+  ReportBuilder(const Provenance& provenance, const SelectOptions& select, const JudgeOptions& judge,
            const ModelLayers* model);
 
   RunContext& context() { return report_.context; }

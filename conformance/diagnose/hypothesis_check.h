@@ -4,24 +4,24 @@
 
 #include <vector>
 
-#include "conformance/diagnose/investigator.h"
+#include "conformance/diagnose/retester.h"
 #include "reports/record/failure_group.h"
 
 namespace assay {
 
-class CrossExamination {
+class HypothesisCheck {
  public:
-  CrossExamination(const GroupKey& key, FailureGroup& group);
+  HypothesisCheck(const GroupKey& key, FailureGroup& group);
 
   // Drops the matches that the verdict on this case contradicts.
-  void hear(const Golden& golden, const Verdict& verdict);
+  void weigh(const Golden& golden, const Verdict& verdict);
   // Puts cases of every family to the backend, up to that level.
-  void question(Investigator& investigator, const Profile& profile, Level highest);
+  void run_with(Retester& retester, const Profile& profile, Level highest);
   // Drops what too little speaks for, and what only repeats a simpler match.
   void conclude();
 
  private:
-  std::vector<Golden> questions(const Profile& profile, Level highest) const;
+  std::vector<Golden> telling_cases(const Profile& profile, Level highest) const;
 
   const GroupKey& key_;
   FailureGroup& group_;
