@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "conformance/diagnose/clues.h"
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 #include "vectors/cases/generators.h"
 #include "vectors/format/digest.h"
 
@@ -40,9 +40,9 @@ bool holds_for_wrong_lanes(const Verdict::Evidence& evidence,
   return true;
 }
 
-bool explains(LaneModel model, const Verdict::Evidence& evidence) {
+bool explains(LanePrediction gives, const Verdict::Evidence& evidence) {
   return holds_for_wrong_lanes(
-      evidence, [&](std::size_t lane, Bits got) { return model(evidence.golden.test, lane, got); });
+      evidence, [&](std::size_t lane, Bits got) { return gives(evidence.golden.test, lane, got); });
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
   const Computed* got = observed ? std::get_if<Computed>(&*observed) : nullptr;
   return predicate.holds(evidence.golden.test) &&
          (!predicate.gives || !got || predicate.gives(evidence.golden.test, *got)) &&
-         (!predicate.model || (has_wrong_lanes(evidence) && explains(predicate.model, evidence)));
+         (!predicate.gives_lane || (has_wrong_lanes(evidence) && explains(predicate.gives_lane, evidence)));
 }
 
 void name_pattern(Verdict& verdict) {
@@ -83,9 +83,9 @@ void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {
   failure.clues = is_first || !group.clues.empty() ? clues_in(evidence) : Clues{};
   failure.matches.clear();
   if (!failure.pattern.empty() || (!is_first && group.matches.empty())) return;
-  for (const Model& model : models_of(*evidence.golden.test.op)) {
-    if (!is_first && std::ranges::count(group.matches, model.name, &Match::model) == 0) continue;
-    if (std::optional<Match> match = model.match(evidence))
+  for (const Hypothesis& hypothesis : hypotheses_of(*evidence.golden.test.op)) {
+    if (!is_first && std::ranges::count(group.matches, hypothesis.name, &Match::hypothesis) == 0) continue;
+    if (std::optional<Match> match = hypothesis.match(evidence))
       failure.matches.push_back(std::move(*match));
   }
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
@@ -18,9 +18,9 @@ constexpr int kAimedInAFamily = 3;
 constexpr std::uint64_t kLeastConfirmations = 4;
 constexpr std::size_t kMostNamed = 3;
 
-bool is_wrong_on(const Model& model, const Golden& golden) {
+bool is_wrong_on(const Hypothesis& hypothesis, const Golden& golden) {
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  const std::optional<ExpectedTensor> own = expected ? model.predict(golden.test) : std::nullopt;
+  const std::optional<ExpectedTensor> own = expected ? hypothesis.predict(golden.test) : std::nullopt;
   if (!own || expected->empty()) return false;
   const Tensor& y = own->tensor();
   if (y.shape() != expected->front().tensor().shape()) return true;
@@ -44,13 +44,13 @@ void HypothesisCheck::weigh(const Golden& golden, const Verdict& verdict) {
   confirmations_ += is_alike ? 1 : 0;
   std::vector<Match> standing;
   for (Match& match : group_.matches) {
-    const Model& model = find_model(*verdict.op, match.model);
+    const Hypothesis& hypothesis = find_hypothesis(*verdict.op, match.hypothesis);
     if (is_alike) {
-      const std::optional<Match> again = model.match(*verdict.evidence);
+      const std::optional<Match> again = hypothesis.match(*verdict.evidence);
       if (!again) continue;
       match.is_partial |= again->is_partial;
-    } else if (is_wrong_on(model, golden)) {
-      if (model.fault) continue;
+    } else if (is_wrong_on(hypothesis, golden)) {
+      if (hypothesis.fault) continue;
       match.is_partial = true;
     }
     standing.push_back(std::move(match));
@@ -70,7 +70,7 @@ std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level
       if (golden.level > highest) continue;
       bool is_wanted = number < kAnyOfAFamily;
       for (std::size_t i = 0; i < wanted.size(); ++i) {
-        if (wanted[i] == 0 || !is_wrong_on(find_model(op, group_.matches[i].model), golden))
+        if (wanted[i] == 0 || !is_wrong_on(find_hypothesis(op, group_.matches[i].hypothesis), golden))
           continue;
         --wanted[i];
         is_wanted = true;
@@ -107,7 +107,7 @@ void HypothesisCheck::conclude() {
   if (!has_a_place || std::ranges::any_of(matches, is_whole))
     std::erase_if(matches, std::not_fn(is_whole));
   // A profile is a real implementation, and the first has the fewest choices.
-  const bool has_profile = !matches.empty() && matches[0].model.starts_with("profile:");
+  const bool has_profile = !matches.empty() && matches[0].hypothesis.starts_with("profile:");
   matches.resize(std::min(matches.size(), has_profile ? 1 : kMostNamed));
 }
 

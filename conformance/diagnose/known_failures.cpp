@@ -20,11 +20,11 @@ void read_matcher(Json json, KnownFailure& entry) {
   const auto fault = json.find("fault");
   const auto profile = json.find("profile");
   if (fault && profile) json.fail(R"(an entry has a "fault" or a "profile", not both)");
-  const std::string model =
+  const std::string hypothesis =
       text(fault ? "fault:" : "profile:", fault ? fault->string("\"fault\"") : "",
            profile ? profile->string("\"profile\"") : "");
   try {
-    if (fault || profile) entry.model = find_model(op, model);
+    if (fault || profile) entry.hypothesis = find_hypothesis(op, hypothesis);
     if (predicate) entry.predicate = &find_named("predicate", generators_of(op).predicates, name);
     if (features) entry.features.emplace(limits, op);
   } catch (const Error& error) {
@@ -34,7 +34,7 @@ void read_matcher(Json json, KnownFailure& entry) {
     entry.answers = read_list(*answers, "\"answers\"", read_signature);
     std::ranges::sort(entry.answers);
   }
-  if (entry.answers.empty() && !predicate && !entry.model &&
+  if (entry.answers.empty() && !predicate && !entry.hypothesis &&
       (!features || entry.features->empty())) {
     json.fail(
         R"(an entry needs a "predicate" or "features", a "fault" or a "profile", or "answers", )"
@@ -90,7 +90,7 @@ bool KnownFailure::matches(const Verdict& verdict) const {
   const Verdict::Evidence& first = *verdict.evidence;
   if (!answers.empty() && !std::ranges::binary_search(answers, signature_of(first))) return false;
   const auto predicts = [&](const Verdict::Evidence& one) {
-    return (!predicate || fits(*predicate, one)) && (!model || model->match(one));
+    return (!predicate || fits(*predicate, one)) && (!hypothesis || hypothesis->match(one));
   };
   return std::ranges::count(kinds, first.failure.kind) > 0 && predicts(first) &&
          std::ranges::all_of(first.failure.other_runs,
@@ -98,7 +98,7 @@ bool KnownFailure::matches(const Verdict& verdict) const {
 }
 
 bool KnownFailure::is_only_a_shape() const {
-  return std::ranges::count(kinds, FailureKind::mismatch) > 0 && answers.empty() && !model &&
+  return std::ranges::count(kinds, FailureKind::mismatch) > 0 && answers.empty() && !hypothesis &&
          (!predicate || !predicate->predicts_the_answer());
 }
 

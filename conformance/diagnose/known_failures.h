@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "conformance/runner/feature_limits.h"
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 #include "vectors/cases/op_generators.h"
 #include "reports/record/signature.h"
 #include "vectors/format/case_json.h"
@@ -29,7 +29,7 @@ struct KnownFailure {
   Golden witness;
   std::optional<Answer> observed = {};  // on the witness, if the file says
   const Predicate* predicate = nullptr;
-  std::optional<Model> model = {};
+  std::optional<Hypothesis> hypothesis = {};
   std::optional<FeatureLimits> features = {};  // these apply to the witness's type alone
   std::vector<Signature> answers = {};         // sorted
   std::shared_ptr<std::atomic<bool>> has_excused = std::make_shared<std::atomic<bool>>(false);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "conformance/judge/judge.h"
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
 #include "vectors/format/digest.h"
@@ -105,10 +105,10 @@ Dispute dispute_of(const Expectation& stored, const Golden& own) {
 // The runtimes that give it, or else the simplest mix of choices that does.
 Words profiles_that_give(const Expectation& stored, const Case& test) {
   Words names;
-  for (const Model& model : test.sweep ? std::span<const Model>() : models_of(*test.op)) {
-    if (model.fault || (model.profile.name.find('+') != std::string::npos && !names.empty()))
+  for (const Hypothesis& hypothesis : test.sweep ? std::span<const Hypothesis>() : hypotheses_of(*test.op)) {
+    if (hypothesis.fault || (hypothesis.profile.name.find('+') != std::string::npos && !names.empty()))
       continue;
-    if (!dispute_of(stored, make_golden(test, model.profile))) names.push_back(model.profile.name);
+    if (!dispute_of(stored, make_golden(test, hypothesis.profile))) names.push_back(hypothesis.profile.name);
   }
   return names;
 }

@@ -171,7 +171,7 @@ void join_groups_of_one_match(Report& report) {
     const auto& [key, group] = *entry;
     if (!group.are_matches_tested || group.matches.empty()) continue;
     const auto [first, is_new] =
-        first_with.try_emplace({key.subject.op, group.matches[0].model}, key);
+        first_with.try_emplace({key.subject.op, group.matches[0].hypothesis}, key);
     if (is_new) continue;
     auto node = report.groups.extract(GroupKey(key));
     if (node.key().subject != first->second.subject) node.mapped().wrong_pairs.clear();

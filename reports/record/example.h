@@ -38,7 +38,7 @@ struct Example {
   std::vector<Row> rows = {};
   bool is_shrunk = false;
   FailureFiles files = {};
-  bool file_names_model = false;
+  bool file_names_hypothesis = false;
   std::string line = {};  // the case itself, if nothing else can replay it
   std::shared_ptr<const Verdict::Evidence> evidence = {};  // unless the report was read back
 };

@@ -20,10 +20,10 @@ std::optional<std::string> family_of(const Verdict& verdict) {
 
 void keep_shared(std::vector<Match>& matches, const std::vector<Match>& more) {
   std::erase_if(matches, [&](const Match& match) {
-    return std::ranges::find(more, match.model, &Match::model) == more.end();
+    return std::ranges::find(more, match.hypothesis, &Match::hypothesis) == more.end();
   });
   for (Match& match : matches)
-    match.is_partial |= std::ranges::find(more, match.model, &Match::model)->is_partial;
+    match.is_partial |= std::ranges::find(more, match.hypothesis, &Match::hypothesis)->is_partial;
 }
 
 void count_wrong_pairs(std::vector<std::uint32_t>& pairs, const Verdict::Evidence& evidence) {

@@ -133,7 +133,7 @@ void write_state(JsonWriter& out, const GroupKey& key, const FailureGroup& group
   }
   out.key("models").begin_array();
   for (const Match& match : group.matches) {
-    out.begin_object().member("model", match.model).member("description", match.description);
+    out.begin_object().member("model", match.hypothesis).member("description", match.description);
     out.member("partial", match.is_partial).end_object();
   }
   out.end_array().key("clues").begin_array();
@@ -196,14 +196,14 @@ void write_coverage(JsonWriter& out, const Report& report) {
 
 }  // namespace
 
-FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view model) {
+FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view hypothesis) {
   const Failure& failure = evidence.failure;
   JsonWriter out;
   write_members(out.begin_object(), evidence.golden);
   out.member("failure",
              failure.detail.empty() ? failure.cause : failure.cause + ": " + failure.detail);
   if (failure.element) out.member("element", *failure.element);
-  if (!model.empty()) out.member("model", model);
+  if (!hypothesis.empty()) out.member("model", hypothesis);
   if (failure.observed) {
     write_members(out.key("observed").begin_object(), *failure.observed);
     out.end_object();

@@ -19,8 +19,8 @@ struct FailureEntry {
   std::string reproducer = {};
 };
 
-// `model` is for `explain` to set beside the reference.
-FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view model = {});
+// `hypothesis` is for `explain` to set beside the reference.
+FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view hypothesis = {});
 std::string failure_json(const FailureEntry& entry, std::string_view file);
 
 // The start of the file, up to the open list of "failures".

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "tools/assay/selection.h"
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
 #include "reports/render/explanation.h"
@@ -60,11 +60,11 @@ int explain(const ExplainOptions& options, const SelectOptions& select) {
   if (stored.test.sweep) cut_to_its_lane(stored);
   const Profile profile = profile_for(stored, chosen_profile(select));
   std::string printed = explanation(stored, profile, options.all_values);
-  if (const std::string& name = options.against.empty() ? stored.model : options.against;
+  if (const std::string& name = options.against.empty() ? stored.hypothesis : options.against;
       !name.empty()) {
-    const Model& model = find_model(*stored.test.op, name);
-    Rival rival{model.description, {stored.element.value_or(0)}, {}};
-    rival.output = model.predict(stored.test, &rival.trace);
+    const Hypothesis& hypothesis = find_hypothesis(*stored.test.op, name);
+    Rival rival{hypothesis.description, {stored.element.value_or(0)}, {}};
+    rival.output = hypothesis.predict(stored.test, &rival.trace);
     printed += parting(stored.test, profile, rival);
   }
   fmt::print("{}", printed);

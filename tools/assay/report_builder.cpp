@@ -115,8 +115,8 @@ void ReportBuilder::hold_against_earlier(Verdict& verdict) {
   verdict.excuse = "in the baseline: " + full_cause(verdict.evidence->failure);
 }
 
-FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence, std::string_view model) {
-  FailureEntry entry = entry_of(evidence, model);
+FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence, std::string_view hypothesis) {
+  FailureEntry entry = entry_of(evidence, hypothesis);
   const auto make = generators_of(*evidence.golden.test.op).reproducer;
   const auto reproducer =
       make ? make(evidence.golden.test, context().folding_release) : std::nullopt;
@@ -164,9 +164,9 @@ void ReportBuilder::list_cause_as_known(const Report::Group& entry) {
   const Verdict::Evidence& witness = *group.smallest.evidence;
   if (group.is_flaky) return;
   if (!group.matches.empty() && !group.matches[0].is_partial) {
-    const std::string_view model = group.matches[0].model;
-    const std::size_t colon = model.find(':');
-    known_list_.add_cause(witness, model.substr(0, colon), model.substr(colon + 1));
+    const std::string_view hypothesis = group.matches[0].hypothesis;
+    const std::size_t colon = hypothesis.find(':');
+    known_list_.add_cause(witness, hypothesis.substr(0, colon), hypothesis.substr(colon + 1));
   }
   for (const Predicate& predicate : generators_of(*witness.golden.test.op).predicates) {
     if (predicate.predicts_the_answer() && key.pattern.starts_with(text(predicate.name, ":")) &&
@@ -185,9 +185,9 @@ void ReportBuilder::give_replay(FailureGroup& group) {
   Example& example = group.smallest;
   if (folder_) {
     const FailureEntry entry =
-        entry_for(*example.evidence, group.matches.empty() ? "" : group.matches[0].model);
+        entry_for(*example.evidence, group.matches.empty() ? "" : group.matches[0].hypothesis);
     example.files = context().campaign ? folder_->add(entry) : folder_->add_example(entry);
-    example.file_names_model = true;
+    example.file_names_hypothesis = true;
   } else if (context().campaign && example.files.vectors.empty()) {
     JsonWriter out;
     write_members(out.begin_object(), example.evidence->golden.test);

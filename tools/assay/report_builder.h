@@ -39,7 +39,7 @@ class ReportBuilder {
   void read_earlier(const SelectOptions& select, const JudgeOptions& judge);
   void hold_against_earlier(Verdict& verdict);
   void list_cause_as_known(const Report::Group& entry);
-  FailureEntry entry_for(const Verdict::Evidence& evidence, std::string_view model);
+  FailureEntry entry_for(const Verdict::Evidence& evidence, std::string_view hypothesis);
   void give_replay(FailureGroup& group);
 
   Selection selection_;

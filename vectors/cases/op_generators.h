@@ -12,9 +12,9 @@
 namespace assay {
 
 // Whether some wrong way of computing gives these bits in this lane of the first output.
-using LaneModel = bool (*)(const Case& valid, std::size_t lane, Bits got);
+using LanePrediction = bool (*)(const Case& valid, std::size_t lane, Bits got);
 // Whether it gives this whole answer, which may be a map or have a wrong shape.
-using AnswerModel = bool (*)(const Case& valid, const Computed& got);
+using AnswerPrediction = bool (*)(const Case& valid, const Computed& got);
 
 // A named shape of case on which some implementation fails, in this kind of way. Reports group
 // failures by the first that holds, and known-failure lists refer to them.
@@ -23,10 +23,10 @@ struct Predicate {
   std::string_view meaning;
   std::string_view kind;  // empty if it is too broad to name a cause, and only serves the lists
   bool (*holds)(const Case& valid);
-  LaneModel model = nullptr;    // if it has one, that must also give every wrong lane
-  AnswerModel gives = nullptr;  // if it has one, that must also give any answer that was computed
+  LanePrediction gives_lane = nullptr;    // if it has one, that must also give every wrong lane
+  AnswerPrediction gives = nullptr;  // if it has one, that must also give any answer that was computed
 
-  bool predicts_the_answer() const { return model || gives; }
+  bool predicts_the_answer() const { return gives_lane || gives; }
 };
 
 // The case as input for the tool under test, fit for a bug report.

@@ -146,9 +146,9 @@ StoredCase read_case(Json json, OpCatalog ops) {
   if (const auto failure = json.find("failure"); failure && failure->is(JsonKind::string)) {
     stored.failure = failure->string("\"failure\"");
   }
-  if (const auto model = json.find("model");
-      model && model->is(JsonKind::string) && json.find("failure"))
-    stored.model = model->string("\"model\"");
+  if (const auto hypothesis = json.find("model");
+      hypothesis && hypothesis->is(JsonKind::string) && json.find("failure"))
+    stored.hypothesis = hypothesis->string("\"model\"");
   return stored;
 }
 

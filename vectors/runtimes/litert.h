@@ -1,4 +1,4 @@
-// Answer models of LiteRT's own kernels, and of its XNNPACK delegate.
+// Predicts the wrong answers of LiteRT's own kernels, and of its XNNPACK delegate.
 #pragma once
 
 #include "vectors/runtimes/prediction.h"

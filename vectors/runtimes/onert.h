@@ -1,4 +1,4 @@
-// Answer models of Samsung ONE's runtime.
+// Predicts the wrong answers of Samsung ONE's runtime.
 #pragma once
 
 #include "vectors/runtimes/prediction.h"

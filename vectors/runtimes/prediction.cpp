@@ -5,7 +5,7 @@
 namespace assay::runtimes {
 
 Predicate predicting(std::string_view name, std::string_view meaning, bool (*holds)(const Case&),
-                     AnswerModel gives) {
+                     AnswerPrediction gives) {
   return {.name = name, .meaning = meaning, .kind = "", .holds = holds, .gives = gives};
 }
 

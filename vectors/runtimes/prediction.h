@@ -1,4 +1,4 @@
-// This folder models the faults of real runtimes, so that a list of known failures excuses the
+// This folder imitates the faults of real runtimes, so that a list of known failures excuses the
 // answers that those faults give and no others. docs/findings.md describes each.
 #pragma once
 
@@ -11,7 +11,7 @@ namespace assay::runtimes {
 
 // For the lists alone: the cases that a fault can reach, and what it gives on them.
 Predicate predicting(std::string_view name, std::string_view meaning, bool (*holds)(const Case&),
-                     AnswerModel gives);
+                     AnswerPrediction gives);
 
 // Null unless the answer is one tensor of the first input's type, with no scale of its own making.
 const Tensor* only_output(const Case& valid, const Computed& got);

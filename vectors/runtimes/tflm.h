@@ -1,4 +1,4 @@
-// Answer models of TFLite Micro.
+// Predicts the wrong answers of TFLite Micro.
 #pragma once
 
 #include "vectors/runtimes/prediction.h"

@@ -1,4 +1,4 @@
-// Answer models of the XNNPACK library in Debian 12.
+// Predicts the wrong answers of the XNNPACK library in Debian 12.
 #pragma once
 
 #include "vectors/runtimes/prediction.h"

@@ -6,7 +6,7 @@
 #include "conformance/score/catching.h"
 #include "conformance/diagnose/clues.h"
 #include "conformance/judge/judge.h"
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 #include "fuzz/mutate/mutate.h"
 #include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
@@ -29,15 +29,15 @@ RC_GTEST_PROP(Faults, TakeAnyValidCaseAndMatchTheirOwnWrongLanes, ()) {
   Random random = *any_random();
   const Golden golden = make_golden(mutate(random, *valid_case(op)), kDefaultProfile);
   RC_PRE(op.has_answer(golden.test) && golden.test.input_lanes() < 600);
-  for (const Model& model : models_of(op)) {
-    const auto effect = model.fault ? model.fault->run(golden.test, nullptr) : std::nullopt;
+  for (const Hypothesis& hypothesis : hypotheses_of(op)) {
+    const auto effect = hypothesis.fault ? hypothesis.fault->run(golden.test, nullptr) : std::nullopt;
     if (!effect || effect->computed.outputs.empty() || !effect->unwritten.empty()) continue;
     Verdict verdict = judge(golden, effect->computed);
-    RC_ASSERT(catches(golden, *model.fault, true, {.disputed = true}) ==
+    RC_ASSERT(catches(golden, *hypothesis.fault, true, {.disputed = true}) ==
               (verdict.evidence != nullptr));
     if (!verdict.evidence) continue;
-    verdict.evidence->failure.when = model.fault->when;
-    RC_ASSERT(model.match(*verdict.evidence).has_value());
+    verdict.evidence->failure.when = hypothesis.fault->when;
+    RC_ASSERT(hypothesis.match(*verdict.evidence).has_value());
     clues_in(*verdict.evidence);
   }
 }

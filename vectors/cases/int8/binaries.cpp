@@ -76,7 +76,7 @@ Integers each_pair_of(const Case& valid,
   return all;
 }
 
-std::vector<Predicate> binary_departures(AnswerModel in_tflm) {
+std::vector<Predicate> binary_departures(AnswerPrediction in_tflm) {
   const auto has_outranking_constant = [](const Case& valid) {
     const auto outranks = [](const Tensor& x, const Tensor& other) {
       return x.constant && x.size() == 1 && x.rank() > other.rank();

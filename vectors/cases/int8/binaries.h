@@ -23,8 +23,8 @@ Case as_case_of(const OpDescriptor& op, Case difference);
 Integers each_pair_of(const Case& valid,
                       const std::function<std::int64_t(std::int64_t, std::int64_t)>& rule);
 
-// Where real runtimes go wrong in ADD, SUB and MUL alike. `in_tflm` models the op at high ranks.
-std::vector<Predicate> binary_departures(AnswerModel in_tflm);
+// Where real runtimes go wrong in ADD, SUB and MUL alike. `in_tflm` predicts the op at high ranks.
+std::vector<Predicate> binary_departures(AnswerPrediction in_tflm);
 
 // Cases with the plainest ties, in the shapes of this one.
 std::vector<Case> binary_reductions(const Case& valid);

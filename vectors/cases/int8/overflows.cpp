@@ -73,8 +73,8 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
          (sum != lane.sum && stage.finish(in_f32.steps(sum).result, nullptr) == kI8.integer(got));
 }
 
-Predicate int32_wrap(bool (*overflows)(const Case& valid), LaneModel model) {
-  return {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch", overflows, model};
+Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_lane) {
+  return {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch", overflows, gives_lane};
 }
 
 bool sum_wraps_to(const SumOp& op, const Case& valid, std::size_t lane, Bits got) {

@@ -18,7 +18,7 @@ struct Unscaled {
 bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got);
 
 // The predicate for an op that rescales.
-Predicate int32_wrap(bool (*overflows)(const Case& valid), LaneModel model);
+Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_lane);
 
 bool sum_wraps_to(const SumOp& op, const Case& valid, std::size_t lane, Bits got);
 bool short_window_gives(const SumOp& op, const Case& valid, std::size_t lane, Bits got);

@@ -108,7 +108,7 @@ std::vector<Predicate> departures() {
   const std::vector<Predicate> shapes = shapes_of_case();
   std::vector<Predicate> all = shapes;
   // RUNTIME:SHAPE is that shape of case, with the runtime's answer.
-  const auto predict = [&](AnswerModel gives, std::initializer_list<std::string_view> names) {
+  const auto predict = [&](AnswerPrediction gives, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
       const Predicate& shape = find_named("predicate", shapes, name.substr(name.find(':') + 1));
       all.push_back(predicting(name, shape.meaning, shape.holds, gives));

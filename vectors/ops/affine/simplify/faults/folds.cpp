@@ -1,7 +1,7 @@
 // Rules that fire on what only looks like their pattern.
 #include <optional>
 
-#include "vectors/cases/affine/mlir_model.h"
+#include "vectors/cases/affine/mlir_replica.h"
 #include "vectors/ops/affine/simplify/faults/rewriting.h"
 #include "reference/affine/fold.h"
 

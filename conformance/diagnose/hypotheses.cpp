@@ -1,4 +1,4 @@
-#include "conformance/diagnose/models.h"
+#include "conformance/diagnose/hypotheses.h"
 
 #include <algorithm>
 #include <iterator>
@@ -12,7 +12,7 @@
 namespace assay {
 namespace {
 
-Model model_of(const Profile& profile) {
+Hypothesis hypothesis_of(const Profile& profile) {
   std::string summaries;
   for (const NamedProfile& part : all_profiles()) {
     if (text("+", profile.name, "+").find(text("+", part.name, "+")) != std::string::npos)
@@ -22,7 +22,7 @@ Model model_of(const Profile& profile) {
 }
 
 // Each runtime's profile and the op's own choices, then its mixes, the smaller first.
-std::vector<Model> profiles_of(const OpDescriptor& op) {
+std::vector<Hypothesis> profiles_of(const OpDescriptor& op) {
   std::vector<std::string> names;
   for (const NamedProfile& one : all_profiles()) {
     if (one.kind == NamedProfile::Kind::implementation ||
@@ -34,9 +34,9 @@ std::vector<Model> profiles_of(const OpDescriptor& op) {
       return std::cmp_equal(std::ranges::count(mix, '+'), joins);
     });
   }
-  std::vector<Model> models;
-  for (const std::string& name : names) models.push_back(model_of(find_profile(name)));
-  return models;
+  std::vector<Hypothesis> hypotheses;
+  for (const std::string& name : names) hypotheses.push_back(hypothesis_of(find_profile(name)));
+  return hypotheses;
 }
 
 // Which NaN a wrong kernel computes is no part of its fault.
@@ -55,7 +55,7 @@ bool have_one_form(const Tensor& a, const Tensor& b) {
 
 }  // namespace
 
-std::optional<ExpectedTensor> Model::predict(const Case& test, Trace* trace) const {
+std::optional<ExpectedTensor> Hypothesis::predict(const Case& test, Trace* trace) const {
   if (test.sweep || !test.op->has_answer(test)) return std::nullopt;
   if (std::optional<FaultEffect> effect = fault ? fault->run(test, trace) : std::nullopt) {
     if (effect->computed.outputs.empty() || !effect->unwritten.empty()) return std::nullopt;
@@ -66,7 +66,7 @@ std::optional<ExpectedTensor> Model::predict(const Case& test, Trace* trace) con
   return outputs ? std::optional(std::move(outputs->at(0))) : std::nullopt;
 }
 
-std::optional<Match> Model::match(const Verdict::Evidence& evidence) const {
+std::optional<Match> Hypothesis::match(const Verdict::Evidence& evidence) const {
   const auto& [golden, failure] = evidence;
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
   const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
@@ -93,11 +93,11 @@ std::optional<Match> Model::match(const Verdict::Evidence& evidence) const {
   return found;
 }
 
-std::span<const Model> models_of(const OpDescriptor& op) {
-  static const std::map<const OpDescriptor*, std::vector<Model>> models = [] {
-    std::map<const OpDescriptor*, std::vector<Model>> all;
+std::span<const Hypothesis> hypotheses_of(const OpDescriptor& op) {
+  static const std::map<const OpDescriptor*, std::vector<Hypothesis>> hypotheses = [] {
+    std::map<const OpDescriptor*, std::vector<Hypothesis>> all;
     for (const OpDescriptor* each : all_ops()) {
-      std::vector<Model>& own = all[each] = profiles_of(*each);
+      std::vector<Hypothesis>& own = all[each] = profiles_of(*each);
       for (const Fault& fault : faults_of(*each)) {
         own.push_back({"fault:" + fault.name, text("fault ", fault.name, " (", fault.summary, ")"),
                        kDefaultProfile, &fault});
@@ -105,20 +105,20 @@ std::span<const Model> models_of(const OpDescriptor& op) {
     }
     return all;
   }();
-  return models.at(&op);
+  return hypotheses.at(&op);
 }
 
-Model find_model(const OpDescriptor& op, std::string_view name) {
+Hypothesis find_hypothesis(const OpDescriptor& op, std::string_view name) {
   const std::string_view own_name = name.substr(name.find(':') + 1);
   const auto has_it = [&](const NamedProfile& one) { return same_letters(one.name, own_name); };
   if (name.find('+') != std::string_view::npos ||
       (!name.starts_with("fault:") && std::ranges::any_of(all_profiles(), has_it)))
-    return model_of(find_profile(own_name));
+    return hypothesis_of(find_profile(own_name));
   std::vector<std::string_view> known;
-  for (const Model& model : models_of(op)) {
-    const std::string_view bare = std::string_view(model.name).substr(model.name.find(':') + 1);
-    if (same_letters(model.name, name) || same_letters(bare, name)) return model;
-    known.push_back(name.find(':') == std::string_view::npos ? bare : model.name);
+  for (const Hypothesis& hypothesis : hypotheses_of(op)) {
+    const std::string_view bare = std::string_view(hypothesis.name).substr(hypothesis.name.find(':') + 1);
+    if (same_letters(hypothesis.name, name) || same_letters(bare, name)) return hypothesis;
+    known.push_back(name.find(':') == std::string_view::npos ? bare : hypothesis.name);
   }
   throw Error(unknown_name(text("profile or fault of ", op.name), name, known));
 }

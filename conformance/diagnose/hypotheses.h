@@ -10,7 +10,7 @@
 
 namespace assay {
 
-struct Model {
+struct Hypothesis {
   // Its first output; nothing if it has none on this case.
   std::optional<ExpectedTensor> predict(const Case& test, Trace* trace = nullptr) const;
   // Whether it gives every lane of a wrong answer. For a profile the wrong lanes are enough, since
@@ -24,9 +24,9 @@ struct Model {
 };
 
 // The profiles first, with fewer choices before more.
-std::span<const Model> models_of(const OpDescriptor& op);
+std::span<const Hypothesis> hypotheses_of(const OpDescriptor& op);
 
 // The part before the colon may be left out. Throws Error, with the nearest spelling.
-Model find_model(const OpDescriptor& op, std::string_view name);
+Hypothesis find_hypothesis(const OpDescriptor& op, std::string_view name);
 
 }  // namespace assay

@@ -1,4 +1,4 @@
-#include "vectors/cases/affine/mlir_model.h"
+#include "vectors/cases/affine/mlir_replica.h"
 
 #include <algorithm>
 #include <map>
