@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/failure_traits.h"
 #include "conformance/diagnose/hypotheses.h"
 #include "vectors/cases/generators.h"
 #include "vectors/format/digest.h"
@@ -80,7 +80,7 @@ Annotation annotation_for(const Case& test) {
 void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {
   Failure& failure = evidence.failure;
   const bool is_first = group.cases == 0;
-  failure.clues = is_first || !group.clues.empty() ? clues_in(evidence) : Clues{};
+  failure.traits = is_first || !group.traits.empty() ? traits_of_failure(evidence) : FailureTraits{};
   failure.matches.clear();
   if (!failure.pattern.empty() || (!is_first && group.matches.empty())) return;
   for (const Hypothesis& hypothesis : hypotheses_of(*evidence.golden.test.op)) {

@@ -15,7 +15,7 @@ void name_pattern(Verdict& verdict);
 // Gives the verdict on this case its fingerprint and its pattern, and to a sample their traits.
 Annotation annotation_for(const Case& test);
 
-// Finds the failure's clues and matches, as far as the group that it joins still has any.
+// Finds the failure's traits and matches, as far as the group that it joins still has any.
 void diagnose(Verdict::Evidence& evidence, const FailureGroup& group);
 
 }  // namespace assay

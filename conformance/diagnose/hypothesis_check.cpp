@@ -7,7 +7,7 @@
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
-#include "reports/record/clues.h"
+#include "reports/record/shared_traits.h"
 
 namespace assay {
 namespace {
@@ -101,8 +101,8 @@ void HypothesisCheck::conclude() {
   // A profile that only some lanes follow is believable only if something says which.
   const auto is_whole = [](const Match& match) { return !match.is_partial; };
   const bool has_a_place =
-      group_.when != WrongWhen::always || std::ranges::any_of(group_.clues, [](const auto& clue) {
-        return clue.second.topic == Clue::Topic::position && is_telling(clue.second);
+      group_.when != WrongWhen::always || std::ranges::any_of(group_.traits, [](const auto& trait) {
+        return trait.second.topic == FailureTrait::Topic::position && is_telling(trait.second);
       });
   if (!has_a_place || std::ranges::any_of(matches, is_whole))
     std::erase_if(matches, std::not_fn(is_whole));

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <utility>
 
-#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/failure_traits.h"
 #include "conformance/diagnose/diagnosis.h"
 #include "reports/record/wording.h"
 #include "vectors/format/digest.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "reference/families/broadcast.h"
-#include "reports/record/clues.h"
+#include "reports/record/shared_traits.h"
 
 namespace assay {
 namespace {
@@ -67,7 +67,7 @@ void FailureGroup::add(const Verdict& verdict, const FailureFiles& files) {
                    .errors = failure.errors,
                    .when = failure.when,
                    .matches = failure.matches,
-                   .clues = failure.clues,
+                   .traits = failure.traits,
                    .ids = {golden.test.id},
                    .smallest = {.size = size_of(golden)}};
   one.types[verdict.type] = 1;
@@ -92,7 +92,7 @@ void FailureGroup::add(const FailureGroup& other) {
   for (const auto& [family, times] : other.families) count(families, family, times);
   for (const auto& [type, times] : other.types) count(types, type, times);
   keep_shared(matches, other.matches);
-  keep_shared(clues, other.clues);
+  keep_shared(traits, other.traits);
   for (std::size_t i = 0; i < other.ids.size() && ids.size() < kMostIds; ++i)
     ids.push_back(other.ids[i]);
   wrong_pairs.resize(std::max(wrong_pairs.size(), other.wrong_pairs.size()));
@@ -103,8 +103,8 @@ void FailureGroup::add(const FailureGroup& other) {
 // What the shrunk case lacks was no part of the cause.
 bool FailureGroup::offer_shrunk(const Verdict::Evidence& evidence) {
   keep_shared(matches, evidence.failure.matches);
-  std::erase_if(clues,
-                [&](const auto& clue) { return !evidence.failure.clues.contains(clue.first); });
+  std::erase_if(traits,
+                [&](const auto& trait) { return !evidence.failure.traits.contains(trait.first); });
   Example example = example_of(evidence);
   example.is_shrunk = true;
   if (!example.is_better_than(smallest)) return false;

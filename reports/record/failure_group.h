@@ -53,9 +53,9 @@ struct FailureGroup {
   bool is_flaky = false;  // its example does not always fail in a backend that has just started
   Counts families = {};
   Counts types = {};                // several only in a campaign
-  std::vector<Match> matches = {};  // these and the clues hold for all its cases
+  std::vector<Match> matches = {};  // these and the traits hold for all its cases
   bool are_matches_tested = false;
-  Clues clues = {};
+  FailureTraits traits = {};
   std::vector<std::string> ids = {};  // the first few
   // For an elementwise op of at most 8 bits: wrong lanes at 256 * (bits of a) + (bits of b).
   std::vector<std::uint32_t> wrong_pairs = {};

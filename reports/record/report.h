@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/record/clues.h"
+#include "reports/record/shared_traits.h"
 #include "reports/record/failure_group.h"
 #include "reports/record/signature.h"
 #include "vectors/format/layer_summary.h"

@@ -61,14 +61,14 @@ struct Match {
 };
 
 // Something that a failed case has, or each of its wrong lanes.
-struct Clue {
+struct FailureTrait {
   enum class Topic { whole_case, position, value, direction };
 
   Topic topic;
   std::uint64_t surprise = 0;  // if lanes failed at random, in thousandths of a bit
 };
 
-using Clues = std::map<std::string, Clue>;  // by phrase
+using FailureTraits = std::map<std::string, FailureTrait>;  // by phrase
 
 struct Failure {
   FailureKind kind;
@@ -81,7 +81,7 @@ struct Failure {
   std::string backend_output = {};  // the end of its standard error
   std::string pattern = {};         // a known shape of case that this one has
   std::vector<Match> matches = {};
-  Clues clues = {};
+  FailureTraits traits = {};
   std::uint64_t first_lane = 0;  // of a case that was cut from a sweep or a larger one
   // Wrong in another way, with the buffers placed otherwise. An excuse must cover these too.
   std::vector<Failure> other_runs = {};
@@ -111,7 +111,7 @@ struct Verdict {
   Cost cost = {};
   std::uint64_t fingerprint = 0;  // of the case
   bool is_declared = false;       // though unsupported: it could not be put to the backend
-  // For a sample of the cases, to tell which clues are common anyway.
+  // For a sample of the cases, to tell which traits are common anyway.
   std::optional<std::vector<std::string_view>> traits = {};
 
   // Only a failed case is kept.

@@ -35,9 +35,9 @@ std::string title_of(const Report& report, const Report::Group& entry) {
   return text(key.subject.op, type, ": ", share, ", ", headline(key, group));
 }
 
-std::vector<std::string> telling_clues(const Report& report, const Report::Group& entry) {
+std::vector<std::string> telling_traits(const Report& report, const Report::Group& entry) {
   const auto census = report.passing.find(entry.first.subject);
-  return telling_clues(entry.second.clues, entry.second.cases,
+  return telling_traits(entry.second.traits, entry.second.cases,
                        census == report.passing.end() ? TraitCensus{} : census->second);
 }
 
@@ -51,7 +51,7 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   if (group.is_flaky)
     lines.push_back(
         {"note", "it passes alone at times, so chance or an earlier case plays a part"});
-  lines.push_back({"shared", fmt::format("{}", fmt::join(telling_clues(report, entry), "; "))});
+  lines.push_back({"shared", fmt::format("{}", fmt::join(telling_traits(report, entry), "; "))});
   for (const Match& match : group.matches) {
     lines.push_back({"", text("every wrong lane matches ", match.description,
                               match.is_partial ? ", though other lanes do not follow it" : "")});

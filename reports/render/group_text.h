@@ -11,7 +11,7 @@ namespace assay {
 // "OP TYPE: 212 of 1,840 cases, always off by 1"
 std::string title_of(const Report& report, const Report::Group& entry);
 
-std::vector<std::string> telling_clues(const Report& report, const Report::Group& entry);
+std::vector<std::string> telling_traits(const Report& report, const Report::Group& entry);
 
 // A line without a label stands alone; one with the label " " goes on from the line above.
 struct LabelledLine {

@@ -137,9 +137,9 @@ void write_state(JsonWriter& out, const GroupKey& key, const FailureGroup& group
     out.member("partial", match.is_partial).end_object();
   }
   out.end_array().key("clues").begin_array();
-  for (const auto& [phrase, clue] : group.clues) {
-    out.begin_object().member("phrase", phrase).member("surprise", clue.surprise);
-    out.member("topic", kTopicNames.at(static_cast<std::size_t>(clue.topic))).end_object();
+  for (const auto& [phrase, trait] : group.traits) {
+    out.begin_object().member("phrase", phrase).member("surprise", trait.surprise);
+    out.member("topic", kTopicNames.at(static_cast<std::size_t>(trait.topic))).end_object();
   }
   out.end_array().key("wrong_pairs").list(group.wrong_pairs).end_object();
 }
@@ -150,7 +150,7 @@ void write_group(JsonWriter& out, const Report& report, const Report::Group& ent
   out.member("kind", name_of(key.kind)).member("cause", headline(key, group));
   out.member("cases", group.cases).member("flaky", group.is_flaky).key("matches").begin_array();
   for (const Match& match : group.matches) out.value(match.description);
-  out.end_array().key("shared").list(telling_clues(report, entry)).key("ids").list(group.ids);
+  out.end_array().key("shared").list(telling_traits(report, entry)).key("ids").list(group.ids);
   if (key.apart) out.member("apart", name_of(*key.apart));
   write_map(out.key("families"), group.families);
   write_map(out.key("types"), group.types);

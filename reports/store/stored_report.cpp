@@ -236,9 +236,9 @@ void read_state(Json state, GroupKey& key, FailureGroup& group) {
     group.matches.push_back(
         {text_at(match, "model"), text_at(match, "description"), flag_at(match, "partial")});
   });
-  each_at(state, "clues", [&](Json clue) {
-    group.clues[text_at(clue, "phrase")] = {choice_at<Clue::Topic>(clue, "topic", kTopicNames),
-                                            number_at(clue, "surprise")};
+  each_at(state, "clues", [&](Json trait) {
+    group.traits[text_at(trait, "phrase")] = {choice_at<FailureTrait::Topic>(trait, "topic", kTopicNames),
+                                            number_at(trait, "surprise")};
   });
   for (const std::uint64_t lanes : numbers_at(state, "wrong_pairs"))
     group.wrong_pairs.push_back(static_cast<std::uint32_t>(lanes));

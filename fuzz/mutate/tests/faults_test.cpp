@@ -4,13 +4,13 @@
 #include <set>
 
 #include "conformance/score/catching.h"
-#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/failure_traits.h"
 #include "conformance/judge/judge.h"
 #include "conformance/diagnose/hypotheses.h"
 #include "fuzz/mutate/mutate.h"
 #include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
-#include "reports/record/clues.h"
+#include "reports/record/shared_traits.h"
 #include "vectors/format/shard.h"
 
 namespace assay {
@@ -38,19 +38,19 @@ RC_GTEST_PROP(Faults, TakeAnyValidCaseAndMatchTheirOwnWrongLanes, ()) {
     if (!verdict.evidence) continue;
     verdict.evidence->failure.when = hypothesis.fault->when;
     RC_ASSERT(hypothesis.match(*verdict.evidence).has_value());
-    clues_in(*verdict.evidence);
+    traits_of_failure(*verdict.evidence);
   }
 }
 
-TEST(Clues, OneIsToldOnlyIfItIsUnlikelyByChance) {
-  const Clues shared{{"when broadcasting", {Clue::Topic::whole_case}}};
+TEST(FailureTraits, OneIsToldOnlyIfItIsUnlikelyByChance) {
+  const FailureTraits shared{{"when broadcasting", {FailureTrait::Topic::whole_case}}};
   const auto told = [&](std::uint64_t failures, std::uint64_t of_a_hundred) {
-    return !telling_clues(shared, failures, {100, {{"when broadcasting", of_a_hundred}}}).empty();
+    return !telling_traits(shared, failures, {100, {{"when broadcasting", of_a_hundred}}}).empty();
   };
   EXPECT_TRUE(told(20, 10));
   EXPECT_FALSE(told(2, 10));
   EXPECT_FALSE(told(2000, 90));
-  EXPECT_TRUE(telling_clues(shared, 2000, {}).empty());
+  EXPECT_TRUE(telling_traits(shared, 2000, {}).empty());
 }
 
 RC_GTEST_PROP(Shards, EachTakesOneOfEveryRunOfPositions, (std::uint32_t run)) {

@@ -1,4 +1,4 @@
-#include "conformance/diagnose/clues.h"
+#include "conformance/diagnose/failure_traits.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,10 +16,10 @@ namespace {
 constexpr std::size_t kMostTellingLanes = 4;
 constexpr Bits kLargestDirectedError = 4;
 
-class LaneClues {
+class LaneTraits {
  public:
-  LaneClues(Clues& clues, const ExpectedTensor& expected, const Tensor& got)
-      : clues_(clues), expected_(expected.tensor()), got_(got) {
+  LaneTraits(FailureTraits& traits, const ExpectedTensor& expected, const Tensor& got)
+      : traits_(traits), expected_(expected.tensor()), got_(got) {
     for (std::size_t lane = 0; lane < got.size(); ++lane) {
       if (!expected.allows(lane, got.bits(lane))) wrong_.push_back(lane);
     }
@@ -44,7 +44,7 @@ class LaneClues {
                    [=](Size at, Size row) { return at < row / width * width; });
     }
     for (const Size first : {256, 32768, 65536})
-      add(text("from lane ", with_commas(first), " on"), Clue::Topic::position,
+      add(text("from lane ", with_commas(first), " on"), FailureTrait::Topic::position,
           [=](Size lane) { return lane >= first; });
   }
 
@@ -53,7 +53,7 @@ class LaneClues {
     if (!traits.of_lanes) return;
     const std::vector<TraitSet> lanes = traits.of_lanes(valid);
     for (std::size_t i = 0; lanes.size() == got_.size() && i < traits.lane_phrases.size(); ++i)
-      add(std::string(traits.lane_phrases[i]), Clue::Topic::value,
+      add(std::string(traits.lane_phrases[i]), FailureTrait::Topic::value,
           [&](std::size_t lane) { return (lanes[lane] >> i & 1) != 0; });
   }
 
@@ -65,29 +65,29 @@ class LaneClues {
         return right && actual && (*actual > *right) == is_high;
       };
       if (std::ranges::all_of(wrong_, errs_so))
-        clues_[is_high ? "too high" : "too low"] = {Clue::Topic::direction, 1000};
+        traits_[is_high ? "too high" : "too low"] = {FailureTrait::Topic::direction, 1000};
     }
   }
 
  private:
   template <typename Holds>
-  void add(const std::string& phrase, Clue::Topic topic, Holds holds) {
+  void add(const std::string& phrase, FailureTrait::Topic topic, Holds holds) {
     if (wrong_.empty() || !std::ranges::all_of(wrong_, holds)) return;
     double having = 0;
     for (std::size_t lane = 0; lane < got_.size(); ++lane) having += holds(lane) ? 1 : 0;
     const double bits = std::log2(static_cast<double>(got_.size()) / having) *
                         static_cast<double>(std::min(wrong_.size(), kMostTellingLanes));
-    clues_[phrase] = {topic, static_cast<std::uint64_t>(1000 * bits)};
+    traits_[phrase] = {topic, static_cast<std::uint64_t>(1000 * bits)};
   }
 
   template <typename Holds>
   void add_in_a_row(const std::string& phrase, Holds holds) {
-    add(phrase, Clue::Topic::position, [&](std::size_t lane) {
+    add(phrase, FailureTrait::Topic::position, [&](std::size_t lane) {
       return std::ranges::any_of(rows_, [&](std::size_t row) { return holds(lane % row, row); });
     });
   }
 
-  Clues& clues_;
+  FailureTraits& traits_;
   const Tensor& expected_;
   const Tensor& got_;
   std::vector<std::size_t> wrong_;
@@ -106,22 +106,22 @@ std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out) 
   return phrases;
 }
 
-Clues clues_in(const Verdict::Evidence& evidence) {
+FailureTraits traits_of_failure(const Verdict::Evidence& evidence) {
   const Case& test = evidence.golden.test;
-  Clues clues;
+  FailureTraits traits;
   for (const std::string_view phrase : trait_phrases(test))
-    clues[std::string(phrase)] = {Clue::Topic::whole_case};
+    traits[std::string(phrase)] = {FailureTrait::Topic::whole_case};
   const Tensor* got = comparable_output(evidence);
-  if (!got || !evidence.failure.element) return clues;
-  LaneClues lanes(clues, std::get<ExpectedOutputs>(evidence.golden.expected)[0], *got);
+  if (!got || !evidence.failure.element) return traits;
+  LaneTraits lanes(traits, std::get<ExpectedOutputs>(evidence.golden.expected)[0], *got);
   lanes.add_positions();
-  if (!evidence.failure.errors) return clues;
+  if (!evidence.failure.errors) return traits;
   if (test.op->has_answer(test)) lanes.add_values(test);
   // The direction of garbage tells only of the data.
   const ErrorSpan& errors = *evidence.failure.errors;
   if (test.op->is_elementwise && !errors.unmeasured && errors.greatest <= kLargestDirectedError)
     lanes.add_direction();
-  return clues;
+  return traits;
 }
 
 }  // namespace assay

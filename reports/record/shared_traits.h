@@ -18,14 +18,14 @@ struct TraitCensus {
   std::map<std::string, std::uint64_t> having = {};
 };
 
-// Keeps the clues that both have, and adds up their surprise.
-void keep_shared(Clues& clues, const Clues& more);
+// Keeps the traits that both have, and adds up their surprise.
+void keep_shared(FailureTraits& traits, const FailureTraits& more);
 
-// For a clue about lanes.
-bool is_telling(const Clue& clue);
+// For a trait about lanes.
+bool is_telling(const FailureTrait& trait);
 
 // Phrases such as "only when broadcasting", the most telling first.
-std::vector<std::string> telling_clues(const Clues& shared, std::uint64_t failures,
+std::vector<std::string> telling_traits(const FailureTraits& shared, std::uint64_t failures,
                                        const TraitCensus& passing);
 
 }  // namespace assay
