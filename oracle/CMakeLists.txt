@@ -19,7 +19,7 @@ if(TARGET dep::eigen AND TARGET dep::gemmlowp)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/opinion_manifest.h
        CONTENT "#pragma once\n#define ASSAY_EACH_OPINION(X)${calls}\n")
 
-  assay_library(assay_opinions FOLDERS opinion families ${ASSAY_OP_FOLDERS}
+  assay_library(assay_opinions FOLDERS opinion formulas ${ASSAY_OP_FOLDERS}
                 LINKS dep::eigen dep::gemmlowp dep::mpfr dep::gmp)
   assay_unit_tests(opinions FOLDERS opinion LINKS assay_opinions assay_suite)
 endif()

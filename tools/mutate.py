@@ -118,7 +118,7 @@ def mutants_of(file: Path) -> Iterator[Mutant]:
 
 
 def kernel_files(folder: Path, suffix: str) -> list[Path]:
-    return [file for part in ("families", "ops") for file in folder.glob(f"{part}/**/*.{suffix}")]
+    return [file for part in ("routines", "ops") for file in folder.glob(f"{part}/**/*.{suffix}")]
 
 
 def shuffled_mutants(seed: int) -> list[Mutant]:

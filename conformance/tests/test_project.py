@@ -133,7 +133,7 @@ def test_includes_point_one_way():
         ):
             assert row_of(included) <= row_of(path), f"{path} includes {included}"
             is_independent = path.startswith(
-                ("conformance/backends", "oracle/ops", "oracle/families", "oracle/opinion")
+                ("conformance/backends", "oracle/ops", "oracle/formulas", "oracle/opinion")
             )
             if is_independent and not path.startswith("conformance/backends/fault/"):
                 assert not included.startswith("reference/"), f"{path} includes {included}"

@@ -6,7 +6,7 @@ if(NOT BARE_VARIANT MATCHES "^(portable|dsp|helium|rvv)$")
 endif()
 
 set(bare ${CMAKE_CURRENT_LIST_DIR})
-file(GLOB bare_files RELATIVE ${bare} CONFIGURE_DEPENDS ${bare}/families/*.c ${bare}/ops/*/*/*.c)
+file(GLOB bare_files RELATIVE ${bare} CONFIGURE_DEPENDS ${bare}/routines/*.c ${bare}/ops/*/*/*.c)
 set(BARE_SOURCES ${bare_files})
 list(FILTER BARE_SOURCES EXCLUDE REGEX "(/adapter|_dsp|_helium|_rvv)[.]c$")
 foreach(file IN LISTS bare_files)

@@ -1,7 +1,7 @@
 # Each folder ops/DIALECT/OP is an op, and defines `assay_op DIALECT_OP()`. This sets simd_sources,
 # and lists the ops in generated/simd_ops.h. It serves the cross build too.
 set(simd ${CMAKE_CURRENT_LIST_DIR})
-file(GLOB simd_sources CONFIGURE_DEPENDS ${simd}/backend.cpp ${simd}/families/*.cpp ${simd}/families/*/*.cpp
+file(GLOB simd_sources CONFIGURE_DEPENDS ${simd}/backend.cpp ${simd}/routines/*.cpp ${simd}/routines/*/*.cpp
      ${simd}/ops/*/*/*.cpp)
 
 # Most sources are short and share their headers, so they are compiled as one unit, and their private

@@ -2,7 +2,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "oracle/families/shapes.h"
+#include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
 #include "oracle/opinion/refusal.h"
 #include "oracle/ops/arith/subf/operands.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "oracle/families/shapes.h"
+#include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
 #include "oracle/opinion/refusal.h"
 #include "oracle/ops/arith/subf/formats.h"

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "oracle/families/shapes.h"
+#include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
 #include "oracle/ops/arith/subf/formats.h"
 #include "oracle/ops/arith/subf/mpfr_codec.h"

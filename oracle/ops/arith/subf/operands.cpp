@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "oracle/families/shapes.h"
+#include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
 #include "oracle/opinion/refusal.h"
 #include "oracle/ops/arith/subf/formats.h"

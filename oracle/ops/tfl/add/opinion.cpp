@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "oracle/families/binary.h"
-#include "oracle/families/multiplier.h"
+#include "oracle/formulas/binary.h"
+#include "oracle/formulas/multiplier.h"
 
 namespace assay::opinion::tfl::add {
 namespace {

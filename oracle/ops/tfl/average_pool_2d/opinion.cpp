@@ -1,7 +1,7 @@
 // A second opinion on tfl.average_pool_2d, from Eigen's sums and the host's division.
 #include <cmath>
 
-#include "oracle/families/pool.h"
+#include "oracle/formulas/pool.h"
 
 namespace assay::opinion::tfl::average_pool_2d {
 namespace {

@@ -1,5 +1,5 @@
 // A second opinion on tfl.conv_2d, from Eigen's matrix product and gemmlowp's fixed point.
-#include "oracle/families/convolution.h"
+#include "oracle/formulas/convolution.h"
 
 namespace assay::opinion::tfl::conv_2d {
 namespace {

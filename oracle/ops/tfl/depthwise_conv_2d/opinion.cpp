@@ -1,7 +1,7 @@
 // A second opinion on tfl.depthwise_conv_2d: a convolution with a group for each input channel.
 #include <vector>
 
-#include "oracle/families/convolution.h"
+#include "oracle/formulas/convolution.h"
 
 namespace assay::opinion::tfl::depthwise_conv_2d {
 namespace {

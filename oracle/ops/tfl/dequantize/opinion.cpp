@@ -2,7 +2,7 @@
 #include <cstring>
 #include <vector>
 
-#include "oracle/families/int8.h"
+#include "oracle/formulas/int8.h"
 
 namespace assay::opinion::tfl::dequantize {
 namespace {

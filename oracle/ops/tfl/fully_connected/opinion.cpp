@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "oracle/families/by_eigen.h"
-#include "oracle/families/weighted.h"
+#include "oracle/formulas/by_eigen.h"
+#include "oracle/formulas/weighted.h"
 
 namespace assay::opinion::tfl::fully_connected {
 namespace {

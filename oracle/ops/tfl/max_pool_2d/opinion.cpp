@@ -1,5 +1,5 @@
 // A second opinion on tfl.max_pool_2d, from Eigen's maxCoeff.
-#include "oracle/families/pool.h"
+#include "oracle/formulas/pool.h"
 
 namespace assay::opinion::tfl::max_pool_2d {
 namespace {

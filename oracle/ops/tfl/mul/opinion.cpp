@@ -2,7 +2,7 @@
 #include <array>
 #include <utility>
 
-#include "oracle/families/binary.h"
+#include "oracle/formulas/binary.h"
 
 namespace assay::opinion::tfl::mul {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include "oracle/families/int8.h"
+#include "oracle/formulas/int8.h"
 
 namespace assay::opinion::tfl::quantize {
 namespace {

@@ -1,7 +1,7 @@
 // A second opinion on tfl.reshape.
 #include <algorithm>
 
-#include "oracle/families/int8.h"
+#include "oracle/formulas/int8.h"
 
 namespace assay::opinion::tfl::reshape {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include "oracle/families/int8.h"
-#include "oracle/families/multiplier.h"
+#include "oracle/formulas/int8.h"
+#include "oracle/formulas/multiplier.h"
 
 namespace assay::opinion::tfl::softmax {
 namespace {

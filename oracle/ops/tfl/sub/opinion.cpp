@@ -13,10 +13,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "oracle/families/activation.h"
-#include "oracle/families/by_eigen.h"
-#include "oracle/families/multiplier.h"
-#include "oracle/families/shapes.h"
+#include "oracle/formulas/activation.h"
+#include "oracle/formulas/by_eigen.h"
+#include "oracle/formulas/multiplier.h"
+#include "oracle/formulas/shapes.h"
 #include "oracle/opinion/question.h"
 #include "oracle/opinion/refusal.h"
 

@@ -3,7 +3,7 @@
 
 #include <assay/tfl_add.h>
 
-#include "families/broadcast.h"
+#include "routines/broadcast.h"
 
 void bare_add(const assay_add_params* params, const bare_row* row);
 

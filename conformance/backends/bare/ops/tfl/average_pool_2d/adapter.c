@@ -2,7 +2,7 @@
 
 #include <assay/tfl_average_pool_2d.h>
 
-#include "families/pool.h"
+#include "routines/pool.h"
 
 assay_status bare_run_average_pool_2d(assay_call* call) {
   const assay_average_pool_2d_params params = assay_average_pool_2d_prepared(call);

@@ -2,8 +2,8 @@
 
 #include <assay/tfl_fully_connected.h>
 
-#include "families/convolution.h"
-#include "families/rescale.h"
+#include "routines/convolution.h"
+#include "routines/rescale.h"
 
 /* Such weights are rare, so every variant takes this loop. */
 static void multiply_with_zero_point(const assay_fully_connected_params* p, const int8_t* x,

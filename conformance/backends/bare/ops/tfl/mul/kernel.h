@@ -3,7 +3,7 @@
 
 #include <assay/tfl_mul.h>
 
-#include "families/broadcast.h"
+#include "routines/broadcast.h"
 
 void bare_mul(const assay_mul_params* params, const bare_row* row);
 

@@ -1,5 +1,5 @@
-#include "families/map_helium.h"
-#include "families/rescale_helium.h"
+#include "routines/map_helium.h"
+#include "routines/rescale_helium.h"
 #include "kernel.h"
 
 BARE_INLINE int32x4_t multiply(const void* constants, int32x4_t a, int32x4_t b) {

@@ -1,4 +1,4 @@
-#include "families/rescale.h"
+#include "routines/rescale.h"
 #include "kernel.h"
 
 void bare_mul(const assay_mul_params* params, const bare_row* row) {

@@ -3,7 +3,7 @@
 
 #include <assay/tfl_quantize.h>
 
-#include "families/rescale.h"
+#include "routines/rescale.h"
 
 void bare_quantize_f32(const assay_quantize_params* params, const float* x, int8_t* y,
                        size_t count);

@@ -2,7 +2,7 @@
 #ifndef BARE_TFL_SOFTMAX_FIXED_POINT_H
 #define BARE_TFL_SOFTMAX_FIXED_POINT_H
 
-#include "families/rescale.h"
+#include "routines/rescale.h"
 
 /* An exponent has 26 bits of fraction, and the other constants 31. */
 enum {

@@ -1,4 +1,4 @@
-#include "families/rescale_helium.h"
+#include "routines/rescale_helium.h"
 #include "fixed_point.h"
 #include "kernel.h"
 

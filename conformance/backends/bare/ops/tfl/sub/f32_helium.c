@@ -1,4 +1,4 @@
-#include "families/map_helium.h"
+#include "routines/map_helium.h"
 #include "kernels.h"
 
 typedef struct bounds {

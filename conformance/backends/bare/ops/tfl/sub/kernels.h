@@ -4,7 +4,7 @@
 
 #include <assay/tfl_sub.h>
 
-#include "families/broadcast.h"
+#include "routines/broadcast.h"
 
 typedef void bare_sub_kernel(const assay_sub_params* params, const bare_row* row);
 

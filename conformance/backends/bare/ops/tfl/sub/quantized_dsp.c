@@ -2,7 +2,7 @@
 #include <arm_acle.h>
 #include <string.h>
 
-#include "families/element.h"
+#include "routines/element.h"
 #include "plan.h"
 
 /* ACLE has no intrinsics for these three. */

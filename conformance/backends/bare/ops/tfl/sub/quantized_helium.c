@@ -1,5 +1,5 @@
-#include "families/map_helium.h"
-#include "families/rescale_helium.h"
+#include "routines/map_helium.h"
+#include "routines/rescale_helium.h"
 #include "plan.h"
 
 BARE_INLINE int32x4_t clamp(int32x4_t x, const assay_sub_params* p) {

@@ -1,6 +1,6 @@
 /* The formulas as they are written: the baseline for the other variants. */
-#include "families/element.h"
-#include "families/rescale.h"
+#include "routines/element.h"
+#include "routines/rescale.h"
 #include "kernels.h"
 
 /* A local copy, which no store of a byte can change. */

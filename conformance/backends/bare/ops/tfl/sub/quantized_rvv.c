@@ -1,6 +1,6 @@
 #include <riscv_vector.h>
 
-#include "families/element.h"
+#include "routines/element.h"
 #include "plan.h"
 
 /* Elements `first` to `first + vl` of an operand, in 32-bit lanes. */

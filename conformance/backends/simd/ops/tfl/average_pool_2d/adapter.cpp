@@ -1,4 +1,4 @@
-#include "conformance/backends/simd/families/pool/operator.h"
+#include "conformance/backends/simd/routines/pool/operator.h"
 
 namespace assay::simd {
 namespace {

@@ -1,5 +1,5 @@
 #include "conformance/backends/adapter/shapes.h"
-#include "conformance/backends/simd/families/filter/dense.h"
+#include "conformance/backends/simd/routines/filter/dense.h"
 
 namespace assay::simd {
 namespace {

@@ -1,5 +1,5 @@
 #include "conformance/backends/adapter/shapes.h"
-#include "conformance/backends/simd/families/filter/depthwise.h"
+#include "conformance/backends/simd/routines/filter/depthwise.h"
 
 namespace assay::simd {
 namespace {

@@ -1,6 +1,6 @@
 #include "conformance/backends/adapter/call.h"
 #include "conformance/backends/adapter/operator.h"
-#include "conformance/backends/simd/families/lanewise/kernels.h"
+#include "conformance/backends/simd/routines/lanewise/kernels.h"
 
 namespace assay::simd {
 namespace {

@@ -1,5 +1,5 @@
 #include "conformance/backends/adapter/shapes.h"
-#include "conformance/backends/simd/families/lanewise/kernels.h"
+#include "conformance/backends/simd/routines/lanewise/kernels.h"
 
 namespace assay::simd {
 namespace {

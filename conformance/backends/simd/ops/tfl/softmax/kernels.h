@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "conformance/backends/simd/families/quantized.h"
+#include "conformance/backends/simd/routines/quantized.h"
 
 namespace assay::simd {
 

@@ -8,8 +8,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "conformance/backends/simd/families/binary/rows-inl.h"
-#include "conformance/backends/simd/families/rescale-inl.h"
+#include "conformance/backends/simd/routines/binary/rows-inl.h"
+#include "conformance/backends/simd/routines/rescale-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace assay::simd::HWY_NAMESPACE {

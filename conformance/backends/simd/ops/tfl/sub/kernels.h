@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "conformance/backends/simd/families/binary/operands.h"
+#include "conformance/backends/simd/routines/binary/operands.h"
 
 namespace assay::simd {
 

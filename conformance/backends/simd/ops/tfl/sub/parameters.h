@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "conformance/backends/simd/families/quantized.h"
+#include "conformance/backends/simd/routines/quantized.h"
 #include "conformance/backends/simd/ops/tfl/sub/kernels.h"
 
 namespace assay::simd {

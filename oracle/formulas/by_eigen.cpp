@@ -1,0 +1,63 @@
+#include "oracle/formulas/by_eigen.h"
+
+#include <Eigen/Core>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "oracle/formulas/shapes.h"
+
+namespace assay::opinion {
+namespace {
+
+using Table = Eigen::Matrix<std::int64_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using View = Eigen::Map<Table>;
+using ConstView = Eigen::Map<const Table>;
+
+}  // namespace
+
+// One axis at a time, so that a matrix serves every rank: a row is all that lies inside the axis.
+Integers broadcast_positions(const Shape& operand, const Shape& result) {
+  if (lane_count(result) == 0) return {};
+  const Shape aligned = aligned_right(operand, result.size());
+  Integers positions(lane_count(operand));
+  std::iota(positions.begin(), positions.end(), 0);
+  std::int64_t rows = 1;
+  for (std::size_t axis = 0; axis < result.size(); rows *= result[axis++]) {
+    if (aligned[axis] == result[axis]) continue;
+    const std::int64_t columns = std::ssize(positions) / rows;
+    Integers stretched(positions.size() * result[axis]);
+    View(stretched.data(), rows, columns * result[axis]) =
+        ConstView(positions.data(), rows, columns).replicate(1, result[axis]);
+    positions = std::move(stretched);
+  }
+  return positions;
+}
+
+// As in gemmlowp, the lanes are multiplied raw, and the zero point comes in through each filter's
+// sum. Doubles are exact here, and Eigen has vector code for them.
+void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
+              std::span<const std::int8_t> filters, std::int64_t depth, Columns product) {
+  using Reals = Eigen::Map<const Eigen::MatrixXd>;
+  const std::vector<double> wide_rows(rows.begin(), rows.end());
+  const std::vector<double> wide_filters(filters.begin(), filters.end());
+  // These are column-major, so each is the transpose of its span.
+  const Reals left(wide_rows.data(), depth, std::ssize(rows) / depth);
+  const Reals right(wide_filters.data(), depth, std::ssize(filters) / depth);
+  const Eigen::MatrixXd raw = left.transpose().lazyProduct(right);
+  for (Eigen::Index j = 0; j < raw.cols(); ++j) {
+    const double offset = zero_point * right.col(j).sum();
+    for (Eigen::Index i = 0; i < raw.rows(); ++i)
+      product.first[i * product.row_stride + j] = static_cast<std::int64_t>(raw(i, j) - offset);
+  }
+}
+
+Integers fold_rows(std::span<const std::int64_t> matrix, std::int64_t columns, Fold fold) {
+  const ConstView table(matrix.data(), std::ssize(matrix) / columns, columns);
+  Integers folded(columns);
+  for (Eigen::Index j = 0; j < columns; ++j)
+    folded[j] = fold == Fold::sum ? table.col(j).sum() : table.col(j).maxCoeff();
+  return folded;
+}
+
+}  // namespace assay::opinion

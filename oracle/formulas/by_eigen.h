@@ -1,0 +1,31 @@
+// All that the formulas ask of Eigen. It is in one file because each file that includes Eigen is
+// slow to compile and to lint.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "oracle/opinion/question.h"
+
+namespace assay::opinion {
+
+// For each lane of the result, the lane of the operand that it reads. Broadcasting positions
+// instead of values serves every element type.
+Integers broadcast_positions(const Shape& operand, const Shape& result);
+
+// Some neighbouring columns of a row-major matrix.
+struct Columns {
+  std::int64_t* first;
+  std::int64_t row_stride;
+};
+
+// product[i, j] = the sum of (rows[i, k] - zero_point) filters[j, k] over k < depth.
+void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
+              std::span<const std::int8_t> filters, std::int64_t depth, Columns product);
+
+enum class Fold { sum, greatest };
+
+// Of each column of a row-major matrix that is not empty.
+Integers fold_rows(std::span<const std::int64_t> matrix, std::int64_t columns, Fold fold);
+
+}  // namespace assay::opinion

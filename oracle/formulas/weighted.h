@@ -1,0 +1,39 @@
+// What the convolutions and FULLY_CONNECTED share: an int8 input, weights and perhaps a bias.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "oracle/formulas/int8.h"
+#include "oracle/formulas/window.h"
+
+namespace assay::opinion {
+
+struct Weighted {
+  const AttributeLookup& attributes;
+  const Operand& x;
+  const Operand& w;
+  const Operand* bias;  // or null
+  Operand output;
+
+  bool has_bias_for(std::int64_t channels) const {
+    return bias == nullptr || lane_count(bias->shape) == channels;
+  }
+  bool has_symmetric_weights() const;
+  Refusal check_weight_scales(int channel_axis) const;
+
+  // x and w have rank 4.
+  Window dilated_window() const;
+
+  // f64(sx sw / so) for each scale of w.
+  std::vector<double> ratios() const;
+
+  // Adds the bias, and rescales.
+  Opinion finish(Result sums, std::span<const double> channel_ratios) const;
+};
+
+// Calls `finish` once the operands have passed C1, U1 and U2.
+Opinion answer_weighted(const Question& question, Opinion (*finish)(const Weighted&));
+
+}  // namespace assay::opinion
