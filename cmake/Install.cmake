@@ -16,7 +16,8 @@ install(PROGRAMS tools/slurm DESTINATION bin RENAME assay-slurm)
 install(FILES tools/assay/completion/assay.bash DESTINATION share/bash-completion/completions RENAME assay)
 install(FILES tools/assay/completion/assay.zsh DESTINATION share/zsh/vendor-completions RENAME _assay)
 install(DIRECTORY docs DESTINATION share/doc/assay)
-# The manual links to files under conformance/.
+# The manual links to these headers, and to files under conformance/.
+install(DIRECTORY fuzz/property/include DESTINATION share/doc/assay/fuzz/property)
 set(link ${PROJECT_BINARY_DIR}/links/conformance)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
 file(CREATE_LINK ../../assay/conformance ${link} SYMBOLIC)

@@ -85,10 +85,12 @@ function(assay_public_library target name)
                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} LIBRARY_OUTPUT_DIRECTORY ${ASSAY_TREE}/lib)
 endfunction()
 
-# assay_unit_tests(NAME FOLDERS ... LINKS ...): GoogleTest and RapidCheck, seeded.
+# assay_unit_tests(NAME FOLDERS ... LINKS ...): GoogleTest and RapidCheck, seeded. A folder stands for
+# its tests/, unless it lies in tests/ itself.
 function(assay_unit_tests name)
   cmake_parse_arguments(arg "" "" "FOLDERS;LINKS" ${ARGN})
   list(TRANSFORM arg_FOLDERS APPEND /tests)
+  list(TRANSFORM arg_FOLDERS REPLACE "^(tests/.*)/tests$" "\\1")
   assay_sources(sources ${arg_FOLDERS})
   if(NOT ASSAY_FULL OR NOT sources)
     return()

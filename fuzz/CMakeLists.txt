@@ -1,8 +1,7 @@
-assay_library(assay_mlir_text FOLDERS mlir LINKS dep::fmt)
-assay_library(assay_generators FOLDERS family affine int8 runtimes ${ASSAY_OP_FOLDERS} mutate registry
-              LINKS assay_reference assay_mlir_text assay_prover)
-assay_library(assay_shrink FOLDERS shrink LINKS assay_generators assay_format)
-list(TRANSFORM ASSAY_OP_FOLDERS APPEND /faults OUTPUT_VARIABLE fault_folders)
-assay_library(assay_faults FOLDERS faults affine/faults int8/faults ${fault_folders} LINKS assay_generators assay_format)
+assay_library(assay_mutate FOLDERS mutate LINKS assay_generators)
+assay_library(assay_campaign FOLDERS campaign LINKS assay_mutate assay_diagnose)
+add_subdirectory(property)
+add_subdirectory(parsers)
 
-assay_unit_tests(generators FOLDERS ${ASSAY_OP_FOLDERS} int8 shrink LINKS assay_shrink assay_suite)
+assay_unit_tests(mutate FOLDERS mutate LINKS assay_mutate assay_diagnose assay_score)
+assay_unit_tests(campaign FOLDERS campaign LINKS assay_campaign)

@@ -1,10 +1,5 @@
-assay_library(assay_prover FOLDERS smt affine theorems LINKS assay_reference assay_reports dep::isl dep::z3)
-assay_unit_tests(prover FOLDERS affine theorems LINKS assay_prover assay_generators)
-
-if(ASSAY_FULL)
-  assay_program(assay_prover_benchmarks bin/assay-prover-benchmarks FOLDERS affine/benchmarks
-                LINKS assay_prover assay_generators dep::benchmark Threads::Threads)
-endif()
+assay_library(assay_prover FOLDERS smt affine theorems LINKS assay_reference dep::fmt dep::isl dep::z3)
+assay_unit_tests(theorems FOLDERS theorems LINKS assay_prover)
 
 if(TARGET dep::eigen AND TARGET dep::gemmlowp)
   # The ops of the manifest that have a second opinion. Those judged by proof have none.
@@ -21,5 +16,4 @@ if(TARGET dep::eigen AND TARGET dep::gemmlowp)
 
   assay_library(assay_opinions FOLDERS opinion formulas ${ASSAY_OP_FOLDERS}
                 LINKS dep::eigen dep::gemmlowp dep::mpfr dep::gmp)
-  assay_unit_tests(opinions FOLDERS opinion LINKS assay_opinions assay_suite)
 endif()

@@ -5,5 +5,4 @@ assay_library(assay_families FOLDERS families families/int8 LINKS assay_affine)
 assay_library(assay_ops FOLDERS ${ASSAY_OP_FOLDERS} LINKS assay_families)
 assay_library(assay_reference FOLDERS registry LINKS assay_ops)
 
-assay_unit_tests(reference FOLDERS numeric affine registry ${ASSAY_OP_FOLDERS}
-                 LINKS assay_reference assay_format assay_generators dep::mpfr)
+assay_unit_tests(reference FOLDERS numeric affine registry ${ASSAY_OP_FOLDERS} LINKS assay_reference dep::mpfr)

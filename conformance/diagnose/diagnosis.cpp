@@ -52,7 +52,8 @@ bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
   const Computed* got = observed ? std::get_if<Computed>(&*observed) : nullptr;
   return predicate.holds(evidence.golden.test) &&
          (!predicate.gives || !got || predicate.gives(evidence.golden.test, *got)) &&
-         (!predicate.gives_lane || (has_wrong_lanes(evidence) && explains(predicate.gives_lane, evidence)));
+         (!predicate.gives_lane ||
+          (has_wrong_lanes(evidence) && explains(predicate.gives_lane, evidence)));
 }
 
 void name_pattern(Verdict& verdict) {
@@ -80,11 +81,13 @@ Annotation annotation_for(const Case& test) {
 void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {
   Failure& failure = evidence.failure;
   const bool is_first = group.cases == 0;
-  failure.traits = is_first || !group.traits.empty() ? traits_of_failure(evidence) : FailureTraits{};
+  failure.traits =
+      is_first || !group.traits.empty() ? traits_of_failure(evidence) : FailureTraits{};
   failure.matches.clear();
   if (!failure.pattern.empty() || (!is_first && group.matches.empty())) return;
   for (const Hypothesis& hypothesis : hypotheses_of(*evidence.golden.test.op)) {
-    if (!is_first && std::ranges::count(group.matches, hypothesis.name, &Match::hypothesis) == 0) continue;
+    if (!is_first && std::ranges::count(group.matches, hypothesis.name, &Match::hypothesis) == 0)
+      continue;
     if (std::optional<Match> match = hypothesis.match(evidence))
       failure.matches.push_back(std::move(*match));
   }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "conformance/runner/case_runner.h"
-#include "vectors/cases/op_generators.h"
 #include "reports/record/failure_group.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay {
 

@@ -5,9 +5,9 @@
 #include <functional>
 
 #include "conformance/judge/judge.h"
-#include "vectors/cases/traits.h"
 #include "reports/record/example.h"
 #include "reports/record/wording.h"
+#include "vectors/cases/traits.h"
 
 namespace assay {
 namespace {

@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "vectors/cases/traits.h"
 #include "reports/record/verdict.h"
+#include "vectors/cases/traits.h"
 
 namespace assay {
 

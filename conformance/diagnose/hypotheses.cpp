@@ -116,7 +116,8 @@ Hypothesis find_hypothesis(const OpDescriptor& op, std::string_view name) {
     return hypothesis_of(find_profile(own_name));
   std::vector<std::string_view> known;
   for (const Hypothesis& hypothesis : hypotheses_of(op)) {
-    const std::string_view bare = std::string_view(hypothesis.name).substr(hypothesis.name.find(':') + 1);
+    const std::string_view bare =
+        std::string_view(hypothesis.name).substr(hypothesis.name.find(':') + 1);
     if (same_letters(hypothesis.name, name) || same_letters(bare, name)) return hypothesis;
     known.push_back(name.find(':') == std::string_view::npos ? bare : hypothesis.name);
   }

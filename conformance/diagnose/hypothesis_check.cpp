@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "conformance/diagnose/hypotheses.h"
-#include "vectors/cases/edits.h"
-#include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
 #include "reports/record/shared_traits.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {
@@ -20,7 +20,8 @@ constexpr std::size_t kMostNamed = 3;
 
 bool is_wrong_on(const Hypothesis& hypothesis, const Golden& golden) {
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  const std::optional<ExpectedTensor> own = expected ? hypothesis.predict(golden.test) : std::nullopt;
+  const std::optional<ExpectedTensor> own =
+      expected ? hypothesis.predict(golden.test) : std::nullopt;
   if (!own || expected->empty()) return false;
   const Tensor& y = own->tensor();
   if (y.shape() != expected->front().tensor().shape()) return true;
@@ -70,7 +71,8 @@ std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level
       if (golden.level > highest) continue;
       bool is_wanted = number < kAnyOfAFamily;
       for (std::size_t i = 0; i < wanted.size(); ++i) {
-        if (wanted[i] == 0 || !is_wrong_on(find_hypothesis(op, group_.matches[i].hypothesis), golden))
+        if (wanted[i] == 0 ||
+            !is_wrong_on(find_hypothesis(op, group_.matches[i].hypothesis), golden))
           continue;
         --wanted[i];
         is_wanted = true;

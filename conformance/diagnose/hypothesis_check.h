@@ -1,5 +1,5 @@
-// A few wrong lanes match many hypotheses by chance. So before one is named, it must also predict what
-// the backend does with other cases, above all those on which the hypothesis itself is wrong.
+// A few wrong lanes match many hypotheses by chance. So before one is named, it must also predict
+// what the backend does with other cases, above all those on which the hypothesis itself is wrong.
 #pragma once
 
 #include <vector>

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "conformance/diagnose/diagnosis.h"
-#include "vectors/cases/generators.h"
 #include "reference/core/spelling.h"
+#include "vectors/cases/generators.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 

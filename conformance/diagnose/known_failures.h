@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "conformance/runner/feature_limits.h"
 #include "conformance/diagnose/hypotheses.h"
-#include "vectors/cases/op_generators.h"
+#include "conformance/runner/feature_limits.h"
 #include "reports/record/signature.h"
+#include "vectors/cases/op_generators.h"
 #include "vectors/format/case_json.h"
 
 namespace assay {

@@ -78,7 +78,7 @@ bool Retester::repeats(const Verdict::Evidence& evidence) {
 }
 
 std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
-                                            const Condition& condition) {
+                                        const Condition& condition) {
   if (!repeats(evidence)) return std::nullopt;
   const Profile& profile = profile_behind(evidence.golden);
   std::optional<Verdict> smallest;

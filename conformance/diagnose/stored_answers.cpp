@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "conformance/judge/judge.h"
 #include "conformance/diagnose/hypotheses.h"
+#include "conformance/judge/judge.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
 #include "vectors/format/digest.h"
@@ -105,10 +105,13 @@ Dispute dispute_of(const Expectation& stored, const Golden& own) {
 // The runtimes that give it, or else the simplest mix of choices that does.
 Words profiles_that_give(const Expectation& stored, const Case& test) {
   Words names;
-  for (const Hypothesis& hypothesis : test.sweep ? std::span<const Hypothesis>() : hypotheses_of(*test.op)) {
-    if (hypothesis.fault || (hypothesis.profile.name.find('+') != std::string::npos && !names.empty()))
+  for (const Hypothesis& hypothesis :
+       test.sweep ? std::span<const Hypothesis>() : hypotheses_of(*test.op)) {
+    if (hypothesis.fault ||
+        (hypothesis.profile.name.find('+') != std::string::npos && !names.empty()))
       continue;
-    if (!dispute_of(stored, make_golden(test, hypothesis.profile))) names.push_back(hypothesis.profile.name);
+    if (!dispute_of(stored, make_golden(test, hypothesis.profile)))
+      names.push_back(hypothesis.profile.name);
   }
   return names;
 }

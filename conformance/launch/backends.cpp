@@ -8,16 +8,16 @@
 #include <iomanip>
 #include <sstream>
 
-#include "conformance/link/connection.h"
 #include "conformance/launch/emulated.h"
 #include "conformance/launch/installation.h"
 #include "conformance/launch/mlir_backends.h"
 #include "conformance/launch/process.h"
 #include "conformance/launch/runtimes.h"
-#include "vectors/faults/fault.h"
+#include "conformance/link/connection.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reports/record/wording.h"
+#include "vectors/faults/fault.h"
 
 namespace assay {
 namespace {

@@ -6,9 +6,9 @@
 #include "conformance/launch/cached_build.h"
 #include "conformance/launch/needs.h"
 #include "conformance/launch/process.h"
-#include "vectors/mlir/operation.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
+#include "vectors/mlir/operation.h"
 
 namespace assay {
 namespace {

@@ -11,8 +11,8 @@
 #include <utility>
 
 #include "conformance/launch/file_handle.h"
-#include "conformance/link/interrupt.h"
 #include "conformance/launch/process_tree.h"
+#include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
 

@@ -15,8 +15,8 @@
 #include <utility>
 
 #include "conformance/launch/file_handle.h"
-#include "conformance/link/interrupt.h"
 #include "conformance/launch/process.h"
+#include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
 #include "vectors/format/files.h"
 

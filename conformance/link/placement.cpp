@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "conformance/kit/src/protocol.h"
-#include "reference/random/random.h"
 #include "reference/core/op.h"
+#include "reference/random/random.h"
 
 namespace assay {
 namespace {

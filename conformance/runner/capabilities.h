@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "conformance/link/admission.h"
-#include "conformance/runner/feature_limits.h"
 #include "conformance/link/greeting.h"
+#include "conformance/runner/feature_limits.h"
 #include "reference/core/op.h"
 #include "vectors/model/model_writer.h"
 

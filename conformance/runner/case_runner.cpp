@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "conformance/kit/src/protocol.h"
 #include "conformance/judge/judge.h"
 #include "conformance/judge/memory_faults.h"
-#include "conformance/runner/pieces.h"
+#include "conformance/kit/src/protocol.h"
 #include "conformance/link/request.h"
+#include "conformance/runner/pieces.h"
 
 namespace assay {
 namespace {
@@ -67,7 +67,7 @@ Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& re
 }  // namespace
 
 CaseRunner::CaseRunner(const ChannelFactory& open_channel, const BackendSetup& setup,
-                   TimeoutBudget& budget)
+                       TimeoutBudget& budget)
     : session_(open_channel, setup.timeout, *setup.lives),
       capabilities_(session_.greeting(), setup.ops, setup.profile, setup.profile_is_chosen),
       profile_(setup.profile),
@@ -107,7 +107,8 @@ std::optional<std::size_t> CaseRunner::bytes_on_the_link(const Golden& golden) c
   return bytes + bytes / 32;  // escapes
 }
 
-std::vector<Placement> CaseRunner::runs_for(const Golden& golden, const Admission& admission) const {
+std::vector<Placement> CaseRunner::runs_for(const Golden& golden,
+                                            const Admission& admission) const {
   std::vector<Placement> runs = placements_for(golden.test, greeting());
   if (admission.in_place)
     std::ranges::move(placements_in_place(golden, greeting()), std::back_inserter(runs));
@@ -119,7 +120,7 @@ Request CaseRunner::request_for(const Golden& golden, const Trial& trial) const 
 }
 
 std::optional<Failure> CaseRunner::judge_runs(const Golden& golden, const Trial& trial,
-                                            const Reply& reply) {
+                                              const Reply& reply) {
   for (const auto& [run, computed] : reply.runs) {
     std::optional<Failure> failure = find_fault(golden, computed);
     if (!failure) continue;

@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
-#include "conformance/runner/capabilities.h"
 #include "conformance/link/placement.h"
 #include "conformance/link/session.h"
+#include "conformance/runner/capabilities.h"
 
 namespace assay {
 

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/case_runner.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/link/request.h"
+#include "conformance/runner/case_runner.h"
 #include "reference/core/sweep.h"
 
 namespace assay {
@@ -49,7 +49,7 @@ Verdict CaseRunner::narrow(const Golden& swept, std::uint64_t first, Verdict fai
 }
 
 Verdict CaseRunner::examine_rows(const Golden& swept, std::uint64_t row,
-                               std::optional<Verdict> suspicion) {
+                                 std::optional<Verdict> suspicion) {
   const std::uint64_t count = swept.test.sweep->count;
   for (std::uint64_t first = 0; first < count; first += row) {
     throw_if_interrupted();

@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "reference/core/spelling.h"
 #include "conformance/score/cover.h"
+#include "reference/core/spelling.h"
 
 namespace assay {
 namespace {

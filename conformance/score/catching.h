@@ -1,7 +1,7 @@
 #pragma once
 
-#include "vectors/faults/fault.h"
 #include "reports/record/verdict.h"
+#include "vectors/faults/fault.h"
 
 namespace assay {
 

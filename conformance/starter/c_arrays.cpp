@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <set>
 
-#include "conformance/score/catching.h"
 #include "conformance/link/request.h"
-#include "reports/record/verdict.h"
+#include "conformance/score/catching.h"
 #include "conformance/starter/templates.h"
+#include "reports/record/verdict.h"
 
 namespace assay {
 namespace {

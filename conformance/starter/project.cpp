@@ -4,8 +4,8 @@
 
 #include "conformance/launch/emulated.h"
 #include "conformance/launch/installation.h"
-#include "reference/core/spelling.h"
 #include "conformance/starter/templates.h"
+#include "reference/core/spelling.h"
 
 namespace assay {
 namespace {

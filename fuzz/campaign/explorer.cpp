@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "vectors/cases/edits.h"
 #include "fuzz/mutate/mutate.h"
-#include "vectors/cases/generators.h"
 #include "reference/core/error.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "fuzz/campaign/coverage.h"
-#include "vectors/cases/op_generators.h"
 #include "reports/record/verdict.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay {
 

@@ -5,8 +5,8 @@
 #include <chrono>
 #include <utility>
 
-#include "conformance/diagnose/failure_traits.h"
 #include "conformance/diagnose/diagnosis.h"
+#include "conformance/diagnose/failure_traits.h"
 #include "reports/record/wording.h"
 #include "vectors/format/digest.h"
 
@@ -78,8 +78,7 @@ void Suspect::retest(Retester& retester, const std::vector<KnownFailure>& known)
     excuse(smaller, known);
     return verdict.outcome == Outcome::known || smaller.outcome != Outcome::known;
   });
-  if (shrunk && shrunk->outcome != Outcome::known)
-    shrunk = renamed(std::move(*shrunk), retester);
+  if (shrunk && shrunk->outcome != Outcome::known) shrunk = renamed(std::move(*shrunk), retester);
   milliseconds = std::chrono::duration_cast<std::chrono::milliseconds>(
                      std::chrono::steady_clock::now() - start)
                      .count();

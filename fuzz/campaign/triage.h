@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/diagnose/retester.h"
 #include "conformance/diagnose/known_failures.h"
+#include "conformance/diagnose/retester.h"
 #include "fuzz/campaign/corpus.h"
 #include "reports/record/report.h"
 

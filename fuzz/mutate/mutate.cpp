@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "vectors/cases/edits.h"
-#include "vectors/cases/values.h"
 #include "vectors/cases/generators.h"
+#include "vectors/cases/values.h"
 
 namespace assay {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reference/random/random.h"
 #include "reference/core/case.h"
+#include "reference/random/random.h"
 
 namespace assay {
 

@@ -7,9 +7,9 @@
 #include "reference/core/text.h"
 #include "reference/registry/registry.h"
 #include "reports/render/pages.h"
+#include "reports/render/text_report.h"
 #include "reports/store/requirements.h"
 #include "reports/store/stored_report.h"
-#include "reports/render/text_report.h"
 #include "vectors/format/files.h"
 #include "vectors/format/manifest.h"
 

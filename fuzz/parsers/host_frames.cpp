@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "conformance/kit/src/protocol.h"
-#include "conformance/runner/case_runner.h"
 #include "conformance/link/fields.h"
+#include "conformance/runner/case_runner.h"
 #include "fuzz/parsers/parsers.h"
 #include "fuzz/parsers/streams.h"
 #include "reference/core/error.h"

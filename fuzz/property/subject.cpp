@@ -4,10 +4,10 @@
 
 #include <utility>
 
-#include "conformance/launch/backends.h"
-#include "conformance/launch/installation.h"
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/retester.h"
+#include "conformance/launch/backends.h"
+#include "conformance/launch/installation.h"
 #include "conformance/launch/process.h"
 #include "fuzz/campaign/explorer.h"
 #include "reference/registry/registry.h"
@@ -32,7 +32,8 @@ BackendSetup setup_for(const std::string& backend, const std::string& profile) {
                      kTimeout,
                      all_ops(),
                      profile.empty() ? kDefaultProfile : find_profile(profile),
-                     !profile.empty(), annotation_for};
+                     !profile.empty(),
+                     annotation_for};
   for (const BackendCommand::Launch& launch : backend_command(backend, "").launches)
     setup.variants.push_back(
         {[launch] { return start_process(launch.arguments, false); }, launch.label});
@@ -57,14 +58,13 @@ struct Subject::State {
   State(BackendSetup given, const OpDescriptor& op)
       : setup(std::move(given)),
         retester(setup, {}),
-        explorer({0,
-                  {&op},
-                  setup.profile,
-                  {},
-                  [this](const Case& test) {
-                    return retester.runner().capabilities().admits(test);
-                  }},
-                 {}) {}
+        explorer(
+            {0,
+             {&op},
+             setup.profile,
+             {},
+             [this](const Case& test) { return retester.runner().capabilities().admits(test); }},
+            {}) {}
 
   Verdict examine(const Golden& golden) { return std::move(retester.examine({golden}, 1)[0]); }
 

@@ -9,8 +9,8 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/record/shared_traits.h"
 #include "reports/record/failure_group.h"
+#include "reports/record/shared_traits.h"
 #include "reports/record/signature.h"
 #include "vectors/format/layer_summary.h"
 #include "vectors/format/shard.h"

@@ -16,7 +16,8 @@ constexpr std::array kMostOfTopic{2, 1, 1, 1};
 
 double bits_of(const std::string& phrase, const FailureTrait& trait, std::uint64_t failures,
                const TraitCensus& passing) {
-  if (trait.topic != FailureTrait::Topic::whole_case) return static_cast<double>(trait.surprise) / 1000;
+  if (trait.topic != FailureTrait::Topic::whole_case)
+    return static_cast<double>(trait.surprise) / 1000;
   const auto found = passing.having.find(phrase);
   const std::uint64_t having = found == passing.having.end() ? 0 : found->second;
   // What most cases have says little, however many failures share it.
@@ -40,7 +41,7 @@ void keep_shared(FailureTraits& traits, const FailureTraits& more) {
 bool is_telling(const FailureTrait& trait) { return bits_of("", trait, 0, {}) >= kLeastBits; }
 
 std::vector<std::string> telling_traits(const FailureTraits& shared, std::uint64_t failures,
-                                       const TraitCensus& passing) {
+                                        const TraitCensus& passing) {
   std::multimap<double, const FailureTraits::value_type*, std::greater<>> ranked;
   for (const auto& entry : shared)
     ranked.emplace(bits_of(entry.first, entry.second, failures, passing), &entry);
@@ -49,7 +50,8 @@ std::vector<std::string> telling_traits(const FailureTraits& shared, std::uint64
   for (const auto& [bits, entry] : ranked) {
     const FailureTrait::Topic topic = entry->second.topic;
     if (bits >= kLeastBits && room.at(static_cast<std::size_t>(topic))-- > 0)
-      phrases.push_back((topic == FailureTrait::Topic::direction ? "always " : "only ") + entry->first);
+      phrases.push_back((topic == FailureTrait::Topic::direction ? "always " : "only ") +
+                        entry->first);
   }
   return phrases;
 }

@@ -26,6 +26,6 @@ bool is_telling(const FailureTrait& trait);
 
 // Phrases such as "only when broadcasting", the most telling first.
 std::vector<std::string> telling_traits(const FailureTraits& shared, std::uint64_t failures,
-                                       const TraitCensus& passing);
+                                        const TraitCensus& passing);
 
 }  // namespace assay

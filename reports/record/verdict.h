@@ -55,7 +55,7 @@ struct ErrorSpan {
 
 // A profile or a fault whose answer is the backend's.
 struct Match {
-  std::string hypothesis;        // "fault:NAME" or "profile:NAME"
+  std::string hypothesis;   // "fault:NAME" or "profile:NAME"
   std::string description;  // "fault NAME (what it does)"
   bool is_partial = false;  // it gives the wrong lanes, but would spoil some right ones too
 };

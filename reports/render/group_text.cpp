@@ -38,7 +38,7 @@ std::string title_of(const Report& report, const Report::Group& entry) {
 std::vector<std::string> telling_traits(const Report& report, const Report::Group& entry) {
   const auto census = report.passing.find(entry.first.subject);
   return telling_traits(entry.second.traits, entry.second.cases,
-                       census == report.passing.end() ? TraitCensus{} : census->second);
+                        census == report.passing.end() ? TraitCensus{} : census->second);
 }
 
 std::vector<LabelledLine> findings_of(const Report& report, const Report::Group& entry) {

@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
-#include "reports/render/group_text.h"
 #include "reports/record/layers.h"
-#include "reports/render/pages.h"
 #include "reports/record/wording.h"
+#include "reports/render/group_text.h"
+#include "reports/render/pages.h"
 
 namespace assay {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "reports/render/group_text.h"
 #include "reports/record/layers.h"
-#include "reports/render/pages.h"
 #include "reports/record/wording.h"
+#include "reports/render/group_text.h"
+#include "reports/render/pages.h"
 
 namespace assay {
 namespace {

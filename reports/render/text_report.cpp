@@ -9,9 +9,9 @@
 #include <iterator>
 #include <sstream>
 
-#include "reports/render/group_text.h"
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
+#include "reports/render/group_text.h"
 
 namespace assay {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "reports/store/stored_report.h"
 #include "reports/record/wording.h"
+#include "reports/store/stored_report.h"
 
 namespace assay {
 namespace {

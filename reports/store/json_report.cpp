@@ -1,8 +1,8 @@
 #include "reports/store/json_report.h"
 
-#include "reports/render/group_text.h"
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
+#include "reports/render/group_text.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 

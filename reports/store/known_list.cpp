@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "reports/store/json_report.h"
 #include "reports/record/wording.h"
+#include "reports/store/json_report.h"
 
 namespace assay {
 namespace {

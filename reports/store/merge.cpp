@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "reference/core/error.h"
-#include "reports/store/stored_report.h"
 #include "reports/record/wording.h"
+#include "reports/store/stored_report.h"
 
 namespace assay {
 namespace {

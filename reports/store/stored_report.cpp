@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "reference/core/error.h"
-#include "reports/store/inventory.h"
 #include "reports/record/layers.h"
+#include "reports/store/inventory.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/files.h"
@@ -237,8 +237,8 @@ void read_state(Json state, GroupKey& key, FailureGroup& group) {
         {text_at(match, "model"), text_at(match, "description"), flag_at(match, "partial")});
   });
   each_at(state, "clues", [&](Json trait) {
-    group.traits[text_at(trait, "phrase")] = {choice_at<FailureTrait::Topic>(trait, "topic", kTopicNames),
-                                            number_at(trait, "surprise")};
+    group.traits[text_at(trait, "phrase")] = {
+        choice_at<FailureTrait::Topic>(trait, "topic", kTopicNames), number_at(trait, "surprise")};
   });
   for (const std::uint64_t lanes : numbers_at(state, "wrong_pairs"))
     group.wrong_pairs.push_back(static_cast<std::uint32_t>(lanes));

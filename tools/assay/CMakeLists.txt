@@ -1,4 +1,4 @@
-assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_suite assay_export dep::cli11)
+assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_starter dep::cli11)
 add_executable(assay::assay ALIAS assay)
 if(ASSAY_BACKENDS)
   add_dependencies(assay assay_backend_fault assay_backend_simd assay_backend_mlir_simplify assay_backend_mlir_tensors)

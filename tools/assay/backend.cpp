@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "conformance/diagnose/hypothesis_check.h"
 #include "conformance/diagnose/diagnosis.h"
-#include "conformance/link/interrupt.h"
+#include "conformance/diagnose/hypothesis_check.h"
 #include "conformance/launch/process.h"
 #include "conformance/launch/serial.h"
+#include "conformance/link/interrupt.h"
 #include "reference/registry/registry.h"
 #include "reports/record/extended_groups.h"
 
@@ -55,8 +55,8 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportB
       takes_every_op_(!select.is_narrowed() && select.vectors.empty() && select.model.empty()),
       builder_(builder),
       command_(backend_command(options.backend, options.mlir_build)),
-      setup_{variants_of(command_, options), Seconds(options.timeout), all_ops(),
-             find_profile(builder.context().profile), !select.profile.empty(), annotation_for} {
+      setup_{variants_of(command_, options),          Seconds(options.timeout), all_ops(),
+             find_profile(builder.context().profile), !select.profile.empty(),  annotation_for} {
   RunContext& context = builder.context();
   context.backend = options.backend;
   context.reproduce = command_.reproduce;
@@ -78,8 +78,7 @@ void Backend::note_incidents() {
   for (const auto& [cause, last_words] : setup_.lives->take_incidents())
     builder_.record_incident(cause, last_words);
   if (setup_.lives->never_ends)
-    builder_.context().unchecked.emplace_back(
-        "how the backend exits, since it outlives its input");
+    builder_.context().unchecked.emplace_back("how the backend exits, since it outlives its input");
 }
 
 bool Backend::take_lost_shutdown() {
@@ -151,7 +150,7 @@ void Backend::follow_up(bool shrinks) {
     if (shrinks) shrink_example(retester, key, group);
     HypothesisCheck check(key, group);
     check.run_with(retester, retester.profile_behind(group.smallest.evidence->golden),
-                         is_parted_by_level(report, key) ? Level::core : Level::extended);
+                   is_parted_by_level(report, key) ? Level::core : Level::extended);
     check.conclude();
   }
 }

@@ -1,9 +1,9 @@
 // What `run` and `fuzz` share: from the backend's flags to its setup, and the last questions to it.
 #pragma once
 
-#include "tools/assay/report_builder.h"
-#include "conformance/launch/backends.h"
 #include "conformance/diagnose/retester.h"
+#include "conformance/launch/backends.h"
+#include "tools/assay/report_builder.h"
 
 namespace assay::cli {
 

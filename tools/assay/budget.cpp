@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "conformance/link/interrupt.h"
+#include "conformance/score/budget.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
-#include "conformance/score/budget.h"
 
 namespace assay::cli {
 

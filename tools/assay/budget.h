@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "tools/assay/selection.h"
 #include "conformance/runner/feature_limits.h"
+#include "tools/assay/selection.h"
 #include "vectors/export/exporter.h"
 
 namespace assay::cli {

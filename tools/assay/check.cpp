@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <list>
 
-#include "tools/assay/report_builder.h"
-#include "conformance/diagnose/hypothesis_check.h"
 #include "conformance/diagnose/diagnosis.h"
-#include "conformance/link/interrupt.h"
+#include "conformance/diagnose/hypothesis_check.h"
 #include "conformance/judge/results_file.h"
+#include "conformance/link/interrupt.h"
 #include "reports/record/wording.h"
+#include "tools/assay/report_builder.h"
 #include "vectors/format/digest.h"
 
 namespace assay::cli {

@@ -6,11 +6,11 @@
 #include <list>
 #include <utility>
 
-#include "tools/assay/backend.h"
 #include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
-#include "reports/render/text_report.h"
 #include "reports/record/wording.h"
+#include "reports/render/text_report.h"
+#include "tools/assay/backend.h"
 
 namespace assay::cli {
 namespace {

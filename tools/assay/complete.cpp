@@ -3,15 +3,15 @@
 
 #include <algorithm>
 
-#include "tools/assay/formats.h"
-#include "tools/assay/commands.h"
-#include "tools/assay/selection.h"
 #include "conformance/launch/backends.h"
-#include "vectors/faults/fault.h"
+#include "conformance/starter/project.h"
 #include "reference/core/spelling.h"
 #include "reference/numeric/rounding.h"
 #include "reference/registry/registry.h"
-#include "conformance/starter/project.h"
+#include "tools/assay/commands.h"
+#include "tools/assay/formats.h"
+#include "tools/assay/selection.h"
+#include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "tools/assay/selection.h"
 #include "reference/core/error.h"
+#include "tools/assay/selection.h"
 #include "vectors/format/files.h"
 
 namespace assay::cli {

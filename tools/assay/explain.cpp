@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "tools/assay/selection.h"
 #include "conformance/diagnose/hypotheses.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
 #include "reports/render/explanation.h"
+#include "tools/assay/selection.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tools/assay/commands.h"
-#include "tools/assay/proofs.h"
 #include "reference/affine/print.h"
 #include "reference/core/error.h"
+#include "tools/assay/commands.h"
+#include "tools/assay/proofs.h"
 #include "vectors/format/json_writer.h"
 
 namespace assay::cli {

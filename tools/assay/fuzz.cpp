@@ -2,12 +2,12 @@
 #include <charconv>
 #include <random>
 
-#include "tools/assay/backend.h"
 #include "conformance/link/interrupt.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/triage.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
+#include "tools/assay/backend.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

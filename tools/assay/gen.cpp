@@ -3,12 +3,12 @@
 
 #include <set>
 
-#include "tools/assay/formats.h"
-#include "tools/assay/budget.h"
-#include "tools/assay/terminal.h"
 #include "conformance/link/interrupt.h"
 #include "reference/core/spelling.h"
 #include "reports/record/wording.h"
+#include "tools/assay/budget.h"
+#include "tools/assay/formats.h"
+#include "tools/assay/terminal.h"
 
 namespace assay::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "tools/assay/commands.h"
+#include "conformance/starter/project.h"
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
 #include "reports/record/wording.h"
-#include "conformance/starter/project.h"
+#include "tools/assay/commands.h"
 #include "vectors/format/files.h"
 #include "vectors/format/staging.h"
 

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tools/assay/commands.h"
 #include "conformance/launch/backends.h"
-#include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
 #include "reports/record/wording.h"
+#include "tools/assay/commands.h"
+#include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <new>
 
-#include "tools/assay/grammar.h"
 #include "conformance/link/interrupt.h"
+#include "tools/assay/grammar.h"
 
 int main(int argc, char** argv) {
   // So that a write past `ulimit -f` fails as on a full disk. Unlike SIG_IGN, no child inherits it.

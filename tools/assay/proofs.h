@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/assay/commands.h"
 #include "oracle/affine/prover.h"
+#include "tools/assay/commands.h"
 #include "vectors/format/staging.h"
 
 namespace assay::cli {

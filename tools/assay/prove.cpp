@@ -2,14 +2,14 @@
 
 #include <cstdio>
 
-#include "tools/assay/pairs_file.h"
-#include "tools/assay/proofs.h"
 #include "oracle/theorems/theorems.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reports/record/wording.h"
+#include "tools/assay/pairs_file.h"
+#include "tools/assay/proofs.h"
 
 namespace assay::cli {
 namespace {

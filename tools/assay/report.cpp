@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "tools/assay/report_builder.h"
 #include "conformance/link/interrupt.h"
+#include "reports/record/wording.h"
+#include "reports/render/text_report.h"
 #include "reports/store/merge.h"
 #include "reports/store/stored_report.h"
-#include "reports/render/text_report.h"
-#include "reports/record/wording.h"
+#include "tools/assay/report_builder.h"
 
 namespace assay::cli {
 namespace {

@@ -9,12 +9,12 @@
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
-#include "vectors/cases/generators.h"
 #include "reference/registry/registry.h"
 #include "reports/record/extended_groups.h"
-#include "reports/store/requirements.h"
-#include "reports/render/text_report.h"
 #include "reports/record/wording.h"
+#include "reports/render/text_report.h"
+#include "reports/store/requirements.h"
+#include "vectors/cases/generators.h"
 #include "vectors/suite/model_cases.h"
 
 namespace assay::cli {
@@ -46,7 +46,7 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
 }  // namespace
 
 ReportBuilder::ReportBuilder(const Provenance& provenance, const SelectOptions& select,
-                   const JudgeOptions& judge, const ModelLayers* model)
+                             const JudgeOptions& judge, const ModelLayers* model)
     : selection_(selection_of(select)) {
   report_.idle = selection_.terms();
   report_.context.allows_idle_terms = judge.allows_idle_terms;
@@ -115,7 +115,8 @@ void ReportBuilder::hold_against_earlier(Verdict& verdict) {
   verdict.excuse = "in the baseline: " + full_cause(verdict.evidence->failure);
 }
 
-FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence, std::string_view hypothesis) {
+FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence,
+                                      std::string_view hypothesis) {
   FailureEntry entry = entry_of(evidence, hypothesis);
   const auto make = generators_of(*evidence.golden.test.op).reproducer;
   const auto reproducer =

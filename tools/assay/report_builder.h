@@ -4,19 +4,19 @@
 #include <chrono>
 #include <optional>
 
-#include "tools/assay/selection.h"
-#include "tools/assay/terminal.h"
 #include "conformance/diagnose/known_failures.h"
 #include "reports/store/baseline.h"
 #include "reports/store/known_list.h"
 #include "reports/store/report_folder.h"
+#include "tools/assay/selection.h"
+#include "tools/assay/terminal.h"
 
 namespace assay::cli {
 
 class ReportBuilder {
  public:
-  ReportBuilder(const Provenance& provenance, const SelectOptions& select, const JudgeOptions& judge,
-           const ModelLayers* model);
+  ReportBuilder(const Provenance& provenance, const SelectOptions& select,
+                const JudgeOptions& judge, const ModelLayers* model);
 
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }

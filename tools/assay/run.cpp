@@ -8,13 +8,13 @@
 #include <set>
 #include <variant>
 
-#include "tools/assay/backend.h"
-#include "conformance/score/catching.h"
-#include "conformance/link/interrupt.h"
 #include "conformance/launch/serial.h"
+#include "conformance/link/interrupt.h"
+#include "conformance/score/budget.h"
+#include "conformance/score/catching.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
-#include "conformance/score/budget.h"
+#include "tools/assay/backend.h"
 
 namespace assay::cli {
 namespace {

@@ -1,15 +1,15 @@
-#include "conformance/starter/c_arrays.h"
 #include "conformance/score/score.h"
+#include "conformance/starter/c_arrays.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "tools/assay/budget.h"
-#include "tools/assay/terminal.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
+#include "tools/assay/budget.h"
+#include "tools/assay/terminal.h"
 
 namespace assay::cli {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "conformance/diagnose/stored_answers.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
@@ -12,7 +13,6 @@
 #include "reports/record/wording.h"
 #include "vectors/format/files.h"
 #include "vectors/suite/model_cases.h"
-#include "conformance/diagnose/stored_answers.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {

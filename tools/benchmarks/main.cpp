@@ -3,8 +3,8 @@
 
 #include <cstdio>
 
-#include "vectors/cases/affine/maps.h"
 #include "oracle/affine/prover.h"
+#include "vectors/cases/affine/maps.h"
 
 namespace assay::affine {
 namespace {

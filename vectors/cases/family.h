@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "reference/random/random.h"
 #include "reference/core/op.h"
+#include "reference/random/random.h"
 
 namespace assay {
 

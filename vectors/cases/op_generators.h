@@ -23,8 +23,9 @@ struct Predicate {
   std::string_view meaning;
   std::string_view kind;  // empty if it is too broad to name a cause, and only serves the lists
   bool (*holds)(const Case& valid);
-  LanePrediction gives_lane = nullptr;    // if it has one, that must also give every wrong lane
-  AnswerPrediction gives = nullptr;  // if it has one, that must also give any answer that was computed
+  LanePrediction gives_lane = nullptr;  // if it has one, that must also give every wrong lane
+  AnswerPrediction gives =
+      nullptr;  // if it has one, that must also give any answer that was computed
 
   bool predicts_the_answer() const { return gives_lane || gives; }
 };

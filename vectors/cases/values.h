@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "reference/random/random.h"
 #include "reference/core/tensor.h"
+#include "reference/random/random.h"
 
 namespace assay {
 

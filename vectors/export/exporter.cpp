@@ -1,8 +1,8 @@
 #include "vectors/export/exporter.h"
 
-#include "vectors/cases/generators.h"
 #include "reference/core/error.h"
 #include "reference/core/sweep.h"
+#include "vectors/cases/generators.h"
 #include "vectors/format/case_json.h"
 
 namespace assay {

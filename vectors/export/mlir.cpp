@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "vectors/cases/mlir_operation.h"
-#include "vectors/mlir/types.h"
 #include "vectors/export/exporter.h"
+#include "vectors/mlir/types.h"
 
 namespace assay {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "vectors/faults/fault.h"
 #include "op_manifest.h"
+#include "vectors/faults/fault.h"
 
 #define ASSAY_DECLARE(dialect, op)  \
   namespace assay::dialect::op {    \

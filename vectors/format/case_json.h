@@ -20,7 +20,7 @@ struct StoredCase {
   std::optional<Profile> profile = {};      // its own, or its folder's
   std::optional<std::size_t> element = {};  // the lane that a failure file points at
   std::string failure = {};                 // and what it says went wrong
-  std::string hypothesis = {};                   // and the profile or fault that gives the same
+  std::string hypothesis = {};              // and the profile or fault that gives the same
   std::string place = {};                   // FILE:LINE
 };
 

@@ -3,8 +3,8 @@
 #include <sstream>
 #include <utility>
 
-#include "reference/random/random.h"
 #include "reference/core/error.h"
+#include "reference/random/random.h"
 
 namespace assay {
 

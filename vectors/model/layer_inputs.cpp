@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vectors/cases/values.h"
 #include "vectors/cases/generators.h"
+#include "vectors/cases/values.h"
 
 namespace assay {
 namespace {

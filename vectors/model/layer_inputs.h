@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "reference/random/random.h"
 #include "reference/core/case.h"
+#include "reference/random/random.h"
 
 namespace assay {
 

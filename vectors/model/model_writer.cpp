@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "vectors/cases/generators.h"
 #include "model_generated.h"
+#include "vectors/cases/generators.h"
 
 namespace assay {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 #include <utility>
 
-#include "vectors/runtimes/slice_loops.h"
 #include "reference/families/int8/pool.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
+#include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::litert {
 namespace {

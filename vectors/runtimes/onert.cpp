@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "vectors/runtimes/slice_loops.h"
 #include "reference/families/broadcast.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/strided_slice/axis.h"
 #include "reference/ops/tfl/sub/plan.h"
+#include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::onert {
 namespace {

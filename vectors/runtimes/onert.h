@@ -1,8 +1,8 @@
 // Predicts the wrong answers of Samsung ONE's runtime.
 #pragma once
 
-#include "vectors/runtimes/prediction.h"
 #include "reference/families/int8/weighted_sum.h"
+#include "vectors/runtimes/prediction.h"
 
 namespace assay::runtimes::onert {
 

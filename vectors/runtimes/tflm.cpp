@@ -5,10 +5,10 @@
 #include <map>
 #include <utility>
 
-#include "vectors/runtimes/slice_loops.h"
 #include "reference/families/broadcast.h"
 #include "reference/families/quantized.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
+#include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::tflm {
 namespace {

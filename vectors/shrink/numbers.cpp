@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "reference/core/op.h"
 #include "vectors/cases/edits.h"
 #include "vectors/shrink/reductions.h"
-#include "reference/core/op.h"
 
 namespace assay {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reference/core/op.h"
+#include "reference/families/broadcast.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "vectors/shrink/reductions.h"
 #include "vectors/shrink/shrink.h"
-#include "reference/core/op.h"
-#include "reference/families/broadcast.h"
 
 namespace assay {
 namespace {

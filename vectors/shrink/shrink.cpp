@@ -4,11 +4,11 @@
 #include <unordered_set>
 #include <utility>
 
+#include "reference/core/error.h"
 #include "vectors/cases/generators.h"
+#include "vectors/format/digest.h"
 #include "vectors/shrink/reductions.h"
 #include "vectors/shrink/weight.h"
-#include "reference/core/error.h"
-#include "vectors/format/digest.h"
 
 namespace assay {
 namespace {

@@ -4,5 +4,5 @@ foreach(name IN ITEMS digests smoke)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "R\"(${lines})\"\n")
 endforeach()
 
-assay_library(assay_suite FOLDERS . LINKS assay_runner)
+assay_library(assay_suite FOLDERS . LINKS assay_model)
 assay_unit_tests(suite FOLDERS . LINKS assay_suite)

@@ -10,8 +10,8 @@
 #include "assay/host.h"
 #include "assay/xxh3.h"
 #include "conformance/backends/adapter/call.h"
-#include "vectors/faults/fault.h"
 #include "reference/core/spelling.h"
+#include "vectors/faults/fault.h"
 
 namespace assay {
 namespace {

@@ -29,7 +29,7 @@ set_target_properties(assay_backend_simd PROPERTIES OUTPUT_NAME simd
 
 if(ASSAY_FULL AND ASSAY_XNNPACK_API)
   assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS benchmarks
-                LINKS assay_simd_kernels assay_runner assay_xnnpack dep::benchmark dep::eigen dep::mpfr
+                LINKS assay_simd_kernels assay_link assay_xnnpack dep::benchmark dep::eigen dep::mpfr
                       Threads::Threads)
   target_sources(assay_benchmarks PRIVATE ../xnnpack/layers.cpp)
   # The peer Eigen gets every instruction that our kernels may use. gcc 12 warns of its own AVX-512 headers.

@@ -6,12 +6,12 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "vectors/cases/affine/maps.h"
-#include "oracle/affine/form_certificate.h"
 #include "conformance/judge/refinement.h"
+#include "oracle/affine/form_certificate.h"
 #include "oracle/affine/question.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
+#include "vectors/cases/affine/maps.h"
 
 namespace assay::affine {
 namespace {

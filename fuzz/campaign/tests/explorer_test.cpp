@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
+#include "vectors/tests/cases.h"
 
 namespace assay {
 namespace {

@@ -3,15 +3,15 @@
 
 #include <set>
 
-#include "conformance/score/catching.h"
 #include "conformance/diagnose/failure_traits.h"
-#include "conformance/judge/judge.h"
 #include "conformance/diagnose/hypotheses.h"
+#include "conformance/judge/judge.h"
+#include "conformance/score/catching.h"
 #include "fuzz/mutate/mutate.h"
-#include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
 #include "reports/record/shared_traits.h"
 #include "vectors/format/shard.h"
+#include "vectors/tests/cases.h"
 
 namespace assay {
 namespace {
@@ -30,7 +30,8 @@ RC_GTEST_PROP(Faults, TakeAnyValidCaseAndMatchTheirOwnWrongLanes, ()) {
   const Golden golden = make_golden(mutate(random, *valid_case(op)), kDefaultProfile);
   RC_PRE(op.has_answer(golden.test) && golden.test.input_lanes() < 600);
   for (const Hypothesis& hypothesis : hypotheses_of(op)) {
-    const auto effect = hypothesis.fault ? hypothesis.fault->run(golden.test, nullptr) : std::nullopt;
+    const auto effect =
+        hypothesis.fault ? hypothesis.fault->run(golden.test, nullptr) : std::nullopt;
     if (!effect || effect->computed.outputs.empty() || !effect->unwritten.empty()) continue;
     Verdict verdict = judge(golden, effect->computed);
     RC_ASSERT(catches(golden, *hypothesis.fault, true, {.disputed = true}) ==

@@ -7,11 +7,11 @@
 #include <sstream>
 
 #include "fuzz/mutate/mutate.h"
-#include "vectors/tests/cases.h"
-#include "vectors/shrink/weight.h"
 #include "reference/registry/registry.h"
-#include "vectors/tests/reference/evaluation.h"
 #include "vectors/format/digest.h"
+#include "vectors/shrink/weight.h"
+#include "vectors/tests/cases.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 
-#include "reference/random/random.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/numeric/single.h"
+#include "reference/random/random.h"
 
 namespace assay {
 namespace {

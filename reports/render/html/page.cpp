@@ -5,12 +5,12 @@
 #include <map>
 #include <set>
 
+#include "reports/record/layers.h"
+#include "reports/record/wording.h"
 #include "reports/render/group_text.h"
 #include "reports/render/html/heat_map.h"
 #include "reports/render/html/style.h"
-#include "reports/record/layers.h"
 #include "reports/render/pages.h"
-#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

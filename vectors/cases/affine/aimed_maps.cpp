@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "vectors/cases/affine/maps.h"
 #include "reference/affine/parse.h"
 #include "reference/core/text.h"
+#include "vectors/cases/affine/maps.h"
 
 namespace assay::affine {
 namespace {

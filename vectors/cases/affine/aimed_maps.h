@@ -1,8 +1,8 @@
 // Maps and sets of shapes that random trees seldom or never have.
 #pragma once
 
-#include "vectors/cases/family.h"
 #include "reference/affine/expr.h"
+#include "vectors/cases/family.h"
 
 namespace assay::affine {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "vectors/cases/affine/maps.h"
 #include "reference/affine/print.h"
 #include "reference/families/affine_op.h"
+#include "vectors/cases/affine/maps.h"
 
 namespace assay::affine {
 namespace {

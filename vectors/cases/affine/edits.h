@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "reference/random/random.h"
 #include "reference/core/case.h"
+#include "reference/random/random.h"
 
 namespace assay::affine {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 
+#include "reference/affine/print.h"
 #include "vectors/cases/affine/aimed_maps.h"
 #include "vectors/cases/affine/maps.h"
-#include "reference/affine/print.h"
 
 namespace assay::affine {
 namespace {

@@ -1,8 +1,8 @@
 // The families of the affine ops differ only in their sizes.
 #pragma once
 
-#include "vectors/cases/family.h"
 #include "reference/affine/expr.h"
+#include "vectors/cases/family.h"
 
 namespace assay::affine {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "vectors/cases/affine/c_arithmetic.h"
 #include "reference/affine/fold.h"
+#include "vectors/cases/affine/c_arithmetic.h"
 
 namespace assay::affine {
 namespace {

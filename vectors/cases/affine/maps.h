@@ -1,8 +1,8 @@
 // Random affine expressions, maps and sets.
 #pragma once
 
-#include "reference/random/random.h"
 #include "reference/affine/expr.h"
+#include "reference/random/random.h"
 
 namespace assay::affine {
 

@@ -1,8 +1,8 @@
 // Whether one slip of MLIR explains an answer. A build may have any of the others too.
 #pragma once
 
-#include "vectors/cases/affine/mlir_replica.h"
 #include "reference/core/case.h"
+#include "vectors/cases/affine/mlir_replica.h"
 #include "vectors/format/answer.h"
 
 namespace assay::affine {

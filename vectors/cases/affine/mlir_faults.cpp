@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "vectors/cases/affine/mlir_answers.h"
 #include "reference/affine/flatten.h"
 #include "reference/affine/fold.h"
 #include "reference/families/affine_op.h"
+#include "vectors/cases/affine/mlir_answers.h"
 
 namespace assay::affine {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
-#include "vectors/cases/affine/flawed_flattener.h"
 #include "reference/affine/fold.h"
 #include "reference/affine/integer.h"
+#include "vectors/cases/affine/flawed_flattener.h"
 
 namespace assay::affine {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "reference/families/int8/binary.h"
+#include "reference/ops/tfl/sub/descriptor.h"
 #include "vectors/ops/tfl/sub/families.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"
-#include "reference/families/int8/binary.h"
-#include "reference/ops/tfl/sub/descriptor.h"
 
 namespace assay::int8 {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "vectors/cases/values.h"
-#include "vectors/cases/generators.h"
 #include "reference/families/int8/output_stage.h"
+#include "vectors/cases/generators.h"
+#include "vectors/cases/values.h"
 
 namespace assay::int8 {
 

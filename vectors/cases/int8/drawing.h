@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "vectors/cases/op_generators.h"
 #include "reference/families/int8/operands.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::int8 {
 

@@ -1,8 +1,8 @@
 // What runtimes make of numbers that are too large for them.
 #pragma once
 
-#include "vectors/cases/op_generators.h"
 #include "reference/families/int8/weighted_sum.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::int8 {
 

@@ -4,13 +4,13 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "vectors/cases/edits.h"
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/sum_recipe.h"
-#include "vectors/cases/int8/window_families.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/families/int8/pool.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/int8/sum_recipe.h"
+#include "vectors/cases/int8/window_families.h"
+#include "vectors/cases/values.h"
 
 namespace assay::int8 {
 

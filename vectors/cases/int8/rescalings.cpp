@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <ranges>
 
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/drawing.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/families/ties.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/values.h"
 
 namespace assay::int8 {
 

@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "vectors/cases/op_generators.h"
-#include "vectors/cases/traits.h"
 #include "reference/families/int8/operands.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/families/int8/requantizer.h"
+#include "vectors/cases/op_generators.h"
+#include "vectors/cases/traits.h"
 
 namespace assay::int8 {
 

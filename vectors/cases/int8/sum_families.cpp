@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/window_families.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/window_families.h"
+#include "vectors/cases/values.h"
 
 namespace assay::int8 {
 

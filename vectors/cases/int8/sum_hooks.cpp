@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "reference/core/concatenate.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/window_families.h"
-#include "reference/core/concatenate.h"
 
 namespace assay::int8 {
 

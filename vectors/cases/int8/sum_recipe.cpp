@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "vectors/cases/values.h"
 #include "reference/families/int8/output_stage.h"
+#include "vectors/cases/values.h"
 
 namespace assay::int8 {
 

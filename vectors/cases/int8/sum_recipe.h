@@ -3,9 +3,9 @@
 
 #include <vector>
 
+#include "reference/families/int8/weighted_sum.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/rescalings.h"
-#include "reference/families/int8/weighted_sum.h"
 
 namespace assay::int8 {
 

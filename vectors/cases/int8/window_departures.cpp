@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "vectors/runtimes/litert.h"
-#include "vectors/runtimes/onert.h"
-#include "vectors/runtimes/xnnpack.h"
 #include "reference/families/int8/pool.h"
 #include "reference/ops/tfl/conv_2d/descriptor.h"
 #include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
+#include "vectors/runtimes/litert.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/xnnpack.h"
 
 namespace assay::int8 {
 namespace {

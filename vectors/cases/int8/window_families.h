@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "vectors/cases/traits.h"
-#include "vectors/cases/int8/drawing.h"
 #include "reference/families/int8/window.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/traits.h"
 
 namespace assay::int8 {
 

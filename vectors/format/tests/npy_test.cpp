@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "reference/random/random.h"
 #include "reference/core/error.h"
 #include "reference/core/text.h"
+#include "reference/random/random.h"
 #include "vectors/format/npy_reader.h"
 
 namespace assay {

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "vectors/tests/reference/evaluation.h"
 #include "vectors/format/answer.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "vectors/cases/generators.h"
 #include "reference/core/error.h"
+#include "vectors/cases/generators.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/files.h"
 #include "vectors/model/layer_inputs.h"

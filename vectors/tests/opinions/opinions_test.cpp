@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "vectors/tests/cases.h"
 #include "oracle/opinion/registry.h"
 #include "reference/registry/registry.h"
 #include "vectors/suite/suite.h"
+#include "vectors/tests/cases.h"
 
 namespace assay::opinion {
 namespace {

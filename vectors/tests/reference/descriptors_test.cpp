@@ -6,8 +6,8 @@
 #include <fstream>
 #include <set>
 
-#include "vectors/tests/reference/evaluation.h"
 #include "vectors/format/vector_reader.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

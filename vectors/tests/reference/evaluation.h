@@ -3,8 +3,8 @@
 
 #include <sstream>
 
-#include "vectors/tests/cases.h"
 #include "reference/registry/registry.h"
+#include "vectors/tests/cases.h"
 
 namespace assay {
 

@@ -7,8 +7,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "vectors/tests/reference/evaluation.h"
 #include "vectors/format/answer.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay {
 namespace {

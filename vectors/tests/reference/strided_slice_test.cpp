@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "reference/ops/tfl/strided_slice/descriptor.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
+#include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::strided_slice {

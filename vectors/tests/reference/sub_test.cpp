@@ -3,10 +3,10 @@
 
 #include <cmath>
 
-#include "vectors/cases/values.h"
-#include "vectors/ops/tfl/sub/recipe.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/descriptor.h"
+#include "vectors/cases/values.h"
+#include "vectors/ops/tfl/sub/recipe.h"
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::sub {

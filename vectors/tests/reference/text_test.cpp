@@ -1,11 +1,11 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "vectors/cases/affine/maps.h"
-#include "vectors/tests/cases.h"
 #include "reference/affine/fold.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
+#include "vectors/cases/affine/maps.h"
+#include "vectors/tests/cases.h"
 
 namespace assay::affine {
 namespace {

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "conformance/backends/simd/benchmarks/contest.h"
-#include "reference/random/random.h"
 #include "reference/ops/arith/subf/descriptor.h"
+#include "reference/random/random.h"
 
 namespace assay::simd {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "vectors/faults/fault.h"
 #include "reference/affine/expr.h"
+#include "vectors/faults/fault.h"
 
 namespace assay::affine {
 

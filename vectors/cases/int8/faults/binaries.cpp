@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "vectors/cases/edits.h"
 #include "reference/families/int8/binary.h"
+#include "vectors/cases/edits.h"
 
 namespace assay::int8 {
 

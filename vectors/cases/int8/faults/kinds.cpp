@@ -113,7 +113,7 @@ std::optional<Tensor> result_of(const Case& any, Trace* trace, const Profile& pr
 }
 
 FaultEffect with_lanes(const Case& valid, Trace* trace,
-                   const std::function<Bits(std::size_t lane)>& lane_of) {
+                       const std::function<Bits(std::size_t lane)>& lane_of) {
   Tensor y = *result_of(valid);
   for (std::size_t lane = 0; lane < y.size(); ++lane) y.set_bits(lane, lane_of(lane));
   if (trace && trace->lane < y.size()) trace->note("y", y.describe_lane(trace->lane), "");

@@ -4,9 +4,9 @@
 #include <functional>
 #include <string>
 
-#include "vectors/faults/fault.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/rescalings.h"
+#include "vectors/faults/fault.h"
 
 namespace assay::int8 {
 
@@ -41,7 +41,7 @@ std::optional<Tensor> result_of(const Case& any, Trace* trace = nullptr,
 
 // The right result, with other lanes.
 FaultEffect with_lanes(const Case& valid, Trace* trace,
-                   const std::function<Bits(std::size_t lane)>& lane_of);
+                       const std::function<Bits(std::size_t lane)>& lane_of);
 
 inline void clear_zero_point(Case& test, std::size_t input) {
   test.inputs[input]->quantization->zero_points[0] = 0;

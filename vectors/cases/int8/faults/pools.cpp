@@ -1,8 +1,8 @@
 #include "vectors/cases/int8/faults/pools.h"
 
-#include "vectors/cases/int8/faults/windows.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/families/int8/pool.h"
+#include "vectors/cases/int8/faults/windows.h"
 
 namespace assay::int8 {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "vectors/cases/int8/faults/windows.h"
 #include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/faults/windows.h"
 
 namespace assay::int8 {
 
@@ -82,7 +82,8 @@ Catalogue sum_faults(std::string_view prefix, const SumOp& op, RescalingsOf of) 
       });
   });
   own.add("needs-bias", "an absent bias is read", [](const Case& valid, Trace* /*trace*/) {
-    return bias_of(valid) ? std::nullopt : std::optional(FaultEffect::suffers(Misbehaviour::crashes));
+    return bias_of(valid) ? std::nullopt
+                          : std::optional(FaultEffect::suffers(Misbehaviour::crashes));
   });
   return own;
 }

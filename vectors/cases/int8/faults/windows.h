@@ -1,8 +1,8 @@
 // Faults in where a window lies.
 #pragma once
 
-#include "vectors/cases/int8/faults/kinds.h"
 #include "reference/families/int8/window.h"
+#include "vectors/cases/int8/faults/kinds.h"
 
 namespace assay::int8 {
 

@@ -1,11 +1,11 @@
 // What the families of the int8 ops promise, beyond catching the catalogue's faults.
 #include <gtest/gtest.h>
 
-#include "vectors/cases/int8/sum_recipe.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/conv_2d/descriptor.h"
-#include "vectors/tests/reference/evaluation.h"
+#include "vectors/cases/int8/sum_recipe.h"
 #include "vectors/suite/suite.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::int8 {
 namespace {

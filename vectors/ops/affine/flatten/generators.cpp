@@ -1,7 +1,7 @@
 #include "vectors/cases/affine/generators.h"
 
-#include "vectors/cases/affine/traits.h"
 #include "reference/ops/affine/flatten/descriptor.h"
+#include "vectors/cases/affine/traits.h"
 
 namespace assay::affine::flatten {
 

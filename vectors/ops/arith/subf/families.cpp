@@ -4,12 +4,12 @@
 #include <array>
 #include <utility>
 
+#include "reference/core/concatenate.h"
+#include "reference/core/sweep.h"
 #include "vectors/cases/values.h"
 #include "vectors/ops/arith/subf/block_families.h"
 #include "vectors/ops/arith/subf/hard_pairs.h"
 #include "vectors/ops/arith/subf/narrow_families.h"
-#include "reference/core/concatenate.h"
-#include "reference/core/sweep.h"
 
 namespace assay::arith::subf {
 namespace {

@@ -1,8 +1,8 @@
+#include "reference/ops/arith/subf/descriptor.h"
 #include "vectors/cases/mlir_operation.h"
 #include "vectors/ops/arith/subf/families.h"
 #include "vectors/ops/arith/subf/patterns.h"
 #include "vectors/ops/arith/subf/testfloat.h"
-#include "reference/ops/arith/subf/descriptor.h"
 
 namespace assay::arith::subf {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "vectors/cases/values.h"
 #include "reference/numeric/soft_float.h"
+#include "vectors/cases/values.h"
 
 namespace assay::arith::subf {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "vectors/cases/values.h"
 #include "reference/ops/arith/subf/descriptor.h"
+#include "vectors/cases/values.h"
 
 namespace assay::arith::subf {
 

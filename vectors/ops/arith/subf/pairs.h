@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "vectors/cases/family.h"
 #include "reference/numeric/float_codes.h"
 #include "reference/numeric/rounding.h"
+#include "vectors/cases/family.h"
 
 namespace assay::arith::subf {
 

@@ -4,13 +4,13 @@
 #include <array>
 #include <utility>
 
-#include "vectors/cases/int8/binaries.h"
-#include "vectors/runtimes/onert.h"
-#include "vectors/runtimes/tflm.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/int8/binary.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/add/descriptor.h"
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/tflm.h"
 
 namespace assay::tfl::add {
 namespace {

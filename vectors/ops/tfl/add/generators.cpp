@@ -1,13 +1,13 @@
 #include <utility>
 
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/binaries.h"
-#include "vectors/ops/tfl/add/departures.h"
-#include "vectors/ops/tfl/add/rescalings.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/int8/binary.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/add/descriptor.h"
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/cases/values.h"
+#include "vectors/ops/tfl/add/departures.h"
+#include "vectors/ops/tfl/add/rescalings.h"
 
 namespace assay::tfl::add {
 

@@ -1,10 +1,10 @@
+#include "reference/core/concatenate.h"
+#include "reference/ops/tfl/conv_2d/descriptor.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/int8/sum_families.h"
 #include "vectors/cases/int8/sum_hooks.h"
 #include "vectors/cases/int8/window_departures.h"
 #include "vectors/cases/int8/window_families.h"
-#include "reference/core/concatenate.h"
-#include "reference/ops/tfl/conv_2d/descriptor.h"
 
 namespace assay::tfl::conv_2d {
 

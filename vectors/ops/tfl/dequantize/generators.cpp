@@ -1,11 +1,11 @@
 #include <utility>
 
 #include <bit>
-#include "vectors/cases/traits.h"
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/drawing.h"
 #include "reference/numeric/single.h"
 #include "reference/ops/tfl/dequantize/descriptor.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/traits.h"
+#include "vectors/cases/values.h"
 
 namespace assay::tfl::dequantize {
 

@@ -1,9 +1,9 @@
+#include "reference/ops/tfl/fully_connected/descriptor.h"
 #include "vectors/cases/edits.h"
-#include "vectors/cases/values.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/int8/sum_families.h"
 #include "vectors/cases/int8/sum_hooks.h"
-#include "reference/ops/tfl/fully_connected/descriptor.h"
+#include "vectors/cases/values.h"
 
 namespace assay::tfl::fully_connected {
 

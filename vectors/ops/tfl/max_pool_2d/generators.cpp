@@ -1,7 +1,7 @@
+#include "reference/ops/tfl/max_pool_2d/descriptor.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/pools.h"
 #include "vectors/cases/int8/window_departures.h"
-#include "reference/ops/tfl/max_pool_2d/descriptor.h"
 
 namespace assay::tfl::max_pool_2d {
 

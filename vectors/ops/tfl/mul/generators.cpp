@@ -2,15 +2,15 @@
 #include <cstdlib>
 #include <utility>
 
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/binaries.h"
-#include "vectors/cases/int8/overflows.h"
-#include "vectors/ops/tfl/mul/rescalings.h"
-#include "vectors/runtimes/tflm.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/int8/binary.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/mul/descriptor.h"
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/cases/int8/overflows.h"
+#include "vectors/cases/values.h"
+#include "vectors/ops/tfl/mul/rescalings.h"
+#include "vectors/runtimes/tflm.h"
 
 namespace assay::tfl::mul {
 

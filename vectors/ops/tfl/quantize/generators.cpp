@@ -4,13 +4,13 @@
 
 #include <cmath>
 #include <limits>
-#include "vectors/cases/values.h"
-#include "vectors/cases/int8/drawing.h"
-#include "vectors/cases/int8/overflows.h"
-#include "vectors/ops/tfl/quantize/rescalings.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/numeric/single.h"
 #include "reference/ops/tfl/quantize/descriptor.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/int8/overflows.h"
+#include "vectors/cases/values.h"
+#include "vectors/ops/tfl/quantize/rescalings.h"
 
 namespace assay::tfl::quantize {
 

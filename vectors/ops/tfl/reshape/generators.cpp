@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "reference/ops/tfl/reshape/descriptor.h"
 #include "vectors/cases/edits.h"
+#include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
 #include "vectors/cases/values.h"
-#include "vectors/cases/int8/drawing.h"
-#include "vectors/runtimes/onert.h"
-#include "reference/ops/tfl/reshape/descriptor.h"
 #include "vectors/format/answer.h"
+#include "vectors/runtimes/onert.h"
 
 namespace assay::tfl::reshape {
 

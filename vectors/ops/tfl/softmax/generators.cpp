@@ -2,11 +2,11 @@
 #include <numeric>
 #include <utility>
 
+#include "reference/ops/tfl/softmax/descriptor.h"
 #include "vectors/cases/edits.h"
+#include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
 #include "vectors/cases/values.h"
-#include "vectors/cases/int8/drawing.h"
-#include "reference/ops/tfl/softmax/descriptor.h"
 #include "vectors/format/answer.h"
 
 namespace assay::tfl::softmax {

@@ -1,10 +1,10 @@
 #include "vectors/ops/tfl/strided_slice/departures.h"
 
+#include "reference/core/spelling.h"
+#include "reference/ops/tfl/strided_slice/level.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/tflm.h"
-#include "reference/core/spelling.h"
-#include "reference/ops/tfl/strided_slice/level.h"
 
 namespace assay::tfl::strided_slice {
 namespace {

@@ -1,10 +1,10 @@
+#include "reference/core/concatenate.h"
+#include "reference/ops/tfl/strided_slice/descriptor.h"
 #include "vectors/cases/op_generators.h"
 #include "vectors/ops/tfl/strided_slice/departures.h"
 #include "vectors/ops/tfl/strided_slice/families.h"
 #include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "vectors/ops/tfl/strided_slice/reductions.h"
-#include "reference/core/concatenate.h"
-#include "reference/ops/tfl/strided_slice/descriptor.h"
 
 namespace assay::tfl::strided_slice {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "vectors/cases/values.h"
 #include "reference/ops/tfl/strided_slice/descriptor.h"
+#include "vectors/cases/values.h"
 
 namespace assay::tfl::strided_slice {
 namespace {

@@ -1,12 +1,12 @@
 #include "vectors/ops/tfl/sub/departures.h"
 
-#include "vectors/cases/int8/binaries.h"
-#include "vectors/runtimes/onert.h"
-#include "vectors/runtimes/tflm.h"
 #include "reference/core/concatenate.h"
 #include "reference/families/broadcast.h"
 #include "reference/ops/tfl/sub/evaluate.h"
 #include "reference/ops/tfl/sub/plan.h"
+#include "vectors/cases/int8/binaries.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/tflm.h"
 
 namespace assay::tfl::sub {
 namespace {

@@ -1,14 +1,14 @@
+#include "reference/core/concatenate.h"
+#include "reference/ops/tfl/sub/descriptor.h"
+#include "reference/ops/tfl/sub/evaluate.h"
+#include "vectors/cases/int8/binaries.h"
 #include "vectors/cases/op_generators.h"
 #include "vectors/cases/values.h"
-#include "vectors/cases/int8/binaries.h"
 #include "vectors/ops/tfl/sub/departures.h"
 #include "vectors/ops/tfl/sub/families.h"
 #include "vectors/ops/tfl/sub/oversized_shifts.h"
 #include "vectors/ops/tfl/sub/recipe.h"
 #include "vectors/ops/tfl/sub/reductions.h"
-#include "reference/core/concatenate.h"
-#include "reference/ops/tfl/sub/descriptor.h"
-#include "reference/ops/tfl/sub/evaluate.h"
 
 namespace assay::tfl::sub {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "vectors/cases/values.h"
 #include "reference/ops/tfl/sub/descriptor.h"
+#include "vectors/cases/values.h"
 
 namespace assay::tfl::sub {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <string_view>
 
-#include "vectors/cases/family.h"
 #include "reference/ops/tfl/sub/plan.h"
+#include "vectors/cases/family.h"
 
 namespace assay::tfl::sub {
 

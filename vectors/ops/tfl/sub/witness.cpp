@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "reference/families/ties.h"
 #include "vectors/cases/values.h"
 #include "vectors/ops/tfl/sub/recipe.h"
-#include "reference/families/ties.h"
 
 namespace assay::tfl::sub {
 namespace {

@@ -4,8 +4,8 @@
 // million of an output step, so the output scale must also put a rounding border just there.
 #pragma once
 
-#include "reference/random/random.h"
 #include "reference/ops/tfl/sub/plan.h"
+#include "reference/random/random.h"
 
 namespace assay::tfl::sub {
 

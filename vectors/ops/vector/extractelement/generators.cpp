@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
 
-#include "vectors/cases/mlir_operation.h"
-#include "vectors/cases/values.h"
 #include "reference/numeric/float_codes.h"
 #include "reference/ops/vector/extractelement/descriptor.h"
+#include "vectors/cases/mlir_operation.h"
+#include "vectors/cases/values.h"
 
 namespace assay::vector::extractelement {
 namespace {

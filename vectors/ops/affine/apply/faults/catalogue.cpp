@@ -4,11 +4,11 @@
 #include <string>
 #include <utility>
 
-#include "vectors/cases/affine/c_arithmetic.h"
-#include "vectors/cases/affine/faults/answer.h"
 #include "reference/affine/evaluate.h"
 #include "reference/affine/print.h"
 #include "reference/families/affine_op.h"
+#include "vectors/cases/affine/c_arithmetic.h"
+#include "vectors/cases/affine/faults/answer.h"
 
 namespace assay::affine::apply {
 namespace {

@@ -1,9 +1,9 @@
 #include <optional>
 
-#include "vectors/cases/affine/faults/answer.h"
-#include "vectors/cases/affine/flawed_flattener.h"
 #include "reference/affine/fold.h"
 #include "reference/families/affine_op.h"
+#include "vectors/cases/affine/faults/answer.h"
+#include "vectors/cases/affine/flawed_flattener.h"
 
 namespace assay::affine::flatten {
 namespace {

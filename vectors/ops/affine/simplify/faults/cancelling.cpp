@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "vectors/ops/affine/simplify/faults/rewriting.h"
 #include "reference/affine/fold.h"
 #include "reference/families/affine_op.h"
+#include "vectors/ops/affine/simplify/faults/rewriting.h"
 
 namespace assay::affine::simplify {
 namespace {

@@ -1,5 +1,5 @@
-#include "vectors/ops/affine/simplify/faults/rewriting.h"
 #include "reference/core/concatenate.h"
+#include "vectors/ops/affine/simplify/faults/rewriting.h"
 
 namespace assay::affine::simplify {
 

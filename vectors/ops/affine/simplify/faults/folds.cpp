@@ -1,9 +1,9 @@
 // Rules that fire on what only looks like their pattern.
 #include <optional>
 
+#include "reference/affine/fold.h"
 #include "vectors/cases/affine/mlir_replica.h"
 #include "vectors/ops/affine/simplify/faults/rewriting.h"
-#include "reference/affine/fold.h"
 
 namespace assay::affine::simplify {
 namespace {

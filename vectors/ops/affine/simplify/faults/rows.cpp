@@ -8,11 +8,11 @@
 #include <variant>
 #include <vector>
 
-#include "vectors/ops/affine/simplify/faults/rewriting.h"
 #include "reference/affine/flatten.h"
 #include "reference/affine/fold.h"
 #include "reference/affine/integer.h"
 #include "reference/families/affine_op.h"
+#include "vectors/ops/affine/simplify/faults/rewriting.h"
 
 namespace assay::affine::simplify {
 namespace {

@@ -1,5 +1,5 @@
-#include "vectors/ops/arith/subf/faults/kernel.h"
 #include "reference/core/concatenate.h"
+#include "vectors/ops/arith/subf/faults/kernel.h"
 
 namespace assay::arith::subf {
 

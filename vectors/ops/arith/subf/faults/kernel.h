@@ -5,8 +5,8 @@
 #include <functional>
 #include <string_view>
 
-#include "vectors/faults/fault.h"
 #include "reference/numeric/soft_float.h"
+#include "vectors/faults/fault.h"
 
 namespace assay::arith::subf {
 

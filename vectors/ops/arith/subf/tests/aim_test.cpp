@@ -4,9 +4,9 @@
 #include <functional>
 #include <set>
 
-#include "vectors/cases/values.h"
 #include "reference/numeric/soft_float.h"
 #include "reference/ops/arith/subf/evaluate.h"
+#include "vectors/cases/values.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::arith::subf {

@@ -1,8 +1,8 @@
 #include <utility>
 
+#include "reference/ops/tfl/conv_2d/descriptor.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/faults/sums.h"
-#include "reference/ops/tfl/conv_2d/descriptor.h"
 
 namespace assay::tfl::conv_2d {
 

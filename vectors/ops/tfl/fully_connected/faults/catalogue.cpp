@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "vectors/cases/int8/faults/sums.h"
 #include "reference/ops/tfl/fully_connected/descriptor.h"
+#include "vectors/cases/int8/faults/sums.h"
 
 namespace assay::tfl::fully_connected {
 

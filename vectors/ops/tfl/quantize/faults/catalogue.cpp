@@ -1,9 +1,9 @@
 #include <utility>
 
-#include "vectors/cases/int8/faults/kinds.h"
-#include "vectors/ops/tfl/quantize/rescalings.h"
 #include "reference/families/int8/output_stage.h"
 #include "reference/ops/tfl/quantize/descriptor.h"
+#include "vectors/cases/int8/faults/kinds.h"
+#include "vectors/ops/tfl/quantize/rescalings.h"
 
 namespace assay::tfl::quantize {
 

@@ -11,8 +11,9 @@ namespace {
 
 Fault::Run refusing(bool (*refuses)(const Case& valid, const Tensor& y)) {
   return [=](const Case& valid, Trace* /*trace*/) {
-    return refuses(valid, *result_of(valid)) ? std::optional(FaultEffect::suffers(Misbehaviour::rejects))
-                                             : std::nullopt;
+    return refuses(valid, *result_of(valid))
+               ? std::optional(FaultEffect::suffers(Misbehaviour::rejects))
+               : std::nullopt;
   };
 }
 

@@ -2,10 +2,10 @@
 #include <bit>
 #include <utility>
 
-#include "vectors/cases/edits.h"
-#include "vectors/cases/int8/faults/kinds.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/ops/tfl/softmax/descriptor.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/int8/faults/kinds.h"
 
 namespace assay::tfl::softmax {
 

@@ -165,9 +165,9 @@ Faults copy_faults() {
                         return job.lanes == job.x.size() && job.row > 1 && job.row_stride == -1;
                       },
                   .misbehaviour = Misbehaviour::changes_input}),
-      make_fault(
-          "slice-empty-input-crashes", "an extent of 0 is divided by",
-          {.applies = [](const Job& job) { return job.x.size() == 0; }, .misbehaviour = Misbehaviour::crashes}),
+      make_fault("slice-empty-input-crashes", "an extent of 0 is divided by",
+                 {.applies = [](const Job& job) { return job.x.size() == 0; },
+                  .misbehaviour = Misbehaviour::crashes}),
       make_fault(
           "slice-cropped-row-cut", "a cropped row is one transfer, of at most 255 bytes",
           {.applies = [](const Job& job) { return has_cropped_rows(job) && row_bytes(job) > 255; },

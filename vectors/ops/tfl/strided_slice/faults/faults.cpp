@@ -1,5 +1,5 @@
-#include "vectors/ops/tfl/strided_slice/faults/subjects.h"
 #include "reference/core/concatenate.h"
+#include "vectors/ops/tfl/strided_slice/faults/subjects.h"
 
 namespace assay::tfl::strided_slice {
 

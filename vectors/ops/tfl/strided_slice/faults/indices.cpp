@@ -139,9 +139,9 @@ Faults index_faults() {
                  {.applies = has_least_stride, .misbehaviour = Misbehaviour::rejects}),
       make_fault("slice-early-begin-refused", "at stride 1, a begin before the axis is refused",
                  {.applies = begins_before_axis, .misbehaviour = Misbehaviour::rejects}),
-      make_fault(
-          "slice-rank-0-refused", "an input of rank 0 is refused",
-          {.applies = [](const Job& job) { return job.x.rank() == 0; }, .misbehaviour = Misbehaviour::rejects}),
+      make_fault("slice-rank-0-refused", "an input of rank 0 is refused",
+                 {.applies = [](const Job& job) { return job.x.rank() == 0; },
+                  .misbehaviour = Misbehaviour::rejects}),
       make_fault("slice-rank-5-outer-start", "at rank 5, the outermost loop starts at 0",
                  {.applies = [](const Job& job) { return job.x.rank() == 5; },
                   .rewalk = start_outermost_at_0}),

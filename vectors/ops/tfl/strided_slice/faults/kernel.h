@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "vectors/faults/fault.h"
 #include "reference/ops/tfl/strided_slice/plan.h"
+#include "vectors/faults/fault.h"
 
 namespace assay::tfl::strided_slice {
 

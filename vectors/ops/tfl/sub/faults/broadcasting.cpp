@@ -5,10 +5,10 @@
 #include <utility>
 #include <variant>
 
-#include "vectors/ops/tfl/sub/faults/arithmetic.h"
-#include "vectors/ops/tfl/sub/faults/subjects.h"
 #include "reference/families/addressing.h"
 #include "reference/families/broadcast.h"
+#include "vectors/ops/tfl/sub/faults/arithmetic.h"
+#include "vectors/ops/tfl/sub/faults/subjects.h"
 
 namespace assay::tfl::sub {
 namespace {

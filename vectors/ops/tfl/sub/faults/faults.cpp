@@ -1,5 +1,5 @@
-#include "vectors/ops/tfl/sub/faults/subjects.h"
 #include "reference/core/concatenate.h"
+#include "vectors/ops/tfl/sub/faults/subjects.h"
 
 namespace assay::tfl::sub {
 

@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "vectors/ops/tfl/sub/faults/arithmetic.h"
 #include "reference/families/addressing.h"
 #include "reference/families/broadcast.h"
+#include "vectors/ops/tfl/sub/faults/arithmetic.h"
 
 namespace assay::tfl::sub {
 namespace {

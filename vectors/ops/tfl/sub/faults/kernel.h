@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 
-#include "vectors/faults/fault.h"
 #include "reference/ops/tfl/sub/plan.h"
+#include "vectors/faults/fault.h"
 
 namespace assay::tfl::sub {
 

@@ -89,9 +89,9 @@ Faults loop_faults() {
                         return is_quantized(job.type()) && job.a.size() == 1 && job.lanes > 1;
                       },
                   .misbehaviour = Misbehaviour::changes_input}),
-      make_fault(
-          "sub-empty-crashes", "a loop that always runs once crashes on an empty result",
-          {.applies = [](const Job& job) { return job.lanes == 0; }, .misbehaviour = Misbehaviour::crashes}),
+      make_fault("sub-empty-crashes", "a loop that always runs once crashes on an empty result",
+                 {.applies = [](const Job& job) { return job.lanes == 0; },
+                  .misbehaviour = Misbehaviour::crashes}),
       make_fault("sub-long-remainder-56",
                  "past 128 lanes, a remainder of 56 after blocks of 64 loses its last 8",
                  {.applies = [](const Job& job) { return job.row > 128 && job.row % 64 == 56; },

@@ -5,9 +5,9 @@
 #include <optional>
 #include <variant>
 
+#include "reference/ops/tfl/sub/scale_exponent.h"
 #include "vectors/ops/tfl/sub/faults/arithmetic.h"
 #include "vectors/ops/tfl/sub/faults/subjects.h"
-#include "reference/ops/tfl/sub/scale_exponent.h"
 
 namespace assay::tfl::sub {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <variant>
 
+#include "reference/families/activation.h"
 #include "vectors/ops/tfl/sub/faults/arithmetic.h"
 #include "vectors/ops/tfl/sub/faults/subjects.h"
-#include "reference/families/activation.h"
 
 namespace assay::tfl::sub {
 namespace {

@@ -150,7 +150,8 @@ Faults faults() {
       {"extract-crashes-at-minus-one", "a crash when the position is -1 in 64 bits (A5)",
        suffering(Misbehaviour::crashes, is_minus_one)},
       {"extract-rejects-out-of-range", "the position -1 is an error, not poison",
-       suffering(Misbehaviour::rejects, [](const Request& request) { return !request.is_in_range(); })},
+       suffering(Misbehaviour::rejects,
+                 [](const Request& request) { return !request.is_in_range(); })},
   };
 }
 

@@ -1,7 +1,7 @@
 /* The input with the larger scale has a ratio of exactly 1/2. It goes first, and is not rounded. */
+#include "kernel.h"
 #include "routines/map_helium.h"
 #include "routines/rescale_helium.h"
-#include "kernel.h"
 
 BARE_INLINE int32x4_t add(const void* constants, int32x4_t coarse, int32x4_t fine) {
   const assay_add_params* p = constants;

@@ -1,8 +1,8 @@
 /* Eight channels at a time, in 16-bit lanes. VMULL widens their even and their odd lanes apart, so
  * the scratch holds each block's constants in that order, and its weights side by side. */
+#include "kernel.h"
 #include "routines/rescale_helium.h"
 #include "routines/window.h"
-#include "kernel.h"
 
 enum { LANES = 8 };
 

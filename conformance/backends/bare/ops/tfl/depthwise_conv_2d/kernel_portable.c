@@ -1,6 +1,6 @@
+#include "kernel.h"
 #include "routines/rescale.h"
 #include "routines/window.h"
-#include "kernel.h"
 
 size_t bare_depthwise_scratch_size(const assay_depthwise_conv_2d_params* p) {
   (void)p;

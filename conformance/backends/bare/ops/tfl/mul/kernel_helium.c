@@ -1,6 +1,6 @@
+#include "kernel.h"
 #include "routines/map_helium.h"
 #include "routines/rescale_helium.h"
-#include "kernel.h"
 
 BARE_INLINE int32x4_t multiply(const void* constants, int32x4_t a, int32x4_t b) {
   const assay_mul_params* p = constants;

@@ -1,5 +1,5 @@
-#include "routines/rescale.h"
 #include "kernel.h"
+#include "routines/rescale.h"
 
 void bare_mul(const assay_mul_params* params, const bare_row* row) {
   const assay_mul_params p = *params;

@@ -1,6 +1,6 @@
+#include "kernel.h"
 #include "routines/map_helium.h"
 #include "routines/rescale_helium.h"
-#include "kernel.h"
 
 BARE_INLINE int32x4_t offset_and_clamp(const assay_quantize_params* p, int32x4_t y) {
   return bare_clamp_lanes(vqaddq_n_s32(y, p->output_offset), INT8_MIN, INT8_MAX);

@@ -1,6 +1,6 @@
-#include "routines/rescale_helium.h"
 #include "fixed_point.h"
 #include "kernel.h"
+#include "routines/rescale_helium.h"
 
 BARE_INLINE int32x4_t exponential(int32x4_t a) {
   const int32x4_t rest = vorrq_s32(a, vdupq_n_s32(-BARE_QUARTER));

@@ -1,5 +1,5 @@
-#include "routines/map_helium.h"
 #include "kernels.h"
+#include "routines/map_helium.h"
 
 typedef struct bounds {
   float32x4_t min;

@@ -2,8 +2,8 @@
 #include <arm_acle.h>
 #include <string.h>
 
-#include "routines/element.h"
 #include "plan.h"
+#include "routines/element.h"
 
 /* ACLE has no intrinsics for these three. */
 BARE_INLINE int32_t smmla(int32_t x, int32_t y, int32_t sum) {

@@ -1,6 +1,6 @@
+#include "plan.h"
 #include "routines/map_helium.h"
 #include "routines/rescale_helium.h"
-#include "plan.h"
 
 BARE_INLINE int32x4_t clamp(int32x4_t x, const assay_sub_params* p) {
   return bare_clamp_lanes(x, p->activation_min, p->activation_max);

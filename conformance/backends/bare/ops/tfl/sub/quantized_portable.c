@@ -1,7 +1,7 @@
 /* The formulas as they are written: the baseline for the other variants. */
+#include "kernels.h"
 #include "routines/element.h"
 #include "routines/rescale.h"
-#include "kernels.h"
 
 /* A local copy, which no store of a byte can change. */
 typedef struct constants {

@@ -1,7 +1,7 @@
 #include <riscv_vector.h>
 
-#include "routines/element.h"
 #include "plan.h"
+#include "routines/element.h"
 
 /* Elements `first` to `first + vl` of an operand, in 32-bit lanes. */
 BARE_INLINE vint32m4_t load(bare_element type, const void* data, size_t step, size_t first,

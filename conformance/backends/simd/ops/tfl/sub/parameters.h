@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "conformance/backends/simd/routines/quantized.h"
 #include "conformance/backends/simd/ops/tfl/sub/kernels.h"
+#include "conformance/backends/simd/routines/quantized.h"
 
 namespace assay::simd {
 

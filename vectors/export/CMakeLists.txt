@@ -1,1 +1,0 @@
-assay_library(assay_export FOLDERS . LINKS assay_runner)
