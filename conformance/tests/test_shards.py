@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, assay, built_backend, read_lines, report_of, rows, write_lines
+from harness import BUILD, assay, built_backend, read_lines, report_of, rows, write_lines
 
 BACKEND = ("--backend", built_backend("uncatalogued", "ties-up-in-odd-lanes"))
 RUN = ("run", *BACKEND, "--filter", "tfl.sub/i8/*ties/*", "--filter", "*/ui8/lengths/*")
@@ -108,16 +108,3 @@ def test_backends_stand_side_by_side():
     verdicts = [load(Path("both", folder))["verdict"] for folder in load("both")["reports"]]
     assert verdicts == ["pass", "fail"]
     assert Path("both/junit.xml").read_text().count("<testsuite ") == 2
-
-
-def test_a_report_of_the_first_release_opens_whole():
-    earlier = ROOT / "conformance/tests/stored/report-1"
-    printed = assay("report", earlier, "--out", "new", status=1).stdout
-    old, new = load(earlier), load("new")
-    for key in ("summary", "by_type", "apart", "failures", "verdict", "unmet"):
-        assert new[key] == old[key], key
-    assert (
-        f"{old['groups'][0]['cause']}\n  smallest: {old['groups'][0]['smallest']['operands']}"
-        in printed
-    )
-    assay("run", "--backend", "simd", "--vectors", "new/smallest")

@@ -250,9 +250,8 @@ def test_gen_does_not_lose_its_own_input():
     assert files_in("out") == before
 
 
-@pytest.mark.parametrize("lost", ["nothing", ".*"])
-def test_a_report_whose_files_have_no_hashes_is_replaced(lost):
-    stored = ROOT / "conformance/tests/stored/report-1"
-    shutil.copytree(stored, "out", ignore=shutil.ignore_patterns(lost))
+def test_a_report_that_lists_no_files_is_replaced_without_its_inventory():
+    stored = ROOT / "conformance/tests/stored/0.1/run"
+    shutil.copytree(stored, "out", ignore=shutil.ignore_patterns(".*"))
     assay("run", "--backend", "simd", "--vectors", rows(), "--report", "out")
     assert not list(Path("out/failures").iterdir())

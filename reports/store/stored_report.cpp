@@ -180,7 +180,7 @@ RunContext context_of(Json json) {
                      .untestable = texts_at(json, "untestable"),
                      .unchecked = texts_at(json, "unchecked")};
   try {
-    if (json.find("shard")) context.shard = Shard::parse(text_at(json, "shard"));
+    context.shard = Shard::parse(text_at(json, "shard"));
   } catch (const Error&) {
     json.at("shard").fail_wanting("\"shard\"", "I/N");
   }
@@ -189,11 +189,6 @@ RunContext context_of(Json json) {
   each_at(json, "required", [&](Json least) {
     context.required.push_back({subject_of(least), number_at(least, "cases")});
   });
-  if (!json.find("required")) {
-    each_at(json, "unmet", [&](Json least) {
-      context.required.push_back({subject_of(least), number_at(least, "required")});
-    });
-  }
   return context;
 }
 
@@ -256,11 +251,7 @@ void read_group(Json json, const fs::path& folder, Report& report) {
                      .types = counts_at(json, "types"),
                      .ids = texts_at(json, "ids"),
                      .smallest = example_in(json.at("smallest"), folder)};
-  if (const auto state = json.find("state")) {
-    read_state(*state, key, group);
-  } else {
-    for (const std::string& match : texts_at(json, "matches")) group.matches.push_back({"", match});
-  }
+  read_state(json.at("state"), key, group);
   report.groups[key].add(group);
 }
 
@@ -310,7 +301,7 @@ Report StoredReport::read() const {
                 .unspecified = number_at(json_, "unspecified"),
                 .excuses = counts_at(json_, "excuses"),
                 .stale = texts_at(json_, "stale")};
-  if (const auto hash = json_.find("suite_hash")) report.suite_hash = read_digest(*hash).value;
+  report.suite_hash = read_digest(json_.at("suite_hash")).value;
   each_at(json_, "by_type", [&](Json row) { read_type_row(row, report); });
   for (const Level level : {Level::disputed, Level::invalid}) {
     if (const auto tally = json_.at("apart").find(name_of(level)))
@@ -323,16 +314,6 @@ Report StoredReport::read() const {
   each_at(json_, "fixed", [&](Json note) { report.fixed.push_back(note_of(note)); });
   each_at(json_, "groups", [&](Json group) { read_group(group, file_.parent_path(), report); });
   check_sums(json_, report);
-
-  // An earlier release named an example's file only among the failures.
-  for (auto& [key, group] : report.groups) {
-    Example& example = group.smallest;
-    if (key.apart || !example.files.vectors.empty()) continue;
-    each_at(json_, "failures", [&](Json failure) {
-      if (text_at(failure, "id") == example.id)
-        example.files = files_of(failure, file_.parent_path());
-    });
-  }
   return report;
 }
 
