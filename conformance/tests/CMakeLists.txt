@@ -29,5 +29,5 @@ foreach(module IN LISTS modules)
   set_tests_properties(${name} PROPERTIES LABELS end-to-end
                        ENVIRONMENT "ASSAY_BUILD=${PROJECT_BINARY_DIR};XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
 endforeach()
-# It builds all of assay again, so it should not be the last to start.
+# Under tools/test --full it builds all of assay again, so it should not be the last to start.
 set_tests_properties(test_embedding PROPERTIES COST 1000)
