@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "conformance/judge/refinement.h"
+#include "oracle/affine/refinement.h"
 #include "reference/core/error.h"
 #include "reports/record/example.h"
 #include "reports/record/wording.h"

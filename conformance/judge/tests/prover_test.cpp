@@ -9,6 +9,7 @@
 #include "conformance/judge/refinement.h"
 #include "oracle/affine/form_certificate.h"
 #include "oracle/affine/question.h"
+#include "oracle/affine/refinement.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
 #include "vectors/cases/affine/maps.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "conformance/judge/refinement.h"
+#include "oracle/affine/refinement.h"
 #include "reference/affine/evaluate.h"
 #include "reference/families/affine_op.h"
 
@@ -61,7 +61,7 @@ bool slip_gives(Slip slip, Stage stage, const Case& valid, const Computed& got) 
   const auto is_what_it_got = [&](const Map& predicted) {
     if (!is_within_limits(predicted)) return false;
     return stage == Stage::folding ? has_values_of(predicted, valid, got)
-                                   : amounts_to(got, predicted);
+                                   : amounts_to({got.map, got.rows}, predicted);
   };
   return some_choice_meeting(slip, stage, map, [&](Slips choice, const Map& answer) {
     const Map without = predict(map, stage, choice & ~only(slip)).answer;
