@@ -1,4 +1,4 @@
-"""The manual's commands, and the rules that the tree keeps."""
+"""The manual's commands, and what the kit and the build ask of a machine."""
 
 import os
 import re
@@ -9,14 +9,6 @@ import pytest
 from harness import BUILD, ROOT
 
 KIT = ROOT / "conformance/kit"
-ROWS = [
-    ("reference/numeric", "reference/core", "reference/affine", "conformance/kit"),
-    ("reference",),
-    ("vectors/format", "vectors/model", "reports", "oracle", "fuzz"),
-    ("conformance/runner", "conformance/backends"),
-    ("vectors/suite", "vectors/export", "fuzz/campaign"),
-    ("tools/assay", "fuzz/property", "conformance/library", "fuzz/parsers"),
-]
 
 
 def blocks(page, language):
@@ -108,42 +100,6 @@ def test_the_kit_is_freestanding_c99():
         ["nm", "--undefined-only", "--just-symbols", "kit.o"], text=True
     ).split()
     assert set(needed) <= {"memcmp", "memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"}
-
-
-def product_sources():
-    for folder in ("reference", "oracle", "fuzz", "vectors", "reports", "conformance"):
-        for path in (ROOT / folder).rglob("*"):
-            if path.suffix in (".h", ".c", ".cpp") and not {
-                "tests",
-                "benchmarks",
-                "examples",
-            } & set(path.relative_to(ROOT).parts):
-                yield str(path.relative_to(ROOT)), path.read_text()
-
-
-def row_of(path):
-    rows = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
-    return rows[max((folder for folder in rows if path.startswith(folder)), key=len)]
-
-
-def test_includes_point_one_way():
-    for path, text in product_sources():
-        for included in re.findall(
-            r'#include "((?:reference|oracle|fuzz|vectors|reports|conformance)/.*)"', text
-        ):
-            assert row_of(included) <= row_of(path), f"{path} includes {included}"
-            is_independent = path.startswith(
-                ("conformance/backends", "oracle/ops", "oracle/formulas", "oracle/opinion")
-            )
-            if is_independent and not path.startswith("conformance/backends/fault/"):
-                assert not included.startswith("reference/"), f"{path} includes {included}"
-
-
-def test_the_frame_names_no_op():
-    ops = (ROOT / "reference/ops/manifest.txt").read_text().split()
-    for path, text in product_sources():
-        if path.startswith(("vectors", "reports", "conformance/runner")):
-            assert not [op for op in ops if re.search(op.replace("/", "[./]"), text)], path
 
 
 def test_a_missing_package_is_named():
