@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "reports/record/verdict.h"
 #include "vectors/faults/fault.h"
 
 namespace assay {

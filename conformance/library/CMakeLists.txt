@@ -1,4 +1,4 @@
-assay_public_library(assay_public_reference reference LINKS assay_prover)
+assay_public_library(assay_public_reference reference LINKS assay_prover assay_format)
 
 add_library(assay_gtest INTERFACE)
 add_library(assay::gtest ALIAS assay_gtest)

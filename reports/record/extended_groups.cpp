@@ -10,7 +10,7 @@ constexpr std::string_view kExtended = "the level extended";
 
 bool would_hide_a_match(const FailureGroup& core, const FailureGroup& extended) {
   return !core.matches.empty() && std::ranges::none_of(core.matches, [&](const Match& match) {
-    return std::ranges::count(extended.matches, match.model, &Match::model) > 0;
+    return std::ranges::count(extended.matches, match.hypothesis, &Match::hypothesis) > 0;
   });
 }
 

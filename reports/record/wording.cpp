@@ -258,8 +258,9 @@ std::string explain_command(const RunContext& context, const FailureGroup& group
                   : text(shell_quoted(context.vectors), " --id ", shell_quoted(example.id));
     if (example.element) subject += text(" --element ", *example.element);
   }
-  if (!example.file_names_hypothesis && !group.matches.empty() && !group.matches[0].model.empty())
-    subject += " --against " + shell_quoted(group.matches[0].model);
+  if (!example.file_names_hypothesis && !group.matches.empty() &&
+      !group.matches[0].hypothesis.empty())
+    subject += " --against " + shell_quoted(group.matches[0].hypothesis);
   return text(piped(example), "assay explain ", subject, profile_flag(context));
 }
 
