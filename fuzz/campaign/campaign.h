@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "conformance/runner/known_failures.h"
+#include "conformance/diagnose/known_failures.h"
 #include "conformance/runner/run.h"
 #include "fuzz/campaign/corpus.h"
-#include "reports/report.h"
+#include "reports/record/report.h"
 #include "vectors/model/model_layers.h"
 
 namespace assay {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "fuzz/campaign/coverage.h"
-#include "fuzz/family/op_generators.h"
-#include "reports/verdict.h"
+#include "reports/record/verdict.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay {
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "fuzz/family/mlir_operation.h"
-#include "fuzz/mlir/types.h"
+#include "vectors/cases/mlir_operation.h"
 #include "vectors/export/exporter.h"
+#include "vectors/mlir/types.h"
 
 namespace assay {
 namespace {

@@ -1,7 +1,7 @@
 /* The formulas as they are written: the baseline for the other variants. */
-#include "families/element.h"
-#include "families/rescale.h"
 #include "kernels.h"
+#include "routines/element.h"
+#include "routines/rescale.h"
 
 /* A local copy, which no store of a byte can change. */
 typedef struct constants {

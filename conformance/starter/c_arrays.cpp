@@ -1,0 +1,188 @@
+// Cases as C arrays, with a runner on the part of the kit that calls kernels.
+#include "conformance/starter/c_arrays.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "conformance/link/request.h"
+#include "conformance/score/catching.h"
+#include "conformance/starter/templates.h"
+#include "reports/record/verdict.h"
+
+namespace assay {
+namespace {
+
+// Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
+constexpr std::size_t kRunnerBytes = 8192;
+constexpr std::size_t kTableAndPaddingBytes = 44;
+constexpr std::size_t kLargestArena = 8192;
+constexpr std::size_t kMostInputs = 3;  // as the kit's assay_stored_case has
+
+std::string c_string(std::string_view id) {
+  std::string quoted = "\"";
+  for (const char c : id) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
+    quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<std::uint8_t>(c));
+  }
+  return quoted + '"';
+}
+
+std::string c_array(const std::string& type, const std::string& name,
+                    std::vector<std::string> items) {
+  constexpr std::size_t kWidth = 96;
+  if (items.empty()) items.emplace_back("0");
+  std::string array = fmt::format("static const {} {}[] = {{", type, name);
+  std::size_t column = kWidth;
+  for (const std::string& item : items) {
+    if (column + item.size() + 2 > kWidth) {
+      array += "\n   ";
+      column = 3;
+    }
+    array += " " + item + ",";
+    column += item.size() + 2;
+  }
+  return array + "\n};\n";
+}
+
+std::string c_bytes(const std::string& name, std::string_view bytes) {
+  std::vector<std::string> items;
+  for (const char byte : bytes) items.push_back(text(static_cast<std::uint8_t>(byte)));
+  return c_array("uint8_t", name, items);
+}
+
+std::string c_lanes(const std::string& name, const Tensor& tensor) {
+  const ElementType type = tensor.type();
+  if (type.bytes() > 8)
+    return c_bytes(name,
+                   {reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()});
+  const bool is_signed = !type.is_float() && type.is_signed() && type.width() <= 32 &&
+                         type.width() % 8 == 0 && type.width() != 24;
+  std::vector<std::string> items(tensor.size());
+  for (std::size_t lane = 0; lane < items.size(); ++lane)
+    items[lane] =
+        is_signed ? text(tensor.integer(lane)) : hexadecimal(tensor.bits(lane), type.width());
+  return c_array(text(is_signed ? "int" : "uint", 8 * type.bytes(), "_t"), name, items);
+}
+
+// The runner knows exact lanes, free ones, and NaNs of IEEE's layout. Where a format has only one
+// NaN, that is exact.
+bool has_ieee_nans(ElementType type) {
+  return type.is_float() && type.format().non_finite == NonFinite::ieee &&
+         type.width() == static_cast<int>(8 * type.bytes());
+}
+
+bool runner_can_judge(const ExpectedTensor& expected) {
+  const ElementType type = expected.tensor().type();
+  return std::ranges::all_of(expected.freedoms(), [&](const Freedom& freedom) {
+    if (freedom.kind != Freedom::Kind::any_nan) return freedom.kind == Freedom::Kind::anything;
+    return has_ieee_nans(type) || type.format().exponent_only ||
+           type.format().non_finite == NonFinite::nan_is_negative_zero;
+  });
+}
+
+// Empty if no lane is free.
+std::string free_lane_bits(const ExpectedTensor& expected) {
+  std::string bits;
+  for (const Freedom& freedom : expected.freedoms()) {
+    if (freedom.kind != Freedom::Kind::anything) continue;
+    bits.resize((expected.tensor().size() + 7) / 8);
+    bits[freedom.lane / 8] = static_cast<char>(bits[freedom.lane / 8] | 1 << freedom.lane % 8);
+  }
+  return bits;
+}
+
+const ExpectedTensor& output_of(const Golden& golden) {
+  return std::get<ExpectedOutputs>(golden.expected)[0];
+}
+
+std::optional<std::string> request_of(const Golden& golden, std::size_t largest_arena) {
+  const Case& test = golden.test;
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (!outputs || outputs->size() != 1 || !is_worth_its_bytes(golden, {}) || test.inputs.empty() ||
+      test.inputs.size() > kMostInputs || !test.op->has_answer(test) || !test.op->prepare ||
+      !runner_can_judge(output_of(golden)) || memory_needed(golden) > largest_arena) {
+    return std::nullopt;
+  }
+  const std::optional<Prepared> prepared = test.op->prepare(test, golden.profile);
+  if (!prepared) return std::nullopt;
+  std::string request = encode_without_data(golden, *prepared);
+  return request.size() <= UINT16_MAX ? std::optional(std::move(request)) : std::nullopt;
+}
+
+class CArrays final : public Exporter {
+  std::size_t fixed_bytes() const override { return kRunnerBytes; }
+  void lift_memory_limit() override { largest_arena_ = SIZE_MAX; }
+
+  std::optional<std::size_t> bytes_for(const Golden& golden) const override {
+    const std::optional<std::string> request = request_of(golden, largest_arena_);
+    if (!request) return std::nullopt;
+    std::size_t bytes = kTableAndPaddingBytes + golden.test.id.size() + request->size() +
+                        output_of(golden).tensor().bytes().size() +
+                        free_lane_bits(output_of(golden)).size();
+    for (const std::optional<Tensor>& input : golden.test.inputs)
+      bytes += input ? input->bytes().size() : 0;
+    return bytes;
+  }
+
+  bool add(const Golden& golden, VectorWriter& /*out*/) override {
+    const std::optional<std::string> request = request_of(golden, largest_arena_);
+    if (!request) return false;
+    const Case& test = golden.test;
+    const ExpectedTensor& expected = output_of(golden);
+    const std::string name = text("case", count_++, "_");
+    std::vector<std::string> inputs;
+    arrays_ += "\n" + c_bytes(name + "request", *request);
+    for (const std::optional<Tensor>& input : test.inputs) {
+      inputs.push_back(input ? text(name, test.op->input_roles[inputs.size()]) : "NULL");
+      if (input) arrays_ += c_lanes(inputs.back(), *input);
+    }
+    arrays_ += c_lanes(name + "expected", expected.tensor());
+    const std::string free_lanes = free_lane_bits(expected);
+    if (!free_lanes.empty()) arrays_ += c_bytes(name + "free", free_lanes);
+    const ElementType type = expected.tensor().type();
+    const bool frees_nans = has_ieee_nans(type) && !expected.freedoms().empty();
+    unsigned overwritable = 0;
+    for (const std::size_t input : overwritable_inputs(golden)) overwritable |= 1U << input;
+    table_ += fmt::format(
+        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}, {7}, {8}}},\n",
+        c_string(test.id), name, fmt::join(inputs, ", "),
+        free_lanes.empty() ? "NULL" : name + "free", request->size(),
+        frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended,
+        golden.level == Level::disputed, overwritable);
+    ops_.insert(test.op->name);
+    arena_ = std::max(arena_, memory_needed(golden));
+    return true;
+  }
+
+  void finish(VectorWriter& out) override {
+    Amalgam amalgam;
+    std::string headers = amalgam.of_kit({"include/assay/kit.h"});
+    for (const std::string_view op : ops_) headers += amalgam.of_kit(decoder_header(op));
+    std::string kit =
+        amalgam.of_kit({"src/arena.c", "src/fields.c", "src/tensors.c", "src/buffers.c",
+                        "src/call.c", "src/meter.c", "src/stored.c"});
+    for (const std::string_view op : ops_) kit += amalgam.of_kit(decoder_source(op));
+    out.append("assay_selftest.h",
+               fill_template("selftest.h.in", {{"HEADERS", headers}, {"ARENA", text(arena_)}}), 0);
+    out.append(
+        "assay_selftest.c",
+        fill_template("selftest.c.in", {{"KIT", kit}, {"ARRAYS", arrays_}, {"CASES", table_}}),
+        count_);
+  }
+
+  std::size_t largest_arena_ = kLargestArena;
+  std::size_t count_ = 0;
+  std::size_t arena_ = 0;
+  std::string arrays_;
+  std::string table_;
+  std::set<std::string_view> ops_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> c_exporter() { return std::make_unique<CArrays>(); }
+
+}  // namespace assay

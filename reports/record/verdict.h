@@ -1,0 +1,143 @@
+// The judgement of one case.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "reference/core/op.h"
+#include "vectors/faults/wrong_when.h"
+#include "vectors/format/answer.h"
+
+namespace assay {
+
+enum class FailureKind {
+  mismatch,  // wrong values, shape or type
+  crash,
+  timeout,
+  memory,     // outside a buffer, a changed input, unwritten lanes
+  protocol,   // rubbish on the link, or misuse of the kit
+  error,      // a valid case was rejected
+  declined,   // a core case within the declared limits was called unsupported
+  accepted,   // an invalid case was computed
+  missing,    // no result line
+  unknown,    // an answer that is judged by proof was neither proved nor refuted
+  sanitizer,  // it answered, but a sanitizer reported
+  shutdown,   // it answered, but ended badly when it was let go
+};
+
+inline constexpr std::array<std::string_view, 12> kFailureKindNames{
+    "mismatch", "crash",    "timeout", "memory",  "protocol",  "error",
+    "declined", "accepted", "missing", "unknown", "sanitizer", "shutdown"};
+constexpr std::string_view name_of(FailureKind kind) {
+  return kFailureKindNames.at(static_cast<std::size_t>(kind));
+}
+
+// Whether the backend broke, where it might have given an answer of its own or said no.
+constexpr bool is_breakdown(FailureKind kind) {
+  using enum FailureKind;
+  return kind == crash || kind == timeout || kind == memory || kind == protocol ||
+         kind == missing || kind == sanitizer || kind == shutdown;
+}
+
+// How far wrong lanes are from right, in steps of the type. NaNs, infinities and the two zeros have
+// no distance.
+struct ErrorSpan {
+  void include(std::optional<Bits> distance);
+  void include(const ErrorSpan& other);
+
+  Bits least = ~Bits{0};
+  Bits greatest = 0;
+  bool unmeasured = false;
+};
+
+// A profile or a fault whose answer is the backend's.
+struct Match {
+  std::string hypothesis;   // "fault:NAME" or "profile:NAME"
+  std::string description;  // "fault NAME (what it does)"
+  bool is_partial = false;  // it gives the wrong lanes, but would spoil some right ones too
+};
+
+// Something that a failed case has, or each of its wrong lanes.
+struct FailureTrait {
+  enum class Topic { whole_case, position, value, direction };
+
+  Topic topic;
+  std::uint64_t surprise = 0;  // if lanes failed at random, in thousandths of a bit
+};
+
+using FailureTraits = std::map<std::string, FailureTrait>;  // by phrase
+
+struct Failure {
+  FailureKind kind;
+  std::string cause;        // the same words for every case with this cause
+  std::string detail = {};  // what is particular to this one
+  std::optional<std::size_t> element = {};
+  std::optional<ErrorSpan> errors = {};
+  WrongWhen when = WrongWhen::always;
+  std::optional<Answer> observed = {};
+  std::string backend_output = {};  // the end of its standard error
+  std::string pattern = {};         // a known shape of case that this one has
+  std::vector<Match> matches = {};
+  FailureTraits traits = {};
+  std::uint64_t first_lane = 0;  // of a case that was cut from a sweep or a larger one
+  // Wrong in another way, with the buffers placed otherwise. An excuse must cover these too.
+  std::vector<Failure> other_runs = {};
+};
+
+// Of one run of a kernel; 0 where the backend cannot tell.
+struct Cost {
+  std::uint64_t instructions = 0;
+  std::uint64_t stack = 0;  // bytes
+};
+
+enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };
+
+struct Verdict {
+  static Verdict of(const Golden& golden, Outcome outcome, std::string why_unsupported = {});
+  static Verdict failed(Golden golden, Failure failure);
+
+  const OpDescriptor* op;
+  std::string type;
+  Level level;
+  Outcome outcome;
+  std::size_t lanes = 0;  // judged
+  std::string why_unsupported = {};
+  std::string id = {};
+  std::string excuse = {};              // of a known failure
+  std::vector<std::string> notes = {};  // on how it ran
+  Cost cost = {};
+  std::uint64_t fingerprint = 0;  // of the case
+  bool is_declared = false;       // though unsupported: it could not be put to the backend
+  // For a sample of the cases, to tell which traits are common anyway.
+  std::optional<std::vector<std::string_view>> traits = {};
+
+  // Only a failed case is kept.
+  struct Evidence {
+    Golden golden;
+    Failure failure;
+  };
+  std::unique_ptr<Evidence> evidence = {};
+};
+
+// The levels that decide the exit status.
+struct Gate {
+  bool disputed = false;
+  bool invalid = false;
+
+  bool holds(Level level) const {
+    return (level != Level::disputed || disputed) && (level != Level::invalid || invalid);
+  }
+
+  // Implementations may disagree on the answer to a valid case, but none may break on it.
+  bool forbids_breakdown(Level level) const { return level != Level::invalid || invalid; }
+  bool holds(const Verdict& verdict) const {
+    const bool broke = verdict.outcome == Outcome::not_run ||
+                       (verdict.evidence && is_breakdown(verdict.evidence->failure.kind));
+    return broke ? forbids_breakdown(verdict.level) : holds(verdict.level);
+  }
+};
+
+}  // namespace assay

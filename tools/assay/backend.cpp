@@ -1,0 +1,166 @@
+#include "tools/assay/backend.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "conformance/diagnose/diagnosis.h"
+#include "conformance/diagnose/hypothesis_check.h"
+#include "conformance/launch/process.h"
+#include "conformance/launch/serial.h"
+#include "conformance/link/interrupt.h"
+#include "reference/registry/registry.h"
+#include "reports/record/extended_groups.h"
+
+namespace assay::cli {
+namespace {
+
+// A backend that words each crash anew could otherwise keep a run busy for hours.
+constexpr std::size_t kMostGroupsFollowedUp = 100;
+
+std::vector<BackendSetup::Variant> variants_of(const BackendCommand& command,
+                                               const RunOptions& options) {
+  if (!command.device.empty()) {
+    if (options.jobs > 1) throw Error("a serial line takes one job");
+    const SerialOptions serial{command.device, options.baud.value_or(SerialOptions::kDefaultBaud),
+                               options.reset_command};
+    return {{[serial] { return open_serial(serial); }}};
+  }
+  if (options.baud || !options.reset_command.empty())
+    throw Error("--baud and --reset-command are for serial:DEVICE");
+  std::vector<BackendSetup::Variant> variants;
+  variants.reserve(command.launches.size());
+  for (const BackendCommand::Launch& launch : command.launches)
+    variants.push_back(
+        {[&] { return start_process(launch.arguments, options.show_stderr); }, launch.label});
+  return variants;
+}
+
+std::vector<std::string> replay_flags_of(const RunOptions& options) {
+  std::vector<std::string> flags;
+  const auto add = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) flags.insert(flags.end(), {flag, value});
+  };
+  add("--mlir-build", options.mlir_build);
+  add("--timeout", options.timeout == RunOptions::kDefaultTimeout ? "" : text(options.timeout));
+  add("--baud", options.baud ? text(*options.baud) : "");
+  add("--reset-command", options.reset_command);
+  return flags;
+}
+
+}  // namespace
+
+Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportBuilder& builder)
+    : options_(options),
+      takes_every_op_(!select.is_narrowed() && select.vectors.empty() && select.model.empty()),
+      builder_(builder),
+      command_(backend_command(options.backend, options.mlir_build)),
+      setup_{variants_of(command_, options),          Seconds(options.timeout), all_ops(),
+             find_profile(builder.context().profile), !select.profile.empty(),  annotation_for} {
+  RunContext& context = builder.context();
+  context.backend = options.backend;
+  context.reproduce = command_.reproduce;
+  context.folding_release = command_.folding_release;
+  for (const std::string& binary : command_.binaries) context.binaries[binary] = sha256_of(binary);
+  std::ranges::copy(replay_flags_of(options), std::back_inserter(context.replay_flags));
+}
+
+void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabilities) {
+  const bool has_one_name = !greeting.name.empty() && setup_.variants.size() == 1;
+  builder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
+  builder_.context().declared = capabilities.declared();
+  std::ranges::copy(capabilities.unchecked(), std::back_inserter(builder_.context().unchecked));
+  for (const std::string& why : takes_every_op_ ? capabilities.unknown_ops() : Words{})
+    builder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
+}
+
+void Backend::note_incidents() {
+  for (const auto& [cause, last_words] : setup_.lives->take_incidents())
+    builder_.record_incident(cause, last_words);
+  if (setup_.lives->never_ends)
+    builder_.context().unchecked.emplace_back("how the backend exits, since it outlives its input");
+}
+
+bool Backend::take_lost_shutdown() {
+  return setup_.lives->was_cut_short.exchange(false) && !command_.is_slow &&
+         builder_.report().conclusion() != Conclusion::fails;
+}
+
+void Backend::note_lost_shutdown() {
+  if (take_lost_shutdown())
+    builder_.context().unchecked.emplace_back("leaks in the cases before a crash");
+}
+
+bool Backend::idles_cleanly() {
+  BackendSetup idle = setup_;
+  idle.lives = std::make_shared<BackendLives>();
+  Retester(idle, {}).restart();
+  return idle.lives->take_incidents().empty();
+}
+
+// An entry for an op that this run did not judge is left alone.
+void Backend::find_stale_entries(Retester& retester) {
+  Report& report = builder_.report();
+  for (const KnownFailure& entry : builder_.known_failures()) {
+    const auto is_judged = [&](const auto& row) {
+      return row.first.op == entry.witness.test.op->name && row.second.judged() > 0;
+    };
+    if (std::ranges::none_of(report.by_type, is_judged)) continue;
+    // Its witness may fail only after other cases, and a listed answer has just come back.
+    if (!entry.answers.empty() && *entry.has_excused) continue;
+    retester.expect(entry.kinds.empty() ? FailureKind::mismatch : entry.kinds.front());
+    if (std::string why = entry.why_stale(retester.examine_alone(entry.witness)); !why.empty())
+      report.stale.push_back(std::move(why));
+  }
+}
+
+void Backend::shrink_example(Retester& retester, const GroupKey& key, FailureGroup& group) {
+  const auto original = group.smallest.evidence;
+  if (options_.no_shrink) {
+    group.is_flaky = key.kind != FailureKind::timeout && !retester.repeats(*original);
+    return;
+  }
+  const std::optional<Verdict> shrunk = retester.shrink(*original, [&](Verdict& smaller) {
+    excuse(smaller, builder_.known_failures());
+    const Report& report = builder_.report();
+    return (is_parted_by_level(report, key) ? key_by_level(report, smaller)
+                                            : GroupKey::of(smaller)) == key &&
+           smaller.outcome != Outcome::known;
+  });
+  group.is_flaky = !shrunk;
+  if (!shrunk) return;
+  const std::optional<std::uint64_t> element = group.smallest.element;
+  diagnose(*shrunk->evidence, group);
+  group.offer_shrunk(*shrunk->evidence);
+  group.smallest.element = element;  // the id still stands for the case as it was
+}
+
+void Backend::follow_up(bool shrinks) {
+  Report& report = builder_.report();
+  rejoin_levels(report);
+  const std::vector<const Report::Group*> groups = report.gating_groups();
+  if (groups.empty() && builder_.known_failures().empty()) return;
+  Retester retester(setup_, report.context.gate);
+  find_stale_entries(retester);
+  for (std::size_t i = 0; i < std::min(groups.size(), kMostGroupsFollowedUp); ++i) {
+    if (retester.is_backend_lost()) return;
+    const GroupKey& key = groups[i]->first;
+    FailureGroup& group = report.groups.at(key);
+    retester.expect(key.kind);
+    if (shrinks) shrink_example(retester, key, group);
+    HypothesisCheck check(key, group);
+    check.run_with(retester, retester.profile_behind(group.smallest.evidence->golden),
+                   is_parted_by_level(report, key) ? Level::core : Level::extended);
+    check.conclude();
+  }
+}
+
+// A batch system or a container may grant fewer than the machine has.
+int usable_cores() {
+  cpu_set_t granted;
+  CPU_ZERO(&granted);
+  sched_getaffinity(0, sizeof granted, &granted);
+  return std::clamp(CPU_COUNT(&granted), 1, RunOptions::kMostJobs);
+}
+
+}  // namespace assay::cli

@@ -1,0 +1,50 @@
+// What `run` and `fuzz` share: from the backend's flags to its setup, and the last questions to it.
+#pragma once
+
+#include "conformance/diagnose/retester.h"
+#include "conformance/launch/backends.h"
+#include "tools/assay/report_builder.h"
+
+namespace assay::cli {
+
+class Backend {
+ public:
+  // Describes the backend in the builder's context.
+  Backend(const RunOptions& options, const SelectOptions& select, ReportBuilder& builder);
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+
+  const BackendCommand& command() const { return command_; }
+  const BackendSetup& setup() const { return setup_; }
+  void note_greeting(const Greeting& greeting, const Capabilities& capabilities);
+
+  // Records what went wrong at the backend's starts and shutdowns so far.
+  void note_incidents();
+  // Whether the backend died since the last call, where a proper shutdown might have told more.
+  bool take_lost_shutdown();
+  // Says so in the verdict, if it did.
+  void note_lost_shutdown();
+  // Whether a life in which it runs no case goes well.
+  bool idles_cleanly();
+
+  // Looks for stale known failures, and tests the groups' matches. `shrinks` is for their examples.
+  void follow_up(bool shrinks);
+
+ private:
+  void find_stale_entries(Retester& retester);
+  void shrink_example(Retester& retester, const GroupKey& key, FailureGroup& group);
+
+  const RunOptions& options_;
+  bool takes_every_op_;
+  ReportBuilder& builder_;
+  BackendCommand command_;
+  BackendSetup setup_;
+};
+
+int usable_cores();
+
+// All of `assay run` but the printing.
+Report run_backend(const RunOptions& options, const SelectOptions& select,
+                   const JudgeOptions& judge);
+
+}  // namespace assay::cli

@@ -1,0 +1,171 @@
+// The second opinions must agree with the reference on the answer, and on there being none.
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "oracle/opinion/registry.h"
+#include "reference/registry/registry.h"
+#include "vectors/suite/suite.h"
+#include "vectors/tests/cases.h"
+
+namespace assay::opinion {
+namespace {
+
+class CaseAttributes final : public AttributeLookup {
+ public:
+  explicit CaseAttributes(const Attributes& attributes) : attributes_(attributes) {}
+
+  std::int64_t integer(const char* name) const override {
+    const auto schema = attributes_.schema();
+    const auto spec = std::ranges::find(schema, name, &AttributeSpec::name);
+    if (spec != schema.end() && spec->kind == AttributeKind::boolean)
+      return attributes_.get<bool>(name) ? 1 : 0;
+    return attributes_.get<std::int64_t>(name);
+  }
+  float real(const char* name) const override { return attributes_.get<float>(name); }
+  std::string text(const char* name) const override { return attributes_.get<std::string>(name); }
+  Integers integers(const char* name) const override { return attributes_.get<Integers>(name); }
+
+ private:
+  const Attributes& attributes_;
+};
+
+Operand declaration_of(ElementType type, const std::optional<Quantization>& quantization) {
+  const Quantization q = quantization.value_or(Quantization{});
+  return {type.name(), type.bytes(), {}, q.scales, q.zero_points, nullptr, q.axis.value_or(-1)};
+}
+
+std::optional<Operand> operand_of(const std::optional<Tensor>& tensor) {
+  if (!tensor) return std::nullopt;
+  Operand operand = declaration_of(tensor->type(), tensor->quantization);
+  operand.shape = tensor->shape();
+  operand.data = tensor->bytes().data();
+  return operand;
+}
+
+// Those that are within their limits.
+std::vector<Opinion> opinions_on(const Case& test, const Methods& methods) {
+  const CaseAttributes attributes(test.attributes);
+  Question question{attributes};
+  for (const auto& input : test.inputs) question.inputs.push_back(operand_of(input));
+  for (const OutputDeclaration& output : test.outputs)
+    question.declared_outputs.push_back(declaration_of(output.type, output.quantization));
+  std::vector<Opinion> opinions;
+  for (const Method method : methods.by_preference) opinions.push_back(method(question));
+  std::erase_if(opinions, [](const Opinion& one) { return one.finding == Finding::beyond_limits; });
+  return opinions;
+}
+
+bool agrees(const Expectation& expectation, const Opinion& opinion) {
+  if (std::holds_alternative<Reject>(expectation)) return opinion.finding == Finding::rejected;
+  if (std::holds_alternative<Unspecified>(expectation))
+    return opinion.finding == Finding::undefined;
+  const ExpectedTensor& expected = std::get<ExpectedOutputs>(expectation).at(0);
+  Tensor got = expected.tensor();
+  if (opinion.finding != Finding::computed || opinion.shape != got.shape() ||
+      opinion.data.size() != got.bytes().size()) {
+    return false;
+  }
+  std::ranges::copy(opinion.data, got.bytes().begin());
+  for (std::size_t lane = 0; lane < got.size(); ++lane) {
+    if (!expected.allows(lane, got.bits(lane))) return false;
+  }
+  return true;
+}
+
+testing::AssertionResult agree(const Golden& golden, const Methods& methods) {
+  const std::vector<Opinion> opinions = opinions_on(golden.test, methods);
+  if (opinions.empty()) return testing::AssertionFailure() << "beyond the limits of every method";
+  for (const Opinion& opinion : opinions) {
+    if (agrees(golden.expected, opinion)) continue;
+    if (opinion.finding == Finding::computed)
+      return testing::AssertionFailure() << "computed " << testing::PrintToString(opinion.data);
+    return testing::AssertionFailure()
+           << (opinion.finding == Finding::rejected ? "rejected: " : "undefined: ") << opinion.why;
+  }
+  return testing::AssertionSuccess();
+}
+
+SuiteCases cases_of(std::string_view suite, const Subject& subject) {
+  return {find_suite(suite), {{&find_op(all_ops(), subject.op)}}, 0, kDefaultProfile};
+}
+
+void expect_agreement_on(std::string_view suite, const Subject& subject) {
+  SuiteCases cases = cases_of(suite, subject);
+  ASSERT_GT(cases.size(), 0U) << subject.op;
+  while (const std::optional<PendingCase> pending = cases.next()) {
+    const Golden golden = pending->build();
+    ASSERT_TRUE(agree(golden, subject.methods)) << golden;
+  }
+}
+
+void expect_agreement_on(std::string_view suite) {
+  std::size_t total = 0;
+  for (const Subject& subject : all_subjects()) {
+    expect_agreement_on(suite, subject);
+    total += cases_of(suite, subject).size();
+  }
+  EXPECT_GT(total, 1000U);
+}
+
+// The affine ops are judged by proof, and their second opinion is the prover.
+TEST(Opinions, CoverEveryOpButTheAffineOnes) {
+  for (const OpDescriptor* op : all_ops()) {
+    const auto count = std::ranges::count(all_subjects(), op->name, &Subject::op);
+    EXPECT_EQ(count, op->name.starts_with("affine.") ? 0 : 1) << op->name;
+  }
+}
+
+TEST(Opinions, AgreeOnTheSmokeSuite) { expect_agreement_on("smoke"); }
+
+TEST(Opinions, AgreeOnTheWholeStandardSuite) { expect_agreement_on("standard"); }
+
+RC_GTEST_PROP(Opinions, AgreeOnArbitraryCases, ()) {
+  for (const auto& [op, methods] : all_subjects()) {
+    const Golden golden = make_golden(*any_case(find_op(all_ops(), op)), kDefaultProfile);
+    const testing::AssertionResult result = agree(golden, methods);
+    if (!result) RC_FAIL(result.message());
+  }
+}
+
+// The other verdicts, and an answer with one lane or its shape changed.
+std::vector<Expectation> wrong_expectations(const Expectation& right) {
+  std::vector<Expectation> wrong;
+  if (!std::holds_alternative<Reject>(right)) wrong.emplace_back(Reject{});
+  if (!std::holds_alternative<Unspecified>(right)) wrong.emplace_back(Unspecified{});
+  const auto* outputs = std::get_if<ExpectedOutputs>(&right);
+  if (!outputs) return wrong;
+  const Tensor& answer = outputs->front().tensor();
+  if (answer.size() == 0 || answer.rank() == kMaxRank) return wrong;
+
+  Shape longer = answer.shape();
+  longer.push_back(1);
+  Tensor reshaped(answer.type(), longer);
+  std::ranges::copy(answer.bytes(), reshaped.bytes().begin());
+  wrong.emplace_back(ExpectedOutputs{ExpectedTensor(reshaped)});
+
+  const std::size_t last = answer.size() - 1;
+  Tensor changed = answer;
+  changed.set_bits(last, answer.bits(last) + 1);
+  if (!outputs->front().allows(last, changed.bits(last)))
+    wrong.emplace_back(ExpectedOutputs{ExpectedTensor(changed)});
+  return wrong;
+}
+
+TEST(Opinions, DisagreeWithAWrongReference) {
+  for (const Subject& subject : all_subjects()) {
+    std::size_t most_ways = 0;
+    SuiteCases cases = cases_of("smoke", subject);
+    while (const std::optional<PendingCase> pending = cases.next()) {
+      const Golden golden = pending->build();
+      const std::vector<Expectation> wrong = wrong_expectations(golden.expected);
+      most_ways = std::max(most_ways, wrong.size());
+      for (const Opinion& opinion : opinions_on(golden.test, subject.methods)) {
+        for (const Expectation& one : wrong) ASSERT_FALSE(agrees(one, opinion)) << golden;
+      }
+    }
+    EXPECT_EQ(most_ways, 4U) << subject.op;
+  }
+}
+
+}  // namespace
+}  // namespace assay::opinion
