@@ -1,11 +1,21 @@
-# Each line DIALECT/OP of the manifest names a folder under reference/ops, vectors/ops and oracle/ops.
+# Each line DIALECT/OP of the manifest is an op. As a rule, a file in reference/ops/DIALECT declares it.
+# One that fits no pattern has a folder there, and fills in its descriptor by hand.
 
 set(manifest ${PROJECT_SOURCE_DIR}/reference/ops/manifest.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manifest})
 file(STRINGS ${manifest} ops)
 list(TRANSFORM ops PREPEND ops/ OUTPUT_VARIABLE ASSAY_OP_FOLDERS)
+list(TRANSFORM ASSAY_OP_FOLDERS REPLACE "/[^/]+$" "" OUTPUT_VARIABLE ASSAY_DIALECT_FOLDERS)
+list(REMOVE_DUPLICATES ASSAY_DIALECT_FOLDERS)
 
-list(TRANSFORM ops REPLACE "(.+)/(.+)" "X(\\1, \\2)" OUTPUT_VARIABLE calls)
-list(JOIN calls " " calls)
+set(all "")
+set(declared "")
+foreach(op IN LISTS ops)
+  string(REPLACE "/" ", " arguments ${op})
+  string(APPEND all " X(${arguments})")
+  if(NOT IS_DIRECTORY ${PROJECT_SOURCE_DIR}/reference/ops/${op})
+    string(APPEND declared " X(${arguments})")
+  endif()
+endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/op_manifest.h
-     CONTENT "#pragma once\n#define ASSAY_EACH_OP(X) ${calls}\n")
+     CONTENT "#pragma once\n#define ASSAY_EACH_OP(X)${all}\n#define ASSAY_EACH_DECLARED_OP(X)${declared}\n")

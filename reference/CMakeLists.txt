@@ -1,8 +1,8 @@
 assay_library(assay_numeric FOLDERS numeric)
 assay_library(assay_core FOLDERS core LINKS assay_numeric)
 assay_library(assay_affine FOLDERS affine LINKS assay_core dep::gmp)
-assay_library(assay_families FOLDERS families families/int8 LINKS assay_affine)
-assay_library(assay_ops FOLDERS ${ASSAY_OP_FOLDERS} LINKS assay_families)
+assay_library(assay_frame FOLDERS lane frame patterns profiles interpreter LINKS assay_affine)
+assay_library(assay_ops FOLDERS ${ASSAY_DIALECT_FOLDERS} ${ASSAY_OP_FOLDERS} LINKS assay_frame)
 assay_library(assay_reference FOLDERS registry LINKS assay_ops)
 
-assay_unit_tests(reference FOLDERS numeric affine registry ${ASSAY_OP_FOLDERS} LINKS assay_reference dep::mpfr)
+assay_unit_tests(reference FOLDERS numeric affine lane LINKS assay_reference dep::mpfr)

@@ -8,6 +8,7 @@
 
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

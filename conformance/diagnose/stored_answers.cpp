@@ -68,7 +68,7 @@ bool cites_a_retired_rule(const Expectation& stored, const OpDescriptor& op) {
   if (!rejection) return false;
   const std::string prefix = text(op.name, ".C");
   int last = 0;
-  for (const ListedRule& rule : op.rules) {
+  for (const Rule& rule : op.rules) {
     if (!rule.id.starts_with(prefix)) continue;
     const int number = std::stoi(rule.id.substr(prefix.size()));
     while (++last < number) {

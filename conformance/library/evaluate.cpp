@@ -7,6 +7,7 @@
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
 #include "vectors/format/case_json.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

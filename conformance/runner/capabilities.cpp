@@ -7,6 +7,7 @@
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reports/record/wording.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {
@@ -69,7 +70,7 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
     unchecked_ = unseen_faults(greeting, std::ranges::any_of(entries_, takes_models));
   }
   const auto declares_it = [&](const Entry& entry) {
-    return entry.profile.choices == profile.choices;
+    return entry.profile == profile;
   };
   if (!is_chosen || (!profile.is_default() && std::ranges::any_of(entries_, declares_it))) return;
   for (Entry& entry : entries_) entry.profile = profile;

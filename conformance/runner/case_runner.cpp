@@ -181,7 +181,7 @@ Verdict CaseRunner::judge_reply(Golden golden, const Trial& trial, const Reply& 
                             : Verdict::of(golden, Outcome::passed);
   verdict.cost = reply.cost;
   if (reply.was_sent_again) add_note(verdict, "were sent again after a fault of the link");
-  if (trial.admission.profile.choices != profile_.choices)
+  if (trial.admission.profile != profile_)
     add_note(verdict, text(verdict.op->name, " ", verdict.type, ": judged under the profile ",
                            trial.admission.profile.name,
                            trial.admission.is_the_cases_profile ? ", as its file says"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "reference/core/op.h"
-#include "reference/families/broadcast.h"
+#include "reference/patterns/broadcast.h"
 
 namespace assay {
 namespace {

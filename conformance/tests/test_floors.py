@@ -10,7 +10,7 @@ from harness import ROOT
 # From the lowest floor up, and within each from the lowest folder up. A file belongs to the deepest
 # folder named here, and includes only from that one and those before it, so there can be no loop.
 FLOORS = {
-    "reference": "numeric core random affine families ops registry",
+    "reference": "numeric core random affine lane frame patterns profiles interpreter ops registry",
     "oracle": "smt affine theorems opinion formulas ops",
     "vectors": "format mlir cases faults runtimes cases/affine cases/int8 ops shrink model suite "
     "export tests",

@@ -77,7 +77,7 @@ std::vector<std::string> Branches::unreached(const std::vector<const OpDescripto
   std::vector<std::string> names;
   for (const OpDescriptor* op : ops) {
     const Reached reached = ops_.contains(op) ? ops_.at(op) : Reached{};
-    for (const ListedRule& rule : op->rules) {
+    for (const Rule& rule : op->rules) {
       if (!reached.rules.contains(rule.id)) names.emplace_back(rule.id);
     }
     const auto add_missing = [&](const std::vector<std::string_view>& phrases, TraitSet set) {

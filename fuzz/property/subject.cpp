@@ -14,6 +14,7 @@
 #include "reports/record/example.h"
 #include "reports/record/wording.h"
 #include "vectors/format/case_json.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

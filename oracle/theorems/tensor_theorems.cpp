@@ -1,7 +1,7 @@
 // What the tensor ops rest on, proved of the templates that compute them.
 #include "oracle/theorems/symbolic_word.h"
-#include "reference/ops/tfl/strided_slice/axis.h"
-#include "reference/ops/tfl/sub/lanes.h"
+#include "reference/patterns/slice_axis.h"
+#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::smt {
 namespace {

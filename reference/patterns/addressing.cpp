@@ -1,4 +1,4 @@
-#include "reference/families/addressing.h"
+#include "reference/patterns/addressing.h"
 
 #include "reference/affine/flatten.h"
 #include "reference/affine/print.h"

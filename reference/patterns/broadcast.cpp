@@ -1,6 +1,6 @@
-#include "reference/families/broadcast.h"
+#include "reference/patterns/broadcast.h"
 
-#include "reference/families/addressing.h"
+#include "reference/patterns/addressing.h"
 
 namespace assay::frame {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/families/broadcast.h"
+#include "reference/patterns/broadcast.h"
 #include "reports/record/shared_traits.h"
 
 namespace assay {

@@ -7,6 +7,7 @@
 
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

@@ -11,6 +11,7 @@
 #include "conformance/link/interrupt.h"
 #include "reference/registry/registry.h"
 #include "reports/record/extended_groups.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

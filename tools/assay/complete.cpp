@@ -13,6 +13,7 @@
 #include "tools/assay/selection.h"
 #include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

@@ -8,6 +8,7 @@
 #include "tools/assay/commands.h"
 #include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

@@ -16,6 +16,7 @@
 #include "reports/store/requirements.h"
 #include "vectors/cases/generators.h"
 #include "vectors/suite/model_cases.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 

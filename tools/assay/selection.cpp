@@ -14,6 +14,7 @@
 #include "vectors/format/files.h"
 #include "vectors/suite/model_cases.h"
 #include "vectors/suite/suite.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "vectors/cases/builtin_operator.h"
 #include "vectors/cases/family.h"
 #include "vectors/format/answer.h"
 

@@ -7,6 +7,7 @@
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

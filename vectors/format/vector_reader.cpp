@@ -5,6 +5,7 @@
 
 #include "reference/core/error.h"
 #include "vectors/format/files.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 

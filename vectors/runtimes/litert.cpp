@@ -4,8 +4,10 @@
 #include <bit>
 #include <utility>
 
-#include "reference/families/int8/pool.h"
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/patterns/window.h"
+#include "reference/patterns/wording.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/patterns/slice.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::litert {
@@ -140,7 +142,7 @@ bool empty_max_pool(const Case& valid, const Computed& got) {
     const Tensor* y = only_output(valid, got);
     return y && y->rank() == 4 && y->shape()[0] == 0 && y->shape()[3] == x[3];
   }
-  const auto [rows, columns] = int8::pool_window(valid);
+  const auto [rows, columns] = int8::window_of(valid);
   Case mistaken = valid;
   mistaken.attributes.set("filter_h", std::min(rows.filter, rows.size));
   mistaken.attributes.set("filter_w", std::min(columns.filter, columns.size));

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "reference/families/broadcast.h"
-#include "reference/families/int8/output_stage.h"
-#include "reference/ops/tfl/strided_slice/axis.h"
-#include "reference/ops/tfl/sub/plan.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/patterns/slice_axis.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::onert {
@@ -75,7 +75,7 @@ std::optional<std::int64_t> sum_without_groups(const Case& valid, const int8::La
   const Tensor& x = *valid.inputs[0];
   const Tensor& w = *valid.inputs[1];
   const std::int64_t zero_point = int8::input_of(valid).zero_point;
-  std::int64_t sum = int8::bias_of(valid) ? int8::bias_of(valid)->integer(at[3]) : 0;
+  std::int64_t sum = int8::valid.input(2) ? int8::valid.input(2)->integer(at[3]) : 0;
   for (const auto& [tap, pixel] : layer.window.taps(at[1], at[2])) {
     for (std::int64_t i = 0; i < layer.input_channels; ++i) {
       const std::int64_t factor = x.integer(layer.input_lane(at[0], pixel, 0) + i) - zero_point;
@@ -133,7 +133,7 @@ bool sub(const Case& valid, const Computed& got) {
 }
 
 bool convolution(const int8::SumOp& op, const Case& valid, const Computed& got) {
-  const int8::Layer layer = op.layer(valid);
+  const int8::Layer layer = layer_of(valid);
   const Tensor* y = only_output(valid, got);
   if (!y || y->shape() != layer.result) return false;
   const bool is_depthwise = layer.channel_axis != 0;
@@ -147,7 +147,7 @@ bool convolution(const int8::SumOp& op, const Case& valid, const Computed& got) 
     if (!sum) continue;
     const auto unclamped = static_cast<std::int32_t>(
         unflushed_rescale(*sum, channels[at[3]].ratio) + stage.zero_point);
-    if (y->integer(lane) != stage.activate(unclamped, nullptr)) return false;
+    if (y->integer(lane) != stage.activate(unclamped)) return false;
   }
   return true;
 }

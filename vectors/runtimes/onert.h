@@ -1,7 +1,8 @@
 // Predicts the wrong answers of Samsung ONE's runtime.
 #pragma once
 
-#include "reference/families/int8/weighted_sum.h"
+#include "reference/patterns/weighted_sum.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/runtimes/prediction.h"
 
 namespace assay::runtimes::onert {

@@ -1,4 +1,5 @@
 #include "vectors/runtimes/prediction.h"
+#include "reference/profiles/profiles.h"
 
 #include <utility>
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/ops/tfl/strided_slice/axis.h"
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/patterns/slice_axis.h"
+#include "reference/patterns/slice.h"
 
 namespace assay::runtimes {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <utility>
 
-#include "reference/families/broadcast.h"
-#include "reference/families/quantized.h"
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/patterns/broadcast.h"
+#include "reference/frame/operands.h"
+#include "reference/patterns/slice.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::tflm {

@@ -1,6 +1,6 @@
 #include "vectors/runtimes/xnnpack.h"
 
-#include "reference/families/int8/operands.h"
+#include "vectors/cases/int8/arithmetic.h"
 
 namespace assay::runtimes::xnnpack {
 

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "reference/core/op.h"
-#include "reference/families/broadcast.h"
+#include "reference/patterns/broadcast.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "vectors/shrink/reductions.h"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "reference/affine/print.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 #include "vectors/cases/affine/maps.h"
 
 namespace assay::affine {

@@ -5,7 +5,7 @@
 
 #include "oracle/affine/refinement.h"
 #include "reference/affine/evaluate.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 
 namespace assay::affine {
 namespace {

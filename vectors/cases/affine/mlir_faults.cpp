@@ -5,7 +5,7 @@
 
 #include "reference/affine/flatten.h"
 #include "reference/affine/fold.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 #include "vectors/cases/affine/mlir_answers.h"
 
 namespace assay::affine {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 
 namespace assay::affine {
 namespace {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/families/int8/binary.h"
-#include "reference/ops/tfl/sub/descriptor.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/ops/tfl/sub/families.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"
@@ -19,14 +20,14 @@ Family family_of_sub(std::string_view name) {
 }
 
 TraitSet of_case(const Case& valid) {
-  const std::size_t lanes = element_count(binary_shape(valid));
+  const std::size_t lanes = element_count(result_shape(valid));
   const std::size_t a = valid.inputs[0]->size();
   const std::size_t b = valid.inputs[1]->size();
   return in_order({input_of(valid, 0).zero_point != 0 || input_of(valid, 1).zero_point != 0,
                    output_of(valid).zero_point != 0,
                    input_of(valid, 0).scale != input_of(valid, 1).scale, a < lanes || b < lanes,
                    a < lanes, b < lanes, lanes > 1 && (a == 1 || b == 1),
-                   activation_of(valid.attributes).low.has_value(), binary_shape(valid).size() >= 5,
+                   activation_of(valid.attributes).low.has_value(), result_shape(valid).size() >= 5,
                    lanes == 0});
 }
 
@@ -86,10 +87,10 @@ std::vector<Predicate> binary_departures(AnswerPrediction in_tflm) {
     return activation_of(valid.attributes).low && (outranks(a, b) || outranks(b, a));
   };
   const auto stretches_to_nothing = [](const Case& valid) {
-    return element_count(binary_shape(valid)) == 0 &&
+    return element_count(result_shape(valid)) == 0 &&
            valid.inputs[0]->shape() != valid.inputs[1]->shape();
   };
-  const auto has_seven_axes = [](const Case& valid) { return binary_shape(valid).size() >= 7; };
+  const auto has_seven_axes = [](const Case& valid) { return result_shape(valid).size() >= 7; };
   constexpr std::string_view kConstant =
       "under an activation, a constant of one lane has the higher rank";
   constexpr std::string_view kEmpty = "it broadcasts, and the result is empty";

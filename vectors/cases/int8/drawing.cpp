@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/generators.h"
 #include "vectors/cases/values.h"
 
@@ -122,7 +122,7 @@ void add_domain_families(Families& families, const Make& valid, std::vector<Spoi
 Predicate meeting_bounds() {
   return {"meeting-bounds", "the activation leaves one value", "", [](const Case& valid) {
             const auto [low, high] =
-                OutputStage(valid, output_of(valid, input_of(valid)), BoundTies::even).range;
+                OutputStage(valid, BoundTies::even).range;
             return low == high;
           }};
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reference/families/int8/operands.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/op_generators.h"
 
 namespace assay::int8 {

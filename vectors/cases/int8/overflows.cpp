@@ -30,9 +30,9 @@ std::int64_t in_float64(std::int64_t sum, double ratio) {
 
 std::int64_t sum_over(const std::vector<Term>& terms, const Case& valid, const Layer& layer,
                       std::int64_t channel) {
-  std::int64_t sum = bias_of(valid) ? bias_of(valid)->integer(channel) : 0;
+  std::int64_t sum = valid.input(2) ? valid.input(2)->integer(channel) : 0;
   for (const Term& term : terms)
-    sum += weight_of(valid, layer, term) *
+    sum += weight_of(valid, term) *
            (valid.inputs[0]->integer(term.x) - input_of(valid).zero_point);
   return sum;
 }
@@ -59,8 +59,8 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
     // The optimized MUL goes on to saturate to 16 bits, and wraps again as it adds the zero point.
     const auto in_16_bits = static_cast<std::int16_t>(
         clamp<std::int64_t>(rescaled, INT16_MIN, INT16_MAX) + stage.zero_point);
-    return stage.activate(in_32_bits(rescaled + stage.zero_point), nullptr) == kI8.integer(got) ||
-           (lane.may_narrow && stage.activate(in_16_bits, nullptr) == kI8.integer(got));
+    return stage.activate(in_32_bits(rescaled + stage.zero_point)) == kI8.integer(got) ||
+           (lane.may_narrow && stage.activate(in_16_bits) == kI8.integer(got));
   };
   const std::int64_t sum = in_32_bits(lane.sum);
   for (const RatioRule rule : {RatioRule::f64, RatioRule::f32_product}) {
@@ -70,25 +70,25 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
   }
   const Requantizer in_f32(ratio_of(lane.s1, lane.s2, so, RatioRule::f32), kFloatRescale);
   return gives_it(in_float64(sum, ratio_of(lane.s1, lane.s2, so, RatioRule::f64))) ||
-         (sum != lane.sum && stage.finish(in_f32.steps(sum).result, nullptr) == kI8.integer(got));
+         (sum != lane.sum && stage.finish(in_f32.steps(sum).result) == kI8.integer(got));
 }
 
 Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_lane) {
   return {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch", overflows, gives_lane};
 }
 
-bool sum_wraps_to(const SumOp& op, const Case& valid, std::size_t lane, Bits got) {
-  const Layer layer = op.layer(valid);
+bool sum_wraps_to(const Case& valid, std::size_t lane, Bits got) {
+  const Layer layer = layer_of(valid);
   const std::int64_t channel = static_cast<std::int64_t>(lane) % layer.output_channels;
   const Unscaled own{sum_over(terms_of(layer, lane), valid, layer, channel), input_of(valid).scale,
                      weight_scale(valid, channel)};
   return std::ranges::any_of(std::array{BoundTies::away, BoundTies::even}, [&](BoundTies ties) {
-    return wraps_to(own, {valid, output_of(valid), ties}, output_of(valid).scale, got);
+    return wraps_to(own, OutputStage(valid, ties), output_of(valid).scale, got);
   });
 }
 
-bool short_window_gives(const SumOp& op, const Case& valid, std::size_t lane, Bits got) {
-  const Layer layer = op.layer(valid);
+bool short_window_gives(const Case& valid, std::size_t lane, Bits got) {
+  const Layer layer = layer_of(valid);
   const Index at = index_of(lane, layer.images());
   const auto& [rows, columns] = layer.window;
   std::vector<Term> terms;
@@ -101,7 +101,7 @@ bool short_window_gives(const SumOp& op, const Case& valid, std::size_t lane, Bi
   }
   const Unscaled own{sum_over(terms, valid, layer, at[3]), input_of(valid).scale,
                      weight_scale(valid, at[3])};
-  return wraps_to(own, {valid, output_of(valid)}, output_of(valid).scale, got);
+  return wraps_to(own, OutputStage(valid), output_of(valid).scale, got);
 }
 
 }  // namespace assay::int8

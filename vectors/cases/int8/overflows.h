@@ -1,7 +1,8 @@
 // What runtimes make of numbers that are too large for them.
 #pragma once
 
-#include "reference/families/int8/weighted_sum.h"
+#include "reference/patterns/weighted_sum.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/op_generators.h"
 
 namespace assay::int8 {
@@ -20,22 +21,20 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
 // The predicate for an op that rescales.
 Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_lane);
 
-bool sum_wraps_to(const SumOp& op, const Case& valid, std::size_t lane, Bits got);
-bool short_window_gives(const SumOp& op, const Case& valid, std::size_t lane, Bits got);
+bool sum_wraps_to(const Case& valid, std::size_t lane, Bits got);
+bool short_window_gives(const Case& valid, std::size_t lane, Bits got);
 
-template <const SumOp& op>
-Predicate int32_wrap_in_sums() {
-  return int32_wrap(overflows_in<op>, [](const Case& valid, std::size_t lane, Bits got) {
-    return sum_wraps_to(op, valid, lane, got);
+inline Predicate int32_wrap_in_sums() {
+  return int32_wrap(needs_more_than_32_bits, [](const Case& valid, std::size_t lane, Bits got) {
+    return sum_wraps_to(valid, lane, got);
   });
 }
 
-template <const SumOp& op>
-Predicate int16_window() {
+inline Predicate int16_window() {
   return {"int16-window", "strides, dilations and paddings wrap in 16 bits", "mismatch",
-          [](const Case& valid) { return filter_window(valid).is_wide(); },
+          [](const Case& valid) { return window_of(valid).is_wide(); },
           [](const Case& valid, std::size_t lane, Bits got) {
-            return short_window_gives(op, valid, lane, got);
+            return short_window_gives(valid, lane, got);
           }};
 }
 

@@ -5,8 +5,9 @@
 #include <numeric>
 
 #include "reference/core/concatenate.h"
-#include "reference/families/int8/output_stage.h"
-#include "reference/families/int8/pool.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/patterns/window.h"
+#include "reference/patterns/wording.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/sum_recipe.h"
 #include "vectors/cases/int8/window_families.h"
@@ -39,7 +40,7 @@ Case ordinary(Draw& draw) {
 void aim(Random& random, Aim target, Case& valid) {
   Tensor& x = *valid.inputs[0];
   if (x.constant) return;
-  const auto [low, high] = OutputStage(valid, pool_output(valid)).range;
+  const auto [low, high] = OutputStage(valid).range;
   const Shape& shape = x.shape();
   // Each channel keeps to two neighbouring values, so that means are ties as often as they can be.
   Integers levels(shape[3]);
@@ -165,8 +166,8 @@ Families families() {
 }
 
 std::vector<Case> around_lane(const Case& valid, std::size_t lane) {
-  if (lane >= element_count(pool_shape(valid))) return {};
-  const Integers lanes = pooled_lanes(valid, lane);
+  if (lane >= element_count(result_shape(valid))) return {};
+  const Integers lanes = folded_elements(*layout_of(valid), lane);
   Case one_window = valid;
   one_window.inputs[0] = Tensor(kI8, {1, 1, std::ssize(lanes), 1}, valid.inputs[0]->quantization);
   for (std::size_t i = 0; i < lanes.size(); ++i) one_window.inputs[0]->set_integer(i, lanes[i]);
@@ -193,15 +194,15 @@ std::vector<Case> reductions(const Case& valid) {
 
 TraitSet of_pool(const Case& valid) {
   return in_order({input_of(valid).zero_point != 0, activation_of(valid.attributes).low.has_value(),
-                   valid.inputs[0]->shape()[0] > 1, element_count(pool_shape(valid)) == 0}) |
-         window_traits(pool_window(valid)) << 4;
+                   valid.inputs[0]->shape()[0] > 1, element_count(result_shape(valid)) == 0}) |
+         window_traits(window_of(valid)) << 4;
 }
 
 std::vector<TraitSet> of_lanes(const Case& valid) {
-  const Window window = pool_window(valid);
-  std::vector<TraitSet> sets(element_count(pool_shape(valid)));
+  const Window window = window_of(valid);
+  std::vector<TraitSet> sets(element_count(result_shape(valid)));
   for (std::size_t lane = 0; lane < sets.size(); ++lane) {
-    const Integers lanes = pooled_lanes(valid, lane);
+    const Integers lanes = folded_elements(*layout_of(valid), lane);
     const std::int64_t sum = std::reduce(lanes.begin(), lanes.end());
     const bool ties = 2 * (std::abs(sum) % std::ssize(lanes)) == std::ssize(lanes);
     sets[lane] = in_order({std::ssize(lanes) < window.rows.filter * window.columns.filter,
@@ -211,18 +212,12 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
 }
 
 bool has_other_scale(const Case& valid) {
-  return pool_output(valid).scale != input_of(valid).scale;
+  return output_of(valid).scale != input_of(valid).scale;
 }
 
 bool has_long_stride(const Case& valid) {
   const auto number = [&](const char* name) { return valid.attributes.get<std::int64_t>(name); };
   return number("stride_h") > number("filter_h") || number("stride_w") > number("filter_w");
-}
-
-int pool_version(const Case& written) {
-  const ElementType x = written.inputs[0]->type();
-  if (x == kI16 && written.outputs[0].type == kI16) return 3;
-  return x == kI8 ? 2 : 1;
 }
 
 }  // namespace
@@ -237,11 +232,6 @@ OpGenerators pool_generators(const OpDescriptor& op, int code, Case (*arbitrary)
           .arbitrary = arbitrary,
           .predicates = std::move(departures),
           .reductions = reductions,
-          .builtin = {{.code = code,
-                       .options_type = 5,
-                       .options = {"padding", "stride_w", "stride_h", "filter_w", "filter_h",
-                                   "activation"},
-                       .version = pool_version}},
           .aim = aim,
           .around_lane = around_lane};
 }

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <ranges>
 
-#include "reference/families/int8/output_stage.h"
-#include "reference/families/ties.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/numeric/ties.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/values.h"
 

@@ -4,9 +4,7 @@
 
 #include <vector>
 
-#include "reference/families/int8/operands.h"
-#include "reference/families/int8/output_stage.h"
-#include "reference/families/int8/requantizer.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/op_generators.h"
 #include "vectors/cases/traits.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "reference/core/concatenate.h"
-#include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/int8/window_families.h"
 #include "vectors/cases/values.h"
 
@@ -35,12 +35,12 @@ template <typename Ratio>
 void set_ratios(Draw& draw, const SumKind& kind, Case& test, Ratio ratio) {
   std::vector<float> scales(draw.random.one_in(3) ? 1 : test.inputs[2]->size());
   for (float& scale : scales) scale = ratio() * output_of(test).scale / input_of(test).scale;
-  set_weight_scales(*kind.op, test, scales);
+  set_weight_scales(test, scales);
 }
 
 void move_to_edges(Draw& draw, const SumKind& kind, Case& test, Aim aim) {
-  const std::vector<Requantizer> channels = requantizers(*kind.op, test);
-  const OutputStage stage(test, output_of(test));
+  const std::vector<Requantizer> channels = requantizers(test);
+  const OutputStage stage(test);
   for (std::size_t channel = 0; channel < channels.size(); ++channel) {
     const std::int64_t edge = edge_of(channels[channel], steps_for(draw.random, aim, stage));
     test.inputs[2]->set_integer(channel,
@@ -73,7 +73,7 @@ Case odd_multipliers(Draw& draw, const SumKind& kind) {
   test.outputs[0].quantization->scales[0] = 1;
   const float power = two_to_the(-static_cast<std::int64_t>(draw.digit(12)) * 2);
   set_weight_scales(
-      *kind.op, test,
+      test,
       {step_float(power, 1), power, step_float(power, 2), draw.random.pick({0x1p-60F, 0x1p-33F})});
   move_to_edges(draw, kind, test, Aim::ties);
   return test;
@@ -85,7 +85,7 @@ Case ratios(Draw& draw, const SumKind& kind) {
   const std::size_t which = draw.digit(2);
   Case test = plain_sums(draw, kind, 3, is_per_axis ? random.pick({2, 9}) : 2);
   std::vector<float> scales(is_per_axis ? test.inputs[2]->size() : 1, 1);
-  set_weight_scales(*kind.op, test, scales);
+  set_weight_scales(test, scales);
   const RatioRule own = kind.op->scheme(test, {}, 0).ratio_rule;
   std::vector rivals{RatioRule::f64, RatioRule::f32_product, RatioRule::f32};
   std::erase(rivals, own);
@@ -101,7 +101,7 @@ Case ratios(Draw& draw, const SumKind& kind) {
     for (std::size_t later = channel; later < test.inputs[2]->size(); ++later)
       test.inputs[2]->set_integer(later, sum);
   }
-  set_weight_scales(*kind.op, test, scales);
+  set_weight_scales(test, scales);
   return test;
 }
 
@@ -144,7 +144,7 @@ Case extremes(Draw& draw, const SumKind& kind) {
     fill(random, *test.inputs[0], zero_point < 0 ? 125 : -130, zero_point < 0 ? 129 : -126);
     fill(random, *test.inputs[1], weight, weight);
   }
-  calibrate(random, *kind.op, test, "NONE", true);
+  calibrate(random, test, "NONE", true);
   return test;
 }
 
@@ -159,8 +159,8 @@ Case deep_sums(Draw& draw, const SumKind& kind) {
   const bool is_negative = draw.digit(2) == 1;
   fill(draw.random, *test.inputs[1], is_negative ? -128 : 120, is_negative ? -120 : 127);
   set_output(test, {1, 0});
-  set_weight_scales(*kind.op, test, {1, 1});
-  const Integers sums = accumulators(test, kind.op->layer(test));
+  set_weight_scales(test, {1, 1});
+  const Integers sums = accumulators(test, layer_of(test));
   for (std::size_t channel = 0; channel < 2; ++channel)
     test.inputs[2]->set_integer(channel, draw.random.between(-99, 99) - sums[channel]);
   return test;
@@ -212,7 +212,7 @@ Case large(Draw& draw, const SumKind& kind) {
                                   {image(64 + more, 1, 1), 1, 1, 16},
                                   {image(2, 2, 1), 1024 + more, 16, 1}}};
   Case test = ordinary_sum(draw, kind, draw.each(all));
-  calibrate(draw.random, *kind.op, test, "NONE", /*is_per_axis=*/true);
+  calibrate(draw.random, test, "NONE", /*is_per_axis=*/true);
   return test;
 }
 
@@ -221,7 +221,7 @@ Case aimed(Draw& draw, const SumKind& kind) {
   Sizes sizes = random_sizes(draw.random);
   sizes.depth += 4;
   Case test = ordinary_sum(draw, kind, sizes);
-  aim_sum(draw.random, aim, *kind.op, test);
+  aim_sum(draw.random, aim, test);
   return test;
 }
 
@@ -230,7 +230,7 @@ Case no_bias(Draw& draw, const SumKind& kind) {
   Case test = ordinary_sum(draw, kind, random_sizes(draw.random));
   test.inputs.resize(2);
   if (is_null) test.inputs.emplace_back();
-  calibrate(draw.random, *kind.op, test, "NONE", !draw.random.one_in(3));
+  calibrate(draw.random, test, "NONE", !draw.random.one_in(3));
   return test;
 }
 
@@ -259,7 +259,7 @@ Case unusual(Draw& draw, const SumKind& kind) {
   if (oddity == 3) {
     std::vector<float> scales = test.inputs[1]->quantization->scales;
     scales.back() = 0;
-    set_weight_scales(*kind.op, test, scales);
+    set_weight_scales(test, scales);
   }
   return test;
 }
@@ -329,7 +329,7 @@ void add_sum_domain_families(Families& families, const SumKind& kind,
                              std::vector<Spoiler> constraints, std::vector<Spoiler> domain) {
   const auto smallest = [kind](Draw& draw) {
     Case test = ordinary_sum(draw, kind, {three_by_three(), 1, 2, 2});
-    set_weight_scales(*kind.op, test, {0x1p-8F});
+    set_weight_scales(test, {0x1p-8F});
     test.inputs[2]->quantization.reset();
     return test;
   };

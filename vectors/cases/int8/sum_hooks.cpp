@@ -22,14 +22,14 @@ Case single_product(const SumKind& kind, const Case& like, std::int64_t channels
   test.inputs[0]->quantization = quantization_of({input_of(like).scale, 0});
   fill(draw.random, *test.inputs[1], 1, 1);
   fill(draw.random, *test.inputs[2], bias, bias);
-  set_weight_scales(*kind.op, test,
+  set_weight_scales(test,
                     std::vector(has_one_weight_scale(like) ? 1 : channels, weight_scale));
   test.inputs[2]->quantization.reset();
   return test;
 }
 
 void crop(Case& test, std::size_t input, std::size_t axis, std::int64_t first, std::int64_t count) {
-  if (optional_input(test, input))
+  if (test.input(input))
     test.inputs[input] = window(*test.inputs[input], axis, first, count);
 }
 
@@ -44,7 +44,7 @@ std::optional<Case> with_channels(const Case& valid, const Layer& layer, std::in
     crop(test, 0, 3, first / group * layer.depth,
          (is_within_one ? 1 : count / group) * layer.depth);
   crop(test, 1, layer.channel_axis, first, count);
-  if (bias_of(test)) test.inputs[2] = reshaped(*test.inputs[2], {layer.output_channels});
+  if (test.input(2)) test.inputs[2] = reshaped(*test.inputs[2], {layer.output_channels});
   crop(test, 2, 0, first, count);
   if (layer.channel_axis == 3 && is_within_one) test.attributes.set("depth_multiplier", count);
   return test;
@@ -53,7 +53,7 @@ std::optional<Case> with_channels(const Case& valid, const Layer& layer, std::in
 }  // namespace
 
 std::vector<Case> sum_around_lane(const SumKind& kind, const Case& valid, std::size_t lane) {
-  const Layer layer = kind.op->layer(valid);
+  const Layer layer = layer_of(valid);
   if (lane >= element_count(layer.result)) return {};
   const std::int64_t channel = static_cast<std::int64_t>(lane) % layer.output_channels;
   const std::int64_t sum = accumulators(valid, layer)[lane];
@@ -71,7 +71,7 @@ std::vector<Case> sum_around_lane(const SumKind& kind, const Case& valid, std::s
 }
 
 std::vector<Case> sum_reductions(const SumKind& kind, const Case& valid) {
-  const Layer layer = kind.op->layer(valid);
+  const Layer layer = layer_of(valid);
   std::vector<Case> cases;
   for (const std::int64_t kept : shorter_extents(layer.output_channels)) {
     for (const std::int64_t first : {std::int64_t{0}, layer.output_channels - kept}) {
@@ -90,8 +90,8 @@ std::vector<Case> sum_reductions(const SumKind& kind, const Case& valid) {
         crop(cases.emplace_back(valid), input, axis, 0, kept);
     }
   }
-  if (bias_of(valid)) cases.emplace_back(valid).inputs[2]->quantization.reset();
-  set_weight_scales(*kind.op, cases.emplace_back(valid), {weight_scale(valid, 0)});
+  if (valid.input(2)) cases.emplace_back(valid).inputs[2]->quantization.reset();
+  set_weight_scales(cases.emplace_back(valid), {weight_scale(valid, 0)});
   // A flaw of the sum shows best with small numbers that are not rescaled.
   Case& plain = cases.emplace_back(valid);
   Random unused(0, "");
@@ -101,7 +101,7 @@ std::vector<Case> sum_reductions(const SumKind& kind, const Case& valid) {
   plain.inputs[0]->quantization =
       quantization_of({1, std::clamp(input_of(valid).zero_point, -1, 0)});
   set_output(plain, {1, 0});
-  set_weight_scales(*kind.op, plain, {1});
+  set_weight_scales(plain, {1});
   if (valid.inputs[1]->size() != static_cast<std::size_t>(layer.output_channels)) return cases;
   // A tie is lost when any one number changes, so here they all change at once.
   for (const float ratio : {0.5F, 0.25F, 2.0F}) {
@@ -132,11 +132,11 @@ Traits sum_traits(const std::vector<std::string_view>& more, TraitSet (*of_case)
           .of_lanes = of_lanes};
 }
 
-TraitSet traits_of_sum(const SumOp& op, const Case& valid) {
-  const Layer layer = op.layer(valid);
+TraitSet traits_of_sum(const Case& valid) {
+  const Layer layer = layer_of(valid);
   return in_order({input_of(valid).zero_point != 0, output_of(valid).zero_point != 0,
                    !has_one_weight_scale(valid), activation_of(valid.attributes).low.has_value(),
-                   !bias_of(valid), !has_constant_weights(valid), layer.batch > 1,
+                   !valid.input(2), !has_constant_weights(valid), layer.batch > 1,
                    element_count(layer.result) == 0});
 }
 
@@ -145,9 +145,9 @@ Traits convolution_traits(std::string_view special, TraitSet (*of_case)(const Ca
   return sum_traits(concatenate({special}, window_phrases()), of_case, of_lanes);
 }
 
-TraitSet traits_of_convolution(const SumOp& op, const Case& valid, bool is_special) {
-  const TraitSet more = in_order({is_special}) | window_traits(filter_window(valid)) << 1;
-  return traits_of_sum(op, valid) | more << kSumTraits;
+TraitSet traits_of_convolution(const Case& valid, bool is_special) {
+  const TraitSet more = in_order({is_special}) | window_traits(window_of(valid)) << 1;
+  return traits_of_sum(valid) | more << kSumTraits;
 }
 
 }  // namespace assay::int8

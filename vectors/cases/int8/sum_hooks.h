@@ -14,16 +14,15 @@ inline constexpr std::size_t kSumTraits = 8;
 // `more` follow the family's own phrases.
 Traits sum_traits(const std::vector<std::string_view>& more, TraitSet (*of_case)(const Case&),
                   std::vector<TraitSet> (*of_lanes)(const Case&));
-TraitSet traits_of_sum(const SumOp& op, const Case& valid);
+TraitSet traits_of_sum(const Case& valid);
 
 // `special` is the one trait that only this convolution has.
 Traits convolution_traits(std::string_view special, TraitSet (*of_case)(const Case&),
                           std::vector<TraitSet> (*of_lanes)(const Case&));
-TraitSet traits_of_convolution(const SumOp& op, const Case& valid, bool is_special);
+TraitSet traits_of_convolution(const Case& valid, bool is_special);
 
-template <const SumOp& op>
-Rescalings rescalings_of(const Case& valid) {
-  return sum_rescalings(op, valid);
+inline Rescalings rescalings_of(const Case& valid) {
+  return sum_rescalings(valid);
 }
 
 template <const SumKind& kind>
@@ -32,10 +31,10 @@ OpGenerators with_sum_hooks(OpGenerators own) {
   own.around_lane = [](const Case& valid, std::size_t lane) {
     return sum_around_lane(kind, valid, lane);
   };
-  own.aim = [](Random& random, Aim aim, Case& valid) { aim_sum(random, aim, *kind.op, valid); };
+  own.aim = [](Random& random, Aim aim, Case& valid) { aim_sum(random, aim, valid); };
   own.mutate = [](Random& random, const Case& valid) {
     Case test = valid;
-    aim_sum(random, random.one_in(3) ? Aim::bounds : Aim::ties, *kind.op, test);
+    aim_sum(random, random.one_in(3) ? Aim::bounds : Aim::ties, test);
     return test;
   };
   own.predicates.push_back(meeting_bounds());

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/values.h"
 
 namespace assay::int8 {
@@ -19,7 +19,7 @@ void steer(Random& random, Case& valid, const Layer& layer, const std::vector<Te
   Tensor& x = *valid.inputs[0];
   const auto move = [&](const Term& term, std::int64_t by) {
     const std::int64_t lane = std::clamp<std::int64_t>(x.integer(term.x) + by, INT8_MIN, INT8_MAX);
-    missing -= (lane - x.integer(term.x)) * weight_of(valid, layer, term);
+    missing -= (lane - x.integer(term.x)) * weight_of(valid, term);
     x.set_integer(term.x, lane);
   };
   for (int pass = 0; pass < kPasses && missing != 0 && !terms.empty(); ++pass) {
@@ -31,7 +31,7 @@ void steer(Random& random, Case& valid, const Layer& layer, const std::vector<Te
     const std::size_t first = random.below(terms.size());
     for (std::size_t i = 0; i < terms.size() && missing != 0; ++i) {
       const Term& term = terms[(first + i) % terms.size()];
-      const std::int64_t weight = weight_of(valid, layer, term);
+      const std::int64_t weight = weight_of(valid, term);
       if (weight != 0)
         move(term, round_half_away(static_cast<double>(missing) / static_cast<double>(weight)));
     }
@@ -83,19 +83,19 @@ Sizes random_sizes(Random& random) {
   return sizes;
 }
 
-void set_weight_scales(const SumOp& op, Case& test, std::vector<float> scales) {
+void set_weight_scales(Case& test, std::vector<float> scales) {
   const std::size_t count = scales.size();
   const std::int32_t zero_point = count == 1 ? input_of(test, 1).zero_point : 0;
   test.inputs[1]->quantization =
       Quantization{std::move(scales), std::vector(count, zero_point),
-                   count > 1 ? std::optional(op.layer(test).channel_axis) : std::nullopt};
-  if (bias_of(test)) test.inputs[2]->quantization.reset();
+                   count > 1 ? std::optional(layer_of(test).channel_axis) : std::nullopt};
+  if (test.input(2)) test.inputs[2]->quantization.reset();
   give_the_bias_scales(test);
 }
 
 void give_the_bias_scales(Case& any) {
-  const Tensor* w = optional_input(any, 1);
-  if (!w || !w->quantization || !bias_of(any) || bias_of(any)->quantization) return;
+  const Tensor* w = any.input(1);
+  if (!w || !w->quantization || !any.input(2) || any.input(2)->quantization) return;
   Quantization own = *w->quantization;
   if (own.axis) own.axis = 0;
   for (float& scale : own.scales) scale *= input_of(any).scale;
@@ -103,19 +103,19 @@ void give_the_bias_scales(Case& any) {
   any.inputs[2]->quantization = own;
 }
 
-void calibrate(Random& random, const SumOp& op, Case& test, std::string_view activation,
+void calibrate(Random& random, Case& test, std::string_view activation,
                bool is_per_axis) {
   set_activation(test, activation);
   set_output(test, output_for(random, activation));
-  const OutputStage stage(test, output_of(test));
-  const Layer layer = op.layer(test);
+  const OutputStage stage(test);
+  const Layer layer = layer_of(test);
   const auto channels = static_cast<std::size_t>(layer.output_channels);
   const Integers sums = accumulators(test, layer);
   Integers middles(channels);
   Integers reaches(channels, 64);
   for (std::size_t lane = 0; lane < sums.size(); ++lane) middles[lane % channels] += sums[lane];
   for (std::int64_t& middle : middles)
-    middle = bias_of(test)
+    middle = test.input(2)
                  ? middle / std::max<std::int64_t>(std::ssize(sums) / layer.output_channels, 1)
                  : 0;
   for (std::size_t lane = 0; lane < sums.size(); ++lane)
@@ -135,11 +135,11 @@ void calibrate(Random& random, const SumOp& op, Case& test, std::string_view act
     }
     const std::int64_t centre =
         (stage.range.low + stage.range.high) / 2 - stage.zero_point + random.between(-20, 20);
-    if (bias_of(test))
+    if (test.input(2))
       test.inputs[2]->set_integer(
           channel, round_half_away(static_cast<float>(centre) / ratio) - middles[channel]);
   }
-  set_weight_scales(op, test, scales);
+  set_weight_scales(test, scales);
 }
 
 Case ordinary_sum(Draw& draw, const SumKind& kind, const Sizes& sizes) {
@@ -149,21 +149,21 @@ Case ordinary_sum(Draw& draw, const SumKind& kind, const Sizes& sizes) {
   fill(random, *test.inputs[0]);
   fill(random, *test.inputs[1]);
   const std::string_view activation = any_clamp(random);
-  calibrate(random, *kind.op, test, activation, !random.one_in(3));
+  calibrate(random, test, activation, !random.one_in(3));
   return test;
 }
 
-Rescalings sum_rescalings(const SumOp& op, const Case& valid) {
-  const Layer layer = op.layer(valid);
+Rescalings sum_rescalings(const Case& valid) {
+  const Layer layer = layer_of(valid);
   return {
-      layer.result, accumulators(valid, layer), requantizers(op, valid), {valid, output_of(valid)}};
+      layer.result, accumulators(valid, layer), requantizers(valid), OutputStage(valid)};
 }
 
-void aim_sum(Random& random, Aim aim, const SumOp& op, Case& valid) {
+void aim_sum(Random& random, Aim aim, Case& valid) {
   if (valid.inputs[0]->constant) return;
-  const Layer layer = op.layer(valid);
-  const std::vector<Requantizer> channels = requantizers(op, valid);
-  const OutputStage stage(valid, output_of(valid));
+  const Layer layer = layer_of(valid);
+  const std::vector<Requantizer> channels = requantizers(valid);
+  const OutputStage stage(valid);
   const std::int64_t zx = input_of(valid).zero_point;
   const std::int64_t group_size = layer.output_channels / layer.groups();
   // A lane of x that has served one lane of the result must stay.
@@ -172,9 +172,9 @@ void aim_sum(Random& random, Aim aim, const SumOp& op, Case& valid) {
     const std::size_t lane = first + random.below(group_size);
     const std::size_t channel = lane % channels.size();
     std::vector<Term> terms = terms_of(layer, lane);
-    std::int64_t sum = bias_of(valid) ? bias_of(valid)->integer(channel) : 0;
+    std::int64_t sum = valid.input(2) ? valid.input(2)->integer(channel) : 0;
     for (const Term& term : terms)
-      sum += weight_of(valid, layer, term) * (valid.inputs[0]->integer(term.x) - zx);
+      sum += weight_of(valid, term) * (valid.inputs[0]->integer(term.x) - zx);
     const std::size_t all = terms.size();
     if (2 * std::erase_if(terms, [&](const Term& term) { return is_spent[term.x]; }) > all)
       continue;

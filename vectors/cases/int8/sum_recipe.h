@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "reference/families/int8/weighted_sum.h"
+#include "reference/patterns/weighted_sum.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/rescalings.h"
 
@@ -30,19 +31,19 @@ void set_window(Case& test, const Window& window);
 Sizes random_sizes(Random& random);
 
 // One scale for each channel, or one for all. The bias gets the scales that a converter gives it.
-void set_weight_scales(const SumOp& op, Case& test, std::vector<float> scales);
+void set_weight_scales(Case& test, std::vector<float> scales);
 
 // Given the lanes of x and w, draws the bias, the scales and the activation, so that the results
 // spread over the output's range and few are clamped.
-void calibrate(Random& random, const SumOp& op, Case& test, std::string_view activation,
+void calibrate(Random& random, Case& test, std::string_view activation,
                bool is_per_axis);
 
 // Random lanes, calibrated.
 Case ordinary_sum(Draw& draw, const SumKind& kind, const Sizes& sizes);
 
-Rescalings sum_rescalings(const SumOp& op, const Case& valid);
+Rescalings sum_rescalings(const Case& valid);
 
-void aim_sum(Random& random, Aim aim, const SumOp& op, Case& valid);
+void aim_sum(Random& random, Aim aim, Case& valid);
 
 // A runtime checks the bias's scale, which a case may leave out.
 void give_the_bias_scales(Case& any);

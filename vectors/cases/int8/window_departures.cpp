@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "reference/families/int8/pool.h"
-#include "reference/ops/tfl/conv_2d/descriptor.h"
-#include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
+#include "reference/patterns/window.h"
+#include "reference/patterns/wording.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/xnnpack.h"
@@ -15,20 +16,18 @@ namespace {
 using runtimes::predicting;
 
 bool has_negative_padding(const Case& valid) {
-  const auto [rows, columns] = filter_window(valid);
+  const auto [rows, columns] = window_of(valid);
   return rows.is_same && rows.filter * columns.filter > 1 &&
          std::min(rows.total_padding(), columns.total_padding()) < 0;
 }
 
-template <const SumOp& op>
-bool has_vanishing_ratio(const Case& valid) {
-  return std::ranges::any_of(requantizers(op, valid), [](const Requantizer& one) {
+inline bool has_vanishing_ratio(const Case& valid) {
+  return std::ranges::any_of(requantizers(valid), [](const Requantizer& one) {
     return one.ratio > 0 && one.multiplier.significand == 0;
   });
 }
 
-template <const SumOp& op>
-bool convolves_as_onert(const Case& valid, const Computed& got) {
+inline bool convolves_as_onert(const Case& valid, const Computed& got) {
   return runtimes::onert::convolution(op, valid, got);
 }
 
@@ -42,8 +41,7 @@ Predicate oversized_filter_in_onert() {
       });
 }
 
-template <const SumOp& op>
-std::vector<Predicate> convolution_departures() {
+inline std::vector<Predicate> convolution_departures() {
   constexpr std::string_view kNegative =
       "SAME, a filter larger than 1 x 1, and a last window that ends before x does";
   return {{"negative-padding", kNegative, "", has_negative_padding},
@@ -53,17 +51,17 @@ std::vector<Predicate> convolution_departures() {
                      runtimes::xnnpack::negatively_padded),
           predicting("onert:tiny-multiplier", "a multiplier is below 2^-32, and counts as 0",
                      has_vanishing_ratio<op>, convolves_as_onert<op>),
-          oversized_filter_in_onert<filter_window, sum_shape<op>>()};
+          oversized_filter_in_onert<window_of, sum_shape<op>>()};
 }
 
 }  // namespace
 
 std::vector<Predicate> conv_2d_departures() {
   using tfl::conv_2d::kSum;
-  std::vector<Predicate> all = convolution_departures<kSum>();
+  std::vector<Predicate> all = convolution_departures();
   all.push_back(predicting(
       "onert:groups", "there are groups",
-      [](const Case& valid) { return kSum.layer(valid).groups() > 1; }, convolves_as_onert<kSum>));
+      [](const Case& valid) { return layer_of(valid).groups() > 1; }, convolves_as_onert));
   return all;
 }
 
@@ -72,7 +70,7 @@ std::vector<Predicate> depthwise_departures() {
 }
 
 std::vector<Predicate> average_pool_departures() {
-  return {oversized_filter_in_onert<pool_window, pool_shape>()};
+  return {oversized_filter_in_onert<window_of, pool_shape>()};
 }
 
 std::vector<Predicate> max_pool_departures() {
@@ -83,7 +81,7 @@ std::vector<Predicate> max_pool_departures() {
           predicting(
               "litert:oversized-filter", "VALID, and a filter that is larger than x",
               [](const Case& valid) {
-                return valid.inputs[0]->size() > 0 && element_count(pool_shape(valid)) == 0;
+                return valid.inputs[0]->size() > 0 && element_count(result_shape(valid)) == 0;
               },
               runtimes::litert::empty_max_pool)};
 }

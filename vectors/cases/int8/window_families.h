@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "reference/families/int8/window.h"
+#include "reference/patterns/window.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
 

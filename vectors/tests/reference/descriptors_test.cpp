@@ -15,7 +15,7 @@ namespace {
 TEST(Descriptors, TheSmokeVectorsBreakEveryRuleAndNoOther) {
   std::set<std::string> declared{""};
   for (const OpDescriptor* op : all_ops()) {
-    for (const ListedRule& rule : op->rules)
+    for (const Rule& rule : op->rules)
       EXPECT_TRUE(declared.emplace(rule.id).second) << rule.id;
   }
   std::set<std::string> broken;
@@ -32,7 +32,7 @@ TEST(Descriptors, TheManualStatesEveryRuleAttributeAndFeature) {
     const auto expect = [&](const std::string& phrase) {
       EXPECT_NE(page.str().find(phrase), std::string::npos) << op->name << " lacks " << phrase;
     };
-    for (const ListedRule& rule : op->rules) expect(text("| `", rule.id, "` | ", rule.statement));
+    for (const Rule& rule : op->rules) expect(text("| `", rule.id, "` | ", rule.statement));
     for (const AttributeSpec& spec : op->attributes) expect(text("`", spec.name, "`"));
     for (const Feature& feature : op->features) expect(text("`", feature.name, "`"));
   }

@@ -9,8 +9,8 @@
 
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
-#include "reference/families/broadcast.h"
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/patterns/broadcast.h"
+#include "reference/patterns/slice.h"
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::affine {

@@ -9,6 +9,7 @@
 
 #include "vectors/format/answer.h"
 #include "vectors/tests/reference/evaluation.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "reference/ops/tfl/strided_slice/descriptor.h"
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/registry/descriptors.h"
+#include "reference/patterns/slice.h"
 #include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "vectors/tests/reference/evaluation.h"
 
@@ -69,8 +69,8 @@ RC_GTEST_PROP(StridedSlice, ASliceOfASliceIsOneSlice, ()) {
   second.inputs[0] = result_of(first);
   std::vector<RawEntry> composed;
   for (std::size_t axis = 0; axis < first.inputs[0]->rank(); ++axis) {
-    const Walk outer = slice_of(first).walks[axis];
-    const Walk inner = slice_of(second).walks[axis];
+    const Walk outer = slice_of(first).cuts[axis];
+    const Walk inner = slice_of(second).cuts[axis];
     composed.push_back(walking(outer.start + inner.start * outer.stride,
                                outer.stride * inner.stride, inner.length));
   }
@@ -97,7 +97,7 @@ RC_GTEST_PROP(StridedSlice, TheTwoSidesOfAnyCutMakeTheWhole, (std::int32_t far))
 RC_GTEST_PROP(StridedSlice, EveryFormIsPlainRangesAndAReshape, ()) {
   const Case test = *valid_case(descriptor());
   std::vector<RawEntry> ranges;
-  for (const Walk& walk : slice_of(test).walks) {
+  for (const Cut& walk : slice_of(test).cuts) {
     ranges.push_back(walking(walk.start, walk.length > 1 ? walk.stride : 1, walk.length));
   }
   RC_ASSERT(integers_of(slice(*test.inputs[0], ranges)) == integers_of(result_of(test)));

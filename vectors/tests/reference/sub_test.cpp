@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "reference/families/broadcast.h"
-#include "reference/ops/tfl/sub/descriptor.h"
+#include "reference/patterns/broadcast.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/values.h"
 #include "vectors/ops/tfl/sub/recipe.h"
 #include "vectors/tests/reference/evaluation.h"

@@ -8,9 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include "reference/core/sweep.h"
-#include "reference/ops/arith/subf/descriptor.h"
-#include "reference/ops/arith/subf/evaluate.h"
+#include "reference/registry/descriptors.h"
+#include "reference/lane/floats.h"
 #include "vectors/tests/reference/evaluation.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::arith::subf {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "conformance/backends/simd/benchmarks/contest.h"
-#include "reference/ops/arith/subf/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "reference/random/random.h"
 
 namespace assay::simd {

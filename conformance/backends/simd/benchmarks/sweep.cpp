@@ -9,7 +9,7 @@
 #include "conformance/backends/simd/benchmarks/loopback.h"
 #include "conformance/backends/simd/ops/arith/subf/kernels.h"
 #include "conformance/link/request.h"
-#include "reference/ops/arith/subf/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/format/digest.h"
 
 namespace assay::simd {

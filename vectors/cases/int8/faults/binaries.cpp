@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "reference/families/int8/binary.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/edits.h"
 
 namespace assay::int8 {
@@ -22,7 +23,7 @@ Catalogue binary_faults(std::string_view prefix, RescalingsOf of, bool shifts_le
                });
   own.misreads("cyclic-broadcast", "b is broadcast by going round its lanes", [](Case& test) {
     Tensor& b = *test.inputs[1];
-    const Shape shape = binary_shape(test);
+    const Shape shape = result_shape(test);
     b = reshaped(window(reshaped(b, {static_cast<std::int64_t>(b.size())}), 0, 0,
                         static_cast<std::int64_t>(element_count(shape))),
                  shape);

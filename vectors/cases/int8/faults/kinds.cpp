@@ -4,7 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::int8 {
 
@@ -15,7 +16,7 @@ using Finish = std::int64_t (*)(const OutputStage& stage, std::int64_t rescaled)
 
 std::int64_t right_rescale(const Requantizer& own, std::int64_t a) { return own.steps(a).result; }
 std::int64_t right_finish(const OutputStage& stage, std::int64_t rescaled) {
-  return stage.finish(rescaled, nullptr);
+  return stage.finish(rescaled);
 }
 
 struct Slip {
@@ -75,20 +76,19 @@ constexpr std::array kSlips{
              [](const OutputStage& stage, std::int64_t rescaled) {
                return stage.activate(
                    static_cast<std::int16_t>(clamp<std::int64_t>(rescaled, INT16_MIN, INT16_MAX) +
-                                             stage.zero_point),
-                   nullptr);
+                                             stage.zero_point));
              }},
     Slip{.name = "early-saturation",
          .summary = "the rescaled value saturates to 8 bits before the zero point is added",
          .finish =
              [](const OutputStage& stage, std::int64_t rescaled) {
-               return stage.finish(clamp<std::int64_t>(rescaled, INT8_MIN, INT8_MAX), nullptr);
+               return stage.finish(clamp<std::int64_t>(rescaled, INT8_MIN, INT8_MAX));
              }},
     Slip{.name = "symmetric-clamp",
          .summary = "the least result is -127",
          .finish =
              [](const OutputStage& stage, std::int64_t rescaled) {
-               return std::max<std::int64_t>(stage.finish(rescaled, nullptr), -127);
+               return std::max<std::int64_t>(stage.finish(rescaled), -127);
              }},
 };
 
@@ -190,16 +190,16 @@ void Catalogue::add_activation_faults() {
            [](Case& test) { set_activation(test, "NONE"); });
   add("even-bounds", "ties of an activation's bound go to even",
       [](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
-        const QuantParams output = output_of(valid, input_of(valid));
-        const OutputStage right(valid, output);
-        const OutputStage even(valid, output, BoundTies::even);
+        const QuantParams output = output_of(valid);
+        const OutputStage right(valid);
+        const OutputStage even(valid, BoundTies::even);
         if (right.range.low == even.range.low && right.range.high == even.range.high)
           return std::nullopt;
         Case unclamped = valid;
         set_activation(unclamped, "NONE");
         const Tensor y = *result_of(unclamped);
         return with_lanes(valid, trace, [&](std::size_t lane) {
-          return even.activate(y.integer(lane), nullptr);
+          return even.activate(y.integer(lane));
         });
       });
 }

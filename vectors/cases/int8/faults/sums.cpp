@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "vectors/cases/int8/faults/windows.h"
 
 namespace assay::int8 {
@@ -12,25 +12,25 @@ namespace {
 using Accumulate = std::int64_t (*)(const Integers& products);
 
 // Where the bias joins a sum that is made in another way.
-Fault::Run summing_with(const SumOp& op, Accumulate accumulate) {
-  return [&op, accumulate](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
-    if (sum_overflows(op, valid)) return std::nullopt;
-    const Layer layer = op.layer(valid);
-    const std::vector<Requantizer> channels = requantizers(op, valid);
-    const OutputStage stage(valid, output_of(valid));
+Fault::Run summing_with(Accumulate accumulate) {
+  return [accumulate](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
+    if (needs_more_than_32_bits(valid)) return std::nullopt;
+    const Layer layer = layer_of(valid);
+    const std::vector<Requantizer> channels = requantizers(valid);
+    const OutputStage stage(valid);
     return with_lanes(valid, trace, [&](std::size_t lane) {
       Integers products;
       for (const Term& term : terms_of(layer, lane))
-        products.push_back(weight_of(valid, layer, term) *
+        products.push_back(weight_of(valid, term) *
                            (valid.inputs[0]->integer(term.x) - input_of(valid).zero_point));
       const Requantizer& own = channels[lane % channels.size()];
       const std::int64_t sum =
           accumulate(products) +
-          (bias_of(valid) ? bias_of(valid)->integer(lane % channels.size()) : 0);
+          (valid.input(2) ? valid.input(2)->integer(lane % channels.size()) : 0);
       if (trace_of(trace, lane)) trace->note("A", sum, "");
       const std::int64_t wrapped =
           static_cast<std::int32_t>(sum << own.left_shift()) >> own.left_shift();
-      return stage.finish(own.steps(wrapped).result, nullptr);
+      return stage.finish(own.steps(wrapped).result);
     });
   };
 }
@@ -55,7 +55,7 @@ void change_lanes(Tensor& x, std::int64_t (*change)(std::int64_t lane)) {
 
 }  // namespace
 
-Catalogue sum_faults(std::string_view prefix, const SumOp& op, RescalingsOf of) {
+Catalogue sum_faults(std::string_view prefix, RescalingsOf of) {
   Catalogue own(prefix);
   own.add_rescaling_faults(of, /*shifts_left=*/true);
   own.add_activation_faults();
@@ -65,34 +65,34 @@ Catalogue sum_faults(std::string_view prefix, const SumOp& op, RescalingsOf of) 
               "f32-product");
   own.follows("float-rescale", "the sum is rescaled in float32", "float-rescale");
   own.add("saturated-pairs", "two products are added in 16 bits, with saturation",
-          summing_with(op, in_saturated_pairs));
-  own.add("float-sum", "the products are added in float32", summing_with(op, in_float32));
+          summing_with(in_saturated_pairs));
+  own.add("float-sum", "the products are added in float32", summing_with(in_float32));
   own.misreads("no-input-offset", "x's zero point is ignored",
                [](Case& test) { clear_zero_point(test, 0); });
   own.misreads("first-scale", "the first channel's scale serves all",
-               [&op](Case& test) { set_weight_scales(op, test, {weight_scale(test, 0)}); });
+               [](Case& test) { set_weight_scales(test, {weight_scale(test, 0)}); });
   own.misreads("symmetric-weights", "a weight of -128 counts as -127", [](Case& test) {
     change_lanes(*test.inputs[1],
                  [](std::int64_t lane) { return std::max<std::int64_t>(lane, -127); });
   });
   own.misreads("short-bias", "the bias is read as 16 bits", [](Case& test) {
-    if (bias_of(test))
+    if (test.input(2))
       change_lanes(*test.inputs[2], [](std::int64_t lane) -> std::int64_t {
         return static_cast<std::int16_t>(lane);
       });
   });
   own.add("needs-bias", "an absent bias is read", [](const Case& valid, Trace* /*trace*/) {
-    return bias_of(valid) ? std::nullopt
+    return valid.input(2) ? std::nullopt
                           : std::optional(FaultEffect::suffers(Misbehaviour::crashes));
   });
   return own;
 }
 
-Catalogue convolution_faults(std::string_view prefix, const SumOp& op, RescalingsOf of) {
-  Catalogue own = sum_faults(prefix, op, of);
-  add_window_faults(own, filter_window);
+Catalogue convolution_faults(std::string_view prefix, RescalingsOf of) {
+  Catalogue own = sum_faults(prefix, of);
+  add_window_faults(own, window_of);
   own.misreads("zero-padding", "x is padded with 0, not with its zero point",
-               [](Case& test) { pad_with(test, filter_window(test), 0); });
+               [](Case& test) { pad_with(test, window_of(test), 0); });
   own.misreads("no-dilation", "the dilation of the columns is ignored",
                with_attribute("dilation_w", std::int64_t{1}));
   return own;

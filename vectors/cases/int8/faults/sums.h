@@ -6,8 +6,8 @@
 
 namespace assay::int8 {
 
-Catalogue sum_faults(std::string_view prefix, const SumOp& op, RescalingsOf of);
+Catalogue sum_faults(std::string_view prefix, RescalingsOf of);
 // Those, and the ones of a window.
-Catalogue convolution_faults(std::string_view prefix, const SumOp& op, RescalingsOf of);
+Catalogue convolution_faults(std::string_view prefix, RescalingsOf of);
 
 }  // namespace assay::int8

@@ -1,7 +1,7 @@
 // Faults in where a window lies.
 #pragma once
 
-#include "reference/families/int8/window.h"
+#include "reference/patterns/window.h"
 #include "vectors/cases/int8/faults/kinds.h"
 
 namespace assay::int8 {

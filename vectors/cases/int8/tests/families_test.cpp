@@ -1,11 +1,12 @@
 // What the families of the int8 ops promise, beyond catching the catalogue's faults.
 #include <gtest/gtest.h>
 
-#include "reference/families/int8/output_stage.h"
-#include "reference/ops/tfl/conv_2d/descriptor.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/sum_recipe.h"
 #include "vectors/suite/suite.h"
 #include "vectors/tests/reference/evaluation.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::int8 {
 namespace {
@@ -52,7 +53,7 @@ TEST(Int8Families, RatiosTellAllThreeDerivationsApart) {
 
 TEST(Int8Families, AimingBringsALayerToItsTiesAndLeavesItsWeights) {
   const auto lanes_at_an_edge = [](const Case& test) {
-    const Rescalings all = sum_rescalings(tfl::conv_2d::kSum, test);
+    const Rescalings all = sum_rescalings(test);
     int count = 0;
     for (std::size_t lane = 0; lane < all.sums.size(); ++lane) {
       const Requantizer& own = all.requantizer(lane);

@@ -1,4 +1,4 @@
-#include "reference/ops/arith/subf/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/mlir_operation.h"
 #include "vectors/ops/arith/subf/families.h"
 #include "vectors/ops/arith/subf/patterns.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/ops/arith/subf/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/values.h"
 
 namespace assay::arith::subf {

@@ -1,7 +1,7 @@
 #include "vectors/ops/arith/subf/patterns.h"
 
 #include "reference/numeric/soft_float.h"
-#include "reference/ops/arith/subf/evaluate.h"
+#include "reference/lane/floats.h"
 
 namespace assay::arith::subf {
 namespace {

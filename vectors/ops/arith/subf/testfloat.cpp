@@ -5,7 +5,7 @@
 #include <cctype>
 
 #include "reference/numeric/soft_float.h"
-#include "reference/ops/arith/subf/evaluate.h"
+#include "reference/lane/floats.h"
 
 namespace assay::arith::subf {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reference/numeric/soft_float.h"
-#include "reference/ops/arith/subf/evaluate.h"
+#include "reference/lane/floats.h"
 
 namespace assay::arith::subf {
 namespace {

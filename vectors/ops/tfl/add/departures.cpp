@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "reference/core/concatenate.h"
-#include "reference/families/int8/binary.h"
-#include "reference/families/int8/output_stage.h"
-#include "reference/ops/tfl/add/descriptor.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/binaries.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/tflm.h"
@@ -21,7 +21,7 @@ using namespace int8;
 // left shift before the product. In the other it comes after the product, and rounds down.
 std::array<std::int64_t, 2> rescaled_in_vectors(const Case& valid, std::size_t lane) {
   const Requantizers three = requantizers(valid);
-  const Index index = index_of(lane, binary_shape(valid));
+  const Index index = index_of(lane, result_shape(valid));
   std::array<std::int64_t, 2> sums{};
   for (const auto& [input, own] : {std::pair{0, three.a}, {1, three.b}}) {
     const Tensor& x = *valid.inputs[input];
@@ -35,15 +35,15 @@ std::array<std::int64_t, 2> rescaled_in_vectors(const Case& valid, std::size_t l
 
 template <bool wraps>
 bool is_from_a_vector(const Case& valid, std::size_t lane, Bits got) {
-  const OutputStage stage(valid, output_of(valid));
+  const OutputStage stage(valid);
   return std::ranges::any_of(rescaled_in_vectors(valid, lane), [&](std::int64_t rescaled) {
     const std::int64_t unclamped = rescaled + stage.zero_point;
     return kI8.integer(got) ==
-           stage.activate(wraps ? static_cast<std::int16_t>(unclamped) : unclamped, nullptr);
+           stage.activate(wraps ? static_cast<std::int16_t>(unclamped) : unclamped);
   });
 }
 
-bool fills_a_vector(const Case& valid) { return element_count(binary_shape(valid)) >= 8; }
+bool fills_a_vector(const Case& valid) { return element_count(result_shape(valid)) >= 8; }
 
 bool has_vanishing_multiplier(const Case& valid) {
   const auto [a, b, y] = requantizers(valid);

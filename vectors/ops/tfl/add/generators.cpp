@@ -1,9 +1,9 @@
 #include <utility>
 
 #include "reference/core/concatenate.h"
-#include "reference/families/int8/binary.h"
-#include "reference/families/int8/output_stage.h"
-#include "reference/ops/tfl/add/descriptor.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/binaries.h"
 #include "vectors/cases/values.h"
 #include "vectors/ops/tfl/add/departures.h"
@@ -32,7 +32,7 @@ Case ordinary(Draw& draw) {
   set_activation(test, activation);
   const QuantParams y = output_for(random, activation);
   set_output(test, y);
-  const auto [low, high] = OutputStage(test, y).range;
+  const auto [low, high] = OutputStage(test).range;
   const std::int64_t middle = (low + high) / 2 - y.zero_point;
   const Shape shape = ordinary_shape(random);
   for (int i = 0; i < 2; ++i) {
@@ -72,14 +72,6 @@ Families families() {
   return all;
 }
 
-int model_version(const Case& written) {
-  const Tensor& x = *written.inputs[0];
-  if (x.type().name() == "f16") return 6;
-  if (x.type() == kI16 && !x.quantization) return 5;
-  if (x.type() == kI64) return 4;
-  return x.type() == kI8 ? 2 : 1;
-}
-
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
@@ -87,7 +79,7 @@ Rescalings rescalings(const Case& valid) {
   const auto sum = [&](std::int64_t a, std::int64_t b) {
     return three.a.steps(a << 20).result + three.b.steps(b << 20).result;
   };
-  return {binary_shape(valid), each_pair_of(valid, sum), {three.y}, {valid, output_of(valid)}};
+  return {result_shape(valid), each_pair_of(valid, sum), {three.y}, OutputStage(valid)};
 }
 
 OpGenerators generators() {
@@ -96,10 +88,6 @@ OpGenerators generators() {
           .arbitrary = arbitrary_of<descriptor>,
           .predicates = departures(),
           .reductions = binary_reductions,
-          .builtin = {{.code = 0,
-                       .options_type = 11,
-                       .options = {"activation"},
-                       .version = model_version}},
           .aim = [](Random& random, Aim aim, Case& valid) {
             aim_by_trial(random, aim, valid, rescalings);
           }};

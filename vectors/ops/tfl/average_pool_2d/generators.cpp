@@ -1,4 +1,4 @@
-#include "reference/ops/tfl/average_pool_2d/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/pools.h"
 #include "vectors/cases/int8/window_departures.h"

@@ -1,5 +1,5 @@
 #include "reference/core/concatenate.h"
-#include "reference/ops/tfl/conv_2d/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/int8/sum_families.h"
 #include "vectors/cases/int8/sum_hooks.h"
@@ -22,8 +22,8 @@ Case blank_in_groups(const Sizes& sizes, std::int64_t groups) {
 }
 
 constexpr SumKind kKind{
-    &kSum, [](Draw& /*draw*/, const Sizes& sizes) { return blank_in_groups(sizes, 1); }};
-constexpr SumKind kGrouped{&kSum, [](Draw& draw, const Sizes& sizes) {
+    [](Draw& /*draw*/, const Sizes& sizes) { return blank_in_groups(sizes, 1); }};
+constexpr SumKind kGrouped{[](Draw& draw, const Sizes& sizes) {
                              return blank_in_groups(sizes, draw.each(std::array{2, 3, 4}));
                            }};
 
@@ -47,18 +47,8 @@ Families families() {
 }
 
 TraitSet of_case(const Case& valid) {
-  const Layer layer = kSum.layer(valid);
-  return traits_of_convolution(kSum, valid, layer.groups() > 1);
-}
-
-int model_version(const Case& written) {
-  const Tensor& x = *written.inputs[0];
-  const Tensor* w = input_at(written, 1);
-  if (w && x.rank() == 4 && w->rank() == 4 && x.shape()[3] != w->shape()[3]) return 6;
-  if (has_types(written, kI16, kI16, kI16)) return 4;
-  if (has_types(written, kI8, kI8, kI8)) return 3;
-  if (has_types(written, kF32, kI8, kF32)) return has_scales_along(*written.inputs[1], 0) ? 5 : 2;
-  return 1;
+  const Layer layer = layer_of(valid);
+  return traits_of_convolution(valid, layer.groups() > 1);
 }
 
 }  // namespace
@@ -69,17 +59,11 @@ OpGenerators generators() {
        .families = families(),
        .arbitrary = arbitrary_of<descriptor>,
        .predicates =
-           concatenate(conv_2d_departures(), {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
-       .builtin = {{.code = 3,
-                    .options_type = 1,
-                    .options = {"padding", "stride_w", "stride_h", "activation", "dilation_w",
-                                "dilation_h"},
-                    .default_to_one = {"dilation_w", "dilation_h"},
-                    .version = model_version}}});
+           concatenate(conv_2d_departures(), {int32_wrap_in_sums(), int16_window()})});
 }
 
 Traits traits() {
-  return convolution_traits("with groups", of_case, rescaling_traits_of<rescalings_of<kSum>>);
+  return convolution_traits("with groups", of_case, rescaling_traits_of<rescalings_of>);
 }
 
 }  // namespace assay::tfl::conv_2d

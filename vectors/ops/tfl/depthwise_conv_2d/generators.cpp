@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "reference/core/concatenate.h"
-#include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/int8/sum_families.h"
 #include "vectors/cases/int8/sum_hooks.h"
@@ -25,10 +25,10 @@ Case blank_with(const Sizes& sizes, std::int64_t channels, std::int64_t multipli
 }
 
 // The op has no depth, so that counts as channels too.
-constexpr SumKind kKind{&kSum, [](Draw& /*draw*/, const Sizes& sizes) {
+constexpr SumKind kKind{[](Draw& /*draw*/, const Sizes& sizes) {
                           return blank_with(sizes, std::max(sizes.depth, sizes.channels), 1);
                         }};
-constexpr SumKind kMultiplied{&kSum, [](Draw& draw, const Sizes& sizes) {
+constexpr SumKind kMultiplied{[](Draw& draw, const Sizes& sizes) {
                                 return blank_with(sizes, sizes.depth,
                                                   draw.each(std::array{2, 3, 4, 8, 5, 16, 17}));
                               }};
@@ -66,18 +66,8 @@ Families families() {
 }
 
 TraitSet of_case(const Case& valid) {
-  const Layer layer = kSum.layer(valid);
-  return traits_of_convolution(kSum, valid, layer.output_channels > layer.input_channels);
-}
-
-int model_version(const Case& written) {
-  if (has_types(written, kI16, kI16, kI16)) return 5;
-  if (has_types(written, kF32, kI8, kF32)) return has_scales_along(*written.inputs[1], 3) ? 6 : 4;
-  if (has_types(written, kI8, kI8, kI8)) return 3;
-  const auto is_dilated = [&](const char* name) {
-    return written.attributes.get<std::int64_t>(name) != 1;
-  };
-  return is_dilated("dilation_h") || is_dilated("dilation_w") ? 2 : 1;
+  const Layer layer = layer_of(valid);
+  return traits_of_convolution(valid, layer.output_channels > layer.input_channels);
 }
 
 }  // namespace
@@ -88,18 +78,12 @@ OpGenerators generators() {
        .families = families(),
        .arbitrary = arbitrary_of<descriptor>,
        .predicates =
-           concatenate(depthwise_departures(), {int32_wrap_in_sums<kSum>(), int16_window<kSum>()}),
-       .builtin = {{.code = 4,
-                    .options_type = 2,
-                    .options = {"padding", "stride_w", "stride_h", "depth_multiplier", "activation",
-                                "dilation_w", "dilation_h"},
-                    .default_to_one = {"dilation_w", "dilation_h"},
-                    .version = model_version}}});
+           concatenate(depthwise_departures(), {int32_wrap_in_sums(), int16_window()})});
 }
 
 Traits traits() {
   return convolution_traits("with a depth multiplier", of_case,
-                            rescaling_traits_of<rescalings_of<kSum>>);
+                            rescaling_traits_of<rescalings_of>);
 }
 
 }  // namespace assay::tfl::depthwise_conv_2d

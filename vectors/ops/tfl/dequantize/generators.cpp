@@ -2,7 +2,7 @@
 
 #include <bit>
 #include "reference/numeric/single.h"
-#include "reference/ops/tfl/dequantize/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
 #include "vectors/cases/values.h"
@@ -88,21 +88,13 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
-int model_version(const Case& written) {
-  const Tensor& x = *written.inputs[0];
-  if (x.type() == kI16 || x.type().name() == "f16") return 3;
-  if (x.type() != kI8) return 1;
-  return x.quantization && x.quantization->scales.size() > 1 ? 5 : 2;
-}
-
 }  // namespace
 
 OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
-          .predicates = {first_scale()},
-          .builtin = {{.code = 6, .options_type = 0, .options = {}, .version = model_version}}};
+          .predicates = {first_scale()}};
 }
 
 Traits traits() {

@@ -1,4 +1,4 @@
-#include "reference/ops/tfl/fully_connected/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/int8/sum_families.h"
@@ -19,7 +19,7 @@ Case blank(Draw& /*draw*/, const Sizes& sizes) {
                    {sizes.channels, depth}, sizes.channels);
 }
 
-constexpr SumKind kKind{&kSum, blank};
+constexpr SumKind kKind{blank};
 
 Case ranks(Draw& draw) {
   const bool keeps_dims = draw.digit(2) == 0;
@@ -52,7 +52,7 @@ Case weight_zero_points(Draw& draw) {
   if (zero_point == 0) {  // with a scale for each channel, they play no part
     sizes.channels += 1;
     Case test = ordinary_sum(draw, kKind, sizes);
-    set_weight_scales(kSum, test, std::vector(sizes.channels, weight_scale(test, 0)));
+    set_weight_scales(test, std::vector(sizes.channels, weight_scale(test, 0)));
     with_a_weight_zero_point(test);
     return test;
   }
@@ -61,7 +61,7 @@ Case weight_zero_points(Draw& draw) {
   test.inputs[1]->quantization = quantization_of({1, zero_point});
   fill(draw.random, *test.inputs[0]);
   fill(draw.random, *test.inputs[1]);
-  calibrate(draw.random, kSum, test, "NONE", /*is_per_axis=*/false);
+  calibrate(draw.random, test, "NONE", /*is_per_axis=*/false);
   return test;
 }
 
@@ -105,19 +105,9 @@ Families families() {
 }
 
 TraitSet of_case(const Case& valid) {
-  return traits_of_sum(kSum, valid) |
+  return traits_of_sum(valid) |
          in_order({valid.attributes.get<bool>("keep_num_dims"), valid.inputs[0]->rank() != 2})
              << kSumTraits;
-}
-
-int model_version(const Case& written) {
-  const bool is_hybrid = has_types(written, kF32, kI8, kF32);
-  if (is_hybrid && has_scales_along(*written.inputs[1], 0)) return 12;
-  if (has_types(written, kI16, kI16, kI16)) return 7;
-  if (written.inputs.size() == 2) return 6;
-  if (written.attributes.get<bool>("keep_num_dims")) return 5;
-  if (has_types(written, kI8, kI8, kI8)) return 4;
-  return is_hybrid ? 3 : 1;
 }
 
 }  // namespace
@@ -126,16 +116,12 @@ OpGenerators generators() {
   return with_sum_hooks<kKind>({.op = &descriptor(),
                                 .families = families(),
                                 .arbitrary = arbitrary_of<descriptor>,
-                                .predicates = {int32_wrap_in_sums<kSum>()},
-                                .builtin = {{.code = 9,
-                                             .options_type = 8,
-                                             .options = {"activation", "", "keep_num_dims"},
-                                             .version = model_version}}});
+                                .predicates = {int32_wrap_in_sums()}});
 }
 
 Traits traits() {
   return sum_traits({"with keep_num_dims", "when x is no matrix"}, of_case,
-                    rescaling_traits_of<rescalings_of<kSum>>);
+                    rescaling_traits_of<rescalings_of>);
 }
 
 }  // namespace assay::tfl::fully_connected

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "reference/core/concatenate.h"
-#include "reference/families/int8/binary.h"
-#include "reference/families/int8/output_stage.h"
-#include "reference/ops/tfl/mul/descriptor.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/binaries.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/values.h"
@@ -36,7 +36,7 @@ void set_ratio(Case& test, float ratio) {
 Case calibrated(Random& random, Case test, std::string_view activation) {
   set_activation(test, activation);
   set_output(test, output_for(random, activation));
-  const auto [low, high] = OutputStage(test, output_of(test)).range;
+  const auto [low, high] = OutputStage(test).range;
   const std::int64_t zo = output_of(test).zero_point;
   const bool is_upward = high - zo > zo - low;
   // Most products get the sign for which the output has room.
@@ -180,44 +180,29 @@ Families families() {
 
 // Saturated to 16 bits, and then the zero point is added with wrap-around.
 bool wraps_in_16_bits(const Case& valid, std::size_t lane, Bits got) {
-  const Index index = index_of(lane, binary_shape(valid));
+  const Index index = index_of(lane, result_shape(valid));
   const auto operand = [&](std::size_t i) {
     return valid.inputs[i]->integer(broadcast_lane(index, valid.inputs[i]->shape())) -
            input_of(valid, i).zero_point;
   };
-  const OutputStage stage(valid, output_of(valid));
+  const OutputStage stage(valid);
   const std::int64_t narrow =
-      clamp<std::int64_t>(requantizer(valid).steps(operand(0) * operand(1)).result, INT16_MIN,
+      clamp<std::int64_t>(requantizers(valid)[0].steps(operand(0) * operand(1)).result, INT16_MIN,
                           INT16_MAX) +
       stage.zero_point;
   return !std::in_range<std::int16_t>(narrow) &&
-         kI8.integer(got) == stage.activate(static_cast<std::int16_t>(narrow), nullptr);
-}
-
-int model_version(const Case& written) {
-  const Tensor& a = *written.inputs[0];
-  const Tensor* b = input_at(written, 1);
-  if (a.type().name() == "f16") return 8;
-  const bool is_quantized = a.quantization || (b && b->quantization);
-  if ((a.type() == kI16 && !is_quantized) || a.type().name() == "ui32") return 7;
-  if (a.type() == kI64) return 5;
-  if (a.type() == kI16) return 4;
-  const auto& y = written.outputs[0].quantization;
-  if (a.quantization && b && b->quantization && y && y->scales[0] != 0 &&
-      a.quantization->scales[0] * b->quantization->scales[0] / y->scales[0] >= 1)
-    return 3;
-  return a.type() == kI8 ? 2 : 1;
+         kI8.integer(got) == stage.activate(static_cast<std::int16_t>(narrow));
 }
 
 bool product_wraps_to(const Case& valid, std::size_t lane, Bits got) {
-  const Index index = index_of(lane, binary_shape(valid));
+  const Index index = index_of(lane, result_shape(valid));
   std::int64_t product = 1;
   for (std::size_t i = 0; i < 2; ++i)
     product *= valid.inputs[i]->integer(broadcast_lane(index, valid.inputs[i]->shape())) -
                input_of(valid, i).zero_point;
   return wraps_to(
       {product, input_of(valid, 0).scale, input_of(valid, 1).scale, /*may_narrow=*/true},
-      {valid, output_of(valid)}, output_of(valid).scale, got);
+      OutputStage(valid), output_of(valid).scale, got);
 }
 
 std::vector<Predicate> departures() {
@@ -226,17 +211,17 @@ std::vector<Predicate> departures() {
        "a rescaled product saturates to 16 bits, and wraps as the zero point is added", "mismatch",
        [](const Case& valid) { return output_of(valid).zero_point != 0; }, wraps_in_16_bits},
       meeting_bounds(),
-      int32_wrap(overflows, product_wraps_to)};
+      int32_wrap(needs_more_than_32_bits, product_wraps_to)};
   return concatenate(own, binary_departures(runtimes::tflm::deep_sub_or_mul));
 }
 
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
-  return {binary_shape(valid),
+  return {result_shape(valid),
           each_pair_of(valid, std::multiplies{}),
-          {requantizer(valid)},
-          {valid, output_of(valid)}};
+          {requantizers(valid)[0]},
+          OutputStage(valid)};
 }
 
 OpGenerators generators() {
@@ -245,10 +230,6 @@ OpGenerators generators() {
           .arbitrary = arbitrary_of<descriptor>,
           .predicates = departures(),
           .reductions = binary_reductions,
-          .builtin = {{.code = 18,
-                       .options_type = 21,
-                       .options = {"activation"},
-                       .version = model_version}},
           .aim = [](Random& random, Aim aim, Case& valid) {
             aim_by_trial(random, aim, valid, rescalings);
           }};

@@ -4,9 +4,9 @@
 
 #include <cmath>
 #include <limits>
-#include "reference/families/int8/output_stage.h"
+#include "vectors/cases/int8/arithmetic.h"
 #include "reference/numeric/single.h"
-#include "reference/ops/tfl/quantize/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/overflows.h"
 #include "vectors/cases/values.h"
@@ -234,12 +234,6 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
-int model_version(const Case& written) {
-  const OutputDeclaration& y = written.outputs[0];
-  if (y.quantization && y.quantization->scales.size() > 1) return 3;
-  return y.type == kI16 ? 2 : 1;
-}
-
 }  // namespace
 
 Rescalings rescalings(const Case& valid) {
@@ -247,15 +241,14 @@ Rescalings rescalings(const Case& valid) {
   if (x.type() != kI8) return {{0}, {}, {}, OutputStage(output_of(valid))};
   Integers steps;
   for (const std::int8_t lane : lanes_of(x)) steps.push_back(lane - input_of(valid).zero_point);
-  return {x.shape(), steps, {requantizer(valid)}, OutputStage(output_of(valid))};
+  return {x.shape(), steps, {requantizers(valid)[0]}, OutputStage(output_of(valid))};
 }
 
 OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .arbitrary = arbitrary_of<descriptor>,
-          .predicates = {int32_wrap(overflows, lane_wraps_to)},
-          .builtin = {{.code = 114, .options_type = 0, .options = {}, .version = model_version}},
+          .predicates = {int32_wrap(needs_more_than_32_bits, lane_wraps_to)},
           .aim = aim};
 }
 

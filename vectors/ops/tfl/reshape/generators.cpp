@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/ops/tfl/reshape/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
@@ -137,7 +137,7 @@ std::vector<Case> reductions(const Case& valid) {
     for (const Shape& shape : {Shape{kept}, Shape{-1}, Shape{1, kept}, Shape{1, -1}}) {
       Case& test = cases.emplace_back(valid);
       test.inputs[0] = window(reshaped(*valid.inputs[0], {lanes}), 0, 0, kept);
-      if (optional_input(valid, 1)) {
+      if (valid.input(1)) {
         test.inputs[1] = shape_tensor(shape);
       } else {
         test.attributes.set("new_shape", shape);
@@ -151,7 +151,7 @@ Predicate any_shape_input() {
   return {"any-shape-input",
           "the second input is read as the shape, though it is no vector",
           "mismatch",
-          [](const Case& valid) { return optional_input(valid, 1) != shape_input(valid); },
+          [](const Case& valid) { return valid.input(1) != shape_input(valid); },
           nullptr,
           [](const Case& valid, const Computed& got) {
             const Tensor& input = *valid.inputs[1];
@@ -189,8 +189,7 @@ OpGenerators generators() {
                          {"seven-axes", kDeep, "", has_seven_axes},
                          runtimes::predicting("onert:seven-axes", kDeep, has_seven_axes,
                                               runtimes::onert::reshape)},
-          .reductions = reductions,
-          .builtin = {{.code = 22, .options_type = 17, .options = {"new_shape"}}}};
+          .reductions = reductions};
 }
 
 Traits traits() {

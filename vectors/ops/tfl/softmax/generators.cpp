@@ -2,7 +2,7 @@
 #include <numeric>
 #include <utility>
 
-#include "reference/ops/tfl/softmax/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
@@ -247,13 +247,6 @@ std::vector<TraitSet> of_lanes(const Case& valid) {
   return sets;
 }
 
-int model_version(const Case& written) {
-  const ElementType x = written.inputs[0]->type();
-  if (x.name() == "f16") return 4;
-  if (x == kI16) return 3;
-  return x == kI8 ? 2 : 1;
-}
-
 }  // namespace
 
 OpGenerators generators() {
@@ -264,7 +257,6 @@ OpGenerators generators() {
       .predicates = {{"long-sum", "a row's sum is that of 512 equal values or more", "crash",
                       has_a_long_sum, nullptr, is_from_wrapped_sums},
                      {"flattened", "beta sx is at most 2^-26", "crash", is_flattened}},
-      .builtin = {{.code = 25, .options_type = 9, .options = {"beta"}, .version = model_version}},
       .aim = aim,
       .around_lane = around_lane};
 }

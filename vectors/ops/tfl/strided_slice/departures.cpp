@@ -1,7 +1,7 @@
 #include "vectors/ops/tfl/strided_slice/departures.h"
 
 #include "reference/core/spelling.h"
-#include "reference/ops/tfl/strided_slice/level.h"
+#include "reference/patterns/slice.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/tflm.h"
@@ -16,10 +16,10 @@ bool on_slice(const Case& valid) {
   return holds(slice_of(valid));
 }
 
-template <bool (*holds)(const Entry&, const Walk&, std::int64_t extent)>
+template <bool (*holds)(const Entry&, const Cut&, std::int64_t extent)>
 bool on_some_axis(const Case& valid) {
   return any_indexed_axis(slice_of(valid),
-                          [&](const Entry& entry, const Walk& walk, std::size_t axis) {
+                          [&](const Entry& entry, const Cut& walk, std::size_t axis) {
                             return holds(entry, walk, valid.inputs[0]->shape()[axis]);
                           });
 }
@@ -29,8 +29,8 @@ bool shrinks_to_index_0(const Case& valid, std::size_t lane, Bits got) {
   const Tensor& x = *valid.inputs[0];
   const Index steps = index_of(lane, slice.lengths());
   std::int64_t source = 0;
-  for (std::size_t axis = 0; axis < slice.walks.size(); ++axis) {
-    const Walk& walk = slice.walks[axis];
+  for (std::size_t axis = 0; axis < slice.cuts.size(); ++axis) {
+    const Cut& walk = slice.cuts[axis];
     const Entry* entry = walk.entry ? &slice.entries[*walk.entry] : nullptr;
     const bool is_reset = entry && entry->kind == shrink && entry->begin_masked;
     source = source * x.shape()[axis] + (is_reset ? 0 : walk.start + steps[axis] * walk.stride);
@@ -38,23 +38,23 @@ bool shrinks_to_index_0(const Case& valid, std::size_t lane, Bits got) {
   return x.bits(source) == got;
 }
 
-bool steps_past_int32(const Entry& entry, const Walk& walk, std::int64_t /*extent*/) {
+bool steps_past_int32(const Entry& entry, const Cut& walk, std::int64_t /*extent*/) {
   return walk.start + walk.length * entry.stride > INT32_MAX;
 }
 
-bool has_least_stride(const Entry& entry, const Walk& /*walk*/, std::int64_t /*extent*/) {
+bool has_least_stride(const Entry& entry, const Cut& /*walk*/, std::int64_t /*extent*/) {
   return entry.stride == INT32_MIN;
 }
 
-bool ends_at_0(const Entry& entry, const Walk& /*walk*/, std::int64_t /*extent*/) {
+bool ends_at_0(const Entry& entry, const Cut& /*walk*/, std::int64_t /*extent*/) {
   return entry.kind == range && entry.stride == 1 && entry.end == 0 && !entry.end_masked;
 }
 
-bool starts_outside(const Entry& /*entry*/, const Walk& walk, std::int64_t extent) {
+bool starts_outside(const Entry& /*entry*/, const Cut& walk, std::int64_t extent) {
   return walk.start < 0 || walk.start >= extent;
 }
 
-bool shrinks_under_end_mask(const Entry& entry, const Walk& /*walk*/, std::int64_t /*extent*/) {
+bool shrinks_under_end_mask(const Entry& entry, const Cut& /*walk*/, std::int64_t /*extent*/) {
   return entry.kind == shrink && entry.end_masked;
 }
 
@@ -68,7 +68,7 @@ bool has_wide_ellipsis(const Slice& slice) {
 
 bool has_new_axis(const Slice& slice) { return slice.count(new_axis) > 0; }
 bool has_no_entries(const Slice& slice) { return slice.entries.empty(); }
-bool has_33_axes(const Slice& slice) { return slice.walks.size() + slice.count(new_axis) > 32; }
+bool has_33_axes(const Slice& slice) { return slice.cuts.size() + slice.count(new_axis) > 32; }
 
 bool is_empty_matrix(const Slice& slice) {
   return slice.shape.size() > 1 && element_count(slice.shape) == 0;

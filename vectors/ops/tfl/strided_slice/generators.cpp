@@ -1,5 +1,5 @@
 #include "reference/core/concatenate.h"
-#include "reference/ops/tfl/strided_slice/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/op_generators.h"
 #include "vectors/ops/tfl/strided_slice/departures.h"
 #include "vectors/ops/tfl/strided_slice/families.h"
@@ -31,19 +31,6 @@ Case arbitrary(Random& random) {
   return recipe.make(random, random.pick(runtime_types()));
 }
 
-int model_version(const Case& written) {
-  const Tensor& x = *written.inputs[0];
-  const auto has_mask = [&](const char* name) {
-    return written.attributes.get<std::int64_t>(name) != 0;
-  };
-  if (written.attributes.get<bool>("offset")) return 8;
-  if (x.type().name() == "ui32") return 7;
-  if (has_mask("ellipsis_mask") || has_mask("new_axis_mask")) return 6;
-  if (x.rank() > 4) return 4;
-  if (x.type() == kI1) return 3;
-  return x.type() == kI8 ? 2 : 1;
-}
-
 }  // namespace
 
 OpGenerators generators() {
@@ -51,13 +38,7 @@ OpGenerators generators() {
           .families = families(),
           .arbitrary = arbitrary,
           .predicates = departures(),
-          .reductions = reductions,
-          .builtin = {{.code = 45,
-                       .options_type = 32,
-                       .options = {"begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask",
-                                   "shrink_axis_mask", "offset"},
-                       .constant_inputs = {"begin", "end", "strides"},
-                       .version = model_version}}};
+          .reductions = reductions};
 }
 
 }  // namespace assay::tfl::strided_slice

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "reference/ops/tfl/strided_slice/axis.h"
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/patterns/slice_axis.h"
+#include "reference/patterns/slice.h"
 
 namespace assay::tfl::strided_slice {
 namespace {
@@ -58,7 +58,7 @@ TraitSet of_case(const Case& valid) {
                  bit_if(offset, Trait::offset) | bit_if(extents.size() >= 5, Trait::high_rank) |
                  bit_if(element_count(slice.shape) == 0, Trait::empty_result);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    const auto entry = slice.walks[axis].entry;
+    const auto entry = slice.cuts[axis].entry;
     if (entry) set |= of_entry(slice.entries[*entry], extents[axis], offset);
   }
   return set;

@@ -1,9 +1,8 @@
 #include "vectors/ops/tfl/sub/departures.h"
 
 #include "reference/core/concatenate.h"
-#include "reference/families/broadcast.h"
-#include "reference/ops/tfl/sub/evaluate.h"
-#include "reference/ops/tfl/sub/plan.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/cases/int8/binaries.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/tflm.h"

@@ -1,6 +1,6 @@
 #include "reference/core/concatenate.h"
-#include "reference/ops/tfl/sub/descriptor.h"
-#include "reference/ops/tfl/sub/evaluate.h"
+#include "reference/registry/descriptors.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/cases/int8/binaries.h"
 #include "vectors/cases/op_generators.h"
 #include "vectors/cases/values.h"
@@ -68,17 +68,6 @@ Case arbitrary(Random& random) {
   });
 }
 
-int model_version(const Case& written) {
-  const Tensor& a = *written.inputs[0];
-  const Tensor* b = input_at(written, 1);
-  if (a.type() == kI16 && written.outputs[0].type == kI16 &&
-      !written.attributes.get<bool>("pot_scale_int16"))
-    return 5;
-  if (a.type() == kI64) return 4;
-  if (b && a.shape() != b->shape() && std::max(a.rank(), b->rank()) > 4) return 3;
-  return a.type() == kI8 ? 2 : 1;
-}
-
 }  // namespace
 
 Families all_families() {
@@ -93,11 +82,6 @@ OpGenerators generators() {
           .arbitrary = arbitrary,
           .predicates = concatenate(departures(), oversized_shifts()),
           .reductions = reductions,
-          .builtin = {{.code = 41,
-                       .options_type = 28,
-                       .options = {"activation", "pot_scale_int16"},
-                       .default_to_one = {"pot_scale_int16"},
-                       .version = model_version}},
           .aim = aim};
 }
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "reference/families/activation.h"
-#include "reference/families/broadcast.h"
-#include "reference/ops/tfl/sub/evaluate.h"
-#include "reference/ops/tfl/sub/plan.h"
+#include "reference/frame/activation.h"
+#include "reference/patterns/broadcast.h"
+#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::tfl::sub {
 namespace {

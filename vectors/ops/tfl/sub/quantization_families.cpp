@@ -1,7 +1,7 @@
 // Families aimed at scales, zero points, saturation and quantized activation bounds.
 #include <algorithm>
 
-#include "reference/ops/tfl/sub/scale_exponent.h"
+#include "reference/numeric/scale_exponent.h"
 #include "vectors/cases/values.h"
 #include "vectors/ops/tfl/sub/families.h"
 #include "vectors/ops/tfl/sub/recipe.h"

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "reference/ops/tfl/sub/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/values.h"
 
 namespace assay::tfl::sub {

@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "reference/ops/tfl/sub/plan.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/cases/family.h"
 
 namespace assay::tfl::sub {

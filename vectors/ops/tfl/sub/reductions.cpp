@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "reference/ops/tfl/sub/plan.h"
+#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::tfl::sub {
 

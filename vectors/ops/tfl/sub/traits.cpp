@@ -5,10 +5,10 @@
 #include <variant>
 #include <vector>
 
-#include "reference/families/activation.h"
-#include "reference/families/broadcast.h"
-#include "reference/families/ties.h"
-#include "reference/ops/tfl/sub/plan.h"
+#include "reference/frame/activation.h"
+#include "reference/patterns/broadcast.h"
+#include "reference/numeric/ties.h"
+#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::tfl::sub {
 namespace {

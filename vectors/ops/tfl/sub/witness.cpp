@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "reference/families/ties.h"
+#include "reference/numeric/ties.h"
 #include "vectors/cases/values.h"
 #include "vectors/ops/tfl/sub/recipe.h"
 

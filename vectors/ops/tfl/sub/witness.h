@@ -4,7 +4,7 @@
 // million of an output step, so the output scale must also put a rounding border just there.
 #pragma once
 
-#include "reference/ops/tfl/sub/plan.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "reference/random/random.h"
 
 namespace assay::tfl::sub {

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "reference/numeric/float_codes.h"
-#include "reference/ops/vector/extractelement/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/mlir_operation.h"
 #include "vectors/cases/values.h"
 

@@ -6,7 +6,7 @@
 
 #include "reference/affine/evaluate.h"
 #include "reference/affine/print.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 #include "vectors/cases/affine/c_arithmetic.h"
 #include "vectors/cases/affine/faults/answer.h"
 

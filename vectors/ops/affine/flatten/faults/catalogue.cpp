@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "reference/affine/fold.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 #include "vectors/cases/affine/faults/answer.h"
 #include "vectors/cases/affine/flawed_flattener.h"
 

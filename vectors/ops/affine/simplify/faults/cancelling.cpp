@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "reference/affine/fold.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 #include "vectors/ops/affine/simplify/faults/rewriting.h"
 
 namespace assay::affine::simplify {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "reference/affine/fold.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 
 namespace assay::affine::simplify {
 namespace {

@@ -11,7 +11,7 @@
 #include "reference/affine/flatten.h"
 #include "reference/affine/fold.h"
 #include "reference/affine/integer.h"
-#include "reference/families/affine_op.h"
+#include "reference/ops/affine/map_op.h"
 #include "vectors/ops/affine/simplify/faults/rewriting.h"
 
 namespace assay::affine::simplify {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "reference/ops/arith/subf/evaluate.h"
+#include "reference/lane/floats.h"
 
 namespace assay::arith::subf {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "reference/numeric/soft_float.h"
-#include "reference/ops/arith/subf/evaluate.h"
+#include "reference/lane/floats.h"
 #include "vectors/cases/values.h"
 #include "vectors/suite/suite.h"
 

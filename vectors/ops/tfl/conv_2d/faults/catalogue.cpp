@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "reference/ops/tfl/conv_2d/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/faults/sums.h"
 
@@ -9,7 +9,7 @@ namespace assay::tfl::conv_2d {
 using namespace int8;
 
 Faults faults() {
-  Catalogue own = convolution_faults("conv", kSum, rescalings_of<kSum>);
+  Catalogue own = convolution_faults("conv", rescalings_of);
   own.misreads("first-group", "every group reads the first one's channels", [](Case& test) {
     Tensor& x = *test.inputs[0];
     x = window(window(x, 3, 0, test.inputs[1]->shape()[3]), 3, 0, x.shape()[3]);

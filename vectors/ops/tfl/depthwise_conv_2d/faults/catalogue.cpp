@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "reference/ops/tfl/depthwise_conv_2d/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/faults/sums.h"
 
@@ -9,7 +9,7 @@ namespace assay::tfl::depthwise_conv_2d {
 using namespace int8;
 
 Faults faults() {
-  Catalogue own = convolution_faults("depthwise", kSum, rescalings_of<kSum>);
+  Catalogue own = convolution_faults("depthwise", rescalings_of);
   own.misreads("channel-modulo", "output channel c reads channel c mod C, not c / M",
                [](Case& test) {
                  test.inputs[0] = window(*test.inputs[0], 3, 0, test.inputs[1]->shape()[3]);

@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "reference/families/int8/output_stage.h"
-#include "reference/ops/tfl/quantize/descriptor.h"
+#include "vectors/cases/int8/arithmetic.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/faults/kinds.h"
 #include "vectors/ops/tfl/quantize/rescalings.h"
 
@@ -14,11 +14,11 @@ namespace {
 Fault::Run from_float(std::int64_t (*steps)(float x, float so)) {
   return [=](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Tensor& x = *valid.inputs[0];
-    if (x.type() != kF32 || is_per_axis(valid.outputs[0].quantization) || overflows(valid))
+    if (x.type() != kF32 || is_per_axis(valid.outputs[0].quantization) || needs_more_than_32_bits(valid))
       return std::nullopt;
     const OutputStage stage(output_of(valid));
     return with_lanes(valid, trace, [&](std::size_t lane) {
-      return stage.finish(steps(single_of(x.bits(lane)), output_of(valid).scale), nullptr);
+      return stage.finish(steps(single_of(x.bits(lane)), output_of(valid).scale));
     });
   };
 }

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "reference/numeric/fixed_functions.h"
-#include "reference/ops/tfl/softmax/descriptor.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/faults/kinds.h"
 

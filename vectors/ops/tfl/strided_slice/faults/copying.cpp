@@ -18,10 +18,10 @@ std::size_t same_lane(const Job& /*job*/, std::size_t lane, std::size_t /*source
 
 bool has_whole_rows(const Job& job) {
   return has_several_rows(job) && job.row_stride == 1 &&
-         job.slice.walks.back().length == job.x.shape().back();
+         job.slice.cuts.back().length == job.x.shape().back();
 }
 
-const Walk& walk_over_rows(const Job& job) { return job.slice.walks[job.x.rank() - 2]; }
+const Cut& walk_over_rows(const Job& job) { return job.slice.cuts[job.x.rank() - 2]; }
 
 void merge_strided_rows(const Job& /*job*/, std::vector<Walk>& walks) {
   Walk& outer = walks[walks.size() - 2];
@@ -78,7 +78,7 @@ Bits low_word(Bits value) { return value & UINT32_MAX; }
 bool loads_past_last_pair(const Job& job) {
   if (job.lanes == 0 || job.row_stride != 2 || job.row % 8 != 0) return false;
   return std::ranges::equal(
-      job.slice.walks, job.x.shape(), [](const Walk& walk, std::int64_t extent) {
+      job.slice.cuts, job.x.shape(), [](const Cut& walk, std::int64_t extent) {
         return std::max(walk.start, walk.start + (walk.length - 1) * walk.stride) == extent - 1;
       });
 }

@@ -76,7 +76,7 @@ bool index_overflows(const Job& job) {
 
 bool step_overflows(const Job& job) {
   for (std::size_t axis = 0; job.lanes > 0 && axis + 1 < job.x.rank(); ++axis) {
-    const std::int64_t step = job.slice.walks[axis].stride * job.x.shape()[axis + 1];
+    const std::int64_t step = job.slice.cuts[axis].stride * job.x.shape()[axis + 1];
     if (!std::in_range<std::int32_t>(step)) return true;
   }
   return false;

@@ -5,7 +5,7 @@
 #include <utility>
 #include <variant>
 
-#include "reference/ops/tfl/strided_slice/axis.h"
+#include "reference/patterns/slice_axis.h"
 
 namespace assay::tfl::strided_slice {
 namespace {
@@ -16,7 +16,7 @@ using Walks = std::vector<Walk>;
 std::optional<Walks> misread_walks(const Kernel& kernel, const Job& job) {
   Attributes attributes = job.test.attributes;
   kernel.misread(job, attributes);
-  if (attributes == job.test.attributes) return job.slice.walks;
+  if (attributes == job.test.attributes) return job.slice.cuts;
   Case misread = job.test;
   misread.attributes = std::move(attributes);
   Plan plan = make_plan(misread);
@@ -26,7 +26,7 @@ std::optional<Walks> misread_walks(const Kernel& kernel, const Job& job) {
 
 std::optional<Walks> walks_of(const Kernel& kernel, const Job& job) {
   if (kernel.misread) return misread_walks(kernel, job);
-  Walks walks = job.slice.walks;
+  Walks walks = job.slice.cuts;
   for (std::size_t position = 0; position < walks.size(); ++position) {
     if (!walks[position].entry) continue;
     const Axis axis = job.axis(position);
@@ -37,7 +37,7 @@ std::optional<Walks> walks_of(const Kernel& kernel, const Job& job) {
   return walks;
 }
 
-bool is_same_walk(const Walk& a, const Walk& b) {
+bool is_same_walk(const Cut& a, const Cut& b) {
   return a.start == b.start && a.stride == b.stride && a.length == b.length;
 }
 
@@ -52,7 +52,7 @@ std::size_t address(const Walks& walks, const Index& steps, const Shape& extents
 
 void note_walks(Trace& trace, const Walks& walks, const Index* steps) {
   for (std::size_t axis = 0; axis < walks.size(); ++axis) {
-    const Walk& walk = walks[axis];
+    const Cut& walk = walks[axis];
     trace.note(text("axis ", axis),
                text("start ", walk.start, ", stride ", walk.stride, ", length ", walk.length), "");
     if (steps) trace.note(text("index ", axis), walk.start + (*steps)[axis] * walk.stride, "");
@@ -61,7 +61,7 @@ void note_walks(Trace& trace, const Walks& walks, const Index* steps) {
 
 FaultEffect copy(const Kernel& kernel, const Job& job, const Walks& walks, Trace* trace) {
   Shape lengths;
-  for (const Walk& walk : walks) lengths.push_back(walk.length);
+  for (const Cut& walk : walks) lengths.push_back(walk.length);
   const std::size_t taken = element_count(lengths);
   if (trace && (taken > job.lanes || trace->lane >= taken)) note_walks(*trace, walks, nullptr);
   if (taken > job.lanes) return FaultEffect::suffers(Misbehaviour::writes_past_output);
@@ -95,7 +95,7 @@ std::optional<FaultEffect> run(const Kernel& kernel, const Case& valid, Trace* t
   const std::optional<Walks> walks = walks_of(kernel, job);
   if (!walks) return FaultEffect::suffers(Misbehaviour::rejects);
   const bool copies_rightly = !kernel.reshape && !kernel.reads && !kernel.copies && !kernel.skips;
-  if (copies_rightly && std::ranges::equal(*walks, job.slice.walks, is_same_walk))
+  if (copies_rightly && std::ranges::equal(*walks, job.slice.cuts, is_same_walk))
     return std::nullopt;
   return copy(kernel, job, *walks, trace);
 }
@@ -120,19 +120,19 @@ std::int64_t Axis::stop() const {
 
 Job::Job(const Case& valid)
     : test(valid), x(*valid.inputs[0]), slice(slice_of(valid)), lanes(element_count(slice.shape)) {
-  if (lanes == 0 || slice.walks.empty()) return;
-  row = slice.walks.back().length;
-  row_stride = slice.walks.back().stride;
+  if (lanes == 0 || slice.cuts.empty()) return;
+  row = slice.cuts.back().length;
+  row_stride = slice.cuts.back().stride;
 }
 
 Axis Job::axis(std::size_t position) const {
-  const Walk& walk = slice.walks[position];
+  const Cut& walk = slice.cuts[position];
   return {slice.entries[*walk.entry], x.shape()[position], walk,
           test.attributes.get<bool>("offset")};
 }
 
 bool Job::any_range(bool (*holds)(const Axis& axis)) const {
-  return any_indexed_axis(slice, [&](const Entry& entry, const Walk&, std::size_t position) {
+  return any_indexed_axis(slice, [&](const Entry& entry, const Cut&, std::size_t position) {
     return entry.kind == Entry::Kind::range && holds(axis(position));
   });
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/ops/tfl/strided_slice/plan.h"
+#include "reference/patterns/slice.h"
 #include "vectors/faults/fault.h"
 
 namespace assay::tfl::strided_slice {

@@ -80,7 +80,7 @@ void span_one_axis(const Job& job, std::vector<Walk>& walks) {
     walks[position] = {0, 1, extents[position]};
   }
   for (std::size_t position = 0; position < walks.size(); ++position) {
-    const auto entry = job.slice.walks[position].entry;
+    const auto entry = job.slice.cuts[position].entry;
     if (!entry) continue;
     Axis moved = job.axis(position);
     moved.extent = extents[*entry];

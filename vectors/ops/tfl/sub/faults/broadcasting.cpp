@@ -5,8 +5,8 @@
 #include <utility>
 #include <variant>
 
-#include "reference/families/addressing.h"
-#include "reference/families/broadcast.h"
+#include "reference/patterns/addressing.h"
+#include "reference/patterns/broadcast.h"
 #include "vectors/ops/tfl/sub/faults/arithmetic.h"
 #include "vectors/ops/tfl/sub/faults/subjects.h"
 

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "reference/families/addressing.h"
-#include "reference/families/broadcast.h"
+#include "reference/patterns/addressing.h"
+#include "reference/patterns/broadcast.h"
 #include "vectors/ops/tfl/sub/faults/arithmetic.h"
 
 namespace assay::tfl::sub {

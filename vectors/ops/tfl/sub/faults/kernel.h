@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "reference/ops/tfl/sub/plan.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/faults/fault.h"
 
 namespace assay::tfl::sub {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "reference/ops/tfl/sub/scale_exponent.h"
+#include "reference/numeric/scale_exponent.h"
 #include "vectors/ops/tfl/sub/faults/arithmetic.h"
 #include "vectors/ops/tfl/sub/faults/subjects.h"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <variant>
 
-#include "reference/families/activation.h"
+#include "reference/frame/activation.h"
 #include "vectors/ops/tfl/sub/faults/arithmetic.h"
 #include "vectors/ops/tfl/sub/faults/subjects.h"
 
