@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/record/verdict.h"
 #include "vectors/faults/fault.h"
 
 namespace assay {

@@ -8,6 +8,7 @@
 #include "oracle/affine/spelled_rows.h"
 #include "reference/affine/parse.h"
 #include "reference/affine/print.h"
+#include "reference/core/text.h"
 
 namespace assay::affine {
 namespace {
