@@ -41,12 +41,18 @@ bool allows_no_more(const ExpectedTensor& stored, const ExpectedTensor& own, std
   return granted && (granted->kind == given->kind || granted->kind == Freedom::Kind::anything);
 }
 
+// An axis says nothing where there is one scale.
+bool is_same(Quantization stored, const Quantization& own) {
+  if (stored.scales.size() == 1) stored.axis = own.axis;
+  return stored == own;
+}
+
 Dispute dispute_of(const ExpectedTensor& stored, const ExpectedTensor& own) {
   const Tensor& x = stored.tensor();
   const Tensor& y = own.tensor();
   if (x.type() != y.type() || x.shape() != y.shape())
     return contrast(x.describe_type(), y.describe_type());
-  if (x.quantization && y.quantization && x.quantization != y.quantization)
+  if (x.quantization && y.quantization && !is_same(*x.quantization, *y.quantization))
     return contrast(x.quantization->describe(), y.quantization->describe());
   for (std::size_t lane = 0; lane < x.size(); ++lane) {
     if (!allows_no_more(stored, own, lane))

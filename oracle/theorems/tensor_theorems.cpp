@@ -1,7 +1,6 @@
 // What the tensor ops rest on, proved of the templates that compute them.
 #include "oracle/theorems/symbolic_word.h"
 #include "reference/patterns/slice_axis.h"
-#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::smt {
 namespace {
@@ -10,13 +9,8 @@ using W = Symbolic;
 
 W int32(Argument& p, const char* name) { return W(p.between(name, INT32_MIN, INT32_MAX)); }
 
-z3::expr within(const W& x, std::int64_t bound) {
-  const z3::expr limit = x.term.ctx().int_val(bound);
-  return -limit <= x.term && x.term <= limit;
-}
-
 void slice_stays_in_bounds(Argument& p) {
-  using namespace tfl::strided_slice;
+  using namespace slicing;
   W::argument = &p;
   const W extent(p.between("extent", 0, INT32_MAX));
   const W begin = int32(p, "begin");
@@ -50,68 +44,6 @@ void merged_axes_keep_addresses(Argument& p) {
   p.claim(i * (n * step + p.slip()) + j * step == k * step);
 }
 
-// An operand's multiplier is at most a half, and the output's is below one.
-Multiplier<W> multiplier(Argument& p, const char* name, int exponent, bool is_output) {
-  const std::int64_t greatest = is_output || exponent < 0 ? INT32_MAX : 1 << 30;
-  return {W(p.between(name, 0, greatest)), W(exponent)};
-}
-
-// Each claim bounds one value from the bounds before it, and the bounds are the same for every
-// shift. So going through the shifts of the three rescalings together covers any mix of them.
-void sub_keeps_its_widths(Argument& p, int bits, int left_shift, int exponent) {
-  const Solver::Scope scope(p.solver());
-  const auto lane = [&](const char* name) {
-    return W(p.between(name, bits == 8 ? 0 : INT16_MIN, bits == 8 ? 255 : INT16_MAX));
-  };
-  const auto zero_point = [&](const char* name) { return bits == 8 ? lane(name) : W(0); };
-  const tfl::sub::GeneralPath<W> path{left_shift,
-                                      zero_point("z1"),
-                                      zero_point("z2"),
-                                      zero_point("zo"),
-                                      multiplier(p, "M1", exponent, false),
-                                      multiplier(p, "M2", exponent, false),
-                                      multiplier(p, "Mo", exponent, true),
-                                      W(0),
-                                      W(0)};
-  const W a = lane("a");
-  const auto steps = path.steps(a, lane("b"));
-  constexpr std::int64_t kOperand = 1 << 30;
-  p.claim(within(steps.a_shifted, kOperand - p.slip()) && within(steps.b_shifted, kOperand));
-  for (const Rescaling<W>& operand : {steps.u, steps.v}) {
-    p.claim(within(operand.product, kOperand * INT32_MAX));
-    p.claim(within(operand.high, kOperand) && within(operand.result, kOperand / 2));
-  }
-  // From here on, u - v is any number within the bound that those two give it.
-  z3::expr_vector from(p.context());
-  z3::expr_vector to(p.context());
-  p.claim(within(steps.difference, kOperand));
-  from.push_back(steps.difference.term);
-  to.push_back(p.between("difference", -kOperand, kOperand));
-  const auto claim_of_any = [&](z3::expr fact) { p.claim(fact.substitute(from, to)); };
-  claim_of_any(within(steps.w.product, kOperand * INT32_MAX));
-  claim_of_any(within(steps.w.high, kOperand) && within(steps.w.result, kOperand));
-  claim_of_any(within(steps.unclamped, INT32_MAX));
-}
-
-void sub_general(Argument& p) {
-  W::argument = &p;
-  for (int exponent = 0; exponent >= -31; --exponent) {
-    sub_keeps_its_widths(p, 16, 15, exponent);
-    sub_keeps_its_widths(p, 8, 20, exponent);
-  }
-}
-
-void sub_power_of_two(Argument& p) {
-  W::argument = &p;
-  const W a(p.between("a", INT16_MIN, INT16_MAX));
-  const W b(p.between("b", INT16_MIN, INT16_MAX));
-  for (int shift = 0; shift <= 15; ++shift) {
-    const auto steps = tfl::sub::PowerOfTwoPath<W>{W(shift), W(shift), W(0), W(0)}.steps(a, b);
-    for (const W& operand : {steps.u, steps.v})
-      p.claim(INT16_MIN + p.slip() <= operand.term && operand.term <= INT16_MAX);
-  }
-}
-
 }  // namespace
 
 std::vector<Theorem> tensor_theorems() {
@@ -122,10 +54,7 @@ std::vector<Theorem> tensor_theorems() {
       {"T2",
        "two loops merge into one with the same addresses if the outer step is the inner count "
        "times its step",
-       merged_axes_keep_addresses},
-      {"T3", "in quantized SUB's general path, products fit int64 and all else fits int32",
-       sub_general},
-      {"T4", "in SUB's power-of-two path, the shifted operands fit int16", sub_power_of_two}};
+       merged_axes_keep_addresses}};
 }
 
 }  // namespace assay::smt

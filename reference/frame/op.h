@@ -117,6 +117,11 @@ struct Op {
 
 inline const Op& op_of(const Case& test) { return *test.op->declared; }
 
+// Null if TFLite does not have the op.
+inline const Builtin* builtin_of(const OpDescriptor& op) {
+  return op.declared && op.declared->builtin ? &*op.declared->builtin : nullptr;
+}
+
 // The first whose inputs have the case's types, and whose outputs do too if there is such a one.
 // It is null if there is none. A form on the path `skipped` is passed over.
 const Form* find_form(const Case& any, std::string_view skipped = {});

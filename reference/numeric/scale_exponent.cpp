@@ -1,4 +1,4 @@
-#include "reference/ops/tfl/sub/scale_exponent.h"
+#include "reference/numeric/scale_exponent.h"
 
 #include <algorithm>
 #include <array>

@@ -88,6 +88,8 @@ class Gathering final : public Pattern {
     trace.note("source element", source, "in row-major order");
   }
 
+  const Gather& how() const { return how_; }
+
  private:
   Gather how_;
 };
@@ -95,5 +97,16 @@ class Gathering final : public Pattern {
 }  // namespace
 
 std::shared_ptr<const Pattern> gather(Gather how) { return std::make_shared<Gathering>(how); }
+
+void arrange(Random& random, Case& test) {
+  static_cast<const Gathering&>(*op_of(test).pattern).how().arrange(random, test);
+}
+
+Tensor constant_of(const Integers& values, Shape shape) {
+  Tensor tensor(kI32, std::move(shape));
+  for (std::size_t lane = 0; lane < values.size(); ++lane) tensor.set_integer(lane, values[lane]);
+  tensor.constant = true;
+  return tensor;
+}
 
 }  // namespace assay::frame

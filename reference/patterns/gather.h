@@ -8,6 +8,7 @@
 
 #include "reference/frame/lane.h"
 #include "reference/frame/op.h"
+#include "reference/random/random.h"
 
 namespace assay::frame {
 
@@ -31,9 +32,18 @@ struct Gather {
 
   // The movement in a few words, such as "x[1:3]".
   std::string (*notation)(const Case& valid);
+
+  // Draws the attributes and the other inputs, to suit the data. The case then has an answer.
+  void (*arrange)(Random& random, Case& test);
 };
 
 std::shared_ptr<const Pattern> gather(Gather how);
+
+// For a case of an op with that pattern.
+void arrange(Random& random, Case& test);
+
+// A constant i32 tensor, such as a shape.
+Tensor constant_of(const Integers& values, Shape shape);
 
 // The arithmetic of an op that only moves elements.
 inline Word moved(Lane& l) { return l[op_of(l.test).inputs[op_of(l.test).data]]; }

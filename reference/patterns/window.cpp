@@ -1,6 +1,8 @@
 
 #include "reference/core/error.h"
 
+#include "reference/frame/activation.h"
+
 namespace assay::frame {
 
 Window window_of(const Case& test) {

@@ -56,7 +56,6 @@ struct OpGenerators {
   // `folding_release` is that of the MLIR whose folder is under test, or 0.
   std::optional<Reproducer> (*reproducer)(const Case& any, int folding_release) = nullptr;
   std::optional<FilePart> (*testfloat)(const Golden& any) = nullptr;
-  std::optional<BuiltinOperator> builtin = {};
   // For a layer of a model. It changes only the lanes of inputs that are not constant.
   void (*aim)(Random& random, Aim aim, Case& valid) = nullptr;
   // Smaller cases that keep what one lane of the result is made from, the boldest first.

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "model_generated.h"
-#include "vectors/cases/generators.h"
+#include "reference/frame/op.h"
+#include "reference/registry/registry.h"
 
 namespace assay {
 namespace {
@@ -79,18 +80,20 @@ class ModelBuilder {
                       buffers_.size() - 1);
   }
 
-  Offset<file::Options> add_options(const BuiltinOperator& builtin, const Attributes& attributes) {
+  Offset<file::Options> add_options(const frame::Builtin& builtin, const Attributes& attributes) {
     if (builtin.options_type == 0) return {};
     // A table cannot be open while a list is written.
     std::map<std::string_view, Offset<flatbuffers::Vector<std::int32_t>>> lists;
-    for (const std::string_view name : builtin.options) {
+    for (const frame::Option& option : builtin.options) {
+      const std::string_view name = option.attribute;
       if (name.empty() || spec_of(attributes, name).kind != AttributeKind::integers) continue;
       const auto& list = attributes.get<Integers>(name);
       lists[name] = out_.CreateVector(std::vector<std::int32_t>(list.begin(), list.end()));
     }
     const flatbuffers::uoffset_t start = out_.StartTable();
     flatbuffers::voffset_t position = 0;
-    for (const std::string_view name : builtin.options) {
+    for (const frame::Option& option : builtin.options) {
+      const std::string_view name = option.attribute;
       const flatbuffers::voffset_t field = flatbuffers::FieldIndexToOffset(position++);
       if (name.empty()) continue;
       const AttributeSpec& spec = spec_of(attributes, name);
@@ -116,7 +119,7 @@ class ModelBuilder {
     std::vector<std::int32_t> outputs;
   };
 
-  std::string finish(const Case& test, const BuiltinOperator& builtin, const Wiring& wiring,
+  std::string finish(const Case& test, const frame::Builtin& builtin, const Wiring& wiring,
                      const ModelFormat& format) {
     const Offset<file::Options> options = add_options(builtin, test.attributes);
     const std::vector operators{
@@ -157,7 +160,7 @@ class ModelBuilder {
 }  // namespace
 
 bool fits_a_model(const Case& any) {
-  return generators_of(*any.op).builtin && !any.inputs.empty() && any.inputs[0] &&
+  return frame::builtin_of(*any.op) && !any.inputs.empty() && any.inputs[0] &&
          std::ranges::all_of(any.inputs, [](const auto& x) { return !x || code_of(x->type()); }) &&
          std::ranges::all_of(any.outputs,
                              [](const auto& y) { return code_of(y.type).has_value(); });
@@ -165,7 +168,7 @@ bool fits_a_model(const Case& any) {
 
 std::string write_model(const Golden& golden, const ModelFormat& format) {
   Case test = golden.test;
-  const BuiltinOperator& builtin = *generators_of(*test.op).builtin;
+  const frame::Builtin& builtin = *frame::builtin_of(*test.op);
   if (builtin.complete) builtin.complete(test);
   // Runtimes take an optional input that is left out more readily than one that is -1.
   while (!test.inputs.back()) test.inputs.pop_back();

@@ -5,7 +5,8 @@
 #include <utility>
 
 #include <functional>
-#include "vectors/cases/generators.h"
+#include "reference/frame/op.h"
+#include "reference/registry/registry.h"
 
 namespace assay {
 namespace {
@@ -15,13 +16,13 @@ using Obstacle = std::optional<std::string>;
 // A runtime that finds no table takes every field as zero, whatever its default.
 class OptionReader {
  public:
-  OptionReader(const GraphOperator& node, const BuiltinOperator& builtin)
+  OptionReader(const GraphOperator& node, const frame::Builtin& builtin)
       : table_(node.options_type == builtin.options_type ? node.options : std::nullopt),
         builtin_(builtin) {}
 
   Obstacle read_into(Attributes& attributes) const {
     for (int field = 0; field < std::ssize(builtin_.options); ++field) {
-      const std::string_view name = builtin_.options[field];
+      const std::string_view name = builtin_.options[field].attribute;
       if (name.empty()) {
         const int value = scalar<std::uint8_t>(field);
         if (value != 0) return text("unknown options: field ", field, " is ", value, ", not 0");
@@ -38,7 +39,7 @@ class OptionReader {
  private:
   template <typename T>
   T scalar(int field) const {
-    const bool is_one = std::ranges::count(builtin_.default_to_one, builtin_.options[field]) > 0;
+    const bool is_one = builtin_.options[field].defaults_to_one;
     return table_ ? table_->scalar<T>(field, is_one ? T{1} : T{0}) : T{0};
   }
 
@@ -68,7 +69,7 @@ class OptionReader {
   }
 
   std::optional<FlatTable> table_;
-  const BuiltinOperator& builtin_;
+  const frame::Builtin& builtin_;
 };
 
 Obstacle obstacle_among(const std::vector<std::int32_t>& indices, std::string_view noun,
@@ -99,7 +100,7 @@ Obstacle read_constant_list(const GraphTensor* stored, std::string_view name, Ca
 
 Obstacle obstacle_in_wiring(const GraphOperator& node, const OpDescriptor& op,
                             const ModelGraph& graph) {
-  const std::size_t lists = generators_of(op).builtin->constant_inputs.size();
+  const std::size_t lists = frame::builtin_of(op)->constant_inputs.size();
   if (node.inputs.size() <= lists || node.inputs.size() > lists + op.input_roles.size())
     return text("the op does not take ", node.inputs.size(), " inputs");
   if (node.inputs[0] == GraphOperator::kAbsent) return "its first input is absent";
@@ -113,8 +114,8 @@ Obstacle obstacle_in_wiring(const GraphOperator& node, const OpDescriptor& op,
 }  // namespace
 
 const OpDescriptor* op_of(const GraphOperator& node) {
-  for (const OpGenerators& generators : all_generators()) {
-    if (generators.builtin && generators.builtin->code == node.code) return generators.op;
+  for (const OpDescriptor* op : all_ops()) {
+    if (const auto* builtin = frame::builtin_of(*op); builtin && builtin->code == node.code) return op;
   }
   return nullptr;
 }
@@ -140,7 +141,7 @@ std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGr
   const OpDescriptor* op = op_of(node);
   if (!op) return "assay lacks this op";
   if (Obstacle obstacle = obstacle_in_wiring(node, *op, graph)) return *obstacle;
-  const BuiltinOperator& builtin = *generators_of(*op).builtin;
+  const frame::Builtin& builtin = *frame::builtin_of(*op);
   if (!builtin.options.empty() && node.options_type != 0 &&
       node.options_type != builtin.options_type) {
     return text("unknown options: they have type ", node.options_type, ", not ",

@@ -6,7 +6,7 @@
 
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/patterns/slice.h"
 #include "vectors/runtimes/slice_loops.h"
 
@@ -28,8 +28,8 @@ struct Spread {
 };
 
 Spread spread_of(const Case& valid, std::size_t entries) {
-  const std::uint32_t ellipsis = tfl::strided_slice::mask_of(valid, "ellipsis_mask");
-  const std::uint32_t new_axes = tfl::strided_slice::mask_of(valid, "new_axis_mask");
+  const std::uint32_t ellipsis = slicing::mask_of(valid, "ellipsis_mask");
+  const std::uint32_t new_axes = slicing::mask_of(valid, "new_axis_mask");
   Spread spread{valid.inputs[0]->rank() +
                 std::popcount(new_axes & ~ellipsis & (mask_bit(entries) - 1))};
   const std::size_t spare = spread.axes - std::min(entries, spread.axes);

@@ -5,19 +5,19 @@
 #include <utility>
 
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/patterns/slice_axis.h"
-#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::onert {
+using namespace frame;
 namespace {
 
 constexpr std::size_t kMostAxes = 6;
 
 // The start is clamped to an element of the axis, and end_mask overrules a shrink.
 SliceLoop clamped_loop(const SliceAxis& axis) {
-  namespace rules = tfl::strided_slice;
+  namespace rules = slicing;
   const std::int64_t last = axis.extent - 1;
   const std::int64_t masked_begin = axis.stride > 0 ? INT32_MIN : INT32_MAX;
   const std::int64_t begin =
@@ -45,7 +45,9 @@ std::int64_t unflushed_rescale(std::int64_t a, double ratio, int sign = 1) {
   return (high >> right % 32) + ((high & mask) > threshold ? 1 : 0);
 }
 
-bool unflushed_sum(const Case& valid, const Computed& got, int sign, IntegerRange range) {
+bool unflushed_sum(const Case& valid, const Computed& got, int sign) {
+  if (valid.inputs[0]->type().width() != 8) return false;
+  const frame::IntegerRange range = int8::OutputStage(valid).range;
   constexpr std::int64_t kWidened = 1 << 20;
   const Tensor& a = *valid.inputs[0];
   const Tensor& b = *valid.inputs[1];
@@ -59,13 +61,14 @@ bool unflushed_sum(const Case& valid, const Computed& got, int sign, IntegerRang
     return unflushed_rescale((x.type().integer(bits) - own.zero_point) * kWidened,
                              own.scale / common, own_sign);
   };
-  Tensor own(y->type(), y->shape());
-  broadcast(a, b, own, [&](std::size_t, Bits of_a, Bits of_b) {
-    const std::int64_t rescaled = unflushed_rescale(term(a, of_a, 1) + term(b, of_b, sign),
+  bool is_same = true;
+  for_each_index(y->shape(), [&](std::size_t lane, const Index& at) {
+    const auto of = [&](const Tensor& x) { return x.bits(frame::broadcast_lane(at, x.shape())); };
+    const std::int64_t rescaled = unflushed_rescale(term(a, of(a), 1) + term(b, of(b), sign),
                                                     common / (double{output.scale} * kWidened));
-    return static_cast<Bits>(std::clamp(rescaled + output.zero_point, range.low, range.high));
+    is_same = is_same && y->integer(lane) == std::clamp(rescaled + output.zero_point, range.low, range.high);
   });
-  return std::ranges::equal(own.bytes(), y->bytes());
+  return is_same;
 }
 
 // Each tap takes every channel of x, and runs on into the weights that follow its own. Nothing if
@@ -75,7 +78,7 @@ std::optional<std::int64_t> sum_without_groups(const Case& valid, const int8::La
   const Tensor& x = *valid.inputs[0];
   const Tensor& w = *valid.inputs[1];
   const std::int64_t zero_point = int8::input_of(valid).zero_point;
-  std::int64_t sum = int8::valid.input(2) ? int8::valid.input(2)->integer(at[3]) : 0;
+  std::int64_t sum = valid.input(2) ? valid.input(2)->integer(at[3]) : 0;
   for (const auto& [tap, pixel] : layer.window.taps(at[1], at[2])) {
     for (std::int64_t i = 0; i < layer.input_channels; ++i) {
       const std::int64_t factor = x.integer(layer.input_lane(at[0], pixel, 0) + i) - zero_point;
@@ -122,24 +125,21 @@ bool empty_broadcast(const Case& valid, const Computed& got) {
 }
 
 bool add(const Case& valid, const Computed& got) {
-  return unflushed_sum(valid, got, 1, int8::OutputStage(valid, int8::output_of(valid)).range);
+  return unflushed_sum(valid, got, 1);
 }
 
 bool sub(const Case& valid, const Computed& got) {
-  const tfl::sub::Plan plan = tfl::sub::make_plan(valid);
-  const auto* path = std::get_if<tfl::sub::General>(&plan);
-  return path && valid.inputs[0]->type().width() == 8 &&
-         unflushed_sum(valid, got, -1, {path->low, path->high});
+  return unflushed_sum(valid, got, -1);
 }
 
-bool convolution(const int8::SumOp& op, const Case& valid, const Computed& got) {
-  const int8::Layer layer = layer_of(valid);
+bool convolution(const Case& valid, const Computed& got) {
+  const int8::Layer layer = int8::layer_of(valid);
   const Tensor* y = only_output(valid, got);
   if (!y || y->shape() != layer.result) return false;
   const bool is_depthwise = layer.channel_axis != 0;
   const Integers right_sums = is_depthwise ? int8::accumulators(valid, layer) : Integers{};
-  const std::vector<int8::Requantizer> channels = int8::requantizers(op, valid);
-  const int8::OutputStage stage(valid, int8::output_of(valid));
+  const std::vector<int8::Requantizer> channels = int8::requantizers(valid);
+  const int8::OutputStage stage(valid);
   for (std::size_t lane = 0; lane < y->size(); ++lane) {
     const Index at = index_of(lane, layer.images());
     const std::optional<std::int64_t> sum =

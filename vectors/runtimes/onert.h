@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/patterns/weighted_sum.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/runtimes/prediction.h"
 
 namespace assay::runtimes::onert {
@@ -17,7 +17,7 @@ bool empty_broadcast(const Case& valid, const Computed& got);
 bool add(const Case& valid, const Computed& got);
 bool sub(const Case& valid, const Computed& got);
 // The same for either convolution. CONV_2D also takes no notice of groups.
-bool convolution(const int8::SumOp& op, const Case& valid, const Computed& got);
+bool convolution(const Case& valid, const Computed& got);
 
 // Under VALID, the dilated filter passes x by more than a stride, so the count of outputs is the
 // quotient of a negative number. The runtime takes that number for unsigned.

@@ -9,7 +9,7 @@
 namespace assay::runtimes {
 namespace {
 
-namespace slice = tfl::strided_slice;
+namespace slice = slicing;
 
 std::int64_t narrowed(std::int64_t index, IndexWidth width) {
   return width == IndexWidth::wide ? index : static_cast<std::int32_t>(index);

@@ -193,7 +193,7 @@ bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
 // It refuses a slice unless its loops give the right shape.
 bool slice(const Case& valid, const Computed& got) {
   const Tensor* y = only_output(valid, got);
-  return y && y->shape() == tfl::strided_slice::slice_of(valid).shape &&
+  return y && y->shape() == slicing::slice_of(valid).shape &&
          slices_axis_by_axis(valid, *y, [](const SliceAxis& axis) { return SliceLoop::of(axis); });
 }
 

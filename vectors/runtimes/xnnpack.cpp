@@ -1,6 +1,6 @@
 #include "vectors/runtimes/xnnpack.h"
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::runtimes::xnnpack {
 

@@ -45,6 +45,17 @@ Movement movement(const Case& c, std::size_t /*output*/) {
 
 std::string notation(const Case& c) { return text(c[x].describe_type(), " as ", given_shape(c)); }
 
+// The shape comes from the input, the attribute or both, and often has a -1.
+void regroup(Random& random, Case& c) {
+  Shape to(1 + random.below(6), 1);
+  for (const std::int64_t extent : c[x].shape()) to[random.below(to.size())] *= extent;
+  if (c[x].size() > 0 && random.one_in(2)) to[random.below(to.size())] = -1;
+  const std::uint64_t source = to == Shape{0} ? 0 : random.below(3);
+  c.inputs.resize(1);
+  if (source != 1) c.inputs.emplace_back(constant_of(to, {std::ssize(to)}));
+  c.attributes.set("new_shape", source == 0 ? Shape{} : to);
+}
+
 constexpr Condition kExtents{
     "No extent of the new shape is negative, but for one that may be -1", [](const Case& c) {
       const Shape given = given_shape(c);
@@ -82,7 +93,7 @@ Op declare() {
                     {"C2", kExtents},
                     {"C3", kSameLanes},
                     {"U2", kInferable}},
-          .pattern = gather({movement, notation}),
+          .pattern = gather({movement, notation, regroup}),
           .forms = {{{any_type, any_type, any_type}, moved}},
           .caveats = {{Level::extended, "the second input is there, but is no vector of i32",
                        [](const Case& c) { return c.has(shape) && !has_shape_input(c); }}},

@@ -28,6 +28,21 @@ Movement movement(const Case& c, std::size_t /*output*/) {
   return own;
 }
 
+// A range on each axis, in either direction.
+void draw_ranges(Random& random, Case& c) {
+  std::array<Integers, 3> lists;
+  for (const std::int64_t extent : c[x].shape()) {
+    const std::int64_t stride = random.pick({1, 1, 1, 2, 3, -1, -2});
+    const std::int64_t skipped = random.between(0, extent / 3);
+    lists[0].push_back(stride > 0 ? skipped : extent - 1 - skipped);
+    lists[1].push_back(stride > 0 ? extent : -extent - 1);
+    lists[2].push_back(stride);
+  }
+  c.attributes.set("begin", lists[0]);
+  c.attributes.set("end", lists[1]);
+  c.attributes.set("strides", lists[2]);
+}
+
 constexpr Condition kOneLength{
     "`begin`, `end` and `strides` have one length, which is at most 31", [](const Case& c) {
       const std::array n{list(c, "begin").size(), list(c, "end").size(), list(c, "strides").size()};
@@ -251,7 +266,7 @@ Op declare() {
                     {"C6", kShrinkInRange},
                     {"U1", kOffsetDomain},
                     {"U2", kPerTensor}},
-          .pattern = gather({movement, slicing::notation}),
+          .pattern = gather({movement, slicing::notation, draw_ranges}),
           .forms = {{{any_type, any_type}, moved}},
           .caveats = caveats(),
           .features = features(),

@@ -29,6 +29,12 @@ std::string notation(const Case& c) {
               c[position].type().name(), " ", c[position].describe_lane(0));
 }
 
+void draw_position(Random& random, Case& c) {
+  c.inputs.resize(1);
+  if (c[source].rank() > 0)
+    c.inputs.emplace_back(constant_of({static_cast<std::int64_t>(random.below(c[source].size()))}, {}));
+}
+
 Word extracted(Lane& l) {
   l.poison_if(!l.has_element_of(source));
   return l[source];
@@ -92,7 +98,7 @@ Op declare() {
                 {"C5", kPositionType},
                 {"C6", kTypes},
                 {"U1", kInRange}},
-      .pattern = gather({movement, notation}),
+      .pattern = gather({movement, notation, draw_position}),
       .forms = {{{any_type, any_type, any_type}, extracted}},
       .caveats = {{Level::disputed,
                    "the element is an f80 that is not canonical, which MLIR's folder rewrites and "

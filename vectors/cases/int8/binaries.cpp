@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/ops/tfl/sub/families.h"
 #include "vectors/runtimes/litert.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/generators.h"
 #include "vectors/cases/values.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/op_generators.h"
 
 namespace assay::int8 {

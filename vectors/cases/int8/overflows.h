@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/patterns/weighted_sum.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/op_generators.h"
 
 namespace assay::int8 {

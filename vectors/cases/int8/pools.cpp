@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "reference/core/concatenate.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
 #include "vectors/cases/edits.h"

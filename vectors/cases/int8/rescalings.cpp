@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <ranges>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/numeric/ties.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/values.h"

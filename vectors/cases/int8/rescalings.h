@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/op_generators.h"
 #include "vectors/cases/traits.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "reference/core/concatenate.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/int8/window_families.h"
 #include "vectors/cases/values.h"
 

@@ -38,7 +38,6 @@ OpGenerators with_sum_hooks(OpGenerators own) {
     return test;
   };
   own.predicates.push_back(meeting_bounds());
-  own.builtin->complete = give_the_bias_scales;
   return own;
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/values.h"
 
 namespace assay::int8 {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reference/patterns/weighted_sum.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/rescalings.h"
 

@@ -4,7 +4,7 @@
 
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"

@@ -10,6 +10,7 @@
 #include "vectors/model/model_layers.h"
 #include "vectors/model/model_writer.h"
 #include "vectors/model/operator_case.h"
+#include "reference/frame/op.h"
 
 namespace assay {
 namespace {
@@ -24,7 +25,7 @@ constexpr std::size_t kMostBytes = 1 << 16;
 std::vector<Golden> cases_of(const OpGenerators& generators, std::size_t count) {
   std::vector<Golden> cases;
   Random random(1, generators.op->name);
-  while (generators.builtin && cases.size() < count) {
+  while (frame::builtin_of(*generators.op) && cases.size() < count) {
     Case test = generators.arbitrary(random);
     if (test.input_lanes() <= 300 && fits_a_model(test) && test.op->has_answer(test))
       cases.push_back(make_golden(std::move(test), kDefaultProfile));

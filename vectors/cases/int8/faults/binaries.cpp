@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/edits.h"
 
 namespace assay::int8 {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/profiles/profiles.h"
 
 namespace assay::int8 {

@@ -1,6 +1,6 @@
 #include "vectors/cases/int8/faults/pools.h"
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
 #include "vectors/cases/int8/faults/windows.h"

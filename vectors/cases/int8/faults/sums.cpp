@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/int8/faults/windows.h"
 
 namespace assay::int8 {

@@ -1,7 +1,7 @@
 // What the families of the int8 ops promise, beyond catching the catalogue's faults.
 #include <gtest/gtest.h>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/sum_recipe.h"
 #include "vectors/suite/suite.h"

@@ -6,7 +6,7 @@
 
 #include "reference/core/concatenate.h"
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/binaries.h"
 #include "vectors/runtimes/onert.h"

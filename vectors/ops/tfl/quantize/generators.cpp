@@ -4,7 +4,7 @@
 
 #include <cmath>
 #include <limits>
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/numeric/single.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/drawing.h"

@@ -7,6 +7,7 @@
 #include "vectors/runtimes/tflm.h"
 
 namespace assay::tfl::strided_slice {
+using namespace slicing;
 namespace {
 
 using enum Entry::Kind;
@@ -82,7 +83,7 @@ std::vector<Predicate> shapes_of_case() {
        on_some_axis<steps_past_int32>},
       {"D2", "an ellipsis stands for no axis", "", on_slice<has_empty_ellipsis>},
       {"D3", "a new-axis or ellipsis bit lies just past the last entry", "",
-       [](const Case& valid) { return has_mask_bit_on_implied_entry(slice_of(valid), valid); }},
+       [](const Case& valid) { return has_mask_bit_on_implied_entry(valid); }},
       {"U1", "trailing axes have no entry", "", on_slice<has_implied_entries>},
       {"U2", "an ellipsis stands for some axes", "", on_slice<has_wide_ellipsis>},
       {"U3", "there is a new axis", "", on_slice<has_new_axis>},

@@ -8,6 +8,7 @@
 #include "reference/patterns/slice.h"
 
 namespace assay::tfl::strided_slice {
+using namespace slicing;
 namespace {
 
 // In the order of the phrases.

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "vectors/cases/int8/arithmetic.h"
+#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/faults/kinds.h"
 #include "vectors/ops/tfl/quantize/rescalings.h"

@@ -8,6 +8,7 @@
 #include "reference/patterns/slice_axis.h"
 
 namespace assay::tfl::strided_slice {
+using namespace slicing;
 namespace {
 
 using Walks = std::vector<Walk>;

@@ -13,6 +13,7 @@
 #include "vectors/faults/fault.h"
 
 namespace assay::tfl::strided_slice {
+using namespace slicing;
 
 // An axis of the input with the entry that indexes it.
 struct Axis {

@@ -62,14 +62,14 @@ LaneRule float_rule(const Float& path, const FloatKnobs& knobs) {
     const auto right = static_cast<std::uint32_t>(b);
     const std::uint32_t difference =
         knobs.subtract ? knobs.subtract(left, right)
-                       : subtract_under(path.choices, f32, left, right, knobs.rounding).result;
+                       : subtract_under(path.flushes, f32, left, right, knobs.rounding).result;
     const std::uint32_t y =
         knobs.clamp ? knobs.clamp(difference, path) : f32.clamp(difference, path.low, path.high);
     if (!trace) return y;
     if (knobs.subtract) {
       trace->note("difference", kF32.describe(difference), "");
     } else {
-      note_subtraction(*trace, path.choices, kF32, a, b, knobs.rounding);
+      note_subtraction(*trace, path.flushes, kF32, a, b, knobs.rounding);
     }
     trace->note("lo, hi", text(kF32.describe(path.low), ", ", kF32.describe(path.high)), "");
     trace->note("y", kF32.describe(y), "");

@@ -22,7 +22,7 @@ void bound_by_least_normal(Float& path, const Job& /*job*/) {
   if (path.low == (kSign | kLargest)) path.low = kLeastNormal;
 }
 
-void flush(Float& path, const Job& /*job*/) { path.choices.flushes_subnormals = true; }
+void flush(Float& path, const Job& /*job*/) { path.flushes = true; }
 
 std::uint32_t clamp_dropping_nan(std::uint32_t x, const Float& path) {
   return kSingle.is_nan(x) ? path.low : kArithmetic.clamp(x, path.low, path.high);
