@@ -19,3 +19,16 @@ foreach(op IN LISTS ops)
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/op_manifest.h
      CONTENT "#pragma once\n#define ASSAY_EACH_OP(X)${all}\n#define ASSAY_EACH_DECLARED_OP(X)${declared}\n")
+
+# Writes a header whose MACRO(X) calls X(DIALECT, OP) for each of these folders that has sources.
+function(assay_list_ops_with_sources header macro)
+  set(calls "")
+  foreach(folder IN LISTS ARGN)
+    assay_sources(sources ${folder})
+    if(sources)
+      string(REGEX REPLACE "ops/([^/]+)/([^/]+).*" " X(\\1, \\2)" call ${folder})
+      string(APPEND calls "${call}")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header} CONTENT "#pragma once\n#define ${macro}(X)${calls}\n")
+endfunction()

@@ -1,17 +1,22 @@
 add_subdirectory(format)
 
 assay_library(assay_mlir_text FOLDERS mlir LINKS dep::fmt)
-assay_library(assay_generators FOLDERS cases cases/affine cases/int8 runtimes ${ASSAY_OP_FOLDERS}
+
+list(TRANSFORM ASSAY_OP_FOLDERS APPEND /faults OUTPUT_VARIABLE fault_folders)
+assay_list_ops_with_sources(generator_manifest.h ASSAY_EACH_OP_WITH_GENERATORS ${ASSAY_OP_FOLDERS})
+assay_list_ops_with_sources(fault_manifest.h ASSAY_EACH_OP_WITH_FAULTS ${fault_folders})
+
+assay_library(assay_generators
+              FOLDERS cases cases/affine cases/int8 runtimes derived derived/elementwise derived/layers ${ASSAY_OP_FOLDERS}
               LINKS assay_reference assay_format assay_mlir_text assay_prover)
 assay_library(assay_shrink FOLDERS shrink LINKS assay_generators)
-list(TRANSFORM ASSAY_OP_FOLDERS APPEND /faults OUTPUT_VARIABLE fault_folders)
-assay_library(assay_faults FOLDERS faults cases/affine/faults cases/int8/faults ${fault_folders} LINKS assay_generators)
+assay_library(assay_faults FOLDERS derived/faults cases/affine/faults cases/int8/faults ${fault_folders} LINKS assay_generators)
 
 add_subdirectory(model)
 add_subdirectory(suite)
 assay_library(assay_export FOLDERS export LINKS assay_model)
 
-assay_unit_tests(generators FOLDERS ${ASSAY_OP_FOLDERS} cases/int8 LINKS assay_suite)
+assay_unit_tests(generators FOLDERS ${ASSAY_OP_FOLDERS} derived LINKS assay_suite assay_faults)
 # The floors below, on generated cases.
 assay_unit_tests(reference_on_cases FOLDERS tests/reference LINKS assay_generators dep::mpfr)
 if(TARGET assay_opinions)

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "reference/core/spelling.h"
-#include "reference/registry/registry.h"
 #include "reference/profiles/profiles.h"
+#include "reference/registry/registry.h"
 
 namespace assay {
 namespace {

@@ -5,9 +5,9 @@
 #include "assay/reference.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "vectors/format/case_json.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
-#include "reports/record/wording.h"
 #include "reference/profiles/profiles.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {
@@ -69,9 +69,7 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
     const auto takes_models = [](const Entry& entry) { return entry.model != nullptr; };
     unchecked_ = unseen_faults(greeting, std::ranges::any_of(entries_, takes_models));
   }
-  const auto declares_it = [&](const Entry& entry) {
-    return entry.profile == profile;
-  };
+  const auto declares_it = [&](const Entry& entry) { return entry.profile == profile; };
   if (!is_chosen || (!profile.is_default() && std::ranges::any_of(entries_, declares_it))) return;
   for (Entry& entry : entries_) entry.profile = profile;
 }

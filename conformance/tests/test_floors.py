@@ -12,8 +12,8 @@ from harness import ROOT
 FLOORS = {
     "reference": "numeric core random affine lane frame patterns profiles interpreter ops registry",
     "oracle": "smt affine theorems opinion formulas ops",
-    "vectors": "format mlir cases faults runtimes cases/affine cases/int8 ops shrink model suite "
-    "export tests",
+    "vectors": "format mlir cases faults runtimes cases/affine cases/int8 derived ops shrink "
+    "model suite export tests",
     "reports": "record render store",
     "conformance": "kit link backends launch judge runner diagnose score starter library templates "
     "examples tests",
@@ -21,8 +21,6 @@ FLOORS = {
     "tools": "assay benchmarks",
 }
 FOLDERS = [f"{floor}/{folder}/" for floor, folders in FLOORS.items() for folder in folders.split()]
-# ADD and MUL borrow families of SUB.
-EXCEPTIONS = {("vectors/cases/int8/binaries.cpp", "vectors/ops/tfl/sub/families.h")}
 
 
 def sources():
@@ -61,7 +59,7 @@ def points_up(path, included):
 
 def test_includes_point_down():
     edges = {(path, included) for path, text in sources() for included in includes_in(text)}
-    assert {edge for edge in edges if points_up(*edge)} == EXCEPTIONS
+    assert [edge for edge in sorted(edges) if points_up(*edge)] == []
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@
 #include "conformance/launch/installation.h"
 #include "conformance/launch/process.h"
 #include "fuzz/campaign/explorer.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "reports/record/example.h"
 #include "reports/record/wording.h"
 #include "vectors/format/case_json.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

@@ -36,6 +36,7 @@ struct Names {
   std::string_view multiplier;
   std::string_view shift;
   std::string_view result = {};
+  std::string_view whose = {};  // "input" or "output", where an op rescales more than once
 };
 
 // A ratio, as a kernel has it: multiplier * 2^(shift - 31).
@@ -45,7 +46,7 @@ struct Rescaler {
   Word ratio;  // a float, where the rounder takes one
   Rounder rounder;
   bool is_below_one;
-  std::string_view result;
+  Names names;
 };
 
 // x times the ratio, as an integer.

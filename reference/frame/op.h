@@ -31,6 +31,9 @@ struct Condition {
   std::string_view statement;
   Breach (*check)(const Case& test);
   std::string (*statement_for)(const Op& op) = nullptr;  // where it depends on the op
+
+  // Makes a valid case break it. Without one, random edits are tried until they do.
+  void (*spoil)(Case& valid) = nullptr;
 };
 
 // A breach of Cn is a Reject, and one of Un makes the case Unspecified. Ids are never reused.
@@ -74,6 +77,12 @@ struct ParameterSpec {
   Integers (*of)(const Case& valid) = nullptr;  // else the arithmetic records it, or it is 0
 };
 
+// A mutant of the arithmetic that no case can tell from it, and so is no fault.
+struct Harmless {
+  std::string_view mutant;
+  std::string_view why;
+};
+
 // Says which elements of the inputs an element of an output is made from.
 class Pattern {
  public:
@@ -113,6 +122,7 @@ struct Op {
   std::vector<Feature> features = {};
   std::vector<ParameterSpec> parameters = {};
   bool (*can_be_prepared)(const Case& valid) = nullptr;  // null if every case can
+  std::vector<Harmless> harmless = {};
 };
 
 inline const Op& op_of(const Case& test) { return *test.op->declared; }

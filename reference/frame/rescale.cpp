@@ -24,11 +24,14 @@ Word in_floats(Word x, const Rescaler& by) {
 Word in_integers(Word x, const Rescaler& by) {
   const Word right = by.is_below_one ? -by.shift : max(-by.shift, 0);
   const Word shifted = by.is_below_one ? fits(x) : fits(fits(x) * fits(1 << max(by.shift, 0)));
-  const Word product = step_of(by.result, "product", fits(shifted * by.multiplier, kI64));
+  const Word product = step_of(by.names.result, "product", fits(shifted * by.multiplier, kI64));
   if (by.rounder == Rounder::once) return round_shift(product, 31 + right, Rounds::ties_up);
-  const Word high = step_of(by.result, "high", round_shift(product, 31, Rounds::ties_up));
-  return round_shift(high, right,
-                     by.rounder == Rounder::twice ? Rounds::ties_away : Rounds::ties_up);
+  const Word high =
+      step_of(by.names.result, "high",
+              called(by.names.whose, "product", round_shift(product, 31, Rounds::ties_up)));
+  return called(
+      by.names.whose, "shift",
+      round_shift(high, right, by.rounder == Rounder::twice ? Rounds::ties_away : Rounds::ties_up));
 }
 
 }  // namespace
@@ -59,7 +62,7 @@ Ratio operator/(const Scale& dividend, const Scale& divisor) {
 
 Word rescale(Word x, const Rescaler& by) {
   const bool is_real = by.rounder == Rounder::in_f32 || by.rounder == Rounder::in_f64;
-  return step(by.result.empty() ? "rescaled" : by.result,
+  return step(by.names.result.empty() ? "rescaled" : by.names.result,
               is_real ? in_floats(x, by) : in_integers(x, by));
 }
 
@@ -90,7 +93,7 @@ Rescaler Lane::rescaler(const Names& names, const Ratio& ratio, RatioRule rule,
           is_real ? known(std::move(reals), real_type) : Word(),
           method_.rounder,
           is_below_one,
-          names.result};
+          names};
 }
 
 Rescaler Lane::multiplier(const Names& names, const Ratio& ratio, RatioRule rule) {

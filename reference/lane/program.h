@@ -141,8 +141,8 @@ struct Program {
   // For each node, whether one of these depends on it. kNoNode is ignored.
   std::vector<bool> needed_by(const std::vector<NodeId>& roots) const;
 
-  // Drops what the result and its freedoms do not need, and orders the rest by their use. C++ leaves
-  // the order in which operands are recorded to the compiler, and that must reach no case.
+  // Drops what the result and its freedoms do not need, and orders the rest by their use. C++
+  // leaves the order in which operands are recorded to the compiler, and that must reach no case.
   void put_in_order();
 
   std::vector<Node> nodes;

@@ -132,4 +132,11 @@ Word step_of(std::string_view prefix, std::string_view name, Word x) {
                 {x});
 }
 
+Word called(std::string_view whose, std::string_view what, Word rounding) {
+  Node& node = rounding.program()->nodes[rounding.id_in(*rounding.program())];
+  node.prefix = whose;
+  node.name = what;
+  return rounding;
+}
+
 }  // namespace assay::frame

@@ -93,4 +93,7 @@ Word greatest(Word each);
 Word step(std::string_view name, Word x, std::string_view formula = {});
 Word step_of(std::string_view prefix, std::string_view name, Word x);
 
+// Names a rounding that was just recorded, for its traits and for the family of its ties.
+Word called(std::string_view whose, std::string_view what, Word rounding);
+
 }  // namespace assay::frame

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "reference/core/error.h"
-#include "reports/record/wording.h"
 #include "reference/profiles/profiles.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {

@@ -9,9 +9,9 @@
 #include "conformance/launch/process.h"
 #include "conformance/launch/serial.h"
 #include "conformance/link/interrupt.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "reports/record/extended_groups.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

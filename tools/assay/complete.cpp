@@ -7,13 +7,13 @@
 #include "conformance/starter/project.h"
 #include "reference/core/spelling.h"
 #include "reference/numeric/rounding.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/formats.h"
 #include "tools/assay/selection.h"
 #include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

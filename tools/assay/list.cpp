@@ -3,12 +3,12 @@
 
 #include "conformance/launch/backends.h"
 #include "reference/core/spelling.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "reports/record/wording.h"
 #include "tools/assay/commands.h"
 #include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "reports/record/extended_groups.h"
 #include "reports/record/wording.h"
@@ -16,7 +17,6 @@
 #include "reports/store/requirements.h"
 #include "vectors/cases/generators.h"
 #include "vectors/suite/model_cases.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 

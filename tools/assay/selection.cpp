@@ -8,13 +8,13 @@
 #include "conformance/diagnose/stored_answers.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
+#include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
 #include "vectors/format/files.h"
 #include "vectors/suite/model_cases.h"
 #include "vectors/suite/suite.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay::cli {
 namespace {

@@ -41,7 +41,7 @@ struct Family {
     std::size_t exhaustive = 0;
   };
 
-  std::string_view name;
+  std::string name;
   std::string_view catches;
   std::function<Case(Draw& draw)> make;
   std::vector<Share> shares;

@@ -1,5 +1,6 @@
 // The last steps of an int8 kernel, in plain numbers. The faults and the predictions that are
-// written by hand each vary one of these steps. They check the frame's mutator, so they do not use it.
+// written by hand each vary one of these steps. They check the frame's mutator, so they do not use
+// it.
 #pragma once
 
 #include <cstdint>

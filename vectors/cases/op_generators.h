@@ -1,4 +1,5 @@
-// An op's hooks above the reference. Each op defines `OpGenerators generators()`.
+// An op's hooks above the reference. They are derived from its declaration, unless a folder in
+// vectors/ops defines `OpGenerators generators()`.
 #pragma once
 
 #include <optional>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "vectors/cases/family.h"
+#include "vectors/cases/traits.h"
 #include "vectors/format/answer.h"
 
 namespace assay {
@@ -48,8 +50,9 @@ enum class Aim { ties, bounds };
 struct OpGenerators {
   const OpDescriptor* op;
   Families families;
-  Case (*arbitrary)(Random& random);  // any kind of case, now and then an invalid one
+  std::function<Case(Random& random)> arbitrary;  // any kind of case, now and then an invalid one
   std::vector<Predicate> predicates = {};
+  Traits traits = {};
   // Beyond what works on any case (vectors/shrink, fuzz/mutate). Their results may be invalid.
   std::vector<Case> (*reductions)(const Case& valid) = nullptr;  // the boldest first
   Case (*mutate)(Random& random, const Case& valid) = nullptr;

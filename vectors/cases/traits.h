@@ -1,11 +1,11 @@
 // The branches that the reference takes on a case, in words. A campaign steers toward those it has
 // not reached, and a report says which of them all the failures of a group share.
-// Each op defines `Traits traits()`.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string_view>
 #include <type_traits>
@@ -53,24 +53,24 @@ TraitSet traits_in(const std::array<TraitRow<Subject>, count>& table, const Subj
 }
 
 template <typename Row, std::size_t count>
-std::vector<std::string_view> phrases_in(const std::array<Row, count>& table) {
-  std::vector<std::string_view> phrases;
-  for (const Row& row : table) phrases.push_back(row.phrase);
+Words phrases_in(const std::array<Row, count>& table) {
+  Words phrases;
+  for (const Row& row : table) phrases.emplace_back(row.phrase);
   return phrases;
 }
 
 // A phrase reads well after "only": "when broadcasting", "at negative ties". It names something out
 // of the ordinary, so the simplest case of an op has no trait of a case.
 struct Traits {
-  std::vector<std::string_view> case_phrases = {};
-  TraitSet (*of_case)(const Case& valid) = nullptr;
+  Words case_phrases = {};
+  std::function<TraitSet(const Case& valid)> of_case = nullptr;
   // Traits of its numbers, which shrinking often cannot take away without losing a delicate value.
   // They do not tell two causes apart.
   TraitSet incidental = 0;
 
-  std::vector<std::string_view> lane_phrases = {};
+  Words lane_phrases = {};
   // A set for each lane of the first output.
-  std::vector<TraitSet> (*of_lanes)(const Case& valid) = nullptr;
+  std::function<std::vector<TraitSet>(const Case& valid)> of_lanes = nullptr;
 };
 
 const Traits& traits_of(const OpDescriptor& op);

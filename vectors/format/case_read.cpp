@@ -4,10 +4,10 @@
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reference/core/sweep.h"
+#include "reference/profiles/profiles.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "reference/core/error.h"
-#include "vectors/format/files.h"
 #include "reference/profiles/profiles.h"
+#include "vectors/format/files.h"
 
 namespace assay {
 

@@ -115,7 +115,8 @@ Obstacle obstacle_in_wiring(const GraphOperator& node, const OpDescriptor& op,
 
 const OpDescriptor* op_of(const GraphOperator& node) {
   for (const OpDescriptor* op : all_ops()) {
-    if (const auto* builtin = frame::builtin_of(*op); builtin && builtin->code == node.code) return op;
+    if (const auto* builtin = frame::builtin_of(*op); builtin && builtin->code == node.code)
+      return op;
   }
   return nullptr;
 }

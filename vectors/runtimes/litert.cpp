@@ -4,10 +4,10 @@
 #include <bit>
 #include <utility>
 
+#include "reference/patterns/slice.h"
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
 #include "vectors/cases/int8_steps.h"
-#include "reference/patterns/slice.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::litert {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8_steps.h"
 #include "reference/patterns/slice_axis.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::onert {
@@ -66,7 +66,8 @@ bool unflushed_sum(const Case& valid, const Computed& got, int sign) {
     const auto of = [&](const Tensor& x) { return x.bits(frame::broadcast_lane(at, x.shape())); };
     const std::int64_t rescaled = unflushed_rescale(term(a, of(a), 1) + term(b, of(b), sign),
                                                     common / (double{output.scale} * kWidened));
-    is_same = is_same && y->integer(lane) == std::clamp(rescaled + output.zero_point, range.low, range.high);
+    is_same = is_same &&
+              y->integer(lane) == std::clamp(rescaled + output.zero_point, range.low, range.high);
   });
   return is_same;
 }
@@ -124,13 +125,9 @@ bool empty_broadcast(const Case& valid, const Computed& got) {
   return y && y->shape() == shape;
 }
 
-bool add(const Case& valid, const Computed& got) {
-  return unflushed_sum(valid, got, 1);
-}
+bool add(const Case& valid, const Computed& got) { return unflushed_sum(valid, got, 1); }
 
-bool sub(const Case& valid, const Computed& got) {
-  return unflushed_sum(valid, got, -1);
-}
+bool sub(const Case& valid, const Computed& got) { return unflushed_sum(valid, got, -1); }
 
 bool convolution(const Case& valid, const Computed& got) {
   const int8::Layer layer = int8::layer_of(valid);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "reference/patterns/slice_axis.h"
 #include "reference/patterns/slice.h"
+#include "reference/patterns/slice_axis.h"
 
 namespace assay::runtimes {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "reference/patterns/broadcast.h"
 #include "reference/frame/operands.h"
+#include "reference/patterns/broadcast.h"
 #include "reference/patterns/slice.h"
 #include "vectors/runtimes/slice_loops.h"
 
@@ -152,7 +152,7 @@ bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
   const Tensor& a = *valid.inputs[0];
   const Tensor& b = *valid.inputs[1];
   const Tensor* y = only_output(valid, got);
-  if (!y || y->shape() != broadcast_shape(a.shape(), b.shape())) return false;
+  if (!y || y->shape() != frame::broadcast_shape(a.shape(), b.shape())) return false;
   Frame frame;
   const auto loops = loops_of(frame, a, b, y->shape(), offsets_follow);
   if (!loops || (offsets_follow && frame.word(kOffsets + 2))) return true;
@@ -172,7 +172,7 @@ bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
         is_stray[lane] = true;
       } else if (offset) {
         const std::int64_t moved =
-            x.integer(source) + *offset + per_tensor(x.quantization).zero_point;
+            x.integer(source) + *offset + frame::per_tensor(x.quantization).zero_point;
         gathered.set_integer(lane, moved);
         if (gathered.integer(lane) != moved) is_stray[lane] = true;
       } else {

@@ -50,9 +50,9 @@ Word general(Lane& l) {
         l.fraction(names, Scale{{input_of(l.test, x.position).scale}} / t, RatioRule::f64);
     return rescale(step_of(x.name, "shifted", centred * (1 << shift)), r);
   };
-  const Word u = moved(a, "input1_offset", {"input1_multiplier", "input1_shift", "u"});
-  const Word v = moved(b, "input2_offset", {"input2_multiplier", "input2_shift", "v"});
-  const Names names{"output_multiplier", "output_shift", "w"};
+  const Word u = moved(a, "input1_offset", {"input1_multiplier", "input1_shift", "u", "input"});
+  const Word v = moved(b, "input2_offset", {"input2_multiplier", "input2_shift", "v", "input"});
+  const Names names{"output_multiplier", "output_shift", "w", "output"};
   const Rescaler r = t.values < d.values ? l.fraction(names, t / d, RatioRule::f64)
                                          : l.multiplier(names, t / d, RatioRule::f64);
   const Word w = rescale(step(kCombination<sign>, combined<sign>(u, v)), r);
@@ -83,7 +83,7 @@ Word power_of_two(Lane& l) {
   l.parameter("power_of_two", 1, {1, 1});
   const auto shifted = [&](const Input& x, std::string_view name, int right) {
     const Word shift = l.parameter(name, -right, {-15, 0});
-    return fits(round_shift(l[x], -shift, Rounds::ties_away), kI16);
+    return fits(called("input", "shift", round_shift(l[x], -shift, Rounds::ties_away)), kI16);
   };
   const Word u = step("u", shifted(a, "input1_shift", n1));
   const Word v = step("v", shifted(b, "input2_shift", n2));

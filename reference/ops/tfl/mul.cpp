@@ -23,9 +23,7 @@ Word integer(Lane& l) {
   return clamp(step("wrapped", wrap(l[a] * l[b], l.output_type())), l.activation());
 }
 
-Word real(Lane& l) {
-  return clamp(step("product", fmul(l[a], l[b])), l.activation());
-}
+Word real(Lane& l) { return clamp(step("product", fmul(l[a], l[b])), l.activation()); }
 
 int version(const Case& c) {
   const ElementType type = c[a].type();

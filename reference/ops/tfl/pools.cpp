@@ -13,7 +13,8 @@ constexpr Output y{0, "y", declared_or_inherited};
 
 Word mean(Lane& l) {
   const Word total = step("sum", sum(l.each(x)));
-  const Word unclamped = step("unclamped", round_divide(total, l.count(), Rounds::ties_away));
+  const Word unclamped =
+      step("unclamped", called("", "mean", round_divide(total, l.count(), Rounds::ties_away)));
   return clamp(unclamped, l.activation());
 }
 

@@ -17,7 +17,8 @@ Word finished(Lane& l, Word steps) {
 Word from_real(Lane& l) {
   const Word scale = l.scale_parameter("output_scale", quantization_of(l.test, y));
   const Word quotient = step("quotient", fdiv(l[x], scale));
-  return finished(l, fits(step("rescaled", to_integer(quotient, Rounds::ties_away))));
+  return finished(
+      l, fits(step("rescaled", called("", "quotient", to_integer(quotient, Rounds::ties_away)))));
 }
 
 Word from_quantized(Lane& l) {

@@ -77,6 +77,11 @@ constexpr Condition kInferable{
       return unless(std::ranges::count(given, -1) == 0 || std::ranges::count(given, 0) == 0 ||
                         product_without_zeros(c[x].shape()) <= INT32_MAX,
                     "x is ", c[x].shape(), " and the shape is ", given);
+    },
+    nullptr,
+    [](Case& c) {
+      c.inputs = {Tensor(c[x].type(), {0, 1 << 16, 1 << 15})};
+      c.attributes.set("new_shape", Shape{0, -1});
     }};
 
 }  // namespace

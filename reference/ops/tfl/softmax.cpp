@@ -36,7 +36,7 @@ Word fixed_point(Lane& l) {
   const Word reciprocal = step("V", fixed_reciprocal(((total << 32) >> bits) + INT32_MIN),
                                "REC(sum * 2^(32 - L) - 2^31)");
   const Word share = step("share", high_product(reciprocal, own), "H(V, E)");
-  return min(step("steps", rounding_shift(share, bits + 3)) - 128, 127);
+  return min(step("steps", called("", "shift", rounding_shift(share, bits + 3))) - 128, 127);
 }
 
 constexpr Condition kNoScalar{"x has at least one axis", [](const Case& c) {

@@ -32,7 +32,8 @@ std::string notation(const Case& c) {
 void draw_position(Random& random, Case& c) {
   c.inputs.resize(1);
   if (c[source].rank() > 0)
-    c.inputs.emplace_back(constant_of({static_cast<std::int64_t>(random.below(c[source].size()))}, {}));
+    c.inputs.emplace_back(
+        constant_of({static_cast<std::int64_t>(random.below(c[source].size()))}, {}));
 }
 
 Word extracted(Lane& l) {

@@ -6,6 +6,7 @@
 #include "vectors/cases/affine/edits.h"
 #include "vectors/cases/affine/families.h"
 #include "vectors/cases/affine/mlir_faults.h"
+#include "vectors/cases/affine/traits.h"
 
 namespace assay::affine {
 
@@ -16,6 +17,7 @@ OpGenerators map_generators(std::size_t divisor, const std::vector<Predicate>& p
           .families = map_families(descriptor(), divisor),
           .arbitrary = [](Random& random) { return arbitrary_case(descriptor(), random); },
           .predicates = predicates,
+          .traits = map_traits(),
           .reductions = smaller_maps,
           .mutate = with_map_mutated,
           .reproducer = mlir_reproducer};

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/generators.h"
+#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/values.h"
 
 namespace assay::int8 {
@@ -60,83 +60,21 @@ Tensor random_i8(Random& random, Shape shape, QuantParams own) {
   return x;
 }
 
-Tensor every_i8(Shape shape, QuantParams own) {
-  Tensor x(kI8, std::move(shape), quantization_of(own));
-  for (std::size_t lane = 0; lane < x.size(); ++lane) x.set_bits(lane, lane + 128);
-  return x;
-}
-
-Shape ordinary_shape(Random& random) {
-  if (random.one_in(2)) return {random.between(1, 70)};
-  const std::size_t rank = random.below(6);
-  return random_shape(random, rank, 1, rank > 3 ? 3 : 5);
-}
-
 Family i8_family(std::string_view name, std::string_view catches, Make make, std::size_t standard,
                  std::size_t smoke) {
-  return {name, catches, std::move(make), {{kI8, standard, smoke}}};
+  return {std::string(name), catches, std::move(make), {{kI8, standard, smoke}}};
 }
 
-Spoiler with_attribute(std::string_view name, AttributeValue value) {
+std::function<void(Case&)> with_attribute(std::string_view name, AttributeValue value) {
   return [name, value = std::move(value)](Case& test) { test.attributes.set(name, value); };
-}
-
-Spoiler with_shape(std::size_t input, Shape shape) {
-  return [input, shape = std::move(shape)](Case& test) {
-    Tensor& x = *test.inputs[input];
-    const bool is_constant = x.constant;
-    x = Tensor(x.type(), shape, quantization_of({1, 0}));
-    x.constant = is_constant;
-  };
-}
-
-void with_an_overflowing_bound(Case& test) {
-  set_activation(test, "RELU6");
-  for (std::optional<Tensor>& input : test.inputs) {
-    if (input->type() == kI8) input->quantization = quantization_of({0x1p-30F, 0});
-  }
-  set_output(test, {0x1p-30F, 0});
-}
-
-void add_domain_families(Families& families, const Make& valid, std::vector<Spoiler> constraints,
-                         std::vector<Spoiler> domain) {
-  const auto add = [&](std::string_view name, std::string_view catches,
-                       const std::vector<Spoiler>& spoilers) {
-    const auto spoiled = [valid, spoilers](Draw& draw) {
-      const Spoiler spoil = draw.each(spoilers);
-      Case test = valid(draw);
-      spoil(test);
-      return test;
-    };
-    families.push_back(i8_family(name, catches, spoiled, spoilers.size(), spoilers.size()));
-  };
-  constraints.insert(constraints.begin(), [](Case& test) {
-    const std::optional<Tensor> first = test.inputs[0];
-    test.inputs.resize(test.op->input_roles.size() + 1, first);
-  });
-  domain.insert(domain.begin(), [](Case& test) { test.outputs = {{kI64}}; });
-  add("bad-rules", "no check of the operands, shapes or attributes", constraints);
-  add("undefined", "a wrong answer at the edge of the domain; those beyond it are not run", domain);
 }
 
 Predicate meeting_bounds() {
   return {"meeting-bounds", "the activation leaves one value", "", [](const Case& valid) {
-            const auto [low, high] =
-                OutputStage(valid, BoundTies::even).range;
+            if (valid.inputs[0]->type().width() != 8) return false;
+            const auto [low, high] = OutputStage(valid, BoundTies::even).range;
             return low == high;
           }};
-}
-
-Case from_any_family(Random& random, const OpDescriptor& op) {
-  constexpr std::size_t kUsualLanes = 4096;
-  const Families& families = generators_of(op).families;
-  while (true) {
-    const Family& family = families[random.one_in(2) ? 0 : random.below(families.size())];
-    const Family::Share share = random.pick(family.shares);
-    Draw draw{Random(random.next(), family.name), share.type, random.below(share.standard), &op};
-    Case test = family.make(draw);
-    if (test.input_lanes() <= kUsualLanes || random.one_in(8)) return test;
-  }
 }
 
 }  // namespace assay::int8

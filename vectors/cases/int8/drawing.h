@@ -34,37 +34,14 @@ void fill_with_ends(Random& random, Tensor& x);
 Quantization per_axis(Random& random, const Shape& shape);
 
 Tensor random_i8(Random& random, Shape shape, QuantParams own);
-Tensor every_i8(Shape shape, QuantParams own);
-// A row of ordinary length, or a small tensor of rank up to 5.
-Shape ordinary_shape(Random& random);
 
 using Make = std::function<Case(Draw& draw)>;
 Family i8_family(std::string_view name, std::string_view catches, Make make, std::size_t standard,
                  std::size_t smoke = 1);
 
-// A change that makes a valid case break one rule.
-using Spoiler = std::function<void(Case& test)>;
-Spoiler with_attribute(std::string_view name, AttributeValue value);
-// With lanes of 0.
-Spoiler with_shape(std::size_t input, Shape shape);
-inline void without_a_scale(Case& test) { test.inputs[0]->quantization.reset(); }
-inline void with_one_input(Case& test) { test.inputs.resize(1); }
-void with_an_overflowing_bound(Case& test);
-
-// Adds bad-rules and undefined. Each begins with a spoiler that every op has: one input too many,
-// and an output of another type.
-void add_domain_families(Families& families, const Make& valid, std::vector<Spoiler> constraints,
-                         std::vector<Spoiler> domain);
+std::function<void(Case&)> with_attribute(std::string_view name, AttributeValue value);
 
 // For an op with an activation: XNNPACK refuses an output range of one value.
 Predicate meeting_bounds();
-
-// Mostly from the first family, and else from any, with a number of its own.
-Case from_any_family(Random& random, const OpDescriptor& op);
-
-template <const OpDescriptor& (*descriptor)()>
-Case arbitrary_of(Random& random) {
-  return from_any_family(random, descriptor());
-}
 
 }  // namespace assay::int8

@@ -28,12 +28,10 @@ std::int64_t in_float64(std::int64_t sum, double ratio) {
   return std::abs(product) < 0x1p31 - 0.5 ? round_half_away(product) : INT32_MIN;
 }
 
-std::int64_t sum_over(const std::vector<Term>& terms, const Case& valid, const Layer& layer,
-                      std::int64_t channel) {
+std::int64_t sum_over(const std::vector<Term>& terms, const Case& valid, std::int64_t channel) {
   std::int64_t sum = valid.input(2) ? valid.input(2)->integer(channel) : 0;
   for (const Term& term : terms)
-    sum += weight_of(valid, term) *
-           (valid.inputs[0]->integer(term.x) - input_of(valid).zero_point);
+    sum += weight_of(valid, term) * (valid.inputs[0]->integer(term.x) - input_of(valid).zero_point);
   return sum;
 }
 
@@ -68,9 +66,11 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
     if (std::isfinite(ratio) && std::ranges::any_of(in_fixed_point(sum, ratio), gives_it))
       return true;
   }
-  const Requantizer in_f32(ratio_of(lane.s1, lane.s2, so, RatioRule::f32), kFloatRescale);
+  const auto in_f32 =
+      static_cast<float>(std::min(ratio_of(lane.s1, lane.s2, so, RatioRule::f32), 0x1p30));
   return gives_it(in_float64(sum, ratio_of(lane.s1, lane.s2, so, RatioRule::f64))) ||
-         (sum != lane.sum && stage.finish(in_f32.steps(sum).result) == kI8.integer(got));
+         (sum != lane.sum &&
+          stage.finish(round_half_even(static_cast<float>(sum) * in_f32)) == kI8.integer(got));
 }
 
 Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_lane) {
@@ -80,7 +80,7 @@ Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_
 bool sum_wraps_to(const Case& valid, std::size_t lane, Bits got) {
   const Layer layer = layer_of(valid);
   const std::int64_t channel = static_cast<std::int64_t>(lane) % layer.output_channels;
-  const Unscaled own{sum_over(terms_of(layer, lane), valid, layer, channel), input_of(valid).scale,
+  const Unscaled own{sum_over(terms_of(layer, lane), valid, channel), input_of(valid).scale,
                      weight_scale(valid, channel)};
   return std::ranges::any_of(std::array{BoundTies::away, BoundTies::even}, [&](BoundTies ties) {
     return wraps_to(own, OutputStage(valid, ties), output_of(valid).scale, got);
@@ -99,7 +99,7 @@ bool short_window_gives(const Case& valid, std::size_t lane, Bits got) {
                          layer.weight_lane(jh * columns.filter + jw, at[3]) + i});
     }
   }
-  const Unscaled own{sum_over(terms, valid, layer, at[3]), input_of(valid).scale,
+  const Unscaled own{sum_over(terms, valid, at[3]), input_of(valid).scale,
                      weight_scale(valid, at[3])};
   return wraps_to(own, OutputStage(valid), output_of(valid).scale, got);
 }

@@ -1,4 +1,4 @@
-// The last stage of every op that rescales, lane by lane. Traits, aiming and faults work on this
+// The last stage of every op that rescales, lane by lane. Aiming and faults work on this
 // alone, so they serve each such op.
 #pragma once
 
@@ -6,7 +6,6 @@
 
 #include "vectors/cases/int8_steps.h"
 #include "vectors/cases/op_generators.h"
-#include "vectors/cases/traits.h"
 
 namespace assay::int8 {
 
@@ -20,7 +19,8 @@ struct Rescalings {
   std::vector<Requantizer> channels;
   OutputStage stage;
 };
-using RescalingsOf = Rescalings (*)(const Case& valid);
+// The sums are the values of the step of that name. There are none if the case has no such step.
+Rescalings rescalings_of(const Case& valid, std::string_view step = "A");
 
 // The least A that rescales to `steps` or more. The roundings part ways at it and just below it.
 std::int64_t edge_of(const Requantizer& requantizer, std::int64_t steps);
@@ -28,20 +28,9 @@ std::int64_t edge_of(const Requantizer& requantizer, std::int64_t steps);
 // A number of output steps at which the aim is met.
 std::int64_t steps_for(Random& random, Aim aim, const OutputStage& stage);
 
-// For an elementwise op. Each lane keeps the best of many draws.
-void aim_by_trial(Random& random, Aim aim, Case& valid, RescalingsOf of);
-
 // A second scale at which `own` and `rival` rescale `a` differently, to about `steps`; nothing if
 // none near there does.
 std::optional<float> separating_scale(float s1, float so, std::int64_t a, std::int64_t steps,
                                       RatioRule own, RatioRule rival);
-
-std::vector<std::string_view> rescaling_phrases();
-std::vector<TraitSet> rescaling_traits(const Rescalings& all);
-
-template <RescalingsOf of>
-std::vector<TraitSet> rescaling_traits_of(const Case& valid) {
-  return rescaling_traits(of(valid));
-}
 
 }  // namespace assay::int8

@@ -13,8 +13,7 @@ namespace {
 
 // Moves the free lanes of x until the sum has changed by `missing`, or by as nearly that as a few
 // passes manage.
-void steer(Random& random, Case& valid, const Layer& layer, const std::vector<Term>& terms,
-           std::int64_t missing) {
+void steer(Random& random, Case& valid, const std::vector<Term>& terms, std::int64_t missing) {
   constexpr int kPasses = 8;
   Tensor& x = *valid.inputs[0];
   const auto move = [&](const Term& term, std::int64_t by) {
@@ -93,18 +92,7 @@ void set_weight_scales(Case& test, std::vector<float> scales) {
   give_the_bias_scales(test);
 }
 
-void give_the_bias_scales(Case& any) {
-  const Tensor* w = any.input(1);
-  if (!w || !w->quantization || !any.input(2) || any.input(2)->quantization) return;
-  Quantization own = *w->quantization;
-  if (own.axis) own.axis = 0;
-  for (float& scale : own.scales) scale *= input_of(any).scale;
-  std::ranges::fill(own.zero_points, 0);
-  any.inputs[2]->quantization = own;
-}
-
-void calibrate(Random& random, Case& test, std::string_view activation,
-               bool is_per_axis) {
+void calibrate(Random& random, Case& test, std::string_view activation, bool is_per_axis) {
   set_activation(test, activation);
   set_output(test, output_for(random, activation));
   const OutputStage stage(test);
@@ -142,21 +130,15 @@ void calibrate(Random& random, Case& test, std::string_view activation,
   set_weight_scales(test, scales);
 }
 
-Case ordinary_sum(Draw& draw, const SumKind& kind, const Sizes& sizes) {
+Case ordinary_sum(Draw& draw, Blank blank, const Sizes& sizes) {
   Random& random = draw.random;
-  Case test = kind.blank(draw, sizes);
+  Case test = blank(draw, sizes);
   test.inputs[0]->quantization = quantization_of(model_like(random));
   fill(random, *test.inputs[0]);
   fill(random, *test.inputs[1]);
   const std::string_view activation = any_clamp(random);
   calibrate(random, test, activation, !random.one_in(3));
   return test;
-}
-
-Rescalings sum_rescalings(const Case& valid) {
-  const Layer layer = layer_of(valid);
-  return {
-      layer.result, accumulators(valid, layer), requantizers(valid), OutputStage(valid)};
 }
 
 void aim_sum(Random& random, Aim aim, Case& valid) {
@@ -186,7 +168,7 @@ void aim_sum(Random& random, Aim aim, Case& valid) {
         now + stage.zero_point <= stage.range.high)
       steps = now;
     const std::int64_t target = edge_of(channels[channel], steps) - random.between(0, 1);
-    steer(random, valid, layer, terms, target - sum);
+    steer(random, valid, terms, target - sum);
     for (const Term& term : terms) is_spent[term.x] = true;
   }
 }

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "reference/patterns/weighted_sum.h"
-#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/int8/rescalings.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::int8 {
 
@@ -18,12 +18,8 @@ struct Sizes {
   std::int64_t channels = 1;  // of the result
 };
 
-// How one op of the family is drawn.
-struct SumKind {
-  const SumOp* op;
-  // With lanes of 0, and weights that have no scale yet.
-  Case (*blank)(Draw& draw, const Sizes& sizes);
-};
+// Makes a case of those sizes, with elements of 0 and weights that have no scale yet.
+using Blank = Case (*)(Draw& draw, const Sizes& sizes);
 
 Case blank_sum(const OpDescriptor& op, Shape x, Shape w, std::int64_t channels);
 void set_window(Case& test, const Window& window);
@@ -35,17 +31,11 @@ void set_weight_scales(Case& test, std::vector<float> scales);
 
 // Given the lanes of x and w, draws the bias, the scales and the activation, so that the results
 // spread over the output's range and few are clamped.
-void calibrate(Random& random, Case& test, std::string_view activation,
-               bool is_per_axis);
+void calibrate(Random& random, Case& test, std::string_view activation, bool is_per_axis);
 
 // Random lanes, calibrated.
-Case ordinary_sum(Draw& draw, const SumKind& kind, const Sizes& sizes);
-
-Rescalings sum_rescalings(const Case& valid);
+Case ordinary_sum(Draw& draw, Blank blank, const Sizes& sizes);
 
 void aim_sum(Random& random, Aim aim, Case& valid);
-
-// A runtime checks the bias's scale, which a case may leave out.
-void give_the_bias_scales(Case& any);
 
 }  // namespace assay::int8

@@ -5,7 +5,6 @@
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
 #include "vectors/cases/int8_steps.h"
-#include "reference/registry/descriptors.h"
 #include "vectors/runtimes/litert.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/xnnpack.h"
@@ -21,27 +20,26 @@ bool has_negative_padding(const Case& valid) {
          std::min(rows.total_padding(), columns.total_padding()) < 0;
 }
 
-inline bool has_vanishing_ratio(const Case& valid) {
+bool has_vanishing_ratio(const Case& valid) {
   return std::ranges::any_of(requantizers(valid), [](const Requantizer& one) {
     return one.ratio > 0 && one.multiplier.significand == 0;
   });
 }
 
-inline bool convolves_as_onert(const Case& valid, const Computed& got) {
-  return runtimes::onert::convolution(op, valid, got);
+bool convolves_as_onert(const Case& valid, const Computed& got) {
+  return runtimes::onert::convolution(valid, got);
 }
 
-template <Window (*window_of)(const Case&), ShapeOf shape_of>
 Predicate oversized_filter_in_onert() {
   return predicting(
       "onert:oversized-filter", "VALID, and a filter that passes x by more than a stride",
       [](const Case& valid) { return runtimes::onert::has_oversized_filter(window_of(valid)); },
       [](const Case& valid, const Computed& got) {
-        return runtimes::onert::wrapped_shape(window_of(valid), shape_of(valid), valid, got);
+        return runtimes::onert::wrapped_shape(window_of(valid), result_shape(valid), valid, got);
       });
 }
 
-inline std::vector<Predicate> convolution_departures() {
+std::vector<Predicate> convolution_departures() {
   constexpr std::string_view kNegative =
       "SAME, a filter larger than 1 x 1, and a last window that ends before x does";
   return {{"negative-padding", kNegative, "", has_negative_padding},
@@ -50,14 +48,13 @@ inline std::vector<Predicate> convolution_departures() {
           predicting("xnnpack:negative-padding", kNegative, has_negative_padding,
                      runtimes::xnnpack::negatively_padded),
           predicting("onert:tiny-multiplier", "a multiplier is below 2^-32, and counts as 0",
-                     has_vanishing_ratio<op>, convolves_as_onert<op>),
-          oversized_filter_in_onert<window_of, sum_shape<op>>()};
+                     has_vanishing_ratio, convolves_as_onert),
+          oversized_filter_in_onert()};
 }
 
 }  // namespace
 
 std::vector<Predicate> conv_2d_departures() {
-  using tfl::conv_2d::kSum;
   std::vector<Predicate> all = convolution_departures();
   all.push_back(predicting(
       "onert:groups", "there are groups",
@@ -65,13 +62,9 @@ std::vector<Predicate> conv_2d_departures() {
   return all;
 }
 
-std::vector<Predicate> depthwise_departures() {
-  return convolution_departures<tfl::depthwise_conv_2d::kSum>();
-}
+std::vector<Predicate> depthwise_departures() { return convolution_departures(); }
 
-std::vector<Predicate> average_pool_departures() {
-  return {oversized_filter_in_onert<window_of, pool_shape>()};
-}
+std::vector<Predicate> average_pool_departures() { return {oversized_filter_in_onert()}; }
 
 std::vector<Predicate> max_pool_departures() {
   return {predicting(

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "reference/core/error.h"
+#include "reference/frame/op.h"
 #include "vectors/cases/generators.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/files.h"
@@ -10,7 +11,6 @@
 #include "vectors/model/model_layers.h"
 #include "vectors/model/model_writer.h"
 #include "vectors/model/operator_case.h"
-#include "reference/frame/op.h"
 
 namespace assay {
 namespace {

@@ -15,8 +15,7 @@ namespace {
 TEST(Descriptors, TheSmokeVectorsBreakEveryRuleAndNoOther) {
   std::set<std::string> declared{""};
   for (const OpDescriptor* op : all_ops()) {
-    for (const Rule& rule : op->rules)
-      EXPECT_TRUE(declared.emplace(rule.id).second) << rule.id;
+    for (const Rule& rule : op->rules) EXPECT_TRUE(declared.emplace(rule.id).second) << rule.id;
   }
   std::set<std::string> broken;
   VectorReader smoke("vectors/smoke", all_ops());

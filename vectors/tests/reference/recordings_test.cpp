@@ -7,9 +7,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "reference/profiles/profiles.h"
 #include "vectors/format/answer.h"
 #include "vectors/tests/reference/evaluation.h"
-#include "reference/profiles/profiles.h"
 
 namespace assay {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "reference/registry/descriptors.h"
 #include "reference/patterns/slice.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "vectors/tests/reference/evaluation.h"
 

@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include "reference/core/sweep.h"
-#include "reference/registry/descriptors.h"
 #include "reference/lane/floats.h"
-#include "vectors/tests/reference/evaluation.h"
 #include "reference/profiles/profiles.h"
+#include "reference/registry/descriptors.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::arith::subf {
 namespace {

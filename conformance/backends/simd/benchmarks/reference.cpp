@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "conformance/backends/simd/benchmarks/contest.h"
-#include "reference/registry/descriptors.h"
 #include "reference/random/random.h"
+#include "reference/registry/descriptors.h"
 
 namespace assay::simd {
 namespace {

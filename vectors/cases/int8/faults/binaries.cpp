@@ -3,14 +3,14 @@
 #include <utility>
 
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/edits.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::int8 {
 
-Catalogue binary_faults(std::string_view prefix, RescalingsOf of, bool shifts_left) {
+Catalogue binary_faults(std::string_view prefix, bool shifts_left, std::string_view step) {
   Catalogue own(prefix);
-  own.add_rescaling_faults(of, shifts_left);
+  own.add_rescaling_faults(shifts_left, step);
   own.add_activation_faults();
   own.add_loop_faults();
   own.misreads("no-second-offset", "b's zero point is ignored",

@@ -5,6 +5,6 @@
 
 namespace assay::int8 {
 
-Catalogue binary_faults(std::string_view prefix, RescalingsOf of, bool shifts_left);
+Catalogue binary_faults(std::string_view prefix, bool shifts_left, std::string_view step);
 
 }  // namespace assay::int8

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "vectors/cases/int8_steps.h"
 #include "reference/profiles/profiles.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::int8 {
 
@@ -74,9 +74,8 @@ constexpr std::array kSlips{
          .summary = "the rescaled value saturates to 16 bits, and wraps as the zero point is added",
          .finish =
              [](const OutputStage& stage, std::int64_t rescaled) {
-               return stage.activate(
-                   static_cast<std::int16_t>(clamp<std::int64_t>(rescaled, INT16_MIN, INT16_MAX) +
-                                             stage.zero_point));
+               return stage.activate(static_cast<std::int16_t>(
+                   clamp<std::int64_t>(rescaled, INT16_MIN, INT16_MAX) + stage.zero_point));
              }},
     Slip{.name = "early-saturation",
          .summary = "the rescaled value saturates to 8 bits before the zero point is added",
@@ -125,6 +124,15 @@ void Catalogue::add(std::string_view name, std::string_view summary, Fault::Run 
   faults_.push_back({text(prefix_, "-", name), std::string(summary), std::move(run), when});
 }
 
+Faults Catalogue::done_for_i8() && {
+  for (Fault& fault : faults_) {
+    fault.run = [run = fault.run](const Case& valid, Trace* trace) {
+      return valid.inputs[0]->type() == kI8 ? run(valid, trace) : std::nullopt;
+    };
+  }
+  return std::move(faults_);
+}
+
 void Catalogue::misreads(std::string_view name, std::string_view summary,
                          const std::function<void(Case&)>& change) {
   add(name, summary, [change](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
@@ -163,21 +171,21 @@ void Catalogue::add_loop_faults() {
       });
 }
 
-void Catalogue::add_rescaling_faults(RescalingsOf of, bool shifts_left) {
+void Catalogue::add_rescaling_faults(bool shifts_left, std::string_view step) {
   follows("single-rounding", "the product and its shift are rounded as one", "single-rounding");
   follows("shift-ties-up", "ties of the shift go up", "shift-ties-up");
   for (const Slip& slip : kSlips) {
     if (slip.needs_left_shift && !shifts_left) continue;
     add(slip.name, slip.summary,
-        [of, &slip](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
-          const Rescalings all = of(valid);
+        [step, &slip](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
+          const Rescalings all = rescalings_of(valid, step);
           if (all.sums.empty() || overflows_somewhere(all)) return std::nullopt;
-          Tensor y = blank_result(all.shape, output_of(valid));
+          Tensor y(kI8, all.shape, quantization_of(output_of(valid)));
           for (std::size_t lane = 0; lane < y.size(); ++lane) {
             const std::int64_t rescaled = slip.rescale(all.requantizer(lane), all.sums[lane]);
             y.set_integer(lane, slip.finish(all.stage, rescaled));
             if (!trace_of(trace, lane)) continue;
-            trace->note("rescaled", rescaled, "");
+            trace->note(step == "A" ? "rescaled" : "w", rescaled, "");
             trace->note("y", y.integer(lane), "");
           }
           return FaultEffect::gives(std::move(y));
@@ -190,7 +198,6 @@ void Catalogue::add_activation_faults() {
            [](Case& test) { set_activation(test, "NONE"); });
   add("even-bounds", "ties of an activation's bound go to even",
       [](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
-        const QuantParams output = output_of(valid);
         const OutputStage right(valid);
         const OutputStage even(valid, BoundTies::even);
         if (right.range.low == even.range.low && right.range.high == even.range.high)
@@ -198,9 +205,8 @@ void Catalogue::add_activation_faults() {
         Case unclamped = valid;
         set_activation(unclamped, "NONE");
         const Tensor y = *result_of(unclamped);
-        return with_lanes(valid, trace, [&](std::size_t lane) {
-          return even.activate(y.integer(lane));
-        });
+        return with_lanes(valid, trace,
+                          [&](std::size_t lane) { return even.activate(y.integer(lane)); });
       });
 }
 

@@ -24,11 +24,14 @@ class Catalogue {
 
   // A tail that is left out, and one that passes the end of a buffer.
   void add_loop_faults();
-  // Slips between A and the lane.
-  void add_rescaling_faults(RescalingsOf of, bool shifts_left);
+  // Slips between the step of that name and the result.
+  void add_rescaling_faults(bool shifts_left, std::string_view step = "A");
   void add_activation_faults();
 
   Faults done() && { return std::move(faults_); }
+
+  // Each fault leaves the cases of other types alone.
+  Faults done_for_i8() &&;
 
  private:
   std::string prefix_;

@@ -1,9 +1,9 @@
 #include "vectors/cases/int8/faults/pools.h"
 
-#include "vectors/cases/int8_steps.h"
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
 #include "vectors/cases/int8/faults/windows.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::int8 {
 

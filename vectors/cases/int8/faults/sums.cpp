@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/int8/faults/windows.h"
+#include "vectors/cases/int8_steps.h"
+#include "vectors/cases/int8/sum_recipe.h"
 
 namespace assay::int8 {
 
@@ -55,9 +56,9 @@ void change_lanes(Tensor& x, std::int64_t (*change)(std::int64_t lane)) {
 
 }  // namespace
 
-Catalogue sum_faults(std::string_view prefix, RescalingsOf of) {
+Catalogue sum_faults(std::string_view prefix) {
   Catalogue own(prefix);
-  own.add_rescaling_faults(of, /*shifts_left=*/true);
+  own.add_rescaling_faults(/*shifts_left=*/true);
   own.add_activation_faults();
   own.add_loop_faults();
   own.follows("f32-ratios", "the ratio is derived in float32", "f32-ratios");
@@ -88,8 +89,8 @@ Catalogue sum_faults(std::string_view prefix, RescalingsOf of) {
   return own;
 }
 
-Catalogue convolution_faults(std::string_view prefix, RescalingsOf of) {
-  Catalogue own = sum_faults(prefix, of);
+Catalogue convolution_faults(std::string_view prefix) {
+  Catalogue own = sum_faults(prefix);
   add_window_faults(own, window_of);
   own.misreads("zero-padding", "x is padded with 0, not with its zero point",
                [](Case& test) { pad_with(test, window_of(test), 0); });

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "vectors/cases/int8/faults/kinds.h"
-#include "vectors/cases/int8/sum_hooks.h"
 
 namespace assay::int8 {
 
-Catalogue sum_faults(std::string_view prefix, RescalingsOf of);
+Catalogue sum_faults(std::string_view prefix);
 // Those, and the ones of a window.
-Catalogue convolution_faults(std::string_view prefix, RescalingsOf of);
+Catalogue convolution_faults(std::string_view prefix);
 
 }  // namespace assay::int8

@@ -7,6 +7,4 @@ namespace assay::affine::apply {
 
 OpGenerators generators() { return map_generators<descriptor>(/*divisor=*/4, folding_faults()); }
 
-Traits traits() { return map_traits(); }
-
 }  // namespace assay::affine::apply

@@ -7,6 +7,4 @@ namespace assay::affine::flatten {
 
 OpGenerators generators() { return map_generators<descriptor>(/*divisor=*/2, flattening_faults()); }
 
-Traits traits() { return map_traits(); }
-
 }  // namespace assay::affine::flatten

@@ -9,6 +9,4 @@ OpGenerators generators() {
   return map_generators<descriptor>(/*divisor=*/1, simplifying_faults());
 }
 
-Traits traits() { return map_traits(); }
-
 }  // namespace assay::affine::simplify

@@ -47,7 +47,7 @@ Family series(std::string_view name, std::string_view catches) {
     return case_of(draw.type, {length}, draw.each(kRounds),
                    [&](std::size_t) { return MakePair(maker, place); });
   };
-  return {name, catches, make, shares(Count)};
+  return {std::string(name), catches, make, shares(Count)};
 }
 
 // One operand is the same in every lane, which is what lets a compiler fold it away.

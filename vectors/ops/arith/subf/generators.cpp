@@ -3,6 +3,7 @@
 #include "vectors/ops/arith/subf/families.h"
 #include "vectors/ops/arith/subf/patterns.h"
 #include "vectors/ops/arith/subf/testfloat.h"
+#include "vectors/ops/arith/subf/traits.h"
 
 namespace assay::arith::subf {
 
@@ -11,6 +12,7 @@ OpGenerators generators() {
           .families = families(),
           .arbitrary = arbitrary,
           .predicates = real_faults(),
+          .traits = traits(),
           .reproducer = folding_reproducer,
           .testfloat = testfloat_lines};
 }

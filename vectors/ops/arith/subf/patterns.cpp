@@ -1,7 +1,8 @@
 #include "vectors/ops/arith/subf/patterns.h"
 
-#include "reference/numeric/soft_float.h"
 #include "reference/lane/floats.h"
+#include "reference/numeric/soft_float.h"
+#include "vectors/ops/arith/subf/rounding.h"
 
 namespace assay::arith::subf {
 namespace {

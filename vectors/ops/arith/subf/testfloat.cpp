@@ -4,8 +4,10 @@
 #include <array>
 #include <cctype>
 
-#include "reference/numeric/soft_float.h"
 #include "reference/lane/floats.h"
+#include "reference/numeric/soft_float.h"
+#include "reference/registry/descriptors.h"
+#include "vectors/ops/arith/subf/rounding.h"
 
 namespace assay::arith::subf {
 namespace {
@@ -42,7 +44,7 @@ std::optional<FilePart> testfloat_lines(const Golden& golden) {
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   // The flags are IEEE's, so they belong with no other result.
   if (!outputs || !test.attributes.get<Words>("fastmath").empty() ||
-      golden.expected != evaluate(test, kDefaultProfile, nullptr)) {
+      golden.expected != descriptor().evaluate(test, kDefaultProfile, nullptr)) {
     return std::nullopt;
   }
   const FloatFormat format = test.inputs[0]->type().format();

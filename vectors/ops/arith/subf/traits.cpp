@@ -5,8 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "reference/numeric/soft_float.h"
 #include "reference/lane/floats.h"
+#include "reference/numeric/soft_float.h"
+#include "vectors/ops/arith/subf/rounding.h"
+#include "vectors/ops/arith/subf/traits.h"
 
 namespace assay::arith::subf {
 namespace {

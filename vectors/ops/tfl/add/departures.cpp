@@ -6,9 +6,10 @@
 
 #include "reference/core/concatenate.h"
 #include "reference/patterns/broadcast.h"
-#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
-#include "vectors/cases/int8/binaries.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/int8_steps.h"
+#include "vectors/runtimes/binaries.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/tflm.h"
 
@@ -20,17 +21,17 @@ using namespace int8;
 // TFLite's two vector loops. Where no operand is a single value, an operand's right shift joins the
 // left shift before the product. In the other it comes after the product, and rounds down.
 std::array<std::int64_t, 2> rescaled_in_vectors(const Case& valid, std::size_t lane) {
-  const Requantizers three = requantizers(valid);
+  const std::vector<Requantizer> three = requantizers(valid);
   const Index index = index_of(lane, result_shape(valid));
   std::array<std::int64_t, 2> sums{};
-  for (const auto& [input, own] : {std::pair{0, three.a}, {1, three.b}}) {
+  for (const auto& [input, own] : {std::pair{0, three[0]}, {1, three[1]}}) {
     const Tensor& x = *valid.inputs[input];
     const std::int64_t shifted =
         (x.integer(broadcast_lane(index, x.shape())) - input_of(valid, input).zero_point) << 20;
     sums[0] += own.steps(shifted >> own.right_shift()).high;
     sums[1] += own.steps(shifted).high >> own.right_shift();
   }
-  return {three.y.steps(sums[0]).result, three.y.steps(sums[1]).result};
+  return {three[2].steps(sums[0]).result, three[2].steps(sums[1]).result};
 }
 
 template <bool wraps>
@@ -43,12 +44,13 @@ bool is_from_a_vector(const Case& valid, std::size_t lane, Bits got) {
   });
 }
 
-bool fills_a_vector(const Case& valid) { return element_count(result_shape(valid)) >= 8; }
+bool fills_a_vector(const Case& valid) {
+  return valid.inputs[0]->type() == kI8 && element_count(result_shape(valid)) >= 8;
+}
 
 bool has_vanishing_multiplier(const Case& valid) {
-  const auto [a, b, y] = requantizers(valid);
-  return std::min({a.multiplier.significand, b.multiplier.significand, y.multiplier.significand}) ==
-         0;
+  return std::ranges::any_of(
+      requantizers(valid), [](const Requantizer& one) { return one.multiplier.significand == 0; });
 }
 
 }  // namespace
@@ -65,7 +67,7 @@ std::vector<Predicate> departures() {
       runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
                            runtimes::onert::add),
       meeting_bounds()};
-  return concatenate(own, binary_departures(runtimes::tflm::deep_add));
+  return concatenate(own, runtimes::binary_departures(runtimes::tflm::deep_add));
 }
 
 }  // namespace assay::tfl::add

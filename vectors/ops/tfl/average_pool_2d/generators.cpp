@@ -1,16 +1,16 @@
+// Where real runtimes go wrong in this pool.
+#include "reference/core/concatenate.h"
 #include "reference/registry/descriptors.h"
-#include "vectors/cases/int8/drawing.h"
-#include "vectors/cases/int8/pools.h"
 #include "vectors/cases/int8/window_departures.h"
+#include "vectors/derived/derived.h"
 
 namespace assay::tfl::average_pool_2d {
-
 using namespace int8;
 
 OpGenerators generators() {
-  return pool_generators(descriptor(), 1, arbitrary_of<descriptor>, average_pool_departures());
+  OpGenerators own = derived::generators(descriptor());
+  own.predicates = concatenate(average_pool_departures(), own.predicates);
+  return own;
 }
-
-Traits traits() { return pool_traits(); }
 
 }  // namespace assay::tfl::average_pool_2d

@@ -1,25 +1,25 @@
+// RESHAPE's odd ways to give a shape, and where real runtimes go wrong.
 #include <algorithm>
-#include <utility>
+#include <array>
 
+#include "reference/core/concatenate.h"
+#include "reference/patterns/gather.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
-#include "vectors/cases/traits.h"
 #include "vectors/cases/values.h"
-#include "vectors/format/answer.h"
+#include "vectors/derived/derived.h"
 #include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/prediction.h"
 
 namespace assay::tfl::reshape {
-
 using namespace int8;
-
 namespace {
 
-Tensor shape_tensor(const Shape& shape) {
-  Tensor tensor(kI32, {std::ssize(shape)});
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) tensor.set_integer(axis, shape[axis]);
-  tensor.constant = true;
-  return tensor;
+Tensor shape_tensor(const Shape& shape) { return constant_of(shape, {std::ssize(shape)}); }
+
+bool has_shape_input(const Case& valid) {
+  return valid.input(1) && valid.inputs[1]->type() == kI32 && valid.inputs[1]->rank() == 1;
 }
 
 enum class Source { input, attribute, both };
@@ -37,22 +37,6 @@ Case reshape_of(Draw& draw, Shape from, const Shape& to, Source source) {
   return test;
 }
 
-// The same lanes in a shape of that rank.
-Shape regrouped(Random& random, const Shape& from, std::size_t rank) {
-  Shape to(rank, 1);
-  for (const std::int64_t extent : from) to[random.below(rank)] *= extent;
-  return to;
-}
-
-Case ordinary(Draw& draw) {
-  const Source source = draw.each(std::array{Source::input, Source::attribute, Source::both});
-  const bool infers = draw.digit(2) == 1;
-  const Shape from = random_shape(draw.random, draw.random.below(5), 1, 3);
-  Shape to = regrouped(draw.random, from, 1 + draw.random.below(6));
-  if (infers) to[draw.random.below(to.size())] = -1;
-  return reshape_of(draw, from, to, source);
-}
-
 Case scalars(Draw& draw) {
   const std::size_t form = draw.digit(3);
   return reshape_of(draw, Shape(draw.digit(3), 1), form == 0 ? Shape{0} : Shape{},
@@ -62,9 +46,9 @@ Case scalars(Draw& draw) {
 Case unusual(Draw& draw) {
   const std::size_t oddity = draw.digit(5);
   const Shape from{draw.random.between(2, 4), oddity == 2 ? 0 : 5};
-  Case test = reshape_of(draw, from,
-                         oddity == 3 ? regrouped(draw.random, from, 7) : Shape{from[1], from[0]},
-                         Source::input);
+  Case test = reshape_of(
+      draw, from, oddity == 3 ? Shape{1, from[1], 1, 1, from[0], 1, 1} : Shape{from[1], from[0]},
+      Source::input);
   if (oddity == 0) test.attributes.set("new_shape", from);
   if (oddity == 1) set_output(test, model_like(draw.random));
   if (oddity == 4) test.inputs[1]->constant = false;
@@ -87,71 +71,11 @@ Case odd_shape_inputs(Draw& draw) {
   return test;
 }
 
-Families families() {
-  Families all{
-      {"random",
-       "a shape from the wrong place; a -1 inferred wrongly",
-       ordinary,
-       {{kI8, 60, 4}, {kI16, 12, 0}, {kI32, 12, 0}, {kF32, 12, 1}}},
-      i8_family(
-          "lengths", "a wrong tail, at every length around the vector widths",
-          [](Draw& draw) {
-            return reshape_of(draw, {1, row_length(draw.digit(kRowLengths))}, {-1}, Source::input);
-          },
-          kRowLengths),
-      i8_family(
-          "large", "a count in 16 bits",
-          [](Draw& draw) { return reshape_of(draw, {257, 257}, {-1}, Source::input); }, 1, 0),
-      i8_family("scalars", "an empty shape, or the old [0], that is not read as a scalar", scalars,
-                18, 2),
-      i8_family(
-          "unusual",
-          "two shapes that differ; another output scale; no lanes; rank 7; a shape that varies",
-          unusual, 20, 2),
-      i8_family("zero-and-inferred", "a division by zero", zero_and_inferred, 6, 0),
-      i8_family("odd-shape-inputs", "a shape input that is read, whatever it is", odd_shape_inputs,
-                3, 0)};
-  const auto with_new_shape = [](const Shape& shape) { return with_attribute("new_shape", shape); };
-  const auto with_no_lanes = [](Case& test) {
-    with_shape(0, {0})(test);
-    test.attributes.set("new_shape", Shape{0, -1});
-  };
-  const auto with_vast_extents = [=](Case& test) {
-    with_no_lanes(test);
-    with_shape(0, {0, 1 << 16, 1 << 15})(test);
-  };
-  add_domain_families(all,
-                      [](Draw& draw) { return reshape_of(draw, {6}, {2, 3}, Source::attribute); },
-                      {with_new_shape({-1, -1}), with_new_shape({4, -1}), with_new_shape({2, 4})},
-                      {with_no_lanes, with_vast_extents});
-  return all;
-}
-
-// The shape must shrink with x.
-std::vector<Case> reductions(const Case& valid) {
-  const auto lanes = static_cast<std::int64_t>(valid.inputs[0]->size());
-  std::vector<Case> cases;
-  Integers counts = shorter_extents(lanes);
-  counts.push_back(lanes);
-  for (const std::int64_t kept : counts) {
-    for (const Shape& shape : {Shape{kept}, Shape{-1}, Shape{1, kept}, Shape{1, -1}}) {
-      Case& test = cases.emplace_back(valid);
-      test.inputs[0] = window(reshaped(*valid.inputs[0], {lanes}), 0, 0, kept);
-      if (valid.input(1)) {
-        test.inputs[1] = shape_tensor(shape);
-      } else {
-        test.attributes.set("new_shape", shape);
-      }
-    }
-  }
-  return cases;
-}
-
 Predicate any_shape_input() {
   return {"any-shape-input",
           "the second input is read as the shape, though it is no vector",
           "mismatch",
-          [](const Case& valid) { return valid.input(1) != shape_input(valid); },
+          [](const Case& valid) { return valid.input(1) && !has_shape_input(valid); },
           nullptr,
           [](const Case& valid, const Computed& got) {
             const Tensor& input = *valid.inputs[1];
@@ -163,40 +87,35 @@ Predicate any_shape_input() {
           }};
 }
 
-TraitSet of_case(const Case& valid) {
-  const Shape shape = given_shape(valid);
-  const Tensor* input = shape_input(valid);
-  return in_order({input != nullptr, input && !input->constant, std::ranges::count(shape, -1) > 0,
-                   shape.size() >= 5, valid.inputs[0]->size() == 0});
-}
-
 bool has_seven_axes(const Case& valid) {
-  return std::max(valid.inputs[0]->rank(), given_shape(valid).size()) >= 7;
+  return std::max(valid.inputs[0]->rank(), result_shape(valid).size()) >= 7;
 }
 
 }  // namespace
 
 OpGenerators generators() {
+  OpGenerators own = derived::generators(descriptor());
   constexpr std::string_view kDeep = "x or the result has rank 7 or more";
-  return {.op = &descriptor(),
-          .families = families(),
-          .arbitrary = arbitrary_of<descriptor>,
-          .predicates = {any_shape_input(),
-                         {"no-shape-input", "the shape is in new_shape alone", "",
-                          [](const Case& valid) { return !shape_input(valid); }},
-                         {"no-lanes", "x is empty", "",
-                          [](const Case& valid) { return valid.inputs[0]->size() == 0; }},
-                         {"seven-axes", kDeep, "", has_seven_axes},
-                         runtimes::predicting("onert:seven-axes", kDeep, has_seven_axes,
-                                              runtimes::onert::reshape)},
-          .reductions = reductions};
-}
-
-Traits traits() {
-  return {
-      .case_phrases = {"when the shape is an input", "when the shape is not constant",
-                       "when an extent is inferred", "at rank 5 or more", "with an empty result"},
-      .of_case = of_case};
+  own.families = concatenate(
+      own.families,
+      {i8_family("scalars", "an empty shape, or the old [0], that is not read as a scalar", scalars,
+                 18, 2),
+       i8_family(
+           "unusual",
+           "two shapes that differ; another output scale; no elements; rank 7; a shape that varies",
+           unusual, 20, 2),
+       i8_family("zero-and-inferred", "a division by zero", zero_and_inferred, 6, 0),
+       i8_family("odd-shape-inputs", "a shape input that is read, whatever it is", odd_shape_inputs,
+                 3, 0)});
+  own.predicates = {
+      any_shape_input(),
+      {"no-shape-input", "the shape is in new_shape alone", "",
+       [](const Case& valid) { return !has_shape_input(valid); }},
+      {"no-lanes", "x is empty", "",
+       [](const Case& valid) { return valid.inputs[0]->size() == 0; }},
+      {"seven-axes", kDeep, "", has_seven_axes},
+      runtimes::predicting("onert:seven-axes", kDeep, has_seven_axes, runtimes::onert::reshape)};
+  return own;
 }
 
 }  // namespace assay::tfl::reshape

@@ -2,11 +2,14 @@
 #include <numeric>
 #include <utility>
 
+#include "reference/interpreter/interpreter.h"
+#include "reference/lane/evaluator.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/traits.h"
 #include "vectors/cases/values.h"
+#include "vectors/derived/derived.h"
 #include "vectors/format/answer.h"
 
 namespace assay::tfl::softmax {
@@ -167,13 +170,7 @@ Families families() {
       i8_family("unusual", "no rows; rank 7; an output scale that is nearly right", unusual, 6, 0),
       i8_family("long-sums", "a last shift past 31; a sum that wraps", long_sums, 16, 0),
       i8_family("flattened", "a multiplier that is taken to be above 1", flattened, 9, 0)};
-  const auto with_a_long_row = [](Case& test) { with_shape(0, {512})(test); };
-  add_domain_families(all, [](Draw& draw) { return of_shape(draw, {3}); },
-                      {with_shape(0, {}), [](Case& test) { set_output(test, {0x1p-7F, -128}); },
-                       [](Case& test) { set_output(test, {0x1p-8F, 0}); },
-                       with_attribute("beta", 0.0F), with_attribute("beta", -1.0F)},
-                      {without_a_scale, with_a_long_row});
-  return all;
+  return concatenate(all, derived::rule_families(descriptor(), all[0]));
 }
 
 void aim(Random& random, Aim target, Case& valid) {
@@ -195,80 +192,52 @@ std::vector<Case> around_lane(const Case& valid, std::size_t lane) {
   return {row};
 }
 
-constexpr std::uint64_t kLongSum = 1 << 28;
+NodeId step_named(const Program& program, std::string_view name) {
+  return static_cast<NodeId>(std::ranges::find(program.nodes, name, &Node::name) -
+                             program.nodes.begin());
+}
+
+constexpr std::int64_t kLongSum = 1 << 28;
 
 bool has_a_long_sum(const Case& valid) {
-  const std::span<const std::int8_t> x = lanes_of(*valid.inputs[0]);
-  const auto length = static_cast<std::size_t>(valid.inputs[0]->shape().back());
-  for (std::size_t first = 0; first < x.size(); first += length) {
-    if (sum_of_row(scaling(valid), x.subspan(first, length)) >= kLongSum) return true;
-  }
-  return false;
+  const Computation own(valid);
+  const NodeId sum = step_named(own.program(), "sum");
+  bool is_long = false;
+  for_each_batch(own.program(), *own.layout, {sum}, [&](const Batch& batch) {
+    for (std::size_t i = 0; i < batch.size; ++i) is_long = is_long || batch.at(sum, i) >= kLongSum;
+  });
+  return is_long;
 }
 
 // A kernel that aborts on a long sum goes on if the sum has wrapped to a short one.
 bool is_from_wrapped_sums(const Case& valid, const Computed& got) {
-  if (got.outputs.size() != 1 || got.outputs[0].describe_type() != valid.inputs[0]->describe_type())
-    return false;
-  const Scaling own = scaling(valid);
-  const std::span<const std::int8_t> x = lanes_of(*valid.inputs[0]);
-  const auto length = static_cast<std::size_t>(valid.inputs[0]->shape().back());
-  for (std::size_t first = 0; first < x.size(); first += length) {
-    const std::span<const std::int8_t> row = x.subspan(first, length);
-    const std::int8_t greatest = std::ranges::max(row);
-    const std::uint64_t wrapped = sum_of_row(own, row) & UINT32_MAX;
-    const Normalizer normalizer(wrapped == 0 ? kLongSum : wrapped);
-    for (std::size_t i = 0; i < length; ++i) {
-      if (got.outputs[0].integer(first + i) !=
-          normalizer.lane(exponential(own, row[i] - greatest), nullptr))
-        return false;
-    }
-  }
-  return true;
+  const Computation own(valid);
+  Program wrong = own.program();
+  const NodeId sum = step_named(wrong, "sum");
+  const Word wrapped = Word::at(wrong, wrong[sum].of[0]) & UINT32_MAX;
+  const NodeId taken = select(wrapped == 0, kLongSum, wrapped).id_in(wrong);
+  wrong.nodes[sum].of[0] = taken;
+  wrong.put_in_order();
+  const Tensor y = own.result(wrong);
+  return got.outputs.size() == 1 && got.outputs[0].describe_type() == y.describe_type() &&
+         std::ranges::equal(got.outputs[0].bytes(), y.bytes());
 }
 
-TraitSet of_case(const Case& valid) {
-  const Tensor& x = *valid.inputs[0];
-  return in_order({valid.attributes.get<float>("beta") != 1,
-                   std::cmp_greater(x.size(), x.shape().back()), x.shape().back() > 255,
-                   x.size() == 0});
-}
-
-std::vector<TraitSet> of_lanes(const Case& valid) {
-  const std::span<const std::int8_t> x = lanes_of(*valid.inputs[0]);
-  const auto length = static_cast<std::size_t>(valid.inputs[0]->shape().back());
-  const std::int64_t cutoff = scaling(valid).cutoff;
-  std::vector<TraitSet> sets;
-  for (std::size_t first = 0; first < x.size(); first += length) {
-    const std::int8_t top = std::ranges::max(x.subspan(first, length));
-    for (const std::int8_t lane : x.subspan(first, length))
-      sets.push_back(in_order({lane == top, lane - top < cutoff, lane - top < INT8_MIN, top < 0}));
-  }
-  return sets;
+bool is_flattened(const Case& valid) {
+  return double{valid.attributes.get<float>("beta")} * input_of(valid).scale <= 0x1p-26;
 }
 
 }  // namespace
 
 OpGenerators generators() {
-  return {
-      .op = &descriptor(),
-      .families = families(),
-      .arbitrary = arbitrary_of<descriptor>,
-      .predicates = {{"long-sum", "a row's sum is that of 512 equal values or more", "crash",
-                      has_a_long_sum, nullptr, is_from_wrapped_sums},
-                     {"flattened", "beta sx is at most 2^-26", "crash", is_flattened}},
-      .aim = aim,
-      .around_lane = around_lane};
-}
-
-Traits traits() {
-  return {.case_phrases = {"when beta is not 1", "with several rows",
-                           "with rows of 256 lanes or more", "with an empty result"},
-          .of_case = of_case,
-          .incidental = 1,
-          .lane_phrases = {"at a row's greatest lane", "below the cutoff",
-                           "where the difference passes 8 bits", "where the whole row is negative"},
-          .of_lanes = of_lanes};
+  OpGenerators own = derived::generators(descriptor());
+  own.families = families();
+  own.predicates = {{"long-sum", "a row's sum is that of 512 equal values or more", "crash",
+                     has_a_long_sum, nullptr, is_from_wrapped_sums},
+                    {"flattened", "beta sx is at most 2^-26", "crash", is_flattened}};
+  own.aim = aim;
+  own.around_lane = around_lane;
+  return own;
 }
 
 }  // namespace assay::tfl::softmax

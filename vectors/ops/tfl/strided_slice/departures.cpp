@@ -78,12 +78,12 @@ bool is_empty_matrix(const Slice& slice) {
 std::vector<Predicate> shapes_of_case() {
   return {
       {"D1", "a shrunk axis obeys begin_mask, and gives index 0", "mismatch",
-       on_slice<shrinks_under_begin_mask>, shrinks_to_index_0},
+       shrinks_under_begin_mask, shrinks_to_index_0},
       {"V1", "adding a huge stride overflows the 32-bit index", "crash",
        on_some_axis<steps_past_int32>},
-      {"D2", "an ellipsis stands for no axis", "", on_slice<has_empty_ellipsis>},
+      {"D2", "an ellipsis stands for no axis", "", has_empty_ellipsis},
       {"D3", "a new-axis or ellipsis bit lies just past the last entry", "",
-       [](const Case& valid) { return has_mask_bit_on_implied_entry(valid); }},
+       has_mask_bit_on_implied_entry},
       {"U1", "trailing axes have no entry", "", on_slice<has_implied_entries>},
       {"U2", "an ellipsis stands for some axes", "", on_slice<has_wide_ellipsis>},
       {"U3", "there is a new axis", "", on_slice<has_new_axis>},

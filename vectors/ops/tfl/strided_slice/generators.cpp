@@ -5,6 +5,7 @@
 #include "vectors/ops/tfl/strided_slice/families.h"
 #include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "vectors/ops/tfl/strided_slice/reductions.h"
+#include "vectors/ops/tfl/strided_slice/traits.h"
 
 namespace assay::tfl::strided_slice {
 namespace {
@@ -38,6 +39,7 @@ OpGenerators generators() {
           .families = families(),
           .arbitrary = arbitrary,
           .predicates = departures(),
+          .traits = traits(),
           .reductions = reductions};
 }
 

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "reference/patterns/slice_axis.h"
 #include "reference/patterns/slice.h"
+#include "reference/patterns/slice_axis.h"
+#include "vectors/ops/tfl/strided_slice/traits.h"
 
 namespace assay::tfl::strided_slice {
 using namespace slicing;

@@ -1,9 +1,12 @@
 #include "vectors/ops/tfl/sub/departures.h"
 
 #include "reference/core/concatenate.h"
+#include "reference/interpreter/interpreter.h"
+#include "reference/lane/evaluator.h"
 #include "reference/patterns/broadcast.h"
+#include "vectors/cases/int8/drawing.h"
 #include "vectors/ops/tfl/sub/paths.h"
-#include "vectors/cases/int8/binaries.h"
+#include "vectors/runtimes/binaries.h"
 #include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/tflm.h"
 
@@ -31,24 +34,18 @@ bool has_vanishing_multiplier(const Case& valid) {
   return path && path->has_zero_multiplier();
 }
 
-bool has_meeting_bounds(const Case& valid) {
-  const Plan plan = make_plan(valid, {.shares_one_shift = true});
-  const auto* path = std::get_if<OneShift>(&plan);
-  return path && path->low == path->high;
-}
+bool has_meeting_bounds(const Case& valid) { return int8::meeting_bounds().holds(valid); }
 
 bool is_f32(const Case& valid) { return valid.inputs[0]->type() == kF32; }
 
 // x86's MAXPS gives its second operand, here the bound, unless the first is greater.
 bool takes_the_lower_bound(const Case& valid, std::size_t lane, Bits got) {
-  const Index index = index_of(lane, result_shape(valid));
-  const auto operand = [&](const Tensor& x) {
-    return static_cast<std::uint32_t>(x.bits(broadcast_lane(index, x.shape())));
-  };
-  const auto path =
-      std::get<Float>(make_plan(valid, {.flushes_subnormals = true, .keeps_infinities = true}));
-  const Bits y = path.steps(operand(*valid.inputs[0]), operand(*valid.inputs[1])).y;
-  return got == path.low && (kSingle.is_nan(y) || (path.low == 0 && y == kSingle.sign_mask()));
+  const Computation delegated(valid, 0, {.flushes_subnormals = true, .keeps_infinities = true});
+  const Program& program = delegated.program();
+  const auto y =
+      static_cast<Bits>(snapshot(program, *delegated.layout, lane).values[program.result]);
+  const auto low = static_cast<Bits>(program.find_parameter("activation_min")->values[0]);
+  return got == low && (kSingle.is_nan(y) || (low == 0 && y == kSingle.sign_mask()));
 }
 
 }  // namespace
@@ -66,7 +63,7 @@ std::vector<Predicate> departures() {
       {"bound-wins", "a NaN, or -0 against a bound of 0, becomes the lower bound", "", is_f32,
        takes_the_lower_bound},
   };
-  return concatenate(own, int8::binary_departures(runtimes::tflm::deep_sub_or_mul));
+  return concatenate(own, runtimes::binary_departures(runtimes::tflm::deep_sub_or_mul));
 }
 
 }  // namespace assay::tfl::sub

@@ -2,14 +2,14 @@
 #include <limits>
 
 #include "vectors/cases/values.h"
+#include "vectors/derived/elementwise/recipe.h"
 #include "vectors/ops/tfl/sub/families.h"
-#include "vectors/ops/tfl/sub/recipe.h"
 
 namespace assay::tfl::sub {
 namespace {
 
 Recipe short_recipe(Draw& draw) {
-  Recipe recipe = ordinary_recipe(draw.random, draw.type);
+  Recipe recipe = ordinary_recipe(draw);
   recipe.set_length(draw.random.between(2, 5));
   recipe.activation = "NONE";
   return recipe;
@@ -38,7 +38,9 @@ Case bad_operands(Draw& draw) {
 }
 
 Case bad_type(Draw& draw) {
-  return Recipe{.type = draw.type, .a_shape = {2}, .b_shape = {2}}.blank();
+  Case test(*draw.op);
+  test.inputs = {Tensor(draw.type, {2}), Tensor(draw.type, {2})};
+  return test;
 }
 
 Case bad_quantization(Draw& draw) {
@@ -62,7 +64,7 @@ Case bad_quantization(Draw& draw) {
   return test;
 }
 
-Case bad_shifts(Draw& draw) {
+Case unsuitable_shifts(Draw& draw) {
   Recipe recipe = short_recipe(draw);
   recipe.pot_scale_int16 = true;
   recipe.scales = shifted_scales(draw.random, draw.random.between(0, 3));
@@ -72,19 +74,14 @@ Case bad_shifts(Draw& draw) {
 
 Case undefined(Draw& draw) {
   Recipe recipe = short_recipe(draw);
-  const std::size_t kind = draw.digit(draw.type == kI16 ? 5 : 4);
-  if (kind == 0) set_output_ratio(recipe, 2);
-  if (kind == 1) {
+  const std::size_t kind = draw.digit(3);
+  if (kind == 0) {
     recipe.scales.a.scale = recipe.scales.b.scale = recipe.scales.y.scale = two_to_the(-31);
     recipe.activation = "RELU_N1_TO_1";
   }
-  if (kind == 2) recipe.scales.y.scale = 0;
-  if (kind == 4) {
-    recipe.pot_scale_int16 = true;
-    recipe.scales = shifted_scales(draw.random, 16);
-  }
+  if (kind == 1) recipe.scales.y.scale = 0;
   Case test = recipe.make(draw.random);
-  if (kind == 3) test.outputs[0].type = kI32;
+  if (kind == 2) test.outputs[0].type = kI32;
   return test;
 }
 
@@ -136,19 +133,19 @@ Families domain_families() {
       {"barely-valid", "a domain check that is too strict", barely_valid,
        for_each_type(quantized, 12, 3)},
       {"bad-operands", "no check of the operands' number, types or shapes", bad_operands,
-       for_each_type({kTypes.begin(), kTypes.end()}, 10, 5)},
+       for_each_type({kEveryType.begin(), kEveryType.end()}, 10, 5)},
       {"bad-type", "no check of the type", bad_type,
        for_each_type({ElementType::floating(kHalf), ElementType::floating(kDouble), kI1,
                       ElementType::unsigned_integer(32)},
                      1, 1)},
       {"bad-quantization", "no check of scales or zero points", bad_quantization,
        for_each_type(quantized, 21, 7)},
-      {"bad-shifts",
+      {"unsuitable-shifts",
        "the power-of-two path, at scales that it cannot take",
-       bad_shifts,
+       unsuitable_shifts,
        {{kI16, 8, 2}}},
-      {"undefined", "a wrong answer at the edge of the domain; those beyond it are not run",
-       undefined, for_each_type(quantized, 5, 5)},
+      {"undefined", "nothing: it marks where no answer is right, and is not run", undefined,
+       for_each_type(quantized, 3, 3)},
       {"amplified", "an output ratio that is taken to be below 1", amplified,
        for_each_type(quantized, 10, 0)},
       {"far-shifts", "a shift past the 16 bits of an operand", far_shifts, {{kI16, 8, 0}}},

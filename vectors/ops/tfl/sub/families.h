@@ -1,18 +1,13 @@
+// SUB's families beyond those of its pattern.
 #pragma once
 
 #include "vectors/cases/family.h"
+#include "vectors/derived/elementwise/recipe.h"
+#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::tfl::sub {
 
-Families all_families();
-
-Families rounding_families();
-Families quantization_families();
-Families plain_value_families();
-Families shape_families();
-Families fast_path_families();
-Families shortcut_families();
-Families rare_value_families();
+Families sum_families();
 Families domain_families();
 Families margin_families();
 

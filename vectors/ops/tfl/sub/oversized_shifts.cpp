@@ -47,7 +47,7 @@ bool shifts_right_instead(const Case& valid, std::size_t lane, Bits got) {
 
 bool has_unsuitable_shifts(const Case& valid) {
   const std::optional<Shifts> shifts = shifts_of(valid);
-  return shifts && !shifts->suit_the_path();
+  return shifts && !std::holds_alternative<PowerOfTwo>(make_plan(valid));
 }
 
 bool shifts_in_16_bits(const Case& valid, std::size_t lane, Bits got) {

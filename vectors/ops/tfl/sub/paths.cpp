@@ -14,21 +14,26 @@ General::Steps General::steps(std::int64_t a, std::int64_t b) const {
   // At a ratio above 1, a difference or a gain of this size saturates every type.
   constexpr std::int64_t kSaturating = 1 << 15;
   const std::int64_t left = std::clamp<std::int64_t>(y_multiplier.exponent, 0, 16);
-  const std::int64_t scaled = left == 0 ? difference : std::clamp(difference, -kSaturating, kSaturating) << left;
-  const auto w = assay::rescale(scaled, {y_multiplier.significand, std::min<std::int64_t>(y_multiplier.exponent, 0)});
+  const std::int64_t scaled =
+      left == 0 ? difference : std::clamp(difference, -kSaturating, kSaturating) << left;
+  const auto w = assay::rescale(
+      scaled, {y_multiplier.significand, std::min<std::int64_t>(y_multiplier.exponent, 0)});
   const std::int64_t unclamped = w.result + y_zero_point;
   return {a_shifted, u, b_shifted, v, difference, w, unclamped, assay::clamp(unclamped, low, high)};
 }
 
 Plan make_plan(const Case& valid) {
   const Computation computation(valid);
-  const auto at = [&](std::string_view name) { return computation.program().find_parameter(name)->values[0]; };
+  const auto at = [&](std::string_view name) {
+    return computation.program().find_parameter(name)->values[0];
+  };
   const ElementType type = valid.inputs[0]->type();
   const std::int64_t low = at("activation_min");
   const std::int64_t high = at("activation_max");
   if (type == kF32) return Float{static_cast<std::uint32_t>(low), static_cast<std::uint32_t>(high)};
   if (!is_quantized(type)) return Integer{low, high};
-  if (computation.form->path.is_taken) return PowerOfTwo{-at("input1_shift"), -at("input2_shift"), low, high};
+  if (computation.form->path.is_taken)
+    return PowerOfTwo{-at("input1_shift"), -at("input2_shift"), low, high};
   const General path{left_shift_of(type),
                      -at("input1_offset"),
                      -at("input2_offset"),
@@ -42,7 +47,8 @@ Plan make_plan(const Case& valid) {
 }
 
 std::optional<Shifts> shifts_of(const Case& test) {
-  if (test.inputs[0]->type() != kI16 || !test.attributes.get<bool>("pot_scale_int16")) return std::nullopt;
+  if (test.inputs[0]->type() != kI16 || !test.attributes.get<bool>("pot_scale_int16"))
+    return std::nullopt;
   const auto [a, b, y] = scales_of(test);
   const auto k1 = scale_exponent(a.scale);
   const auto k2 = scale_exponent(b.scale);

@@ -9,9 +9,10 @@
 #include "reference/frame/frame.h"
 #include "reference/numeric/fixed_point.h"
 #include "reference/patterns/broadcast.h"
+#include "vectors/derived/elementwise/recipe.h"
 
 namespace assay::tfl::sub {
-using namespace frame;
+using namespace elementwise;
 
 // The bounds are bit patterns.
 struct Float {
@@ -41,7 +42,8 @@ struct General {
 
   // A ratio below 2^-32 is encoded as 0.
   bool has_zero_multiplier() const {
-    return a_multiplier.significand == 0 || b_multiplier.significand == 0 || y_multiplier.significand == 0;
+    return a_multiplier.significand == 0 || b_multiplier.significand == 0 ||
+           y_multiplier.significand == 0;
   }
 
   int left_shift;
@@ -71,17 +73,11 @@ using Plan = std::variant<Float, Integer, General, Amplifying, PowerOfTwo>;
 
 Plan make_plan(const Case& valid);
 
-inline bool is_quantized(ElementType type) { return type == kI8 || type == kUI8 || type == kI16; }
-
 constexpr int left_shift_of(ElementType type) { return type == kI16 ? 15 : 20; }
 
-struct Scales {
-  QuantParams a;
-  QuantParams b;
-  QuantParams y;
-};
-
-inline Scales scales_of(const Case& test) { return {input_of(test, 0), input_of(test, 1), output_of(test)}; }
+inline Scales scales_of(const Case& test) {
+  return {input_of(test, 0), input_of(test, 1), output_of(test)};
+}
 
 // From each input's scale to the output's, if the case asks for the power-of-two path and its
 // scales count as powers of two. They need not suit the path.

@@ -5,6 +5,7 @@
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/mlir_operation.h"
 #include "vectors/cases/values.h"
+#include "vectors/ops/vector/extractelement/traits.h"
 
 namespace assay::vector::extractelement {
 namespace {
@@ -204,6 +205,7 @@ OpGenerators generators() {
           .families = families(),
           .arbitrary = arbitrary,
           .predicates = {{"A5", "the position, as an index, is -1", "crash", is_index_minus_one}},
+          .traits = traits(),
           .reproducer = folding_reproducer};
 }
 

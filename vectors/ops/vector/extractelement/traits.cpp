@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <optional>
+#include "vectors/ops/vector/extractelement/traits.h"
 
 namespace assay::vector::extractelement {
 namespace {

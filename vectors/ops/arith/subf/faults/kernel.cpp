@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "reference/lane/floats.h"
+#include "vectors/ops/arith/subf/rounding.h"
 
 namespace assay::arith::subf {
 namespace {
@@ -11,7 +12,8 @@ namespace {
 void note_steps(Trace& trace, const Lane& lane, const Steps& steps) {
   const ElementType type = lane.job.type;
   const int width = type.format().fraction_bits + SoftFloat<Bits>::kExtraBits + 2;
-  trace.note("a, b", text(type.describe(lane.a), ", ", type.describe(lane.b)), "");
+  trace.note("a", type.describe(lane.a), "");
+  trace.note("b", type.describe(lane.b), "");
   if (lane.has_finite_operands()) {
     trace.note("larger", hexadecimal(steps.larger, width), "");
     trace.note("gap", static_cast<int>(steps.exponent_gap), "");

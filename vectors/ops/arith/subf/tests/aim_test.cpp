@@ -4,9 +4,10 @@
 #include <functional>
 #include <set>
 
-#include "reference/numeric/soft_float.h"
 #include "reference/lane/floats.h"
+#include "reference/numeric/soft_float.h"
 #include "vectors/cases/values.h"
+#include "vectors/ops/arith/subf/rounding.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::arith::subf {

@@ -9,7 +9,7 @@ namespace assay::tfl::conv_2d {
 using namespace int8;
 
 Faults faults() {
-  Catalogue own = convolution_faults("conv", rescalings_of);
+  Catalogue own = convolution_faults("conv");
   own.misreads("first-group", "every group reads the first one's channels", [](Case& test) {
     Tensor& x = *test.inputs[0];
     x = window(window(x, 3, 0, test.inputs[1]->shape()[3]), 3, 0, x.shape()[3]);

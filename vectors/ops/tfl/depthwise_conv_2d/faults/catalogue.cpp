@@ -9,7 +9,7 @@ namespace assay::tfl::depthwise_conv_2d {
 using namespace int8;
 
 Faults faults() {
-  Catalogue own = convolution_faults("depthwise", rescalings_of);
+  Catalogue own = convolution_faults("depthwise");
   own.misreads("channel-modulo", "output channel c reads channel c mod C, not c / M",
                [](Case& test) {
                  test.inputs[0] = window(*test.inputs[0], 3, 0, test.inputs[1]->shape()[3]);

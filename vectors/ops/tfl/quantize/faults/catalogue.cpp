@@ -1,9 +1,8 @@
 #include <utility>
 
-#include "vectors/cases/int8_steps.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/int8/faults/kinds.h"
-#include "vectors/ops/tfl/quantize/rescalings.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::tfl::quantize {
 
@@ -14,7 +13,8 @@ namespace {
 Fault::Run from_float(std::int64_t (*steps)(float x, float so)) {
   return [=](const Case& valid, Trace* trace) -> std::optional<FaultEffect> {
     const Tensor& x = *valid.inputs[0];
-    if (x.type() != kF32 || is_per_axis(valid.outputs[0].quantization) || needs_more_than_32_bits(valid))
+    if (x.type() != kF32 || is_per_axis(valid.outputs[0].quantization) ||
+        needs_more_than_32_bits(valid))
       return std::nullopt;
     const OutputStage stage(output_of(valid));
     return with_lanes(valid, trace, [&](std::size_t lane) {
@@ -27,7 +27,7 @@ Fault::Run from_float(std::int64_t (*steps)(float x, float so)) {
 
 Faults faults() {
   Catalogue own("quantize");
-  own.add_rescaling_faults(rescalings, /*shifts_left=*/true);
+  own.add_rescaling_faults(/*shifts_left=*/true);
   own.add_loop_faults();
   own.follows("f32-ratios", "the scales are divided in float32", "f32-ratios");
   own.misreads("copies", "at equal scales the lanes are copied", [](Case& test) {

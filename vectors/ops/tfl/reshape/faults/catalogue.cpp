@@ -37,8 +37,7 @@ Faults faults() {
                });
   own.add("no-old-scalar", "the shape [0] is refused",
           refusing([](const Case& valid, const Tensor& /*y*/) {
-            return !valid.input(1) &&
-                   valid.attributes.get<Integers>("new_shape") == Shape{0};
+            return !valid.input(1) && valid.attributes.get<Integers>("new_shape") == Shape{0};
           }));
   own.add("four-axes", "a rank above 4 is refused",
           refusing([](const Case& /*valid*/, const Tensor& y) { return y.rank() > 4; }));
@@ -54,8 +53,8 @@ Faults faults() {
           copying([](const Tensor& /*x*/) { return std::size_t{0}; }));
   own.add("shifts-zero-point", "lanes move to the output's zero point",
           [](const Case& valid, Trace* trace) {
-            const std::int64_t step = output_of(valid).zero_point -
-                                      std::int64_t{input_of(valid).zero_point};
+            const std::int64_t step =
+                output_of(valid).zero_point - std::int64_t{input_of(valid).zero_point};
             return with_lanes(valid, trace,
                               [&](std::size_t lane) { return valid.inputs[0]->bits(lane) + step; });
           });

@@ -24,12 +24,22 @@ enum class Slip {
   wraps
 };
 
+struct Scaling {
+  Multiplier<std::int64_t> multiplier;
+  std::int64_t cutoff;
+};
+
+Scaling scaling(const Case& valid) {
+  const Prepared all = *valid.op->prepare(valid, kDefaultProfile);
+  return {{all[0].values[0], all[1].values[0]}, all[2].values[0]};
+}
+
 std::int64_t exponential_with(Slip slip, const Scaling& own, std::int64_t difference) {
   if (slip == Slip::short_difference) difference = std::max<std::int64_t>(difference, INT8_MIN);
   if (difference < own.cutoff && slip != Slip::no_cutoff) return 0;
   const auto shifted = static_cast<std::int32_t>(difference << own.multiplier.exponent);
   const std::int64_t e = fixed_exponential(
-      std::min<std::int64_t>(high_product(shifted, own.multiplier.significand), 0));
+      std::min<std::int64_t>(high_product<std::int64_t>(shifted, own.multiplier.significand), 0));
   return slip == Slip::short_table ? e >> 15 << 15 : e;
 }
 

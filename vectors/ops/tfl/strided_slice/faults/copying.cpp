@@ -23,8 +23,8 @@ bool has_whole_rows(const Job& job) {
 
 const Cut& walk_over_rows(const Job& job) { return job.slice.cuts[job.x.rank() - 2]; }
 
-void merge_strided_rows(const Job& /*job*/, std::vector<Walk>& walks) {
-  Walk& outer = walks[walks.size() - 2];
+void merge_strided_rows(const Job& /*job*/, std::vector<Cut>& walks) {
+  Cut& outer = walks[walks.size() - 2];
   if (outer.length > 1) outer.stride = 1;
 }
 
@@ -96,7 +96,7 @@ bool takes_three_of_four_channels(const Job& job) {
          walk_over_rows(job).stride == 1 && walk_over_rows(job).length >= 16;
 }
 
-void start_row_at_0(const Job& /*job*/, std::vector<Walk>& walks) { walks.back().start = 0; }
+void start_row_at_0(const Job& /*job*/, std::vector<Cut>& walks) { walks.back().start = 0; }
 
 }  // namespace
 

@@ -12,57 +12,57 @@
 namespace assay::tfl::strided_slice {
 namespace {
 
-Walk end_not_wrapped(const Axis& axis) {
+Cut end_not_wrapped(const Axis& axis) {
   if (axis.entry.end >= 0 || axis.entry.end_masked || axis.offset) return axis.right;
   return axis.between(axis.right.start, axis.is_forward() ? 0 : -1);
 }
 
-Walk wrapped_twice(const Axis& axis) {
+Cut wrapped_twice(const Axis& axis) {
   Entry entry = axis.entry;
   if (entry.begin < -axis.extent) entry.begin += axis.extent;
   return axis.resolved(entry);
 }
 
-Walk length_rounded_down(const Axis& axis) {
+Cut length_rounded_down(const Axis& axis) {
   const std::int64_t length = (axis.stop() - axis.right.start) / axis.entry.stride;
   return {axis.right.start, axis.entry.stride, std::max<std::int64_t>(length, 0)};
 }
 
-Walk length_in_32_bits(const Axis& axis) {
+Cut length_in_32_bits(const Axis& axis) {
   if (axis.right.length == 0) return axis.right;
   const std::int64_t step = std::abs(axis.entry.stride);
   const auto sum = static_cast<std::int32_t>(std::abs(axis.stop() - axis.right.start) + step - 1);
   return {axis.right.start, axis.entry.stride, std::max<std::int64_t>(sum / step, 0)};
 }
 
-Walk end_clamped_to_0(const Axis& axis) {
+Cut end_clamped_to_0(const Axis& axis) {
   if (axis.entry.end_masked) return axis.right;
   return axis.between(axis.right.start, std::max<std::int64_t>(axis.stop(), 0));
 }
 
-Walk begin_clamped_to_extent(const Axis& axis) {
+Cut begin_clamped_to_extent(const Axis& axis) {
   const bool beyond = !axis.entry.begin_masked && axis.entry.begin >= axis.extent;
   return beyond ? axis.between(axis.extent, axis.stop()) : axis.right;
 }
 
-Walk begin_clamped_to_last(const Axis& axis) {
+Cut begin_clamped_to_last(const Axis& axis) {
   const bool beyond = axis.extent > 0 && axis.right.start == axis.extent;
   return beyond ? axis.between(axis.extent - 1, axis.stop()) : axis.right;
 }
 
-Walk indices_in_16_bits(const Axis& axis) {
+Cut indices_in_16_bits(const Axis& axis) {
   Entry entry = axis.entry;
   entry.begin = static_cast<std::int16_t>(entry.begin);
   entry.end = static_cast<std::int16_t>(entry.end);
   return axis.resolved(entry);
 }
 
-Walk zero_end_as_extent(const Axis& axis) {
+Cut zero_end_as_extent(const Axis& axis) {
   const bool open = axis.entry.stride == 1 && axis.entry.end == 0 && !axis.offset;
   return open ? axis.between(axis.right.start, axis.extent) : axis.right;
 }
 
-Walk offset_ignored(const Axis& axis) {
+Cut offset_ignored(const Axis& axis) {
   Axis plain = axis;
   plain.offset = false;
   return plain.resolved(axis.entry);
@@ -92,9 +92,9 @@ bool has_least_stride(const Job& job) {
   return job.any_range([](const Axis& axis) { return axis.entry.stride == INT32_MIN; });
 }
 
-void start_outermost_at_0(const Job& /*job*/, std::vector<Walk>& walks) { walks[0].start = 0; }
+void start_outermost_at_0(const Job& /*job*/, std::vector<Cut>& walks) { walks[0].start = 0; }
 
-Walk length_by_reciprocal(const Axis& axis) {
+Cut length_by_reciprocal(const Axis& axis) {
   const std::int64_t step = std::abs(axis.entry.stride);
   if (axis.right.length == 0 || step > UINT8_MAX) return axis.right;
   const std::int64_t reciprocal = (65536 + step - 1) / step;

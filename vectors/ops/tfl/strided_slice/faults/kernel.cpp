@@ -11,7 +11,7 @@ namespace assay::tfl::strided_slice {
 using namespace slicing;
 namespace {
 
-using Walks = std::vector<Walk>;
+using Walks = std::vector<Cut>;
 
 // Nothing if the misread case is invalid.
 std::optional<Walks> misread_walks(const Kernel& kernel, const Job& job) {
@@ -20,9 +20,7 @@ std::optional<Walks> misread_walks(const Kernel& kernel, const Job& job) {
   if (attributes == job.test.attributes) return job.slice.cuts;
   Case misread = job.test;
   misread.attributes = std::move(attributes);
-  Plan plan = make_plan(misread);
-  auto* slice = std::get_if<Slice>(&plan);
-  return slice ? std::optional(std::move(slice->walks)) : std::nullopt;
+  return misread.op->has_answer(misread) ? std::optional(slice_of(misread).cuts) : std::nullopt;
 }
 
 std::optional<Walks> walks_of(const Kernel& kernel, const Job& job) {
@@ -82,7 +80,7 @@ FaultEffect copy(const Kernel& kernel, const Job& job, const Walks& walks, Trace
     y.set_bits(lane, kernel.copies ? kernel.copies(x.bits(source)) : x.bits(source));
     if (!trace_of(trace, lane)) return;
     note_walks(*trace, walks, &steps);
-    trace->note("source lane", source, "");
+    trace->note("source element", source, "");
     trace->note("y", y.describe_lane(lane), "");
   });
   for (std::size_t lane = taken; lane < job.lanes; ++lane) unwritten.push_back(lane);
@@ -103,11 +101,11 @@ std::optional<FaultEffect> run(const Kernel& kernel, const Case& valid, Trace* t
 
 }  // namespace
 
-Walk Axis::between(std::int64_t start, std::int64_t stop) const {
+Cut Axis::between(std::int64_t start, std::int64_t stop) const {
   return {start, entry.stride, range_length(start, stop, entry.stride)};
 }
 
-Walk Axis::resolved(const Entry& other) const {
+Cut Axis::resolved(const Entry& other) const {
   const Range<std::int64_t> taken = resolve_range(extent, other.begin, other.end, other.stride,
                                                   other.begin_masked, other.end_masked, offset);
   return {taken.start, other.stride, taken.length};

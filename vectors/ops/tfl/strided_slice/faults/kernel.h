@@ -19,14 +19,14 @@ using namespace slicing;
 struct Axis {
   bool is_forward() const { return entry.stride > 0; }
   // With the entry's stride.
-  Walk between(std::int64_t start, std::int64_t stop) const;
+  Cut between(std::int64_t start, std::int64_t stop) const;
   // What a right kernel would do with another entry.
-  Walk resolved(const Entry& other) const;
+  Cut resolved(const Entry& other) const;
   std::int64_t stop() const;
 
   Entry entry;
   std::int64_t extent;
-  Walk right;
+  Cut right;
   bool offset;
 };
 
@@ -56,9 +56,9 @@ struct Kernel {
 
   // If that makes the case invalid, the kernel rejects it.
   void (*misread)(const Job& job, Attributes& attributes) = nullptr;
-  Walk (*range)(const Axis& axis) = nullptr;
-  Walk (*shrink)(const Axis& axis) = nullptr;
-  void (*rewalk)(const Job& job, std::vector<Walk>& walks) = nullptr;
+  Cut (*range)(const Axis& axis) = nullptr;
+  Cut (*shrink)(const Axis& axis) = nullptr;
+  void (*rewalk)(const Job& job, std::vector<Cut>& walks) = nullptr;
   // Keeps the number of lanes.
   Shape (*reshape)(const Job& job) = nullptr;
 

@@ -50,31 +50,31 @@ void prefer_shrink(const Job& job, Attributes& attributes) {
            mask_of(job.test, "new_axis_mask") & ~mask_of(job.test, "shrink_axis_mask"));
 }
 
-Walk masked_end_at_0(const Axis& axis) {
+Cut masked_end_at_0(const Axis& axis) {
   return axis.entry.end_masked && !axis.is_forward() ? axis.between(axis.right.start, 0)
                                                      : axis.right;
 }
 
-Walk masked_begin_at_0(const Axis& axis) {
+Cut masked_begin_at_0(const Axis& axis) {
   return axis.entry.begin_masked ? axis.between(0, axis.stop()) : axis.right;
 }
 
-Walk trusting_end(const Axis& axis) {
+Cut trusting_end(const Axis& axis) {
   Entry entry = axis.entry;
   entry.end_masked = false;
   return {axis.right.start, 1, std::min<std::int64_t>(axis.resolved(entry).length, 1)};
 }
 
-Walk obeying_end_mask(const Axis& axis) {
+Cut obeying_end_mask(const Axis& axis) {
   return axis.entry.end_masked ? axis.between(axis.right.start, axis.extent) : axis.right;
 }
 
-Walk clamped_not_wrapped(const Axis& axis) {
+Cut clamped_not_wrapped(const Axis& axis) {
   return {std::max<std::int64_t>(axis.entry.begin, 0), 1, 1};
 }
 
 // Entries after the ellipsis land on the axes of their own numbers.
-void span_one_axis(const Job& job, std::vector<Walk>& walks) {
+void span_one_axis(const Job& job, std::vector<Cut>& walks) {
   const Shape& extents = job.x.shape();
   for (std::size_t position = 0; position < walks.size(); ++position) {
     walks[position] = {0, 1, extents[position]};
@@ -98,7 +98,7 @@ bool has_implied_entries(const Job& job) {
   return job.slice.count(Entry::Kind::ellipsis) == 0 && job.slice.whole_axes() > 0;
 }
 
-void shrink_implied_entries(const Job& job, std::vector<Walk>& walks) {
+void shrink_implied_entries(const Job& job, std::vector<Cut>& walks) {
   const std::uint64_t mask = mask_of(job.test, "shrink_axis_mask");
   for (std::size_t axis = job.slice.entries.size(); axis < walks.size(); ++axis) {
     if ((mask >> axis & 1U) != 0) walks[axis] = {0, 1, 1};

@@ -3,12 +3,14 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include "reference/lane/floats.h"
 
 namespace assay::tfl::sub {
 namespace {
 
 void note_clamp(Trace& trace, std::int64_t low, std::int64_t high, std::int64_t y) {
-  trace.note("lo, hi", text(low, ", ", high), "");
+  trace.note("activation_min", low, "");
+  trace.note("activation_max", high, "");
   trace.note("y", y, "");
 }
 
@@ -20,12 +22,16 @@ void note_rescaling(Trace& trace, std::string_view name, const Rescaled& steps) 
 
 void note_general(Trace& trace, const General& path, const General::Steps& steps) {
   const auto note_factor = [&](std::string_view name, const Factor& factor) {
-    trace.note(name, text(factor.significand, ", ", factor.exponent), "");
+    trace.note(text(name, "_multiplier"), factor.significand, "");
+    trace.note(text(name, "_shift"), factor.exponent, "");
   };
   trace.note("path", "general", "");
-  note_factor("M1, e1", path.a_multiplier);
-  note_factor("M2, e2", path.b_multiplier);
-  note_factor("Mo, eo", path.y_multiplier);
+  trace.note("input1_offset", -path.a_zero_point, "");
+  trace.note("input2_offset", -path.b_zero_point, "");
+  trace.note("output_offset", path.y_zero_point, "");
+  note_factor("input1", path.a_multiplier);
+  note_factor("input2", path.b_multiplier);
+  note_factor("output", path.y_multiplier);
   trace.note("a shifted", steps.a_shifted, "");
   note_rescaling(trace, "u", steps.u);
   trace.note("b shifted", steps.b_shifted, "");
@@ -66,20 +72,18 @@ LaneRule float_rule(const Float& path, const FloatKnobs& knobs) {
     const std::uint32_t y =
         knobs.clamp ? knobs.clamp(difference, path) : f32.clamp(difference, path.low, path.high);
     if (!trace) return y;
-    if (knobs.subtract) {
-      trace->note("difference", kF32.describe(difference), "");
-    } else {
-      note_subtraction(*trace, path.flushes, kF32, a, b, knobs.rounding);
-    }
-    trace->note("lo, hi", text(kF32.describe(path.low), ", ", kF32.describe(path.high)), "");
+    if (!knobs.subtract) note_subtraction(*trace, path.flushes, kF32, a, b, knobs.rounding);
+    trace->note("difference", kF32.describe(difference), "");
+    trace->note("activation_min", kF32.describe(path.low), "");
+    trace->note("activation_max", kF32.describe(path.high), "");
     trace->note("y", kF32.describe(y), "");
     return y;
   };
 }
 
 LaneRule integer_rule(const Integer& path, ElementType type, const IntegerKnobs& knobs) {
-  const auto low = static_cast<std::int64_t>(path.low);
-  const auto high = static_cast<std::int64_t>(path.high);
+  const std::int64_t low = path.low;
+  const std::int64_t high = path.high;
   return [=](Bits a, Bits b, Trace* trace) -> Bits {
     const std::int64_t wrapped = type.integer(
         knobs.subtract ? static_cast<Bits>(knobs.subtract(type.integer(a), type.integer(b), type))
@@ -112,8 +116,8 @@ LaneRule power_of_two_rule(const PowerOfTwo& path, const PowerOfTwoKnobs& knobs)
         clamp(knobs.subtract ? knobs.subtract(u, v) : u - v, path.low, path.high);
     if (trace) {
       trace->note("path", "power of two", "");
-      trace->note("n1", path.a_shift, "");
-      trace->note("n2", path.b_shift, "");
+      trace->note("input1_shift", -path.a_shift, "");
+      trace->note("input2_shift", -path.b_shift, "");
       trace->note("u", u, "");
       trace->note("v", v, "");
       note_clamp(*trace, path.low, path.high, y);
@@ -141,9 +145,10 @@ LaneRule right_rule(const Job& job) {
     return integer_rule(*path, job.type(), {});
   if (const auto* path = std::get_if<PowerOfTwo>(&job.plan)) return power_of_two_rule(*path);
   if (const auto* path = std::get_if<Amplifying>(&job.plan)) {
-    return clamped_rule(
-        path->general.low, path->general.high, job.type(),
-        [own = *path](std::int64_t a, std::int64_t b) { return own.steps(a, b).unclamped; });
+    return clamped_rule(path->general.low, path->general.high, job.type(),
+                        [own = path->general](std::int64_t a, std::int64_t b) {
+                          return own.steps(a, b).unclamped;
+                        });
   }
   return general_rule(std::get<General>(job.plan), job.type());
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "reference/numeric/soft_float.h"
 #include "vectors/ops/tfl/sub/faults/kernel.h"
 
 namespace assay::tfl::sub {

@@ -20,15 +20,6 @@ Job::Repeated repeated_along(const Job& job, std::size_t from_right) {
   return stretches(job.b, from_right) ? Job::Repeated::b : Job::Repeated::neither;
 }
 
-Integers broadcast_steps(const Tensor& operand, std::size_t rank) {
-  Integers steps = row_major_steps(operand.shape());
-  for (std::size_t axis = 0; axis < steps.size(); ++axis) {
-    if (operand.shape()[axis] == 1) steps[axis] = 0;
-  }
-  steps.insert(steps.begin(), rank - steps.size(), 0);
-  return steps;
-}
-
 // A wrong address wraps around, to stay within the operand.
 Bits load(const Tensor& operand, const Integers& steps, const Index& index) {
   std::size_t lane = 0;
@@ -42,9 +33,10 @@ struct Loop {
     Bits b = load(job.b, steps.b, index);
     if (swaps_operands) std::swap(a, b);
     if (trace) {
-      trace->note("lane of a", address_map(steps.a, 0), "");
-      trace->note("lane of b", address_map(steps.b, 0), "");
-      trace->note("a, b", text(job.type().describe(a), ", ", job.type().describe(b)), "as loaded");
+      trace->note("address of a", address_map(steps.a, 0), "");
+      trace->note("address of b", address_map(steps.b, 0), "");
+      trace->note("a", job.type().describe(a), "as loaded");
+      trace->note("b", job.type().describe(b), "as loaded");
     }
     return rule(a, b, trace);
   }
@@ -63,7 +55,8 @@ bool touches_a_lane(const Kernel& kernel, const Job& job) {
 
 FaultEffect fill(const Kernel& kernel, const Job& job, const LaneRule& wrong_rule, Trace* trace) {
   const std::size_t rank = job.shape.size();
-  const Loop right{{broadcast_steps(job.a, rank), broadcast_steps(job.b, rank)}, right_rule(job)};
+  const Loop right{{broadcast_steps(job.a.shape(), rank), broadcast_steps(job.b.shape(), rank)},
+                   right_rule(job)};
   Loop wrong{right.steps, wrong_rule ? wrong_rule : right.rule, kernel.swaps_operands};
   if (kernel.restride) kernel.restride(job, wrong.steps);
 

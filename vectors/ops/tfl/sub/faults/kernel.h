@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 
-#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/faults/fault.h"
+#include "vectors/ops/tfl/sub/paths.h"
 
 namespace assay::tfl::sub {
 

@@ -30,7 +30,7 @@ FaultEffect answer(const Request& request, Bits position, Bits bits, Trace* trac
   Tensor y(request.source.type(), {});
   y.set_bits(0, bits);
   if (trace) {
-    trace->note("p",
+    trace->note("index 0",
                 ElementType::unsigned_integer(position > UINT64_MAX ? 128 : 64).describe(position),
                 "");
     trace->note("y", y.describe_lane(0), "");

@@ -1,0 +1,206 @@
+// The traits of a declared op's cases, from its operands, attributes and pattern.
+#include <algorithm>
+
+#include "reference/frame/frame.h"
+#include "reference/patterns/weighted_sum.h"
+#include "vectors/derived/derived.h"
+
+namespace assay::derived {
+using namespace frame;
+namespace {
+
+struct CaseTrait {
+  std::string phrase;
+  std::function<bool(const Case& valid, const Layout& layout)> holds;
+  bool is_incidental = false;
+};
+
+bool has_zero_point(const MaybeQuantized& own) {
+  return own && std::ranges::any_of(own->zero_points, [](std::int32_t one) { return one != 0; });
+}
+
+bool any_form_quantizes(const Op& op, std::size_t slot) {
+  return std::ranges::any_of(op.forms,
+                             [&](const Form& form) { return form.slots[slot].is_quantized(); });
+}
+
+bool quantizes(const Case& valid, std::size_t slot) {
+  return find_form(valid)->slots[slot].is_quantized();
+}
+
+void add_scale_traits(const Op& op, std::vector<CaseTrait>& all) {
+  const bool has_two = op.pattern->kind() == Pattern::Kind::elementwise && op.inputs.size() == 2;
+  if (any_form_quantizes(op, op.data)) {
+    all.push_back({has_two ? "when an input has a zero point"
+                           : text("when ", op.inputs[op.data].name, " has a zero point"),
+                   [&op, has_two](const Case& c, const Layout&) {
+                     return quantizes(c, op.data) &&
+                            (has_zero_point(c.inputs[op.data]->quantization) ||
+                             (has_two && has_zero_point(c.inputs[1]->quantization)));
+                   },
+                   true});
+  }
+  if (any_form_quantizes(op, op.inputs.size()) && !op.outputs[0].derive_quantization) {
+    all.push_back({"when the output has a zero point",
+                   [&op](const Case& c, const Layout&) {
+                     return quantizes(c, op.inputs.size()) &&
+                            has_zero_point(c.outputs[0].quantization);
+                   },
+                   true});
+  }
+  if (has_two && any_form_quantizes(op, 0)) {
+    all.push_back({"when the input scales differ",
+                   [](const Case& c, const Layout&) {
+                     return quantizes(c, 0) && input_of(c, 0).scale != input_of(c, 1).scale;
+                   },
+                   true});
+  }
+}
+
+void add_broadcast_traits(const Op& op, std::vector<CaseTrait>& all) {
+  const auto least = [](const Case& c) {
+    return std::min(c.inputs[0]->size(), c.inputs[1]->size());
+  };
+  all.push_back(
+      {"when broadcasting", [=](const Case& c, const Layout& y) { return least(c) < y.lanes(); }});
+  for (const Input& input : op.inputs) {
+    all.push_back(
+        {text("when ", input.name, " is broadcast"),
+         [input](const Case& c, const Layout& y) { return c[input].size() < y.lanes(); }});
+  }
+  all.push_back({"when an operand is a single value",
+                 [=](const Case& c, const Layout& y) { return y.lanes() > 1 && least(c) == 1; }});
+}
+
+void add_window_traits(bool dilates, std::vector<CaseTrait>& all) {
+  const auto add = [&](const char* phrase, bool (*holds)(const WindowAxis& axis)) {
+    all.push_back({phrase, [=](const Case& c, const Layout&) {
+                     const auto [rows, columns] = window_of(c);
+                     return holds(rows) || holds(columns);
+                   }});
+  };
+  add("with a filter larger than 1 x 1", [](const WindowAxis& axis) { return axis.filter > 1; });
+  add("with padding", [](const WindowAxis& axis) { return axis.total_padding() > 0; });
+  add("with an odd padding", [](const WindowAxis& axis) { return axis.total_padding() % 2 == 1; });
+  add("with a stride", [](const WindowAxis& axis) { return axis.stride > 1; });
+  add("when the last window ends before x does",
+      [](const WindowAxis& axis) { return axis.total_padding() < 0; });
+  if (dilates) add("with dilation", [](const WindowAxis& axis) { return axis.dilation > 1; });
+  all.push_back(
+      {"with a batch", [](const Case& c, const Layout&) { return c.inputs[0]->shape()[0] > 1; }});
+}
+
+void add_contraction_traits(bool has_window, std::vector<CaseTrait>& all) {
+  all.push_back({"with a scale for each channel",
+                 [](const Case& c, const Layout&) { return is_per_axis(c[kWeights].quantization); },
+                 true});
+  if (!has_window) {
+    all.push_back(
+        {"with a batch", [](const Case& c, const Layout&) { return layer_of(c).batch > 1; }});
+    all.push_back({"when x is no matrix",
+                   [](const Case& c, const Layout&) { return c[kSummed].rank() != 2; }});
+    return;
+  }
+  all.push_back({"with groups", [](const Case& c, const Layout&) {
+                   return layer_of(c).channel_axis == 0 && layer_of(c).groups() > 1;
+                 }});
+  all.push_back({"with a depth multiplier", [](const Case& c, const Layout&) {
+                   const Layer layer = layer_of(c);
+                   return layer.channel_axis != 0 && layer.output_channels > layer.input_channels;
+                 }});
+}
+
+void add_operand_traits(const Op& op, std::vector<CaseTrait>& all) {
+  const bool is_contraction = op.pattern->kind() == Pattern::Kind::contraction;
+  for (const Input& input : op.inputs) {
+    if (input.presence != Input::optional) continue;
+    // Most layers have a bias, and most other optional inputs are left out.
+    all.push_back({text(is_contraction ? "without a " : "with a ", input.name),
+                   [=](const Case& c, const Layout&) { return c.has(input) != is_contraction; }});
+  }
+  if (op.inputs.size() < 2 || op.pattern->kind() == Pattern::Kind::elementwise) return;
+  all.push_back({is_contraction ? "with weights that are not constant"
+                                : "when an input that gives a shape is not constant",
+                 [&op](const Case& c, const Layout&) {
+                   return std::ranges::any_of(op.inputs, [&](const Input& input) {
+                     return input.position != op.data && c.has(input) && !c[input].constant;
+                   });
+                 }});
+}
+
+void add_attribute_traits(const Op& op, std::vector<CaseTrait>& all) {
+  for (const AttributeSpec& spec : op.attributes) {
+    if (spec.name == "activation")
+      all.push_back({"with an activation",
+                     [](const Case& c, const Layout&) { return has_bounded_activation(c); }});
+    if (spec.kind == AttributeKind::boolean && !std::get<bool>(spec.default_value))
+      all.push_back({text("with ", spec.name), [&spec](const Case& c, const Layout&) {
+                       return c.attributes.get<bool>(spec.name);
+                     }});
+    if (spec.kind != AttributeKind::real) continue;
+    const float usual = std::get<float>(spec.default_value);
+    all.push_back({text("when ", spec.name, " is not ", usual),
+                   [&spec, usual](const Case& c, const Layout&) {
+                     return c.attributes.get<float>(spec.name) != usual;
+                   },
+                   true});
+  }
+}
+
+bool has_attribute(const Op& op, std::string_view name) {
+  return std::ranges::count(op.attributes, name, &AttributeSpec::name) > 0;
+}
+
+std::vector<CaseTrait> case_traits(const Op& op) {
+  const Pattern::Kind kind = op.pattern->kind();
+  std::vector<CaseTrait> all;
+  if (kind == Pattern::Kind::elementwise && op.inputs.size() == 2) add_broadcast_traits(op, all);
+  add_attribute_traits(op, all);
+  add_scale_traits(op, all);
+  add_operand_traits(op, all);
+  if (kind == Pattern::Kind::contraction)
+    add_contraction_traits(has_attribute(op, "stride_h"), all);
+  if (has_attribute(op, "stride_h")) add_window_traits(has_attribute(op, "dilation_h"), all);
+  if (kind == Pattern::Kind::reduction) {
+    all.push_back(
+        {"with several rows", [](const Case&, const Layout& y) { return y.lanes() > y.run; }});
+    all.push_back({"with rows of 256 elements or more",
+                   [](const Case&, const Layout& y) { return y.run > 255; }});
+  }
+  for (const Form& form : op.forms) {
+    // At scales of 1 a path is taken by default, and then changes nothing.
+    if (!form.path.is_taken) continue;
+    all.push_back({text("on the ", form.path.name, " path"), [&form](const Case& c, const Layout&) {
+                     return find_form(c) == &form && (input_of(c, 0).scale != input_of(c, 1).scale);
+                   }});
+  }
+  all.push_back(
+      {"at rank 5 or more", [](const Case&, const Layout& y) { return y.shape.size() >= 5; }});
+  all.push_back(
+      {"with an empty result", [](const Case&, const Layout& y) { return y.lanes() == 0; }});
+  all.push_back({"with 65,536 elements or more",
+                 [](const Case&, const Layout& y) { return y.lanes() > UINT16_MAX; }});
+  return all;
+}
+
+}  // namespace
+
+Traits traits(const OpDescriptor& op) {
+  Traits own;
+  const std::vector<CaseTrait> of_case = case_traits(*op.declared);
+  for (const CaseTrait& trait : of_case) {
+    if (trait.is_incidental) own.incidental |= TraitSet{1} << own.case_phrases.size();
+    own.case_phrases.push_back(trait.phrase);
+  }
+  own.of_case = [of_case](const Case& valid) {
+    const std::unique_ptr<Layout> layout = layout_of(valid);
+    TraitSet set = 0;
+    for (std::size_t i = 0; i < of_case.size(); ++i)
+      set |= of_case[i].holds(valid, *layout) ? TraitSet{1} << i : 0;
+    return set;
+  };
+  add_element_traits(op, own);
+  return own;
+}
+
+}  // namespace assay::derived

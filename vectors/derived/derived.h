@@ -1,0 +1,26 @@
+// What follows from an op's declaration: its families, its traits, and the hooks that shrink and
+// steer its cases.
+#pragma once
+
+#include "vectors/cases/op_generators.h"
+
+namespace assay::derived {
+
+// `thinning` keeps one in so many of the cases of an elementwise op's large families.
+OpGenerators generators(const OpDescriptor& op, std::size_t thinning = 6);
+
+// Its parts.
+
+Traits traits(const OpDescriptor& op);
+void add_element_traits(const OpDescriptor& op, Traits& own);
+
+// bad-rules and undefined: a case for each rule, made by spoiling one of `ordinary`.
+Families rule_families(const OpDescriptor& op, const Family& ordinary);
+
+// Each sets the families, the ordinary one first, and the hooks that its pattern has.
+void add_elementwise(OpGenerators& own, std::size_t thinning);
+void add_gather(OpGenerators& own);
+void add_window(OpGenerators& own);
+void add_contraction(OpGenerators& own);
+
+}  // namespace assay::derived

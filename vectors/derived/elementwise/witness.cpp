@@ -1,0 +1,205 @@
+#include "vectors/derived/elementwise/witness.h"
+
+#include <map>
+
+#include "reference/interpreter/example.h"
+#include "reference/lane/evaluator.h"
+#include "vectors/cases/values.h"
+#include "vectors/derived/mutants.h"
+
+namespace assay::elementwise {
+namespace {
+
+Rival with_ratios(RatioRule rule) {
+  return [=](const Case& valid, const Program& /*right*/) {
+    return std::optional(Computation(valid, 0, {.ratio_rule = rule}).recording.program);
+  };
+}
+
+// Those of the three rules that give other multipliers than the op's own.
+std::vector<Rival> ratio_rivals(const OpDescriptor& op, ElementType type) {
+  Recipe recipe{.op = &op, .type = type, .scales = {{0.013F}, {0.017F}, {0.029F}}};
+  const Case probe = recipe.blank();
+  std::vector<Rival> rivals;
+  std::vector<std::vector<double>> seen{Computation(probe).recording.ratios};
+  for (const RatioRule rule : {RatioRule::f32, RatioRule::f64, RatioRule::f32_product}) {
+    const std::vector<double> ratios = Computation(probe, 0, {.ratio_rule = rule}).recording.ratios;
+    if (std::ranges::count(seen, ratios) > 0) continue;
+    seen.push_back(ratios);
+    rivals.push_back(with_ratios(rule));
+  }
+  return rivals;
+}
+
+std::vector<Delicacy> find_delicacies(const OpDescriptor& op, ElementType type) {
+  const Case example = example_of(op, usual_form(op, type));
+  std::vector<Delicacy> all;
+  for (const derived::Mutant& mutant : derived::mutants_of(Computation(example).program())) {
+    if (mutant.delicate_family.empty() ||
+        std::ranges::count(op.declared->harmless, mutant.name, &Harmless::mutant) > 0)
+      continue;
+    auto own = std::ranges::find(all, mutant.delicate_family, &Delicacy::family);
+    if (own == all.end()) own = all.insert(own, {mutant.delicate_family, {}});
+    own->rivals.emplace_back(
+        [mutate = mutant.mutate](const Case&, const Program& right) { return mutate(right); });
+  }
+  if (std::vector<Rival> rivals = ratio_rivals(op, type); !rivals.empty())
+    all.push_back({"ratio-precision", std::move(rivals)});
+  return all;
+}
+
+class Search {
+ public:
+  Search(Draw& draw, const Rival& rival)
+      : random_(draw.random), rival_(rival), recipe_{draw.op, draw.type} {}
+
+  Witness witness(bool is_solved) const { return {recipe_.scales, operands_, is_solved}; }
+
+  bool attempt() {
+    draw_scales();
+    const NodeId reached = draw_operands();
+    if (reached == kShown) return true;
+    // A float is never at a tie by chance, so there the border alone must do it.
+    if (reached == kNoNode && !recipe_.type.is_float()) return false;
+    Scales& scales = recipe_.scales;
+    return find_border(scales.y.scale) ||
+           (is_quantized(recipe_.type) &&
+            find_border(a_is_smaller_ ? scales.a.scale : scales.b.scale));
+  }
+
+ private:
+  static constexpr NodeId kShown = INT32_MAX;
+
+  // A tie in a product needs a multiplier with few bits, so most ratios are short.
+  void draw_scales() {
+    const bool is_short = random_.one_in(4);
+    const auto any = [&](int low, int high) {
+      return is_short ? two_to_the(random_.between(low, high)) * random_.pick({1.0F, 1.0F, 1.5F})
+                      : random_scale(random_, low, high);
+    };
+    const float larger = any(-9, -3);
+    const float smaller = larger * any(random_.one_in(2) ? -4 : -2, -1);
+    const float output =
+        larger * (random_.one_in(4) ? any(-3, 1) : two_to_the(random_.between(-3, 2)));
+    a_is_smaller_ = op_inputs() == 1 || random_.one_in(2);
+    recipe_.scales = with_zero_points(
+        random_, recipe_.type,
+        {a_is_smaller_ ? smaller : larger, a_is_smaller_ ? larger : smaller, output});
+  }
+
+  std::size_t op_inputs() const { return recipe_.op->declared->inputs.size(); }
+
+  // Near its zero point, an operand lets the last place of a scale make the finest difference.
+  Bits any_operand(std::int64_t zero_point, std::int64_t reach) {
+    if (recipe_.type.is_float()) return ordinary_value(random_, recipe_);
+    const std::int64_t zeros = random_.one_in(2) ? 0 : random_.between(0, bit_length(reach));
+    const std::int64_t centred = random_.between(-reach, reach) >> zeros << zeros;
+    return std::clamp(zero_point + centred, recipe_.type.min(), recipe_.type.max());
+  }
+
+  // Keeps the operands at which the rival's error gets furthest, and says to which node.
+  NodeId draw_operands() {
+    constexpr std::size_t kLanes = 48;
+    const std::int64_t reach =
+        random_.pick({12, 12, 127}) * std::int64_t{recipe_.type == kI16 ? 128 : 1};
+    std::vector<Operands> drawn;
+    recipe_.set_length(kLanes);
+    const Case test = recipe_.make_from([&](std::size_t) {
+      return drawn.emplace_back(Operands{any_operand(recipe_.scales.a.zero_point, reach),
+                                         any_operand(recipe_.scales.b.zero_point, reach)});
+    });
+    recipe_.set_length(1);
+    operands_ = drawn[0];
+    if (!is_usable(test)) return kNoNode;
+    const Computation right(test);
+    const Program& program = right.program();
+    const std::optional<Program> wrong = rival_(test, program);
+    NodeId reached = kNoNode;
+    if (!wrong) return reached;
+    for_each_batch(program, *right.layout, {program.result}, [&](const Batch& ours) {
+      for_each_batch(*wrong, *right.layout, {program.result}, [&](const Batch& theirs) {
+        for (NodeId id = program.result; id >= 0 && reached == kNoNode; --id) {
+          for (std::size_t i = 0; i < kLanes && reached == kNoNode; ++i) {
+            if (ours.at(id, i) == theirs.at(id, i)) continue;
+            reached = id == program.result ? kShown : id;
+            operands_ = drawn[i];
+          }
+        }
+      });
+    });
+    return reached;
+  }
+
+  static bool is_usable(const Case& test) {
+    return test.op->has_answer(test) && test.op->level(test) == Level::core;
+  }
+
+  // Bisects a scale to two neighbouring floats between which the result changes, and tries both.
+  bool find_border(float& scale) {
+    const float start = scale;
+    const auto case_at = [&](std::int64_t places) {
+      scale = step_float(start, places);
+      return recipe_.make_from([&](std::size_t) { return operands_; });
+    };
+    const auto result_at = [&](std::int64_t places) {
+      const Case test = case_at(places);
+      const Computation right(test);
+      return right.result(right.program()).bits(0);
+    };
+    std::int64_t near = 0;
+    std::int64_t far = -(1 << 21);
+    const Bits first = result_at(near);
+    while (is_usable(case_at(far)) && result_at(far) == first && far > -(1 << 23)) far *= 4;
+    const bool has_border = is_usable(case_at(far)) && result_at(far) != first;
+    while (has_border && near - far > 1) {
+      const std::int64_t middle = (near + far) / 2;
+      (result_at(middle) == first ? near : far) = middle;
+    }
+    for (const std::int64_t places : {near, far}) {
+      if (has_border && shows(case_at(places))) return true;
+    }
+    scale = start;
+    return false;
+  }
+
+  bool shows(const Case& test) const {
+    const Computation right(test);
+    const std::optional<Program> wrong = rival_(test, right.program());
+    return wrong && right.result(*wrong) != right.result(right.program());
+  }
+
+  Random& random_;
+  const Rival& rival_;
+  Recipe recipe_;
+  Operands operands_{};
+  bool a_is_smaller_ = false;
+};
+
+}  // namespace
+
+const std::vector<Delicacy>& delicacies(const OpDescriptor& op, ElementType type) {
+  thread_local std::map<std::pair<const OpDescriptor*, const Form*>, std::vector<Delicacy>> known;
+  const auto [entry, is_new] = known.try_emplace({&op, &usual_form(op, type)});
+  if (is_new) entry->second = find_delicacies(op, type);
+  return entry->second;
+}
+
+Witness find_witness(Draw& draw, const Rival& rival) {
+  constexpr int kAttempts = 1000;
+  Search search(draw, rival);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    if (search.attempt()) return search.witness(true);
+  }
+  return search.witness(false);
+}
+
+Witness any_tie(Draw& draw) {
+  std::vector<const Delicacy*> ties;
+  for (const Delicacy& one : delicacies(*draw.op, draw.type)) {
+    if (one.family.ends_with("ties")) ties.push_back(&one);
+  }
+  if (ties.empty()) return {model_scales(draw.random, draw.type), {1, 1}, false};
+  return find_witness(draw, draw.random.pick(draw.each(ties)->rivals));
+}
+
+}  // namespace assay::elementwise

@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "fault_manifest.h"
+#include "reference/core/concatenate.h"
+#include "reference/registry/descriptors.h"
+#include "reference/registry/registry.h"
+#include "vectors/derived/faults/faults.h"
+
+#define ASSAY_DECLARE_FAULTS(dialect, op) \
+  namespace assay::dialect::op {          \
+  Faults faults();                        \
+  }
+ASSAY_EACH_OP_WITH_FAULTS(ASSAY_DECLARE_FAULTS)
+
+namespace assay {
+namespace {
+
+Faults written_by_hand(const OpDescriptor& wanted) {
+#define ASSAY_TRY_FAULTS(dialect, op) \
+  if (&wanted == &dialect::op::descriptor()) return dialect::op::faults();
+  ASSAY_EACH_OP_WITH_FAULTS(ASSAY_TRY_FAULTS)
+  return derived::loop_faults(wanted);
+}
+
+}  // namespace
+
+std::span<const Fault> all_faults() {
+  static const Faults catalogue = [] {
+    Faults all;
+    for (const OpDescriptor* op : all_ops()) {
+      // A diagnosis names the first that fits, and those written by hand have the better names.
+      Faults own = written_by_hand(*op);
+      for (Fault& fault :
+           op->declared ? concatenate(std::move(own), derived::mutant_faults(*op)) : own)
+        all.emplace_back(std::move(fault)).op = op;
+    }
+    return all;
+  }();
+  return catalogue;
+}
+
+std::span<const Fault> faults_of(const OpDescriptor& op) {
+  const auto is_own = [&](const Fault& fault) { return fault.op == &op; };
+  return {std::ranges::find_if(all_faults(), is_own),
+          static_cast<std::size_t>(std::ranges::count_if(all_faults(), is_own))};
+}
+
+}  // namespace assay

@@ -1,0 +1,129 @@
+// The cases of an op that moves elements. The op draws its own attributes, to suit the data.
+#include "reference/patterns/gather.h"
+
+#include <stdexcept>
+
+#include "reference/interpreter/example.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/values.h"
+#include "vectors/derived/derived.h"
+
+namespace assay::derived {
+using namespace frame;
+namespace {
+
+const Form& form_for(const Op& op, ElementType type) {
+  return *std::ranges::find_if(op.forms,
+                               [&](const Form& form) { return form.slots[op.data].takes(type); });
+}
+
+// The outputs get the data's type and scale. Nothing if the op takes no data of this shape.
+std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data) {
+  const Op& declared = *op.declared;
+  Case test = blank_case(op, form_for(declared, data.type()),
+                         std::vector<Shape>(declared.inputs.size()), data.type());
+  test.inputs[declared.data] = data;
+  for (OutputDeclaration& output : test.outputs) output.quantization = data.quantization;
+  arrange(random, test);
+  return op.has_answer(test) ? std::optional(std::move(test)) : std::nullopt;
+}
+
+// A scalar becomes a row, where the op needs an axis.
+Case moving(Draw& draw, Shape shape) {
+  const Op& op = *draw.op->declared;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    Tensor data(draw.type, shape);
+    for (std::size_t lane = 0; lane < data.size(); ++lane)
+      data.set_bits(lane, random_bits(draw.random, draw.type));
+    const Slot& slot = form_for(op, draw.type).slots[op.data];
+    if (slot.is_quantized() || (!slot.type && draw.type == kI8)) {
+      const auto [scale, zero_point] = int8::model_like(draw.random);
+      data.quantization = Quantization::per_tensor(
+          scale, draw.type == kI16 ? 0 : zero_point + (draw.type == kUI8 ? 128 : 0));
+    }
+    if (auto test = arranged_around(draw.random, *draw.op, data)) return *test;
+    if (shape.empty()) shape = {2};
+  }
+  throw std::logic_error(text(op.name, " arranges no case around the shape ", shape));
+}
+
+Case any_small_shape(Draw& draw) {
+  const std::size_t rank = (2 + draw.digit(6)) % 6;
+  return moving(draw, random_shape(draw.random, rank, 1, rank > 3 ? 4 : 6));
+}
+
+Case any_row_length(Draw& draw) {
+  const std::int64_t length = row_length(draw.digit(kRowLengths));
+  return moving(draw, draw.random.one_in(2) ? Shape{length} : Shape{2, length});
+}
+
+Case image(Draw& draw) {
+  return moving(draw,
+                {draw.random.pick({1, 1, 2}), draw.random.between(1, 9), draw.random.between(1, 9),
+                 draw.each(std::array{1, 3, 4, 8, 12, 16, 17, 32})});
+}
+
+Case with_long_axes(Draw& draw) {
+  return moving(draw, draw.each(std::array{Shape{257, 257}, Shape{66000}, Shape{258, 2, 3},
+                                           Shape{1, 48, 48, 30}}));
+}
+
+Case without_elements(Draw& draw) {
+  return moving(draw, draw.each(std::array{Shape{0}, Shape{2, 0}, Shape{0, 2, 2}}));
+}
+
+std::vector<ElementType> types_moved_by(const Op& op) {
+  if (!op.forms[0].slots[op.data].type) return {kI8, kI16, kI32, kF32};
+  std::vector<ElementType> types;
+  for (const Form& form : op.forms) {
+    if (std::ranges::count(types, *form.slots[op.data].type) == 0)
+      types.push_back(*form.slots[op.data].type);
+  }
+  return types;
+}
+
+// The attributes must shrink with the data, so they are drawn anew.
+std::vector<Case> rearranged(const Case& valid) {
+  const Tensor& data = *valid.inputs[op_of(valid).data];
+  std::vector<Tensor> smaller{data};
+  for (std::size_t axis = 0; axis < data.rank(); ++axis) {
+    smaller.push_back(squeezed(window(data, axis, 0, 1), axis));
+    for (const std::int64_t kept : shorter_extents(data.shape()[axis]))
+      smaller.push_back(window(data, axis, 0, kept));
+  }
+  std::ranges::stable_sort(smaller, {}, &Tensor::size);
+  Random random(0, "");
+  std::vector<Case> cases;
+  for (const Tensor& one : smaller) {
+    for (std::size_t draws = one.size() <= kSmallCase ? 4 : 1; draws > 0; --draws) {
+      if (auto test = arranged_around(random, *valid.op, one))
+        cases.emplace_back(std::move(*test)).id = valid.id;
+    }
+  }
+  return cases;
+}
+
+}  // namespace
+
+void add_gather(OpGenerators& own) {
+  const std::vector<ElementType> types = types_moved_by(*own.op->declared);
+  const auto shares = [&](std::size_t first, std::size_t others, std::size_t smoke) {
+    std::vector<Family::Share> all = for_each_type(types, others, 0);
+    all[0] = {types[0], first, smoke};
+    return all;
+  };
+  own.families = {
+      {"random", "a wrong shape or address, at each rank", any_small_shape, shares(180, 60, 6)},
+      {"lengths", "a wrong tail, at every length around the vector widths", any_row_length,
+       shares(kRowLengths, 40, 1)},
+      {"images", "a slip in a routine for rank 4", image, shares(64, 16, 0)},
+      {"large", "a count or an offset in 16 bits", with_long_axes, shares(4, 1, 0)},
+      {"empty", "a loop that always runs once", without_elements, shares(3, 1, 1)}};
+  own.reductions = rearranged;
+  own.mutate = [](Random& random, const Case& valid) {
+    return arranged_around(random, *valid.op, *valid.inputs[op_of(valid).data]).value_or(valid);
+  };
+}
+
+}  // namespace assay::derived

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "generator_manifest.h"
+#include "reference/core/concatenate.h"
+#include "reference/frame/op.h"
+#include "reference/registry/descriptors.h"
+#include "reference/registry/registry.h"
+#include "vectors/cases/generators.h"
+#include "vectors/derived/derived.h"
+
+#define ASSAY_DECLARE_GENERATORS(dialect, op) \
+  namespace assay::dialect::op {              \
+  OpGenerators generators();                  \
+  }
+ASSAY_EACH_OP_WITH_GENERATORS(ASSAY_DECLARE_GENERATORS)
+
+namespace assay {
+namespace {
+
+// Mostly from the first family, and else from any, with a number of its own.
+Case from_any_family(Random& random, const OpDescriptor& op) {
+  constexpr std::size_t kUsualLanes = 4096;
+  const Families& families = generators_of(op).families;
+  while (true) {
+    const Family& family = families[random.one_in(2) ? 0 : random.below(families.size())];
+    const Family::Share share = random.pick(family.shares);
+    Draw draw{Random(random.next(), family.name), share.type, random.below(share.standard), &op};
+    Case test = family.make(draw);
+    if (test.input_lanes() <= kUsualLanes || random.one_in(8)) return test;
+  }
+}
+
+OpGenerators own_or_derived(const OpDescriptor& wanted) {
+#define ASSAY_TRY_GENERATORS(dialect, op) \
+  if (&wanted == &dialect::op::descriptor()) return dialect::op::generators();
+  ASSAY_EACH_OP_WITH_GENERATORS(ASSAY_TRY_GENERATORS)
+  return derived::generators(wanted);
+}
+
+}  // namespace
+
+OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
+  using enum frame::Pattern::Kind;
+  OpGenerators own{.op = &op,
+                   .families = {},
+                   .arbitrary = [&op](Random& random) { return from_any_family(random, op); },
+                   .traits = traits(op)};
+  switch (op.declared->pattern->kind()) {
+    case elementwise: add_elementwise(own, thinning); break;
+    case gather: add_gather(own); break;
+    case window: add_window(own); break;
+    case contraction: add_contraction(own); break;
+    case reduction: return own;
+  }
+  own.families = concatenate(own.families, rule_families(op, own.families[0]));
+  return own;
+}
+
+std::span<const OpGenerators> all_generators() {
+  static const std::vector<OpGenerators> generators = [] {
+    std::vector<OpGenerators> all;
+    for (const OpDescriptor* op : all_ops()) all.push_back(own_or_derived(*op));
+    return all;
+  }();
+  return generators;
+}
+
+const OpGenerators& generators_of(const OpDescriptor& op) {
+  return *std::ranges::find(all_generators(), &op, &OpGenerators::op);
+}
+
+const Traits& traits_of(const OpDescriptor& op) { return generators_of(op).traits; }
+
+}  // namespace assay

@@ -1,0 +1,156 @@
+// A case for each rule. Nobody writes them: a valid case gets random edits until that rule is the
+// first that it breaks.
+#include <limits>
+#include <stdexcept>
+
+#include "reference/interpreter/interpreter.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/values.h"
+#include "vectors/derived/derived.h"
+
+namespace assay::derived {
+using namespace frame;
+namespace {
+
+constexpr std::array kOtherTypes{kI8, kUI8, kI16, kI32, kI64, kF32, ElementType::floating(kDouble)};
+
+void edit_operands(Random& random, Case& test) {
+  switch (random.below(4)) {
+    case 0: test.inputs.push_back(test.inputs[0]); break;
+    case 1:
+      if (test.inputs.size() > op_of(test).data + 1) test.inputs.pop_back();
+      break;
+    default:
+      test.outputs.resize(std::max<std::size_t>(test.outputs.size(), 1), {kI64});
+      test.outputs[random.below(test.outputs.size())].type = random.pick(kOtherTypes);
+  }
+}
+
+void edit_shape(Random& random, Tensor& x) {
+  const std::size_t axis = random.below(std::max<std::size_t>(x.rank(), 1));
+  if (x.rank() == 0 || random.one_in(6)) {
+    Shape shape = x.shape();
+    shape.push_back(1);
+    x = reshaped(x, shape);
+  } else if (random.one_in(4)) {
+    x = squeezed(window(x, axis, 0, 1), axis);
+  } else {
+    x = window(x, axis, 0, random.pick<std::int64_t>({0, 1, x.shape()[axis] + 1}));
+  }
+}
+
+void edit_element(Random& random, Tensor& x) {
+  if (x.size() == 0) return;
+  const Bits nan = x.type().is_float() ? x.type().format().canonical_nan().value_or(0) : 0;
+  const Bits value = x.type().is_float() ? nan : random.pick({-1, -2, 0, 7, 100});
+  x.set_bits(random.below(x.size()), value);
+}
+
+void edit_scales(Random& random, Case& test) {
+  std::vector<MaybeQuantized*> all;
+  for (std::optional<Tensor>& input : test.inputs) {
+    if (input && input->quantization) all.push_back(&input->quantization);
+  }
+  for (OutputDeclaration& output : test.outputs) {
+    if (output.quantization) all.push_back(&output.quantization);
+  }
+  if (all.empty()) return;
+  MaybeQuantized& one = *random.pick(all);
+  switch (random.below(5)) {
+    case 0: one.reset(); break;
+    case 1: one->zero_points[0] = random.pick({1, 3, 300}); break;
+    case 2:
+      one->scales[0] = random.pick({-1.0F, 0.0F, 0x1p110F, std::numeric_limits<float>::max()});
+      break;
+    case 3: one->scales[0] *= two_to_the(random.between(-24, 24)); break;
+    default:
+      const float scale = two_to_the(random.between(-32, -30));
+      for (MaybeQuantized* each : all) std::ranges::fill((*each)->scales, scale);
+  }
+}
+
+void edit_attribute(Random& random, Case& test) {
+  if (test.attributes.schema().empty()) return;
+  const AttributeSpec& spec =
+      test.attributes.schema()[random.below(test.attributes.schema().size())];
+  const auto number = random.pick<std::int64_t>({0, -1, -2, 3, 7});
+  switch (spec.kind) {
+    case AttributeKind::boolean:
+      return test.attributes.set(spec.name, !test.attributes.get<bool>(spec.name));
+    case AttributeKind::integer: return test.attributes.set(spec.name, number);
+    case AttributeKind::real: return test.attributes.set(spec.name, static_cast<float>(number));
+    case AttributeKind::text:
+      return test.attributes.set(spec.name, std::string(random.pick(spec.choices)));
+    case AttributeKind::integers:
+      return test.attributes.set(spec.name, Integers(random.between(1, 2), number));
+    case AttributeKind::words: break;
+  }
+}
+
+void edit(Random& random, Case& test) {
+  std::optional<Tensor>& input = test.inputs[random.below(test.inputs.size())];
+  switch (random.below(8)) {
+    case 0: return edit_operands(random, test);
+    case 1:
+    case 2: return edit_scales(random, test);
+    case 3:
+    case 4: return edit_attribute(random, test);
+    case 5:
+      if (input) edit_element(random, *input);
+      return;
+    default:
+      if (input) edit_shape(random, *input);
+  }
+}
+
+// It does not depend on the suite's seed, so it is found under every seed if under one.
+std::optional<Case> breaking(const OpDescriptor& op, const Family& ordinary, ElementType type,
+                             const Numbered& rule, std::size_t variant) {
+  constexpr int kBases = 200;
+  constexpr int kTries = 100;
+  constexpr std::size_t kSmall = 100;
+  Random random(variant, text(op.name, rule.id));
+  for (int base = 0; base < kBases; ++base) {
+    Draw draw{Random(random.next(), ""), type, static_cast<std::size_t>(base), &op};
+    const Case valid = ordinary.make(draw);
+    for (int attempt = 0; attempt < kTries && valid.input_lanes() <= kSmall; ++attempt) {
+      Case test = valid;
+      if (rule.condition.spoil) rule.condition.spoil(test);
+      for (int edits = rule.condition.spoil ? 0 : 1 + attempt % 3; edits > 0; --edits)
+        edit(random, test);
+      if (const auto broken = find_broken_rule(test); broken && broken->rule == &rule) return test;
+    }
+  }
+  return std::nullopt;
+}
+
+// Its cases have the type of the first share of `ordinary`.
+Family family_for(const OpDescriptor& op, const Family& ordinary, bool constraints) {
+  constexpr std::size_t kVariants = 2;
+  std::vector<const Numbered*> rules;
+  for (const Numbered& rule : op.declared->rules) {
+    if (rule.is_constraint() == constraints) rules.push_back(&rule);
+  }
+  const ElementType type = ordinary.shares[0].type;
+  const auto make = [&op, ordinary, rules](Draw& draw) {
+    const Numbered& rule = *draw.each(rules);
+    if (auto test = breaking(op, ordinary, draw.type, rule, draw.rest)) return *test;
+    throw std::logic_error(
+        text("no edit breaks ", op.name, ".", rule.id, "; give its condition a `spoil`"));
+  };
+  return {constraints ? "bad-rules" : "undefined",
+          constraints ? "no check of the operands, shapes or attributes"
+                      : "nothing: it marks where no answer is right, and is not run",
+          make,
+          {{type, (constraints ? kVariants : 1) * rules.size(), rules.size()}}};
+}
+
+}  // namespace
+
+Families rule_families(const OpDescriptor& op, const Family& ordinary) {
+  Families both{family_for(op, ordinary, true), family_for(op, ordinary, false)};
+  std::erase_if(both, [](const Family& family) { return family.shares[0].standard == 0; });
+  return both;
+}
+
+}  // namespace assay::derived

@@ -1,0 +1,79 @@
+// What the families of the int8 ops promise, beyond catching the catalogue's faults.
+#include <gtest/gtest.h>
+
+#include "reference/profiles/profiles.h"
+#include "reference/registry/descriptors.h"
+#include "vectors/cases/int8/sum_recipe.h"
+#include "vectors/cases/int8_steps.h"
+#include "vectors/suite/suite.h"
+#include "vectors/tests/reference/evaluation.h"
+
+namespace assay::int8 {
+namespace {
+
+std::vector<Golden> cases_of(std::string_view op, std::string_view family) {
+  SuiteCases cases(find_suite("standard"), {.globs = {text("tfl.", op, "/*/", family, "/*")}}, 0,
+                   kDefaultProfile);
+  std::vector<Golden> all;
+  while (const std::optional<PendingCase> pending = cases.next()) all.push_back(pending->build());
+  return all;
+}
+
+TEST(Int8Families, FewOrdinaryLanesAreClamped) {
+  for (const char* op : {"add", "mul", "conv_2d", "depthwise_conv_2d", "fully_connected",
+                         "average_pool_2d", "max_pool_2d", "softmax", "quantize"}) {
+    std::size_t lanes = 0;
+    std::size_t clamped = 0;
+    for (const Golden& golden : cases_of(op, "random")) {
+      const Tensor& y = std::get<ExpectedOutputs>(golden.expected)[0].tensor();
+      const bool has_activation =
+          std::ranges::count(golden.test.op->attributes, "activation", &AttributeSpec::name) > 0;
+      const auto [low, high] = has_activation
+                                   ? OutputStage(golden.test, per_tensor(y.quantization)).range
+                                   : IntegerRange{-128, 127};
+      lanes += y.size();
+      clamped += std::ranges::count(lanes_of(y), low) + std::ranges::count(lanes_of(y), high);
+    }
+    EXPECT_LT(4 * clamped, lanes) << op;
+  }
+}
+
+TEST(Int8Families, RatiosTellAllThreeDerivationsApart) {
+  for (const char* op : {"mul", "conv_2d", "depthwise_conv_2d", "fully_connected"}) {
+    std::array<int, 3> parted{};
+    for (const Golden& golden : cases_of(op, "ratios")) {
+      std::vector<Expectation> results;
+      for (const char* rule : {"f64-ratios", "f32-product", "f32-ratios"})
+        results.push_back(golden.test.op->evaluate(golden.test, find_profile(rule), nullptr));
+      for (std::size_t i = 0; i < 3; ++i) parted[i] += results[i] != results[(i + 1) % 3] ? 1 : 0;
+    }
+    EXPECT_GE(std::ranges::min(parted), 4) << op;
+  }
+}
+
+TEST(Int8Families, AimingBringsALayerToItsTiesAndLeavesItsWeights) {
+  const auto lanes_at_an_edge = [](const Case& test) {
+    const Rescalings all = sum_rescalings(test);
+    int count = 0;
+    for (std::size_t lane = 0; lane < all.sums.size(); ++lane) {
+      const Requantizer& own = all.requantizer(lane);
+      count += own.steps(all.sums[lane] - 1).result != own.steps(all.sums[lane] + 1).result ? 1 : 0;
+    }
+    return count;
+  };
+  int before = 0;
+  int after = 0;
+  Random random(1, "aim");
+  for (const Golden& golden : cases_of("conv_2d", "channel-counts")) {
+    if (golden.test.inputs[0]->shape()[3] < 16) continue;
+    Case test = golden.test;
+    generators_of(*test.op).aim(random, Aim::ties, test);
+    EXPECT_EQ(test.inputs[1], golden.test.inputs[1]);
+    before += lanes_at_an_edge(golden.test);
+    after += lanes_at_an_edge(test);
+  }
+  EXPECT_GT(after, 20 * std::max(before, 5));
+}
+
+}  // namespace
+}  // namespace assay::int8

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "vectors/cases/int8/rescalings.h"
-
-namespace assay::tfl::quantize {
-
-int8::Rescalings rescalings(const Case& valid);
-
-}  // namespace assay::tfl::quantize

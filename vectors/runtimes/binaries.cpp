@@ -1,0 +1,38 @@
+#include "vectors/runtimes/binaries.h"
+
+#include "reference/frame/features.h"
+#include "vectors/runtimes/litert.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/prediction.h"
+
+namespace assay::runtimes {
+using namespace frame;
+
+std::vector<Predicate> binary_departures(AnswerPrediction in_tflm) {
+  const auto has_outranking_constant = [](const Case& valid) {
+    const auto outranks = [](const Tensor& x, const Tensor& other) {
+      return x.constant && x.size() == 1 && x.rank() > other.rank();
+    };
+    const Tensor& a = *valid.inputs[0];
+    const Tensor& b = *valid.inputs[1];
+    return has_bounded_activation(valid) && (outranks(a, b) || outranks(b, a));
+  };
+  const auto stretches_to_nothing = [](const Case& valid) {
+    return element_count(result_shape(valid)) == 0 &&
+           valid.inputs[0]->shape() != valid.inputs[1]->shape();
+  };
+  const auto has_seven_axes = [](const Case& valid) { return result_shape(valid).size() >= 7; };
+  constexpr std::string_view kConstant =
+      "under an activation, a constant of one lane has the higher rank";
+  constexpr std::string_view kEmpty = "it broadcasts, and the result is empty";
+  constexpr std::string_view kDeep = "the rank is 7 or more";
+  return {{"constant-rank", kConstant, "", has_outranking_constant},
+          {"empty-broadcast", kEmpty, "", stretches_to_nothing},
+          {"seven-axes", kDeep, "", has_seven_axes},
+          predicting("litert:constant-rank", kConstant, has_outranking_constant,
+                     litert::with_scalar_constant),
+          predicting("onert:empty-broadcast", kEmpty, stretches_to_nothing, onert::empty_broadcast),
+          predicting("tflm:seven-axes", kDeep, has_seven_axes, in_tflm)};
+}
+
+}  // namespace assay::runtimes

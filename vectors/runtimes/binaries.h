@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "vectors/cases/op_generators.h"
+
+namespace assay::runtimes {
+
+// Where real runtimes go wrong in ADD, SUB and MUL alike. `in_tflm` predicts the op at high ranks.
+std::vector<Predicate> binary_departures(AnswerPrediction in_tflm);
+
+}  // namespace assay::runtimes
