@@ -11,7 +11,7 @@ from harness import ROOT
 # folder named here, and includes only from that one and those before it, so there can be no loop.
 FLOORS = {
     "reference": "numeric core random affine lane frame patterns profiles interpreter ops registry",
-    "oracle": "smt affine theorems opinion formulas ops",
+    "oracle": "smt affine lane theorems opinion formulas ops",
     "vectors": "format mlir cases faults runtimes cases/affine cases/int8 ops shrink model suite "
     "export tests",
     "reports": "record render store",

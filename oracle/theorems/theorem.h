@@ -11,6 +11,7 @@ class Argument {
   Argument(std::string_view id, bool falsified, const QueryLog& log)
       : id_(id), falsified_(falsified), solver_(context_, kWork, log) {}
 
+  std::string_view id() const { return id_; }
   z3::context& context() { return context_; }
   Solver& solver() { return solver_; }
   z3::expr integer(const char* name) { return context_.int_const(name); }
@@ -51,6 +52,11 @@ class Argument {
     verdict_ = solver_.prove_by_bit_blasting(fact, id_);
   }
 
+  // Takes in the verdict on a part that was put to the solver directly.
+  void conclude(Proof part) {
+    if (verdict_ == Proof::proved || part == Proof::refuted) verdict_ = part;
+  }
+
   Proof verdict() const { return verdict_; }
 
  private:
@@ -71,6 +77,8 @@ struct Theorem {
 
 std::vector<Theorem> affine_lemmas();
 std::vector<Theorem> tensor_theorems();
+std::vector<Theorem> sub_theorems();
+std::vector<Theorem> width_theorems();
 Theorem subtraction_theorem(std::string id, const FloatFormat& format, Rounding rounding);
 
 }  // namespace assay::smt

@@ -15,7 +15,8 @@ std::vector<TheoremResult> prove_theorems(bool falsified, const QueryLog& log) {
   const std::vector floats{smt::subtraction_theorem("T5", kHalf, Rounding::to_nearest_even),
                            smt::subtraction_theorem("T6", kBrainFloat, Rounding::to_nearest_even)};
   std::vector<TheoremResult> results;
-  for (const auto& group : {smt::affine_lemmas(), smt::tensor_theorems(), floats}) {
+  for (const auto& group : {smt::affine_lemmas(), smt::tensor_theorems(), smt::sub_theorems(),
+                            floats, smt::width_theorems()}) {
     for (const smt::Theorem& theorem : group) results.push_back(prove(theorem, falsified, log));
   }
   return results;
