@@ -78,9 +78,9 @@ std::vector<std::string> Branches::unreached(const std::vector<const OpDescripto
   for (const OpDescriptor* op : ops) {
     const Reached reached = ops_.contains(op) ? ops_.at(op) : Reached{};
     for (const Rule& rule : op->rules) {
-      if (!reached.rules.contains(rule.id)) names.emplace_back(rule.id);
+      if (!reached.rules.contains(std::string(rule.id))) names.emplace_back(rule.id);
     }
-    const auto add_missing = [&](const std::vector<std::string_view>& phrases, TraitSet set) {
+    const auto add_missing = [&](const Words& phrases, TraitSet set) {
       for (std::size_t i = 0; i < phrases.size(); ++i) {
         if ((set >> i & 1) == 0) names.push_back(text(op->name, " ", phrases[i]));
       }

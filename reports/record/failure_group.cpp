@@ -31,7 +31,7 @@ void count_wrong_pairs(std::vector<std::uint32_t>& pairs, const Verdict::Evidenc
   const Tensor* got = comparable_output(evidence);
   if (!got || got->type().width() > 8 || !test.op->is_elementwise || test.inputs.size() != 2 ||
       !test.op->has_answer(test) || test.inputs[0]->type() != got->type() ||
-      broadcast_shape(test.inputs[0]->shape(), test.inputs[1]->shape()) != got->shape()) {
+      frame::broadcast_shape(test.inputs[0]->shape(), test.inputs[1]->shape()) != got->shape()) {
     return;
   }
   pairs.resize(FailureGroup::kPairs);
@@ -39,7 +39,7 @@ void count_wrong_pairs(std::vector<std::uint32_t>& pairs, const Verdict::Evidenc
   for_each_index(got->shape(), [&](std::size_t lane, const Index& index) {
     if (expected.allows(lane, got->bits(lane))) return;
     const auto bits = [&](const Tensor& operand) {
-      return static_cast<std::size_t>(operand.bits(broadcast_lane(index, operand.shape())));
+      return static_cast<std::size_t>(operand.bits(frame::broadcast_lane(index, operand.shape())));
     };
     ++pairs[256 * bits(*test.inputs[0]) + bits(*test.inputs[1])];
   });

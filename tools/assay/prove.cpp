@@ -130,7 +130,7 @@ Proof prove_lemmas(const ProofOptions& options, const QueryLog& log) {
         .member("verdict", name_of(result.verdict))
         .member("statement", result.statement);
     fmt::print("{}\n", options.json ? out.end_object().text()
-                                    : fmt::format("{:<4} {:<8} {}", result.id,
+                                    : fmt::format("{:<26} {:<8} {}", result.id,
                                                   name_of(result.verdict), result.statement));
     overall = worse(overall, result.verdict);
   }

@@ -141,7 +141,8 @@ Families map_families(const OpDescriptor& op, std::size_t divisor) {
   Families all;
   const auto add = [&](std::string_view subject, std::string_view name, std::string_view catches,
                        Case (*make)(Draw&), std::size_t standard, std::size_t smoke) {
-    all.push_back({name, catches, make, {{kIndex, standard, smoke}}, has_points ? "" : subject});
+    all.push_back(
+        {std::string(name), catches, make, {{kIndex, standard, smoke}}, has_points ? "" : subject});
   };
   add("map", "near-rule", "a fold that fires on what only looks like its pattern",
       near_miss_map<pure>, 4000 / divisor, 40);

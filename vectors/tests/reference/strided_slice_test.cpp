@@ -7,6 +7,7 @@
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::strided_slice {
+using namespace slicing;
 namespace {
 
 // On x = 1, 2, 3, ...
@@ -69,8 +70,8 @@ RC_GTEST_PROP(StridedSlice, ASliceOfASliceIsOneSlice, ()) {
   second.inputs[0] = result_of(first);
   std::vector<RawEntry> composed;
   for (std::size_t axis = 0; axis < first.inputs[0]->rank(); ++axis) {
-    const Walk outer = slice_of(first).cuts[axis];
-    const Walk inner = slice_of(second).cuts[axis];
+    const Cut outer = slice_of(first).cuts[axis];
+    const Cut inner = slice_of(second).cuts[axis];
     composed.push_back(walking(outer.start + inner.start * outer.stride,
                                outer.stride * inner.stride, inner.length));
   }

@@ -11,6 +11,7 @@
 #include "reference/lane/floats.h"
 #include "reference/profiles/profiles.h"
 #include "reference/registry/descriptors.h"
+#include "vectors/ops/arith/subf/rounding.h"
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::arith::subf {

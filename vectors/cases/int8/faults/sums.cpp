@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "vectors/cases/int8/faults/windows.h"
-#include "vectors/cases/int8_steps.h"
 #include "vectors/cases/int8/sum_recipe.h"
+#include "vectors/cases/int8_steps.h"
 
 namespace assay::int8 {
 
