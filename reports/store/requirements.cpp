@@ -5,17 +5,19 @@
 
 namespace assay {
 
-std::vector<Requirement> read_requirements(const std::string& path, OpCatalog ops) {
-  std::vector<Requirement> required;
+Requirements read_requirements(const std::string& path, OpCatalog ops) {
+  Requirements required;
   JsonReader reader(path, kMaxListFileBytes);
   while (const std::optional<Json> json = reader.next()) {
-    json->allow_only("key", {"op", "type", "cases", "comment"});
+    json->allow_only("key", {"op", "type", "cases", "suite_version", "comment"});
+    const std::optional<Json> version = json->find("suite_version");
+    required.suite_version = std::min(required.suite_version, version ? static_cast<int>(version->integer("\"suite_version\"", 1, INT32_MAX)) : 1);
     const OpDescriptor& op = read_op(json->at("op"), ops);
-    required.push_back(
+    required.lines.push_back(
         {{std::string(op.name), read_type_name(json->at("type"), op)},
          static_cast<std::uint64_t>(json->at("cases").integer("\"cases\"", 0, UINT64_MAX))});
   }
-  if (required.empty()) throw Error(path + ": requires nothing");
+  if (required.lines.empty()) throw Error(path + ": requires nothing");
   return required;
 }
 
@@ -25,7 +27,9 @@ std::string pinned_requirements(const Report& report) {
     if (tally.judged() == 0 || subject.type == "none") continue;
     JsonWriter out;
     out.begin_object().member("op", subject.op).member("type", subject.type);
-    lines += out.member("cases", report.covered(subject)).end_object().line();
+    out.member("cases", report.covered(subject));
+    if (report.context.suite_version > 0) out.member("suite_version", report.context.suite_version);
+    lines += out.end_object().line();
   }
   return lines;
 }

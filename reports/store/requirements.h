@@ -8,7 +8,12 @@
 
 namespace assay {
 
-std::vector<Requirement> read_requirements(const std::string& path, OpCatalog ops);
+struct Requirements {
+  std::vector<Requirement> lines;
+  int suite_version = INT32_MAX;  // the oldest that a line was counted in; 1 if it names none
+};
+
+Requirements read_requirements(const std::string& path, OpCatalog ops);
 
 // A file that requires what this run judged.
 std::string pinned_requirements(const Report& report);

@@ -44,6 +44,16 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
   return plan;
 }
 
+// Counts from another version of the suite still hold the run, since they may be met.
+std::vector<Requirement> requirements_in(const std::string& path, int suite_version) {
+  Requirements own = read_requirements(path, all_ops());
+  if (own.suite_version < suite_version) {
+    warn(text(path, " counts the cases of version ", own.suite_version, " of the suite, and version ", suite_version,
+              " has other counts. To upgrade, run once with --report DIR and without --require, and take DIR/require.jsonl in its place"));
+  }
+  return std::move(own.lines);
+}
+
 }  // namespace
 
 ReportBuilder::ReportBuilder(const Provenance& provenance, const SelectOptions& select,
@@ -68,7 +78,7 @@ ReportBuilder::ReportBuilder(const Provenance& provenance, const SelectOptions& 
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
   if (select.own_answers && !select.vectors.empty()) run.replay_flags.emplace_back("--own-answers");
   if (!judge.shard.empty()) run.shard = Shard::parse(judge.shard);
-  if (!judge.require.empty()) run.required = read_requirements(judge.require, all_ops());
+  if (!judge.require.empty()) run.required = requirements_in(judge.require, provenance.suite_version);
   read_earlier(select, judge);
   run.plan = plan_of(select, judge);  // it hashes those files, so they are checked first
   catch_interrupts();

@@ -28,7 +28,7 @@ Case pair_of(std::string_view type, Bits a, Bits b, const Words& flags = {},
 }
 
 std::string allowed(const Case& test, const char* profile = "tflite") {
-  const Expectation expected = evaluate(test, find_profile(profile), nullptr);
+  const Expectation expected = descriptor().evaluate(test, find_profile(profile), nullptr);
   return std::get<ExpectedOutputs>(expected).at(0).describe_lane(0);
 }
 
