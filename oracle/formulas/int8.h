@@ -1,52 +1,19 @@
-// How every int8 op begins and ends: the checks on its operands, and the way from wide integers to
-// lanes of the output. docs/ops/int8.md has the notation, and the order of the checks.
+// The checks of the ops that take i8 alone, whose operands may have a scale for each channel.
 #pragma once
 
-#include <cstdint>
 #include <initializer_list>
-#include <span>
-#include <string_view>
 
-#include "oracle/formulas/shapes.h"
-#include "oracle/opinion/question.h"
-#include "oracle/opinion/refusal.h"
+#include "oracle/formulas/quantized.h"
 
 namespace assay::opinion {
 
-template <typename T>
-std::span<const T> lanes_of(const Operand& x) {
-  return {static_cast<const T*>(x.data), static_cast<std::size_t>(lane_count(x.shape))};
+inline Refusal check_int8(std::initializer_list<const Operand*> operands) {
+  return check_quantized("i8", operands);
 }
-
-// U1 and U2: each is i8, with one positive, normal scale and a zero point within i8.
-Refusal check_int8(std::initializer_list<const Operand*> operands);
 
 // The same for one that may have a scale for each index of an axis, in a tensor of that shape.
 Refusal check_int8_by_axis(const Operand& x, const Shape& shape);
 // For each lane of such a tensor, which of the scales is its own.
 Integers scale_positions(const Operand& x, const Shape& shape);
-
-// For an op that implies its output's quantization: a declaration of the type alone leaves it so.
-Operand output_or_implied(const Question& question, const Operand& implied);
-
-// These take operands that passed check_int8.
-inline float scale_of(const Operand& x) { return x.scales.front(); }
-inline std::int32_t zero_point_of(const Operand& x) { return x.zero_points.front(); }
-Integers less_zero_point(const Operand& x);
-
-// zo + away(f32(real / so)), or nothing if it leaves int32 on the way.
-std::optional<std::int64_t> quantized(float real, const Operand& output);
-
-struct Result {
-  Shape shape;
-  Integers lanes;
-};
-
-// act(lane).
-Opinion activated(const Result& result, const Operand& output, std::string_view activation);
-
-// act(zo + S(lane, r)), with one ratio or one for each index of the last axis. None is negative.
-Opinion rescaled(Result result, std::span<const double> ratios, const Operand& output,
-                 std::string_view activation);
 
 }  // namespace assay::opinion

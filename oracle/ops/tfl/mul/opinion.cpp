@@ -7,8 +7,9 @@
 namespace assay::opinion::tfl::mul {
 namespace {
 
-Opinion product(const Binary& operands, std::string_view activation) {
-  const auto& [a, b, output, shape] = operands;
+Opinion product(const Binary& operands, const AttributeLookup& /*attributes*/) {
+  const auto& [a, b, output, shape, activation] = operands;
+  if (is_unquantized(a.type)) return unquantized(operands, Arithmetic::multiply);
   const float ratio = scale_of(a) * scale_of(b) / scale_of(output);
   Integers products = operands.stretched(a);
   const Integers factors = operands.stretched(b);

@@ -1,0 +1,55 @@
+// How an op on i8, ui8 or i16 begins and ends: the checks on its operands, and the way from wide
+// integers to lanes of the output. docs/ops/int8.md has the notation, and the order of the checks.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "oracle/formulas/shapes.h"
+#include "oracle/opinion/question.h"
+#include "oracle/opinion/refusal.h"
+
+namespace assay::opinion {
+
+template <typename T>
+std::span<const T> lanes_of(const Operand& x) {
+  return {static_cast<const T*>(x.data), static_cast<std::size_t>(lane_count(x.shape))};
+}
+
+inline bool is_quantized(std::string_view type) {
+  return type == "i8" || type == "ui8" || type == "i16";
+}
+
+// Within an 8-bit type, and 0 for i16.
+bool allows_zero_point(std::string_view type, std::int32_t zero_point);
+
+// U1 and U2: each has that type, one positive, normal scale and a zero point that the type allows.
+Refusal check_quantized(std::string_view type, std::initializer_list<const Operand*> operands);
+
+// For an op that implies its output's quantization: a declaration of the type alone leaves it so.
+Operand output_or_implied(const Question& question, const Operand& implied);
+
+// The rest take operands of a quantized type, with one scale and a zero point that it allows.
+inline float scale_of(const Operand& x) { return x.scales.front(); }
+inline std::int32_t zero_point_of(const Operand& x) { return x.zero_points.front(); }
+Integers less_zero_point(const Operand& x);
+
+// zo + away(f32(real / so)), or nothing if it leaves int32 on the way.
+std::optional<std::int64_t> quantized(float real, const Operand& output);
+
+struct Result {
+  Shape shape;
+  Integers lanes;
+};
+
+// act(lane).
+Opinion activated(const Result& result, const Operand& output, std::string_view activation);
+
+// act(zo + S(lane, r)), with one ratio or one for each index of the last axis. None is negative.
+Opinion rescaled(Result result, std::span<const double> ratios, const Operand& output,
+                 std::string_view activation);
+
+}  // namespace assay::opinion
