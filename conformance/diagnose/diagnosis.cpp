@@ -12,22 +12,18 @@
 namespace assay {
 namespace {
 
-// Nothing unless the op gives a result of the expected form, which a file need not respect.
-std::optional<ExpectedTensor> own_result(const Golden& golden, const Profile& profile) {
-  Expectation own = golden.test.op->evaluate(golden.test, profile, nullptr);
-  auto* outputs = std::get_if<ExpectedOutputs>(&own);
+// Whether the op gives one output, of the expected form, which a file need not respect.
+bool has_its_own_form(const Golden& golden) {
+  const Expectation own = golden.test.op->evaluate(golden.test, kDefaultProfile, nullptr);
+  const auto* outputs = std::get_if<ExpectedOutputs>(&own);
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!outputs || !expected ||
-      outputs->at(0).tensor().describe_type() != expected->at(0).tensor().describe_type()) {
-    return std::nullopt;
-  }
-  return std::move(outputs->at(0));
+  return outputs && expected && outputs->size() == 1 && expected->size() == 1 &&
+         outputs->front().tensor().describe_type() == expected->front().tensor().describe_type();
 }
 
 bool has_wrong_lanes(const Verdict::Evidence& evidence) {
   const Failure& failure = evidence.failure;
-  return failure.errors && failure.element && failure.observed &&
-         own_result(evidence.golden, kDefaultProfile);
+  return failure.errors && failure.element && failure.observed && has_its_own_form(evidence.golden);
 }
 
 bool holds_for_wrong_lanes(const Verdict::Evidence& evidence,

@@ -48,13 +48,14 @@ class LaneTraits {
           [=](Size lane) { return lane >= first; });
   }
 
-  void add_values(const Case& valid) {
+  // The outputs before this one have `before` lanes, and all of them have `total`.
+  void add_values(const Case& valid, std::size_t before, std::size_t total) {
     const Traits& traits = traits_of(*valid.op);
     if (!traits.of_lanes) return;
     const std::vector<TraitSet> lanes = traits.of_lanes(valid);
-    for (std::size_t i = 0; lanes.size() == got_.size() && i < traits.lane_phrases.size(); ++i)
+    for (std::size_t i = 0; lanes.size() == total && i < traits.lane_phrases.size(); ++i)
       add(std::string(traits.lane_phrases[i]), FailureTrait::Topic::value,
-          [&](std::size_t lane) { return (lanes[lane] >> i & 1) != 0; });
+          [&](std::size_t lane) { return (lanes[before + lane] >> i & 1) != 0; });
   }
 
   void add_direction() {
@@ -94,6 +95,12 @@ class LaneTraits {
   std::vector<std::size_t> rows_;
 };
 
+std::size_t lanes_in(std::span<const ExpectedTensor> outputs) {
+  std::size_t lanes = 0;
+  for (const ExpectedTensor& output : outputs) lanes += output.tensor().size();
+  return lanes;
+}
+
 }  // namespace
 
 std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out) {
@@ -113,10 +120,18 @@ FailureTraits traits_of_failure(const Verdict::Evidence& evidence) {
     traits[std::string(phrase)] = {FailureTrait::Topic::whole_case};
   const Tensor* got = comparable_output(evidence);
   if (!got || !evidence.failure.element) return traits;
-  LaneTraits lanes(traits, std::get<ExpectedOutputs>(evidence.golden.expected)[0], *got);
+  const auto& outputs = std::get<ExpectedOutputs>(evidence.golden.expected);
+  const std::size_t failed = evidence.failure.output;
+  LaneTraits lanes(traits, outputs[failed], *got);
+  if (failed > 0 && failed + 1 == outputs.size()) {
+    const double bits = std::log2(static_cast<double>(outputs.size()));
+    traits["in the last output"] = {FailureTrait::Topic::position,
+                                    static_cast<std::uint64_t>(1000 * bits)};
+  }
   lanes.add_positions();
   if (!evidence.failure.errors) return traits;
-  if (test.op->has_answer(test)) lanes.add_values(test);
+  if (test.op->has_answer(test))
+    lanes.add_values(test, lanes_in(std::span(outputs).first(failed)), lanes_in(outputs));
   // The direction of garbage tells only of the data.
   const ErrorSpan& errors = *evidence.failure.errors;
   if (test.op->is_elementwise && !errors.unmeasured && errors.greatest <= kLargestDirectedError)

@@ -56,15 +56,18 @@ bool have_one_form(const Tensor& a, const Tensor& b) {
 
 }  // namespace
 
-std::optional<ExpectedTensor> Hypothesis::predict(const Case& test, Trace* trace) const {
+std::optional<ExpectedOutputs> Hypothesis::predict(const Case& test, Trace* trace) const {
   if (test.sweep || !test.op->has_answer(test)) return std::nullopt;
   if (std::optional<FaultEffect> effect = fault ? fault->run(test, trace) : std::nullopt) {
     if (effect->computed.outputs.empty() || !effect->unwritten.empty()) return std::nullopt;
-    return with_any_nans(std::move(effect->computed.outputs[0]), *test.op);
+    ExpectedOutputs outputs;
+    for (Tensor& y : effect->computed.outputs)
+      outputs.push_back(with_any_nans(std::move(y), *test.op));
+    return outputs;
   }
   Expectation own = test.op->evaluate(test, profile, trace);
   auto* outputs = std::get_if<ExpectedOutputs>(&own);
-  return outputs ? std::optional(std::move(outputs->at(0))) : std::nullopt;
+  return outputs ? std::optional(std::move(*outputs)) : std::nullopt;
 }
 
 std::optional<Match> Hypothesis::match(const Verdict::Evidence& evidence) const {
@@ -73,23 +76,28 @@ std::optional<Match> Hypothesis::match(const Verdict::Evidence& evidence) const 
   const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
   const bool is_other_occasion =
       fault && fault->when != WrongWhen::always && fault->when != failure.when;
-  if (failure.kind != FailureKind::mismatch || !expected || expected->size() != 1 || !computed ||
-      computed->outputs.size() != 1 || is_other_occasion) {
+  if (failure.kind != FailureKind::mismatch || !expected || !computed ||
+      computed->outputs.size() != expected->size() || is_other_occasion) {
     return std::nullopt;
   }
-  const Tensor& got = computed->outputs[0];
-  const std::optional<ExpectedTensor> own = predict(golden.test);
-  if (!own || !have_one_form(own->tensor(), got)) return std::nullopt;
-  const ExpectedTensor& right = expected->front();
-  const bool is_comparable = have_one_form(right.tensor(), got);
-  if (is_comparable && !failure.errors) return std::nullopt;
+  const std::optional<ExpectedOutputs> predicted = predict(golden.test);
+  if (!predicted || predicted->size() != expected->size()) return std::nullopt;
   Match found{name, description};
-  for (std::size_t lane = 0; lane < got.size(); ++lane) {
-    if (own->allows(lane, got.bits(lane))) continue;
-    if (!is_comparable || !right.allows(lane, got.bits(lane))) return std::nullopt;
-    if (right.allows(lane, own->tensor().bits(lane))) continue;
-    if (fault) return std::nullopt;
-    found.is_partial = true;
+  for (std::size_t i = 0; i < expected->size(); ++i) {
+    const Tensor& got = computed->outputs[i];
+    const ExpectedTensor& own = (*predicted)[i];
+    const ExpectedTensor& right = (*expected)[i];
+    const bool is_comparable = have_one_form(right.tensor(), got);
+    if (!have_one_form(own.tensor(), got) ||
+        (i == failure.output && is_comparable && !failure.errors))
+      return std::nullopt;
+    for (std::size_t lane = 0; lane < got.size(); ++lane) {
+      if (own.allows(lane, got.bits(lane))) continue;
+      if (!is_comparable || !right.allows(lane, got.bits(lane))) return std::nullopt;
+      if (right.allows(lane, own.tensor().bits(lane))) continue;
+      if (fault) return std::nullopt;
+      found.is_partial = true;
+    }
   }
   return found;
 }

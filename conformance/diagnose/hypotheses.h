@@ -12,8 +12,8 @@
 namespace assay {
 
 struct Hypothesis {
-  // Its first output; nothing if it has none on this case.
-  std::optional<ExpectedTensor> predict(const Case& test, Trace* trace = nullptr) const;
+  // Nothing if it has no outputs on this case.
+  std::optional<ExpectedOutputs> predict(const Case& test, Trace* trace = nullptr) const;
   // Whether it gives every lane of a wrong answer. For a profile the wrong lanes are enough, since
   // a kernel may follow one in its tail alone.
   std::optional<Match> match(const Verdict::Evidence& evidence) const;

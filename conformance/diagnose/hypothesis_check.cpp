@@ -18,17 +18,20 @@ constexpr int kAimedInAFamily = 3;
 constexpr std::uint64_t kLeastConfirmations = 4;
 constexpr std::size_t kMostNamed = 3;
 
+bool is_allowed(const ExpectedTensor& own, const ExpectedTensor& expected) {
+  const Tensor& y = own.tensor();
+  if (y.shape() != expected.tensor().shape()) return false;
+  for (std::size_t lane = 0; lane < y.size(); ++lane) {
+    if (!own.freedom_of(lane) && !expected.allows(lane, y.bits(lane))) return false;
+  }
+  return true;
+}
+
 bool is_wrong_on(const Hypothesis& hypothesis, const Golden& golden) {
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  const std::optional<ExpectedTensor> own =
+  const std::optional<ExpectedOutputs> own =
       expected ? hypothesis.predict(golden.test) : std::nullopt;
-  if (!own || expected->empty()) return false;
-  const Tensor& y = own->tensor();
-  if (y.shape() != expected->front().tensor().shape()) return true;
-  for (std::size_t lane = 0; lane < y.size(); ++lane) {
-    if (!own->freedom_of(lane) && !expected->front().allows(lane, y.bits(lane))) return true;
-  }
-  return false;
+  return own && !expected->empty() && !std::ranges::equal(*own, *expected, is_allowed);
 }
 
 }  // namespace

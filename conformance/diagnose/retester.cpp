@@ -98,6 +98,7 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
       }
       smallest = std::move(verdict);
       const Failure& failure = smallest->evidence->failure;
+      if (failure.output > 0) return Relapse{i, std::nullopt};
       return Relapse{i, failure.first_lane + failure.element.value_or(0)};
     }
     return std::nullopt;
@@ -106,7 +107,8 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
   const FailureKind kind = evidence.failure.kind;
   // A proof that ends unknown takes the whole budget, and so would each smaller one.
   if (kind != FailureKind::unknown)
-    assay::shrink(evidence.golden.test, evidence.failure.element, retry,
+    assay::shrink(evidence.golden.test,
+                  evidence.failure.output == 0 ? evidence.failure.element : std::nullopt, retry,
                   batch_for(runner().greeting(), kind));
   if (smallest && (kind == FailureKind::timeout || repeats(*smallest->evidence))) return smallest;
   // The smaller case may have failed only for what ran before it.

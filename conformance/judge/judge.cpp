@@ -67,10 +67,8 @@ std::optional<Failure> compare(const ExpectedOutputs& expected, const std::vecto
   for (std::size_t i = 0; i < got.size(); ++i) {
     std::optional<Failure> failure = compare(expected[i], got[i]);
     if (!failure) continue;
-    if (i > 0) {
-      failure->detail = text("output ", i, ": ", failure->detail);
-      failure->element.reset();
-    }
+    if (got.size() > 1) failure->detail = text("output ", i, ": ", failure->detail);
+    failure->output = i;
     return failure;
   }
   return std::nullopt;

@@ -26,7 +26,7 @@ std::string buffer_name(const Case& test, const Admission& admission, const Memo
   if (fault.role == ASSAY_ROLE_SCRATCH) return text("scratch buffer ", fault.index);
   if (fault.role == ASSAY_ROLE_PARAMETER) return parameter_name(admission, fault.index);
   if (fault.role == ASSAY_ROLE_OUTPUT)
-    return fault.index == 0 ? "its output" : text("output ", fault.index);
+    return test.output_count() == 1 ? "its output" : "one of its outputs";
   return input_name(test, fault.index);
 }
 
@@ -75,7 +75,10 @@ Failure describe_memory_fault(const Case& test, const Admission& admission,
   if (fault.what == ASSAY_FAULT_ABSURD_SIZE) return describe_absurd_size(fault.size);
   const std::string buffer = buffer_name(test, admission, fault);
   const std::string place =
-      text("at byte ", fault.offset, " of a buffer of ", counted(fault.size, "byte"));
+      text(fault.role == ASSAY_ROLE_OUTPUT && test.output_count() > 1
+               ? text("output ", fault.index, ": ")
+               : "",
+           "at byte ", fault.offset, " of a buffer of ", counted(fault.size, "byte"));
   if (fault.what == ASSAY_FAULT_CHANGED_INPUT)
     return {FailureKind::memory, "changed " + buffer, place};
   if (fault.what == ASSAY_FAULT_WROTE_READ_ONLY)
@@ -147,9 +150,11 @@ std::optional<Failure> find_unwritten(const Golden& golden, const Reply& reply,
     if (lanes.empty()) continue;
     return Failure{.kind = FailureKind::memory,
                    .cause = "left output lanes unwritten",
-                   .detail = text(counted(lanes.size(), "lane"), " of ", got.describe_type(),
+                   .detail = text(first->size() > 1 ? text("output ", i, ": ") : "",
+                                  counted(lanes.size(), "lane"), " of ", got.describe_type(),
                                   ", the first at element ", lanes[0]),
-                   .element = i == 0 ? std::optional(lanes[0]) : std::nullopt};
+                   .element = lanes[0],
+                   .output = i};
   }
   return std::nullopt;
 }

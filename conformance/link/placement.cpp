@@ -15,7 +15,8 @@ constexpr std::uint8_t kOtherFill = 0x5a;
 
 Integers misaligned_offsets(const Case& test, const Greeting& backend) {
   Random random(0, test.id);
-  const std::size_t tensors = test.inputs.size() + std::max<std::size_t>(test.outputs.size(), 1);
+  const std::size_t tensors =
+      test.inputs.size() + std::max(test.outputs.size(), test.output_count());
   Integers offsets(tensors + 1);  // and scratch
   for (std::int64_t& offset : offsets) offset = 2 * random.between(0, 7) + 1;
 
@@ -25,8 +26,8 @@ Integers misaligned_offsets(const Case& test, const Greeting& backend) {
   if (pattern == 0) {
     const std::size_t odd_one = random.below(tensors);
     for (std::size_t i = 0; i < tensors; ++i) offsets[i] = i == odd_one ? offsets[i] : 0;
-  } else if (pattern == 1 && !test.inputs.empty() && test.inputs[0]) {
-    const std::size_t unit = std::max(backend.alignment, test.inputs[0]->type().bytes());
+  } else if (pattern == 1 && test.data()) {
+    const std::size_t unit = std::max(backend.alignment, test.data()->type().bytes());
     const int doublings = std::countr_zero(ASSAY_FULL_ALIGNMENT / unit) - 1;
     const std::int64_t shift = random.between(0, std::max(doublings, 0));
     for (std::int64_t& offset : offsets) offset <<= shift;
@@ -60,10 +61,11 @@ std::vector<Placement> placements_for(const Case& test, const Greeting& backend)
 std::vector<std::size_t> overwritable_inputs(const Golden& golden) {
   const Case& test = golden.test;
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!outputs || outputs->empty() || outputs->front().tensor().size() == 0) return {};
+  if (!outputs || outputs->size() != 1 || outputs->front().tensor().size() == 0) return {};
   const Tensor& result = outputs->front().tensor();
   std::vector<std::size_t> positions;
-  for (std::size_t i = 0; i < test.inputs.size() && (i == 0 || test.op->is_elementwise); ++i) {
+  for (std::size_t i = 0; i < test.inputs.size(); ++i) {
+    if (i != test.op->data && !test.op->is_elementwise) continue;
     const std::optional<Tensor>& input = test.inputs[i];
     if (input && !input->constant && input->size() == result.size() &&
         input->type().bytes() == result.type().bytes()) {

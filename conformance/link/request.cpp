@@ -67,9 +67,8 @@ void add_outputs(FieldWriter& request, const Golden& golden) {
   for (const OutputDeclaration& output : test.outputs) {
     request.nested(ASSAY_REQUEST_OUTPUT, describe(output.type, nullptr, output.quantization));
   }
-  if (test.outputs.empty() && !test.inputs.empty() && test.inputs[0]) {
-    request.nested(ASSAY_REQUEST_OUTPUT, describe(test.inputs[0]->type(), nullptr, std::nullopt));
-  }
+  for (std::size_t i = test.outputs.size(); test.data() && i < test.output_count(); ++i)
+    request.nested(ASSAY_REQUEST_OUTPUT, describe(test.data()->type(), nullptr, std::nullopt));
 }
 
 FieldWriter begin_request(const Case& test, const Admission& admission) {
@@ -151,9 +150,9 @@ std::string encode_without_data(const Golden& golden, const Prepared& prepared) 
 
 std::size_t memory_needed(const Case& test, std::size_t output_lanes) {
   constexpr std::size_t kBookkeeping = 2560;
-  std::size_t bytes = kBookkeeping;
-  if (!test.inputs.empty() && test.inputs[0])
-    bytes += 3 * output_lanes * test.inputs[0]->type().bytes();
+  constexpr std::size_t kForAFurtherOutput = 512;  // its guards, its tensor and its fields
+  std::size_t bytes = kBookkeeping + kForAFurtherOutput * (test.output_count() - 1);
+  if (test.data()) bytes += 3 * output_lanes * test.data()->type().bytes();
   for (const auto& input : test.inputs) bytes += input ? 2 * input->bytes().size() : 0;
   return bytes;
 }
@@ -163,8 +162,9 @@ std::size_t memory_needed(const Golden& golden) {
   constexpr std::size_t kBytesAScale = 24;
   const Case& test = golden.test;
   std::size_t bytes = memory_needed(test, 0);
-  if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected))
-    bytes += 3 * outputs->at(0).tensor().bytes().size();
+  if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
+    for (const ExpectedTensor& output : *outputs) bytes += 3 * output.tensor().bytes().size();
+  }
   for (const std::optional<Tensor>& input : test.inputs) {
     if (input && input->quantization && input->quantization->axis)
       bytes += kBytesAScale * input->quantization->scales.size();

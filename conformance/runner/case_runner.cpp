@@ -99,11 +99,13 @@ std::optional<std::size_t> CaseRunner::bytes_on_the_link(const Golden& golden) c
       memory_needed(golden) > greeting().memory) {
     return std::nullopt;
   }
-  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  const std::size_t bytes =
-      kFramesAndReplyFields +
-      encode_request(golden, *admission, runs_for(golden, *admission)).size() +
-      (outputs ? outputs->front().tensor().bytes().size() : 0);
+  std::size_t bytes = kFramesAndReplyFields +
+                      encode_request(golden, *admission, runs_for(golden, *admission)).size();
+  if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
+    constexpr std::size_t kFieldsOfAnOutput = 16;
+    bytes += kFieldsOfAnOutput * (golden.test.output_count() - 1);
+    for (const ExpectedTensor& output : *outputs) bytes += output.tensor().bytes().size();
+  }
   return bytes + bytes / 32;  // escapes
 }
 

@@ -19,7 +19,7 @@ bool catches(const Golden& golden, const Fault& fault, bool has_fences, Gate gat
   const std::optional<Failure> failure = find_fault(golden, effect->computed);
   if (failure) return answer_gates && failure->kind != FailureKind::unknown;
   return std::ranges::any_of(effect->unwritten, [&](std::size_t lane) {
-    const Freedom* freedom = outputs->at(0).freedom_of(lane);
+    const Freedom* freedom = outputs->at(effect->output).freedom_of(lane);
     return !freedom || freedom->kind != Freedom::Kind::anything;
   });
 }

@@ -17,9 +17,10 @@ namespace {
 
 // Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
 constexpr std::size_t kRunnerBytes = 8192;
-constexpr std::size_t kTableAndPaddingBytes = 44;
+constexpr std::size_t kTableAndPaddingBytes = 32;
+constexpr std::size_t kBytesForAnInput = 4;
+constexpr std::size_t kBytesForAnOutput = 20;
 constexpr std::size_t kLargestArena = 8192;
-constexpr std::size_t kMostInputs = 3;  // as the kit's assay_stored_case has
 
 std::string c_string(std::string_view id) {
   std::string quoted = "\"";
@@ -94,16 +95,16 @@ std::string free_lane_bits(const ExpectedTensor& expected) {
   return bits;
 }
 
-const ExpectedTensor& output_of(const Golden& golden) {
-  return std::get<ExpectedOutputs>(golden.expected)[0];
+const ExpectedOutputs& outputs_of(const Golden& golden) {
+  return std::get<ExpectedOutputs>(golden.expected);
 }
 
 std::optional<std::string> request_of(const Golden& golden, std::size_t largest_arena) {
   const Case& test = golden.test;
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!outputs || outputs->size() != 1 || !is_worth_its_bytes(golden, {}) || test.inputs.empty() ||
-      test.inputs.size() > kMostInputs || !test.op->has_answer(test) || !test.op->prepare ||
-      !runner_can_judge(output_of(golden)) || memory_needed(golden) > largest_arena) {
+  if (!outputs || outputs->size() != test.output_count() || !is_worth_its_bytes(golden, {}) ||
+      test.inputs.empty() || !test.op->has_answer(test) || !test.op->prepare ||
+      !std::ranges::all_of(*outputs, runner_can_judge) || memory_needed(golden) > largest_arena) {
     return std::nullopt;
   }
   const std::optional<Prepared> prepared = test.op->prepare(test, golden.profile);
@@ -119,11 +120,11 @@ class CArrays final : public Exporter {
   std::optional<std::size_t> bytes_for(const Golden& golden) const override {
     const std::optional<std::string> request = request_of(golden, largest_arena_);
     if (!request) return std::nullopt;
-    std::size_t bytes = kTableAndPaddingBytes + golden.test.id.size() + request->size() +
-                        output_of(golden).tensor().bytes().size() +
-                        free_lane_bits(output_of(golden)).size();
+    std::size_t bytes = kTableAndPaddingBytes + golden.test.id.size() + request->size();
+    for (const ExpectedTensor& output : outputs_of(golden))
+      bytes += kBytesForAnOutput + output.tensor().bytes().size() + free_lane_bits(output).size();
     for (const std::optional<Tensor>& input : golden.test.inputs)
-      bytes += input ? input->bytes().size() : 0;
+      bytes += kBytesForAnInput + (input ? input->bytes().size() : 0);
     return bytes;
   }
 
@@ -131,7 +132,6 @@ class CArrays final : public Exporter {
     const std::optional<std::string> request = request_of(golden, largest_arena_);
     if (!request) return false;
     const Case& test = golden.test;
-    const ExpectedTensor& expected = output_of(golden);
     const std::string name = text("case", count_++, "_");
     std::vector<std::string> inputs;
     arrays_ += "\n" + c_bytes(name + "request", *request);
@@ -139,22 +139,34 @@ class CArrays final : public Exporter {
       inputs.push_back(input ? text(name, test.op->input_roles[inputs.size()]) : "NULL");
       if (input) arrays_ += c_lanes(inputs.back(), *input);
     }
-    arrays_ += c_lanes(name + "expected", expected.tensor());
-    const std::string free_lanes = free_lane_bits(expected);
-    if (!free_lanes.empty()) arrays_ += c_bytes(name + "free", free_lanes);
-    const ElementType type = expected.tensor().type();
-    const bool frees_nans = has_ieee_nans(type) && !expected.freedoms().empty();
+    std::vector<std::string> outputs;
+    for (const ExpectedTensor& output : outputs_of(golden))
+      outputs.push_back(add_output(name, outputs.empty() ? "" : text(outputs.size()), output));
+    arrays_ += c_array("void* const", name + "inputs", inputs);
+    arrays_ += c_array("assay_stored_output", name + "outputs", outputs);
     unsigned overwritable = 0;
     for (const std::size_t input : overwritable_inputs(golden)) overwritable |= 1U << input;
-    table_ += fmt::format(
-        "    {{{0}, {1}request, {{{2}}}, {1}expected, {3}, {4}, {5}, {6}, {7}, {8}}},\n",
-        c_string(test.id), name, fmt::join(inputs, ", "),
-        free_lanes.empty() ? "NULL" : name + "free", request->size(),
-        frees_nans ? type.format().fraction_bits : 0, golden.level == Level::extended,
-        golden.level == Level::disputed, overwritable);
+    table_ +=
+        fmt::format("    {{{0}, {1}, {2}request, {2}inputs, {2}outputs, {3}, {4}, {5}, {6}}},\n",
+                    c_string(test.id), c_string(test.type_name()), name, request->size(),
+                    golden.level == Level::extended, golden.level == Level::disputed, overwritable);
     ops_.insert(test.op->name);
     arena_ = std::max(arena_, memory_needed(golden));
     return true;
+  }
+
+  // Gives its assay_stored_output.
+  std::string add_output(const std::string& name, const std::string& number,
+                         const ExpectedTensor& expected) {
+    const std::string lanes = text(name, "expected", number);
+    const std::string free = text(name, "free", number);
+    arrays_ += c_lanes(lanes, expected.tensor());
+    const std::string free_lanes = free_lane_bits(expected);
+    if (!free_lanes.empty()) arrays_ += c_bytes(free, free_lanes);
+    const ElementType type = expected.tensor().type();
+    const bool frees_nans = has_ieee_nans(type) && !expected.freedoms().empty();
+    return fmt::format("{{{}, {}, {}, {}}}", lanes, free_lanes.empty() ? "NULL" : free,
+                       expected.tensor().size(), frees_nans ? type.format().fraction_bits : 0);
   }
 
   void finish(VectorWriter& out) override {

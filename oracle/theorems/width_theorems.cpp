@@ -22,7 +22,7 @@ std::vector<Widths> widths_in(const OpDescriptor& op, const frame::Form& form) {
       std::ranges::count(op.declared->features, frame::kOverflow.name, &Feature::name) > 0;
   const Case example = frame::example_of(op, form);
   std::vector<Widths> all;
-  for (std::size_t output = 0; output < op.declared->outputs.size(); ++output)
+  for (std::size_t output = 0; output < example.output_count(); ++output)
     all.push_back(widths_of(frame::Computation(example, output).program(), may_overflow));
   return all;
 }

@@ -6,9 +6,13 @@ namespace assay {
 
 Case::Case(const OpDescriptor& descriptor) : op(&descriptor), attributes(descriptor.attributes) {}
 
+const Tensor* Case::data() const { return input(op->data); }
+
+std::size_t Case::output_count() const { return op->output_count ? op->output_count(*this) : 1; }
+
 std::string Case::type_name() const {
   if (op->type_of) return op->type_of(*this);
-  return inputs.empty() || !inputs[0] ? "none" : inputs[0]->type().name();
+  return data() ? data()->type().name() : "none";
 }
 
 std::size_t Case::input_lanes() const {

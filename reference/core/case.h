@@ -51,7 +51,13 @@ struct Case {
   bool has(const Input& one) const { return input(one.position) != nullptr; }
   const Tensor& operator[](const Input& one) const { return *inputs[one.position]; }
 
-  // What the case is counted under: as a rule the first input's type, and "none" without one.
+  // The input that the op works on, which is the first for most ops. Null if it is absent.
+  const Tensor* data() const;
+
+  // How many outputs the op gives. The case may declare fewer.
+  std::size_t output_count() const;
+
+  // What the case is counted under: as a rule the type of its data, and "none" without that.
   std::string type_name() const;
   std::size_t input_lanes() const;
 

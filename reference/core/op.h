@@ -68,8 +68,13 @@ struct OpDescriptor {
   // Type names that are no element type, such as i8xi4.
   std::vector<std::string_view> compound_types = {};
 
-  // Case::type_name, where that is not the first input's type.
+  std::size_t data = 0;  // the position of the input that Case::data gives
+
+  // Case::type_name, where that is not the type of the data.
   std::string (*type_of)(const Case& any) = nullptr;
+
+  // Null is always 1.
+  std::size_t (*output_count)(const Case& any) = nullptr;
 
   Expectation (*evaluate)(const Case& any, const Profile& profile, Trace* trace) = nullptr;
   // Whether `evaluate` gives neither Reject nor Unspecified under the default profile, without the
@@ -78,8 +83,8 @@ struct OpDescriptor {
   Level (*level)(const Case& valid) = nullptr;
   // Nothing if the parameters cannot express the case.
   std::optional<Prepared> (*prepare)(const Case& valid, const Profile& profile) = nullptr;
-  // What one lane of the first output is made from, in a line: "a = 0 (scale 1), b = 1 (scale 1)".
-  std::string (*describe_lane)(const Case& valid, std::size_t lane) = nullptr;
+  // What one element is made from, in a line: "a = 0 (scale 1), b = 1 (scale 1)".
+  std::string (*describe_lane)(const Case& valid, Place place) = nullptr;
 
   // Each lane of the one output depends on the same lane of each input, after broadcasting, and on
   // no other. Such a case can be swept, and cut into pieces.

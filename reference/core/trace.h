@@ -9,7 +9,13 @@
 
 namespace assay {
 
-// Every intermediate value on the way to one lane of the first output.
+// One element of one of a case's outputs.
+struct Place {
+  std::size_t output = 0;
+  std::size_t lane = 0;
+};
+
+// Every intermediate value on the way to one lane of one output.
 struct Trace {
   struct Step {
     std::string name;
@@ -22,9 +28,18 @@ struct Trace {
     steps.push_back({std::string(name), text(value), std::string(formula)});
   }
 
+  static Trace to(Place place) { return {place.lane, place.output}; }
+  Place place() const { return {output, lane}; }
+
   std::size_t lane = 0;
+  std::size_t output = 0;
   std::vector<Step> steps = {};
 };
+
+// The trace, if it is for this output.
+inline Trace* trace_of_output(Trace* trace, std::size_t output) {
+  return trace && trace->output == output ? trace : nullptr;
+}
 
 // The trace, if it is for this lane.
 inline Trace* trace_of(Trace* trace, std::size_t lane) {

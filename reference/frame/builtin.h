@@ -30,7 +30,7 @@ struct Builtin {
 
   // The version that TFLite's converter gives it, by which a runtime that is too old refuses it.
   // The case is as the file has it: with its outputs, and no absent input at the end. It may be
-  // invalid, but has a first input. Null is always 1.
+  // invalid, but has its data and a first input. Null is always 1.
   int (*version)(const Case& written) = nullptr;
 };
 

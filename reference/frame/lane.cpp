@@ -145,7 +145,7 @@ void Lane::poison_if(Word truth) {
 Recording record(const Layout& layout, const Form& form, const Method& method, std::size_t output,
                  std::optional<std::size_t> traced) {
   constexpr std::size_t kUsualNodes = 64;
-  const Output& own = op_of(layout.test).outputs[output];
+  const Output own = op_of(layout.test).output(output);
   Recording recording;
   Program& program = recording.program;
   program.nodes.reserve(kUsualNodes);

@@ -1,6 +1,25 @@
 #include "reference/frame/op.h"
 
+#include <algorithm>
+
 namespace assay::frame {
+
+Output Op::output(std::size_t position) const {
+  Output own = outputs[std::min(position, outputs.size() - 1)];
+  own.position = position;
+  return own;
+}
+
+const Slot& Op::slot_of(const Form& form, const Output& output) const {
+  return form.slots[inputs.size() + std::min(output.position, outputs.size() - 1)];
+}
+
+std::size_t count_outputs(const Case& any) {
+  const std::vector<Output>& outputs = op_of(any).outputs;
+  if (outputs.back().counted_by.empty()) return outputs.size();
+  const auto count = any.attributes.get<std::int64_t>(outputs.back().counted_by);
+  return outputs.size() - 1 + std::clamp<std::int64_t>(count, 1, kMostOutputs);
+}
 
 std::string Op::label_of(const Form& form) const {
   if (!form.compound_label.empty()) return std::string(form.compound_label);

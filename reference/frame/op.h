@@ -69,12 +69,23 @@ struct Form {
   std::string_view compound_label = {};  // where the data's type does not tell it from another
 };
 
+// How the kit's struct holds a parameter.
+enum class Held {
+  number,  // an int32_t, or the int64_t or float that the arithmetic makes of it
+  truth,
+  int16,
+  per_channel,  // a pointer, to memory of the call
+  list,         // a count and an array. A case that needs a longer one cannot be prepared
+};
+
 // A number that a bare kernel is given. Its place in the op's list is its tag on the wire, so a
 // list only ever grows at its end.
 struct ParameterSpec {
   std::string_view name;
   std::string_view meaning;
   Integers (*of)(const Case& valid) = nullptr;  // else the arithmetic records it, or it is 0
+  Held held = Held::number;
+  std::size_t capacity = 0;  // of a list
 };
 
 // A mutant of the arithmetic that no case can tell from it, and so is no fault.
@@ -101,9 +112,9 @@ class Pattern {
 };
 
 struct Op {
-  const Slot& slot_of(const Form& form, const Output& output) const {
-    return form.slots[inputs.size() + output.position];
-  }
+  // Each of those that a counted output stands for has a position of its own.
+  Output output(std::size_t position) const;
+  const Slot& slot_of(const Form& form, const Output& output) const;
 
   // Its TYPE in case ids and in a backend's `types`. It is empty if the form takes many types.
   std::string label_of(const Form& form) const;
@@ -131,6 +142,8 @@ inline const Op& op_of(const Case& test) { return *test.op->declared; }
 inline const Builtin* builtin_of(const OpDescriptor& op) {
   return op.declared && op.declared->builtin ? &*op.declared->builtin : nullptr;
 }
+
+std::size_t count_outputs(const Case& any);
 
 // The first whose inputs have the case's types, and whose outputs do too if there is such a one.
 // It is null if there is none. A form on the path `skipped` is passed over.

@@ -13,7 +13,7 @@ MaybeQuantized quantization_of(const Case& test, const Output& output) {
 }
 
 QuantParams output_of(const Case& test, std::size_t position) {
-  const Output& output = op_of(test).outputs[position];
+  const Output output = op_of(test).output(position);
   if (output.derive_quantization) return per_tensor(quantization_of(test, output));
   return position < test.outputs.size() ? per_tensor(test.outputs[position].quantization)
                                         : QuantParams{};

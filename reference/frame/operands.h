@@ -47,7 +47,13 @@ struct Output {
 
   // For an op that does not just take what the case declares. It is given that.
   MaybeQuantized (*derive_quantization)(const Case& test, const MaybeQuantized& declared) = nullptr;
+
+  // An op's last output may stand for several alike: as many as this integer attribute says.
+  std::string_view counted_by = {};
 };
+
+// The greatest value of such an attribute.
+inline constexpr std::int64_t kMostOutputs = 4096;
 
 struct QuantParams {
   float scale = 0;

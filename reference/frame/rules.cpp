@@ -24,8 +24,14 @@ Words operand_names(const Op& op) {
   Words names;
   for (const Input& input : op.inputs) names.emplace_back(input.name);
   for (const Output& output : op.outputs)
-    names.emplace_back(op.outputs.size() == 1 ? "the output" : output.name);
+    names.emplace_back(op.outputs.size() > 1       ? output.name
+                       : output.counted_by.empty() ? "the output"
+                                                   : "each output");
   return names;
+}
+
+std::string output_name(const Case& test, std::size_t position) {
+  return count_outputs(test) == 1 ? "the output" : text("output ", position);
 }
 
 void add_once(Words& words, std::string word) {
@@ -66,7 +72,7 @@ bool ignores_its_activation(const Case& typed) {
 }
 
 bool has_empty_result(const Case& valid) {
-  for (std::size_t output = 0; output < op_of(valid).outputs.size() && !valid.sweep; ++output) {
+  for (std::size_t output = 0; output < count_outputs(valid) && !valid.sweep; ++output) {
     if (layout_of(valid, output)->lanes() == 0) return true;
   }
   return false;
@@ -82,17 +88,21 @@ Breach check_operands(const Case& test) {
   }
   if (test.inputs.size() > op.inputs.size())
     return text("there are ", test.inputs.size(), " inputs, and the op takes ", op.inputs.size());
-  return unless(test.outputs.size() <= op.outputs.size(), "there are ", test.outputs.size(),
-                " outputs, and the op has ", op.outputs.size());
+  return unless(test.outputs.size() <= count_outputs(test), "there are ", test.outputs.size(),
+                " outputs, and the op has ", count_outputs(test));
 }
 
 std::string operands_statement(const Op& op) {
   Words names;
   for (const Input& input : op.inputs)
     names.push_back(text(input.presence == Input::optional ? "an optional " : "", input.name));
-  return text(
-      names.size() == 1 ? "The input is " : "The inputs are ", listed(names), ", and there ",
-      op.outputs.size() == 1 ? "is one output" : text("are ", op.outputs.size(), " outputs"));
+  const std::string_view counted_by = op.outputs.back().counted_by;
+  std::string count = text(op.outputs.size());
+  if (!counted_by.empty())
+    count =
+        text(op.outputs.size() > 1 ? text(op.outputs.size() - 1, " + ") : "", "`", counted_by, "`");
+  return text(names.size() == 1 ? "The input is " : "The inputs are ", listed(names),
+              ", and there ", count == "1" ? "is one output" : text("are ", count, " outputs"));
 }
 
 Breach check_types(const Case& test) {
@@ -100,21 +110,28 @@ Breach check_types(const Case& test) {
   const Form* form = find_form(test);
   bool fits = form != nullptr;
   for (std::size_t i = 0; fits && i < test.outputs.size(); ++i)
-    fits = test.outputs[i].type == type_of(test, *form, op.outputs[i]);
+    fits = test.outputs[i].type == type_of(test, *form, op.output(i));
   if (fits) return std::nullopt;
-  const Words names = operand_names(op);
   Words types;
   for (const Input& input : op.inputs) {
     if (test.has(input)) types.push_back(text(input.name, " is ", test[input].type().name()));
   }
   for (std::size_t i = 0; i < test.outputs.size(); ++i)
-    types.push_back(text(names[op.inputs.size() + i], " is ", test.outputs[i].type.name()));
+    types.push_back(text(output_name(test, i), " is ", test.outputs[i].type.name()));
   return text(listed(types), ", which is not among the op's types");
 }
 
 std::string types_statement(const Op& op) {
   const Words names = operand_names(op);
-  if (!op.forms[0].slots[op.data].type) return text("The output has the type of ", names[op.data]);
+  if (!op.forms[0].slots[op.data].type) {
+    std::string line = text(op.outputs.back().counted_by.empty() ? "The" : "Each",
+                            " output has the type of ", names[op.data]);
+    for (const Input& input : op.inputs) {
+      if (const auto& type = op.forms[0].slots[input.position].type)
+        line += text(", and ", input.name, " is ", type->name());
+    }
+    return line;
+  }
   Words alike;
   Words mixed;
   for (const Form& form : op.forms) {
@@ -141,8 +158,9 @@ Breach check_scales(const Case& test) {
             check_slot(input.name, form.slots[input.position], x.quantization, x.shape()))
       return found;
   }
-  for (const Output& output : op.outputs) {
-    if (Breach found = check_slot("the output", op.slot_of(form, output),
+  for (std::size_t position = 0; position < count_outputs(test); ++position) {
+    const Output output = op.output(position);
+    if (Breach found = check_slot(output_name(test, position), op.slot_of(form, output),
                                   quantization_of(test, output), test.inputs[op.data]->shape()))
       return found;
   }

@@ -20,12 +20,11 @@ Level level_of(const Case& valid) {
 std::string type_name_of(const Case& any) {
   const Form* form = any.op->compound_types.empty() ? nullptr : find_form(any);
   if (form && !form->compound_label.empty()) return std::string(form->compound_label);
-  const Tensor* data = any.input(op_of(any).data);
-  return data ? data->type().name() : "none";
+  return any.data() ? any.data()->type().name() : "none";
 }
 
-std::string describe_lane(const Case& valid, std::size_t lane) {
-  return op_of(valid).pattern->describe(*layout_of(valid), lane);
+std::string describe_lane(const Case& valid, Place place) {
+  return op_of(valid).pattern->describe(*layout_of(valid, place.output), place.lane);
 }
 
 }  // namespace
@@ -38,7 +37,9 @@ Described::Described(Op declared) : op_(std::move(declared)) {
                  .attributes = op_.attributes,
                  .features = op_.features,
                  .profile_mixes = mixes_for(op_),
+                 .data = op_.data,
                  .type_of = type_name_of,
+                 .output_count = count_outputs,
                  .evaluate = evaluate,
                  .has_answer = [](const Case& any) { return !find_broken_rule(any); },
                  .level = level_of,

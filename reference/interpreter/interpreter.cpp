@@ -117,8 +117,8 @@ Expectation evaluate(const Case& any, const Profile& profile, Trace* trace) {
   }
   const Methods methods = methods_for(any, profile);
   ExpectedOutputs outputs;
-  for (std::size_t output = 0; output < op_of(any).outputs.size(); ++output)
-    outputs.push_back(evaluate_output(any, output, methods, output == 0 ? trace : nullptr));
+  for (std::size_t output = 0; output < count_outputs(any); ++output)
+    outputs.push_back(evaluate_output(any, output, methods, trace_of_output(trace, output)));
   return outputs;
 }
 
@@ -131,7 +131,7 @@ Computation::Computation(const Case& valid, std::size_t position, const Method& 
 
 Tensor Computation::blank() const {
   const Case& test = layout->test;
-  const Output& own = op_of(test).outputs[output];
+  const Output own = op_of(test).output(output);
   return {type_of(test, *form, own), layout->shape, quantization_of(test, own)};
 }
 
@@ -157,6 +157,8 @@ std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
     } else {
       prepared.push_back({spec.name, known ? known->values : Integers{0}});
     }
+    if (spec.held == Held::list && prepared.back().values.size() > spec.capacity)
+      return std::nullopt;
   }
   return prepared;
 }

@@ -65,7 +65,7 @@ void note_steps(Trace& trace, const Computation& computation, const Program& pro
                        static_cast<Bits>(values[node.of[1]]), node.rounding);
     if (node.operation != Operation::step) continue;
     const ElementType type =
-        type_of(layout.test, *computation.form, op_of(layout.test).outputs[computation.output]);
+        type_of(layout.test, *computation.form, op_of(layout.test).output(computation.output));
     trace.note(node.label(),
                id == program.result ? type.describe(static_cast<Bits>(values[id]) & type.mask())
                                     : describe_value(node, values[id]),

@@ -39,9 +39,12 @@ Bits quotient(const FloatFormat& format, Bits a, Bits b) {
                                 x->exponent - y->exponent - extra_bits});
 }
 
-Bits exponential(Bits x) {
-  if (kSingle.is_nan(x)) return *kSingle.canonical_nan();
-  return std::bit_cast<std::uint32_t>(single_exponential(std::min(single_of(x), 0.0F)));
+Bits exponential(const FloatFormat& format, Bits x) {
+  if (format.is_nan(x)) return *format.canonical_nan();
+  if (format.fraction_bits == kSingle.fraction_bits)
+    return std::bit_cast<std::uint32_t>(single_exponential(single_of(x)));
+  return std::bit_cast<std::uint64_t>(
+      double_exponential(std::bit_cast<double>(static_cast<std::uint64_t>(x))));
 }
 
 Bits converted(Value x, ElementType from, const FloatFormat& to) {
@@ -89,7 +92,7 @@ void apply_in(const FloatFormat& format, const Node& node, std::span<W> out, con
       return fill([&](U x, std::size_t i) { return kept(product(format, kept(x), kept(b[i]))); });
     case Operation::fdiv:
       return fill([&](U x, std::size_t i) { return kept(quotient(format, kept(x), kept(b[i]))); });
-    case Operation::fexp: return fill([](U x, std::size_t) { return exponential(x); });
+    case Operation::fexp: return fill([&](U x, std::size_t) { return exponential(format, x); });
     case Operation::fclamp:
       return fill([&](U x, std::size_t i) {
         return arithmetic.clamp(x, static_cast<U>(b[i]), static_cast<U>(c[i]));

@@ -66,7 +66,7 @@ enum class Operation : std::uint8_t {
   fsub,
   fmul,
   fdiv,
-  fexp,    // of an f32 that is not positive
+  fexp,    // of an f32, or of an f64 within 200 of 0
   fclamp,  // NaN passes through
   to_float,
   to_integer,  // saturates at 2^61 in size

@@ -105,7 +105,7 @@ Word fdiv(Word a, Word b) {
   return record({.operation = Operation::fdiv, .type = a.type()}, {a, b});
 }
 
-Word fexp(Word x) { return record({.operation = Operation::fexp, .type = kF32}, {x}); }
+Word fexp(Word x) { return record({.operation = Operation::fexp, .type = x.type()}, {x}); }
 
 Word to_float(Word x, ElementType type) {
   return record({.operation = Operation::to_float, .type = type}, {x});

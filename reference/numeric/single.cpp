@@ -1,5 +1,6 @@
 #include "reference/numeric/single.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <numbers>
@@ -33,16 +34,17 @@ float single_quotient(float a, float b) {
                   x.exponent - y.exponent - kExtraBits});
 }
 
-float single_exponential(float x) {
-  constexpr float kVanishes = -110;
-  if (x < kVanishes) return 0;
+double double_exponential(double x) {
+  x = std::clamp(x, -200.0, 200.0);
   const std::int64_t doublings = round_half_away(x / std::numbers::ln2);
   const double rest = x - static_cast<double>(doublings) * std::numbers::ln2;
   double series = 1;
   for (int term = 16; term > 0; --term) series = 1 + series * rest / term;
-  BinaryNumber result = *value_of(kDouble, std::bit_cast<std::uint64_t>(series));
-  result.exponent += static_cast<int>(doublings);
-  return nearest(result);
+  return series * std::bit_cast<double>((kDouble.bias + doublings) << kDouble.fraction_bits);
+}
+
+float single_exponential(float x) {
+  return nearest(*value_of(kDouble, std::bit_cast<std::uint64_t>(double_exponential(x))));
 }
 
 }  // namespace assay

@@ -7,7 +7,10 @@ namespace assay {
 float single_product(float a, float b);
 float single_quotient(float a, float b);
 
-// exp(x) for x <= 0, rounded from a float64 that is good to about 50 bits. No math library.
+// exp(x), good to about 50 bits, with x kept within 200 of 0. No math library.
+double double_exponential(double x);
+
+// The same, rounded.
 float single_exponential(float x);
 
 }  // namespace assay

@@ -94,6 +94,14 @@ class Gathering final : public Pattern {
   Gather how_;
 };
 
+template <std::int64_t Walk::* part>
+Integers of_each_walk(const Case& valid) {
+  const Gather& how = static_cast<const Gathering&>(*op_of(valid).pattern).how();
+  Integers all;
+  for (const Walk& walk : how.movement(valid, 0).walks) all.push_back(walk.*part);
+  return all;
+}
+
 }  // namespace
 
 std::shared_ptr<const Pattern> gather(Gather how) { return std::make_shared<Gathering>(how); }
@@ -102,11 +110,38 @@ void arrange(Random& random, Case& test) {
   static_cast<const Gathering&>(*op_of(test).pattern).how().arrange(random, test);
 }
 
+std::vector<ParameterSpec> walk_parameters() {
+  constexpr std::size_t kAxes = 6;
+  return {{"starts", "For each axis of the input, the first position that is read",
+           of_each_walk<&Walk::start>, Held::list, kAxes},
+          {"strides", "For each axis of the input, the step from one position to the next",
+           of_each_walk<&Walk::stride>, Held::list, kAxes},
+          {"lengths", "For each axis of the input, the number of positions that are read",
+           of_each_walk<&Walk::length>, Held::list, kAxes}};
+}
+
 Tensor constant_of(const Integers& values, Shape shape) {
   Tensor tensor(kI32, std::move(shape));
   for (std::size_t lane = 0; lane < values.size(); ++lane) tensor.set_integer(lane, values[lane]);
   tensor.constant = true;
   return tensor;
+}
+
+Breach check_kept_quantization(const Case& test) {
+  const MaybeQuantized& given = test.data()->quantization;
+  if (is_per_axis(given)) return "x has several scales";
+  const QuantParams x = per_tensor(given);
+  for (std::size_t i = 0; i < test.outputs.size(); ++i) {
+    const MaybeQuantized& declared = test.outputs[i].quantization;
+    const QuantParams y = per_tensor(declared);
+    if (declared && (is_per_axis(declared) || y.scale != x.scale || y.zero_point != x.zero_point))
+      return text("output ", i, " has ", declared->describe(), ", which x has not");
+  }
+  return std::nullopt;
+}
+
+void rescale_the_output(Case& valid) {
+  valid.outputs = {{valid.data()->type(), Quantization::per_tensor(3, 0)}};
 }
 
 }  // namespace assay::frame

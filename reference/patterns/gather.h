@@ -42,8 +42,19 @@ std::shared_ptr<const Pattern> gather(Gather how);
 // For a case of an op with that pattern.
 void arrange(Random& random, Case& test);
 
+// The walks of the first output, for a bare kernel: the lists starts, strides and lengths. The
+// starter kernel reads them. They hold six axes.
+std::vector<ParameterSpec> walk_parameters();
+
 // A constant i32 tensor, such as a shape.
 Tensor constant_of(const Integers& values, Shape shape);
+
+Breach check_kept_quantization(const Case& test);
+void rescale_the_output(Case& valid);
+
+inline constexpr Condition kKeepsQuantization{
+    "x has at most one scale, and each output has that scale and zero point",
+    check_kept_quantization, nullptr, rescale_the_output};
 
 // The arithmetic of an op that only moves elements.
 inline Word moved(Lane& l) { return l[op_of(l.test).inputs[op_of(l.test).data]]; }

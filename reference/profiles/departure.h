@@ -83,6 +83,13 @@ Word softmax_in_f32(Lane& l);
 Word times_the_reciprocal(Lane& l);
 bool quantizes_floats(const Case& valid);
 
+// The first two are for i8, and the third is for an i16 with 12 fraction bits.
+Word logistic_in_f32(Lane& l);
+Word logistic_in_f64(Lane& l);
+Word logistic_in_16_bits(Lane& l);
+bool is_i8(const Case& valid);
+bool has_12_fraction_bits(const Case& valid);
+
 // XNNPACK's 8-bit ADD and SUB: everywhere, or in the cases that its delegate takes.
 Departures one_shift(bool is_delegated);
 

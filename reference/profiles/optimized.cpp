@@ -130,6 +130,8 @@ Departures optimized_departures() {
       {{"tfl.depthwise_conv_2d"}, kTiesUp, nullptr, blocks_of_channels},
       {{"tfl.fully_connected"}, kTiesUp},
       {{"tfl.softmax"}, compute_with<softmax_in_f32>},
+      {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
+      {{"tfl.logistic"}, compute_with<logistic_in_16_bits>, has_12_fraction_bits},
       {{"tfl.quantize"}, kTiesUp, requantizes, blocks_of_all<16>},
       {{"tfl.quantize"}, compute_with<divided_in_f64>, quantizes_floats},
       {{"tfl.quantize"}, compute_with<times_the_reciprocal>, quantizes_floats, blocks_of_all<8>},

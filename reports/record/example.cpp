@@ -11,9 +11,9 @@ namespace {
 constexpr std::size_t kMostRows = 24;
 constexpr std::size_t kLongestAnswer = 2000;
 
-const ExpectedTensor* first_output(const Expectation& expectation) {
+const ExpectedTensor* output_at(const Expectation& expectation, std::size_t position) {
   const auto* outputs = std::get_if<ExpectedOutputs>(&expectation);
-  return outputs && !outputs->empty() ? outputs->data() : nullptr;
+  return outputs && position < outputs->size() ? &(*outputs)[position] : nullptr;
 }
 
 std::string describe_case(const Case& test, const ExpectedTensor* output) {
@@ -24,6 +24,8 @@ std::string describe_case(const Case& test, const ExpectedTensor* output) {
     operands += text(operands.empty() ? "" : ", ", input ? input->describe_type() : "null");
   }
   if (output) operands += " -> " + output->tensor().describe_type();
+  if (output && test.output_count() > 1)
+    operands += text(" and ", test.output_count() - 1, " more");
   for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
     const AttributeSpec& spec = test.attributes.schema()[i];
     const AttributeValue& value = test.attributes.values()[i];
@@ -34,8 +36,8 @@ std::string describe_case(const Case& test, const ExpectedTensor* output) {
 }
 
 // A lane's operands do not show the shapes that they came from.
-std::string describe_lane(const Case& valid, std::size_t lane, const Tensor& output) {
-  std::string line = valid.op->describe_lane(valid, lane);
+std::string describe_lane(const Case& valid, Place place, const Tensor& output) {
+  std::string line = valid.op->describe_lane(valid, place);
   std::string forms;
   bool is_news = false;
   for (const std::optional<Tensor>& input : valid.inputs) {
@@ -43,21 +45,23 @@ std::string describe_lane(const Case& valid, std::size_t lane, const Tensor& out
     forms += (forms.empty() ? "" : " and ") + input->describe_type();
     is_news |= input->shape() != output.shape();
   }
-  const bool is_told = line.find(valid.inputs.at(0)->describe_type()) != std::string::npos;
+  const bool is_told = line.find(valid.data()->describe_type()) != std::string::npos;
   return is_news && !is_told ? text(line, "; from ", forms) : line;
 }
 
-std::string describe_expected(const Expectation& expected) {
+std::string describe_expected(const Verdict::Evidence& evidence) {
+  const Expectation& expected = evidence.golden.expected;
   if (const auto* form = std::get_if<EquivalentTo>(&expected)) return form->text;
   if (const auto* rejection = std::get_if<Reject>(&expected)) return rejection->reason;
-  const ExpectedTensor* output = first_output(expected);
+  const ExpectedTensor* output = failed_output(evidence);
   return output ? output->tensor().describe_type() : "a digest";
 }
 
 std::string describe_actual(const Failure& failure) {
   const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
   if (computed && computed->map) return *computed->map;
-  if (computed && !computed->outputs.empty()) return computed->outputs[0].describe_type();
+  if (computed && failure.output < computed->outputs.size())
+    return computed->outputs[failure.output].describe_type();
   return failure.cause;
 }
 
@@ -66,18 +70,21 @@ std::vector<Example::Row> rows_of(const Verdict::Evidence& evidence, std::size_t
   const auto& [golden, failure] = evidence;
   const Tensor* got = comparable_output(evidence);
   if (!got || !failure.element) {
-    return {{"all", "", describe_expected(golden.expected).substr(0, kLongestAnswer),
+    return {{"all", "", describe_expected(evidence).substr(0, kLongestAnswer),
              describe_actual(failure).substr(0, kLongestAnswer), true}};
   }
-  const ExpectedTensor& expected = *first_output(golden.expected);
+  const ExpectedTensor& expected = *failed_output(evidence);
+  const std::string whose =
+      golden.test.output_count() > 1 ? text("output ", failure.output, " ") : "";
   const std::size_t end =
       std::min(got->size(), std::max(*failure.element + kMostRows / 2, kMostRows));
   std::vector<Example::Row> rows;
   for (std::size_t lane = end - std::min(end, kMostRows); lane < end; ++lane) {
-    rows.push_back({text(index_of(lane, got->shape())),
-                    lane < described ? golden.test.op->describe_lane(golden.test, lane) : "",
-                    expected.describe_lane(lane), got->describe_lane(lane),
-                    !expected.allows(lane, got->bits(lane))});
+    rows.push_back(
+        {text(whose, index_of(lane, got->shape())),
+         lane < described ? golden.test.op->describe_lane(golden.test, {failure.output, lane}) : "",
+         expected.describe_lane(lane), got->describe_lane(lane),
+         !expected.allows(lane, got->bits(lane))});
   }
   return rows;
 }
@@ -93,8 +100,9 @@ bool Example::is_better_than(const Example& other) const {
 
 std::size_t size_of(const Golden& golden) {
   const Case& test = golden.test;
-  const ExpectedTensor* output = first_output(golden.expected);
-  std::size_t size = test.input_lanes() + (output ? output->tensor().size() : 0);
+  std::size_t size = test.input_lanes();
+  for (std::size_t i = 0; const ExpectedTensor* output = output_at(golden.expected, i); ++i)
+    size += output->tensor().size();
   if (test.sweep) size += test.sweep->count;
   for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
     const AttributeSpec& spec = test.attributes.schema()[i];
@@ -109,27 +117,33 @@ Example example_of(const Verdict::Evidence& evidence) {
   const Case& test = golden.test;
   // A file may expect lanes of a case that the reference has none for.
   const Expectation own = test.op->evaluate(test, kDefaultProfile, nullptr);
-  const ExpectedTensor* output = first_output(own);
+  const ExpectedTensor* output = output_at(own, failure.output);
   const std::size_t lanes = output ? output->tensor().size() : 0;
-  return {.id = test.id,
-          .size = size_of(golden),
-          .operands = failure.element && *failure.element < lanes
-                          ? describe_lane(test, *failure.element, output->tensor())
-                          : describe_case(test, output),
-          .detail = failure.detail,
-          .element =
-              failure.element ? std::optional(failure.first_lane + *failure.element) : std::nullopt,
-          .backend_output = failure.backend_output,
-          .rows = rows_of(evidence, lanes),
-          .evidence = std::make_shared<Verdict::Evidence>(evidence)};
+  return {
+      .id = test.id,
+      .size = size_of(golden),
+      .operands = failure.element && *failure.element < lanes
+                      ? describe_lane(test, {failure.output, *failure.element}, output->tensor())
+                      : describe_case(test, output),
+      .detail = failure.detail,
+      .element =
+          failure.element ? std::optional(failure.first_lane + *failure.element) : std::nullopt,
+      .output = failure.output,
+      .backend_output = failure.backend_output,
+      .rows = rows_of(evidence, lanes),
+      .evidence = std::make_shared<Verdict::Evidence>(evidence)};
+}
+
+const ExpectedTensor* failed_output(const Verdict::Evidence& evidence) {
+  return output_at(evidence.golden.expected, evidence.failure.output);
 }
 
 const Tensor* comparable_output(const Verdict::Evidence& evidence) {
   const std::optional<Answer>& observed = evidence.failure.observed;
   const Computed* computed = observed ? std::get_if<Computed>(&*observed) : nullptr;
-  const ExpectedTensor* expected = first_output(evidence.golden.expected);
-  if (!computed || !expected || computed->outputs.empty()) return nullptr;
-  const Tensor& got = computed->outputs[0];
+  const ExpectedTensor* expected = failed_output(evidence);
+  if (!computed || !expected || evidence.failure.output >= computed->outputs.size()) return nullptr;
+  const Tensor& got = computed->outputs[evidence.failure.output];
   const bool is_alike =
       got.type() == expected->tensor().type() && got.shape() == expected->tensor().shape();
   return is_alike ? &got : nullptr;

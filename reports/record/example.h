@@ -34,6 +34,7 @@ struct Example {
   std::string operands = {};  // of the first wrong lane, or else of the whole case
   std::string detail = {};
   std::optional<std::uint64_t> element = {};  // in the case of that id
+  std::size_t output = 0;                     // that has it
   std::string backend_output = {};
   std::vector<Row> rows = {};
   bool is_shrunk = false;
@@ -48,7 +49,10 @@ std::size_t size_of(const Golden& golden);
 
 Example example_of(const Verdict::Evidence& evidence);
 
-// The backend's first output, if it has the expected form and so can be compared lane by lane.
+// What the failure's output should be; null if the case expects no such one.
+const ExpectedTensor* failed_output(const Verdict::Evidence& evidence);
+
+// What the backend gave for it, if that has the expected form and so can be compared lane by lane.
 const Tensor* comparable_output(const Verdict::Evidence& evidence);
 
 }  // namespace assay

@@ -35,7 +35,7 @@ void count_wrong_pairs(std::vector<std::uint32_t>& pairs, const Verdict::Evidenc
     return;
   }
   pairs.resize(FailureGroup::kPairs);
-  const ExpectedTensor& expected = std::get<ExpectedOutputs>(evidence.golden.expected)[0];
+  const ExpectedTensor& expected = *failed_output(evidence);
   for_each_index(got->shape(), [&](std::size_t lane, const Index& index) {
     if (expected.allows(lane, got->bits(lane))) return;
     const auto bits = [&](const Tensor& operand) {

@@ -75,6 +75,7 @@ struct Failure {
   std::string cause;        // the same words for every case with this cause
   std::string detail = {};  // what is particular to this one
   std::optional<std::size_t> element = {};
+  std::size_t output = 0;  // the first that is wrong, which has that element
   std::optional<ErrorSpan> errors = {};
   WrongWhen when = WrongWhen::always;
   std::optional<Answer> observed = {};

@@ -256,6 +256,7 @@ std::string explain_command(const RunContext& context, const FailureGroup& group
     subject = context.vectors.empty()
                   ? shell_quoted(example.id) + model_flags(context) + seed_flag(context)
                   : text(shell_quoted(context.vectors), " --id ", shell_quoted(example.id));
+    if (example.output > 0) subject += text(" --output ", example.output);
     if (example.element) subject += text(" --element ", *example.element);
   }
   if (!example.file_names_hypothesis && !group.matches.empty() &&

@@ -76,20 +76,26 @@ std::string prepared_table(const Case& test, const Profile& profile, bool in_ful
   return '\n' + table("Prepared parameters", rows);
 }
 
-std::string lane_table(const StoredCase& stored, const ExpectedTensor& output,
+std::string lane_table(const StoredCase& stored, const ExpectedOutputs& outputs,
                        const Profile& profile) {
   const Case& test = stored.test;
+  if (stored.output >= outputs.size())
+    throw Error(text("there is no output ", stored.output, ": the case has ",
+                     counted(outputs.size(), "output"), ", counted from 0"));
+  const ExpectedTensor& output = outputs[stored.output];
   const Tensor& y = output.tensor();
   if (y.size() == 0 && !stored.element) return "\nThe result has no elements.\n";
-  Trace trace{stored.element.value_or(0)};
+  Trace trace = Trace::to(stored.pointed_at());
   if (trace.lane >= y.size()) {
     throw Error(text("element ", trace.lane, " is outside the result, which has ",
                      counted(y.size(), "element")));
   }
   test.op->evaluate(test, profile, &trace);
   trace.note("expected", output.describe_lane(trace.lane), "");
-  return '\n' + table(text("Element ", trace.lane, " at ", index_of(trace.lane, y.shape()), ": ",
-                           test.op->describe_lane(test, trace.lane)),
+  return '\n' + table(text("Element ", trace.lane,
+                           outputs.size() > 1 ? text(" of output ", trace.output) : "", " at ",
+                           index_of(trace.lane, y.shape()), ": ",
+                           test.op->describe_lane(test, trace.place())),
                       trace.steps);
 }
 
@@ -106,23 +112,23 @@ Rows differing_steps(const Rows& own, Rows theirs) {
   return rows;
 }
 
-std::string lane_or_finding(const Expectation& expected, std::size_t lane) {
+std::string lane_or_finding(const Expectation& expected, Place place) {
   if (const auto* outputs = std::get_if<ExpectedOutputs>(&expected))
-    return outputs->at(0).describe_lane(lane);
+    return outputs->at(place.output).describe_lane(place.lane);
   return std::holds_alternative<Reject>(expected) ? "rejected" : "unspecified";
 }
 
 // Empty if they all take the same steps.
-std::string profiles_table(const Case& test, const Profile& chosen, std::size_t lane) {
-  Trace own{lane};
+std::string profiles_table(const Case& test, const Profile& chosen, Place place) {
+  Trace own = Trace::to(place);
   test.op->evaluate(test, chosen, &own);
   Rows rows;
   for (const NamedProfile& named : all_profiles()) {
     if (named.kind != NamedProfile::Kind::implementation) continue;
-    Trace theirs{lane};
+    Trace theirs = Trace::to(place);
     const Expectation expected = test.op->evaluate(test, find_profile(named.name), &theirs);
     const Rows apart = differing_steps(own.steps, theirs.steps);
-    rows.push_back({std::string(named.name), lane_or_finding(expected, lane),
+    rows.push_back({std::string(named.name), lane_or_finding(expected, place),
                     apart.empty() ? "" : text("parts at ", apart[0].name, ": ", apart[0].value)});
   }
   const auto is_like_first = [&](const Trace::Step& row) {
@@ -138,15 +144,17 @@ std::string explanation(const StoredCase& stored, const Profile& profile, bool l
   const Golden golden = reevaluate(stored, profile);
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   Rows rows = case_rows(golden.test);
-  if (outputs) rows.push_back({"result", describe(outputs->at(0).tensor()), ""});
+  for (std::size_t i = 0; outputs && i < outputs->size(); ++i)
+    rows.push_back({outputs->size() > 1 ? text("output ", i) : "result",
+                    describe((*outputs)[i].tensor()), ""});
   std::string out = table(text(golden.test.id, ": ", golden.test.op->name, ", level ",
                                name_of(golden.level), ", profile ", profile.name),
                           rows);
   if (outputs)
-    out += prepared_table(golden.test, profile, lists_in_full) +
-           lane_table(stored, outputs->at(0), profile);
-  if (outputs && outputs->at(0).tensor().size() > 0)
-    out += profiles_table(golden.test, profile, stored.element.value_or(0));
+    out +=
+        prepared_table(golden.test, profile, lists_in_full) + lane_table(stored, *outputs, profile);
+  if (outputs && outputs->at(stored.output).tensor().size() > 0)
+    out += profiles_table(golden.test, profile, stored.pointed_at());
   if (std::holds_alternative<EquivalentTo>(golden.expected)) {
     Trace trace;
     golden.test.op->evaluate(golden.test, profile, &trace);
@@ -170,11 +178,11 @@ std::string explanation(const StoredCase& stored, const Profile& profile, bool l
 }
 
 std::string parting(const Case& test, const Profile& profile, const Rival& rival) {
-  Trace own{rival.trace.lane};
+  Trace own = Trace::to(rival.trace.place());
   const Expectation expected = test.op->evaluate(test, profile, &own);
   const auto* outputs = std::get_if<ExpectedOutputs>(&expected);
   const std::string title = "Against " + rival.description;
-  if (!outputs || !rival.output)
+  if (!outputs || !rival.outputs || own.output >= std::min(outputs->size(), rival.outputs->size()))
     return text("\n", printable(title), "\n  It gives no lanes here.\n");
   Rows theirs = rival.trace.steps;
   const auto note_result = [&](Rows& steps, const ExpectedTensor& output) {
@@ -182,8 +190,8 @@ std::string parting(const Case& test, const Profile& profile, const Rival& rival
     if (own.lane < output.tensor().size())
       steps.push_back({"this lane", output.describe_lane(own.lane), ""});
   };
-  note_result(own.steps, outputs->at(0));
-  note_result(theirs, *rival.output);
+  note_result(own.steps, (*outputs)[own.output]);
+  note_result(theirs, (*rival.outputs)[own.output]);
   Rows rows = differing_steps(own.steps, theirs);
   if (!rows.empty()) rows[0].formula = "<- they part here";
   return '\n' + table(title, rows) + (rows.empty() ? "  They agree on this lane.\n" : "");

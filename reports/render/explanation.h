@@ -7,7 +7,7 @@
 namespace assay {
 
 // The case, its prepared parameters, and every step to the lane that it points at. Throws Error
-// if there is no such lane.
+// if there is no such output or lane.
 std::string explanation(const StoredCase& stored, const Profile& profile,
                         bool lists_in_full = false);
 
@@ -15,7 +15,7 @@ std::string explanation(const StoredCase& stored, const Profile& profile,
 struct Rival {
   std::string description;
   Trace trace;
-  std::optional<ExpectedTensor> output;
+  std::optional<ExpectedOutputs> outputs;
 };
 
 // The steps at which it differs from the reference, from the first on.

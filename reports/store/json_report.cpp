@@ -202,6 +202,7 @@ FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view hypoth
   write_members(out.begin_object(), evidence.golden);
   out.member("failure",
              failure.detail.empty() ? failure.cause : failure.cause + ": " + failure.detail);
+  if (failure.output > 0) out.member("failed_output", failure.output);
   if (failure.element) out.member("element", *failure.element);
   if (!hypothesis.empty()) out.member("model", hypothesis);
   if (failure.observed) {

@@ -130,10 +130,11 @@ void Backend::shrink_example(Retester& retester, const GroupKey& key, FailureGro
   });
   group.is_flaky = !shrunk;
   if (!shrunk) return;
-  const std::optional<std::uint64_t> element = group.smallest.element;
+  const auto place = std::pair(group.smallest.output, group.smallest.element);
   diagnose(*shrunk->evidence, group);
   group.offer_shrunk(*shrunk->evidence);
-  group.smallest.element = element;  // the id still stands for the case as it was
+  // The id still stands for the case as it was.
+  std::tie(group.smallest.output, group.smallest.element) = place;
 }
 
 void Backend::follow_up(bool shrinks) {

@@ -86,6 +86,7 @@ struct InitOptions {
 struct ExplainOptions {
   std::string subject;
   std::string id;
+  std::optional<std::size_t> output;
   std::optional<std::size_t> element;
   std::string against;
   bool all_values = false;

@@ -53,6 +53,11 @@ void cut_to_its_lane(StoredCase& swept) {
 
 int explain(const ExplainOptions& options, const SelectOptions& select) {
   StoredCase stored = find_case(options, select);
+  if (options.output && options.output != stored.output) {
+    stored.output = *options.output;
+    stored.element.reset();
+    stored.failure.clear();
+  }
   if (options.element && options.element != stored.element) {
     stored.element = options.element;
     stored.failure.clear();  // it speaks of another lane
@@ -63,8 +68,8 @@ int explain(const ExplainOptions& options, const SelectOptions& select) {
   if (const std::string& name = options.against.empty() ? stored.hypothesis : options.against;
       !name.empty()) {
     const Hypothesis& hypothesis = find_hypothesis(*stored.test.op, name);
-    Rival rival{hypothesis.description, {stored.element.value_or(0)}, {}};
-    rival.output = hypothesis.predict(stored.test, &rival.trace);
+    Rival rival{hypothesis.description, Trace::to(stored.pointed_at()), {}};
+    rival.outputs = hypothesis.predict(stored.test, &rival.trace);
     printed += parting(stored.test, profile, rival);
   }
   fmt::print("{}", printed);

@@ -270,6 +270,10 @@ void add_explain(CLI::App& app, Arguments& a) {
       ->required();
   add_text(command, "--id", "ID", a.explain.id, "Which case of the file (default: the first)");
   command
+      ->add_option("--output", a.explain.output,
+                   "Which output, from 0 (default: a failure's first wrong one, or 0)")
+      ->check(CLI::Range(0U, UINT32_MAX));
+  command
       ->add_option("--element", a.explain.element,
                    "Which lane (default: a failure's first wrong one, or 0)")
       ->check(CLI::Range(0U, UINT32_MAX));

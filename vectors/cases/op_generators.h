@@ -12,7 +12,7 @@
 
 namespace assay {
 
-// Whether some wrong way of computing gives these bits in this lane of the first output.
+// Whether some wrong way of computing gives these bits in this lane of the only output.
 using LanePrediction = bool (*)(const Case& valid, std::size_t lane, Bits got);
 // Whether it gives this whole answer, which may be a map or have a wrong shape.
 using AnswerPrediction = bool (*)(const Case& valid, const Computed& got);
@@ -61,7 +61,7 @@ struct OpGenerators {
   std::optional<FilePart> (*testfloat)(const Golden& any) = nullptr;
   // For a layer of a model. It changes only the lanes of inputs that are not constant.
   void (*aim)(Random& random, Aim aim, Case& valid) = nullptr;
-  // Smaller cases that keep what one lane of the result is made from, the boldest first.
+  // Smaller cases that keep what one lane of the first output is made from, the boldest first.
   std::vector<Case> (*around_lane)(const Case& valid, std::size_t lane) = nullptr;
 };
 

@@ -69,7 +69,7 @@ struct Traits {
   TraitSet incidental = 0;
 
   Words lane_phrases = {};
-  // A set for each lane of the first output.
+  // A set for each lane, of one output after another.
   std::function<std::vector<TraitSet>(const Case& valid)> of_lanes = nullptr;
 };
 

@@ -174,6 +174,10 @@ std::vector<CaseTrait> case_traits(const Op& op) {
                      return find_form(c) == &form && (input_of(c, 0).scale != input_of(c, 1).scale);
                    }});
   }
+  if (!op.outputs.back().counted_by.empty()) {
+    all.push_back({"with several outputs",
+                   [](const Case& c, const Layout&) { return c.output_count() > 1; }});
+  }
   all.push_back(
       {"at rank 5 or more", [](const Case&, const Layout& y) { return y.shape.size() >= 5; }});
   all.push_back(

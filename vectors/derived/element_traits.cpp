@@ -147,8 +147,8 @@ std::vector<Observer> observers_of(const Program& program) {
 
 using Phrases = std::vector<std::array<std::string_view, 4>>;
 
-std::vector<TraitSet> observe(const Phrases& phrases, const Case& valid) {
-  const Computation computation(valid);
+std::vector<TraitSet> observe(const Phrases& phrases, const Case& valid, std::size_t output) {
+  const Computation computation(valid, output);
   const Program& program = computation.program();
   std::vector<TraitSet> sets(computation.layout->lanes());
   const std::vector<Observer> observers = observers_of(program);
@@ -183,8 +183,13 @@ void add_element_traits(const OpDescriptor& op, Traits& own) {
       own.lane_phrases.push_back(text(start, whose, of, what));
     }
   }
-  if (!phrases.empty())
-    own.of_lanes = [phrases](const Case& valid) { return observe(phrases, valid); };
+  if (phrases.empty()) return;
+  own.of_lanes = [phrases](const Case& valid) {
+    std::vector<TraitSet> all = observe(phrases, valid, 0);
+    for (std::size_t output = 1; output < valid.output_count(); ++output)
+      std::ranges::copy(observe(phrases, valid, output), std::back_inserter(all));
+    return all;
+  };
 }
 
 }  // namespace assay::derived

@@ -35,7 +35,8 @@ struct FaultEffect {
 
   Computed computed = {};  // unless it misbehaves
   Misbehaviour misbehaviour = Misbehaviour::none;
-  std::vector<std::size_t> unwritten = {};  // lanes of the first output
+  std::vector<std::size_t> unwritten = {};  // lanes
+  std::size_t output = 0;                   // that has those lanes, or that it writes outside of
 };
 
 struct Fault {

@@ -14,11 +14,14 @@ namespace assay {
 
 // A case as a file has it, which may leave the answer to the reference.
 struct StoredCase {
+  Place pointed_at() const { return {output, element.value_or(0)}; }
+
   Case test;
   std::optional<Level> level = {};
   std::optional<Expectation> expected = {};
   std::optional<Profile> profile = {};      // its own, or its folder's
   std::optional<std::size_t> element = {};  // the lane that a failure file points at
+  std::size_t output = 0;                   // and the output that has it
   std::string failure = {};                 // and what it says went wrong
   std::string hypothesis = {};              // and the profile or fault that gives the same
   std::string place = {};                   // FILE:LINE

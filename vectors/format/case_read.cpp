@@ -144,6 +144,9 @@ StoredCase read_case(Json json, OpCatalog ops) {
   if (const auto element = json.find("element"); element && element->is(JsonKind::natural)) {
     stored.element = static_cast<std::size_t>(element->integer("\"element\"", 0, UINT64_MAX));
   }
+  if (const auto output = json.find("failed_output"); output && output->is(JsonKind::natural)) {
+    stored.output = static_cast<std::size_t>(output->integer("\"failed_output\"", 0, UINT64_MAX));
+  }
   if (const auto failure = json.find("failure"); failure && failure->is(JsonKind::string)) {
     stored.failure = failure->string("\"failure\"");
   }

@@ -22,15 +22,17 @@ void copy_lanes(const Tensor& from, Tensor& to) {
   std::ranges::copy(from.bytes(), to.bytes().begin());
 }
 
-// The first output, or why there is none.
-std::variant<Tensor, std::string> result_of(const Case& test) {
+// The outputs, or why there are none.
+using Outputs = std::variant<ExpectedOutputs, std::string>;
+
+Outputs result_of(const Case& test) {
   try {
-    const Expectation expected = test.op->evaluate(test, kDefaultProfile, nullptr);
+    Expectation expected = test.op->evaluate(test, kDefaultProfile, nullptr);
     if (const auto* rejection = std::get_if<Reject>(&expected))
       return "it is invalid: " + rejection->reason;
     if (const auto* open = std::get_if<Unspecified>(&expected))
       return "the reference gives no answer: " + open->reason;
-    return std::get<ExpectedOutputs>(expected).at(0).tensor();
+    return std::get<ExpectedOutputs>(std::move(expected));
   } catch (const Error& past_limit) {
     return past_limit.what();
   }
@@ -127,7 +129,7 @@ class Walk {
   // A converter often leaves a shape for other ops to compute, and seeded lanes make no shape.
   void take_shape_from_output(const GraphOperator& node, Case& test) const {
     const Shape& shape = graph_.tensors[node.outputs[0]].shape;
-    if (test.op->is_elementwise || test.inputs.size() != 2) return;
+    if (test.op->is_elementwise || test.inputs.size() != 2 || test.op->data == 1) return;
     std::optional<Tensor>& x = test.inputs[1];
     if (!x || x->constant || x->type() != kI32 || x->shape() != Shape{std::ssize(shape)}) return;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) x->set_integer(axis, shape[axis]);
@@ -153,22 +155,26 @@ class Walk {
   }
 
   // The result, if it is what the model says. A model that gives no shape learns it.
-  std::variant<Tensor, std::string> checked_result(const Case& test, GraphTensor& output) {
+  Outputs checked_result(const Case& test, const GraphOperator& node) {
+    const GraphTensor& first = graph_.tensors[node.outputs[0]];
     // A damaged file may ask for a huge result, which is not worth computing.
     const auto lanes = std::ranges::find(test.op->features, "elements", &Feature::name);
-    if (output.has_shape && lanes != test.op->features.end() && is_far_larger(test, *lanes, output))
+    if (first.has_shape && lanes != test.op->features.end() && is_far_larger(test, *lanes, first))
       return text("its output has ", lanes->of(test), " lanes, but the model says ",
-                  output.describe_type());
-    std::variant<Tensor, std::string> result = result_of(test);
-    const auto* y = std::get_if<Tensor>(&result);
-    if (!y) return result;
-    spend(y->bytes().size());
-    if (y->type() != output.type || (output.has_shape && y->shape() != output.shape)) {
-      return text("its output is ", y->describe_type(), ", but the model says ",
-                  output.describe_type());
+                  first.describe_type());
+    Outputs result = result_of(test);
+    const auto* outputs = std::get_if<ExpectedOutputs>(&result);
+    for (std::size_t i = 0; outputs && i < outputs->size(); ++i) {
+      const Tensor& y = (*outputs)[i].tensor();
+      GraphTensor& output = graph_.tensors[node.outputs[i]];
+      spend(y.bytes().size());
+      if (y.type() != output.type || (output.has_shape && y.shape() != output.shape)) {
+        return text("its output ", outputs->size() > 1 ? text(i, " ") : "", "is ",
+                    y.describe_type(), ", but the model says ", output.describe_type());
+      }
+      output.shape = y.shape();
+      output.has_shape = true;
     }
-    output.shape = y->shape();
-    output.has_shape = true;
     return result;
   }
 
@@ -181,11 +187,13 @@ class Walk {
       const bool is_cut_off =
           std::ranges::any_of(fed, [&](const Value& x) { return stand_ins_.contains(x); });
       if (is_cut_off) layer.summary.note = "from seeded values";
-      auto result = checked_result(test, graph_.tensors[node.outputs[0]]);
-      if (auto* y = std::get_if<Tensor>(&result)) {
-        const Value& value = values_[pass][node.outputs[0]] =
-            std::make_shared<Tensor>(std::move(*y));
-        if (is_cut_off) stand_ins_.insert(value);
+      const Outputs result = checked_result(test, node);
+      if (const auto* outputs = std::get_if<ExpectedOutputs>(&result)) {
+        for (std::size_t i = 0; i < outputs->size(); ++i) {
+          const Value& value = values_[pass][node.outputs[i]] =
+              std::make_shared<Tensor>((*outputs)[i].tensor());
+          if (is_cut_off) stand_ins_.insert(value);
+        }
         layer.activations[pass] = std::move(fed);
         if (!layer.test) layer.test = test;
       } else if (why.empty()) {
@@ -195,22 +203,24 @@ class Walk {
     return why;
   }
 
-  void try_other_lanes(const Case& test, std::size_t number, GraphTensor& output, Layer& layer) {
+  void try_other_lanes(const Case& test, std::size_t number, const GraphOperator& node,
+                       Layer& layer) {
     Random random(request_.seed, text("layer ", number));
     try {
       layer.test = vary(random, Variation::random, test);
     } catch (const Error&) {
       return;  // past a limit, as the passes were
     }
-    if (layer.test && !std::holds_alternative<Tensor>(checked_result(*layer.test, output)))
+    if (layer.test && std::holds_alternative<std::string>(checked_result(*layer.test, node)))
       layer.test.reset();
   }
 
   Layer layer_of(const GraphOperator& node, std::size_t number) {
     const OpDescriptor* op = op_of(node);
     Layer layer{{.op = op ? std::string(op->name) : node.name}};
-    if (!node.inputs.empty() && node.inputs[0] != GraphOperator::kAbsent)
-      layer.type = graph_.tensors[node.inputs[0]].type_name;
+    const std::size_t data = op ? op->data : 0;
+    if (data < node.inputs.size() && node.inputs[data] != GraphOperator::kAbsent)
+      layer.type = graph_.tensors[node.inputs[data]].type_name;
     test_layer(node, number, layer);
     if (layer.test) layer.type = layer.test->type_name();
     if (!layer.test) layer.summary.note.clear();
@@ -218,7 +228,11 @@ class Walk {
     const GraphTensor& output = graph_.tensors[node.outputs[0]];
     layer.summary.name = output.name;
     layer.summary.output = output.describe_type();
-    if (layer.test) layer.output_lanes = element_count(output.shape);
+    if (!layer.test) return layer;
+    if (node.outputs.size() > 1)
+      layer.summary.output += text(" and ", node.outputs.size() - 1, " more");
+    for (const std::int32_t index : node.outputs)
+      layer.output_lanes += element_count(graph_.tensors[index].shape);
     return layer;
   }
 
@@ -235,7 +249,7 @@ class Walk {
     take_shape_from_output(node, *test);
     test->id = layer_case_id(*test, number, "activations");
     const std::string why = run_passes(node, *test, layer);
-    if (!layer.test) try_other_lanes(*test, number, graph_.tensors[node.outputs[0]], layer);
+    if (!layer.test) try_other_lanes(*test, number, node, layer);
     if (!layer.test) {
       layer.summary.why_untested = why;
     } else if (!why.empty()) {

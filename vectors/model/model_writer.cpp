@@ -41,11 +41,11 @@ std::vector<OutputDeclaration> outputs_of(const Golden& golden) {
   const Case& test = golden.test;
   std::vector<OutputDeclaration> outputs = test.outputs;
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  const Tensor& first = *test.inputs[0];
-  outputs.resize(std::max<std::size_t>(outputs.size(), 1), {first.type(), first.quantization});
+  const Tensor& data = *test.data();
+  outputs.resize(std::max(outputs.size(), test.output_count()), {data.type(), data.quantization});
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const bool is_known = expected && i < expected->size();
-    outputs[i].shape = is_known ? (*expected)[i].tensor().shape() : first.shape();
+    outputs[i].shape = is_known ? (*expected)[i].tensor().shape() : data.shape();
     if (!is_known) continue;
     const Tensor& y = (*expected)[i].tensor();
     if (y.quantization || y.type() != outputs[i].type) outputs[i].quantization = y.quantization;
@@ -160,7 +160,7 @@ class ModelBuilder {
 }  // namespace
 
 bool fits_a_model(const Case& any) {
-  return frame::builtin_of(*any.op) && !any.inputs.empty() && any.inputs[0] &&
+  return frame::builtin_of(*any.op) && any.input(0) && any.data() &&
          std::ranges::all_of(any.inputs, [](const auto& x) { return !x || code_of(x->type()); }) &&
          std::ranges::all_of(any.outputs,
                              [](const auto& y) { return code_of(y.type).has_value(); });

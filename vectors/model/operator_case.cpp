@@ -104,9 +104,10 @@ Obstacle obstacle_in_wiring(const GraphOperator& node, const OpDescriptor& op,
   if (node.inputs.size() <= lists || node.inputs.size() > lists + op.input_roles.size())
     return text("the op does not take ", node.inputs.size(), " inputs");
   if (node.inputs[0] == GraphOperator::kAbsent) return "its first input is absent";
-  if (node.outputs.size() != 1 || node.outputs[0] == GraphOperator::kAbsent)
-    return "it does not have one output";
-  if (!graph.tensors[node.outputs[0]].data.empty()) return "its output is a constant";
+  for (const std::int32_t index : node.outputs) {
+    if (index == GraphOperator::kAbsent) return "its output is absent";
+    if (!graph.tensors[index].data.empty()) return "its output is a constant";
+  }
   if (Obstacle obstacle = obstacle_among(node.inputs, "input", graph)) return obstacle;
   return obstacle_among(node.outputs, "output", graph);
 }
@@ -150,6 +151,8 @@ std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGr
   }
   Case test(*op);
   if (Obstacle obstacle = OptionReader(node, builtin).read_into(test.attributes)) return *obstacle;
+  if (const std::size_t count = test.output_count(); node.outputs.size() != count)
+    return text("it does not have ", count == 1 ? "one output" : text(count, " outputs"));
 
   const std::size_t own = node.inputs.size() - builtin.constant_inputs.size();
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
@@ -162,8 +165,8 @@ std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGr
       return *obstacle;
     }
   }
-  const GraphTensor& output = graph.tensors[node.outputs[0]];
-  test.outputs = {{*output.type, output.quantization}};
+  for (const std::int32_t index : node.outputs)
+    test.outputs.push_back({*graph.tensors[index].type, graph.tensors[index].quantization});
   return test;
 }
 

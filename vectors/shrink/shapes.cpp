@@ -76,9 +76,9 @@ Case without_axis(const Case& test, std::size_t from_right) {
 
 // An op that only moves lanes mostly fails alike on every type.
 Case as_counting_bytes(Case test) {
-  Tensor bytes(kI8, test.inputs[0]->shape());
+  Tensor bytes(kI8, test.data()->shape());
   std::iota(bytes.bytes().begin(), bytes.bytes().end(), 1);
-  test.inputs[0] = std::move(bytes);
+  test.inputs[test.op->data] = std::move(bytes);
   test.outputs.clear();
   return test;
 }
@@ -105,8 +105,7 @@ std::vector<Case> with_smaller_shapes(const Case& test, std::optional<std::size_
     if (input && input->rank() > 1 && input->shape()[0] == 1)
       cases.emplace_back(test).inputs[i] = squeezed(*input, 0);
   }
-  if (!test.op->is_elementwise && !test.inputs.empty() && test.inputs[0])
-    cases.push_back(as_counting_bytes(test));
+  if (!test.op->is_elementwise && test.data()) cases.push_back(as_counting_bytes(test));
   return cases;
 }
 

@@ -11,7 +11,7 @@ namespace assay {
 
 struct Relapse {
   std::size_t position;             // among the candidates
-  std::optional<std::size_t> lane;  // a wrong one
+  std::optional<std::size_t> lane;  // a wrong one of the first output
 };
 
 // The first of the candidates that fails in the same way.

@@ -73,31 +73,40 @@ bool is_its_occasion(const assay_call* call, WrongWhen when) {
   return when == WrongWhen::always || all_aligned == (when == WrongWhen::aligned);
 }
 
-void trespass(const assay_call* call, Misbehaviour misbehaviour) {
+void trespass(const assay_call* call, const FaultEffect& effect) {
+  const Misbehaviour misbehaviour = effect.misbehaviour;
   const auto start = [](const assay_tensor& x) {
     return static_cast<volatile std::uint8_t*>(x.data);
   };
   const auto end = [&](const assay_tensor& x) { return start(x) + x.count * x.element_size; };
   const auto spoil = [](volatile std::uint8_t* byte) { *byte = *byte ^ 1; };
-  if (misbehaviour == Misbehaviour::writes_past_output) spoil(end(call->outputs[0]));
-  if (misbehaviour == Misbehaviour::writes_before_output) spoil(start(call->outputs[0]) - 1);
+  if (misbehaviour == Misbehaviour::writes_past_output) spoil(end(call->outputs[effect.output]));
+  if (misbehaviour == Misbehaviour::writes_before_output)
+    spoil(start(call->outputs[effect.output]) - 1);
   if (misbehaviour == Misbehaviour::changes_input) spoil(start(call->inputs[0]));
   if (misbehaviour == Misbehaviour::reads_past_input) [[maybe_unused]]
     const std::uint8_t byte = *end(call->inputs[0]);
 }
 
-void deliver(assay_call* call, const FaultEffect& effect) {
-  if (effect.computed.map) assay_return_text(call, effect.computed.map->c_str());
-  if (effect.computed.outputs.empty()) return;
-  const Tensor& y = effect.computed.outputs[0];
+void deliver(assay_call* call, std::size_t output, const Tensor& y,
+             const std::vector<std::size_t>& unwritten = {}) {
   const std::vector<std::int32_t> shape(y.shape().begin(), y.shape().end());
-  auto* data = static_cast<std::uint8_t*>(assay_shape_output(call, 0, shape.size(), shape.data()));
+  auto* data =
+      static_cast<std::uint8_t*>(assay_shape_output(call, output, shape.size(), shape.data()));
   if (!data) return;
   std::vector<std::uint8_t> bytes(y.bytes().begin(), y.bytes().end());
   const std::size_t size = y.type().bytes();
-  for (const std::size_t lane : effect.unwritten)
+  for (const std::size_t lane : unwritten)
     std::copy_n(data + lane * size, size, &bytes[lane * size]);
   std::ranges::copy(bytes, data);
+}
+
+void deliver(assay_call* call, const FaultEffect& effect) {
+  if (effect.computed.map) assay_return_text(call, effect.computed.map->c_str());
+  for (std::size_t i = 0; i < effect.computed.outputs.size(); ++i) {
+    deliver(call, i, effect.computed.outputs[i],
+            i == effect.output ? effect.unwritten : std::vector<std::size_t>());
+  }
 }
 
 assay_status run(assay_call* call) {
@@ -114,11 +123,12 @@ assay_status run(assay_call* call) {
     return ASSAY_OK;
   }
   const Expectation right = test.op->evaluate(test, kDefaultProfile, nullptr);
-  if (const auto* outputs = std::get_if<ExpectedOutputs>(&right))
-    deliver(call, FaultEffect::gives(outputs->at(0).tensor()));
+  const auto* outputs = std::get_if<ExpectedOutputs>(&right);
+  for (std::size_t i = 0; outputs && i < outputs->size(); ++i)
+    deliver(call, i, (*outputs)[i].tensor());
   if (const auto* form = std::get_if<EquivalentTo>(&right))
     deliver(call, FaultEffect::gives(form->text));
-  trespass(call, misbehaviour);
+  if (effect) trespass(call, *effect);
   return ASSAY_OK;
 }
 

@@ -10,6 +10,7 @@ INT8_OPS = (
     "tfl.max_pool_2d",
     "tfl.reshape",
     "tfl.softmax",
+    "tfl.logistic",
     "tfl.quantize",
     "tfl.dequantize",
 )

@@ -20,6 +20,8 @@ backend = Backend(f"litert:{KERNELS} {version('ai-edge-litert')}")
 
 
 @backend.op("tfl.sub", model="tflite", limits="rank<=32")
+@backend.op("tfl.pad", model="tflite")
+@backend.op("tfl.split", model="tflite", types="f32 i8 i16 i32 i64 ui8", limits="rank<=32")
 @backend.op("tfl.strided_slice", model="tflite", types=SLICED_TYPES, limits="rank<=32")
 def run(call: Call) -> Result:
     try:

@@ -41,6 +41,8 @@ backend.op("tfl.depthwise_conv_2d", model="circle", limits="wrong_multiplier=0 w
 for op in ("conv_2d", "average_pool_2d", "softmax", "dequantize"):
     backend.op(f"tfl.{op}", model="circle")(run)
 backend.op("tfl.reshape", model="circle", types="f32 i32 i8")(run)
+for op in ("pad", "split", "logistic"):
+    backend.op(f"tfl.{op}", model="circle")(run)
 with TemporaryDirectory() as folder:
     model = Path(folder, "case.circle")
     backend.serve()

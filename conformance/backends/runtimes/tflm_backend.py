@@ -14,6 +14,8 @@ backend = Backend(f"tflm {version('tflite-micro')}")
 
 @backend.op("tfl.sub", model="tflite", types="f32 i32 i8 i16", limits="rank<=32")
 @backend.op("tfl.strided_slice", model="tflite", types="f32 i32 i8 i16 i1", limits="rank<=4")
+@backend.op("tfl.pad", model="tflite")
+@backend.op("tfl.split", model="tflite", types="f32 i32 i8 i16", limits="rank<=32")
 def run(call: Call) -> Result:
     tensors = [*call.inputs, *call.outputs]
     arena = SPARE_ARENA + sum(prod(x.shape) * x.dtype.itemsize for x in tensors)

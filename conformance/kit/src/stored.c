@@ -17,8 +17,10 @@ static bool has_word(const char* list, assay_span word) {
   return false;
 }
 
-static const assay_op* entry_for(const assay_backend* backend, assay_span request) {
-  const assay_span type = assay_field(assay_field(request, ASSAY_REQUEST_INPUT), ASSAY_TENSOR_TYPE);
+static const assay_op* entry_for(const assay_backend* backend, assay_span request,
+                                 const char* type_name) {
+  assay_span type = {(const uint8_t*)type_name, (const uint8_t*)type_name};
+  while (*type.end != 0) ++type.end;
   for (const assay_op* op = backend->ops; op != backend->ops + backend->op_count; ++op) {
     if (has_word(op->name, assay_field(request, ASSAY_REQUEST_OP)) &&
         (!op->types || has_word(op->types, type))) {
@@ -49,7 +51,7 @@ static bool is_nan(const uint8_t* lane, size_t size, size_t fraction_bits) {
   return has_fraction;
 }
 
-static size_t first_wrong_lane(const assay_stored_case* stored, const assay_tensor* output) {
+static size_t first_wrong_lane(const assay_stored_output* stored, const assay_tensor* output) {
   const size_t size = output->element_size;
   const size_t fraction_bits = stored->fraction_bits;
   size_t lane = 0;
@@ -84,10 +86,17 @@ static outcome run_stored(const assay_stored_case* stored, assay_job* job,
   if (job->run.index > 1) job->run.placement = ASSAY_PLACE_ON_INPUT + job->run.index - 2;
   job->stored_inputs = stored->inputs;
   if (!assay_lay_out(job)) return SKIPPED;
-  const assay_tensor output = job->call.outputs[0];
-  const bool ran = assay_call_kernel(job) && job->call.outputs[0].count == output.count;
-  const size_t lane = ran ? first_wrong_lane(stored, &output) : 0;
-  if (ran && lane == output.count) return PASSED;
+  const size_t outputs = job->call.output_count;
+  bool ran = assay_call_kernel(job);
+  size_t output = 0;
+  size_t lane = 0;
+  for (; ran && output < outputs; ++output) {
+    const assay_stored_output* right = &stored->outputs[output];
+    ran = job->call.outputs[output].count == right->count;
+    lane = ran ? first_wrong_lane(right, &job->call.outputs[output]) : 0;
+    if (lane < right->count) break;
+  }
+  if (ran && output == outputs) return PASSED;
   const bool was_declined = job->status == ASSAY_STATUS_UNSUPPORTED;
   const bool is_excused = job->arena->exhausted || stored->is_disputed;
   if (is_excused && job->status != ASSAY_STATUS_MEMORY_FAULT) return SKIPPED;
@@ -95,6 +104,10 @@ static outcome run_stored(const assay_stored_case* stored, assay_job* job,
   print("FAIL ");
   print(stored->id);
   if (ran) {
+    if (outputs > 1) {
+      print(" output ");
+      print_number(print, output);
+    }
     print(" element ");
     print_number(print, lane);
   } else {
@@ -111,7 +124,7 @@ bool assay_check_stored(const assay_stored_case* cases, size_t count, const assa
   size_t totals[3] = {0};
   for (const assay_stored_case* stored = cases; stored != cases + count; ++stored) {
     const assay_span request = {stored->request, stored->request + stored->request_size};
-    const assay_op* op = entry_for(backend, request);
+    const assay_op* op = entry_for(backend, request, stored->type);
     outcome result = op ? PASSED : SKIPPED;
     const unsigned runs = op && op->in_place ? 3U | stored->overwritable_inputs << 2 : 3U;
     for (int run = 0; runs >> run != 0 && result == PASSED; ++run) {

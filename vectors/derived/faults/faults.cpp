@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "reference/core/concatenate.h"
+#include "reference/interpreter/example.h"
 #include "vectors/derived/mutants.h"
 
 namespace assay::derived {
@@ -15,8 +17,8 @@ std::string fault_name(const OpDescriptor& op, std::string_view slip) {
 std::optional<FaultEffect> computed(const Case& valid, Trace* trace,
                                     const std::function<bool(Computation&)>& change) {
   FaultEffect effect;
-  for (std::size_t output = 0; output < op_of(valid).outputs.size(); ++output) {
-    const bool is_traced = trace && output == 0;
+  for (std::size_t output = 0; output < valid.output_count(); ++output) {
+    const bool is_traced = trace_of_output(trace, output) != nullptr;
     Computation own(valid, output, {}, is_traced ? std::optional(trace->lane) : std::nullopt);
     if (!change(own)) return std::nullopt;
     effect.computed.outputs.push_back(own.result(own.program()));
@@ -56,14 +58,54 @@ std::size_t row_of(const Shape& shape) { return shape.empty() ? 1 : shape.back()
 
 std::optional<FaultEffect> without_its_tail(const Case& valid, Trace* trace) {
   FaultEffect effect = *computed(valid, trace, [](Computation&) { return true; });
-  const std::size_t lanes = effect.computed.outputs[0].size();
+  effect.output = valid.output_count() - 1;
+  const std::size_t lanes = effect.computed.outputs.back().size();
   effect.unwritten.resize(lanes > 16 ? lanes % 16 : 0);
   std::iota(effect.unwritten.begin(), effect.unwritten.end(), lanes / 16 * 16);
   return effect;
 }
 
-std::optional<FaultEffect> if_ragged(std::size_t lanes, Misbehaviour misbehaviour) {
-  return lanes % 4 == 0 ? std::nullopt : std::optional(FaultEffect::suffers(misbehaviour));
+std::optional<FaultEffect> storing_whole_words(const Case& valid, Trace* /*trace*/) {
+  const std::size_t last = valid.output_count() - 1;
+  if (layout_of(valid, last)->lanes() % 4 == 0) return std::nullopt;
+  return FaultEffect{.misbehaviour = Misbehaviour::writes_past_output, .output = last};
+}
+
+bool has_a_border(const OpDescriptor& op) {
+  const Case example = example_of(op, op.declared->forms[0]);
+  return std::ranges::count(Computation(example).program().nodes, Operation::inside,
+                            &Node::operation) > 0;
+}
+
+std::optional<FaultEffect> without_its_border(const Case& valid, Trace* trace) {
+  FaultEffect effect = *computed(valid, trace, [](Computation&) { return true; });
+  const std::unique_ptr<Layout> layout = layout_of(valid);
+  for (std::size_t lane = 0; lane < layout->lanes(); ++lane) {
+    if (layout->source(valid.op->data, lane) == kOutside) effect.unwritten.push_back(lane);
+  }
+  return effect;
+}
+
+// For an op whose outputs have one shape. `source` gives the output whose elements are read.
+Fault confusing_outputs(const OpDescriptor& op, std::string_view slip, std::string summary,
+                        std::size_t (*source)(std::size_t output, std::size_t count)) {
+  return {fault_name(op, slip), std::move(summary), [=](const Case& valid, Trace* trace) {
+            return computed(valid, trace, [&](Computation& own) {
+              own.layout = layout_of(valid, source(own.output, valid.output_count()));
+              return true;
+            });
+          }};
+}
+
+Faults output_faults(const OpDescriptor& op) {
+  using Size = std::size_t;
+  return {
+      confusing_outputs(op, "last-output", "the last output reads what the first should",
+                        [](Size output, Size count) { return output + 1 == count ? 0 : output; }),
+      confusing_outputs(op, "reversed-outputs", "the outputs come in reverse order",
+                        [](Size output, Size count) { return count - 1 - output; }),
+      confusing_outputs(op, "four-outputs", "the outputs after the fourth repeat it",
+                        [](Size output, Size) { return std::min<Size>(output, 3); })};
 }
 
 }  // namespace
@@ -87,9 +129,7 @@ Faults loop_faults(const OpDescriptor& op) {
   Faults all{{fault_name(op, "lost-tail"),
               "the elements after the last whole vector of 16 are not written", without_its_tail},
              {fault_name(op, "whole-word-store"), "the last elements are stored as a whole vector",
-              [](const Case& valid, Trace*) {
-                return if_ragged(layout_of(valid)->lanes(), Misbehaviour::writes_past_output);
-              }}};
+              storing_whole_words}};
   if (op.declared->pattern->kind() > Pattern::Kind::gather) return all;
   all.push_back(misplacing(op, "short-index", "the index of an element wraps in 8 bits",
                            [](std::size_t lane, const Shape&) { return lane % 256; }));
@@ -101,7 +141,11 @@ Faults loop_faults(const OpDescriptor& op) {
                              return row_of(shape) > 1 && (lane + 1) % row_of(shape) == 0 ? lane - 1
                                                                                          : lane;
                            }));
-  return all;
+  if (has_a_border(op)) {
+    all.push_back({fault_name(op, "lost-border"), "the elements outside the input are not written",
+                   without_its_border});
+  }
+  return op.declared->outputs.back().counted_by.empty() ? all : concatenate(all, output_faults(op));
 }
 
 }  // namespace assay::derived

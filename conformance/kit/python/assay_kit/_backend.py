@@ -49,7 +49,7 @@ class Backend:
     ) -> Callable[[Kernel], Kernel]:
         """Declares the function for an op. A case goes to the first one that takes it.
 
-        types: of the first input, such as "i8 ui8"; all by default.
+        types: of the data, which is the first input of most ops, such as "i8 ui8"; all by default.
         limits: on the features in `assay list ops`, such as "broadcast=0 rank<=4".
         prepared: it is a bare kernel, and wants `call.prepared`.
         model: it is a whole runtime, and wants `call.model` in this format.

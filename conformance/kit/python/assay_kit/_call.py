@@ -158,6 +158,15 @@ class Call:
         memory = under._memory if under else _writable_copy(_FILL * size)
         return np.frombuffer(memory, form.dtype).reshape(form.shape)
 
+    @cached_property
+    def outs(self) -> tuple[NDArray[Any], ...]:
+        """The same for an op with several outputs. The first is `out`."""
+        rest = (
+            np.frombuffer(_writable_copy(_FILL * prod(y.shape) * y.dtype.itemsize), y.dtype).reshape(y.shape)
+            for y in self.outputs[1:]
+        )
+        return (self.out, *rest)
+
     def attr_int(self, name: str) -> int:
         """A boolean is 0 or 1."""
         (value,) = self.attr_ints(name)

@@ -98,7 +98,8 @@ Level level(const Case& valid) {
   return Level::core;
 }
 
-std::string describe_lane(const Case& valid, std::size_t lane) {
+std::string describe_lane(const Case& valid, Place place) {
+  const std::size_t lane = place.lane;
   const Map map = affine::map_of(valid);
   return text(to_text(part_for(map, lane)), " at ",
               describe_point(map, point_at(valid, map, lane / values_at_a_point(map))));

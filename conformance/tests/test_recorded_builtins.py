@@ -1,0 +1,92 @@
+"""One-op models with the outputs that LiteRT and TFLite Micro gave, against the reference."""
+
+import base64
+import struct
+
+import pytest
+from harness import ROOT, assay, read_lines, report_of, write_lines
+
+RECORDINGS = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
+# dtype: assay's type, NumPy's code
+TYPES = {
+    "int8": ("i8", "|i1"),
+    "int16": ("i16", "<i2"),
+    "int32": ("i32", "<i4"),
+    "float32": ("f32", "<f4"),
+}
+WRONG_OPS = {
+    "ADD": "add.first-row",
+    "MUL": "mul.first-row",
+    "PAD": "pad.output-offset-zero",
+    "SPLIT": "split.last-output",
+    "LOGISTIC": "logistic.steps-rounded-down",
+}
+
+
+def as_tensor(array):
+    name, code = TYPES[array["dtype"]]
+    data, size = base64.b64decode(array["data"]), int(code[2])
+    bits = ["0x" + data[at : at + size][::-1].hex() for at in range(0, len(data), size)]
+    return {"type": name, "shape": array["shape"], "bits": bits}
+
+
+def write_npy(path, array):
+    form = {"descr": TYPES[array["dtype"]][1], "fortran_order": False}
+    header = repr(form | {"shape": tuple(array["shape"])}).encode() + b"\n"
+    size = struct.pack("<H", len(header))
+    path.write_bytes(b"\x93NUMPY\1\0" + size + header + base64.b64decode(array["data"]))
+    return path
+
+
+def case_of(recording, folder):
+    """As assay reads it from the model, without the answer."""
+    model = folder / "m.tflite"
+    model.write_bytes(base64.b64decode(recording["model"]))
+    flags = ["--model", model, "--filter", "*activations*", "--out", folder / "out"]
+    for n, array in enumerate(recording["inputs"]):
+        flags += ["--input", write_npy(folder / f"{n}.npy", array)]
+    assay("gen", *flags)
+    (case,) = read_lines(folder / f"out/tfl.{recording['op'].lower()}.jsonl")
+    del case["expected"]
+    return case | {"id": recording["id"]}
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    return {one["id"]: case_of(one, tmp_path_factory.mktemp("model")) for one in RECORDINGS}
+
+
+def outputs_of(recording, runtime):
+    return [as_tensor(array) for array in recording[runtime]]
+
+
+def check(runtime, recordings, cases, status=0):
+    write_lines("cases.jsonl", cases)
+    results = [{"id": one["id"], "outputs": outputs_of(one, runtime)} for one in recordings]
+    files = ("--vectors", "cases.jsonl", "--results", write_lines("results.jsonl", results))
+    return report_of("check", *files, "--profile", runtime, status=status)[1]["summary"]
+
+
+@pytest.mark.parametrize("runtime", ["litert", "tflm"])
+def test_each_profile_gives_what_its_runtime_gave(cases, runtime):
+    sound = [one for one in RECORDINGS if runtime not in one.get("far", []) + one.get("unsound", [])]
+    assert len(sound) >= 175
+    assert check(runtime, sound, [cases[one["id"]] for one in sound])["passed"] == len(sound)
+
+
+def test_the_rest_is_an_i32_add_whose_activation_tflm_ignores(cases):
+    far = [one for one in RECORDINGS if "far" in one or "unsound" in one]
+    own = [cases[one["id"]] for one in far]
+    assert check("tflm", far, own, status=1)["failed"] == len(far) == 5
+    assert check("tflm", far, [case | {"attrs": {}} for case in own])["passed"] == 5
+
+
+@pytest.mark.parametrize("op", WRONG_OPS)
+def test_the_recordings_refute_a_wrong_op(cases, op):
+    recorded = [
+        cases[one["id"]] | {"expected": {"outputs": outputs_of(one, "litert")}}
+        for one in RECORDINGS
+        if one["op"] == op
+    ]
+    run = ("run", "--vectors", write_lines("recorded.jsonl", recorded), "--own-answers")
+    assay(*run, "--no-shrink", "--backend", f"fault:{WRONG_OPS[op]}", status=1)
