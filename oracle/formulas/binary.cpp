@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "oracle/formulas/activation.h"
 #include "oracle/formulas/by_eigen.h"
@@ -24,8 +25,7 @@ Opinion lane_by_lane(const Binary& operands, Arithmetic arithmetic, const RealBo
   const auto b = lanes_of<T>(operands.b);
   const Integers in_a = broadcast_positions(operands.a.shape, operands.shape);
   const Integers in_b = broadcast_positions(operands.b.shape, operands.shape);
-  Opinion result{Finding::computed, {}, operands.shape, {}};
-  result.data.resize(in_a.size() * sizeof(T));
+  Output result{operands.shape, std::vector<std::uint8_t>(in_a.size() * sizeof(T))};
   for (std::size_t i = 0; i < in_a.size(); ++i) {
     auto y = static_cast<T>(combined<Wrapping>(a[in_a[i]], b[in_b[i]], arithmetic));
     // Comparisons alone, so that NaN and -0 pass through.
@@ -33,7 +33,7 @@ Opinion lane_by_lane(const Binary& operands, Arithmetic arithmetic, const RealBo
     if (high < y) y = high;
     std::memcpy(&result.data[i * sizeof y], &y, sizeof y);
   }
-  return result;
+  return computed(std::move(result));
 }
 
 }  // namespace

@@ -34,6 +34,35 @@ Integers broadcast_positions(const Shape& operand, const Shape& result) {
   return positions;
 }
 
+Integers padded_positions(const Shape& operand, std::span<const std::int32_t> paddings) {
+  Integers positions(lane_count(operand));
+  std::iota(positions.begin(), positions.end(), 0);
+  Shape shape = operand;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    const auto here = shape.begin() + static_cast<std::ptrdiff_t>(axis);
+    const std::int64_t rows = lane_count({shape.begin(), here});
+    const std::int64_t step = lane_count({here + 1, shape.end()});
+    const std::int64_t columns = *here * step;
+    *here += std::int64_t{paddings[2 * axis]} + paddings[2 * axis + 1];
+    Integers padded(lane_count(shape), kBorder);
+    View(padded.data(), rows, *here * step).middleCols(paddings[2 * axis] * step, columns) =
+        ConstView(positions.data(), rows, columns);
+    positions = std::move(padded);
+  }
+  return positions;
+}
+
+std::vector<std::vector<std::uint8_t>> column_blocks(std::span<const std::uint8_t> matrix,
+                                                     std::int64_t rows, std::int64_t blocks) {
+  using Bytes = Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const Eigen::Map<const Bytes> whole(matrix.data(), rows, std::ssize(matrix) / rows);
+  const std::int64_t width = whole.cols() / blocks;
+  std::vector parts(blocks, std::vector<std::uint8_t>(rows * width));
+  for (std::int64_t k = 0; k < blocks; ++k)
+    Eigen::Map<Bytes>(parts[k].data(), rows, width) = whole.middleCols(k * width, width);
+  return parts;
+}
+
 // As in gemmlowp, the lanes are multiplied raw, and the zero point comes in through each filter's
 // sum. Doubles are exact here, and Eigen has vector code for them.
 void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "oracle/opinion/question.h"
 
@@ -12,6 +13,16 @@ namespace assay::opinion {
 // For each lane of the result, the lane of the operand that it reads. Broadcasting positions
 // instead of values serves every element type.
 Integers broadcast_positions(const Shape& operand, const Shape& result);
+
+constexpr std::int64_t kBorder = -1;
+
+// For each lane of a padded operand, the lane that it reads, or kBorder. `paddings` has a pair for
+// each axis, and the result is not empty.
+Integers padded_positions(const Shape& operand, std::span<const std::int32_t> paddings);
+
+// The bytes of a row-major matrix that is not empty, cut into blocks of as many columns each.
+std::vector<std::vector<std::uint8_t>> column_blocks(std::span<const std::uint8_t> matrix,
+                                                     std::int64_t rows, std::int64_t blocks);
 
 // Some neighbouring columns of a row-major matrix.
 struct Columns {

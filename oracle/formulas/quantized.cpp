@@ -1,6 +1,7 @@
 #include "oracle/formulas/quantized.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -20,18 +21,22 @@ Integers widened(const Operand& x) {
   return {lanes.begin(), lanes.end()};
 }
 
+Integers integers_of(const Operand& x) {
+  if (x.type == "i8") return widened<std::int8_t>(x);
+  return x.type == "ui8" ? widened<std::uint8_t>(x) : widened<std::int16_t>(x);
+}
+
 template <typename T>
 Opinion narrowed(const Result& result, std::int64_t low, std::int64_t high) {
   // Real 0 lies between the bounds, and the zero point within T, so these are in order.
   const std::int64_t least = std::max<std::int64_t>(low, std::numeric_limits<T>::min());
   const std::int64_t greatest = std::min<std::int64_t>(high, std::numeric_limits<T>::max());
-  Opinion opinion{Finding::computed, {}, result.shape, {}};
-  opinion.data.resize(result.lanes.size() * sizeof(T));
+  Output output{result.shape, std::vector<std::uint8_t>(result.lanes.size() * sizeof(T))};
   for (std::size_t i = 0; i < result.lanes.size(); ++i) {
     const auto lane = static_cast<T>(std::clamp(result.lanes[i], least, greatest));
-    std::memcpy(&opinion.data[i * sizeof lane], &lane, sizeof lane);
+    std::memcpy(&output.data[i * sizeof lane], &lane, sizeof lane);
   }
-  return opinion;
+  return computed(std::move(output));
 }
 
 }  // namespace
@@ -54,15 +59,37 @@ Refusal check_quantized(std::string_view type, std::initializer_list<const Opera
   return std::nullopt;
 }
 
+Refusal check_same_quantization(const Operand& x, std::span<const Operand> outputs) {
+  if (x.scales.size() > 1) return undefined("x has more than one scale");
+  // By bits, because a scale that is only copied may be NaN.
+  const auto bits = [](float scale) { return std::bit_cast<std::uint32_t>(scale); };
+  for (const Operand& output : outputs) {
+    if (output.scales.empty()) continue;
+    if (!std::ranges::equal(output.scales, x.scales, {}, bits, bits) ||
+        output.zero_points != x.zero_points)
+      return undefined("an output does not have the quantization of x");
+  }
+  return std::nullopt;
+}
+
+std::optional<int> power_of_two_exponent(const Operand& x) {
+  if (x.scales.size() != 1) return std::nullopt;
+  const float scale = scale_of(x);
+  if (!std::isfinite(scale) || scale <= 0) return std::nullopt;
+  // Not log2: the test is defined by these very roundings.
+  const float exponent = std::log(scale) * (1.0f / std::log(2.0f));  // NOLINT(*-use-std-numbers)
+  const float nearest = std::round(exponent);
+  if (std::abs(exponent - nearest) >= 0.001f) return std::nullopt;
+  return static_cast<int>(nearest);
+}
+
 Operand output_or_implied(const Question& question, const Operand& implied) {
   const Operand output = question.output_or(implied);
   return output.type == implied.type && output.scales.empty() ? implied : output;
 }
 
 Integers less_zero_point(const Operand& x) {
-  Integers centred = x.type == "i8"    ? widened<std::int8_t>(x)
-                     : x.type == "ui8" ? widened<std::uint8_t>(x)
-                                       : widened<std::int16_t>(x);
+  Integers centred = integers_of(x);
   const std::int32_t zero_point = zero_point_of(x);
   for (std::int64_t& lane : centred) lane -= zero_point;
   return centred;

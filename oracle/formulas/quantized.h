@@ -29,6 +29,13 @@ bool allows_zero_point(std::string_view type, std::int32_t zero_point);
 // U1 and U2: each has that type, one positive, normal scale and a zero point that the type allows.
 Refusal check_quantized(std::string_view type, std::initializer_list<const Operand*> operands);
 
+// For an op that copies lanes of any type: x has at most one scale, and an output that declares a
+// scale and a zero point has those of x.
+Refusal check_same_quantization(const Operand& x, std::span<const Operand> outputs);
+
+// k, if x has one scale and that counts as 2^k by the test of docs/ops/tfl.sub.md.
+std::optional<int> power_of_two_exponent(const Operand& x);
+
 // For an op that implies its output's quantization: a declaration of the type alone leaves it so.
 Operand output_or_implied(const Question& question, const Operand& implied);
 

@@ -4,24 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include "oracle/formulas/multiplier.h"
 
 namespace assay::opinion {
 namespace {
-
-std::optional<int> power_of_two_exponent(const Operand& x) {
-  if (x.scales.size() != 1) return std::nullopt;
-  const float scale = scale_of(x);
-  if (!std::isfinite(scale) || scale <= 0) return std::nullopt;
-  // Not log2: the test is defined by these very roundings.
-  const float exponent = std::log(scale) * (1.0f / std::log(2.0f));  // NOLINT(*-use-std-numbers)
-  const float nearest = std::round(exponent);
-  if (std::abs(exponent - nearest) >= 0.001f) return std::nullopt;
-  return static_cast<int>(nearest);
-}
 
 template <typename TermA, typename TermB>
 Result sum_of_terms(const Binary& operands, Sign sign, TermA term_a, TermB term_b) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace assay::opinion {
@@ -23,11 +24,21 @@ struct Operand {
 
 enum class Finding { computed, rejected, undefined, beyond_limits };
 
+struct Output {
+  Shape shape;
+  std::vector<std::uint8_t> data;  // row-major
+};
+
 struct Opinion {
   Finding finding = Finding::computed;
   std::string why;  // unless computed
-  Shape shape;
-  std::vector<std::uint8_t> data;
+  std::vector<Output> outputs;
 };
+
+inline Opinion computed(Output only) {
+  Opinion opinion;
+  opinion.outputs.push_back(std::move(only));
+  return opinion;
+}
 
 }  // namespace assay::opinion

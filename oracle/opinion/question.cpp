@@ -2,11 +2,15 @@
 
 namespace assay::opinion {
 
-bool Question::has_operands(std::size_t required, std::size_t optional) const {
+bool Question::has_inputs(std::size_t required, std::size_t optional) const {
   for (std::size_t i = 0; i < required; ++i) {
     if (optional_input(i) == nullptr) return false;
   }
-  return inputs.size() <= required + optional && declared_outputs.size() <= 1;
+  return inputs.size() <= required + optional;
+}
+
+bool Question::has_operands(std::size_t required, std::size_t optional) const {
+  return has_inputs(required, optional) && declared_outputs.size() <= 1;
 }
 
 const Operand* Question::optional_input(std::size_t i) const {

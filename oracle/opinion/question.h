@@ -34,8 +34,10 @@ struct Question {
   std::vector<std::optional<Operand>> inputs{};  // nullopt is one that was left out
   std::vector<Operand> declared_outputs{};       // types and quantization alone
 
-  // The first `required` inputs, at most `optional` more, and no second output. The rest of these
-  // functions rely on it.
+  // The first `required` inputs, and at most `optional` more. The rest of these functions rely on
+  // it.
+  bool has_inputs(std::size_t required, std::size_t optional = 0) const;
+  // The same, and no second output.
   bool has_operands(std::size_t required, std::size_t optional = 0) const;
 
   const Operand& input(std::size_t i) const { return *inputs[i]; }

@@ -46,9 +46,9 @@ std::optional<Operand> operand_of(const assay_tensor& tensor) {
   return operand;
 }
 
-// The host makes up an output for an invalid case that declares none: the first input's type, with
-// no scale. A case that does declare just that either means the same or is unspecified and not
-// sent.
+// The host makes up an output for an invalid case that declares none: as a rule the first input's
+// type, with no scale. A case that does declare just that either means the same or is unspecified
+// and not sent. SPLIT's made-up outputs stay, and to it they say nothing.
 bool declares_no_output(const assay_call& call) {
   return call.output_count == 1 && call.outputs[0].scale_count == 0 && call.input_count > 0 &&
          call.inputs[0].type && std::string_view(call.inputs[0].type) == call.outputs[0].type;
@@ -67,9 +67,12 @@ Question question_of(const assay_call& call, const AttributeLookup& attributes) 
 assay_status deliver(assay_call* call, const Opinion& opinion) {
   if (opinion.finding == Finding::rejected) return assay_reject(call, opinion.why.c_str());
   if (opinion.finding != Finding::computed) return assay_decline(call, opinion.why.c_str());
-  const std::vector<std::int32_t> shape(opinion.shape.begin(), opinion.shape.end());
-  void* output = assay_shape_output(call, 0, shape.size(), shape.data());
-  if (output) std::ranges::copy(opinion.data, static_cast<std::uint8_t*>(output));
+  for (std::size_t i = 0; i < opinion.outputs.size(); ++i) {
+    const Output& output = opinion.outputs[i];
+    const std::vector<std::int32_t> shape(output.shape.begin(), output.shape.end());
+    void* data = assay_shape_output(call, i, shape.size(), shape.data());
+    if (data) std::ranges::copy(output.data, static_cast<std::uint8_t*>(data));
+  }
   return ASSAY_OK;
 }
 

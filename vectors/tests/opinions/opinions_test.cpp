@@ -55,21 +55,22 @@ std::vector<Opinion> opinions_on(const Case& test, const Methods& methods) {
   return opinions;
 }
 
-bool agrees(const Expectation& expectation, const Opinion& opinion) {
-  if (std::holds_alternative<Reject>(expectation)) return opinion.finding == Finding::rejected;
-  if (std::holds_alternative<Unspecified>(expectation))
-    return opinion.finding == Finding::undefined;
-  const ExpectedTensor& expected = std::get<ExpectedOutputs>(expectation).at(0);
+bool allows(const ExpectedTensor& expected, const Output& output) {
   Tensor got = expected.tensor();
-  if (opinion.finding != Finding::computed || opinion.shape != got.shape() ||
-      opinion.data.size() != got.bytes().size()) {
-    return false;
-  }
-  std::ranges::copy(opinion.data, got.bytes().begin());
+  if (output.shape != got.shape() || output.data.size() != got.bytes().size()) return false;
+  std::ranges::copy(output.data, got.bytes().begin());
   for (std::size_t lane = 0; lane < got.size(); ++lane) {
     if (!expected.allows(lane, got.bits(lane))) return false;
   }
   return true;
+}
+
+bool agrees(const Expectation& expectation, const Opinion& opinion) {
+  if (std::holds_alternative<Reject>(expectation)) return opinion.finding == Finding::rejected;
+  if (std::holds_alternative<Unspecified>(expectation))
+    return opinion.finding == Finding::undefined;
+  return opinion.finding == Finding::computed &&
+         std::ranges::equal(std::get<ExpectedOutputs>(expectation), opinion.outputs, allows);
 }
 
 testing::AssertionResult agree(const Golden& golden, const Methods& methods) {
@@ -77,8 +78,12 @@ testing::AssertionResult agree(const Golden& golden, const Methods& methods) {
   if (opinions.empty()) return testing::AssertionFailure() << "beyond the limits of every method";
   for (const Opinion& opinion : opinions) {
     if (agrees(golden.expected, opinion)) continue;
-    if (opinion.finding == Finding::computed)
-      return testing::AssertionFailure() << "computed " << testing::PrintToString(opinion.data);
+    if (opinion.finding == Finding::computed) {
+      testing::AssertionResult failure = testing::AssertionFailure() << "computed";
+      for (const Output& output : opinion.outputs)
+        failure << " " << testing::PrintToString(output.data);
+      return failure;
+    }
     return testing::AssertionFailure()
            << (opinion.finding == Finding::rejected ? "rejected: " : "undefined: ") << opinion.why;
   }
@@ -127,27 +132,35 @@ RC_GTEST_PROP(Opinions, AgreeOnArbitraryCases, ()) {
   }
 }
 
-// The other verdicts, and an answer with one lane or its shape changed.
+// The other verdicts, and an answer with an output too many, or with one lane or the shape of its
+// last output changed.
 std::vector<Expectation> wrong_expectations(const Expectation& right) {
   std::vector<Expectation> wrong;
   if (!std::holds_alternative<Reject>(right)) wrong.emplace_back(Reject{});
   if (!std::holds_alternative<Unspecified>(right)) wrong.emplace_back(Unspecified{});
   const auto* outputs = std::get_if<ExpectedOutputs>(&right);
   if (!outputs) return wrong;
-  const Tensor& answer = outputs->front().tensor();
+  const Tensor& answer = outputs->back().tensor();
+  const auto ending_in = [&](const Tensor& tensor) {
+    ExpectedOutputs others = *outputs;
+    others.back() = ExpectedTensor(tensor);
+    return others;
+  };
+  ExpectedOutputs too_many = *outputs;
+  too_many.push_back(outputs->back());
+  wrong.emplace_back(too_many);
   if (answer.size() == 0 || answer.rank() == kMaxRank) return wrong;
 
   Shape longer = answer.shape();
   longer.push_back(1);
   Tensor reshaped(answer.type(), longer);
   std::ranges::copy(answer.bytes(), reshaped.bytes().begin());
-  wrong.emplace_back(ExpectedOutputs{ExpectedTensor(reshaped)});
+  wrong.emplace_back(ending_in(reshaped));
 
   const std::size_t last = answer.size() - 1;
   Tensor changed = answer;
   changed.set_bits(last, answer.bits(last) + 1);
-  if (!outputs->front().allows(last, changed.bits(last)))
-    wrong.emplace_back(ExpectedOutputs{ExpectedTensor(changed)});
+  if (!outputs->back().allows(last, changed.bits(last))) wrong.emplace_back(ending_in(changed));
   return wrong;
 }
 
@@ -163,7 +176,7 @@ TEST(Opinions, DisagreeWithAWrongReference) {
         for (const Expectation& one : wrong) ASSERT_FALSE(agrees(one, opinion)) << golden;
       }
     }
-    EXPECT_EQ(most_ways, 4U) << subject.op;
+    EXPECT_EQ(most_ways, 5U) << subject.op;
   }
 }
 

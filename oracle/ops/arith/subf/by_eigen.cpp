@@ -1,6 +1,7 @@
 #include <Eigen/Core>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
@@ -14,14 +15,14 @@ namespace {
 template <typename Float>
 Opinion subtract(const Operand& a, const Operand& b) {
   using Lanes = Eigen::Array<Float, Eigen::Dynamic, 1>;
-  Opinion result = subf::zeros_like(a);
-  if (result.data.empty()) return result;
+  Output result = subf::zeros_like(a);
+  if (result.data.empty()) return computed(std::move(result));
   const Eigen::Index count = lane_count(a.shape);
   const Eigen::Map<const Lanes> left(static_cast<const Float*>(a.data), count);
   const Eigen::Map<const Lanes> right(static_cast<const Float*>(b.data), count);
   const Lanes difference = left - right;
   std::memcpy(result.data.data(), difference.data(), result.data.size());
-  return result;
+  return computed(std::move(result));
 }
 
 }  // namespace

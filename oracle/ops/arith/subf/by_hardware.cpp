@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
@@ -57,7 +58,7 @@ Float value_at(const Operand& x, std::size_t lane) {
 // `kUsedBytes` leaves out padding, which may hold anything.
 template <typename Float, std::size_t kUsedBytes = sizeof(Float)>
 Opinion subtract(const Operand& a, const Operand& b, int mode) {
-  Opinion result = subf::zeros_like(a);
+  Output result = subf::zeros_like(a);
   const std::size_t count = lane_count(a.shape);
   const RoundingScope scope(mode);
   for (std::size_t lane = 0; lane < count; ++lane) {
@@ -69,7 +70,7 @@ Opinion subtract(const Operand& a, const Operand& b, int mode) {
     const Float difference = stored;
     std::memcpy(&result.data[lane * a.element_size], &difference, kUsedBytes);
   }
-  return result;
+  return computed(std::move(result));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "oracle/formulas/shapes.h"
 #include "oracle/opinion/opinion.h"
@@ -58,7 +59,7 @@ Opinion subf_by_mpfr(const Operand& a, const Operand& b, std::string_view roundi
   Real left(codec.precision());
   Real right(codec.precision());
   Real difference(codec.precision());
-  Opinion result = subf::zeros_like(a);
+  Output result = subf::zeros_like(a);
   const std::size_t count = lane_count(a.shape);
   for (std::size_t lane = 0; lane < count; ++lane) {
     codec.decode(subf::code_at(a, lane), left.get());
@@ -67,7 +68,7 @@ Opinion subf_by_mpfr(const Operand& a, const Operand& b, std::string_view roundi
     const subf::Code code = codec.encode(difference.get(), mode);
     std::memcpy(&result.data[lane * a.element_size], &code, a.element_size);
   }
-  return result;
+  return computed(std::move(result));
 }
 
 }  // namespace assay::opinion

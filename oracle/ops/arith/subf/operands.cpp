@@ -47,11 +47,8 @@ Code code_at(const Operand& x, std::size_t lane) {
   return code;
 }
 
-Opinion zeros_like(const Operand& x) {
-  return {Finding::computed,
-          {},
-          x.shape,
-          std::vector<std::uint8_t>(lane_count(x.shape) * x.element_size)};
+Output zeros_like(const Operand& x) {
+  return {x.shape, std::vector<std::uint8_t>(lane_count(x.shape) * x.element_size)};
 }
 
 }  // namespace assay::opinion::subf

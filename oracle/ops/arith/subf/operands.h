@@ -18,7 +18,7 @@ std::optional<Opinion> refusal(const Operand& a, const Operand& b, std::string_v
 
 Code code_at(const Operand& x, std::size_t lane);
 
-// A computed result with the shape and lane size of `x`, and every bit zero.
-Opinion zeros_like(const Operand& x);
+// An output with the shape and lane size of `x`, and every bit zero.
+Output zeros_like(const Operand& x);
 
 }  // namespace assay::opinion::subf

@@ -13,7 +13,8 @@ Opinion sum(const Binary& operands, const AttributeLookup& attributes) {
     return power_of_two_sum(operands, Sign::plus, *shifts);
 
   const SumScales scales(a.type, scale_of(a), scale_of(b), scale_of(output));
-  if (scales.common >= scales.widened_output) return rejected("the output ratio is not below 1");
+  // If T and D are both infinite there is no ratio, and the next rule applies.
+  if (scales.output_ratio() >= 1) return rejected("the output ratio is not below 1");
   if (!std::isfinite(scales.widened_output))
     return undefined("the output scale is not finite once multiplied by its headroom");
   return general_sum(operands, Sign::plus, scales);

@@ -1,5 +1,6 @@
 // A second opinion on tfl.dequantize, from the host's floating point.
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "oracle/formulas/int8.h"
@@ -15,14 +16,13 @@ Opinion answer(const Question& question) {
 
   const auto lanes = lanes_of<std::int8_t>(x);
   const Integers own = scale_positions(x, x.shape);
-  Opinion result{
-      Finding::computed, {}, x.shape, std::vector<std::uint8_t>(lanes.size() * sizeof(float))};
+  Output result{x.shape, std::vector<std::uint8_t>(lanes.size() * sizeof(float))};
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     // A step has 9 bits and is exact as a float, so this rounds once.
     const float real = x.scales[own[i]] * static_cast<float>(lanes[i] - x.zero_points[own[i]]);
     std::memcpy(&result.data[i * sizeof real], &real, sizeof real);
   }
-  return result;
+  return computed(std::move(result));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ Opinion answer(const Question& question) {
   }
   if (lane_count(shape) != count) return rejected("the result does not have as many lanes as x");
   const auto* bytes = static_cast<const std::uint8_t*>(x.data);
-  return {Finding::computed, {}, shape, {bytes, bytes + count * x.element_size}};
+  return computed({shape, {bytes, bytes + count * x.element_size}});
 }
 
 }  // namespace

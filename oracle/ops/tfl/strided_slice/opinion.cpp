@@ -119,8 +119,8 @@ Positions sliced_positions(const Shape& input_shape, const std::vector<Walk>& wa
 }
 
 Opinion copy_out(const Operand& x, const std::vector<Walk>& walks, const Shape& result_shape) {
-  Opinion result{Finding::computed, {}, result_shape, {}};
-  if (std::ranges::count(result_shape, 0) > 0) return result;
+  Output result{result_shape, {}};
+  if (std::ranges::count(result_shape, 0) > 0) return computed(std::move(result));
   if (std::ssize(x.shape) - std::ranges::count(x.shape, 1) > kEigenRank)
     return beyond_limits("more than " + std::to_string(kEigenRank) +
                          " axes have an extent above 1");
@@ -131,7 +131,7 @@ Opinion copy_out(const Operand& x, const std::vector<Walk>& walks, const Shape& 
   result.data.resize(positions.size() * size);
   for (Eigen::Index i = 0; i < positions.size(); ++i)
     std::memcpy(&result.data[i * size], input + positions.data()[i] * size, size);
-  return result;
+  return computed(std::move(result));
 }
 
 Opinion slice(const Operand& x, std::vector<Entry> entries, bool offset) {

@@ -48,14 +48,14 @@ Position read_unsigned(const Operand& position, unsigned width) {
 
 Opinion lane_of(const Operand& vector, std::uint64_t length, Position position) {
   using Lanes = Eigen::Array<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  Opinion result{Finding::computed, {}, {}, std::vector<std::uint8_t>(vector.element_size)};
-  if (position % (Position{1} << 64) == UINT64_MAX) return result;
+  Output result{{}, std::vector<std::uint8_t>(vector.element_size)};
+  if (position % (Position{1} << 64) == UINT64_MAX) return computed(result);
   if (position >= length) return undefined("the position is out of range");
   const auto size = static_cast<Eigen::Index>(vector.element_size);
   const Eigen::Map<const Lanes> lanes(static_cast<const std::uint8_t*>(vector.data),
                                       static_cast<Eigen::Index>(length), size);
   Eigen::Map<Lanes>(result.data.data(), 1, size) = lanes.row(static_cast<Eigen::Index>(position));
-  return result;
+  return computed(result);
 }
 
 // The index -1 gives poison, which any bits refine: the result is computed, and zero.
