@@ -19,9 +19,11 @@ void check_comparable(Json report, const RunContext& now) {
   if (!report.find("seed") || !now.vectors.empty()) return;
   const auto version = report.at("suite_version").integer("\"suite_version\"", 0, INT32_MAX);
   if (version != now.suite_version) {
-    report.fail(text("this baseline is from version ", static_cast<int>(version), " of the suite, whose ids stand for other cases than in version ",
-                     now.suite_version, ". To upgrade, run the same command once with --report DIR in place of --baseline, check "
-                     "its failures, and use that report as the baseline from then on"));
+    report.fail(text(
+        "this baseline is from version ", static_cast<int>(version),
+        " of the suite, whose ids stand for other cases than in version ", now.suite_version,
+        ". To upgrade, run the same command once with --report DIR in place of --baseline, check "
+        "its failures, and use that report as the baseline from then on"));
   }
   if (report.at("seed").integer("\"seed\"", 0, UINT64_MAX) != now.seed)
     report.fail("the baseline has another seed, so its ids stand for other cases");

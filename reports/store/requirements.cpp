@@ -11,7 +11,9 @@ Requirements read_requirements(const std::string& path, OpCatalog ops) {
   while (const std::optional<Json> json = reader.next()) {
     json->allow_only("key", {"op", "type", "cases", "suite_version", "comment"});
     const std::optional<Json> version = json->find("suite_version");
-    required.suite_version = std::min(required.suite_version, version ? static_cast<int>(version->integer("\"suite_version\"", 1, INT32_MAX)) : 1);
+    required.suite_version = std::min(
+        required.suite_version,
+        version ? static_cast<int>(version->integer("\"suite_version\"", 1, INT32_MAX)) : 1);
     const OpDescriptor& op = read_op(json->at("op"), ops);
     required.lines.push_back(
         {{std::string(op.name), read_type_name(json->at("type"), op)},

@@ -48,8 +48,10 @@ std::map<std::string, std::string> plan_of(const SelectOptions& select, const Ju
 std::vector<Requirement> requirements_in(const std::string& path, int suite_version) {
   Requirements own = read_requirements(path, all_ops());
   if (own.suite_version < suite_version) {
-    warn(text(path, " counts the cases of version ", own.suite_version, " of the suite, and version ", suite_version,
-              " has other counts. To upgrade, run once with --report DIR and without --require, and take DIR/require.jsonl in its place"));
+    warn(text(path, " counts the cases of version ", own.suite_version,
+              " of the suite, and version ", suite_version,
+              " has other counts. To upgrade, run once with --report DIR and without --require, "
+              "and take DIR/require.jsonl in its place"));
   }
   return std::move(own.lines);
 }
@@ -78,7 +80,8 @@ ReportBuilder::ReportBuilder(const Provenance& provenance, const SelectOptions& 
     run.replay_flags = {"--gate", fmt::format("{}", fmt::join(judge.gate, ","))};
   if (select.own_answers && !select.vectors.empty()) run.replay_flags.emplace_back("--own-answers");
   if (!judge.shard.empty()) run.shard = Shard::parse(judge.shard);
-  if (!judge.require.empty()) run.required = requirements_in(judge.require, provenance.suite_version);
+  if (!judge.require.empty())
+    run.required = requirements_in(judge.require, provenance.suite_version);
   read_earlier(select, judge);
   run.plan = plan_of(select, judge);  // it hashes those files, so they are checked first
   catch_interrupts();

@@ -86,7 +86,8 @@ class Mutator {
       if (is_rounding(node)) misround(node);
       if (node.operation == Operation::parameter) misread(node);
       if (node.operation == Operation::step && site.id != program_.result) narrow(node);
-      if (site.id == program_.behind(site.step)) slip_in_last_operation(node);
+      if (site.id == program_.behind(site.step) && program_[site.step].formula.empty())
+        slip_in_last_operation(node);
     }
     return std::move(mutants_);
   }

@@ -1,8 +1,6 @@
 """The int8 ops, which a whole runtime takes alike."""
 
 INT8_OPS = (
-    "tfl.add",
-    "tfl.mul",
     "tfl.conv_2d",
     "tfl.depthwise_conv_2d",
     "tfl.fully_connected",

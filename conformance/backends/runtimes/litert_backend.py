@@ -19,6 +19,8 @@ SLICED_TYPES = "f16 f32 f64 i1 i8 i16 i32 i64 ui8 ui16 ui32 ui64"
 backend = Backend(f"litert:{KERNELS} {version('ai-edge-litert')}")
 
 
+@backend.op("tfl.add", model="tflite")
+@backend.op("tfl.mul", model="tflite")
 @backend.op("tfl.sub", model="tflite", limits="rank<=32")
 @backend.op("tfl.strided_slice", model="tflite", types=SLICED_TYPES, limits="rank<=32")
 def run(call: Call) -> Result:

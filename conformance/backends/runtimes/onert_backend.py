@@ -34,7 +34,7 @@ def run(call: Call) -> Result:
 
 # It has no int8 kernel for the other ops.
 for op in ("add", "mul"):
-    backend.op(f"tfl.{op}", model="circle", limits="rank<=6")(run)
+    backend.op(f"tfl.{op}", model="circle", types="f32 i32 i64 i8 ui8", limits="rank<=6")(run)
 # It sizes the output by the shapes and fills it by depth_multiplier, so the two must agree.
 # It keeps strides and dilations in 16 bits.
 backend.op("tfl.depthwise_conv_2d", model="circle", limits="wrong_multiplier=0 wide_window=0")(run)

@@ -12,6 +12,8 @@ SPARE_ARENA = 1 << 16
 backend = Backend(f"tflm {version('tflite-micro')}")
 
 
+@backend.op("tfl.add", model="tflite", types="f32 i32 i8 i16")
+@backend.op("tfl.mul", model="tflite", types="f32 i32 i8 i16")
 @backend.op("tfl.sub", model="tflite", types="f32 i32 i8 i16", limits="rank<=32")
 @backend.op("tfl.strided_slice", model="tflite", types="f32 i32 i8 i16 i1", limits="rank<=4")
 def run(call: Call) -> Result:

@@ -88,8 +88,11 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
 }  // namespace
 
 Op average() {
-  return pool("tfl.average_pool_2d", "the mean of each window: i8", "AVERAGE_POOL_2D", 1, mean);
+  Op own = pool("tfl.average_pool_2d", "the mean of each window: i8", "AVERAGE_POOL_2D", 1, mean);
+  own.harmless = {{"unclamped-in-16-bits", "a mean lies between its terms"}};
+  return own;
 }
+
 Op largest() {
   return pool("tfl.max_pool_2d", "the greatest element of each window: i8", "MAX_POOL_2D", 17,
               maximum);

@@ -87,12 +87,14 @@ Op declare() {
                   {Level::extended, "the output's scale is not exactly 1/256",
                    [](const Case& c) { return output_of(c).scale != kUsual.scale; }}},
       .features = {kRank, kElements, {"row_size", kRowSize, row_size}},
-      .parameters = {
-          {"multiplier", "The multiplier of beta sx 2^26"},
-          {"shift", "Its shift, which is to the left, by 1 to 31"},
-          {"diff_min", "An element that is further below its row's greatest counts as 0"},
-          {"rows", "The number of rows", scalar<row_count>},
-          {"row_size", kRowSize, scalar<row_size>}}};
+      .parameters = {{"multiplier", "The multiplier of beta sx 2^26"},
+                     {"shift", "Its shift, which is to the left, by 1 to 31"},
+                     {"diff_min",
+                      "An element that is further below its row's greatest counts as 0"},
+                     {"rows", "The number of rows", scalar<row_count>},
+                     {"row_size", kRowSize, scalar<row_size>}},
+      .harmless = {{"steps-ties-up", "a share is never negative"},
+                   {"steps-in-16-bits", "a share is at most 256 steps"}}};
 }
 
 }  // namespace assay::tfl::softmax

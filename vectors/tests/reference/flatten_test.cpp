@@ -91,7 +91,8 @@ std::int64_t address(const Case& test, std::size_t lane, const std::string& step
 RC_GTEST_PROP(Addressing, TheMapsThatExplainShowsAreTheOnesUsed, ()) {
   const Case slice = *valid_case(find_op(all_ops(), "tfl.strided_slice"));
   const Tensor sliced = result_of(slice);
-  for (std::size_t lane = 0; lane < sliced.size() && slice.inputs[0]->rank() > 0; lane += 1 + sliced.size() / 3) {
+  for (std::size_t lane = 0; lane < sliced.size() && slice.inputs[0]->rank() > 0;
+       lane += 1 + sliced.size() / 3) {
     const Index steps = index_of(lane, slicing::slice_of(slice).lengths());
     RC_ASSERT(slice.inputs[0]->bits(address(slice, lane, "address map", steps)) ==
               sliced.bits(lane));

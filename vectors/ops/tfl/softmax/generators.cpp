@@ -151,11 +151,40 @@ Case flattened(Draw& draw) {
   return test;
 }
 
+// A row of two at which the last shift is at a tie, or the multiplier's last bit decides. A search
+// finds one in some ten million.
+Case last_bits(Draw& draw) {
+  struct Found {
+    float scale;
+    float beta;
+    std::int64_t difference;
+  };
+  const auto [scale, beta, difference] =
+      draw.each(std::array<Found, 9>{{{0x1.8d7e32p-6F, 1, -52},
+                                      {0x1.2abc88p-6F, 1, -3},
+                                      {0x1.0bc01ep-6F, 0x1.b1da74p+0F, -99},
+                                      {0x1.96e802p-5F, 1, -81},
+                                      {0x1.3680b8p-6F, 1, -49},
+                                      {0x1.8aa876p-6F, 0x1.7e607ap+0F, -60},
+                                      {0x1.ec2256p-5F, 1, -21},
+                                      {0x1.c9ee3cp-6F, 1, -82},
+                                      {0x1.bad25ap-6F, 0x1.40f4ap+0F, -46}}});
+  Case test = of_shape(draw, {2});
+  test.inputs[0]->quantization->scales[0] = scale;
+  test.attributes.set("beta", beta);
+  const std::int64_t top = draw.random.between(0, INT8_MAX);
+  test.inputs[0]->set_integer(0, top);
+  test.inputs[0]->set_integer(1, top + difference);
+  return test;
+}
+
 Families families() {
   Families all{
       i8_family("random", "a wrong formula, at scales like a real model's", ordinary, 120, 2),
       i8_family("edges", "any other exponential, sum or reciprocal, float32 included", edges, 120,
                 4),
+      i8_family("last-bits", "a wrong tie rule in the last shift; a multiplier that is off by 1",
+                last_bits, 9, 3),
       i8_family("every-shift", "a wrong cutoff; a difference that overflows as it is shifted",
                 every_shift, 68),
       i8_family("every-difference", "a fault at any one distance from the greatest lane",

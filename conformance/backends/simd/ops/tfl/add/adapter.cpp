@@ -24,6 +24,8 @@ adapter::Kernel prepare_add(assay_call* call) {
 
 }  // namespace
 
-assay_op tfl_add() { return {.name = "tfl.add", .run = adapter::run_in_steps<prepare_add>}; }
+assay_op tfl_add() {
+  return {.name = "tfl.add", .run = adapter::run_in_steps<prepare_add>, .types = "i8"};
+}
 
 }  // namespace assay::simd

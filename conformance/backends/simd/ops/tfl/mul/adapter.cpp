@@ -19,6 +19,8 @@ adapter::Kernel prepare_mul(assay_call* call) {
 
 }  // namespace
 
-assay_op tfl_mul() { return {.name = "tfl.mul", .run = adapter::run_in_steps<prepare_mul>}; }
+assay_op tfl_mul() {
+  return {.name = "tfl.mul", .run = adapter::run_in_steps<prepare_mul>, .types = "i8"};
+}
 
 }  // namespace assay::simd
