@@ -31,6 +31,7 @@ add_subdirectory(conformance)
 add_subdirectory(fuzz)
 add_subdirectory(tools/assay)
 add_subdirectory(tools/benchmarks)
+add_subdirectory(tools/deriver)
 
 if(ASSAY_INSTALL)
   include(cmake/Install.cmake)

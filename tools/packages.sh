@@ -10,6 +10,7 @@
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest python3-yaml)
   # Only the end-to-end tests and the linter use these.
   page_packages=(chromium fonts-dejavu-core python3-lxml python3-markdown-it python3-pil python3-venv)
+  derive_packages=(clang-format-22)
   install_test_packages=(dpkg-dev file git zsh)
   mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
   board_packages=(gcc-arm-none-eabi gcc-riscv64-unknown-elf picolibc-arm-none-eabi

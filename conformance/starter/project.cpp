@@ -29,6 +29,16 @@ std::string find_target(std::string name) {
   throw Error(unknown_name("target", name, {targets.begin(), targets.end()}));
 }
 
+// A handwritten one, or else the one that tools/derive wrote.
+fs::path starter_kernel(const OpDescriptor& op) {
+  if (!op.declared) throw Error(text(op.name, " is no kernel, so there is no project for it"));
+  for (const char* folder : {"", "derived/"}) {
+    fs::path kernel = shared_source("templates") / text(folder, op.name, ".c");
+    if (fs::exists(kernel)) return kernel;
+  }
+  throw Error(text(op.name, " has no starter kernel. Start from the project of a similar op"));
+}
+
 Project port_pair(const OpDescriptor& op, const fs::path& kernel) {
   Amalgam amalgam;
   std::string kit =
@@ -75,9 +85,7 @@ std::vector<std::string> starter_targets() {
 
 Project starter_project(const OpDescriptor& op, const std::string& target) {
   const std::string known = find_target(target);
-  const fs::path kernel = shared_source(text("templates/", op.name, ".c"));
-  if (!fs::exists(kernel))
-    throw Error(text(op.name, " is no kernel, so there is no project for it"));
+  const fs::path kernel = starter_kernel(op);
   return known == "port" ? port_pair(op, kernel) : cmake_project(op, kernel, known);
 }
 

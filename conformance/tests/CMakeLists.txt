@@ -12,7 +12,7 @@ add_library(sabotage MODULE backends/sabotage.c)
 set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 # Built here only to be warned about and linted. Tests build them as the manual says.
-file(GLOB templates ../templates/*.c)
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS ../templates/*.c)
 add_library(examples OBJECT ../examples/my_sub.c backends/ending.c backends/faulting.c backends/trespassing.c
             ${templates})
 target_link_libraries(examples PRIVATE assay_kit)

@@ -22,6 +22,11 @@ def succeed(*command, status=0, timeout=200):
     return done.stdout
 
 
+def starter_source(op):
+    (path,) = ROOT.glob(f"conformance/templates/**/{op}.c")
+    return path.read_text()
+
+
 def configure(folder, *options):
     succeed("cmake", "-G", "Ninja", "-S", folder, "-B", f"{folder}/build", *options)
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, assay, report_of, row_case, rows, write_lines
-from projects import HEADLESS, QEMU, STRICT, configure, firmware, flash_of, succeed
+from harness import BUILD, assay, report_of, row_case, rows, write_lines
+from projects import HEADLESS, QEMU, STRICT, configure, firmware, flash_of, starter_source, succeed
 
 BREAKS = {
     "tfl.sub": ("high < 0 ? -((half - high) >> -shift) : ", ""),
@@ -13,10 +13,9 @@ BREAKS = {
     "arith.subf": ("a[i] - b[i]", "-(b[i] - a[i])"),
     "vector.extractelement": ("position < length ? position", "position < length - 1 ? position"),
 }
-TIES_UP = ("high < 0 ? -((half - high) >> right) : ", "")
 INT8_BREAKS = {
-    "tfl.add": TIES_UP,
-    "tfl.mul": TIES_UP,
+    "tfl.add": BREAKS["tfl.sub"],
+    "tfl.mul": ("high < 0 ? -((half - high) >> right) : ", ""),
     "tfl.conv_2d": ("p->shifts[c]", "p->shifts[0]"),
     "tfl.depthwise_conv_2d": ("c / p->depth_multiplier", "c % in.c"),
     "tfl.fully_connected": ("* sizeof *sums,", "* sizeof *sums - 1,"),
@@ -230,7 +229,7 @@ def test_the_c_export_fits_its_budget_and_judges_a_kernel_on_the_m0(op):
         flags = ["-mcpu=cortex-m0", level, "-ffreestanding", *STRICT]
         succeed("arm-none-eabi-gcc", *flags, "-c", "out/assay_selftest.c")
         assert 24000 < flash_of("assay_selftest.o") <= 32768
-    kernel = (ROOT / f"conformance/templates/{op}.c").read_text()
+    kernel = starter_source(op)
     Path("kernel.c").write_text(re.sub("#include <assay/.*", "", kernel))
     Path("main.c").write_text(SELFTEST_MAIN)
     assert selftest_on_m0(0).startswith(f"PASS: {cases} passed, 0 failed, 0 skipped; not checked")
@@ -251,7 +250,7 @@ def test_the_c_export_is_varied_keeps_ids_as_text_and_never_passes_on_nothing():
     assert len(families) >= 18
     vectors = write_lines("c.jsonl", [row_case(3, '*/ "\\\n??/ @KIT@ é')])
     assay("gen", "--format", "c", "--out", "out", "--vectors", vectors)
-    kernel = (ROOT / "conformance/templates/tfl.sub.c").read_text()
+    kernel = starter_source("tfl.sub")
     Path("kernel.c").write_text(re.sub("#include <assay/.*", "", kernel))
     Path("main.c").write_text(SELFTEST_MAIN)
     assert selftest_on_m0(1).startswith("FAIL: 0 passed, 0 failed, 1 skipped;")

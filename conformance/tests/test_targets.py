@@ -11,7 +11,7 @@ from projects import flash_of, succeed
 
 KIT = ROOT / "conformance/kit"
 KNOWN = {"mcu:cortex-m4": ("--known", ROOT / "conformance/known/cortex-m4.jsonl")}
-OPS = {starter.stem for starter in ROOT.glob("conformance/templates/*.c")}
+OPS = {f"{op.parent.name}.{op.name}" for op in ROOT.glob("conformance/backends/bare/ops/*/*")}
 F64 = ("--filter", "arith.subf/f64/*")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness import BUILD, ROOT, assay, report_of, write_lines
 from model_files import FULLY_CONNECTED, I32, Model, scalar
-from projects import succeed
+from projects import starter_source, succeed
 
 AVERAGE_POOL_2D = 1
 RELEASED = ROOT / "conformance/tests/stored/rules-1/vectors.jsonl"
@@ -189,7 +189,7 @@ def test_every_layer_of_a_model_is_tested(backend):
 
 
 def starter(op, *changes):
-    source = (ROOT / f"conformance/templates/{op}.c").read_text()
+    source = starter_source(op)
     for right, wrong in changes:
         assert right in source
         source = source.replace(right, wrong)

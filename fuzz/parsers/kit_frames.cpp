@@ -1,17 +1,5 @@
 // The kit's side of the protocol. The input is all that a host sends.
 #include <assay/kit.h>
-#include <assay/tfl_add.h>
-#include <assay/tfl_average_pool_2d.h>
-#include <assay/tfl_conv_2d.h>
-#include <assay/tfl_depthwise_conv_2d.h>
-#include <assay/tfl_dequantize.h>
-#include <assay/tfl_fully_connected.h>
-#include <assay/tfl_max_pool_2d.h>
-#include <assay/tfl_mul.h>
-#include <assay/tfl_quantize.h>
-#include <assay/tfl_softmax.h>
-#include <assay/tfl_strided_slice.h>
-#include <assay/tfl_sub.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +11,7 @@
 #include "conformance/link/frames.h"
 #include "conformance/link/reply.h"
 #include "conformance/link/request.h"
+#include "fuzz/parsers/kit_decoders.h"
 #include "fuzz/parsers/parsers.h"
 #include "fuzz/parsers/streams.h"
 #include "reference/core/error.h"
@@ -64,21 +53,11 @@ void read_attributes(assay_call* call) {
 
 void read_nothing(assay_call* /*call*/) {}
 
-const std::array kEntries{
-    assay_op{.name = "tfl.add", .run = kernel<assay_add_prepared>},
-    assay_op{.name = "tfl.average_pool_2d", .run = kernel<assay_average_pool_2d_prepared>},
-    assay_op{.name = "tfl.conv_2d", .run = kernel<assay_conv_2d_prepared>},
-    assay_op{.name = "tfl.depthwise_conv_2d", .run = kernel<assay_depthwise_conv_2d_prepared>},
-    assay_op{.name = "tfl.dequantize", .run = kernel<assay_dequantize_prepared>},
-    assay_op{.name = "tfl.fully_connected", .run = kernel<assay_fully_connected_prepared>},
-    assay_op{.name = "tfl.max_pool_2d", .run = kernel<assay_max_pool_2d_prepared>},
-    assay_op{.name = "tfl.mul", .run = kernel<assay_mul_prepared>},
-    assay_op{.name = "tfl.quantize", .run = kernel<assay_quantize_prepared>},
-    assay_op{.name = "tfl.softmax", .run = kernel<assay_softmax_prepared>},
-    assay_op{.name = "tfl.strided_slice", .run = kernel<assay_strided_slice_prepared>},
-    assay_op{.name = "tfl.sub", .run = kernel<assay_sub_prepared>},
-    assay_op{.name = "arith.subf", .run = kernel<read_nothing>},
-    assay_op{.name = "tfl.reshape", .run = kernel<read_attributes>}};
+#define ENTRY(op, decoder) assay_op{.name = (op), .run = kernel<decoder>},
+const std::array kEntries{assay_op{.name = "arith.subf", .run = kernel<read_nothing>},
+                          assay_op{.name = "tfl.reshape", .run = kernel<read_attributes>},
+                          ASSAY_EACH_DECODER(ENTRY)};
+#undef ENTRY
 
 struct Ends {
   std::string_view from_host;

@@ -50,7 +50,7 @@ inline constexpr Feature kLeastRatio{
 
 template <RatiosOf ratios = recorded_ratios>
 inline constexpr Feature kGreatestRatio{
-    "greatest_ratio", "The same for the greatest ratio",
+    "greatest_ratio", "floor(log2) of the greatest ratio of scales, and -127 at the least",
     [](const Case& c) { return exponent_of(std::ranges::max(ratios(c))); }};
 
 inline constexpr ParameterSpec kActivationMin{"activation_min", "The least value of an output"};

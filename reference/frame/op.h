@@ -66,12 +66,23 @@ struct Form {
   std::string_view compound_label = {};  // where the data's type does not tell it from another
 };
 
+// How the kit's struct holds a parameter.
+enum class Held {
+  number,  // an int32_t, or the int64_t or float that the arithmetic makes of it
+  truth,
+  int16,
+  per_channel,  // a pointer, to memory of the call
+  list,         // a count and an array. A case that needs a longer one cannot be prepared
+};
+
 // A number that a bare kernel is given. Its place in the op's list is its tag on the wire, so a
 // list only ever grows at its end.
 struct ParameterSpec {
   std::string_view name;
   std::string_view meaning;
   Integers (*of)(const Case& valid) = nullptr;  // else the arithmetic records it, or it is 0
+  Held held = Held::number;
+  std::size_t capacity = 0;  // of a list
 };
 
 // Says which elements of the inputs an element of an output is made from.

@@ -157,6 +157,8 @@ std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
     } else {
       prepared.push_back({spec.name, known ? known->values : Integers{0}});
     }
+    if (spec.held == Held::list && prepared.back().values.size() > spec.capacity)
+      return std::nullopt;
   }
   return prepared;
 }

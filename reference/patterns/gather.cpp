@@ -94,12 +94,30 @@ class Gathering final : public Pattern {
   Gather how_;
 };
 
+template <std::int64_t Walk::* part>
+Integers of_each_walk(const Case& valid) {
+  const Gather& how = static_cast<const Gathering&>(*op_of(valid).pattern).how();
+  Integers all;
+  for (const Walk& walk : how.movement(valid, 0).walks) all.push_back(walk.*part);
+  return all;
+}
+
 }  // namespace
 
 std::shared_ptr<const Pattern> gather(Gather how) { return std::make_shared<Gathering>(how); }
 
 void arrange(Random& random, Case& test) {
   static_cast<const Gathering&>(*op_of(test).pattern).how().arrange(random, test);
+}
+
+std::vector<ParameterSpec> walk_parameters() {
+  constexpr std::size_t kAxes = 6;
+  return {{"starts", "For each axis of the input, the first position that is read",
+           of_each_walk<&Walk::start>, Held::list, kAxes},
+          {"strides", "For each axis of the input, the step from one position to the next",
+           of_each_walk<&Walk::stride>, Held::list, kAxes},
+          {"lengths", "For each axis of the input, the number of positions that are read",
+           of_each_walk<&Walk::length>, Held::list, kAxes}};
 }
 
 Tensor constant_of(const Integers& values, Shape shape) {

@@ -42,6 +42,10 @@ std::shared_ptr<const Pattern> gather(Gather how);
 // For a case of an op with that pattern.
 void arrange(Random& random, Case& test);
 
+// The walks of the first output, for a bare kernel: the lists starts, strides and lengths. The
+// starter kernel reads them. They hold six axes.
+std::vector<ParameterSpec> walk_parameters();
+
 // A constant i32 tensor, such as a shape.
 Tensor constant_of(const Integers& values, Shape shape);
 

@@ -92,8 +92,9 @@ std::vector<ParameterSpec> sum_parameters() {
           kActivationMax,
           kInputOffset,
           kOutputOffset,
-          {"multipliers", "For each output channel, the multiplier of sx sw / so"},
-          {"shifts", kShiftMeaning}};
+          {"multipliers", "For each output channel, the multiplier of sx sw / so", nullptr,
+           Held::per_channel},
+          {"shifts", kShiftMeaning, nullptr, Held::per_channel}};
 }
 
 std::vector<Caveat> convolution_caveats() {
@@ -115,7 +116,7 @@ std::vector<ParameterSpec> convolution_parameters() {
   const std::vector<ParameterSpec> own{
       {"dilation_h", "The step from one tap to the next, in rows",
        [](const Case& c) { return Integers{window_of(c).rows.dilation}; }},
-      {"dilation_w", "The same in columns",
+      {"dilation_w", "The step from one tap to the next, in columns",
        [](const Case& c) { return Integers{window_of(c).columns.dilation}; }}};
   return concatenate(sum_parameters(), window_parameters(), own);
 }

@@ -106,11 +106,11 @@ Breach check_output_size(const Case& test) {
 std::vector<ParameterSpec> window_parameters() {
   return {{"stride_h", "The step from one window to the next, in rows",
            [](const Case& c) { return Integers{window_of(c).rows.stride}; }},
-          {"stride_w", "The same in columns",
+          {"stride_w", "The step from one window to the next, in columns",
            [](const Case& c) { return Integers{window_of(c).columns.stride}; }},
           {"padding_h", "The rows of padding before x; there may be one more after it",
            [](const Case& c) { return Integers{window_of(c).rows.padding()}; }},
-          {"padding_w", "The same in columns",
+          {"padding_w", "The columns of padding before x; there may be one more after it",
            [](const Case& c) { return Integers{window_of(c).columns.padding()}; }}};
 }
 

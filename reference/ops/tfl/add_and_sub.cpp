@@ -155,12 +155,13 @@ Op either(Op own, std::string_view finite_scales) {
       {"input1_shift", kShiftMeaning},
       kInput2Offset,
       {"input2_multiplier", "The multiplier of sb / T"},
-      {"input2_shift", "Its shift"},
+      {"input2_shift", kShiftMeaning},
       kOutputOffset,
       {"output_multiplier", "The multiplier of T / D"},
-      {"output_shift", "Its shift"},
+      {"output_shift", kShiftMeaning},
       {"power_of_two",
-       "1 on the power-of-two path, where only the inputs' shifts and the bounds apply"}};
+       "1 on the power-of-two path, where only the inputs' shifts and the bounds apply", nullptr,
+       Held::truth}};
   own.can_be_prepared = [](const Case& c) { return !amplifies(c); };
   return own;
 }

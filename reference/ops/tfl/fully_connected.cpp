@@ -118,15 +118,15 @@ Op declare() {
            {"depth", kDepth, depth},
            {"weight_zero_point", "1 if w has one scale, and a zero point other than 0",
             [](const Case& c) { return one_if(weight_zero_point(c) != 0); }, /*is_opt_in=*/true}}),
-      .parameters =
-          concatenate(sum_parameters(),
-                      {{"rows", kRows, scalar<rows>},
-                       {"depth", kDepth, scalar<depth>},
-                       {"per_channel", "1 if w has more than one scale",
-                        [](const Case& c) { return Integers{one_if(!has_one_weight_scale(c))}; }},
-                       {"filter_offset",
-                        "Minus the zero point of w. It is 0 unless the kernel has the limit "
-                        "`weight_zero_point<=1`"}})};
+      .parameters = concatenate(
+          sum_parameters(),
+          {{"rows", kRows, scalar<rows>},
+           {"depth", kDepth, scalar<depth>},
+           {"per_channel", "1 if w has more than one scale",
+            [](const Case& c) { return Integers{one_if(!has_one_weight_scale(c))}; }, Held::truth},
+           {"filter_offset",
+            "Minus the zero point of w. It is 0 unless the kernel has the limit "
+            "`weight_zero_point<=1`"}})};
 }
 
 }  // namespace assay::tfl::fully_connected

@@ -193,23 +193,28 @@ std::vector<Feature> features() {
           {"offset", "1 if `offset` is set", number<has_offset>}};
 }
 
-Integers short_mask(const Case& c, std::string_view name) {
-  return {static_cast<std::int16_t>(mask_of(c, name))};
-}
+constexpr std::array<std::string_view, 5> kMasks{"begin_mask", "ellipsis_mask", "end_mask",
+                                                 "new_axis_mask", "shrink_axis_mask"};
+
+template <std::size_t i>
+constexpr ParameterSpec kShortMask{
+    kMasks[i], "The low 16 bits of the attribute",
+    [](const Case& c) { return Integers{static_cast<std::int16_t>(mask_of(c, kMasks[i]))}; },
+    Held::int16};
 
 // The fields of onert-micro's StridedSliceParams: five entries, 16-bit masks, and no offset.
 std::vector<ParameterSpec> parameters() {
-  constexpr std::string_view kLowBits = "The low 16 bits of the attribute";
   return {{"start_indices", "`begin`, as the case has it",
-           [](const Case& c) { return list(c, "begin"); }},
-          {"stop_indices", "`end`, likewise", [](const Case& c) { return list(c, "end"); }},
-          {"strides", "`strides`, likewise", [](const Case& c) { return list(c, "strides"); }},
-          {"begin_mask", kLowBits, [](const Case& c) { return short_mask(c, "begin_mask"); }},
-          {"ellipsis_mask", kLowBits, [](const Case& c) { return short_mask(c, "ellipsis_mask"); }},
-          {"end_mask", kLowBits, [](const Case& c) { return short_mask(c, "end_mask"); }},
-          {"new_axis_mask", kLowBits, [](const Case& c) { return short_mask(c, "new_axis_mask"); }},
-          {"shrink_axis_mask", kLowBits,
-           [](const Case& c) { return short_mask(c, "shrink_axis_mask"); }}};
+           [](const Case& c) { return list(c, "begin"); }, Held::list, 5},
+          {"stop_indices", "`end`, as the case has it",
+           [](const Case& c) { return list(c, "end"); }, Held::list, 5},
+          {"strides", "`strides`, as the case has it",
+           [](const Case& c) { return list(c, "strides"); }, Held::list, 5},
+          kShortMask<0>,
+          kShortMask<1>,
+          kShortMask<2>,
+          kShortMask<3>,
+          kShortMask<4>};
 }
 
 std::vector<AttributeSpec> attributes() {

@@ -6,14 +6,21 @@
 #include "../job.h"
 #include "assay/layers.h"
 
-static inline int32_t assay_int32_at(assay_call* call, uint8_t tag) {
-  return (int32_t)assay_first_integer(assay_parameter(call, tag), 0);
+static inline int64_t assay_number_at(assay_call* call, uint8_t tag) {
+  return assay_first_integer(assay_parameter(call, tag), 0);
 }
 
-typedef struct assay_ratios {
-  int32_t* multipliers;
-  int32_t* shifts;
-} assay_ratios;
+/* Fills int32_t members that stand side by side, in the order of their tags. */
+static inline void assay_read_run(assay_call* call, uint8_t first, uint8_t last, char* members) {
+  for (uint8_t tag = first; tag <= last; ++tag, members += sizeof(int32_t))
+    *(int32_t*)members = (int32_t)assay_number_at(call, tag);
+}
+
+/* Returns the count. */
+static inline int8_t assay_list_at(assay_call* call, uint8_t tag, int32_t* values,
+                                   size_t capacity) {
+  return (int8_t)assay_read_int32s(assay_parameter(call, tag), values, capacity);
+}
 
 /* It is placed and checked as an input is, since a runtime keeps it from one call to the next. */
 static inline int32_t* assay_int32s_at(assay_call* call, uint8_t tag) {
@@ -36,18 +43,15 @@ static inline int32_t* assay_int32s_at(assay_call* call, uint8_t tag) {
   return assay_place(job, buffer, needed > sizeof *values ? needed : sizeof *values);
 }
 
-/* The shifts have the next tag. One test of the multipliers for NULL covers both. */
-static inline assay_ratios assay_ratios_at(assay_call* call, uint8_t tag) {
-  int32_t* multipliers = assay_int32s_at(call, tag);
-  int32_t* shifts = assay_int32s_at(call, (uint8_t)(tag + 1));
-  return (assay_ratios){shifts ? multipliers : NULL, shifts};
-}
-
 /* An entry that forgot `.prepared` gets invalid cases too, which may have any rank. */
 static inline assay_dims assay_dims_of(const assay_tensor* tensor) {
   const int32_t* shape = tensor->shape;
   if (tensor->rank != 4) return (assay_dims){0, 0, 0, 0};
   return (assay_dims){shape[0], shape[1], shape[2], shape[3]};
+}
+
+static inline int32_t assay_weight_rows(const assay_call* call) {
+  return call->inputs[1].rank == 2 ? call->inputs[1].shape[0] : 0;
 }
 
 static inline const int32_t* assay_bias_of(const assay_call* call) {

@@ -1,18 +1,24 @@
 #include <assay/tfl_quantize.h>
 
-static int8_t clamp(int32_t x, int32_t min, int32_t max) {
+/* The nearest integer, with ties away from zero. It must fit. */
+static int32_t nearest(float x) {
+  const int32_t whole = (int32_t)x;
+  const float fraction = x - (float)whole;
+  return whole + (fraction >= 0.5F) - (fraction <= -0.5F);
+}
+
+static int32_t clamp(int32_t x, int32_t min, int32_t max) {
   if (x < min) x = min;
-  return (int8_t)(x > max ? max : x);
+  return x > max ? max : x;
 }
 
 /* Replace this function. */
 static void my_kernel(const assay_quantize_params* p, const float* x, int8_t* y, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const float quotient = x[i] / p->output_scale;
-    const int32_t whole = (int32_t)quotient;
-    const float fraction = quotient - (float)whole;
-    const int32_t nearest = whole + (fraction >= 0.5F) - (fraction <= -0.5F);
-    y[i] = clamp(nearest + p->output_offset, INT8_MIN, INT8_MAX);
+    const int32_t rescaled = nearest(quotient);
+    const int32_t unclamped = rescaled + p->output_offset;
+    y[i] = (int8_t)clamp(unclamped, -128, 127);
   }
 }
 

@@ -1,4 +1,4 @@
-#include <assay/tfl_add.h>
+#include <assay/tfl_mul.h>
 
 /* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. */
 static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
@@ -9,31 +9,29 @@ static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
   return (int32_t)(high < 0 ? -((half - high) >> right) : (high + half) >> right);
 }
 
-static int8_t clamp(int32_t x, int32_t min, int32_t max) {
+static int32_t clamp(int32_t x, int32_t min, int32_t max) {
   if (x < min) x = min;
-  return (int8_t)(x > max ? max : x);
+  return x > max ? max : x;
 }
 
 /* Replace this function. */
-static void my_kernel(const assay_add_params* p, const int8_t* a, const int8_t* b, int8_t* y,
+static void my_kernel(const assay_mul_params* p, const int8_t* a, const int8_t* b, int8_t* y,
                       size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    const int32_t x1 = (a[i] + p->input1_offset) * (1 << p->left_shift);
-    const int32_t x2 = (b[i] + p->input2_offset) * (1 << p->left_shift);
-    const int32_t u = rescale(x1, p->input1_multiplier, p->input1_shift);
-    const int32_t v = rescale(x2, p->input2_multiplier, p->input2_shift);
-    const int32_t w = rescale(u + v, p->output_multiplier, p->output_shift);
-    y[i] = clamp(w + p->output_offset, p->activation_min, p->activation_max);
+    const int32_t A = (a[i] + p->input1_offset) * (b[i] + p->input2_offset);
+    const int32_t rescaled = rescale(A, p->output_multiplier, p->output_shift);
+    const int32_t unclamped = rescaled + p->output_offset;
+    y[i] = (int8_t)clamp(unclamped, p->activation_min, p->activation_max);
   }
 }
 
 static assay_status run(assay_call* call) {
-  const assay_add_params params = assay_add_prepared(call);
+  const assay_mul_params params = assay_mul_prepared(call);
   const assay_tensor* y = &call->outputs[0];
   my_kernel(&params, call->inputs[0].data, call->inputs[1].data, y->data, y->count);
   return ASSAY_OK;
 }
 
 static const assay_op my_op = {
-    .name = "tfl.add", .run = run, .types = "i8", .limits = "broadcast=0", .prepared = true};
+    .name = "tfl.mul", .run = run, .types = "i8", .limits = "broadcast=0", .prepared = true};
 const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};

@@ -2,7 +2,10 @@
 
 /* Replace this function. */
 static void my_kernel(const float* a, const float* b, float* y, size_t count) {
-  for (size_t i = 0; i < count; ++i) y[i] = a[i] - b[i];
+  for (size_t i = 0; i < count; ++i) {
+    const float difference = a[i] - b[i];
+    y[i] = difference;
+  }
 }
 
 static assay_status run(assay_call* call) {

@@ -1,24 +1,29 @@
 #include <assay/tfl_sub.h>
 
-/* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. */
+/* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. The shift is not positive. */
 static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
   const int64_t high = ((int64_t)x * multiplier + (1 << 30)) >> 31;
   const int64_t half = ((int64_t)1 << -shift) >> 1;
   return (int32_t)(high < 0 ? -((half - high) >> -shift) : (high + half) >> -shift);
 }
 
+static int32_t clamp(int32_t x, int32_t min, int32_t max) {
+  if (x < min) x = min;
+  return x > max ? max : x;
+}
+
 /* Replace this function. */
 static void my_kernel(const assay_sub_params* p, const int8_t* a, const int8_t* b, int8_t* y,
                       size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    const int32_t x1 = (a[i] + p->input1_offset) * (1 << p->left_shift);
-    const int32_t x2 = (b[i] + p->input2_offset) * (1 << p->left_shift);
-    const int32_t u = rescale(x1, p->input1_multiplier, p->input1_shift);
-    const int32_t v = rescale(x2, p->input2_multiplier, p->input2_shift);
-    int32_t w = rescale(u - v, p->output_multiplier, p->output_shift) + p->output_offset;
-    if (w < p->activation_min) w = p->activation_min;
-    if (w > p->activation_max) w = p->activation_max;
-    y[i] = (int8_t)w;
+    const int32_t a_shifted = (a[i] + p->input1_offset) * (1 << p->left_shift);
+    const int32_t u = rescale(a_shifted, p->input1_multiplier, p->input1_shift);
+    const int32_t b_shifted = (b[i] + p->input2_offset) * (1 << p->left_shift);
+    const int32_t v = rescale(b_shifted, p->input2_multiplier, p->input2_shift);
+    const int32_t difference = u - v;
+    const int32_t w = rescale(difference, p->output_multiplier, p->output_shift);
+    const int32_t unclamped = w + p->output_offset;
+    y[i] = (int8_t)clamp(unclamped, p->activation_min, p->activation_max);
   }
 }
 

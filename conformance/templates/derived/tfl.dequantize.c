@@ -2,7 +2,10 @@
 
 /* Replace this function. */
 static void my_kernel(const assay_dequantize_params* p, const int8_t* x, float* y, size_t count) {
-  for (size_t i = 0; i < count; ++i) y[i] = p->input_scale * (float)(x[i] + p->input_offset);
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t steps = x[i] + p->input_offset;
+    y[i] = p->input_scale * (float)steps;
+  }
 }
 
 static assay_status run(assay_call* call) {

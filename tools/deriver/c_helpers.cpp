@@ -1,0 +1,133 @@
+#include "tools/deriver/c_helpers.h"
+
+#include <algorithm>
+#include <array>
+
+#include "reference/core/text.h"
+
+namespace assay::derive {
+namespace {
+
+struct Helper {
+  std::string_view key;
+  std::string_view definition;
+};
+
+constexpr auto kHelpers = std::to_array<Helper>({
+    {"rescale:either", R"(/* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. */
+static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
+  const int32_t right = shift < 0 ? -shift : 0;
+  const int64_t high = ((int64_t)x * (INT32_C(1) << (shift + right)) * multiplier + (1 << 30)) >> 31;
+  const int64_t half = ((int64_t)1 << right) >> 1;
+  return (int32_t)(high < 0 ? -((half - high) >> right) : (high + half) >> right);
+})"},
+    {"rescale:right",
+     R"(/* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. The shift is not positive. */
+static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
+  const int64_t high = ((int64_t)x * multiplier + (1 << 30)) >> 31;
+  const int64_t half = ((int64_t)1 << -shift) >> 1;
+  return (int32_t)(high < 0 ? -((half - high) >> -shift) : (high + half) >> -shift);
+})"},
+    {"high_product", R"(/* a * b / 2^31, with ties up, kept within int32. */
+static int32_t high_product(int32_t a, int32_t b) {
+  const int64_t high = ((int64_t)a * b + (1 << 30)) >> 31;
+  return high > INT32_MAX ? INT32_MAX : (int32_t)high;
+})"},
+    {"shift_ties_up", R"(/* x / 2^bits, to the nearest integer. */
+static int64_t shift_ties_up(int64_t x, int32_t bits) {
+  return bits == 0 ? x : (x >> bits) + ((x >> (bits - 1)) & 1);
+})"},
+    {"shift_ties_away", R"(/* x / 2^bits, to the nearest integer, with ties away from zero. */
+static int64_t shift_ties_away(int64_t x, int32_t bits) {
+  const int64_t mask = ((int64_t)1 << bits) - 1;
+  return (x >> bits) + ((x & mask) > (mask >> 1) + (x < 0));
+})"},
+    {"divide_ties_away", R"(/* x / divisor, to the nearest integer, with ties away from zero. */
+static int64_t divide_ties_away(int64_t x, int64_t divisor) {
+  const int64_t rest = x % divisor;
+  return x / divisor + (rest >= divisor - divisor / 2) - (-rest >= divisor - divisor / 2);
+})"},
+    {"bit_length", R"(static int32_t bit_length(int64_t x) {
+  int32_t bits = 0;
+  for (; x > 0; x >>= 1) ++bits;
+  return bits;
+})"},
+    {"nearest", R"(/* The nearest integer, with ties away from zero. It must fit. */
+static int32_t nearest(float x) {
+  const int32_t whole = (int32_t)x;
+  const float fraction = x - (float)whole;
+  return whole + (fraction >= 0.5F) - (fraction <= -0.5F);
+})"},
+    {"truncated", R"(/* Toward zero, and at most 2^61 in size. NaN gives 0. */
+static int64_t truncated(double x) {
+  if (x > -0x1p61 && x < 0x1p61) return (int64_t)x;
+  return ((x > 0) - (x < 0)) * ((int64_t)1 << 61);
+})"},
+    {"round_ties_away", R"(static int64_t round_ties_away(double x) {
+  const int64_t whole = truncated(x);
+  const double fraction = x - (double)whole;
+  return whole + (fraction >= 0.5 && fraction < 1) - (fraction <= -0.5 && fraction > -1);
+})"},
+    {"round_ties_to_even", R"(static int64_t round_ties_to_even(double x) {
+  const int64_t away = round_ties_away(x);
+  const double error = (double)away - x;
+  return away % 2 != 0 ? away - (error == 0.5) + (error == -0.5) : away;
+})"},
+    {"exponential", R"(/* exp(x) for an x that is not positive, without a math library. */
+static float exponential(float x) {
+  if (!(x > -110.0F)) return x < 0 ? 0.0F : x;
+  const double ln2 = 0.6931471805599453;
+  const int halvings = (int)(-x / ln2);
+  const double rest = x + halvings * ln2;
+  double y = 1;
+  for (int n = 20; n > 0; --n) y = 1 + y * rest / n;
+  for (int n = 0; n < halvings; ++n) y /= 2;
+  return (float)y;
+})"},
+    {"float_bits", R"(static uint32_t float_bits(float x) {
+  const union { float number; uint32_t bits; } both = {x};
+  return both.bits;
+})"},
+    {"clamp", R"(static int32_t clamp(int32_t x, int32_t min, int32_t max) {
+  if (x < min) x = min;
+  return x > max ? max : x;
+})"},
+    {"clamp64", R"(static int64_t clamp64(int64_t x, int64_t min, int64_t max) {
+  if (x < min) x = min;
+  return x > max ? max : x;
+})"},
+    {"clamp_float", R"(/* NaN passes through. */
+static float clamp_float(float x, float min, float max) {
+  if (x < min) x = min;
+  return x > max ? max : x;
+})"},
+});
+
+}  // namespace
+
+std::string helper_definitions(const std::set<std::string_view>& keys) {
+  std::set<std::string_view> all = keys;
+  if (all.contains("rescale:either")) all.erase("rescale:right");
+  if (all.contains("round_ties_to_even")) all.insert("round_ties_away");
+  if (all.contains("round_ties_away")) all.insert("truncated");
+  std::string lines;
+  for (const Helper& helper : kHelpers) {
+    if (all.contains(helper.key)) lines += text(helper.definition, "\n\n");
+  }
+  return lines;
+}
+
+bool is_reserved_name(std::string_view name) {
+  constexpr std::array kKeywords{
+      "auto",  "bool",     "break",  "case",     "char",   "const",    "continue", "default",
+      "do",    "double",   "else",   "enum",     "extern", "false",    "float",    "for",
+      "goto",  "if",       "inline", "int",      "long",   "register", "restrict", "return",
+      "short", "signed",   "sizeof", "static",   "struct", "switch",   "true",     "typedef",
+      "union", "unsigned", "void",   "volatile", "while"};
+  return std::ranges::count(kKeywords, name) > 0 ||
+         std::ranges::any_of(kHelpers, [&](const Helper& helper) {
+           return helper.key.substr(0, helper.key.find(':')) == name;
+         });
+}
+
+}  // namespace assay::derive

@@ -1,0 +1,322 @@
+#include "tools/deriver/c_steps.h"
+
+#include <set>
+
+#include "reference/lane/formula.h"
+#include "reference/lane/integers.h"
+#include "reference/lane/intervals.h"
+#include "tools/deriver/c_helpers.h"
+#include "tools/deriver/idioms.h"
+#include "tools/deriver/words.h"
+
+namespace assay::derive {
+using namespace frame;
+namespace {
+
+// A longer expression that has no name gets one.
+constexpr std::size_t kLongestOperand = 64;
+
+Interval of_leaf_or_operation(const Program& program, const Node& node,
+                              const std::vector<Interval>& before) {
+  switch (node.operation) {
+    case Operation::constant: return {node.value, node.value};
+    case Operation::parameter: return program.parameters[node.source].range;
+    case Operation::element: return range_of(node.type);
+    case Operation::inside: return {0, 1};
+    case Operation::term:
+    case Operation::count: throw Underivable("its arithmetic has a fold");
+    default: return interval_of(program, node, before, 0);
+  }
+}
+
+// Over all cases that a bare kernel gets unasked, in which every `fits` holds.
+std::vector<Interval> intervals_for_a_kernel(const Program& program) {
+  std::vector<Interval> all(program.nodes.size(), range_of(kExact));
+  const auto narrow = [&](NodeId id, const Interval& to) {
+    all[id] = {std::max(all[id].low, to.low), std::min(all[id].high, to.high)};
+  };
+  for (NodeId id = 0; id < program.size(); ++id) {
+    if (program[id].operation == Operation::fits)
+      narrow(program.behind(id), range_of(program[id].type));
+  }
+  for (NodeId id = 0; id < program.size(); ++id)
+    narrow(id, of_leaf_or_operation(program, program[id], all));
+  return all;
+}
+
+std::string literal(Value number) {
+  if (number == INT32_MIN) return "INT32_MIN";
+  if (number == INT32_MAX) return "INT32_MAX";
+  return number == INT64_MIN ? "INT64_MIN" : text(static_cast<std::int64_t>(number));
+}
+
+class StepWriter {
+ public:
+  StepWriter(const Program& program, const ParameterStruct& parameters, const Surroundings& around)
+      : program_(program),
+        parameters_(parameters),
+        around_(around),
+        intervals_(intervals_for_a_kernel(program)),
+        uses_(program.nodes.size()),
+        written_(program.nodes.size()),
+        names_(around.taken_names.begin(), around.taken_names.end()) {
+    count_uses(program.result);
+  }
+
+  Statements write() && {
+    const Expression result = at(program_[program_.result].of[0]);
+    body_ += text(around_.target, " = ", result.as(c_type_of(around_.target_type)).code, ";\n");
+    return {tables_ + helper_definitions(helpers_), body_};
+  }
+
+ private:
+  std::vector<NodeId> operands_of(NodeId id) const {
+    if (const auto idiom = idiom_at(program_, id, intervals_)) return idiom->arguments;
+    std::vector<NodeId> all(program_[id].of.begin(), program_[id].of.end());
+    std::erase(all, kNoNode);
+    return all;
+  }
+
+  void count_uses(NodeId id) {
+    if (uses_[id]++ > 0) return;
+    for (const NodeId operand : operands_of(id)) count_uses(operand);
+  }
+
+  std::string type_at(NodeId id) const {
+    if (program_[id].type.is_float()) return c_type_of(program_[id].type);
+    if (range_of(kI32).contains(intervals_[id])) return "int32_t";
+    if (range_of(kI64).contains(intervals_[id])) return "int64_t";
+    throw Underivable("a value may need more than 64 bits");
+  }
+
+  // It first declares the constants that the expression reads.
+  Expression at(NodeId id) {
+    if (written_[id]) return *written_[id];
+    const Node& node = program_[id];
+    std::vector<Expression> operands;
+    for (const NodeId operand : operands_of(id)) {
+      Expression own = at(operand);
+      if (!node.is_alias() && own.code.size() > kLongestOperand) own = declared(operand, own);
+      operands.push_back(std::move(own));
+    }
+    const auto idiom = idiom_at(program_, id, intervals_);
+    const Expression value = idiom ? call(idiom->helper, operands) : computed(id, operands);
+    const bool is_shared = uses_[id] > 1 && !operands.empty() && !names_.contains(value.code);
+    written_[id] = node.operation == Operation::step || is_shared ? declared(id, value) : value;
+    return *written_[id];
+  }
+
+  Expression declared(NodeId id, const Expression& value) {
+    const Node& node = program_[id];
+    const bool is_step = node.operation == Operation::step;
+    std::string name = is_step ? identifier(node.label()) : text("t", ++temporaries_);
+    while (is_reserved_name(name) || !names_.insert(name).second) name += "_value";
+    if (!node.formula.empty()) body_ += text("/* ", name, " is ", node.formula, " */\n");
+    body_ += text("const ", type_at(id), " ", name, " = ", value.as(type_at(id)).code, ";\n");
+    return {name, type_at(id)};
+  }
+
+  // `takes` is the type of every argument, if that is not the result's.
+  Expression call(std::string_view helper, const std::vector<Expression>& arguments,
+                  const std::string& gives = "int32_t", const std::string& takes = "") {
+    helpers_.insert(helper);
+    Words codes;
+    for (const Expression& one : arguments)
+      codes.push_back(one.as(takes.empty() ? gives : takes).code);
+    return {text(helper.substr(0, helper.find(':')), "(", joined(codes, ", "), ")"), gives};
+  }
+
+  static std::string common_type(const Expression& a, const Expression& b) {
+    return b.type == "int64_t" ? b.type : a.type;
+  }
+
+  static Expression infix(Expression a, std::string_view sign, const Expression& b, Binding binding,
+                          const std::string& at_least = "") {
+    if (at_least == "int64_t" && b.type != at_least) a = a.cast_to(at_least);
+    const bool is_loose = binding == Binding::loose;
+    const auto tighter = static_cast<Binding>(static_cast<int>(binding) + 1);
+    return {text(a.within(is_loose ? Binding::atom : binding), " ", sign, " ",
+                 b.within(is_loose ? Binding::atom : tighter)),
+            common_type(a, b), binding};
+  }
+
+  static Expression compared(const Expression& a, std::string_view sign, const Expression& b) {
+    return {infix(a, sign, b, Binding::loose).code, "int32_t", Binding::loose};
+  }
+
+  // For a count, a divisor or an index, which in an arm that is not selected may be anything.
+  Expression kept_within(NodeId id, const Expression& value, const Interval& room) {
+    if (room.contains(intervals_[id])) return value;
+    return call(value.type == "int64_t" ? "clamp64" : "clamp",
+                {value, {literal(room.low), "int32_t"}, {literal(room.high), "int32_t"}},
+                value.type);
+  }
+
+  Expression shift(NodeId id, const Expression& x, Expression count) {
+    const Node& node = program_[id];
+    count = kept_within(node.of[1], count, {0, 62}).as("int32_t");
+    const bool is_long = intervals_[node.of[1]].high > 30;
+    if (node.operation == Operation::shift_left) {
+      // Shifting a negative number to the left is undefined, so this multiplies.
+      const Expression one = Expression{"1", "int32_t"}.cast_to(is_long ? "int64_t" : "int32_t");
+      const Expression power = infix(one, "<<", count, Binding::loose);
+      return x.code == "1" ? power : infix(x, "*", power, Binding::product, type_at(id));
+    }
+    const Rounds rounds = node.operation == Operation::shift_right ? Rounds::down : node.rounds;
+    if (rounds == Rounds::down)
+      return infix(x, ">>", count, Binding::loose, is_long ? "int64_t" : "");
+    if (rounds == Rounds::ties_up) return call("shift_ties_up", {x, count}, "int64_t");
+    if (rounds == Rounds::ties_away) return call("shift_ties_away", {x, count}, "int64_t");
+    throw Underivable(text("no helper shifts with ", words_for(rounds)));
+  }
+
+  Expression quotient(const Node& node, const Expression& x, Expression divisor) {
+    if (intervals_[node.of[1]].low < 1)
+      divisor =
+          kept_within(node.of[1], divisor, {1, std::max<Value>(intervals_[node.of[1]].high, 1)});
+    if (node.rounds == Rounds::toward_zero) return infix(x, "/", divisor, Binding::product);
+    if (node.rounds == Rounds::ties_away) return call("divide_ties_away", {x, divisor}, "int64_t");
+    throw Underivable(text("no helper divides with ", words_for(node.rounds)));
+  }
+
+  Expression integer_of(NodeId id, const Expression& x) {
+    const Rounds rounds = program_[id].rounds;
+    if (rounds == Rounds::ties_away && x.type == "float" && type_at(id) == "int32_t")
+      return call("nearest", {x}, "int32_t", x.type);
+    if (rounds == Rounds::ties_away) return call("round_ties_away", {x}, "int64_t", x.type);
+    if (rounds == Rounds::ties_to_even) return call("round_ties_to_even", {x}, "int64_t", x.type);
+    if (rounds == Rounds::toward_zero) return call("truncated", {x}, "int64_t", x.type);
+    throw Underivable(text("no helper rounds a float with ", words_for(rounds)));
+  }
+
+  Expression entry(const Node& node, const Expression& index) {
+    const std::span<const std::int32_t> table = program_.tables[node.source];
+    const auto first = std::ranges::find(program_.tables, table.data(),
+                                         [](const auto& one) { return one.data(); });
+    const std::string name = text("table", first - program_.tables.begin() + 1);
+    if (names_.insert(name).second) {
+      Words entries;
+      for (const std::int32_t one : table) entries.push_back(literal(one));
+      tables_ += text("static const int32_t ", name, "[] = {", joined(entries, ", "), "};\n\n");
+    }
+    return {text(name, "[", kept_within(node.of[0], index, {0, std::ssize(table) - 1}).code, "]"),
+            "int32_t"};
+  }
+
+  Expression leaf(NodeId id) const {
+    const Node& node = program_[id];
+    if (node.operation == Operation::constant) return {literal(node.value), type_at(id)};
+    if (node.operation == Operation::parameter)
+      return {"p->" + parameters_.member_for(program_, node).name, type_at(id)};
+    const bool is_promoted = node.operation == Operation::inside || node.type.bytes() < 4;
+    return Expression{around_.leaf(node), is_promoted ? "int32_t" : c_type_of(node.type)}.cast_to(
+        type_at(id));
+  }
+
+  // The bits of a float, as an integer's arm of a selection has them.
+  static Expression arm(const Expression& value, const std::string& type) {
+    const bool is_bits = value.type.starts_with("int") && !type.starts_with("int");
+    if (is_bits && value.code != "0") throw Underivable("it makes a float of bits");
+    return is_bits ? Expression{"0.0F", "float"} : value;
+  }
+
+  Expression magnitude_is(const Expression& x, std::string_view sign, const std::string& bits) {
+    if (x.type != "float") throw Underivable("it classifies a " + x.type);
+    const Expression all = call("float_bits", {x}, "uint32_t", x.type);
+    return compared(infix(all, "&", {"0x7fffffff", all.type}, Binding::loose), sign,
+                    {bits, all.type});
+  }
+
+  Expression in_floats(NodeId id, const std::vector<Expression>& of) {
+    const Node& node = program_[id];
+    if (node.rounding != Rounding::to_nearest_even) throw Underivable("it has a rounding mode");
+    switch (node.operation) {
+      case Operation::fadd: return infix(of[0], "+", of[1], Binding::sum);
+      case Operation::fsub: return infix(of[0], "-", of[1], Binding::sum);
+      case Operation::fmul: return infix(of[0], "*", of[1], Binding::product);
+      case Operation::fdiv: return infix(of[0], "/", of[1], Binding::product);
+      case Operation::fexp: return call("exponential", of, "float");
+      case Operation::fclamp:
+        if (node.type != kF32) break;
+        return call("clamp_float", of, "float");
+      case Operation::to_float: return of[0].cast_to(type_at(id));
+      case Operation::to_integer: return integer_of(id, of[0]);
+      case Operation::is_zero: return compared(of[0], "==", {"0", "int32_t"});
+      case Operation::is_nan: return magnitude_is(of[0], ">", "0x7f800000");
+      case Operation::is_infinite: return magnitude_is(of[0], "==", "0x7f800000");
+      default: break;
+    }
+    throw Underivable("no C is known for " + formula_of(program_, id));
+  }
+
+  Expression computed(NodeId id, std::vector<Expression> of) {
+    const Node& node = program_[id];
+    if (of.empty()) return leaf(id);
+    if (node.is_alias()) return of[0];
+    if (node.operation >= Operation::fadd) return in_floats(id, of);
+    const std::string type = type_at(id);
+    if (node.operation == Operation::select) {
+      const Expression a = arm(of[1], type);
+      const Expression b = arm(of[2], type);
+      return {
+          text(of[0].code.find('?') == std::string::npos ? of[0].code : of[0].within(Binding::sum),
+               " ? ", a.within(Binding::sum), " : ", b.within(Binding::sum)),
+          common_type(a, b), Binding::loose};
+    }
+    // An integer operation reads a float's bits.
+    for (Expression& one : of) {
+      if (one.type == "double") throw Underivable("it reads the bits of a double");
+      if (one.type == "float")
+        one = call("float_bits", {one}, "uint32_t", one.type).cast_to("int64_t");
+    }
+    switch (node.operation) {
+      case Operation::add: return infix(of[0], "+", of[1], Binding::sum, type);
+      case Operation::subtract:
+        if (of[0].code != "0" || of[1].type != type || of[1].code.starts_with('-'))
+          return infix(of[0], "-", of[1], Binding::sum, type);
+        return {"-" + of[1].within(Binding::atom), type, Binding::product};
+      case Operation::multiply: return infix(of[0], "*", of[1], Binding::product, type);
+      case Operation::bit_and: return infix(of[0], "&", of[1], Binding::loose);
+      case Operation::bit_or: return infix(of[0], "|", of[1], Binding::loose);
+      case Operation::less: return compared(of[0], "<", of[1]);
+      case Operation::equal: return compared(of[0], "==", of[1]);
+      case Operation::shift_left:
+      case Operation::shift_right:
+      case Operation::round_shift: return shift(id, of[0], of[1]);
+      case Operation::round_divide: return quotient(node, of[0], of[1]);
+      case Operation::clamp:
+        if (std::ranges::count(of, "int64_t", &Expression::type) == 0) return call("clamp", of);
+        return call("clamp64", of, "int64_t");
+      case Operation::wrap:
+        if (node.type.width() % 8 != 0) break;
+        return Expression{of[0].cast_to(c_type_of(node.type)).within(Binding::atom),
+                          node.type.bytes() < 4 ? "int32_t" : c_type_of(node.type)}
+            .cast_to(type);
+      case Operation::bit_length: return call("bit_length", of, "int32_t", "int64_t");
+      case Operation::lookup: return entry(node, of[0]);
+      default: break;
+    }
+    throw Underivable("no C is known for " + formula_of(program_, id));
+  }
+
+  const Program& program_;
+  const ParameterStruct& parameters_;
+  const Surroundings& around_;
+  std::vector<Interval> intervals_;
+  std::vector<int> uses_;
+  std::vector<std::optional<Expression>> written_;
+  std::set<std::string> names_;
+  std::set<std::string_view> helpers_;
+  int temporaries_ = 0;
+  std::string tables_;
+  std::string body_;
+};
+
+}  // namespace
+
+Statements statements_of(const Program& program, const ParameterStruct& parameters,
+                         const Surroundings& around) {
+  return StepWriter(program, parameters, around).write();
+}
+
+}  // namespace assay::derive

@@ -1,0 +1,228 @@
+#include "tools/deriver/starter.h"
+
+#include "reference/interpreter/example.h"
+#include "reference/interpreter/interpreter.h"
+#include "reference/patterns/gather.h"
+#include "tools/deriver/c_steps.h"
+#include "tools/deriver/words.h"
+
+namespace assay::derive {
+using namespace frame;
+namespace {
+
+// What a starter is made from.
+struct Subject {
+  const OpDescriptor& op;
+  const Form& form;
+  const Case& example;
+  const Computation& computation;
+  const ParameterStruct& parameters;
+};
+
+// What a pattern makes of it.
+struct Kernel {
+  void take(std::string parameter, std::string argument) {
+    signature.push_back(std::move(parameter));
+    arguments.push_back(std::move(argument));
+  }
+
+  std::string definitions;
+  std::string loop;
+  Words signature;  // of my_kernel, after the parameters
+  Words arguments;  // in them, y is the first output
+  std::string types;
+};
+
+bool reads(const Program& program, const Input& input) {
+  const std::vector<bool> needed = program.needed_by({program.result});
+  for (NodeId id = 0; id < program.size(); ++id) {
+    if (needed[id] && program[id].operation == Operation::element &&
+        program[id].source == input.position)
+      return true;
+  }
+  return false;
+}
+
+std::string data_of(const Input& input) { return text("call->inputs[", input.position, "].data"); }
+
+// Gives the kernel its typed tensors, and returns the statements for element i.
+std::string add_arithmetic(Kernel& kernel, const Subject& subject,
+                           std::function<std::string(const Node&)> leaf) {
+  const Op& op = *subject.op.declared;
+  const Program& program = subject.computation.program();
+  const std::string y(op.outputs[0].name);
+  Surroundings around{std::move(leaf),
+                      y + "[i]",
+                      type_of(subject.example, subject.form, op.outputs[0]),
+                      {"p", "i", "count", "shape", "source", "source_of", y}};
+  for (const Input& input : op.inputs) {
+    if (!reads(program, input)) continue;
+    if (input.presence == Input::optional) throw Underivable("it reads an optional input");
+    kernel.take(text("const ", c_type_of(subject.example[input].type()), "* ", input.name),
+                data_of(input));
+    around.taken_names.emplace_back(input.name);
+  }
+  kernel.take(text(c_type_of(around.target_type), "* ", y), "y->data");
+  kernel.types = subject.example.type_name();
+  const Statements statements = statements_of(program, subject.parameters, around);
+  kernel.definitions += statements.definitions;
+  return statements.body;
+}
+
+void add_loop(Kernel& kernel, const std::string& body) {
+  kernel.take("size_t count", "y->count");
+  const bool is_one_line = std::ranges::count(body, '\n') == 1;
+  kernel.loop =
+      text("for (size_t i = 0; i < count; ++i) ", is_one_line ? body : "{\n" + body + "}\n");
+}
+
+Kernel in_order(const Subject& subject) {
+  Kernel kernel;
+  add_loop(kernel, add_arithmetic(kernel, subject, [](const Node& node) {
+             return node.operation == Operation::inside ? "1" : text(node.name, "[i]");
+           }));
+  return kernel;
+}
+
+bool only_moves(const Subject& subject) {
+  const Program& program = subject.computation.program();
+  return program[program.behind(program.result)].operation == Operation::element;
+}
+
+// For a gather that keeps the order. It serves every type.
+Kernel copying(const Subject& subject) {
+  const Op& op = *subject.op.declared;
+  Kernel kernel;
+  kernel.take("const uint8_t* x", data_of(op.inputs[op.data]));
+  kernel.take("uint8_t* y", "y->data");
+  kernel.take("size_t bytes", "y->count * y->element_size");
+  kernel.loop = "for (size_t i = 0; i < bytes; ++i) y[i] = x[i];\n";
+  return kernel;
+}
+
+Kernel walking(const Subject& subject) {
+  const Op& op = *subject.op.declared;
+  Kernel kernel;
+  kernel.take("const int32_t* shape", text("call->inputs[", op.data, "].shape"));
+  const std::string body = add_arithmetic(kernel, subject, [&](const Node& node) {
+    if (node.source != op.data) throw Underivable(text("it reads elements of ", node.name));
+    return node.operation == Operation::inside ? "(source >= 0)"
+                                               : text("(source < 0 ? 0 : ", node.name, "[source])");
+  });
+  kernel.definitions += text(
+      "/* The element of the input that element i of the output comes from, or -1 if none. */\n"
+      "static ptrdiff_t source_of(const ",
+      subject.parameters.name, R"(* p, const int32_t* shape, size_t i) {
+  ptrdiff_t source = 0;
+  ptrdiff_t pitch = 1;
+  for (int axis = (uint8_t)p->starts_count; axis-- > 0; pitch *= shape[axis]) {
+    const size_t length = (size_t)p->lengths[axis];
+    const int64_t position = p->starts[axis] + (int64_t)(i % length) * p->strides[axis];
+    if (position < 0 || position >= shape[axis]) return -1;
+    source += pitch * (ptrdiff_t)position;
+    i /= length;
+  }
+  return source;
+}
+
+)");
+  add_loop(kernel, "const ptrdiff_t source = source_of(p, shape, i);\n" + body);
+  return kernel;
+}
+
+Kernel gathering(const Subject& subject) {
+  const Op& op = *subject.op.declared;
+  const auto is_listed = [&](const ParameterSpec& walk) {
+    return std::ranges::count(op.parameters, walk.of, &ParameterSpec::of) > 0;
+  };
+  const std::vector<ParameterSpec> walks = walk_parameters();
+  if (std::ranges::all_of(walks, is_listed)) return walking(subject);
+  if (!walks[0].of(subject.example).empty())
+    throw Underivable("its parameters lack those of walk_parameters()");
+  return only_moves(subject) ? copying(subject) : in_order(subject);
+}
+
+Kernel kernel_for(const Subject& subject) {
+  // Several outputs need a call of my_kernel for each, with that output's parameters.
+  if (subject.op.declared->outputs.size() != 1) throw Underivable("it has several outputs");
+  switch (subject.op.declared->pattern->kind()) {
+    case Pattern::Kind::elementwise: return in_order(subject);
+    case Pattern::Kind::gather: return gathering(subject);
+    default: throw Underivable("its pattern has no loop in C");
+  }
+}
+
+// Whether some value of the attribute gives other operations, and not just other parameters.
+bool picks_operations(const Subject& subject, const AttributeSpec& spec) {
+  const auto shape_of = [](const Node& node) {
+    return std::tuple(node.operation, node.of, node.value, node.rounds, node.rounding);
+  };
+  std::vector<AttributeValue> values;
+  if (spec.kind == AttributeKind::boolean) values = {false, true};
+  for (const std::string_view choice : spec.choices) {
+    if (spec.kind == AttributeKind::text) values.emplace_back(std::string(choice));
+  }
+  return std::ranges::any_of(values, [&](const AttributeValue& value) {
+    Case other = subject.example;
+    other.attributes.set(spec.name, value);
+    return subject.op.has_answer(other) &&
+           !std::ranges::equal(Computation(other).program().nodes,
+                               subject.computation.program().nodes, {}, shape_of, shape_of);
+  });
+}
+
+// The loop does not broadcast, and the statements are those of the example. A feature that is named
+// after an attribute or a path keeps other cases away.
+Words limits_of(const Subject& subject) {
+  const Op& op = *subject.op.declared;
+  Words pinned{"broadcast"};
+  for (const AttributeSpec& spec : op.attributes) {
+    if (picks_operations(subject, spec)) pinned.emplace_back(spec.name);
+  }
+  for (const Form& other : op.forms) {
+    if (op.label_of(other) == op.label_of(subject.form))
+      pinned.push_back(identifier(other.path.name));
+  }
+  Words limits;
+  for (const Feature& feature : op.features) {
+    if (std::ranges::count(pinned, feature.name) > 0)
+      limits.push_back(text(feature.name, "=", feature.of(subject.example)));
+  }
+  return limits;
+}
+
+std::string entry_of(const Subject& subject, const Kernel& kernel) {
+  const Words limits = limits_of(subject);
+  return text("static const assay_op my_op = {.name = \"", subject.op.name, "\", .run = run, ",
+              kernel.types.empty() ? "" : text(".types = \"", kernel.types, "\", "),
+              limits.empty() ? "" : text(".limits = \"", joined(limits, " "), "\", "),
+              ".prepared = true};\n");
+}
+
+}  // namespace
+
+std::string starter_kernel(const OpDescriptor& op, const Form& form) {
+  const Case example = example_of(op, form);
+  const Computation computation(example);
+  const ParameterStruct parameters(op);
+  const Subject subject{op, form, example, computation, parameters};
+  Kernel kernel = kernel_for(subject);
+  const bool has_parameters = (kernel.definitions + kernel.loop).find("p->") != std::string::npos;
+  if (has_parameters) {
+    kernel.signature.insert(kernel.signature.begin(), text("const ", parameters.name, "* p"));
+    kernel.arguments.insert(kernel.arguments.begin(), "&params");
+  }
+  return text(
+      "#include <assay/", has_parameters ? parameters.stem : "kit", ".h>\n\n", kernel.definitions,
+      "/* Replace this function. */\nstatic void my_kernel(", joined(kernel.signature, ", "),
+      ") {\n", kernel.loop, "}\n\nstatic assay_status run(assay_call* call) {\n",
+      has_parameters
+          ? text("const ", parameters.name, " params = ", parameters.decoder, "(call);\n")
+          : "",
+      "const assay_tensor* y = &call->outputs[0];\nmy_kernel(", joined(kernel.arguments, ", "),
+      ");\nreturn ASSAY_OK;\n}\n\n", entry_of(subject, kernel),
+      R"(const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};)",
+      "\n");
+}
+
+}  // namespace assay::derive
