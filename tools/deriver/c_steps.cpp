@@ -1,5 +1,6 @@
 #include "tools/deriver/c_steps.h"
 
+#include <bit>
 #include <set>
 
 #include "reference/lane/formula.h"
@@ -38,6 +39,8 @@ std::vector<Interval> intervals_for_a_kernel(const Program& program) {
   for (NodeId id = 0; id < program.size(); ++id) {
     if (program[id].operation == Operation::fits)
       narrow(program.behind(id), range_of(program[id].type));
+    for (const NodeId factor : int32_factors_at(program, id))
+      narrow(program.behind(factor), range_of(kI32));
   }
   for (NodeId id = 0; id < program.size(); ++id)
     narrow(id, of_leaf_or_operation(program, program[id], all));
@@ -47,6 +50,10 @@ std::vector<Interval> intervals_for_a_kernel(const Program& program) {
 std::string literal(Value number) {
   if (number == INT32_MIN) return "INT32_MIN";
   if (number == INT32_MAX) return "INT32_MAX";
+  const auto low = static_cast<std::uint32_t>(number);
+  if (number >= 0xffff && number < INT32_MAX &&
+      (std::has_single_bit(low) || std::has_single_bit(low + 1)))
+    return hexadecimal(low, static_cast<int>(std::bit_width(low)));
   return number == INT64_MIN ? "INT64_MIN" : text(static_cast<std::int64_t>(number));
 }
 
@@ -203,17 +210,21 @@ class StepWriter {
             "int32_t"};
   }
 
-  Expression leaf(NodeId id) const {
+  Expression leaf(NodeId id, bool is_known_inside = false) const {
     const Node& node = program_[id];
     if (node.operation == Operation::constant) return {literal(node.value), type_at(id)};
     if (node.operation == Operation::parameter)
       return {"p->" + parameters_.member_for(program_, node).name, type_at(id)};
-    const bool is_promoted = node.operation == Operation::inside || node.type.bytes() < 4;
-    return Expression{around_.leaf(node), is_promoted ? "int32_t" : c_type_of(node.type)}.cast_to(
-        type_at(id));
+    if (node.operation == Operation::inside)
+      return {around_.inside.empty() ? "1" : around_.inside, "int32_t"};
+    Expression element{text(node.name, "[", around_.index, "]"),
+                       node.type.bytes() < 4 ? "int32_t" : c_type_of(node.type)};
+    if (!is_known_inside && !around_.inside.empty())
+      element = {text(around_.inside, " ? ", element.code, " : 0"), element.type, Binding::loose};
+    return element.cast_to(type_at(id));
   }
 
-  // The bits of a float, as an integer's arm of a selection has them.
+  // A constant arm of a selection among floats is a float's bits.
   static Expression arm(const Expression& value, const std::string& type) {
     const bool is_bits = value.type.starts_with("int") && !type.starts_with("int");
     if (is_bits && value.code != "0") throw Underivable("it makes a float of bits");
@@ -256,6 +267,9 @@ class StepWriter {
     if (node.operation >= Operation::fadd) return in_floats(id, of);
     const std::string type = type_at(id);
     if (node.operation == Operation::select) {
+      if (program_[node.of[0]].operation == Operation::inside &&
+          program_[node.of[1]].operation == Operation::element)
+        of[1] = leaf(node.of[1], /*is_known_inside=*/true);
       const Expression a = arm(of[1], type);
       const Expression b = arm(of[2], type);
       return {

@@ -2,7 +2,6 @@
 // its interval allows it, so nothing overflows.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "tools/deriver/c_expression.h"
@@ -12,7 +11,8 @@ namespace assay::derive {
 
 // What the loop around the statements calls things. The parameters are behind `p`.
 struct Surroundings {
-  std::function<std::string(const frame::Node& element_or_inside)> leaf;
+  std::string index;   // of the element of each input
+  std::string inside;  // whether there is such an element; empty if there always is
   std::string target;
   ElementType target_type;
   Words taken_names;

@@ -77,4 +77,8 @@ std::optional<Idiom> idiom_at(const Program& program, NodeId id,
   return std::nullopt;
 }
 
+std::vector<NodeId> int32_factors_at(const Program& program, NodeId id) {
+  return as_high_product({program, id}).value_or(Idiom{}).arguments;
+}
+
 }  // namespace assay::derive

@@ -18,4 +18,8 @@ struct Idiom {
 std::optional<Idiom> idiom_at(const frame::Program& program, frame::NodeId id,
                               const std::vector<frame::Interval>& intervals);
 
+// The a and b of a high_product that ends at this node, or nothing. That function is defined only
+// for two int32, which intervals alone cannot show of a Newton iteration.
+std::vector<frame::NodeId> int32_factors_at(const frame::Program& program, frame::NodeId id);
+
 }  // namespace assay::derive

@@ -46,15 +46,16 @@ bool reads(const Program& program, const Input& input) {
 std::string data_of(const Input& input) { return text("call->inputs[", input.position, "].data"); }
 
 // Gives the kernel its typed tensors, and returns the statements for element i.
-std::string add_arithmetic(Kernel& kernel, const Subject& subject,
-                           std::function<std::string(const Node&)> leaf) {
+std::string add_arithmetic(Kernel& kernel, const Subject& subject, const std::string& index,
+                           const std::string& inside = "") {
   const Op& op = *subject.op.declared;
   const Program& program = subject.computation.program();
   const std::string y(op.outputs[0].name);
-  Surroundings around{std::move(leaf),
+  Surroundings around{index,
+                      inside,
                       y + "[i]",
                       type_of(subject.example, subject.form, op.outputs[0]),
-                      {"p", "i", "count", "shape", "source", "source_of", y}};
+                      {"p", "i", "count", "shape", "source", "source_of", "inside", y}};
   for (const Input& input : op.inputs) {
     if (!reads(program, input)) continue;
     if (input.presence == Input::optional) throw Underivable("it reads an optional input");
@@ -78,9 +79,7 @@ void add_loop(Kernel& kernel, const std::string& body) {
 
 Kernel in_order(const Subject& subject) {
   Kernel kernel;
-  add_loop(kernel, add_arithmetic(kernel, subject, [](const Node& node) {
-             return node.operation == Operation::inside ? "1" : text(node.name, "[i]");
-           }));
+  add_loop(kernel, add_arithmetic(kernel, subject, "i"));
   return kernel;
 }
 
@@ -104,11 +103,11 @@ Kernel walking(const Subject& subject) {
   const Op& op = *subject.op.declared;
   Kernel kernel;
   kernel.take("const int32_t* shape", text("call->inputs[", op.data, "].shape"));
-  const std::string body = add_arithmetic(kernel, subject, [&](const Node& node) {
-    if (node.source != op.data) throw Underivable(text("it reads elements of ", node.name));
-    return node.operation == Operation::inside ? "(source >= 0)"
-                                               : text("(source < 0 ? 0 : ", node.name, "[source])");
-  });
+  for (const Input& input : op.inputs) {
+    if (input.position != op.data && reads(subject.computation.program(), input))
+      throw Underivable(text("it reads elements of ", input.name));
+  }
+  const std::string body = add_arithmetic(kernel, subject, "source", "inside");
   kernel.definitions += text(
       "/* The element of the input that element i of the output comes from, or -1 if none. */\n"
       "static ptrdiff_t source_of(const ",
@@ -126,7 +125,9 @@ Kernel walking(const Subject& subject) {
 }
 
 )");
-  add_loop(kernel, "const ptrdiff_t source = source_of(p, shape, i);\n" + body);
+  add_loop(kernel,
+           "const ptrdiff_t source = source_of(p, shape, i);\nconst bool inside = source >= 0;\n" +
+               body);
   return kernel;
 }
 

@@ -187,6 +187,9 @@ Op bordered() {
 
 TEST(Starter, FollowsTheWalksOfAGather) {
   EXPECT_TRUE(starter_passes(bordered()));
+  Op with_zeros = bordered();
+  with_zeros.forms[0].rule = moved;
+  EXPECT_TRUE(starter_passes(with_zeros));
   EXPECT_FALSE(starter_passes(bordered(), "position < 0", "position <= 0"));
 }
 

@@ -49,9 +49,9 @@ typedef struct assay_depthwise_conv_2d_params {
   const int32_t* bias;
 } assay_depthwise_conv_2d_params;
 
-/* The op's entry must have `.prepared = true`. The kernel may change its copy. Arrays last until
- * the kernel returns. If memory is short, `multipliers` is NULL: just return, and the case counts
- * as too large. */
+/* The op's entry must have `.prepared = true`. The kernel may change its copy. Arrays are
+ * read-only, and last until the kernel returns. If memory is short, `multipliers` is NULL: just
+ * return, and the case counts as too large. */
 assay_depthwise_conv_2d_params assay_depthwise_conv_2d_prepared(assay_call* call);
 
 #ifdef __cplusplus

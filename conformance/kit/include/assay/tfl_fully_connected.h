@@ -43,9 +43,9 @@ typedef struct assay_fully_connected_params {
   int32_t filter_offset;
 } assay_fully_connected_params;
 
-/* The op's entry must have `.prepared = true`. The kernel may change its copy. Arrays last until
- * the kernel returns. If memory is short, `multipliers` is NULL: just return, and the case counts
- * as too large. */
+/* The op's entry must have `.prepared = true`. The kernel may change its copy. Arrays are
+ * read-only, and last until the kernel returns. If memory is short, `multipliers` is NULL: just
+ * return, and the case counts as too large. */
 assay_fully_connected_params assay_fully_connected_prepared(assay_call* call);
 
 #ifdef __cplusplus
