@@ -65,7 +65,7 @@ std::string attributes_table(const OpDescriptor& op) {
 }
 
 std::string slot_cell(const Slot& slot) {
-  const std::string type = slot.type ? slot.type->name() : "Any that the rules allow";
+  std::string type = slot.type ? slot.type->name() : "Any that the rules allow";
   switch (slot.coding) {
     case Slot::plain: return type;
     case Slot::one_scale: return type + ", with one scale";
