@@ -5,4 +5,4 @@ assay_library(assay_frame FOLDERS lane frame patterns profiles interpreter LINKS
 assay_library(assay_ops FOLDERS ${ASSAY_DIALECT_FOLDERS} ${ASSAY_OP_FOLDERS} LINKS assay_frame)
 assay_library(assay_reference FOLDERS registry LINKS assay_ops)
 
-assay_unit_tests(reference FOLDERS numeric affine lane LINKS assay_reference dep::mpfr)
+assay_unit_tests(reference FOLDERS numeric affine interpreter LINKS assay_reference dep::mpfr)

@@ -76,7 +76,7 @@ bool cites_a_retired_rule(const Expectation& stored, const OpDescriptor& op) {
   int last = 0;
   for (const Rule& rule : op.rules) {
     if (!rule.id.starts_with(prefix)) continue;
-    const int number = std::stoi(rule.id.substr(prefix.size()));
+    const int number = std::stoi(std::string(rule.id.substr(prefix.size())));
     while (++last < number) {
       if (rejection->reason.starts_with(text(prefix, last, ":"))) return true;
     }

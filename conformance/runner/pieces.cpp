@@ -74,7 +74,7 @@ std::optional<std::pair<Golden, Golden>> halves_of(const Golden& golden) {
   const Tensor& result = outputs->at(0).tensor();
   Shape shape;
   for (const std::optional<Tensor>& input : test.inputs)
-    shape = broadcast_shape(shape, input->shape()).value();
+    shape = frame::broadcast_shape(shape, input->shape()).value();
   if (shape != result.shape() || result.size() < 2) return std::nullopt;
   const auto axis = std::ranges::find_if(shape, [](std::int64_t extent) { return extent > 1; });
   const auto from_end = static_cast<std::size_t>(shape.end() - axis);

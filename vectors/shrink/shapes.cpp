@@ -25,14 +25,14 @@ Tensor row_of(const Tensor& x, const Shape& result, std::size_t first, std::size
   Tensor row = window(reshaped(x, {static_cast<std::int64_t>(x.size())}), 0, 0,
                       static_cast<std::int64_t>(count));
   for (std::size_t lane = 0; lane < count; ++lane)
-    row.set_bits(lane, x.bits(broadcast_lane(index_of(first + lane, result), x.shape())));
+    row.set_bits(lane, x.bits(frame::broadcast_lane(index_of(first + lane, result), x.shape())));
   return row;
 }
 
 void add_rows(std::vector<Case>& cases, const Case& valid, std::size_t lane) {
   Shape result;
   for (const std::optional<Tensor>& input : valid.inputs)
-    result = broadcast_shape(result, input->shape()).value();
+    result = frame::broadcast_shape(result, input->shape()).value();
   const std::size_t size = element_count(result);
   if (lane >= size || size > kLargestShrunkCase) return;
   const auto add = [&](std::size_t first, std::size_t count) {

@@ -11,7 +11,7 @@
 namespace assay {
 
 // Rises when an existing id comes to stand for another case. New ids leave it alone.
-inline constexpr int kSuiteVersion = 1;
+inline constexpr int kSuiteVersion = 2;
 
 struct Suite {
   std::string_view name;

@@ -2,24 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include <regex>
 #include <set>
 
 #include "vectors/tests/cases.h"
 
 namespace assay {
 namespace {
-
-// Ids never change, so these keep the names that they got under a rule that is now lifted.
-bool has_outgrown_its_name(const std::string& id) {
-  static const std::regex ids(
-      "tfl.((average|max)_pool_2d/i8/undefined/[34]|conv_2d/i8/undefined/[146]|"
-      "depthwise_conv_2d/i8/undefined/[12368]|fully_connected/i8/undefined/[1257]|"
-      "mul/i8/undefined/[34]|quantize/i8/undefined/[23]|quantize/f32/undefined/[12]|"
-      "reshape/i8/undefined/1|softmax/i8/(undefined/2|bad-rules/4)|sub/.*/undefined/[04]|"
-      "sub/i16/bad-shifts/.*)");
-  return std::regex_match(id, ids);
-}
 
 struct Census {
   void add(const Golden& golden) {
@@ -28,9 +16,7 @@ struct Census {
     EXPECT_TRUE(id.starts_with(text(golden.test.op->name, "/", golden.test.type_name(), "/")))
         << id;
     // A family that drifts out of the domain would go on passing, and check nothing.
-    const auto is_named = [&](std::string_view part) {
-      return id.find(part) != std::string::npos && !has_outgrown_its_name(id);
-    };
+    const auto is_named = [&](std::string_view part) { return id.find(part) != std::string::npos; };
     EXPECT_EQ(golden.level == Level::invalid, is_named("/bad-")) << golden;
     // Of the positions out of range, -1 alone has an answer.
     if (!is_named("/poison/")) {

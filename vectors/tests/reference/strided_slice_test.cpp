@@ -1,12 +1,13 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "reference/registry/descriptors.h"
 #include "reference/patterns/slice.h"
+#include "reference/registry/descriptors.h"
 #include "vectors/ops/tfl/strided_slice/recipe.h"
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::strided_slice {
+using namespace slicing;
 namespace {
 
 // On x = 1, 2, 3, ...
@@ -69,8 +70,8 @@ RC_GTEST_PROP(StridedSlice, ASliceOfASliceIsOneSlice, ()) {
   second.inputs[0] = result_of(first);
   std::vector<RawEntry> composed;
   for (std::size_t axis = 0; axis < first.inputs[0]->rank(); ++axis) {
-    const Walk outer = slice_of(first).cuts[axis];
-    const Walk inner = slice_of(second).cuts[axis];
+    const Cut outer = slice_of(first).cuts[axis];
+    const Cut inner = slice_of(second).cuts[axis];
     composed.push_back(walking(outer.start + inner.start * outer.stride,
                                outer.stride * inner.stride, inner.length));
   }

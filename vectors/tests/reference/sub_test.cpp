@@ -6,7 +6,7 @@
 #include "reference/patterns/broadcast.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/values.h"
-#include "vectors/ops/tfl/sub/recipe.h"
+#include "vectors/ops/tfl/sub/paths.h"
 #include "vectors/tests/reference/evaluation.h"
 
 namespace assay::tfl::sub {
@@ -20,8 +20,11 @@ Case one_lane(Recipe recipe, std::int64_t a, std::int64_t b) {
 
 Recipe at(ElementType type, float s1, float s2, float so, std::string_view activation = "NONE",
           bool pot = false) {
-  return {
-      .type = type, .scales = {{s1}, {s2}, {so}}, .activation = activation, .pot_scale_int16 = pot};
+  return {.op = &descriptor(),
+          .type = type,
+          .scales = {{s1}, {s2}, {so}},
+          .activation = activation,
+          .pot_scale_int16 = pot};
 }
 
 std::int64_t y(const Recipe& recipe, std::int64_t a, std::int64_t b) {
@@ -39,14 +42,16 @@ TEST(Sub, GivesTflitesAnswerWhereOthersDepart) {
   EXPECT_EQ(y(at(kI16, 1, 0.5, 1, "NONE", true), 5, 1), 4);
   EXPECT_EQ(y(at(kI16, 1.0005F, 1, 1, "NONE", true), 30000, 0), 30000);
   EXPECT_EQ(y(at(kI16, 1.0005F, 1, 1), 30000, 0), 30015);
-  EXPECT_EQ(y({.type = kI64, .activation = "RELU6"}, INT64_MIN, 1), 6);
-  EXPECT_EQ(y({kF32}, 0x7f800000, 0), 0x7f7fffff);
-  EXPECT_EQ(y({kF32}, 1, 0), 1);
-  EXPECT_EQ(y({.type = kF32, .activation = "RELU"}, INT32_MIN, 0), INT32_MIN);  // -0 survives
+  EXPECT_EQ(y({.op = &descriptor(), .type = kI64, .activation = "RELU6"}, INT64_MIN, 1), 6);
+  EXPECT_EQ(y({&descriptor(), kF32}, 0x7f800000, 0), 0x7f7fffff);
+  EXPECT_EQ(y({&descriptor(), kF32}, 1, 0), 1);
+  EXPECT_EQ(y({.op = &descriptor(), .type = kF32, .activation = "RELU"}, INT32_MIN, 0),
+            INT32_MIN);  // -0 survives
 }
 
 TEST(Sub, AllowsAnyNanAndNothingElse) {
-  const ExpectedTensor expected = expected_of(one_lane({kF32}, 0x7f800000, 0x7f800000));
+  const ExpectedTensor expected =
+      expected_of(one_lane({&descriptor(), kF32}, 0x7f800000, 0x7f800000));
   EXPECT_TRUE(expected.allows(0, 0xffc00000));
   EXPECT_TRUE(expected.allows(0, 0x7f800001));
   EXPECT_FALSE(expected.allows(0, 0x7f800000));
@@ -133,15 +138,15 @@ RC_GTEST_PROP(Sub, AnActivationOnlyClamps, ()) {
   const Case test = *valid_case(descriptor());
   RC_PRE(test.inputs[0]->type() != kF32 && descriptor().prepare(test, kDefaultProfile));
   const Prepared prepared = *descriptor().prepare(test, kDefaultProfile);
-  Integers clamped = integers_of(result_of(without_activation(test)));
+  Integers clamped = result_of(without_activation(test)).integers();
   for (std::int64_t& value : clamped)
     value = std::clamp(value, prepared[0].values[0], prepared[1].values[0]);
-  RC_ASSERT(integers_of(result_of(test)) == clamped);
+  RC_ASSERT(result_of(test).integers() == clamped);
 }
 
 RC_GTEST_PROP(Sub, QuantizedIsMonotonicAndWithinAHalfStepOfTheRealDifference, ()) {
   Random random = *any_random();
-  Recipe recipe{random.pick({kI8, kUI8, kI16})};
+  Recipe recipe{&descriptor(), random.pick({kI8, kUI8, kI16})};
   const Scales s = recipe.scales = model_scales(random, recipe.type);
   const std::int64_t a = random.between(recipe.type.min(), recipe.type.max() - 1);
   const std::int64_t b = random.between(recipe.type.min(), recipe.type.max() - 1);
@@ -158,7 +163,8 @@ RC_GTEST_PROP(Sub, QuantizedIsMonotonicAndWithinAHalfStepOfTheRealDifference, ()
 
 RC_GTEST_PROP(Sub, Ui8IsI8MovedBy128, ()) {
   Random random = *any_random();
-  Recipe recipe = ordinary_recipe(random, kI8);
+  Draw draw{Random(random.next(), ""), kI8, 0, &descriptor()};
+  Recipe recipe = ordinary_recipe(draw);
   const std::int64_t a = random.between(-128, 127);
   const std::int64_t b = random.between(-128, 127);
   const std::int64_t signed_result = y(recipe, a, b);

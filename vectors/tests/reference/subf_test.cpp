@@ -8,10 +8,11 @@
 #include <nlohmann/json.hpp>
 
 #include "reference/core/sweep.h"
-#include "reference/registry/descriptors.h"
 #include "reference/lane/floats.h"
-#include "vectors/tests/reference/evaluation.h"
 #include "reference/profiles/profiles.h"
+#include "reference/registry/descriptors.h"
+#include "vectors/ops/arith/subf/rounding.h"
+#include "vectors/tests/reference/evaluation.h"
 
 namespace assay::arith::subf {
 namespace {
@@ -27,7 +28,7 @@ Case pair_of(std::string_view type, Bits a, Bits b, const Words& flags = {},
 }
 
 std::string allowed(const Case& test, const char* profile = "tflite") {
-  const Expectation expected = evaluate(test, find_profile(profile), nullptr);
+  const Expectation expected = descriptor().evaluate(test, find_profile(profile), nullptr);
   return std::get<ExpectedOutputs>(expected).at(0).describe_lane(0);
 }
 

@@ -13,12 +13,11 @@ namespace assay::tfl::sub {
 namespace {
 
 LaneRule taking_general_path(const Job& job) {
-  const auto* right = std::get_if<PowerOfTwo>(&job.plan);
-  std::optional<General> path = right ? general_path(kI16, scales_of(job.test)) : std::nullopt;
-  if (!path) return {};
-  path->low = right->low;
-  path->high = right->high;
-  return general_rule(*path, kI16);
+  if (!std::holds_alternative<PowerOfTwo>(job.plan)) return {};
+  Case misread = job.test;
+  misread.attributes.set("pot_scale_int16", false);
+  if (!misread.op->has_answer(misread)) return {};
+  return general_rule(std::get<General>(make_plan(misread)), kI16);
 }
 
 bool has_inexact_power(const Job& job) {
