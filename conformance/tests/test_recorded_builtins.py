@@ -69,7 +69,9 @@ def check(runtime, recordings, cases, status=0):
 
 @pytest.mark.parametrize("runtime", ["litert", "tflm"])
 def test_each_profile_gives_what_its_runtime_gave(cases, runtime):
-    sound = [one for one in RECORDINGS if runtime not in one.get("far", []) + one.get("unsound", [])]
+    sound = [
+        one for one in RECORDINGS if runtime not in one.get("far", []) + one.get("unsound", [])
+    ]
     assert len(sound) >= 175
     assert check(runtime, sound, [cases[one["id"]] for one in sound])["passed"] == len(sound)
 

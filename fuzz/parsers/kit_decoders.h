@@ -7,10 +7,13 @@
 #include <assay/tfl_depthwise_conv_2d.h>
 #include <assay/tfl_dequantize.h>
 #include <assay/tfl_fully_connected.h>
+#include <assay/tfl_logistic.h>
 #include <assay/tfl_max_pool_2d.h>
 #include <assay/tfl_mul.h>
+#include <assay/tfl_pad.h>
 #include <assay/tfl_quantize.h>
 #include <assay/tfl_softmax.h>
+#include <assay/tfl_split.h>
 #include <assay/tfl_strided_slice.h>
 #include <assay/tfl_sub.h>
 
@@ -26,4 +29,7 @@
   X("tfl.max_pool_2d", assay_max_pool_2d_prepared)             \
   X("tfl.softmax", assay_softmax_prepared)                     \
   X("tfl.quantize", assay_quantize_prepared)                   \
-  X("tfl.dequantize", assay_dequantize_prepared)
+  X("tfl.dequantize", assay_dequantize_prepared)               \
+  X("tfl.pad", assay_pad_prepared)                             \
+  X("tfl.split", assay_split_prepared)                         \
+  X("tfl.logistic", assay_logistic_prepared)

@@ -29,7 +29,7 @@ struct Kernel {
   std::string definitions;
   std::string loop;
   Words signature;  // of my_kernel, after the parameters
-  Words arguments;  // in them, y is the first output
+  Words arguments;  // in them, y is the output
   std::string types;
 };
 
@@ -143,10 +143,24 @@ Kernel gathering(const Subject& subject) {
   return only_moves(subject) ? copying(subject) : in_order(subject);
 }
 
+bool has_counted_outputs(const Op& op) { return !op.outputs.back().counted_by.empty(); }
+
+// Counted outputs follow one another along an axis, and the parameters are those of the first.
+std::string calls_of(const Op& op, const Kernel& kernel) {
+  const std::string call = text("my_kernel(", joined(kernel.arguments, ", "), ");\n");
+  if (!has_counted_outputs(op)) return "const assay_tensor* y = &call->outputs[0];\n" + call;
+  return "for (size_t k = 0; k < call->output_count; ++k) {\n"
+         "const assay_tensor* y = &call->outputs[k];\n" +
+         call + "params.starts[params.axis] += params.lengths[params.axis];\n}\n";
+}
+
 Kernel kernel_for(const Subject& subject) {
-  // Several outputs need a call of my_kernel for each, with that output's parameters.
-  if (subject.op.declared->outputs.size() != 1) throw Underivable("it has several outputs");
-  switch (subject.op.declared->pattern->kind()) {
+  const Op& op = *subject.op.declared;
+  if (op.outputs.size() != 1) throw Underivable("it has outputs of several kinds");
+  if (has_counted_outputs(op) &&
+      std::ranges::count(op.parameters, "axis", &ParameterSpec::name) == 0)
+    throw Underivable("it has several outputs, and no parameter `axis` along which they lie");
+  switch (op.pattern->kind()) {
     case Pattern::Kind::elementwise: return in_order(subject);
     case Pattern::Kind::gather: return gathering(subject);
     default: throw Underivable("its pattern has no loop in C");
@@ -217,11 +231,10 @@ std::string starter_kernel(const OpDescriptor& op, const Form& form) {
       "#include <assay/", has_parameters ? parameters.stem : "kit", ".h>\n\n", kernel.definitions,
       "/* Replace this function. */\nstatic void my_kernel(", joined(kernel.signature, ", "),
       ") {\n", kernel.loop, "}\n\nstatic assay_status run(assay_call* call) {\n",
-      has_parameters
-          ? text("const ", parameters.name, " params = ", parameters.decoder, "(call);\n")
-          : "",
-      "const assay_tensor* y = &call->outputs[0];\nmy_kernel(", joined(kernel.arguments, ", "),
-      ");\nreturn ASSAY_OK;\n}\n\n", entry_of(subject, kernel),
+      has_parameters ? text(has_counted_outputs(*op.declared) ? "" : "const ", parameters.name,
+                            " params = ", parameters.decoder, "(call);\n")
+                     : "",
+      calls_of(*op.declared, kernel), "return ASSAY_OK;\n}\n\n", entry_of(subject, kernel),
       R"(const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};)",
       "\n");
 }

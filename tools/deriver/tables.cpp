@@ -79,7 +79,8 @@ std::string types_table(const Op& op) {
   Words header{"Type of the case"};
   for (const Input& input : op.inputs)
     header.push_back(text(input.name, input.presence == Input::optional ? " (optional)" : ""));
-  for (const Output& output : op.outputs) header.emplace_back(output.name);
+  for (const Output& output : op.outputs)
+    header.push_back(text(output.name, output.counted_by.empty() ? "" : " (each output)"));
   const std::string as_data = text("That of ", op.inputs[op.data].name);
   std::vector<Words> rows;
   for (const Form& form : op.forms) {

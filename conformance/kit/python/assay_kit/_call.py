@@ -162,7 +162,9 @@ class Call:
     def outs(self) -> tuple[NDArray[Any], ...]:
         """The same for an op with several outputs. The first is `out`."""
         rest = (
-            np.frombuffer(_writable_copy(_FILL * prod(y.shape) * y.dtype.itemsize), y.dtype).reshape(y.shape)
+            np.frombuffer(
+                _writable_copy(_FILL * prod(y.shape) * y.dtype.itemsize), y.dtype
+            ).reshape(y.shape)
             for y in self.outputs[1:]
         )
         return (self.out, *rest)

@@ -38,8 +38,8 @@ std::int64_t exponential_with(Slip slip, const Scaling& own, std::int64_t differ
   if (slip == Slip::short_difference) difference = std::max<std::int64_t>(difference, INT8_MIN);
   if (difference < own.cutoff && slip != Slip::no_cutoff) return 0;
   const auto shifted = static_cast<std::int32_t>(difference << own.multiplier.exponent);
-  const std::int64_t e = fixed_exponential(
-      std::min<std::int64_t>(high_product<32, std::int64_t>(shifted, own.multiplier.significand), 0));
+  const std::int64_t e = fixed_exponential(std::min<std::int64_t>(
+      high_product<32, std::int64_t>(shifted, own.multiplier.significand), 0));
   return slip == Slip::short_table ? e >> 15 << 15 : e;
 }
 
