@@ -1,7 +1,6 @@
 #include "oracle/formulas/quantized.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -61,20 +60,17 @@ Refusal check_quantized(std::string_view type, std::initializer_list<const Opera
 
 Refusal check_same_quantization(const Operand& x, std::span<const Operand> outputs) {
   if (x.scales.size() > 1) return undefined("x has more than one scale");
-  // By bits, because a scale that is only copied may be NaN.
-  const auto bits = [](float scale) { return std::bit_cast<std::uint32_t>(scale); };
   for (const Operand& output : outputs) {
     if (output.scales.empty()) continue;
-    if (!std::ranges::equal(output.scales, x.scales, {}, bits, bits) ||
-        output.zero_points != x.zero_points)
+    if (output.scales.size() > 1 || scale_or_0(output) != scale_or_0(x) ||
+        zero_point_or_0(output) != zero_point_or_0(x))
       return undefined("an output does not have the quantization of x");
   }
   return std::nullopt;
 }
 
 std::optional<int> power_of_two_exponent(const Operand& x) {
-  if (x.scales.size() != 1) return std::nullopt;
-  const float scale = scale_of(x);
+  const float scale = scale_or_0(x);
   if (!std::isfinite(scale) || scale <= 0) return std::nullopt;
   // Not log2: the test is defined by these very roundings.
   const float exponent = std::log(scale) * (1.0f / std::log(2.0f));  // NOLINT(*-use-std-numbers)

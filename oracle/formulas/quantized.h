@@ -23,6 +23,12 @@ inline bool is_quantized(std::string_view type) {
   return type == "i8" || type == "ui8" || type == "i16";
 }
 
+// As in TFLite, absent or per-axis quantization reads as scale 0 and zero point 0.
+inline float scale_or_0(const Operand& x) { return x.scales.size() == 1 ? x.scales.front() : 0; }
+inline std::int32_t zero_point_or_0(const Operand& x) {
+  return x.scales.size() == 1 ? x.zero_points.front() : 0;
+}
+
 // Within an 8-bit type, and 0 for i16.
 bool allows_zero_point(std::string_view type, std::int32_t zero_point);
 

@@ -1,4 +1,5 @@
 // A second opinion on tfl.split, from Eigen's blocks.
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -26,8 +27,9 @@ Opinion answer(const Question& question) {
   const Operand& x = question.input(1);
   const std::vector<Operand>& outputs = question.declared_outputs;
   const std::int64_t count = question.attributes.integer("num_splits");
-  // A case may declare only the first few.
-  if (std::ssize(outputs) > count) return rejected("there are more outputs than num_splits");
+  // A case may declare only the first few. A count below 1 has its own rule, further down.
+  if (std::ssize(outputs) > std::max<std::int64_t>(count, 1))
+    return rejected("there are more outputs than num_splits");
   if (axes.type != "i32") return undefined("the axis is not i32");
   for (const Operand& output : outputs) {
     if (output.type != x.type) return undefined("an output does not have the type of x");

@@ -9,12 +9,6 @@
 namespace assay::opinion::tfl::sub {
 namespace {
 
-// Absent or per-axis quantization reads as scale 0 and zero point 0.
-float scale_or_0(const Operand& x) { return x.scales.size() == 1 ? scale_of(x) : 0; }
-std::int32_t zero_point_or_0(const Operand& x) {
-  return x.scales.size() == 1 ? zero_point_of(x) : 0;
-}
-
 Refusal check_both_paths(const Binary& operands, const RealBounds& bounds) {
   const std::string& type = operands.a.type;
   for (const Operand* x : {&operands.a, &operands.b, &operands.output}) {
