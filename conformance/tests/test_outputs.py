@@ -70,7 +70,6 @@ def test_a_kernel_that_is_wrong_only_in_its_last_output_is_shrunk_and_explained(
     run = ("run", "--backend", in_c("-DWRONG_AT_THE_END"), "--op", "tfl.split")
     printed, _ = report_of(*run, status=1)
     assert re.search(r"output 1: expected \S+, got \S+ at element 1 ", printed)
-    assert "in the last output" in printed
     smallest = min(Path("report/smallest").glob("*.json*"))
     failure = json.loads(smallest.read_text())
     assert len(failure["inputs"][1]["values"]) == 4
@@ -92,7 +91,9 @@ def test_the_printed_command_explains_the_wrong_output():
 
 def test_a_diagnosis_names_a_fault_of_the_last_output():
     run = ("run", "--backend", "fault:split.last-output", "--type", "i8")
-    assert "fault split.last-output (" in assay(*run, status=1).stdout
+    printed = assay(*run, status=1).stdout
+    assert "fault split.last-output (" in printed
+    assert "only in the last output" in printed
     against = ("explain", thirds()[1], "--against", "split.last-output", "--output")
     assert "They agree" in assay(*against, 1).stdout
     assert re.search(r"this \w+ +0, not 4", assay(*against, 2).stdout)
@@ -130,7 +131,7 @@ def test_a_later_layer_of_a_model_gets_the_last_output():
     model.operators[0][2] = model_files.vector("i", parts)
     model.layer(model_files.ADD, [parts[2], parts[1]], model.tensor([2, 2], [0.5]))
     given = ("--input", model_files.write_npy("x.npy", [2, 6], range(12)))
-    assay("gen", "--model", model.write(), *given, "--filter", "*activations*", "--out", "out")
+    assay("gen", "--model", model.write(), *given, "--filter", "*/input-0", "--out", "out")
     (split,) = read_lines("out/tfl.split.jsonl")
     assert split["id"].startswith("tfl.split/i8/")
     (add,) = read_lines("out/tfl.add.jsonl")

@@ -42,7 +42,7 @@ def case_of(recording, folder):
     """As assay reads it from the model, without the answer."""
     model = folder / "m.tflite"
     model.write_bytes(base64.b64decode(recording["model"]))
-    flags = ["--model", model, "--filter", "*activations*", "--out", folder / "out"]
+    flags = ["--model", model, "--filter", "*/input-0", "--out", folder / "out"]
     for n, array in enumerate(recording["inputs"]):
         flags += ["--input", write_npy(folder / f"{n}.npy", array)]
     assay("gen", *flags)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "reference/frame/op.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "vectors/cases/values.h"
@@ -109,9 +110,7 @@ void change_axis(Random& random, Case& test, Tensor& chosen) {
   }
 }
 
-}  // namespace
-
-Case mutate(Random& random, Case test) {
+Case with_one_change(Random& random, Case test) {
   const auto own = generators_of(*test.op).mutate;
   if (own && (test.inputs.empty() || random.one_in(2)) && test.op->has_answer(test))
     return own(random, test);
@@ -131,6 +130,20 @@ Case mutate(Random& random, Case test) {
     change_lanes(random, *input);
   }
   return test;
+}
+
+}  // namespace
+
+Case mutate(Random& random, Case test) {
+  const frame::Op* op = test.op->declared;
+  if (!op || op->pattern->kind() != frame::Pattern::Kind::gather)
+    return with_one_change(random, std::move(test));
+  // One element of an input, such as a padding, can ask for gigabytes.
+  Case changed = with_one_change(random, test);
+  const bool is_huge =
+      changed.op->has_answer(changed) &&
+      frame::layout_of(changed)->lanes() > changed.input_lanes() + kMostMutatedLanes;
+  return is_huge ? test : changed;
 }
 
 }  // namespace assay

@@ -17,6 +17,9 @@ void add_element_traits(const OpDescriptor& op, Traits& own);
 // bad-rules and undefined: a case for each rule, made by spoiling one of `ordinary`.
 Families rule_families(const OpDescriptor& op, const Family& ordinary);
 
+// None, unless the op is elementwise, has one input, and dictates the scale of its output.
+Families fixed_output_families(const OpDescriptor& op);
+
 // Each sets the families, the ordinary one first, and the hooks that its pattern has.
 void add_elementwise(OpGenerators& own, std::size_t thinning);
 void add_gather(OpGenerators& own);

@@ -46,7 +46,10 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
                    .arbitrary = [&op](Random& random) { return from_any_family(random, op); },
                    .traits = traits(op)};
   switch (op.declared->pattern->kind()) {
-    case elementwise: add_elementwise(own, thinning); break;
+    case elementwise:
+      add_elementwise(own, thinning);
+      own.families = concatenate(own.families, fixed_output_families(op));
+      break;
     case gather: add_gather(own); break;
     case window: add_window(own); break;
     case contraction: add_contraction(own); break;

@@ -3,6 +3,7 @@
 import sys
 from importlib.metadata import version
 
+import numpy as np
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from assay_kit import Backend, Call, Rejected, Result
 from int8_ops import INT8_OPS
@@ -32,7 +33,13 @@ def run(call: Call) -> Result:
         for place, data in zip(interpreter.get_input_details(), call.model_inputs, strict=True):
             interpreter.set_tensor(place["index"], data)
         interpreter.invoke()
-        return tuple(interpreter.get_tensor(y["index"]) for y in interpreter.get_output_details())
+        # The binding cannot fetch an empty output whose shape was found only while running.
+        return tuple(
+            np.empty(y["shape"], y["dtype"])
+            if 0 in y["shape"]
+            else interpreter.get_tensor(y["index"])
+            for y in interpreter.get_output_details()
+        )
     except (RuntimeError, ValueError) as error:
         raise Rejected(error) from error
 

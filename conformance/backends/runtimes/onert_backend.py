@@ -41,8 +41,8 @@ backend.op("tfl.depthwise_conv_2d", model="circle", limits="wrong_multiplier=0 w
 for op in ("conv_2d", "average_pool_2d", "softmax", "dequantize"):
     backend.op(f"tfl.{op}", model="circle")(run)
 backend.op("tfl.reshape", model="circle", types="f32 i32 i8")(run)
-for op in ("pad", "split", "logistic"):
-    backend.op(f"tfl.{op}", model="circle")(run)
+backend.op("tfl.pad", model="circle", types="f32 i8", limits="rank<=4")(run)
+backend.op("tfl.split", model="circle", types="f32 i32 i64 ui8", limits="rank<=6")(run)
 with TemporaryDirectory() as folder:
     model = Path(folder, "case.circle")
     backend.serve()

@@ -32,8 +32,12 @@ def run(call: Call) -> Result:
         raise Rejected(call.printed().strip().partition("\n")[0] or error) from error
 
 
-# Its kernel asserts this, and a release build writes past the output without it.
-LIMITS = {"tfl.depthwise_conv_2d": "wrong_multiplier=0"}
+LIMITS = {
+    # Its kernel asserts this, and a release build writes past the output without it.
+    "tfl.depthwise_conv_2d": "wrong_multiplier=0",
+    # Beyond these, the undefined shift of `short-radius` reaches the arithmetic too.
+    "tfl.logistic": "input_scale>=-61 input_scale<=35",
+}
 for op in INT8_OPS:
     backend.op(op, model="tflite", limits=LIMITS.get(op, ""))(run)
 backend.serve()

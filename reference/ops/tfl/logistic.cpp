@@ -95,27 +95,34 @@ int version(const Case& c) {
 }  // namespace
 
 Op declare() {
-  return {.name = "tfl.logistic",
-          .summary = "1 / (1 + exp(-x)), in fixed point: i8, i16",
-          .inputs = {x},
-          .outputs = {y},
-          .builtin = {{.name = "LOGISTIC", .code = 14, .version = version}},
-          .rules = {{"C1", kOperands},
-                    {"U1", kTypes},
-                    {"U2", kScales},
-                    {"C2", kOutputScale},
-                    {"U3", kMultiplierFits}},
-          .pattern = elementwise(),
-          .forms = {{{q8, q8}, by_series}, {{q16, q16}, by_table}},
-          .features = {kRank,
-                       kElements,
-                       {"input_scale", "floor(log2) of the scale of x",
-                        [](const Case& c) { return exponent_of(input_of(c).scale); }}},
-          .parameters = {
-              {"input_offset", "For i8: minus the zero point of x"},
-              {"multiplier", "For i8, the multiplier of sx 2^27. For i16, 12288 sx 2^shift"},
-              {"shift", "Its shift, from 0 to 31: to the left for i8, and to the right for i16"},
-              {"input_range_radius", "For i8: an x that is this far from zx saturates"}}};
+  return {
+      .name = "tfl.logistic",
+      .summary = "1 / (1 + exp(-x)), in fixed point: i8, i16",
+      .inputs = {x},
+      .outputs = {y},
+      .builtin = {{.name = "LOGISTIC", .code = 14, .version = version}},
+      .rules = {{"C1", kOperands},
+                {"U1", kTypes},
+                {"U2", kScales},
+                {"C2", kOutputScale},
+                {"U3", kMultiplierFits}},
+      .pattern = elementwise(),
+      .forms = {{{q8, q8}, by_series}, {{q16, q16}, by_table}},
+      .caveats = {{Level::extended, "the scale of an i16 output is not exactly 2^-15",
+                   [](const Case& c) {
+                     return c[x].type() == kI16 && output_of(c).scale != 0x1p-15F;
+                   }}},
+      .features = {kRank,
+                   kElements,
+                   {"input_scale", "floor(log2) of the scale of x",
+                    [](const Case& c) { return exponent_of(input_of(c).scale); }}},
+      .parameters = {{"input_offset", "For i8: minus the zero point of x"},
+                     {"multiplier", "For i8, the multiplier of sx 2^27. For i16, 12288 sx 2^shift"},
+                     {"shift",
+                      "Its shift, from 0 to 31: to the left for i8, and to the right for i16"},
+                     {"input_range_radius", "For i8: an x that is this far from zx saturates"}},
+      .harmless = {{"steps-ties-up", "share is never negative"},
+                   {"p-in-16-bits", "p is at most 32767"}}};
 }
 
 }  // namespace assay::tfl::logistic
