@@ -15,8 +15,8 @@ TYPES = {
     "float32": ("f32", "<f4"),
 }
 WRONG_OPS = {
-    "ADD": "add.first-row",
-    "MUL": "mul.first-row",
+    "ADD": "add.output-offset-zero",
+    "MUL": "mul.output-offset-zero",
     "PAD": "pad.output-offset-zero",
     "SPLIT": "split.last-output",
     "LOGISTIC": "logistic.steps-rounded-down",
