@@ -66,13 +66,12 @@ Word by_table(Lane& l) {
 }
 
 constexpr Condition kOutputScale{
-    "An i8 output has the scale 1/256 and the zero point -128. The scale of an i16 output counts "
-    "as 2^-15",
+    "An i8 output has the scale 1/256 and the zero point -128, and an i16 output the scale 2^-15",
     [](const Case& c) {
       const auto [scale, zero_point] = output_of(c);
-      return unless(c[x].type() == kI16 ? scale_exponent(scale) == -15
-                                        : scale == 0x1p-8F && zero_point == -128,
-                    "the output has zero point ", zero_point, " and scale ", scale);
+      return unless(
+          c[x].type() == kI16 ? scale == 0x1p-15F : scale == 0x1p-8F && zero_point == -128,
+          "the output has zero point ", zero_point, " and scale ", scale);
     }};
 
 constexpr Condition kMultiplierFits{
@@ -108,10 +107,6 @@ Op declare() {
                 {"U3", kMultiplierFits}},
       .pattern = elementwise(),
       .forms = {{{q8, q8}, by_series}, {{q16, q16}, by_table}},
-      .caveats = {{Level::extended, "the scale of an i16 output is not exactly 2^-15",
-                   [](const Case& c) {
-                     return c[x].type() == kI16 && output_of(c).scale != 0x1p-15F;
-                   }}},
       .features = {kRank,
                    kElements,
                    {"input_scale", "floor(log2) of the scale of x",
