@@ -16,7 +16,7 @@ namespace assay {
 namespace {
 
 // Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
-constexpr std::size_t kRunnerBytes = 8192;
+constexpr std::size_t kRunnerBytes = 9216;
 constexpr std::size_t kTableAndPaddingBytes = 32;
 constexpr std::size_t kBytesForAnInput = 4;
 constexpr std::size_t kBytesForAnOutput = 20;

@@ -23,10 +23,9 @@ std::string listed(const Words& words, std::string_view last = "and") {
 Words operand_names(const Op& op) {
   Words names;
   for (const Input& input : op.inputs) names.emplace_back(input.name);
+  const std::string_view only = op.outputs.back().counted_by.empty() ? "the output" : "each output";
   for (const Output& output : op.outputs)
-    names.emplace_back(op.outputs.size() > 1       ? output.name
-                       : output.counted_by.empty() ? "the output"
-                                                   : "each output");
+    names.emplace_back(op.outputs.size() == 1 ? only : output.name);
   return names;
 }
 

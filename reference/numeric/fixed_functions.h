@@ -47,7 +47,7 @@ constexpr W fixed_exponential(W a) {
       rounding_shift(high_product<width>(rounding_shift(u4, W(2)) + u3, kOneThird) + u2, W(1));
   W y = kExpOfMinusAnEighth + high_product<width>(u + g, kExpOfMinusAnEighth);
   if constexpr (width == 16) y = saturated<width>(y);
-  for (std::size_t k = 0; k <= width - fraction; ++k) {
+  for (int k = 0; k <= width - fraction; ++k) {
     const W smaller = high_product<width>(y, fixed_constant<width>(kExpOfMinusQuarters[k]));
     y = select((quarters & kQuarter << k) == 0, y, smaller);
   }

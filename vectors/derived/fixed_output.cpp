@@ -14,7 +14,7 @@ Case spanning_the_type(Draw& draw) {
   recipe.set_length(256);
   return recipe.make_from([&](std::size_t lane) {
     const std::int64_t wide = draw.random.between(draw.type.min(), draw.type.max()) >> lane % 14;
-    return elementwise::Operands{draw.type.width() == 8 ? Bits{lane} : Bits(wide), 0};
+    return elementwise::Operands{draw.type.width() == 8 ? Bits{lane} : static_cast<Bits>(wide), 0};
   });
 }
 
