@@ -66,13 +66,12 @@ Word by_table(Lane& l) {
 }
 
 constexpr Condition kOutputScale{
-    "An i8 output has the scale 1/256 and the zero point -128. The scale of an i16 output counts "
-    "as 2^-15",
+    "An i8 output has the scale 1/256 and the zero point -128, and an i16 output the scale 2^-15",
     [](const Case& c) {
       const auto [scale, zero_point] = output_of(c);
-      return unless(c[x].type() == kI16 ? scale_exponent(scale) == -15
-                                        : scale == 0x1p-8F && zero_point == -128,
-                    "the output has zero point ", zero_point, " and scale ", scale);
+      return unless(
+          c[x].type() == kI16 ? scale == 0x1p-15F : scale == 0x1p-8F && zero_point == -128,
+          "the output has zero point ", zero_point, " and scale ", scale);
     }};
 
 constexpr Condition kMultiplierFits{
@@ -95,27 +94,30 @@ int version(const Case& c) {
 }  // namespace
 
 Op declare() {
-  return {.name = "tfl.logistic",
-          .summary = "1 / (1 + exp(-x)), in fixed point: i8, i16",
-          .inputs = {x},
-          .outputs = {y},
-          .builtin = {{.name = "LOGISTIC", .code = 14, .version = version}},
-          .rules = {{"C1", kOperands},
-                    {"U1", kTypes},
-                    {"U2", kScales},
-                    {"C2", kOutputScale},
-                    {"U3", kMultiplierFits}},
-          .pattern = elementwise(),
-          .forms = {{{q8, q8}, by_series}, {{q16, q16}, by_table}},
-          .features = {kRank,
-                       kElements,
-                       {"input_scale", "floor(log2) of the scale of x",
-                        [](const Case& c) { return exponent_of(input_of(c).scale); }}},
-          .parameters = {
-              {"input_offset", "For i8: minus the zero point of x"},
-              {"multiplier", "For i8, the multiplier of sx 2^27. For i16, 12288 sx 2^shift"},
-              {"shift", "Its shift, from 0 to 31: to the left for i8, and to the right for i16"},
-              {"input_range_radius", "For i8: an x that is this far from zx saturates"}}};
+  return {
+      .name = "tfl.logistic",
+      .summary = "1 / (1 + exp(-x)), in fixed point: i8, i16",
+      .inputs = {x},
+      .outputs = {y},
+      .builtin = {{.name = "LOGISTIC", .code = 14, .version = version}},
+      .rules = {{"C1", kOperands},
+                {"U1", kTypes},
+                {"U2", kScales},
+                {"C2", kOutputScale},
+                {"U3", kMultiplierFits}},
+      .pattern = elementwise(),
+      .forms = {{{q8, q8}, by_series}, {{q16, q16}, by_table}},
+      .features = {kRank,
+                   kElements,
+                   {"input_scale", "floor(log2) of the scale of x",
+                    [](const Case& c) { return exponent_of(input_of(c).scale); }}},
+      .parameters = {{"input_offset", "For i8: minus the zero point of x"},
+                     {"multiplier", "For i8, the multiplier of sx 2^27. For i16, 12288 sx 2^shift"},
+                     {"shift",
+                      "Its shift, from 0 to 31: to the left for i8, and to the right for i16"},
+                     {"input_range_radius", "For i8: an x that is this far from zx saturates"}},
+      .harmless = {{"steps-ties-up", "share is never negative"},
+                   {"p-in-16-bits", "p is at most 32767"}}};
 }
 
 }  // namespace assay::tfl::logistic
