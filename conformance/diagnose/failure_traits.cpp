@@ -33,18 +33,18 @@ class LaneTraits {
 
   void add_positions() {
     using Size = std::size_t;
-    add_in_a_row("in the first lane of a row", [](Size at, Size) { return at == 0; });
-    add_in_a_row("in the last lane of a row", [](Size at, Size row) { return at + 1 == row; });
+    add_in_a_row("in the first element of a row", [](Size at, Size) { return at == 0; });
+    add_in_a_row("in the last element of a row", [](Size at, Size row) { return at + 1 == row; });
     for (Size width = 4; width <= 64; width *= 2) {
-      add_in_a_row(text("in the first ", width, " lanes of a row"),
+      add_in_a_row(text("in the first ", width, " elements of a row"),
                    [=](Size at, Size) { return at < width; });
-      add_in_a_row(text("in tail lanes, past the last multiple of ", width),
+      add_in_a_row(text("in tail elements, past the last multiple of ", width),
                    [=](Size at, Size row) { return at >= row / width * width; });
       add_in_a_row(text("in the vector body, before the last multiple of ", width),
                    [=](Size at, Size row) { return at < row / width * width; });
     }
     for (const Size first : {256, 32768, 65536})
-      add(text("from lane ", with_commas(first), " on"), FailureTrait::Topic::position,
+      add(text("from element ", with_commas(first), " on"), FailureTrait::Topic::position,
           [=](Size lane) { return lane >= first; });
   }
 

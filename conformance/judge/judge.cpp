@@ -40,7 +40,7 @@ std::optional<Failure> compare_lanes(const ExpectedTensor& expected, const Tenso
                  .cause = "wrong values",
                  .detail = text("expected ", expected.describe_lane(*first), ", got ",
                                 got.describe_lane(*first), " at element ", *first, " of ",
-                                right.describe_type(), " (", counted(wrong, "lane"), " wrong)"),
+                                right.describe_type(), " (", counted(wrong, "element"), " wrong)"),
                  .element = first,
                  .errors = errors};
 }

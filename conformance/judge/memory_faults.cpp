@@ -151,7 +151,7 @@ std::optional<Failure> find_unwritten(const Golden& golden, const Reply& reply,
     return Failure{.kind = FailureKind::memory,
                    .cause = "left output lanes unwritten",
                    .detail = text(first->size() > 1 ? text("output ", i, ": ") : "",
-                                  counted(lanes.size(), "lane"), " of ", got.describe_type(),
+                                  counted(lanes.size(), "element"), " of ", got.describe_type(),
                                   ", the first at element ", lanes[0]),
                    .element = lanes[0],
                    .output = i};

@@ -18,7 +18,7 @@ def only_group(backend, *selection):
 @pytest.mark.parametrize(
     ("slip", "shared"),
     [
-        ("tail", {"only in tail lanes, past the last multiple of 32", "always too low"}),
+        ("tail", {"only in tail elements, past the last multiple of 32", "always too low"}),
         ("broadcast", {"only when broadcasting", "always too high"}),
         (
             "ties-up-in-odd-lanes",
@@ -52,12 +52,12 @@ def test_a_trait_that_every_case_of_the_run_has_is_no_clue():
 
 def test_explain_shows_where_the_model_parts_from_the_reference():
     text, group = only_group(built_backend("miscomputing", "single-rounding"), *I8)
-    assert "every wrong lane matches profile single-rounding (" in text
+    assert "the same wrong output comes from profile single-rounding (" in text
     assert not [match for match in group["matches"] if "tflm" in match or "xnnpack" in match]
     explained = assay(*group["smallest"]["explain"].split()[1:]).stdout
-    assert "\n  w          0, not -1  <- they part here\n" in explained
+    assert "\n  w          0, not -1  <- first difference\n" in explained
     agreeing = assay("explain", "report/smallest/1.jsonl", "--against", "flush-subnormals").stdout
-    assert agreeing.endswith("They agree on this lane.\n")
+    assert agreeing.endswith("They agree on this element.\n")
     done = assay("explain", "report/smallest/1.jsonl", "--against", "slice-swapped-masks", status=2)
     assert "unknown profile or fault of tfl.sub" in done.stderr
 
@@ -72,7 +72,7 @@ def test_check_names_a_model_too():
     ]
     results = write_lines("results.jsonl", answers)
     done = assay("check", "--vectors", "golden", "--results", results, status=1)
-    assert "every wrong lane matches profile flush-subnormals" in done.stdout
+    assert "the same wrong output comes from profile flush-subnormals" in done.stdout
 
 
 def test_run_shrinks_each_group_and_the_result_replays():

@@ -37,7 +37,7 @@ def test_without_a_slip_the_kernels_pass():
 )
 def test_slip_is_caught_by_its_family_and_no_false_cause_is_named(slip, family, match):
     text, _ = run(slip, "--filter", f"{family}/*", status=1)
-    assert f"every wrong lane matches {match}" in text if match else "matches" not in text
+    assert f"the same wrong output comes from {match}" in text if match else "matches" not in text
 
 
 def test_flushing_is_exact_under_its_profile_and_nothing_else_is():

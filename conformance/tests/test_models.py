@@ -152,7 +152,7 @@ def test_a_case_depends_on_the_model_the_seed_and_its_id():
 def test_the_first_layer_that_departs_is_named_and_replays():
     model = ("--model", network().write("my model.tflite"), "--seed", 5)
     printed = assay("run", *WRONG_SUB, *model, status=1).stdout
-    assert 'First to depart: layer 3 (tfl.sub, "difference").' in printed
+    assert 'First layer that differs: layer 3 (tfl.sub, "difference").' in printed
     assert re.search(r"0  tfl.conv_2d .* not taken by the backend: op not declared", printed)
     assert "1 of 1 case failed" in run_printed(re.search("replay: +(.*)", printed)[1], 1)
     assert "Prepared parameters" in run_printed(re.search("explain: +(.*)", printed)[1], 0)
@@ -179,7 +179,7 @@ def test_shards_add_up_to_the_layers_of_the_whole(command):
     for n in (1, 2):
         assay(*run, "--shard", f"{n}/2", "--report", f"shard{n}", status=1)
     printed = assay("report", "shard1", "shard2", "--out", "merged", status=1).stdout
-    assert "First to depart: layer 3" in printed
+    assert "First layer that differs: layer 3" in printed
     assert json.loads(Path("merged/report.json").read_text())["layers"] == whole["layers"]
     network("renamed").write()
     assay(*run, "--shard", "2/2", "--report", "shard2", status=1)
@@ -193,7 +193,7 @@ def test_a_campaign_keeps_to_the_layers():
     printed, report = report_of(*fuzz, *WRONG_SUB, status=1)
     assert (report["first_departure"], outcomes(report)[0]) == (3, "unsupported")
     run_printed(report["groups"][0]["smallest"]["replay"], 1)
-    assert "First to depart: layer 3" in run_printed(re.search("Repeat: (.*)", printed)[1], 1)
+    assert "First layer that differs: layer 3" in run_printed(re.search("Repeat: (.*)", printed)[1], 1)
 
 
 def test_check_score_and_compare_take_a_model():

@@ -51,7 +51,7 @@ def test_helium_says_that_it_flushes_and_fails_without_its_profile():
         assert "PASS: 4 cases" in assay(*run, *profile).stdout
     assert "f32: judged under the profile flush-subnormals" in assay(*run).stdout
     text = assay(*run, "--profile", "tflite", status=1).stdout
-    assert "every wrong lane matches profile flush-subnormals" in text
+    assert "the same wrong output comes from profile flush-subnormals" in text
     assert "FAIL arith.subf f16" not in text
 
 
@@ -66,7 +66,7 @@ def test_even_the_m0_sees_all_pairs_and_counts_what_is_too_large():
 def cost_of_i8_sub(backend):
     selection = ("--filter", "tfl.sub/i8/all-pairs/[01]", "--filter", "tfl.sub/i8/lengths/14?")
     text, report = report_of("run", "--backend", backend, *selection)
-    assert "instructions an element" in text
+    assert "instructions per element" in text
     assert 100 < report["by_type"][0]["peak_stack"] < 1000
     return report["by_type"][0]["instructions_per_element"]
 

@@ -13,7 +13,7 @@ LayerOutcome outcome_of_judged(const Tally& tally) {
   const std::string of_all = " of " + with_commas(tally.judged());
   if (tally.failed > 0) return {Kind::failed, text(with_commas(tally.failed), of_all, " failed")};
   if (tally.known > 0)
-    return {Kind::known, text(with_commas(tally.known), of_all, " failed, as is known")};
+    return {Kind::known, text(with_commas(tally.known), of_all, " failed, all known failures")};
   return {Kind::passed, with_commas(tally.passed) + " passed"};
 }
 
@@ -76,8 +76,8 @@ std::vector<std::string> layer_remarks(const Report& report) {
   remarks.push_back(subgraphs_remark(*report.context.model));
   if (const std::optional<std::size_t> first = first_departure(report.layers)) {
     const LayerRecord& layer = report.layers[*first];
-    remarks.push_back(text("First to depart: ", layer_title(*first, layer.summary),
-                           layer.tally.failed > 0 ? "." : ", as is known."));
+    remarks.push_back(text("First layer that differs: ", layer_title(*first, layer.summary),
+                           layer.tally.failed > 0 ? "." : ", all known failures."));
   }
   std::erase(remarks, "");
   return remarks;

@@ -74,7 +74,7 @@ std::string why_nothing_was_checked(const Report& report) {
   const auto has_cases = [](const LayerRecord& one) { return one.summary.why_untested.empty(); };
   if (report.context.model && std::ranges::none_of(report.layers, has_cases))
     return "no layer of the model can be tested";
-  if (total.unsupported > 0) return "every gating case is unsupported";
+  if (total.unsupported > 0) return "the backend supports none of the cases that count";
   if (!report.apart.empty()) return "the cases are disputed or invalid; see --gate";
   if (std::ranges::any_of(report.layers, is_beyond_assay)) return "no selected layer can be tested";
   if (report.unspecified > 0) return "the cases are unspecified; `assay eval FILE` says why";

@@ -128,8 +128,9 @@ std::string profiles_table(const Case& test, const Profile& chosen, Place place)
     Trace theirs = Trace::to(place);
     const Expectation expected = test.op->evaluate(test, find_profile(named.name), &theirs);
     const Rows apart = differing_steps(own.steps, theirs.steps);
-    rows.push_back({std::string(named.name), lane_or_finding(expected, place),
-                    apart.empty() ? "" : text("parts at ", apart[0].name, ": ", apart[0].value)});
+    rows.push_back(
+        {std::string(named.name), lane_or_finding(expected, place),
+         apart.empty() ? "" : text("first differs at ", apart[0].name, ": ", apart[0].value)});
   }
   const auto is_like_first = [&](const Trace::Step& row) {
     return row.formula.empty() && row.value == rows[0].value;
@@ -183,18 +184,18 @@ std::string parting(const Case& test, const Profile& profile, const Rival& rival
   const auto* outputs = std::get_if<ExpectedOutputs>(&expected);
   const std::string title = "Against " + rival.description;
   if (!outputs || !rival.outputs || own.output >= std::min(outputs->size(), rival.outputs->size()))
-    return text("\n", printable(title), "\n  It gives no lanes here.\n");
+    return text("\n", printable(title), "\n  It gives no elements here.\n");
   Rows theirs = rival.trace.steps;
   const auto note_result = [&](Rows& steps, const ExpectedTensor& output) {
     steps.push_back({"result", output.tensor().describe_type(), ""});
     if (own.lane < output.tensor().size())
-      steps.push_back({"this lane", output.describe_lane(own.lane), ""});
+      steps.push_back({"this element", output.describe_lane(own.lane), ""});
   };
   note_result(own.steps, (*outputs)[own.output]);
   note_result(theirs, (*rival.outputs)[own.output]);
   Rows rows = differing_steps(own.steps, theirs);
-  if (!rows.empty()) rows[0].formula = "<- they part here";
-  return '\n' + table(title, rows) + (rows.empty() ? "  They agree on this lane.\n" : "");
+  if (!rows.empty()) rows[0].formula = "<- first difference";
+  return '\n' + table(title, rows) + (rows.empty() ? "  They agree on this element.\n" : "");
 }
 
 }  // namespace assay

@@ -50,11 +50,11 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   for (std::string one; std::getline(printed, one);) lines.push_back({"stderr", one});
   if (group.is_flaky)
     lines.push_back(
-        {"note", "it passes alone at times, so chance or an earlier case plays a part"});
+        {"note", "it sometimes passes alone, so the failure is random or needs an earlier case"});
   lines.push_back({"shared", fmt::format("{}", fmt::join(telling_traits(report, entry), "; "))});
   for (const Match& match : group.matches) {
-    lines.push_back({"", text("every wrong lane matches ", match.description,
-                              match.is_partial ? ", though other lanes do not follow it" : "")});
+    lines.push_back({"", text("the same wrong output comes from ", match.description,
+                              match.is_partial ? ", though other elements do not follow it" : "")});
   }
   if (!context.campaign) lines.push_back({"families", commonest(group.families)});
   if (group.types.size() > 1) lines.push_back({"types", commonest(group.types)});

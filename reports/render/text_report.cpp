@@ -130,7 +130,7 @@ class TextReport {
   void costs() {
     if (report_.costs.empty()) return;
     line("");
-    line("  {:<30}{:>24}{:>12}", "kernel", "instructions an element", "peak stack");
+    line("  {:<30}{:>24}{:>12}", "kernel", "instructions per element", "peak stack");
     for (const auto& [subject, cost] : report_.costs) {
       const auto is_same_op = [&, &op = subject.op](const auto& entry) {
         return entry.first.op == op;
@@ -188,7 +188,7 @@ class TextReport {
   void apart() {
     if (report_.apart.empty() && report_.unspecified == 0) return;
     line("");
-    line("Reported apart (--gate LEVEL makes a level count):");
+    line("Not counted in the verdict (add --gate LEVEL to count a level):");
     for (const auto& [level, tally] : report_.apart) {
       std::vector<std::string> parts;
       if (tally.judged() > 0) {
@@ -267,7 +267,8 @@ class TextReport {
         label("FAIL", fmt::terminal_color::red);
         line(": {} of {} failed{}{}{}{}", with_commas(total.failed),
              counted(total.judged(), "case"),
-             report_.has_new_incidents() ? "; the backend went wrong outside any case" : "",
+             report_.has_new_incidents() ? "; the backend failed while starting or shutting down"
+                                         : "",
              report_.stale.empty() ? "" : "; a known failure is stale",
              report_.unmet().empty() ? "" : "; fewer were judged than --require asks", rest);
         break;

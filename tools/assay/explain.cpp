@@ -44,7 +44,7 @@ void cut_to_its_lane(StoredCase& swept) {
     throw Error(
         text("element ", lane, " is outside the sweep, which has ", swept.test.sweep->count));
   swept.test = lanes_of_sweep(swept.test, lane, 1);
-  swept.test.id += text(", lane ", lane, " of the sweep");
+  swept.test.id += text(", element ", lane, " of the sweep");
   swept.element = 0;
   swept.expected.reset();
 }

@@ -55,7 +55,8 @@ void add_profile(CLI::App* command, SelectOptions& select) {
 
 CLI::Option* add_seed(CLI::App* command, SelectOptions& select) {
   return command
-      ->add_option("--seed", select.seed, "Draws other cases under the same ids (default: 0)")
+      ->add_option("--seed", select.seed,
+                   "Another seed gives different cases with the same ids (default: 0)")
       ->type_name("N");
 }
 
@@ -123,7 +124,7 @@ void add_judging(CLI::App* command, JudgeOptions& judge) {
 
 void add_baseline(CLI::App* command, JudgeOptions& judge) {
   add_text(command, "--baseline", "REPORT", judge.baseline,
-           "Excuse each wrong answer that this report has too");
+           "Do not fail on a case that had the same wrong answer in this report");
 }
 
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
@@ -156,7 +157,7 @@ void add_run(CLI::App& app, Arguments& a) {
   add_judging(command, a.judge);
   add_baseline(command, a.judge);
   add_text(command, "--budget", "BYTES", a.run.budget,
-           "Only the most telling cases that take this much of the link, such as 1M");
+           "Run the cases that catch the most bugs within this many bytes, such as 1M");
   command->add_flag("--no-shrink", a.run.no_shrink, "Show each group's smallest case as it is");
   auto* list =
       command
@@ -194,7 +195,7 @@ void add_score(CLI::App& app, Arguments& a) {
                               "score --vectors my_cases.jsonl");
   add_selection(command, a.select);
   add_text(command, "--budget", "BYTES", a.score.budget,
-           "Only what `gen --format c` would choose of them");
+           "Score only the cases that `gen --format c` would fit in this many bytes");
   add_text(command, "--limits", "TEXT", a.score.limits, "Only cases within these, as for gen");
   command->add_option("--at-least", a.score.at_least, "Exit with 1 if the score is lower")
       ->type_name("PERCENT")
@@ -264,7 +265,7 @@ void add_eval(CLI::App& app, Arguments& a) {
 }
 
 void add_explain(CLI::App& app, Arguments& a) {
-  auto* command = add_command(app, "explain", "Show every step on the way to one lane",
+  auto* command = add_command(app, "explain", "Show each step in computing one output element",
                               "explain tfl.sub/i8/unit-ties/0");
   add_text(command, "case", "FILE|ID", a.explain.subject, "A file of cases, or the id of one")
       ->required();
@@ -275,10 +276,10 @@ void add_explain(CLI::App& app, Arguments& a) {
       ->check(CLI::Range(0U, UINT32_MAX));
   command
       ->add_option("--element", a.explain.element,
-                   "Which lane (default: a failure's first wrong one, or 0)")
+                   "Which element (default: a failure's first wrong one, or 0)")
       ->check(CLI::Range(0U, UINT32_MAX));
   add_text(command, "--against", "NAME", a.explain.against,
-           "Show where this profile or fault parts from the reference");
+           "Show the steps at which this profile or fault differs from the reference");
   command->add_flag("--all-values", a.explain.all_values,
                     "Print long lists of prepared parameters in full");
   add_model(command, a.select);
@@ -305,9 +306,9 @@ void add_flatten(CLI::App& app, Arguments& a) {
 }
 
 void add_prove(CLI::App& app, Arguments& a) {
-  auto* command =
-      add_command(app, "prove", "Prove that one affine map refines another, or find where not",
-                  "prove '(i) -> (i floordiv 4 * 4 + i mod 4)' '(i) -> (i)'");
+  auto* command = add_command(
+      app, "prove", "Prove that a rewrite of an affine map is right, or find a counterexample",
+      "prove '(i) -> (i floordiv 4 * 4 + i mod 4)' '(i) -> (i)'");
   auto* maps =
       command->add_option("maps", a.proof.maps, "Two maps or two sets, or files that hold them")
           ->type_name("LHS RHS");
@@ -346,7 +347,9 @@ void add_init(CLI::App& app, Arguments& a) {
 }
 
 void add_list(CLI::App& app, Arguments& a) {
-  auto* command = add_command(app, "list", "Show what there is", "list backends");
+  auto* command = add_command(
+      app, "list", "List the ops, backends, suites, families, predicates, profiles or faults",
+      "list backends");
   command->add_option("what", a.what)->required()->transform(one_of(list_topics()));
   command->callback([&a] { a.status = list(a.what); });
 }

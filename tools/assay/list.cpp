@@ -25,7 +25,7 @@ void list_ops() {
     row("  attributes", fmt::format("{}", fmt::join(attributes, ", ")));
     for (const Feature& feature : op->features) {
       row(&feature == op->features.data() ? "  features" : "",
-          fmt::format("{:<15}{}", feature.name, feature.meaning));
+          fmt::format("{:<19}{}", feature.name, feature.meaning));
     }
   }
 }

@@ -22,12 +22,17 @@ std::vector<Predicate> binary_departures(AnswerPrediction in_tflm) {
            valid.inputs[0]->shape() != valid.inputs[1]->shape();
   };
   const auto has_seven_axes = [](const Case& valid) { return result_shape(valid).size() >= 7; };
+  const auto is_empty_matrix = [](const Case& valid) {
+    const Shape shape = result_shape(valid);
+    return shape.size() > 1 && element_count(shape) == 0;
+  };
   constexpr std::string_view kConstant =
       "under an activation, a constant of one lane has the higher rank";
   constexpr std::string_view kEmpty = "it broadcasts, and the result is empty";
   constexpr std::string_view kDeep = "the rank is 7 or more";
   return {{"constant-rank", kConstant, "", has_outranking_constant},
           {"empty-broadcast", kEmpty, "", stretches_to_nothing},
+          {"empty-matrix", "the result is empty, and has two axes or more", "", is_empty_matrix},
           {"seven-axes", kDeep, "", has_seven_axes},
           predicting("litert:constant-rank", kConstant, has_outranking_constant,
                      litert::with_scalar_constant),

@@ -23,7 +23,7 @@ struct Suite {
 inline constexpr std::array kSuites{
     Suite{"smoke", "a few cases of each family, and one for each fault that they miss",
           &Family::Share::smoke, true},
-    Suite{"standard", "the gate: every family in full", &Family::Share::standard},
+    Suite{"standard", "the default: all cases of every family", &Family::Share::standard},
     Suite{"exhaustive", "sweeps: every pair of each float type of 16 bits or fewer",
           &Family::Share::exhaustive},
 };

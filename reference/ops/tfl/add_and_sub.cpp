@@ -169,7 +169,7 @@ Op either(Op own, std::string_view finite_scales) {
 // ADD's own rule and version.
 
 constexpr Condition kRatioBelowOne{
-    "The output ratio T / D is below 1", [](const Case& c) {
+    "T is less than D, in exact arithmetic", [](const Case& c) {
       const double t = 2.0 * std::max(input_of(c, 0).scale, input_of(c, 1).scale);
       const double d = double{output_of(c).scale} * (1 << left_shift(c));
       return unless(!is_quantized(c) || t < d, "T is ", t, " and D is ", d);

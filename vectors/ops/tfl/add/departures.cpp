@@ -27,7 +27,8 @@ std::array<std::int64_t, 2> rescaled_in_vectors(const Case& valid, std::size_t l
   for (const auto& [input, own] : {std::pair{0, three[0]}, {1, three[1]}}) {
     const Tensor& x = *valid.inputs[input];
     const std::int64_t shifted =
-        (x.integer(broadcast_lane(index, x.shape())) - input_of(valid, input).zero_point) << 20;
+        (x.integer(broadcast_lane(index, x.shape())) - input_of(valid, input).zero_point)
+        << (x.type() == kI16 ? 15 : 20);
     sums[0] += own.steps(shifted >> own.right_shift()).high;
     sums[1] += own.steps(shifted).high >> own.right_shift();
   }
@@ -39,18 +40,28 @@ bool is_from_a_vector(const Case& valid, std::size_t lane, Bits got) {
   const OutputStage stage(valid);
   return std::ranges::any_of(rescaled_in_vectors(valid, lane), [&](std::int64_t rescaled) {
     const std::int64_t unclamped = rescaled + stage.zero_point;
-    return kI8.integer(got) ==
+    return valid.inputs[0]->type().integer(got) ==
            stage.activate(wraps ? static_cast<std::int16_t>(unclamped) : unclamped);
   });
 }
 
 bool fills_a_vector(const Case& valid) {
-  return valid.inputs[0]->type() == kI8 && element_count(result_shape(valid)) >= 8;
+  return requantizers(valid).size() == 3 && element_count(result_shape(valid)) >= 8;
 }
 
 bool has_vanishing_multiplier(const Case& valid) {
   return std::ranges::any_of(
       requantizers(valid), [](const Requantizer& one) { return one.multiplier.significand == 0; });
+}
+
+bool clamps_i32(const Case& valid) {
+  return valid.inputs[0]->type() == kI32 && has_bounded_activation(valid);
+}
+
+bool is_unclamped(const Case& valid, const Computed& got) {
+  Case mistaken = valid;
+  set_activation(mistaken, "NONE");
+  return runtimes::answers_instead(mistaken, "tflm", got);
 }
 
 }  // namespace
@@ -66,6 +77,8 @@ std::vector<Predicate> departures() {
       {"tiny-multiplier", kTiny, "", has_vanishing_multiplier},
       runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
                            runtimes::onert::add),
+      runtimes::predicting("tflm:no-activation", "an i32 sum has an activation", clamps_i32,
+                           is_unclamped),
       meeting_bounds()};
   return concatenate(own, runtimes::binary_departures(runtimes::tflm::deep_add));
 }

@@ -25,7 +25,7 @@ bool wraps_in_16_bits(const Case& valid, std::size_t lane, Bits got) {
                           INT16_MAX) +
       stage.zero_point;
   return !std::in_range<std::int16_t>(narrow) &&
-         kI8.integer(got) == stage.activate(static_cast<std::int16_t>(narrow));
+         valid.inputs[0]->type().integer(got) == stage.activate(static_cast<std::int16_t>(narrow));
 }
 
 bool product_wraps_to(const Case& valid, std::size_t lane, Bits got) {
@@ -44,7 +44,7 @@ std::vector<Predicate> departures() {
       {"int16-wrap",
        "a rescaled product saturates to 16 bits, and wraps as the zero point is added", "mismatch",
        [](const Case& valid) {
-         return valid.inputs[0]->type() == kI8 && output_of(valid).zero_point != 0;
+         return valid.inputs[0]->type().width() == 8 && output_of(valid).zero_point != 0;
        },
        wraps_in_16_bits},
       meeting_bounds(),

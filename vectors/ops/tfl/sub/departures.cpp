@@ -17,11 +17,6 @@ bool broadcasts_nine_axes(const Case& valid) {
   return result_shape(valid).size() >= 9 && valid.inputs[0]->shape() != valid.inputs[1]->shape();
 }
 
-bool is_empty_matrix(const Case& valid) {
-  const Shape shape = result_shape(valid);
-  return shape.size() > 1 && element_count(shape) == 0;
-}
-
 bool has_scaled_integers(const Case& valid) {
   return valid.inputs[0]->type() == kI32 &&
          (valid.inputs[0]->quantization || valid.inputs[1]->quantization ||
@@ -54,7 +49,6 @@ std::vector<Predicate> departures() {
   constexpr std::string_view kTiny = "a multiplier is below 2^-32, and counts as 0";
   const std::vector<Predicate> own{
       {"nine-axes", "it broadcasts, at rank 9 or more", "", broadcasts_nine_axes},
-      {"empty-matrix", "the result is empty, and has two axes or more", "", is_empty_matrix},
       {"scaled-i32", "an i32 tensor has a scale", "", has_scaled_integers},
       {"tiny-multiplier", kTiny, "", has_vanishing_multiplier},
       runtimes::predicting("onert:tiny-multiplier", kTiny, has_vanishing_multiplier,
