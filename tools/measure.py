@@ -20,6 +20,7 @@ BIN = Path(__file__).resolve().parents[1] / "build/bin"
 BOARDS = ("cortex-m0", "cortex-m4", "cortex-m55", "rv32")
 EMULATED = (*(f"mcu:{board}" for board in BOARDS), "simd:neon", "simd:sve", "simd:rvv")
 SMALL_SUB_FAMILIES = ("broadcast", "lengths", "ranks", "*-ties")
+REFERENCE_MODEL = "model_mobilenetv2_160_035.tflite"
 SMALL_FAMILIES = (*SMALL_SUB_FAMILIES, "masks", "one-axis")
 
 
@@ -170,6 +171,21 @@ def show_model() -> None:
         print(f"{backend:<32} {instructions:,} instructions for one pass", flush=True)
 
 
+def show_reference() -> None:
+    model = Path(os.environ["ASSAY_MODELS"], REFERENCE_MODEL)
+    if not model.exists():
+        print(f"There is no {REFERENCE_MODEL} in ASSAY_MODELS, so this is left out.")
+        return
+    litert = [BIN.parent / "runtimes/bin/python", Path(__file__).with_name("litert_pass.py")]
+    turns = []
+    with on_cores(1):
+        for _ in range(5):
+            theirs = float(subprocess.check_output([*litert, model]))
+            ours = float(subprocess.check_output([BIN / "assay-model-benchmark", model]))
+            turns.append((theirs / ours, 1 / theirs))
+    show_turns("the reference over LiteRT's", turns)
+
+
 def write_copies(source: Path, target: Path, copies: int) -> None:
     with target.open("w") as out:
         for copy in range(copies):
@@ -211,6 +227,7 @@ def main() -> None:
     sections: dict[str, Callable[[], object]] = {
         "kernels": lambda: subprocess.run([BIN / "assay-benchmarks"], check=True),
         "model": show_model,
+        "reference": show_reference,
         "runner": show_runner,
         "targets": show_targets,
         "campaigns": show_campaigns,
@@ -223,9 +240,9 @@ def main() -> None:
     chosen = sys.argv[1:] or list(sections)
     if not set(chosen) <= set(sections):
         raise SystemExit(f"usage: tools/measure.py [{'|'.join(sections)}]...")
-    if "model" in chosen and not os.environ.get("ASSAY_MODELS"):
-        print("ASSAY_MODELS is not set, so the model's figures are left out.")
-        chosen.remove("model")
+    if not os.environ.get("ASSAY_MODELS"):
+        print("ASSAY_MODELS is not set, so the figures of models are left out.")
+        chosen = [name for name in chosen if name not in ("model", "reference")]
     for name in chosen:
         print(f"\n== {name}", flush=True)
         sections[name]()
