@@ -257,7 +257,7 @@ def test_an_export_is_vectors_too(form):
 
 def test_the_c_export_names_the_layers_that_it_leaves_out():
     done = assay(
-        "gen", "--model", network().write(), "--format", "c", "--budget", "9K", "--out", "c"
+        "gen", "--model", network().write(), "--format", "c", "--budget", "10K", "--out", "c"
     )
     written = set(re.findall(r"/layer-(\d)/", Path("c/assay_selftest.c").read_text()))
     left_out = set(re.search("no room for layers? (.*); raise", done.stderr)[1].split(", "))
