@@ -59,8 +59,10 @@ class Search {
     draw_scales();
     const NodeId reached = draw_operands();
     if (reached == kShown) return true;
-    // A float is never at a tie by chance, so there the border alone must do it.
-    if (reached == kNoNode && !recipe_.type.is_float()) return false;
+    // A float or a series is never at a tie by chance, so there the border alone must do it.
+    if (reached == kNoNode && !recipe_.type.is_float() &&
+        !has_a_fixed_output(*recipe_.op, recipe_.type))
+      return false;
     Scales& scales = recipe_.scales;
     return find_border(scales.y.scale) ||
            (is_quantized(recipe_.type) &&

@@ -62,8 +62,7 @@ std::int64_t interpolated(double argument) {
 }
 
 Opinion of_int16(const Operand& x, const Operand& output) {
-  if (power_of_two_exponent(output) != -15)
-    return rejected("the output's scale does not count as 2^-15");
+  if (scale_of(output) != 1.0 / 32768) return rejected("the output's scale is not 2^-15");
   const double ratio = power_of_two_exponent(x) == -12 ? 3 : 12288.0 * scale_of(x);
   int shift = 0;
   while (std::ldexp(ratio, shift) <= 16383.5 && shift < 31) ++shift;
