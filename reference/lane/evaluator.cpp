@@ -7,6 +7,7 @@
 
 #include "reference/core/error.h"
 #include "reference/lane/columns.h"
+#include "reference/lane/floats.h"
 #include "reference/lane/intervals.h"
 
 namespace assay::frame {
@@ -22,7 +23,7 @@ bool is_shift(const Node& node) {
 
 bool fits_64_bits(const Program& program, const std::vector<bool>& needed,
                   const std::vector<Interval>& intervals) {
-  constexpr Interval kRoomy{-(Value{1} << 62), Value{1} << 62};
+  constexpr Interval kRoomy{1 - (Value{1} << 62), (Value{1} << 62) - 1};
   for (NodeId id = 0; id < program.size(); ++id) {
     const Node& node = program[id];
     if (needed[id] &&
@@ -48,13 +49,13 @@ std::optional<std::int64_t> offset_of_term(const Program& program, NodeId id, st
   return static_cast<std::int64_t>(offset.low);
 }
 
-Integers quick_sums(const Program& program, const Node& fold, const Layout& layout,
-                    const std::vector<Interval>& intervals) {
+Column quick_sums(const Program& program, const Node& fold, const Layout& layout,
+                  const std::vector<Interval>& intervals) {
   const Node& each = program[program.behind(fold.of[0])];
   if (fold.operation != Operation::sum || each.operation != Operation::multiply) return {};
   const auto x_offset = offset_of_term(program, each.of[0], 0, intervals);
   const auto w_offset = offset_of_term(program, each.of[1], 1, intervals);
-  return x_offset && w_offset ? layout.sums_of_products(*x_offset, *w_offset) : Integers{};
+  return x_offset && w_offset ? layout.sums_of_products(*x_offset, *w_offset) : Column{};
 }
 
 template <typename W>
@@ -75,9 +76,12 @@ class Machine {
     pitch_ = std::min(pitch_, most_lanes);
     cells_.reset(new W[pitch_ * needed_.size()]);
     sources_.resize(pitch_);
+    due_.reserve(needed_.size());
     for (NodeId id = 0; id < program.size(); ++id) {
       column_[id] = program.behind(id);
-      if (needed_[id] && program[id].is_fold()) folds_.push_back({id});
+      if (!needed_[id] || program[id].is_alias() || program[id].scope == Scope::term) continue;
+      due_.push_back(id);
+      if (program[id].is_fold()) folds_.push_back({id});
     }
   }
 
@@ -85,20 +89,17 @@ class Machine {
 
   void take_shortcuts(const std::vector<Interval>& intervals) {
     for (Fold& fold : folds_)
-      fold.all = quick_sums(program_, program_[fold.id], layout_, intervals);
+      fold.quick = quick_sums(program_, program_[fold.id], layout_, intervals);
   }
 
   Batch run(std::size_t first, std::size_t size) {
-    for (NodeId id = 0; id < program_.size(); ++id) {
-      const Node& node = program_[id];
-      if (!needed_[id] || node.is_alias() || node.scope == Scope::term ||
-          (has_run_ && node.scope <= steady_))
-        continue;
+    for (const NodeId id : due_) {
+      const bool is_uniform = program_[id].scope == Scope::uniform;
       W* out = cells(id);
-      compute(id, first, {out, node.scope == Scope::uniform ? 1 : size});
-      if (node.scope == Scope::uniform) std::fill_n(out + 1, size - 1, *out);
+      compute(id, first, {out, is_uniform ? 1 : size});
+      if (is_uniform) std::fill_n(out + 1, size - 1, *out);
     }
-    has_run_ = true;
+    if (first == 0) std::erase_if(due_, [&](NodeId id) { return is_steady(program_[id]); });
     Batch batch{first, size, column_, pitch_};
     if constexpr (std::is_same_v<W, Value>) {
       batch.wide = cells_.get();
@@ -124,8 +125,8 @@ class Machine {
           load(layout_.test.input(node.source), std::span(terms_[node.source]).subspan(done, size),
                term_cells(id));
         } else {
-          apply<W>(program_, node, {term_cells(id), size}, term_cells(node.of[0]),
-                   term_cells(node.of[1]), term_cells(node.of[2]));
+          apply(program_, node, std::span(term_cells(id), size), term_cells(node.of[0]),
+                term_cells(node.of[1]), term_cells(node.of[2]));
         }
       }
       visit(std::span<const W>(term_cells(program_[fold].of[0]), size));
@@ -135,11 +136,17 @@ class Machine {
  private:
   struct Fold {
     NodeId id;
-    Integers all = {};  // for every element, if the layout has a quick way
+    Column quick = {};  // if the layout has a quick way
     std::vector<NodeId> inside = {};
     std::size_t last_run = SIZE_MAX;
     W last_value = 0;
   };
+
+  bool is_steady(const Node& node) const {
+    if (node.operation != Operation::element) return node.scope <= steady_;
+    const std::size_t period = layout_.period(node.source);
+    return period != 0 && pitch_ % period == 0;
+  }
 
   W* cells(NodeId id) { return id == kNoNode ? nullptr : &cells_[column_[id] * pitch_]; }
   W* term_cells(NodeId id) {
@@ -188,8 +195,10 @@ class Machine {
   }
 
   void compute_fold(Fold& fold, std::size_t first, std::span<W> out) {
-    if (!fold.all.empty()) {
-      std::copy_n(&fold.all[first], out.size(), out.begin());
+    if (fold.quick) {
+      if constexpr (std::is_same_v<W, std::int64_t>) return fold.quick(first, out);
+      fold.quick(first, {sources_.data(), out.size()});
+      std::copy_n(sources_.begin(), out.size(), out.begin());
       return;
     }
     for (std::size_t i = 0; i < out.size(); ++i) {
@@ -229,8 +238,7 @@ class Machine {
         break;
       case Operation::sum:
       case Operation::greatest: compute_fold(fold_at(id), first, out); break;
-      default:
-        apply<W>(program_, node, out, cells(node.of[0]), cells(node.of[1]), cells(node.of[2]));
+      default: apply(program_, node, out, cells(node.of[0]), cells(node.of[1]), cells(node.of[2]));
     }
   }
 
@@ -240,7 +248,7 @@ class Machine {
   std::vector<NodeId> column_;
   std::size_t pitch_;
   Scope steady_;
-  bool has_run_ = false;
+  std::vector<NodeId> due_;  // what the next batch computes
   // NOLINTBEGIN(modernize-avoid-c-arrays): a vector would clear every cell first
   std::unique_ptr<W[]> cells_;
   std::unique_ptr<W[]> term_cells_;
@@ -262,10 +270,7 @@ void visit_all(Machine<W> machine, std::size_t lanes, const std::vector<Interval
 
 void Batch::store(NodeId node, Tensor& y) const {
   if (narrow && y.type().width() == 8) {
-    const std::int64_t* values = narrow + column[node] * pitch;
-    std::transform(values, values + size, &y.bytes()[first],
-                   [](std::int64_t value) { return static_cast<std::uint8_t>(value); });
-    return;
+    return store_bytes({narrow + column[node] * pitch, size}, &y.bytes()[first]);
   }
   for (std::size_t i = 0; i < size; ++i) y.set_bits(first + i, static_cast<Bits>(at(node, i)));
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -11,6 +12,9 @@
 namespace assay::frame {
 
 inline constexpr std::int64_t kOutside = -1;
+
+// Gives a number for each element of the output from `first` on.
+using Column = std::function<void(std::size_t first, std::span<std::int64_t> out)>;
 
 class Layout {
  public:
@@ -30,6 +34,9 @@ class Layout {
     return found;
   }
 
+  // After how many elements of the output those of the input repeat. It is 0 if they may not.
+  virtual std::size_t period(std::size_t /*input*/) const { return 0; }
+
   // The element of the input in each term of a fold. Input 0 is in every term.
   virtual void terms(std::size_t /*input*/, std::size_t /*lane*/, Integers& out) const {
     out.clear();
@@ -37,7 +44,7 @@ class Layout {
 
   // Every element's sum of (input 0 + x_offset) * (input 1 + w_offset), where each factor fits 16
   // bits. It is empty if the pattern has no quicker way than to go through the terms.
-  virtual Integers sums_of_products(std::int64_t /*x_offset*/, std::int64_t /*w_offset*/) const {
+  virtual Column sums_of_products(std::int64_t /*x_offset*/, std::int64_t /*w_offset*/) const {
     return {};
   }
 

@@ -19,12 +19,14 @@ class Products final : public Layout {
     }
   }
 
+  std::size_t period(std::size_t /*input*/) const override { return layer.output_channels; }
+
   void terms(std::size_t input, std::size_t lane, Integers& out) const override {
     out.clear();
     for (const Term& term : terms_of(layer, lane)) out.push_back(input == 0 ? term.x : term.w);
   }
 
-  Integers sums_of_products(std::int64_t x_offset, std::int64_t w_offset) const override {
+  Column sums_of_products(std::int64_t x_offset, std::int64_t w_offset) const override {
     return frame::sums_of_products(layer, *test.inputs[0], x_offset, *test.inputs[1], w_offset);
   }
 

@@ -57,8 +57,8 @@ struct Term {
 std::vector<Term> terms_of(const Layer& layer, std::size_t lane);
 
 // For each element of the result, the sum of (x + x_offset) * (w + w_offset). Each factor fits 16
-// bits.
-Integers sums_of_products(const Layer& layer, const Tensor& x, std::int64_t x_offset,
-                          const Tensor& w, std::int64_t w_offset);
+// bits, and the layer must outlive the column.
+Column sums_of_products(const Layer& layer, const Tensor& x, std::int64_t x_offset, const Tensor& w,
+                        std::int64_t w_offset);
 
 }  // namespace assay::frame

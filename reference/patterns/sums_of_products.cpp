@@ -1,127 +1,163 @@
 // The one loop in which the reference spends the time of a real model.
+
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
+#include "reference/lane/hot_loop.h"
 #include "reference/patterns/contraction.h"
 
 namespace assay::frame {
 namespace {
 
-struct Factors {
-  std::vector<std::int16_t> values;
-  std::int64_t greatest_size = 0;
-};
+using Factors = std::vector<std::int16_t>;
+
+ASSAY_HOT_LOOP void add_offset(std::span<const std::uint8_t> x, std::int64_t offset,
+                               std::int16_t* __restrict out) {
+  for (std::size_t i = 0; i < x.size(); ++i)
+    out[i] = static_cast<std::int16_t>(static_cast<std::int8_t>(x[i]) + offset);
+}
 
 Factors with_offset(const Tensor& x, std::int64_t offset) {
-  Factors all{std::vector<std::int16_t>(x.size())};
-  const auto fill = [&](auto element) {
-    for (std::size_t lane = 0; lane < all.values.size(); ++lane)
-      all.values[lane] = static_cast<std::int16_t>(element(lane) + offset);
-  };
-  if (x.type() == kI8) {
-    fill([bytes = x.bytes().data()](std::size_t lane) {
-      return static_cast<std::int8_t>(bytes[lane]);
-    });
-  } else {
-    fill([&](std::size_t lane) { return x.integer(lane); });
-  }
-  all.greatest_size =
-      std::max(std::abs(x.type().min() + offset), std::abs(x.type().max() + offset));
+  Factors all(x.size());
+  if (x.type() == kI8) add_offset(x.bytes(), offset, all.data());
+  for (std::size_t lane = 0; x.type() != kI8 && lane < all.size(); ++lane)
+    all[lane] = static_cast<std::int16_t>(x.integer(lane) + offset);
   return all;
 }
 
-// The loops below are over blocks of a fixed size, which compilers turn into vector code at -O2.
-constexpr std::int64_t kBlock = 8;
-
-template <typename Sum>
-Sum dot(const std::int16_t* x, const std::int16_t* w, std::int64_t count) {
-  Sum sum = 0;
-  const std::int64_t in_blocks = count & -kBlock;
-  for (std::int64_t i = 0; i < in_blocks; ++i) sum += x[i] * w[i];
-  for (std::int64_t i = in_blocks; i < count; ++i) sum += x[i] * w[i];
-  return sum;
+std::int64_t greatest_size(ElementType type, std::int64_t offset) {
+  return std::max(std::abs(type.min() + offset), std::abs(type.max() + offset));
 }
 
-template <typename Sum>
-void add_products(Sum* __restrict sums, const std::int16_t* x, const std::int16_t* w,
-                  std::int64_t count) {
-  const std::int64_t in_blocks = count & -kBlock;
-  for (std::int64_t i = 0; i < in_blocks; ++i) sums[i] += x[i] * w[i];
-  for (std::int64_t i = in_blocks; i < count; ++i) sums[i] += x[i] * w[i];
-}
+constexpr std::int64_t kBlock = 16;
 
-// The sums of one pixel of the result, from one image of x.
+// The sums of one pixel of the result after another.
 template <typename Sum>
 class PixelSums {
  public:
-  PixelSums(const Layer& layer, const std::int16_t* w)
-      : layer_(layer), w_(w), per_group_(layer.output_channels / layer.groups()) {}
-
-  void compute(const std::int16_t* image, const std::vector<Tap>& taps, std::int64_t* out) {
-    if (layer_.channel_axis == 0) return along_depth(image, taps, out);
-    sums_.assign(layer_.output_channels, 0);
-    for (const auto& [tap, pixel] : taps) {
-      const std::int16_t* x = image + pixel * layer_.input_channels;
-      if (per_group_ > 1) {
-        patch_.resize(layer_.output_channels);
-        for (std::int64_t c = 0; c < layer_.output_channels; ++c) patch_[c] = x[c / per_group_];
-        x = patch_.data();
-      }
-      add_products(sums_.data(), x, w_ + layer_.weight_lane(tap, 0), layer_.output_channels);
+  PixelSums(const Layer& layer, Factors x, Factors w)
+      : layer_(layer),
+        images_(layer.images()),
+        x_(std::move(x)),
+        w_(std::move(w)),
+        per_group_(layer.output_channels / layer.groups()),
+        pitch_(layer.taps() * layer.depth) {
+    // A short sum does not fill a vector, so its loop runs across the channels.
+    if (layer.channel_axis != 0 || layer.groups() > 1 || pitch_ >= 4 * kBlock) return;
+    across_.resize((per_group_ + kBlock - 1) / kBlock * pitch_);
+    for (std::int64_t c = 0; c < per_group_; ++c) {
+      for (std::int64_t i = 0; i < pitch_; ++i)
+        across_[c / kBlock * pitch_ + i][c % kBlock] = w_[c * pitch_ + i];
     }
-    std::ranges::copy(sums_, out);
+  }
+
+  void fill(std::size_t first, std::span<std::int64_t> out) {
+    const auto channels = static_cast<std::size_t>(layer_.output_channels);
+    std::size_t channel = first % channels;
+    for (std::size_t pixel = first / channels; !out.empty(); ++pixel, channel = 0) {
+      if (std::exchange(pixel_, pixel) != pixel) compute();
+      const std::size_t count = std::min(out.size(), channels - channel);
+      std::copy_n(&sums_[channel], count, out.begin());
+      out = out.subspan(count);
+    }
   }
 
  private:
+  using Block = std::array<Sum, kBlock>;
+
+  void compute() {
+    const auto row = static_cast<std::int64_t>(pixel_) / images_[2];
+    layer_.window.list_taps(row % images_[1], static_cast<std::int64_t>(pixel_) % images_[2],
+                            taps_);
+    const std::int16_t* image =
+        x_.data() + row / images_[1] * layer_.pixels() * layer_.input_channels;
+    sums_.assign(layer_.output_channels + kBlock, 0);
+    if (layer_.channel_axis != 0) return each_channel_alone(image);
+    if (!across_.empty()) return across_channels(image);
+    if (!taps_.empty()) along_depth(image);
+  }
+
+  void each_channel_alone(const std::int16_t* image) {
+    const std::int64_t channels = layer_.output_channels;
+    for (const auto& [tap, pixel] : taps_) {
+      const std::int16_t* x = image + pixel * layer_.input_channels;
+      if (per_group_ > 1) {
+        patch_.resize(channels);
+        for (std::int64_t c = 0; c < channels; ++c) patch_[c] = x[c / per_group_];
+        x = patch_.data();
+      }
+      const std::int16_t* w = &w_[layer_.weight_lane(tap, 0)];
+      Sum* sums = sums_.data();
+      for (std::int64_t c = 0; c < channels; ++c) sums[c] += x[c] * w[c];
+    }
+  }
+
+  void across_channels(const std::int16_t* image) {
+    const std::int64_t depth = layer_.depth;
+    for (std::int64_t c = 0; c < per_group_; c += kBlock) {
+      Block sums{};
+      for (const auto& [tap, pixel] : taps_) {
+        const std::int16_t* x = image + pixel * depth;
+        const Block* w = &across_[c / kBlock * pitch_ + tap * depth];
+        for (std::int64_t i = 0; i < depth; ++i) {
+          for (std::int64_t j = 0; j < kBlock; ++j) sums[j] += x[i] * w[i][j];
+        }
+      }
+      std::ranges::copy(sums, &sums_[c]);
+    }
+  }
+
   // The window's elements are first laid out as a channel's weights are, with 0 outside x.
-  void along_depth(const std::int16_t* image, const std::vector<Tap>& taps, std::int64_t* out) {
-    if (taps.empty()) return;
-    const std::int64_t first = taps.front().tap;
-    const std::int64_t length = (taps.back().tap - first + 1) * layer_.depth;
+  void along_depth(const std::int16_t* image) {
+    const std::int64_t first = taps_.front().tap;
+    const std::int64_t length = (taps_.back().tap - first + 1) * layer_.depth;
     for (std::int64_t group = 0, channel = 0; channel < layer_.output_channels; ++group) {
       patch_.assign(length, 0);
-      for (const auto& [tap, pixel] : taps) {
+      for (const auto& [tap, pixel] : taps_) {
         std::copy_n(image + pixel * layer_.input_channels + group * layer_.depth, layer_.depth,
                     &patch_[(tap - first) * layer_.depth]);
       }
-      const std::int64_t pitch = layer_.taps() * layer_.depth;
-      const std::int16_t* w = w_ + layer_.weight_lane(first, channel);
-      for (std::int64_t i = 0; i < per_group_; ++i)
-        out[channel++] = dot<Sum>(patch_.data(), w + i * pitch, length);
+      for (const std::int64_t end = channel + per_group_; channel < end; ++channel) {
+        const std::int16_t* x = patch_.data();
+        const std::int16_t* w = &w_[channel * pitch_ + first * layer_.depth];
+        Sum sum = 0;
+        for (std::int64_t i = 0; i < length; ++i) sum += x[i] * w[i];
+        sums_[channel] = sum;
+      }
     }
   }
 
   const Layer& layer_;
-  const std::int16_t* w_;
+  Shape images_;
+  Factors x_;
+  Factors w_;
   std::int64_t per_group_;
-  std::vector<std::int16_t> patch_;
+  std::int64_t pitch_;         // the weights of one channel
+  std::vector<Block> across_;  // each weight of kBlock neighbouring channels
+  std::size_t pixel_ = SIZE_MAX;
+  std::vector<Tap> taps_;
+  Factors patch_;
   std::vector<Sum> sums_;
 };
 
-template <typename Sum>
-Integers all_sums(const Layer& layer, const Factors& x, const Factors& w) {
-  Integers all(element_count(layer.result));
-  if (all.empty()) return all;
-  const Shape images = layer.images();
-  PixelSums<Sum> sums(layer, w.values.data());
-  std::vector<Tap> taps;
-  for_each_index({images[0], images[1], images[2]}, [&](std::size_t pixel, const Index& at) {
-    layer.window.list_taps(at[1], at[2], taps);
-    sums.compute(x.values.data() + at[0] * layer.pixels() * layer.input_channels, taps,
-                 &all[pixel * layer.output_channels]);
-  });
-  return all;
+ASSAY_HOT_LOOP void fill_narrow(PixelSums<std::int32_t>& sums, std::size_t first,
+                                std::span<std::int64_t> out) {
+  sums.fill(first, out);
 }
 
 }  // namespace
 
-Integers sums_of_products(const Layer& layer, const Tensor& x, std::int64_t x_offset,
-                          const Tensor& w, std::int64_t w_offset) {
-  const Factors inputs = with_offset(x, x_offset);
-  const Factors weights = with_offset(w, w_offset);
-  const bool is_narrow =
-      inputs.greatest_size * weights.greatest_size <= INT32_MAX / (layer.taps() * layer.depth);
-  return (is_narrow ? all_sums<std::int32_t> : all_sums<std::int64_t>)(layer, inputs, weights);
+Column sums_of_products(const Layer& layer, const Tensor& x, std::int64_t x_offset, const Tensor& w,
+                        std::int64_t w_offset) {
+  Factors inputs = with_offset(x, x_offset);
+  Factors weights = with_offset(w, w_offset);
+  if (greatest_size(x.type(), x_offset) * greatest_size(w.type(), w_offset) >
+      INT32_MAX / (layer.taps() * layer.depth))
+    return std::bind_front(&PixelSums<std::int64_t>::fill,
+                           PixelSums<std::int64_t>(layer, std::move(inputs), std::move(weights)));
+  return std::bind_front(fill_narrow,
+                         PixelSums<std::int32_t>(layer, std::move(inputs), std::move(weights)));
 }
 
 }  // namespace assay::frame

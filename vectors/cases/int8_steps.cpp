@@ -39,8 +39,10 @@ OutputStage::OutputStage(const Case& valid, BoundTies ties) : OutputStage(output
 }
 
 Integers accumulators(const Case& test, const Layer& layer) {
-  Integers sums = sums_of_products(layer, *test.inputs[0], -input_of(test).zero_point,
-                                   *test.inputs[1], -weight_zero_point(test));
+  Integers sums(element_count(layer.result));
+  if (sums.empty()) return sums;
+  sums_of_products(layer, *test.inputs[0], -input_of(test).zero_point, *test.inputs[1],
+                   -weight_zero_point(test))(0, sums);
   for (std::size_t lane = 0; lane < sums.size() && test.input(2); ++lane)
     sums[lane] += test.inputs[2]->integer(lane % layer.output_channels);
   return sums;

@@ -13,8 +13,7 @@ namespace {
 // The witness is the first lane, the last, and half of those between.
 Case witnessed(Draw& draw, const Delicacy& delicacy) {
   Random& random = draw.random;
-  const Witness witness =
-      find_witness(draw, delicacy.rivals[draw.number / 4 % delicacy.rivals.size()]);
+  const Witness witness = find_witness(draw, delicacy, draw.number / 4 % delicacy.rivals.size());
   Recipe recipe{.op = draw.op, .type = draw.type, .scales = witness.scales};
   const std::int64_t length = draw.digit(4) == 0 ? 1 : random.between(2, 80);
   recipe.set_length(length);
@@ -143,7 +142,7 @@ Rows rounding_rows() {
       {"all-pairs-broadcast",
        "the same on the path for one scalar operand",
        all_pairs_broadcast,
-       {{kI8, 12, 1}, {kUI8, 6, 0}},
+       {{kI8, 12, 0}, {kUI8, 6, 0}},
        two_inputs},
       {"all-values", "a fault at any one 16-bit operand", all_values, {{kI16, 12, 0}}},
 

@@ -1,7 +1,9 @@
 #include "vectors/derived/elementwise/witness.h"
 
 #include <map>
+#include <mutex>
 
+#include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "reference/lane/evaluator.h"
 #include "vectors/cases/values.h"
@@ -18,12 +20,19 @@ Rival with_ratios(RatioRule rule) {
 
 // Those of the three rules that give other multipliers than the op's own.
 std::vector<Rival> ratio_rivals(const OpDescriptor& op, ElementType type) {
-  Recipe recipe{.op = &op, .type = type, .scales = {{0.013F}, {0.017F}, {0.029F}}};
-  const Case probe = recipe.blank();
+  const auto ratios_by = [&](std::optional<RatioRule> rule) {
+    std::vector<double> all;
+    for (const float scale : {0.013F, 0.011F, 0.0173F, 0.0097F}) {
+      const Case probe =
+          Recipe{.op = &op, .type = type, .scales = {{scale}, {0.017F}, {0.029F}}}.blank();
+      all = concatenate(all, Computation(probe, 0, {.ratio_rule = rule}).recording.ratios);
+    }
+    return all;
+  };
   std::vector<Rival> rivals;
-  std::vector<std::vector<double>> seen{Computation(probe).recording.ratios};
+  std::vector<std::vector<double>> seen{ratios_by(std::nullopt)};
   for (const RatioRule rule : {RatioRule::f32, RatioRule::f64, RatioRule::f32_product}) {
-    const std::vector<double> ratios = Computation(probe, 0, {.ratio_rule = rule}).recording.ratios;
+    const std::vector<double> ratios = ratios_by(rule);
     if (std::ranges::count(seen, ratios) > 0) continue;
     seen.push_back(ratios);
     rivals.push_back(with_ratios(rule));
@@ -53,7 +62,15 @@ class Search {
   Search(Draw& draw, const Rival& rival)
       : random_(draw.random), rival_(rival), recipe_{draw.op, draw.type} {}
 
-  Witness witness(bool is_solved) const { return {recipe_.scales, operands_, is_solved}; }
+  Witness run() {
+    constexpr int kAttempts = 2000;
+    bool is_solved = false;
+    for (int i = 0; i < kAttempts && !is_solved; ++i) is_solved = attempt();
+    return {recipe_.scales, operands_, is_solved};
+  }
+
+ private:
+  static constexpr NodeId kShown = INT32_MAX;
 
   bool attempt() {
     draw_scales();
@@ -68,9 +85,6 @@ class Search {
            (is_quantized(recipe_.type) &&
             find_border(a_is_smaller_ ? scales.a.scale : scales.b.scale));
   }
-
- private:
-  static constexpr NodeId kShown = INT32_MAX;
 
   // A tie in a product needs a multiplier with few bits, so most ratios are short.
   void draw_scales() {
@@ -101,7 +115,7 @@ class Search {
 
   // Keeps the operands at which the rival's error gets furthest, and says to which node.
   NodeId draw_operands() {
-    constexpr std::size_t kLanes = 48;
+    constexpr std::size_t kLanes = 96;
     const std::int64_t reach =
         random_.pick({12, 12, 127}) * std::int64_t{recipe_.type == kI16 ? 128 : 1};
     std::vector<Operands> drawn;
@@ -186,13 +200,19 @@ const std::vector<Delicacy>& delicacies(const OpDescriptor& op, ElementType type
   return entry->second;
 }
 
-Witness find_witness(Draw& draw, const Rival& rival) {
-  constexpr int kAttempts = 1000;
-  Search search(draw, rival);
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    if (search.attempt()) return search.witness(true);
+Witness find_witness(Draw& draw, const Delicacy& delicacy, std::size_t rival, std::size_t pool) {
+  static std::mutex mutex;
+  static std::map<std::string, Witness> found;
+  const std::string name = text(draw.op->name, "/", draw.type.name(), "/", delicacy.family, "/",
+                                rival, "/", draw.random.below(pool));
+  {
+    const std::scoped_lock lock(mutex);
+    if (const auto known = found.find(name); known != found.end()) return known->second;
   }
-  return search.witness(false);
+  Draw own{Random(0, name), draw.type, 0, draw.op};
+  const Witness witness = Search(own, delicacy.rivals[rival]).run();
+  const std::scoped_lock lock(mutex);
+  return found[name] = witness;
 }
 
 Witness any_tie(Draw& draw) {
@@ -201,7 +221,9 @@ Witness any_tie(Draw& draw) {
     if (one.family.ends_with("ties")) ties.push_back(&one);
   }
   if (ties.empty()) return {model_scales(draw.random, draw.type), {1, 1}, false};
-  return find_witness(draw, draw.random.pick(draw.each(ties)->rivals));
+  constexpr std::size_t kPool = 8;
+  const Delicacy& chosen = *draw.each(ties);
+  return find_witness(draw, chosen, draw.random.below(chosen.rivals.size()), kPool);
 }
 
 }  // namespace assay::elementwise

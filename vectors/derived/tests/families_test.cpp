@@ -86,7 +86,8 @@ TEST(Solver, FindsAWitnessForEveryDelicateMutant) {
       for (const elementwise::Delicacy& delicacy : elementwise::delicacies(*op, type)) {
         for (const elementwise::Rival& rival : delicacy.rivals) {
           Draw draw{Random(1, delicacy.family), type, 0, op};
-          const elementwise::Witness witness = elementwise::find_witness(draw, rival);
+          const elementwise::Witness witness =
+              elementwise::find_witness(draw, delicacy, &rival - delicacy.rivals.data());
           const Case test =
               elementwise::Recipe{.op = op, .type = type, .scales = witness.scales}.make_from(
                   [&](std::size_t) { return witness.operands; });
