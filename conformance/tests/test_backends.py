@@ -7,7 +7,17 @@ import pytest
 from harness import ROOT, assay, report_of
 
 EVERYTHING = ("--gate", "disputed,invalid")
-BEYOND_SIMD = {"arith.subf: type not declared", "arith.subf: outside the limit rounding=0"}
+OPS = (ROOT / "reference/ops/manifest.txt").read_text().split()
+BEYOND_SIMD = {
+    "arith.subf: outside the limit rounding=0",
+    *(f"{op}: type not declared" for op in ("arith.subf", "tfl.add", "tfl.mul")),
+    *(
+        f"{op.replace('/', '.')}: op not declared"
+        for op in OPS
+        if not op.startswith("affine/")
+        and not (ROOT / "conformance/backends/simd/ops" / op).exists()
+    ),
+}
 CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "ssse3"}
 
 

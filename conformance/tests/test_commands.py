@@ -156,7 +156,9 @@ def test_check_passes_right_results_in_any_order():
     vectors = SMOKE / "tfl.sub.jsonl"
     results = write_lines("results.jsonl", reversed(list(right_results(vectors))))
     _, report = report_of("check", "--vectors", vectors, "--results", results, "--gate", "invalid")
-    assert report["summary"]["passed"] > 600
+    gating = [case for case in read_lines(vectors) if case["level"] != "disputed"]
+    judged = [case for case in gating if "unspecified" not in case["expected"]]
+    assert report["summary"]["passed"] == len(judged) > 300
 
 
 def test_check_fails_each_kind_of_wrong_result():
@@ -251,14 +253,15 @@ def test_printed_commands_work_for_any_id(report):
         shlex.split(text.split(label)[1].splitlines()[0]) for label in ("replay:", "explain:")
     )
     assert "1 of 1 case failed" in assay(*replay[1:], status=1).stdout
-    assert f"Element 4 at [4]: {'0 - 0' if report else '104 - 5'}" in assay(*explain[1:]).stdout
+    operands = "a = 0, b = 0" if report else "a = 104, b = 5"
+    assert f"Element 4 at [4]: {operands}\n" in assay(*explain[1:]).stdout
 
 
 def test_explain():
     text = assay("explain", "tfl.sub/i8/unit-ties/0").stdout
     assert "ties away from zero  <- a tie" in text
     assert text.partition("\nThe same element")[0].split()[-2:] == ["expected", "-1"]
-    assert "source lane" in assay("explain", "tfl.strided_slice/i8/ranks/3").stdout
+    assert "source element" in assay("explain", "tfl.strided_slice/i8/ranks/3").stdout
     assert "Must be rejected: tfl.sub.C3" in assay("explain", "tfl.sub/f16/bad-type/0").stdout
     assert (
         "outside the result"

@@ -8,13 +8,18 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, ROOT, assay, read_lines, report_of
+from harness import PYTHON, ROOT, assay, read_lines, report_of, write_lines
 from installed import install_and_move
 from projects import configure, succeed
 
 RELEASES = sorted(path.parent for path in ROOT.glob("conformance/tests/stored/*/sources.tar.gz"))
 WRONG = ("--backend", "fault:sub-swapped-operands")
 TIES = ("--suite", "smoke", "--filter", "tfl.sub/i8/unit-ties/*")
+ADD_ANSWERS = [
+    "3b8d56eee928faff:6168fe736e576f79",
+    "5332d87cbf5d8164:6168fe736e576f79",
+    "f7f1118cee06a691:bc10be4bb01c9454",
+]
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -29,6 +34,11 @@ in_each_release = pytest.mark.usefixtures("_release")
 
 def stored_report(folder):
     return json.loads(Path(folder, "report.json").read_text())
+
+
+def rule_of(case):
+    """The id of a rule is stable, and the sentence after it is not."""
+    return {kind: str(why).partition(": ")[0] for kind, why in case["expected"].items()}
 
 
 def test_there_is_a_release():
@@ -46,6 +56,10 @@ def test_vectors_open_whole(folder):
     for case, again in zip(stored, today, strict=True):
         if "unspecified" in case["expected"] and "outputs" in again["expected"]:  # a lifted rule
             case |= {"level": again["level"], "expected": again["expected"]}
+        if "reject" in case["expected"] or "unspecified" in case["expected"]:
+            case["expected"], again["expected"] = rule_of(case), rule_of(again)
+        if case["op"] == "tfl.add":
+            case["attrs"].setdefault("pot_scale_int16", True)  # it gained this attribute
     assert today == stored
     assay("gen", "--suite", "smoke", "--op", "tfl.add", "--out", folder)
     assert {path.name for path in Path(folder).iterdir()} == {"manifest.json", "tfl.add.jsonl"}
@@ -102,10 +116,38 @@ def test_reports_open_whole(folders, whole):
 @in_each_release
 def test_a_report_replays_serves_as_a_baseline_and_is_replaced():
     assay("run", *WRONG, "--vectors", "run/failures", status=1)
-    _, again = report_of("run", *WRONG, *TIES, "--baseline", "run", status=2)  # since none passes
+    same_cases = ("--vectors", "run/failures", "--baseline", "run")
+    _, again = report_of("run", *WRONG, *same_cases, status=2)  # since none passes
     assert again["summary"]["known"] == stored_report("run")["summary"]["failed"]
     assay("run", "--backend", "simd", *TIES, "--report", "run")
     assert not list(Path("run/failures").iterdir())
+
+
+@in_each_release
+def test_what_counts_on_the_ids_of_another_suite_gets_the_upgrade_step():
+    run = ("run", *WRONG, *TIES)
+    _, today = report_of(*run, status=1)
+    if stored_report("run")["suite_version"] != today["suite_version"]:
+        for flags, status in [(("--baseline", "run"), 2), (("--require", "run/require.jsonl"), 1)]:
+            assert "To upgrade, run " in assay(*run, *flags, status=status).stderr
+    Path("report").rename("upgraded")
+    upgraded = ("--baseline", "upgraded", "--require", "upgraded/require.jsonl")
+    _, again = report_of(*run, *upgraded, status=2)  # since none passes
+    assert (again["summary"]["known"], again["unmet"]) == (today["summary"]["failed"], [])
+
+
+def test_a_known_failure_from_before_an_op_gained_an_attribute_still_matches():
+    x = {"type": "i8", "shape": [1], "scale": 1}
+    witness = {"id": "tfl.add/i8/unit-ties/0", "op": "tfl.add"}
+    witness["inputs"] = [x | {"values": [0]}, x | {"zero_point": -1, "values": [-2]}]
+    witness["outputs"] = [{"type": "i8", "scale": 2}]
+    observed = {"observed": {"outputs": [{"type": "i8", "shape": [1], "values": [0]}]}}
+    entry = {"reason": "rounds once", "op": "tfl.add", "kind": "mismatch"}
+    entry |= {"witness": witness | observed, "answers": ADD_ANSWERS}
+    files = ("--vectors", write_lines("c.jsonl", [witness]))
+    files += ("--known", write_lines("known.jsonl", [entry]))
+    _, report = report_of("run", "--backend", "fault:add-single-rounding", *files, status=2)
+    assert (report["summary"]["known"], report["stale"]) == (1, [])
 
 
 @in_each_release

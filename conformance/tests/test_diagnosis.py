@@ -55,7 +55,7 @@ def test_explain_shows_where_the_model_parts_from_the_reference():
     assert "the same wrong output comes from profile single-rounding (" in text
     assert not [match for match in group["matches"] if "tflm" in match or "xnnpack" in match]
     explained = assay(*group["smallest"]["explain"].split()[1:]).stdout
-    assert "\n  w          0, not -1  <- first difference\n" in explained
+    assert "\n  w             0, not -1  <- first difference\n" in explained
     agreeing = assay("explain", "report/smallest/1.jsonl", "--against", "flush-subnormals").stdout
     assert agreeing.endswith("They agree on this element.\n")
     done = assay("explain", "report/smallest/1.jsonl", "--against", "slice-swapped-masks", status=2)
@@ -78,7 +78,7 @@ def test_check_names_a_model_too():
 def test_run_shrinks_each_group_and_the_result_replays():
     large = ("--filter", "tfl.sub/i8/all-pairs/*")
     _, group = only_group(built_backend("miscomputing", "one-pair"), *large)
-    assert group["smallest"]["operands"] == "(-77) - 101 at scales 1, 1 -> 2"
+    assert group["smallest"]["operands"] == "a = -77 (scale 1), b = 101 (scale 1), output scale 2"
     (case,) = read_lines("report/smallest/1.jsonl")
     assert case["inputs"][0]["shape"] == [1]
     backend = built_backend("miscomputing", "one-pair")
@@ -115,7 +115,10 @@ def test_the_rapidcheck_property_passes_and_fails_with_a_shrunk_case():
     assert outcome_with(source).returncode == 0
     failed = outcome_with(source.replace("high < 0 ?", "0 ?"))
     assert failed.returncode == 1
-    assert "wrong values: 0 - 1 at scales 1, 1 -> 2; expected -1, got 0" in failed.stdout
+    assert (
+        "wrong values: a = 0 (scale 1), b = 1 (scale 1), output scale 2; expected -1, got 0"
+        in failed.stdout
+    )
     line = next(line for line in failed.stdout.splitlines() if line.startswith('{"id"'))
     assert json.loads(line)["inputs"][0]["shape"] == [1]
     assay("run", "--backend", "exec:./my_sub", "--vectors", "-", stdin=line, status=1)

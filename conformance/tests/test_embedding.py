@@ -60,7 +60,7 @@ def check_the_example(getting_assay, *options):
     build(folder)
     printed = ctest(folder, status=1)
     assert "2 tests failed out of 2" in printed
-    assert printed.count("matches fault sub-shift-ties-up") == 2
+    assert printed.count("comes from fault sub-shift-ties-up") == 2
     assert (folder / "build/conformance-report/junit.xml").exists()
 
 

@@ -64,7 +64,7 @@ def test_an_unknown_profile_is_named():
 def test_a_fault_in_one_pair_is_found_printed_and_replayed(backend):
     run(backend, *F16, status=0)
     text, report = run(backend, *SWEEP, status=1)
-    assert "smallest: 1.0830078 (0x3c55) - -0.0007572174 (0x9234)\n" in text
+    assert "smallest: a = 1.0830078 (0x3c55), b = -0.0007572174 (0x9234)\n" in text
     assert report["failures"][0]["case"]["inputs"][1]["bits"] == ["0x9234"]
     replay = shlex.split(report["groups"][0]["smallest"]["replay"])
     assert "(0x9234)" in assay(*replay[1:], status=1).stdout
@@ -76,7 +76,7 @@ def test_without_a_report_the_commands_lead_to_the_same_lane():
         line.split("assay ", 1)[1] for line in text.splitlines() if " assay " in line
     )
     assert "(0x9234)" in assay(*shlex.split(replay), status=1).stdout
-    assert "(0x3c55) - -0.0007572174 (0x9234)" in assay(*shlex.split(explain)).stdout
+    assert "(0x3c55), b = -0.0007572174 (0x9234)" in assay(*shlex.split(explain)).stdout
 
 
 def test_a_pair_that_fails_only_in_a_vector_keeps_its_neighbours():

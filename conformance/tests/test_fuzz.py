@@ -51,7 +51,7 @@ def test_it_goes_on_after_a_find_and_keeps_one_small_case_for_each_cause():
     # Crashes on disputed cases count too.
     assert 2000 <= report["summary"]["failed"] + report["summary"]["passed"] < 2020
     smallest = {group["kind"]: group["smallest"]["operands"] for group in report["groups"]}
-    assert smallest["mismatch"] == "100 - 0 at scales 1, 1 -> 1"
+    assert smallest["mismatch"] == "a = 100 (scale 1), b = 0 (scale 1), output scale 1"
     assert smallest["crash"].endswith("-> i8[1, 1, 1]")
     assert len(report["failures"]) == len(corpus()) <= 4
     _, replay = report_of("run", "--backend", TWO_BUGS, "--vectors", "corpus", status=1)

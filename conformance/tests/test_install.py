@@ -57,7 +57,7 @@ def test_installed_firmware_needs_only_qemu(tree, board):
 def test_a_moved_tree_names_a_fault_and_starts_a_project(tree):
     program = tree / "bin/assay"
     wrong = ("--backend", "fault:sub-shift-ties-up", "--suite", "smoke")
-    assert "matches fault sub-shift-ties-up" in succeed(program, "run", *wrong, status=1)
+    assert "comes from fault sub-shift-ties-up" in succeed(program, "run", *wrong, status=1)
     succeed(program, "init", "my sub", "--op", "tfl.mul")
     configure("my sub")
     assert "PASS" in succeed("cmake", "--build", "my sub/build", "--target", "check")

@@ -92,11 +92,10 @@ def test_explain_prints_the_parameters_with_the_signs_of_the_manual():
         ],
         "outputs": [{"type": "i8", "scale": 1, "zero_point": -7}],
     }
-    rows = [
-        line.split(None, 1)
-        for line in assay("explain", write_lines("c.jsonl", [case])).stdout.splitlines()
-    ]
-    shown = {row[0]: row[-1] for row in rows if row}
+    explained = assay("explain", write_lines("c.jsonl", [case])).stdout
+    rows = [line.split(None, 1) for line in explained.splitlines()]
+    # The element's steps repeat the parameters of its own channel.
+    shown = {row[0]: row[-1] for row in reversed(rows) if row}
     assert (shown["input_offset"], shown["output_offset"]) == ("-5", "-7")
     assert shown["shifts"] == "3, -2"
     assert shown["padding_w"] == "1"

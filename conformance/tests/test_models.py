@@ -167,7 +167,8 @@ def test_the_first_layer_that_departs_is_named_and_replays():
     assert page.xpath("//table[@class='layers']//tr[td/@class='fail']/td[1]/text()") == ["3", "5"]
 
     Path("report").rename("old")
-    assert "as is known" in assay("run", *WRONG_SUB, *model, "--baseline", "old", status=2).stdout
+    excused = assay("run", *WRONG_SUB, *model, "--baseline", "old", status=2).stdout
+    assert 'layer 3 (tfl.sub, "difference"), all known failures.' in excused
     other = ("--model", network("renamed").write(), "--seed", 5, "--baseline", "old")
     assert "another model" in assay("run", *WRONG_SUB, *other, status=2).stderr
 
@@ -193,7 +194,9 @@ def test_a_campaign_keeps_to_the_layers():
     printed, report = report_of(*fuzz, *WRONG_SUB, status=1)
     assert (report["first_departure"], outcomes(report)[0]) == (3, "unsupported")
     run_printed(report["groups"][0]["smallest"]["replay"], 1)
-    assert "First layer that differs: layer 3" in run_printed(re.search("Repeat: (.*)", printed)[1], 1)
+    assert "First layer that differs: layer 3" in run_printed(
+        re.search("Repeat: (.*)", printed)[1], 1
+    )
 
 
 def test_check_score_and_compare_take_a_model():

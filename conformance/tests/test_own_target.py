@@ -14,6 +14,8 @@ BREAKS = {
     "vector.extractelement": ("position < length ? position", "position < length - 1 ? position"),
 }
 INT8_BREAKS = {
+    "tfl.logistic": ("p->input_offset", "0"),
+    "tfl.pad": ("p->output_offset", "0"),
     "tfl.add": BREAKS["tfl.sub"],
     "tfl.mul": ("high < 0 ? -((half - high) >> right) : ", ""),
     "tfl.conv_2d": ("p->shifts[c]", "p->shifts[0]"),

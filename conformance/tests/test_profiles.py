@@ -85,7 +85,7 @@ def test_explain_sets_them_side_by_side(case, values):
     table = assay("explain", "-", stdin=case).stdout.partition("each runtime's profile\n")[2]
     shown = dict(re.findall(r"^  (\S+) +(-?\d+)", table, re.MULTILINE))
     assert tuple(int(shown[name]) for name in ("tflite", *RUNTIMES)) == values
-    assert "parts at" in table
+    assert "first differs at" in table
 
 
 @pytest.mark.parametrize(("activation", "value"), [("NONE", 0), ("TANH", -1)])

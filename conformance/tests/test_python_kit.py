@@ -129,7 +129,7 @@ return np.clip(rescale(u - v, p[11], p[12]) + p[10], p[1], p[2]).astype(np.int8)
     declaration = '"tfl.sub", types="i8", prepared=True'
     selection = ("--suite", "smoke", "--op", "tfl.sub")
     text = assay("run", *backend(body, declaration), *selection, status=1).stdout
-    assert "matches profile single-rounding" in text
+    assert "comes from profile single-rounding" in text
     assay("run", *backend(body, declaration + ', profile="single-rounding"'), *selection)
 
 

@@ -42,7 +42,10 @@ def test_shards_are_balanced_and_add_up(command):
         assert [g[key] for g in merged["groups"]] == [g[key] for g in whole["groups"]], key
     assert merged["groups"][0]["state"]["wrong_pairs"] == whole["groups"][0]["state"]["wrong_pairs"]
     assert sorted(f["id"] for f in merged["failures"]) == sorted(f["id"] for f in whole["failures"])
-    assert merged["groups"][0]["smallest"]["operands"] == "0 - 1 at scales 1, 1 -> 2"
+    assert (
+        merged["groups"][0]["smallest"]["operands"]
+        == "a = 0 (scale 1), b = 1 (scale 1), output scale 2"
+    )
     assert all(read_lines(Path("merged", f["file"])) == [f["case"]] for f in merged["failures"])
     example = Path("merged", merged["groups"][0]["smallest"]["file"])
     assert str(example) in merged["groups"][0]["smallest"]["replay"]

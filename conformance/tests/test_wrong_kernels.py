@@ -69,6 +69,6 @@ def test_many_failures_with_one_cause_read_as_one_whatever_the_jobs():
     text, report = report_of(*run, status=1)
     assert report["summary"]["failed"] == len(report["failures"]) > 100
     assert text.count("FAIL tfl.sub i8") == 1
-    assert "always off by 1\n  smallest: 0 - 1 at scales 1, 1 -> 2\n" in text
+    assert "always off by 1\n  smallest: a = 0 (scale 1), b = 1 (scale 1), output scale 2\n" in text
     _, parallel = report_of(*run, "--jobs", 3, status=1)
     assert {**parallel, "seconds": 0} == {**report, "seconds": 0}

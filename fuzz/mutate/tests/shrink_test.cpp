@@ -67,7 +67,8 @@ TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
     const auto bytes = other.inputs[0]->bytes();
     return std::ranges::any_of(bytes, [](std::uint8_t a) { return a >= 40 && a < 128; });
   });
-  EXPECT_EQ(small.op->describe_lane(small, {}), "40 - 0 at scales 1, 1 -> 1");
+  EXPECT_EQ(small.op->describe_lane(small, {}),
+            "a = 40 (scale 1), b = 0 (scale 1), output scale 1");
   EXPECT_EQ(small.input_lanes(), 2U);
 }
 
