@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include "reference/core/sweep.h"
+#include "reference/ops/gained_attributes.h"
 
 namespace assay {
 
@@ -46,7 +47,10 @@ std::uint64_t fingerprint_of(const Case& test) {
   };
   mix(test.id);
   mix(test.op->name);
-  for (const AttributeValue& value : test.attributes.values()) {
+  for (std::size_t i = 0; i < test.attributes.values().size(); ++i) {
+    const AttributeSpec& spec = test.attributes.schema()[i];
+    const AttributeValue& value = test.attributes.values()[i];
+    if (is_gained_attribute(test.op->name, spec.name) && value == spec.default_value) continue;
     std::visit(
         [&]<typename T>(const T& held) {
           if constexpr (std::is_arithmetic_v<T>) {
