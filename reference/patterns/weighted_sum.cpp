@@ -105,11 +105,7 @@ std::vector<Caveat> convolution_caveats() {
 }
 
 std::vector<Feature> convolution_features() {
-  const std::vector<Feature> own{
-      {"dilation", "The greater of the two dilations", [](const Case& c) {
-         return std::max(window_of(c).rows.dilation, window_of(c).columns.dilation);
-       }}};
-  return concatenate(sum_features(), window_features(), own);
+  return concatenate(sum_features(), window_features(), dilation_features());
 }
 
 std::vector<ParameterSpec> convolution_parameters() {

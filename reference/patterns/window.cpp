@@ -1,9 +1,25 @@
+#include "reference/patterns/window.h"
 
-#include "reference/core/error.h"
+#include <algorithm>
+#include <functional>
 
+#include "reference/core/concatenate.h"
 #include "reference/frame/activation.h"
 
 namespace assay::frame {
+namespace {
+
+// The two features, which have only their words so far, read this part of their axes.
+template <auto part>
+std::vector<Feature> per_axis(Feature of_rows, Feature of_columns) {
+  of_rows.of = [](const Case& c) -> std::int64_t { return std::invoke(part, window_of(c).rows); };
+  of_columns.of = [](const Case& c) -> std::int64_t {
+    return std::invoke(part, window_of(c).columns);
+  };
+  return {of_rows, of_columns};
+}
+
+}  // namespace
 
 Window window_of(const Case& test) {
   const Attributes& attributes = test.attributes;
@@ -115,12 +131,10 @@ std::vector<ParameterSpec> window_parameters() {
 }
 
 std::vector<Feature> window_features() {
-  return {
+  const std::vector<Feature> of_both{
       {"batch", "The number of images in x", [](const Case& c) { return c.inputs[0]->shape()[0]; }},
       {"input_channels", "The number of channels in x",
        [](const Case& c) { return c.inputs[0]->shape()[3]; }},
-      {"filter_h", "The filter's height", [](const Case& c) { return window_of(c).rows.filter; }},
-      {"filter_w", "The filter's width", [](const Case& c) { return window_of(c).columns.filter; }},
       {"stride", "The greater of the two strides",
        [](const Case& c) {
          return std::max(window_of(c).rows.stride, window_of(c).columns.stride);
@@ -129,6 +143,27 @@ std::vector<Feature> window_features() {
        [](const Case& c) { return one_if(window_of(c).is_padded()); }},
       {"wide_window", "1 if a stride, a dilation or a dilated filter size is above 32,767",
        number<has_wide_window>, /*is_opt_in=*/true}};
+  return concatenate(
+      of_both,
+      per_axis<&WindowAxis::size>({"input_h", "The height of x"}, {"input_w", "The width of x"}),
+      per_axis<&WindowAxis::outputs>({"output_h", "The height of the result"},
+                                     {"output_w", "The width of the result"}),
+      per_axis<&WindowAxis::filter>({"filter_h", "The filter's height"},
+                                    {"filter_w", "The filter's width"}),
+      per_axis<&WindowAxis::stride>({"stride_h", "The stride in rows"},
+                                    {"stride_w", "The stride in columns"}),
+      per_axis<&WindowAxis::padding>({"padding_h", "The rows of padding before x"},
+                                     {"padding_w", "The columns of padding before x"}));
+}
+
+std::vector<Feature> dilation_features() {
+  const Feature greater{"dilation", "The greater of the two dilations", [](const Case& c) {
+                          return std::max(window_of(c).rows.dilation,
+                                          window_of(c).columns.dilation);
+                        }};
+  return concatenate({greater},
+                     per_axis<&WindowAxis::dilation>({"dilation_h", "The dilation in rows"},
+                                                     {"dilation_w", "The dilation in columns"}));
 }
 
 }  // namespace assay::frame

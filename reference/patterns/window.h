@@ -82,5 +82,6 @@ inline constexpr Caveat kWideWindow{Level::extended,
 // The strides and the leading paddings.
 std::vector<ParameterSpec> window_parameters();
 std::vector<Feature> window_features();
+std::vector<Feature> dilation_features();
 
 }  // namespace assay::frame
