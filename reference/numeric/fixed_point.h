@@ -50,21 +50,4 @@ constexpr Rescaling<W> rescale(W x, const Multiplier<W>& multiplier) {
   return {product, high, rounding_shift(high, W(0) - multiplier.exponent)};
 }
 
-// The same with one rounding, ties up. It has no use for `high`.
-template <Wordlike W>
-constexpr Rescaling<W> rescale_once(W x, const Multiplier<W>& multiplier) {
-  const W product = x * multiplier.significand;
-  return {product, product >> W(31), shift_half_up(product, W(31) - multiplier.exponent)};
-}
-
-// As TFLite's AVX2 code does it: `high` is rounded down, and the shift sends ties up. The exponent
-// may be positive.
-template <Wordlike W>
-constexpr Rescaling<W> rescale_truncating(W x, const Multiplier<W>& multiplier) {
-  const W left = select(multiplier.exponent < W(0), W(0), multiplier.exponent);
-  const W product = x * (W(1) << left) * multiplier.significand;
-  const W high = product >> W(31);
-  return {product, high, shift_half_up(high, left - multiplier.exponent)};
-}
-
 }  // namespace assay

@@ -24,16 +24,6 @@ float single_product(float a, float b) {
       {x.negative != y.negative, x.significand * y.significand, x.exponent + y.exponent});
 }
 
-float single_quotient(float a, float b) {
-  constexpr int kExtraBits = 64;
-  const BinaryNumber x = exact(a);
-  const BinaryNumber y = exact(b);
-  const Bits dividend = x.significand << kExtraBits;
-  const Bits sticky = dividend % y.significand != 0 ? 1 : 0;
-  return nearest({x.negative != y.negative, dividend / y.significand | sticky,
-                  x.exponent - y.exponent - kExtraBits});
-}
-
 double double_exponential(double x) {
   x = std::clamp(x, -200.0, 200.0);
   const std::int64_t doublings = round_half_away(x / std::numbers::ln2);

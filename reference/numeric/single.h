@@ -3,9 +3,8 @@
 
 namespace assay {
 
-// Of finite operands, rounded to nearest even. The divisor is not zero.
+// Of finite operands, rounded to nearest even.
 float single_product(float a, float b);
-float single_quotient(float a, float b);
 
 // exp(x), good to about 50 bits, with x kept within 200 of 0. No math library.
 double double_exponential(double x);

@@ -34,9 +34,8 @@ TEST(Single, EqualsTheHost) {
   for (int i = 0; i < 100000; ++i) {
     const float a = i % 100 == 0 ? -0.0F : any_float();
     const float b = any_float();
-    if (!std::isfinite(a) || !std::isfinite(b) || b == 0) continue;
+    if (!std::isfinite(a) || !std::isfinite(b)) continue;
     ASSERT_EQ(bits(single_product(a, b)), bits(a * b)) << a << " " << b;
-    ASSERT_EQ(bits(single_quotient(a, b)), bits(a / b)) << a << " " << b;
     const float x = static_cast<float>(random.between(-1200000, 0)) / 10000;
     ASSERT_EQ(single_exponential(x), static_cast<float>(std::exp(double{x}))) << x;
   }
