@@ -56,11 +56,13 @@ static void my_kernel(const assay_logistic_params* p, const int8_t* x, int8_t* y
     const int64_t t24 = (int64_t)4 * high_product(t23, 0x20000000 - high_product(t18, t23));
     const int32_t t25 =
         (int32_t)clamp64(2 * (t23 + clamp64(t24, INT32_MIN, INT32_MAX)), INT32_MIN, INT32_MAX);
+    const int32_t t26 =
+        (int32_t)(A < 0 ? clamp64((int64_t)INT32_MAX - t25, INT32_MIN, INT32_MAX) : t25);
     /* share is REC(EXP27(-|H(A * 2^shift, multiplier)|)), mirrored if A < 0 */
-    const int32_t share = (int32_t)(A == 0 ? 0x40000000 : (A < 0 ? (int64_t)INT32_MAX - t25 : t25));
+    const int32_t share = A == 0 ? 0x40000000 : t26;
     const int32_t steps = (int32_t)shift_ties_away(share, 23);
-    const int32_t t26 = steps - 128;
-    y[i] = (int8_t)(((A < t1 ? t1 : A) < p->input_range_radius) ? (127 < t26 ? 127 : t26)
+    const int32_t t27 = steps - 128;
+    y[i] = (int8_t)(((A < t1 ? t1 : A) < p->input_range_radius) ? (127 < t27 ? 127 : t27)
                                                                 : (A < 0 ? -128 : 127));
   }
 }

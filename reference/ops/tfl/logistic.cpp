@@ -32,7 +32,9 @@ Word by_series(Lane& l) {
   const Word a = step("A", l[x] + ox);
   const Word real = high_product(saturated(a << shift), multiplier);
   const Word v = fixed_reciprocal(fixed_exponential<27>(-magnitude(real)));
-  const Word share = step("share", fits(select(a == 0, 1 << 30, select(a < 0, INT32_MAX - v, v))),
+  // v is never negative, but the bounds that the width theorem works with cannot show that.
+  const Word mirrored = saturated(INT32_MAX - v);
+  const Word share = step("share", fits(select(a == 0, 1 << 30, select(a < 0, mirrored, v))),
                           "REC(EXP27(-|H(A * 2^shift, multiplier)|)), mirrored if A < 0");
   const Word steps = step("steps", called("", "shift", rounding_shift(share, 23)));
   return select(magnitude(a) < radius, min(steps - 128, 127), select(a < 0, -128, 127));
