@@ -26,10 +26,18 @@ std::vector<Case> reductions(const Case& valid) {
   // An unsigned result needs room below zero.
   const std::int32_t zero_point = type.is_signed() ? 0 : 1;
   std::vector<Case> cases;
-  for (const Three& scales :
-       {Three{1, 1, 1}, Three{1, 1, 2}, Three{1, 1, 4}, Three{2, 1, 2}, Three{1, 2, 2}}) {
-    for (const auto& [a, b] :
-         {std::pair{0, 0}, {1, 0}, {0, 1}, {1, 1}, {3, 0}, {0, 3}, {-1, 1}, {3, 1}}) {
+  for (const Three& scales : {Three{1, 1, 1}, Three{1, 1, 2}, Three{1, 1, 4}, Three{2, 1, 2},
+                              Three{1, 2, 2}, Three{1, 1, 0.5F}}) {
+    for (const auto& [a, b] : {std::pair{0, 0},
+                               {1, 0},
+                               {0, 1},
+                               {1, 1},
+                               {3, 0},
+                               {0, 3},
+                               {-1, 1},
+                               {3, 1},
+                               {-1, 0},
+                               {-2, 1}}) {
       Case& test = cases.emplace_back(valid);
       fill(*test.inputs[0], a, scales[0]);
       if (test.inputs.size() > 1) fill(*test.inputs[1], b, scales[1]);

@@ -10,10 +10,36 @@
 namespace assay::elementwise {
 namespace {
 
+// The rival, but only where it clears the last bit of a parameter.
+Rival clearing_a_last_bit(const Rival& rival) {
+  return [=](const Case& valid, const Program& right) -> std::optional<Program> {
+    std::optional<Program> wrong = rival(valid, right);
+    for (std::size_t i = 0; wrong && i < right.parameters.size(); ++i) {
+      const std::int64_t own = right.parameters[i].at(0);
+      if (own % 2 == 1 && wrong->parameters[i].at(0) == own - 1) return wrong;
+    }
+    return std::nullopt;
+  };
+}
+
+// The search prefers a power of two, where any tie shows a multiplier that is 1 off. Only an odd
+// one shows a kernel that keeps too few bits of it.
+Witness witness_for(Draw& draw, const Delicacy& delicacy) {
+  constexpr std::size_t kFirstOdd = 72;
+  constexpr std::size_t kPool = 4;
+  const std::size_t rival = draw.number / 4 % delicacy.rivals.size();
+  if (delicacy.family == "output-multiplier" && draw.type == kI8 && draw.number >= kFirstOdd) {
+    const Delicacy odd{"odd-multiplier", {clearing_a_last_bit(delicacy.rivals.back())}};
+    if (const Witness witness = find_witness(draw, odd, 0, kPool); witness.is_solved)
+      return witness;
+  }
+  return find_witness(draw, delicacy, rival);
+}
+
 // The witness is the first lane, the last, and half of those between.
 Case witnessed(Draw& draw, const Delicacy& delicacy) {
   Random& random = draw.random;
-  const Witness witness = find_witness(draw, delicacy, draw.number / 4 % delicacy.rivals.size());
+  const Witness witness = witness_for(draw, delicacy);
   Recipe recipe{.op = draw.op, .type = draw.type, .scales = witness.scales};
   const std::int64_t length = draw.digit(4) == 0 ? 1 : random.between(2, 80);
   recipe.set_length(length);
