@@ -100,6 +100,7 @@ Kernel dequantize(assay_call* call) {
 }  // namespace
 
 // The library takes no empty image, no pool of one tap, and ratios from 2^-32 to below 2^8.
+// The profile follows the delegate, which leaves a rank above 6 to other kernels.
 std::vector<assay_op> layer_ops() {
   constexpr const char* kFilterLimits = "elements>=1 least_ratio>=-32 greatest_ratio<=7";
   return {
@@ -109,8 +110,8 @@ std::vector<assay_op> layer_ops() {
        "per_axis=0 weight_zero_point=0 least_ratio>=-32 greatest_ratio<=7"},
       {"tfl.max_pool_2d", run_clamped<max_pool_2d>, "i8", "elements>=1 filter_h>=2"},
       {"tfl.max_pool_2d", run_clamped<max_pool_2d>, "i8", "elements>=1 filter_w>=2"},
-      {"tfl.quantize", adapter::run_in_steps<quantize>, "f32", "per_axis=0"},
-      {"tfl.dequantize", adapter::run_in_steps<dequantize>, "i8", "per_axis=0"},
+      {"tfl.quantize", adapter::run_in_steps<quantize>, "f32", "rank<=6 per_axis=0"},
+      {"tfl.dequantize", adapter::run_in_steps<dequantize>, "i8", "rank<=6 per_axis=0"},
   };
 }
 
