@@ -41,8 +41,14 @@ def timeless(report):
 def test_our_backends_pass_a_seeded_campaign(backend):
     _, report = fuzz(backend, "--seed", 1, "--gate", "invalid", cases=40000, status=0)
     assert report["summary"]["passed"] + report["summary"]["unsupported"] >= 40000
-    assert len({row["op"] for row in report["by_type"]}) == 15
-    assert len(report["campaign"]["unreached"]) < report["campaign"]["branches"] / 10
+    folder = ROOT / ("oracle/ops" if backend == "eigen" else "conformance/backends/simd/ops")
+    ops = {f"{op.parent.name}.{op.name}" for op in folder.glob("*/*")}
+    assert {row["op"] for row in report["by_type"]} == ops
+    unreached = report["campaign"]["unreached"]
+    if backend != "eigen":  # it has ADD and MUL only in i8
+        other_types = r"tfl\.(add|mul) (where an operand or the result|where the result wraps|on the)"
+        unreached = [one for one in unreached if not re.match(other_types, one)]
+    assert len(unreached) < report["campaign"]["branches"] / 10
 
 
 def test_it_goes_on_after_a_find_and_keeps_one_small_case_for_each_cause():

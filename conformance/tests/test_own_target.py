@@ -138,7 +138,7 @@ def test_a_fault_in_the_last_piece_of_a_large_case_is_found_at_its_lane():
     case["inputs"][0]["values"][-1] = 123456
     vectors = write_lines("c.jsonl", [case])
     text = assay("run", "--backend", backend, "--vectors", vectors, "--no-shrink", status=1).stdout
-    assert "smallest: 123456 - 5000" in text
+    assert "smallest: a = 123456, b = 5000\n" in text
     assert "--element 4999" in text
 
 

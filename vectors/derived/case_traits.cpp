@@ -15,6 +15,10 @@ struct CaseTrait {
   bool is_incidental = false;
 };
 
+bool has_attribute(const Op& op, std::string_view name) {
+  return std::ranges::count(op.attributes, name, &AttributeSpec::name) > 0;
+}
+
 bool has_zero_point(const MaybeQuantized& own) {
   return own && std::ranges::any_of(own->zero_points, [](std::int32_t one) { return one != 0; });
 }
@@ -90,23 +94,25 @@ void add_window_traits(bool dilates, std::vector<CaseTrait>& all) {
       {"with a batch", [](const Case& c, const Layout&) { return c.inputs[0]->shape()[0] > 1; }});
 }
 
-void add_contraction_traits(bool has_window, std::vector<CaseTrait>& all) {
+void add_contraction_traits(const Op& op, std::vector<CaseTrait>& all) {
   all.push_back({"with a scale for each channel",
                  [](const Case& c, const Layout&) { return is_per_axis(c[kWeights].quantization); },
                  true});
-  if (!has_window) {
+  if (!has_attribute(op, "stride_h")) {
     all.push_back(
         {"with a batch", [](const Case& c, const Layout&) { return layer_of(c).batch > 1; }});
     all.push_back({"when x is no matrix",
                    [](const Case& c, const Layout&) { return c[kSummed].rank() != 2; }});
     return;
   }
-  all.push_back({"with groups", [](const Case& c, const Layout&) {
-                   return layer_of(c).channel_axis == 0 && layer_of(c).groups() > 1;
-                 }});
+  if (!has_attribute(op, "depth_multiplier")) {
+    all.push_back(
+        {"with groups", [](const Case& c, const Layout&) { return layer_of(c).groups() > 1; }});
+    return;
+  }
   all.push_back({"with a depth multiplier", [](const Case& c, const Layout&) {
                    const Layer layer = layer_of(c);
-                   return layer.channel_axis != 0 && layer.output_channels > layer.input_channels;
+                   return layer.output_channels > layer.input_channels;
                  }});
 }
 
@@ -147,10 +153,6 @@ void add_attribute_traits(const Op& op, std::vector<CaseTrait>& all) {
   }
 }
 
-bool has_attribute(const Op& op, std::string_view name) {
-  return std::ranges::count(op.attributes, name, &AttributeSpec::name) > 0;
-}
-
 std::vector<CaseTrait> case_traits(const Op& op) {
   const Pattern::Kind kind = op.pattern->kind();
   std::vector<CaseTrait> all;
@@ -158,8 +160,7 @@ std::vector<CaseTrait> case_traits(const Op& op) {
   add_attribute_traits(op, all);
   add_scale_traits(op, all);
   add_operand_traits(op, all);
-  if (kind == Pattern::Kind::contraction)
-    add_contraction_traits(has_attribute(op, "stride_h"), all);
+  if (kind == Pattern::Kind::contraction) add_contraction_traits(op, all);
   if (has_attribute(op, "stride_h")) add_window_traits(has_attribute(op, "dilation_h"), all);
   if (kind == Pattern::Kind::reduction) {
     all.push_back(
@@ -178,8 +179,10 @@ std::vector<CaseTrait> case_traits(const Op& op) {
     all.push_back({"with several outputs",
                    [](const Case& c, const Layout&) { return c.output_count() > 1; }});
   }
-  all.push_back(
-      {"at rank 5 or more", [](const Case&, const Layout& y) { return y.shape.size() >= 5; }});
+  if (!has_attribute(op, "stride_h")) {
+    all.push_back(
+        {"at rank 5 or more", [](const Case&, const Layout& y) { return y.shape.size() >= 5; }});
+  }
   all.push_back(
       {"with an empty result", [](const Case&, const Layout& y) { return y.lanes() == 0; }});
   all.push_back({"with 65,536 elements or more",
