@@ -34,7 +34,9 @@ struct Sweep {
 
 // An op's name for one of the inputs of its cases.
 struct Input {
-  enum Presence { required, optional };
+  // An op's last input may be variadic. It then stands for one tensor or more, from its position
+  // on.
+  enum Presence { required, optional, variadic };
 
   std::size_t position;
   std::string_view name;

@@ -71,6 +71,7 @@ class ElementType {
 };
 
 inline constexpr ElementType kI1 = ElementType::signless(1);
+inline constexpr ElementType kI4 = ElementType::signless(4);
 inline constexpr ElementType kI8 = ElementType::signless(8);
 inline constexpr ElementType kI16 = ElementType::signless(16);
 inline constexpr ElementType kI32 = ElementType::signless(32);

@@ -8,6 +8,12 @@
 
 namespace assay {
 
+std::string OpDescriptor::input_name(std::size_t position) const {
+  if (is_variadic && position + 1 >= input_roles.size())
+    return text(input_roles.back(), position + 1 - input_roles.size());
+  return position < input_roles.size() ? text(input_roles[position]) : text("input ", position);
+}
+
 const OpDescriptor& find_op(OpCatalog catalog, std::string_view name) {
   std::vector<std::string_view> names;
   for (const OpDescriptor* op : catalog) {

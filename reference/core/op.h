@@ -51,8 +51,17 @@ struct Parameter {
 };
 using Prepared = std::vector<Parameter>;
 
+// An input and an output that are one buffer to a kernel: its memory before a step, and after it.
+struct State {
+  std::size_t input;
+  std::size_t output;
+};
+
 // `evaluate` and `has_answer` take any case; the other hooks only those that have an answer.
 struct OpDescriptor {
+  // "x", or "x2" for a tensor of a variadic input, or "input 5" for one that the op does not take.
+  std::string input_name(std::size_t position) const;
+
   std::string_view name;
   std::string_view summary;
   std::vector<std::string_view> input_roles;
@@ -68,7 +77,9 @@ struct OpDescriptor {
   // Type names that are no element type, such as i8xi4.
   std::vector<std::string_view> compound_types = {};
 
-  std::size_t data = 0;  // the position of the input that Case::data gives
+  std::size_t data = 0;      // the position of the input that Case::data gives
+  bool is_variadic = false;  // the last of its roles stands for one tensor or more
+  std::vector<State> states = {};
 
   // Case::type_name, where that is not the type of the data.
   std::string (*type_of)(const Case& any) = nullptr;

@@ -39,8 +39,8 @@ Word Lane::leaf(Operation operation, const Input& input, Scope scope) {
   });
   if (recorded != program_.nodes.end())
     return Word::at(program_, static_cast<NodeId>(recorded - program_.nodes.begin()));
-  const ElementType type =
-      test.has(input) ? test[input].type() : form_.slots[input.position].type.value_or(kExact);
+  const Tensor* x = layout_.operand(input.position);
+  const ElementType type = x ? x->type() : form_.slots[input.position].type.value_or(kExact);
   return {program_,
           {.operation = operation,
            .type = operation == Operation::inside ? kExact : type,

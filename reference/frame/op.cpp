@@ -14,6 +14,17 @@ const Slot& Op::slot_of(const Form& form, const Output& output) const {
   return form.slots[inputs.size() + std::min(output.position, outputs.size() - 1)];
 }
 
+const Slot& Op::slot_of(const Form& form, const Input& input) const {
+  return form.slots[std::min(input.position, inputs.size() - 1)];
+}
+
+std::vector<Input> inputs_of(const Case& any) {
+  std::vector<Input> all = op_of(any).inputs;
+  while (op_of(any).is_variadic() && all.size() < any.inputs.size())
+    all.push_back({all.size(), all.back().name, Input::variadic});
+  return all;
+}
+
 std::size_t count_outputs(const Case& any) {
   const std::vector<Output>& outputs = op_of(any).outputs;
   if (outputs.back().counted_by.empty()) return outputs.size();
@@ -35,6 +46,9 @@ const Form* find_form(const Case& any, std::string_view skipped) {
       fits = fits && (any.has(input) ? form.slots[input.position].takes(any[input].type())
                                      : input.presence == Input::optional);
     }
+    // The tensors of a variadic input have one type.
+    for (std::size_t i = op.inputs.size(); fits && op.is_variadic() && i < any.inputs.size(); ++i)
+      fits = any.input(i) && any.inputs[i]->type() == any.inputs[i - 1]->type();
     if (!fits || (form.path.is_taken && (form.path.name == skipped || !form.path.is_taken(any))))
       continue;
     for (const Output& output : op.outputs) {

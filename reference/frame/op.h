@@ -115,6 +115,8 @@ struct Op {
   // Each of those that a counted output stands for has a position of its own.
   Output output(std::size_t position) const;
   const Slot& slot_of(const Form& form, const Output& output) const;
+  const Slot& slot_of(const Form& form, const Input& input) const;
+  bool is_variadic() const { return inputs.back().presence == Input::variadic; }
 
   // Its TYPE in case ids and in a backend's `types`. It is empty if the form takes many types.
   std::string label_of(const Form& form) const;
@@ -144,6 +146,8 @@ inline const Builtin* builtin_of(const OpDescriptor& op) {
 }
 
 std::size_t count_outputs(const Case& any);
+// The op's inputs, with one for each tensor that the case gives a variadic input.
+std::vector<Input> inputs_of(const Case& any);
 
 // The first whose inputs have the case's types, and whose outputs do too if there is such a one.
 // It is null if there is none. A form on the path `skipped` is passed over.

@@ -29,6 +29,7 @@ struct Slot {
 
 namespace slots {
 inline constexpr Slot any_type{};
+inline constexpr Slot boolean{kI1};
 inline constexpr Slot i32{kI32};
 inline constexpr Slot i64{kI64};
 inline constexpr Slot f32{kF32};
@@ -37,6 +38,7 @@ inline constexpr Slot qu8{kUI8, Slot::one_scale};
 inline constexpr Slot q16{kI16, Slot::one_scale};  // its zero point is 0
 inline constexpr Slot q8_by_axis{kI8, Slot::axis_scales};
 inline constexpr Slot w8{kI8, Slot::weights};
+inline constexpr Slot w4{kI4, Slot::weights};
 }  // namespace slots
 
 using MaybeQuantized = std::optional<Quantization>;
@@ -50,6 +52,8 @@ struct Output {
 
   // An op's last output may stand for several alike: as many as this integer attribute says.
   std::string_view counted_by = {};
+  // For a state: the position of the input that holds it before the step.
+  std::optional<std::size_t> replaces = {};
 };
 
 // The greatest value of such an attribute.

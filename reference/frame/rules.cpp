@@ -81,11 +81,11 @@ bool has_empty_result(const Case& valid) {
 
 Breach check_operands(const Case& test) {
   const Op& op = op_of(test);
-  for (const Input& input : op.inputs) {
-    if (input.presence == Input::required && !test.has(input))
-      return text("the input ", input.name, " is missing");
+  for (const Input& input : inputs_of(test)) {
+    if (input.presence != Input::optional && !test.has(input))
+      return text("the input ", test.op->input_name(input.position), " is missing");
   }
-  if (test.inputs.size() > op.inputs.size())
+  if (!op.is_variadic() && test.inputs.size() > op.inputs.size())
     return text("there are ", test.inputs.size(), " inputs, and the op takes ", op.inputs.size());
   return unless(test.outputs.size() <= count_outputs(test), "there are ", test.outputs.size(),
                 " outputs, and the op has ", count_outputs(test));
@@ -93,15 +93,18 @@ Breach check_operands(const Case& test) {
 
 std::string operands_statement(const Op& op) {
   Words names;
-  for (const Input& input : op.inputs)
-    names.push_back(text(input.presence == Input::optional ? "an optional " : "", input.name));
+  for (const Input& input : op.inputs) {
+    constexpr std::array kBefore{"", "an optional ", "one or more tensors "};
+    names.push_back(text(kBefore.at(input.presence), input.name));
+  }
   const std::string_view counted_by = op.outputs.back().counted_by;
   std::string count = text(op.outputs.size());
   if (!counted_by.empty())
     count =
         text(op.outputs.size() > 1 ? text(op.outputs.size() - 1, " + ") : "", "`", counted_by, "`");
-  return text(names.size() == 1 ? "The input is " : "The inputs are ", listed(names),
-              ", and there ", count == "1" ? "is one output" : text("are ", count, " outputs"));
+  return text(names.size() == 1 && !op.is_variadic() ? "The input is " : "The inputs are ",
+              listed(names), ", and there ",
+              count == "1" ? "is one output" : text("are ", count, " outputs"));
 }
 
 Breach check_types(const Case& test) {
@@ -112,8 +115,9 @@ Breach check_types(const Case& test) {
     fits = test.outputs[i].type == type_of(test, *form, op.output(i));
   if (fits) return std::nullopt;
   Words types;
-  for (const Input& input : op.inputs) {
-    if (test.has(input)) types.push_back(text(input.name, " is ", test[input].type().name()));
+  for (const Input& input : inputs_of(test)) {
+    if (test.has(input))
+      types.push_back(text(test.op->input_name(input.position), " is ", test[input].type().name()));
   }
   for (std::size_t i = 0; i < test.outputs.size(); ++i)
     types.push_back(text(output_name(test, i), " is ", test.outputs[i].type.name()));
@@ -123,8 +127,9 @@ Breach check_types(const Case& test) {
 std::string types_statement(const Op& op) {
   const Words names = operand_names(op);
   if (!op.forms[0].slots[op.data].type) {
-    std::string line = text(op.outputs.back().counted_by.empty() ? "The" : "Each",
-                            " output has the type of ", names[op.data]);
+    std::string line =
+        text(op.outputs.back().counted_by.empty() ? "The" : "Each", " output has the type of ",
+             op.is_variadic() ? "every " : "", names[op.data]);
     for (const Input& input : op.inputs) {
       if (const auto& type = op.forms[0].slots[input.position].type)
         line += text(", and ", input.name, " is ", type->name());
@@ -150,11 +155,11 @@ std::string types_statement(const Op& op) {
 Breach check_scales(const Case& test) {
   const Op& op = op_of(test);
   const Form& form = *find_form(test);
-  for (const Input& input : op.inputs) {
+  for (const Input& input : inputs_of(test)) {
     if (!test.has(input)) continue;
     const Tensor& x = test[input];
-    if (Breach found =
-            check_slot(input.name, form.slots[input.position], x.quantization, x.shape()))
+    if (Breach found = check_slot(test.op->input_name(input.position), op.slot_of(form, input),
+                                  x.quantization, x.shape()))
       return found;
   }
   for (std::size_t position = 0; position < count_outputs(test); ++position) {

@@ -38,6 +38,7 @@ Described::Described(Op declared) : op_(std::move(declared)) {
                  .features = op_.features,
                  .profile_mixes = mixes_for(op_),
                  .data = op_.data,
+                 .is_variadic = op_.is_variadic(),
                  .type_of = type_name_of,
                  .output_count = count_outputs,
                  .evaluate = evaluate,
@@ -48,6 +49,9 @@ Described::Described(Op declared) : op_(std::move(declared)) {
                  .is_elementwise = op_.pattern->kind() == Pattern::Kind::elementwise,
                  .declared = &op_};
   for (const Input& input : op_.inputs) descriptor_.input_roles.push_back(input.name);
+  for (const Output& output : op_.outputs) {
+    if (output.replaces) descriptor_.states.push_back({*output.replaces, output.position});
+  }
   for (const Form& form : op_.forms) {
     if (!form.compound_label.empty()) descriptor_.compound_types.push_back(form.compound_label);
   }

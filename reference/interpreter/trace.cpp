@@ -15,9 +15,8 @@ void note_products(Trace& trace, const Layout& layout, const Node& each,
   for (std::size_t input = 0; input < terms.size(); ++input)
     layout.terms(input, trace.lane, terms[input]);
   const auto factor = [&](std::size_t input, std::size_t i) {
-    const Tensor& x = *layout.test.inputs[input];
-    return text(op_of(layout.test).inputs[input].name, index_of(terms[input][i], x.shape()), " = ",
-                x.describe_lane(terms[input][i]));
+    return text(layout.origin(input, terms[input][i]), " = ",
+                layout.operand(input)->describe_lane(terms[input][i]));
   };
   int count = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -29,10 +28,10 @@ void note_products(Trace& trace, const Layout& layout, const Node& each,
 }
 
 void note_element(Trace& trace, const Layout& layout, const Node& node) {
-  const Tensor* x = layout.test.input(node.source);
+  const Tensor* x = layout.operand(node.source);
   const std::int64_t source = x ? layout.source(node.source, trace.lane) : kOutside;
   if (source == kOutside) return trace.note(node.name, 0, "there is none");
-  trace.note(node.name, x->describe_lane(source), text(node.name, index_of(source, x->shape())));
+  trace.note(node.name, x->describe_lane(source), layout.origin(node.source, source));
 }
 
 }  // namespace

@@ -121,7 +121,7 @@ class Machine {
         if (node.scope != Scope::term) {
           std::fill_n(term_cells(id), size, cells(id)[i]);
         } else if (node.operation == Operation::term) {
-          load(layout_.test.input(node.source), std::span(terms_[node.source]).subspan(done, size),
+          load(layout_.operand(node.source), std::span(terms_[node.source]).subspan(done, size),
                term_cells(id));
         } else {
           apply<W>(program_, node, {term_cells(id), size}, term_cells(node.of[0]),
@@ -214,7 +214,7 @@ class Machine {
         break;
       case Operation::element:
         layout_.locate(node.source, first, sources);
-        load(layout_.test.input(node.source), sources, out.data());
+        load(layout_.operand(node.source), sources, out.data());
         break;
       case Operation::inside:
         layout_.locate(node.source, first, sources);

@@ -116,7 +116,7 @@ std::vector<Interval> intervals_in(const Program& program, const Layout& layout)
         break;
       }
       case Operation::element:
-      case Operation::term: all.push_back(of_elements(layout.test.input(node.source))); break;
+      case Operation::term: all.push_back(of_elements(layout.operand(node.source))); break;
       case Operation::inside: all.push_back({0, 1}); break;
       case Operation::count: all.push_back({0, terms}); break;
       default: all.push_back(interval_of(program, node, all, terms));

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "reference/core/case.h"
+#include "reference/core/op.h"
+#include "reference/core/text.h"
 
 namespace assay::frame {
 
@@ -19,6 +21,14 @@ class Layout {
   virtual ~Layout() = default;
 
   std::size_t lanes() const { return element_count(shape); }
+
+  // The tensor that the elements of an input are counted in. It is null if that is absent. A
+  // pattern may give one that it has computed, such as the tensors of a variadic input end to end.
+  virtual const Tensor* operand(std::size_t input) const { return test.input(input); }
+  // One of those elements as the case has it: "x[1, 2]".
+  virtual std::string origin(std::size_t input, std::int64_t source) const {
+    return text(test.op->input_name(input), index_of(source, operand(input)->shape()));
+  }
 
   // The element of the input, or kOutside, for each element of the output from `first` on.
   virtual void locate(std::size_t input, std::size_t first, std::span<std::int64_t> out) const = 0;

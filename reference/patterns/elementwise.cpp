@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "reference/core/concatenate.h"
 #include "reference/frame/features.h"
 #include "reference/patterns/addressing.h"
 #include "reference/patterns/broadcast.h"
@@ -88,14 +89,15 @@ Breach check_broadcast(const Case& test) {
   return unless(a == b || broadcast_shape(a, b), "shapes ", a, " and ", b, " do not broadcast");
 }
 
-std::vector<Feature> binary_features() {
+std::vector<Feature> broadcast_features() {
   return {
       kRank,
       kElements,
       {"broadcast", "1 if the shapes of a and b differ", number<has_unequal_shapes>},
       {"runs", "The loops that are left once neighbouring axes that broadcast alike are merged",
-       [](const Case& c) { return broadcast_runs(c.inputs[0]->shape(), c.inputs[1]->shape()); }},
-      kActivation};
+       [](const Case& c) { return broadcast_runs(c.inputs[0]->shape(), c.inputs[1]->shape()); }}};
 }
+
+std::vector<Feature> binary_features() { return concatenate(broadcast_features(), {kActivation}); }
 
 }  // namespace assay::frame

@@ -17,7 +17,9 @@ Breach check_broadcast(const Case& test);
 inline constexpr Condition kShapesBroadcast{"The shapes of a and b broadcast, as in NumPy",
                                             check_broadcast};
 
-// For an op on a and b that broadcasts, and has an activation.
+// For an op on a and b that broadcasts.
+std::vector<Feature> broadcast_features();
+// For one that has an activation too.
 std::vector<Feature> binary_features();
 
 }  // namespace assay::frame

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "reference/patterns/addressing.h"
+#include "reference/patterns/joined.h"
 
 namespace assay::frame {
 namespace {
@@ -54,20 +55,22 @@ class Gathering final : public Pattern {
   Kind kind() const override { return Kind::gather; }
 
   std::unique_ptr<Layout> layout(const Case& valid, std::size_t output) const override {
-    return std::make_unique<Walked>(valid, how_.movement(valid, output));
+    Movement movement = how_.movement(valid, output);
+    if (movement.joined_along) return joined(valid, movement.shape, *movement.joined_along);
+    return std::make_unique<Walked>(valid, std::move(movement));
   }
 
   std::string describe(const Layout& layout, std::size_t lane) const override {
     const Input& data = op_of(layout.test).inputs[op_of(layout.test).data];
     const std::int64_t source = layout.source(data.position, lane);
     if (source == kOutside) return text(how_.notation(layout.test), ", outside ", data.name);
-    return text(how_.notation(layout.test), " reading ", data.name,
-                index_of(source, layout.test[data].shape()));
+    return text(how_.notation(layout.test), " reading ", layout.origin(data.position, source));
   }
 
   void note(Trace& trace, const Layout& layout) const override {
-    const auto& own = static_cast<const Walked&>(layout);
     trace.note("movement", how_.notation(layout.test), "");
+    if (layout.test.op->is_variadic) return;
+    const auto& own = static_cast<const Walked&>(layout);
     if (own.walks.empty()) return;
     const Index steps = index_of(trace.lane, own.lengths);
     Integers pitches = row_major_steps(own.extents);
@@ -131,6 +134,14 @@ Breach check_kept_quantization(const Case& test) {
   const MaybeQuantized& given = test.data()->quantization;
   if (is_per_axis(given)) return "x has several scales";
   const QuantParams x = per_tensor(given);
+  for (const Input& input : inputs_of(test)) {
+    if (input.presence != Input::variadic) continue;
+    const MaybeQuantized& own = test[input].quantization;
+    if (is_per_axis(own) || per_tensor(own).scale != x.scale ||
+        per_tensor(own).zero_point != x.zero_point)
+      return text(test.op->input_name(input.position),
+                  " differs from the first in its scale or zero point");
+  }
   for (std::size_t i = 0; i < test.outputs.size(); ++i) {
     const MaybeQuantized& declared = test.outputs[i].quantization;
     const QuantParams y = per_tensor(declared);

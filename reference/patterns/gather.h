@@ -25,6 +25,9 @@ struct Movement {
 
   // One for each axis of the data. Without any, the elements keep their order.
   std::vector<Walk> walks = {};
+  // In place of walks, for variadic data: its tensors lie side by side along this axis of the
+  // output.
+  std::optional<std::size_t> joined_along = {};
 };
 
 struct Gather {
@@ -34,6 +37,7 @@ struct Gather {
   std::string (*notation)(const Case& valid);
 
   // Draws the attributes and the other inputs, to suit the data. The case then has an answer.
+  // Further tensors of variadic data are left at 0, for the caller to fill.
   void (*arrange)(Random& random, Case& test);
 };
 

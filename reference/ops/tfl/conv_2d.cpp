@@ -53,7 +53,7 @@ int version(const Case& c) {
 Op declare() {
   return {
       .name = "tfl.conv_2d",
-      .summary = "a convolution with groups, dilation and a scale for each channel: i8",
+      .summary = "a convolution with groups, dilation and a scale for each channel: i8, i8xi4",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w"}),
@@ -78,7 +78,7 @@ Op declare() {
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, convolved}},
+      .forms = {{{q8, w8, i32, q8}, convolved}, {{q8, w4, i32, q8}, convolved, {}, "i8xi4"}},
       .caveats = convolution_caveats(),
       .features = concatenate(convolution_features(),
                               {{"groups", "The channels of x over those of w", groups}}),

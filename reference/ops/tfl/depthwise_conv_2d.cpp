@@ -54,7 +54,7 @@ Op declare() {
   constexpr std::string_view kMultiplier = "The number of output channels for each channel of x";
   return {
       .name = "tfl.depthwise_conv_2d",
-      .summary = "a convolution of each channel by itself: i8",
+      .summary = "a convolution of each channel by itself: i8, i8xi4",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w", "depth_multiplier"}),
@@ -83,7 +83,7 @@ Op declare() {
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, convolved}},
+      .forms = {{{q8, w8, i32, q8}, convolved}, {{q8, w4, i32, q8}, convolved, {}, "i8xi4"}},
       .caveats = concatenate(convolution_caveats(),
                              {{Level::extended, "`depth_multiplier` is not what the shapes give",
                                misstates_multiplier}}),

@@ -84,7 +84,7 @@ Op declare() {
   constexpr std::string_view kDepth = "The number of elements in a row";
   return {
       .name = "tfl.fully_connected",
-      .summary = "rows of x times a matrix of weights: i8",
+      .summary = "rows of x times a matrix of weights: i8, i8xi4",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = {{"keep_num_dims", AttributeKind::boolean, false}, activation_attribute()},
@@ -107,7 +107,7 @@ Op declare() {
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, quantized}},
+      .forms = {{{q8, w8, i32, q8}, quantized}, {{q8, w4, i32, q8}, quantized, {}, "i8xi4"}},
       .caveats = concatenate(sum_caveats(),
                              {{Level::extended, "x ends in a part of a row, which is left out",
                                [](const Case& c) { return c[x].size() % depth(c) != 0; }}}),

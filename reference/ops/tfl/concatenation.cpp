@@ -1,0 +1,99 @@
+#include "reference/frame/frame.h"
+#include "reference/patterns/gather.h"
+
+namespace assay::tfl::concatenation {
+using namespace frame;
+namespace {
+
+constexpr Input x{0, "x", Input::variadic};
+constexpr Output y{0, "y", declared_or_inherited};
+
+std::int64_t rank(const Case& c) { return std::ssize(c[x].shape()); }
+std::int64_t given_axis(const Case& c) { return c.attributes.get<std::int64_t>("axis"); }
+std::int64_t axis(const Case& c) { return given_axis(c) + (given_axis(c) < 0 ? rank(c) : 0); }
+
+Movement movement(const Case& c, std::size_t /*output*/) {
+  Movement own{.shape = c[x].shape(), .joined_along = axis(c)};
+  own.shape[axis(c)] = 0;
+  for (const auto& part : c.inputs) own.shape[axis(c)] += part->shape()[axis(c)];
+  return own;
+}
+
+std::string notation(const Case& c) {
+  return text(c.inputs.size(), c.inputs.size() == 1 ? " tensor" : " tensors", " joined along axis ",
+              axis(c));
+}
+
+// The first tensor stays. The others differ from it only along the axis.
+void draw_parts(Random& random, Case& c) {
+  const std::int64_t chosen = random.between(0, std::max<std::int64_t>(rank(c) - 1, 0));
+  c.attributes.set("axis", random.one_in(3) ? chosen - rank(c) : chosen);
+  c.inputs.resize(1);
+  c.outputs.clear();
+  for (auto more = random.pick({0, 1, 1, 1, 2, 2, 3, 4, 9}); rank(c) > 0 && more > 0; --more) {
+    Shape shape = c[x].shape();
+    if (!random.one_in(3)) shape[chosen] = random.between(1, 5);
+    c.inputs.emplace_back(Tensor(c[x].type(), shape, c[x].quantization));
+  }
+}
+
+constexpr Condition kAxisExists{"The axis is at least minus the rank of x, and less than that rank",
+                                [](const Case& c) {
+                                  return unless(axis(c) >= 0 && axis(c) < rank(c), "the axis is ",
+                                                given_axis(c), " and x0 is ", c[x].shape());
+                                }};
+
+Breach check_shapes(const Case& c) {
+  for (std::size_t i = 1; i < c.inputs.size(); ++i) {
+    Shape shape = c.inputs[i]->shape();
+    if (std::ssize(shape) == rank(c)) shape[axis(c)] = c[x].shape()[axis(c)];
+    if (shape != c[x].shape())
+      return text("x0 is ", c[x].shape(), " and x", i, " is ", c.inputs[i]->shape());
+  }
+  return std::nullopt;
+}
+constexpr Condition kShapesAgree{"The shapes of all x differ only along the axis", check_shapes};
+
+constexpr Condition kNoActivation{"The activation is `NONE`", [](const Case& c) {
+                                    const auto& own = c.attributes.get<std::string>("activation");
+                                    return unless(own == "NONE", "the activation is ", own);
+                                  }};
+
+int version(const Case& c) {
+  if (c[x].type().name() == "ui32") return 4;
+  if (c[x].type() == kI16) return 3;
+  return c[x].type() == kI8 ? 2 : 1;
+}
+
+}  // namespace
+
+Op declare() {
+  return {.name = "tfl.concatenation",
+          .summary = "several tensors joined along an axis: any type",
+          .inputs = {x},
+          .outputs = {y},
+          .attributes = {{"axis", AttributeKind::integer, std::int64_t{0}}, activation_attribute()},
+          .builtin = {{"CONCATENATION",
+                       2,
+                       "ConcatenationOptions",
+                       10,
+                       {{"axis"}, kActivationOption},
+                       {},
+                       nullptr,
+                       version}},
+          .rules = {{"C1", kOperands},
+                    {"U1", kTypes},
+                    {"C2", kAxisExists},
+                    {"C3", kShapesAgree},
+                    {"C4", kNoActivation},
+                    {"U2", kKeepsQuantization}},
+          .pattern = gather({movement, notation, draw_parts}),
+          .forms = {{{any_type, any_type}, moved}},
+          .features = {kRank,
+                       kElements,
+                       {"inputs", "The number of tensors that are joined",
+                        [](const Case& c) { return std::ssize(c.inputs); }}},
+          .parameters = {{"axis", "The axis, counted from 0", scalar<axis>}}};
+}
+
+}  // namespace assay::tfl::concatenation
