@@ -13,6 +13,7 @@ namespace {
 using Table = Eigen::Matrix<std::int64_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using View = Eigen::Map<Table>;
 using ConstView = Eigen::Map<const Table>;
+using Bytes = Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 }  // namespace
 
@@ -54,13 +55,27 @@ Integers padded_positions(const Shape& operand, std::span<const std::int32_t> pa
 
 std::vector<std::vector<std::uint8_t>> column_blocks(std::span<const std::uint8_t> matrix,
                                                      std::int64_t rows, std::int64_t blocks) {
-  using Bytes = Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const Eigen::Map<const Bytes> whole(matrix.data(), rows, std::ssize(matrix) / rows);
   const std::int64_t width = whole.cols() / blocks;
   std::vector parts(blocks, std::vector<std::uint8_t>(rows * width));
   for (std::int64_t k = 0; k < blocks; ++k)
     Eigen::Map<Bytes>(parts[k].data(), rows, width) = whole.middleCols(k * width, width);
   return parts;
+}
+
+std::vector<std::uint8_t> side_by_side(std::span<const std::span<const std::uint8_t>> blocks,
+                                       std::int64_t rows) {
+  std::size_t size = 0;
+  for (const auto block : blocks) size += block.size();
+  std::vector<std::uint8_t> matrix(size);
+  Eigen::Map<Bytes> whole(matrix.data(), rows, std::ssize(matrix) / rows);
+  std::int64_t column = 0;
+  for (const auto block : blocks) {
+    const std::int64_t width = std::ssize(block) / rows;
+    whole.middleCols(column, width) = Eigen::Map<const Bytes>(block.data(), rows, width);
+    column += width;
+  }
+  return matrix;
 }
 
 // As in gemmlowp, the lanes are multiplied raw, and the zero point comes in through each filter's

@@ -24,6 +24,10 @@ Integers padded_positions(const Shape& operand, std::span<const std::int32_t> pa
 std::vector<std::vector<std::uint8_t>> column_blocks(std::span<const std::uint8_t> matrix,
                                                      std::int64_t rows, std::int64_t blocks);
 
+// The bytes of row-major matrices with as many rows each, as one matrix. It is not empty.
+std::vector<std::uint8_t> side_by_side(std::span<const std::span<const std::uint8_t>> blocks,
+                                       std::int64_t rows);
+
 // Some neighbouring columns of a row-major matrix.
 struct Columns {
   std::int64_t* first;

@@ -22,6 +22,15 @@ Refusal Weighted::check_weight_scales(int channel_axis) const {
   return std::nullopt;
 }
 
+std::vector<std::int8_t> Weighted::weights() const {
+  const auto stored = lanes_of<std::int8_t>(w);
+  std::vector<std::int8_t> lanes(stored.begin(), stored.end());
+  if (w.type == "i4") {
+    for (std::int8_t& lane : lanes) lane = static_cast<std::int8_t>((lane & 7) - (lane & 8));
+  }
+  return lanes;
+}
+
 Window Weighted::dilated_window() const {
   Window window = Window::over(x.shape, w.shape[1], w.shape[2], attributes);
   window.down.dilation = attributes.integer("dilation_h");
@@ -48,7 +57,8 @@ Opinion answer_weighted(const Question& question, Opinion (*finish)(const Weight
   if (!question.has_operands(2, 1)) return rejected("it takes x, weights and perhaps a bias");
   const Weighted layer{question.attributes, question.input(0), question.input(1),
                        question.optional_input(2), question.output_or({"i8"})};
-  if (layer.w.type != "i8") return undefined("the weights are not i8");
+  if (layer.w.type != "i8" && layer.w.type != "i4")
+    return undefined("the weights are neither i8 nor i4");
   if (layer.bias != nullptr && layer.bias->type != "i32") return undefined("the bias is not i32");
   if (const Refusal refusal = check_int8({&layer.x, &layer.output})) return *refusal;
   return finish(layer);

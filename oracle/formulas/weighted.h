@@ -1,4 +1,5 @@
-// What the convolutions and FULLY_CONNECTED share: an int8 input, weights and perhaps a bias.
+// What the convolutions and FULLY_CONNECTED share: an i8 input, i8 or i4 weights and perhaps a
+// bias.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +23,9 @@ struct Weighted {
   }
   bool has_symmetric_weights() const;
   Refusal check_weight_scales(int channel_axis) const;
+
+  // The lanes of w. As in TFLite, i4 is widened first and then treated like i8.
+  std::vector<std::int8_t> weights() const;
 
   // x and w have rank 4.
   Window dilated_window() const;

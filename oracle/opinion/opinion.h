@@ -18,8 +18,9 @@ struct Operand {
   Shape shape;
   std::vector<float> scales;  // none, one, or one for each index of an axis
   std::vector<std::int32_t> zero_points;
-  const void* data = nullptr;  // row-major, aligned to element_size
-  int axis = -1;               // of per-axis scales
+  // Row-major, and aligned to element_size. An i1 or i4 has a byte to itself, and is its low bits.
+  const void* data = nullptr;
+  int axis = -1;  // of per-axis scales
 };
 
 enum class Finding { computed, rejected, undefined, beyond_limits };

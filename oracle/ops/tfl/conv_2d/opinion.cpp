@@ -18,7 +18,7 @@ Opinion evaluate(const Weighted& layer) {
   const Window window = layer.dilated_window();
   if (const Refusal refusal = window.check()) return *refusal;
   if (const Refusal refusal = layer.check_weight_scales(0)) return *refusal;
-  return convolve(layer, window, lanes_of<std::int8_t>(layer.w), channels, groups);
+  return convolve(layer, window, layer.weights(), channels, groups);
 }
 
 Opinion answer(const Question& question) { return answer_weighted(question, evaluate); }

@@ -28,8 +28,7 @@ Opinion evaluate(const Weighted& layer) {
   if (const Refusal refusal = window.check()) return *refusal;
   if (const Refusal refusal = layer.check_weight_scales(3)) return *refusal;
 
-  return convolve(layer, window, channels_first(lanes_of<std::int8_t>(layer.w), channels), channels,
-                  groups);
+  return convolve(layer, window, channels_first(layer.weights(), channels), channels, groups);
 }
 
 Opinion answer(const Question& question) { return answer_weighted(question, evaluate); }

@@ -42,8 +42,8 @@ Opinion evaluate(const Weighted& layer) {
   shape.back() = channels;
   if (const Refusal refusal = check_size(shape)) return *refusal;
   Integers sums(lane_count(shape));
-  multiply(lanes_of<std::int8_t>(layer.x), zero_point_of(layer.x), lanes_of<std::int8_t>(layer.w),
-           depth, {sums.data(), channels});
+  multiply(lanes_of<std::int8_t>(layer.x), zero_point_of(layer.x), layer.weights(), depth,
+           {sums.data(), channels});
   // The zero point of w comes in through each row's sum.
   const Integers centred = zw == 0 ? Integers{} : less_zero_point(layer.x);
   for (std::int64_t row = 0; row < std::ssize(centred) / depth; ++row) {
