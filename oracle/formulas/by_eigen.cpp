@@ -96,6 +96,17 @@ void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
   }
 }
 
+Integers dot_rows(std::span<const std::int16_t> a, std::span<const std::int16_t> b,
+                  std::int64_t rows) {
+  const Integers wide_a(a.begin(), a.end());
+  const Integers wide_b(b.begin(), b.end());
+  const ConstView left(wide_a.data(), rows, std::ssize(a) / rows);
+  const ConstView right(wide_b.data(), rows, std::ssize(b) / rows);
+  Integers products(rows);
+  for (Eigen::Index i = 0; i < rows; ++i) products[i] = left.row(i).dot(right.row(i));
+  return products;
+}
+
 Integers fold_rows(std::span<const std::int64_t> matrix, std::int64_t columns, Fold fold) {
   const ConstView table(matrix.data(), std::ssize(matrix) / columns, columns);
   Integers folded(columns);

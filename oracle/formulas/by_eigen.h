@@ -38,6 +38,10 @@ struct Columns {
 void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
               std::span<const std::int8_t> filters, std::int64_t depth, Columns product);
 
+// For two row-major matrices of one shape, not empty: each row of a times that row of b.
+Integers dot_rows(std::span<const std::int16_t> a, std::span<const std::int16_t> b,
+                  std::int64_t rows);
+
 enum class Fold { sum, greatest };
 
 // Of each column of a row-major matrix that is not empty.

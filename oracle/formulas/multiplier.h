@@ -42,7 +42,9 @@ class Multiplier {
     const __int128 product = __int128{x} * gain_ * mantissa_;
     const __int128 high = (product + (product >= 0 ? 1 << 30 : 1 - (1 << 30))) / (1LL << 31);
     const std::int64_t divisor = std::int64_t{1} << right_shift_;
-    return static_cast<std::int64_t>((high + (high < 0 ? -divisor : divisor) / 2) / divisor);
+    const __int128 rounded = (high + (high < 0 ? -divisor : divisor) / 2) / divisor;
+    // Far beyond any output, with room for a zero point.
+    return static_cast<std::int64_t>(std::clamp<__int128>(rounded, INT64_MIN / 2, INT64_MAX / 2));
   }
 
  private:

@@ -53,6 +53,7 @@ Opinion answer(const Question& question) {
   const auto has_its_type = [&](const auto& part) { return part->type == first.type; };
   if (!std::ranges::all_of(parts, has_its_type) || !question.keeps_its_type())
     return undefined("the operands differ in type");
+  if (first.shape.empty()) return undefined("the first input is a scalar");
 
   std::int64_t axis = question.attributes.integer("axis");
   if (axis < 0) axis += std::ssize(first.shape);

@@ -25,6 +25,6 @@ Opinion answer(const Question& question) { return answer_weighted(question, eval
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .compound_types = "i8xi4"}; }
 
 }  // namespace assay::opinion::tfl::conv_2d

@@ -35,6 +35,6 @@ Opinion answer(const Question& question) { return answer_weighted(question, eval
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .compound_types = "i8xi4"}; }
 
 }  // namespace assay::opinion::tfl::depthwise_conv_2d
