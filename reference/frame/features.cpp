@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "reference/core/concatenate.h"
 #include "reference/frame/activation.h"
 #include "reference/frame/lane.h"
 
@@ -13,7 +14,11 @@ std::int64_t exponent_of(double ratio) {
 }
 
 std::vector<double> recorded_ratios(const Case& valid) {
-  const std::vector<double> ratios = record(*layout_of(valid)).ratios;
+  std::vector<double> ratios;
+  for (const Output& output : op_of(valid).outputs) {
+    ratios = concatenate(std::move(ratios),
+                         record(*layout_of(valid, output.position), output.position).ratios);
+  }
   return ratios.empty() ? std::vector{1.0} : ratios;
 }
 

@@ -162,9 +162,12 @@ Recording record(const Layout& layout, const Form& form, const Method& method, s
     program.any_nan = is_nan(result).id_in(program);
   for (Node& node : program.nodes) node.flushes = method.flushes_subnormals;
   program.put_in_order();
+  if (method.rewrite) method.rewrite(program);
   return recording;
 }
 
-Recording record(const Layout& layout) { return record(layout, *find_form(layout.test), {}); }
+Recording record(const Layout& layout, std::size_t output) {
+  return record(layout, *find_form(layout.test), {}, output);
+}
 
 }  // namespace assay::frame

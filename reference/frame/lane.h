@@ -75,6 +75,9 @@ class Lane {
   Word each(const Input& input);
   Word count();
 
+  // For an op whose outputs have arithmetic of their own.
+  bool gives(const Output& output) const { return output.position == output_.position; }
+
   ElementType output_type() const { return type_of(test, form_, output_); }
 
   // `range` holds for every case that takes the same operations.
@@ -134,7 +137,7 @@ class Lane {
 Recording record(const Layout& layout, const Form& form, const Method& method,
                  std::size_t output = 0, std::optional<std::size_t> traced = std::nullopt);
 
-// The same for the first output, by the default method.
-Recording record(const Layout& layout);
+// The same by the default method.
+Recording record(const Layout& layout, std::size_t output = 0);
 
 }  // namespace assay::frame

@@ -1,6 +1,7 @@
 // How the vocabulary of Lane computes. An op never looks at this; a profile changes it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,9 @@ struct Method {
 
   // Each stands in for the op's rule of that id. One without a check lifts the rule.
   std::vector<Numbered> amendments = {};
+
+  // It changes each program once that is recorded, so a slip in one stage reaches the next.
+  std::function<void(Program& program)> rewrite = nullptr;
 };
 
 }  // namespace assay::frame

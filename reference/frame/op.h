@@ -17,6 +17,7 @@
 namespace assay::frame {
 
 class Lane;
+struct Method;
 
 // Why a case breaks a rule; nothing if it keeps it.
 using Breach = std::optional<std::string>;
@@ -97,12 +98,18 @@ struct Harmless {
 // Says which elements of the inputs an element of an output is made from.
 class Pattern {
  public:
-  enum class Kind { elementwise, gather, window, reduction, contraction };
+  enum class Kind { elementwise, gather, window, reduction, contraction, stages };
 
   virtual ~Pattern() = default;
 
   virtual Kind kind() const = 0;
   virtual std::unique_ptr<Layout> layout(const Case& valid, std::size_t output) const = 0;
+
+  // The same, where an operand that the pattern computes is not computed by the default method.
+  virtual std::unique_ptr<Layout> layout_by(const Method& /*method*/, const Case& valid,
+                                            std::size_t output) const {
+    return layout(valid, output);
+  }
 
   // What the element is made from, in a line.
   virtual std::string describe(const Layout& layout, std::size_t lane) const = 0;

@@ -205,8 +205,10 @@ Breach check_bounds(const Case& test) {
 }
 
 bool needs_more_than_32_bits(const Case& valid) {
-  const std::unique_ptr<Layout> layout = layout_of(valid);
-  return overflows(record(*layout).program, *layout);
+  return std::ranges::any_of(op_of(valid).outputs, [&](const Output& output) {
+    const std::unique_ptr<Layout> layout = layout_of(valid, output.position);
+    return overflows(record(*layout, output.position).program, *layout);
+  });
 }
 
 std::vector<Caveat> caveats_of(const Op& op) {

@@ -1,6 +1,7 @@
 #include "reference/interpreter/interpreter.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "reference/core/error.h"
 #include "reference/lane/evaluator.h"
@@ -126,7 +127,7 @@ Computation::Computation(const Case& valid, std::size_t position, const Method& 
                          std::optional<std::size_t> traced)
     : output(position),
       form(find_form(valid, method.skipped_path)),
-      layout(layout_of(valid, output)),
+      layout(op_of(valid).pattern->layout_by(method, valid, output)),
       recording(record(*layout, *form, method, output, traced)) {}
 
 Tensor Computation::blank() const {
@@ -147,15 +148,19 @@ std::optional<Prepared> prepare(const Case& valid, const Profile& profile) {
   if (!profile.is_default() && find_broken_rule(valid, profile)) return std::nullopt;
   const Method method = methods_for(valid, profile).usual;
   if (!method.has_parameters) return std::nullopt;
-  const Computation computation(valid, 0, method);
+  std::vector<Known> recorded;
+  for (const Output& output : op.outputs) {
+    Computation own(valid, output.position, method);
+    std::ranges::move(own.recording.program.parameters, std::back_inserter(recorded));
+  }
   Prepared prepared;
   prepared.reserve(op.parameters.size());
   for (const ParameterSpec& spec : op.parameters) {
-    const Known* known = computation.program().find_parameter(spec.name);
+    const auto known = std::ranges::find(recorded, spec.name, &Known::name);
     if (spec.of) {
       prepared.push_back({spec.name, spec.of(valid)});
     } else {
-      prepared.push_back({spec.name, known ? known->values : Integers{0}});
+      prepared.push_back({spec.name, known != recorded.end() ? known->values : Integers{0}});
     }
     if (spec.held == Held::list && prepared.back().values.size() > spec.capacity)
       return std::nullopt;

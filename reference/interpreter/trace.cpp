@@ -1,4 +1,8 @@
 // The steps to one element, as `explain` and reports show them.
+#include <algorithm>
+#include <functional>
+#include <map>
+
 #include "reference/interpreter/interpreter.h"
 #include "reference/lane/evaluator.h"
 #include "reference/lane/floats.h"
@@ -8,21 +12,27 @@ namespace assay::frame {
 namespace {
 
 // The first few products that are not 0, which are all that a shrunk case has.
-void note_products(Trace& trace, const Layout& layout, const Node& each,
+void note_products(Trace& trace, const Layout& layout, const Program& program, NodeId each,
                    const std::vector<Value>& values) {
   constexpr int kMostShown = 9;
-  std::array<Integers, 2> terms;
-  for (std::size_t input = 0; input < terms.size(); ++input)
-    layout.terms(input, trace.lane, terms[input]);
-  const auto factor = [&](std::size_t input, std::size_t i) {
-    return text(layout.origin(input, terms[input][i]), " = ",
-                layout.operand(input)->describe_lane(terms[input][i]));
+  const std::vector<bool> needed = program.needed_by({each});
+  std::map<std::size_t, Integers, std::greater<>> terms;  // by input, the weights first
+  for (NodeId id = 0; id < program.size(); ++id) {
+    if (needed[id] && program[id].operation == Operation::term)
+      layout.terms(program[id].source, trace.lane, terms[program[id].source]);
+  }
+  const auto factors = [&](std::size_t i) {
+    std::string line;
+    for (const auto& [input, sources] : terms) {
+      line += text(line.empty() ? "" : ", ", layout.origin(input, sources[i]), " = ",
+                   layout.operand(input)->describe_lane(sources[i]));
+    }
+    return line;
   };
   int count = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] != 0 && ++count <= kMostShown)
-      trace.note(text("term ", count), describe_value(each, values[i]),
-                 text(factor(1, i), ", ", factor(0, i)));
+      trace.note(text("term ", count), describe_value(program[each], values[i]), factors(i));
   }
   if (count > kMostShown) trace.note("further terms", count - kMostShown, "that are not 0");
 }
@@ -34,15 +44,29 @@ void note_element(Trace& trace, const Layout& layout, const Node& node) {
   trace.note(node.name, x->describe_lane(source), layout.origin(node.source, source));
 }
 
+// A stage may do one thing for some elements, and another for the rest. The other is left out.
+std::vector<bool> taken_nodes(const Program& program, const std::vector<Value>& values) {
+  const Node& last = program[program.behind(program.result)];
+  if (last.operation != Operation::select) return program.needed_by({program.result});
+  std::vector<bool> taken = program.needed_by({last.of[values[last.of[0]] != 0 ? 1 : 2]});
+  taken[program.result] = true;
+  return taken;
+}
+
 }  // namespace
 
 void note_steps(Trace& trace, const Computation& computation, const Program& program) {
   const Layout& layout = *computation.layout;
   const Pattern& pattern = *op_of(layout.test).pattern;
-  const std::vector<bool> needed = program.needed_by({program.result});
+  const bool is_a_stage = pattern.kind() == Pattern::Kind::stages;
   const auto [values, terms] = snapshot(program, layout, trace.lane);
-  trace.steps.insert(trace.steps.end(), computation.recording.notes.begin(),
-                     computation.recording.notes.end());
+  const std::vector<bool> needed =
+      is_a_stage ? taken_nodes(program, values) : program.needed_by({program.result});
+  // An element that is only copied has no use for a ratio.
+  if (!is_a_stage || std::ranges::any_of(terms, [](const auto& fold) { return !fold.empty(); })) {
+    trace.steps.insert(trace.steps.end(), computation.recording.notes.begin(),
+                       computation.recording.notes.end());
+  }
   for (NodeId id = 0; id < program.size(); ++id) {
     if (needed[id] && program[id].operation == Operation::parameter)
       trace.note(program[id].name, describe_value(program[id], values[id]), "");
@@ -57,8 +81,8 @@ void note_steps(Trace& trace, const Computation& computation, const Program& pro
     if (!needed[id] || node.scope == Scope::term) continue;
     if (node.operation == Operation::count)
       trace.note(node.name, describe_value(node, values[id]), "");
-    if (node.is_fold() && pattern.kind() == Pattern::Kind::contraction)
-      note_products(trace, layout, program[node.of[0]], terms[id]);
+    if (node.is_fold() && (is_a_stage || pattern.kind() == Pattern::Kind::contraction))
+      note_products(trace, layout, program, node.of[0], terms[id]);
     if (node.operation == Operation::fsub)
       note_subtraction(trace, node.flushes, node.type, static_cast<Bits>(values[node.of[0]]),
                        static_cast<Bits>(values[node.of[1]]), node.rounding);
