@@ -50,6 +50,10 @@ def i8(*shape):
     return tensor("i8", *shape, scale=1)
 
 
+def i4(*shape):
+    return tensor("i4", *shape, scale=1)
+
+
 def case(op, *inputs, y=("i8", 2), **attrs):
     outputs = [{"type": y[0], "scale": y[1]}] if y else []
     return {"op": f"tfl.{op}", "attrs": attrs, "inputs": inputs, "outputs": outputs}
@@ -80,6 +84,16 @@ VERSIONS = {
     "dense": (4, case("fully_connected", i8(1, 2), i8(2, 2), BIAS)),
     "dense-axes": (5, case("fully_connected", i8(1, 2), i8(2, 2), BIAS, keep_num_dims=True)),
     "dense-no-bias": (6, case("fully_connected", i8(1, 2), i8(2, 2))),
+    "conv-i4": (7, case("conv_2d", IMAGE, i4(2, 1, 1, 2), BIAS)),
+    "depthwise-i4": (7, case("depthwise_conv_2d", IMAGE, i4(1, 1, 1, 2), BIAS)),
+    "dense-i4": (10, case("fully_connected", i8(1, 2), i4(2, 2), BIAS)),
+    "dense-i4-no-bias": (6, case("fully_connected", i8(1, 2), i4(2, 2))),
+    "join-f32": (1, case("concatenation", F32, F32, y=None)),
+    "join-i8": (2, case("concatenation", i8(2), i8(1), y=None)),
+    "join-i16": (3, case("concatenation", I16, y=None)),
+    "join-ui32": (4, case("concatenation", tensor("ui32", 2), y=None)),
+    "join-f16": (6, case("concatenation", tensor("f16", 2), y=None)),
+    "and": (1, case("logical_and", tensor("i1", 2), tensor("i1", 2), y=None)),
     "max-pool": (2, case("max_pool_2d", IMAGE, y=("i8", 1))),
     "average-pool": (2, case("average_pool_2d", IMAGE, y=("i8", 1))),
     "softmax": (2, case("softmax", i8(2), y=("i8", 2**-8))),

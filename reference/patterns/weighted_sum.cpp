@@ -71,7 +71,9 @@ void give_the_bias_scales(Case& any) {
 std::vector<Caveat> sum_caveats() {
   return {kOverflows,
           {Level::extended, "the bias has a zero point, or a rank other than 1", has_odd_bias},
-          {Level::extended, "w has a zero point other than 0", has_weight_zero_points}};
+          {Level::extended, "w has a zero point other than 0", has_weight_zero_points},
+          {Level::extended, "w is i4, and is not constant",
+           [](const Case& c) { return c[kWeights].type() == kI4 && !c[kWeights].constant; }}};
 }
 
 std::vector<Feature> sum_features() {

@@ -46,7 +46,7 @@ constexpr std::string_view kCircleOperators = "INSTANCE_NORM BCQ_FULLY_CONNECTED
 
 constexpr std::string_view kTypes =
     "f32 f16 i32 ui8 i64 string i1 i16 complex64 i8 f64 complex128 ui64 resource variant ui32 "
-    "ui16 int4 bf16 ";
+    "ui16 i4 bf16 ";
 
 // Empty if there is none.
 std::string word_at(std::string_view words, int position) {

@@ -198,10 +198,12 @@ class GraphReader {
   }
 
   static void check_size(const FlatTable& table, const GraphTensor& tensor) {
-    const std::size_t lane = tensor.type->bytes();
-    if (std::ranges::all_of(tensor.shape, [](std::int64_t extent) { return extent > 0; }) &&
-        tensor.data.size() % lane == 0 && tensor.data.size() / lane == element_count(tensor.shape))
-      return;
+    if (std::ranges::all_of(tensor.shape, [](std::int64_t extent) { return extent > 0; })) {
+      const std::size_t lanes = element_count(tensor.shape);
+      const std::size_t units = tensor.type == kI4 ? lanes - lanes / 2 : lanes;
+      const std::size_t unit = tensor.type->bytes();
+      if (tensor.data.size() % unit == 0 && tensor.data.size() / unit == units) return;
+    }
     throw Error(text("is damaged: ", table.name(), " is ", tensor.describe_type(),
                      ", but its buffer has ", tensor.data.size(), " bytes"));
   }
@@ -247,7 +249,9 @@ class GraphReader {
       check_index(table, "buffer", buffer, buffers_.size());
       tensor.data = buffers_[buffer];
     }
+    tensor.is_state = table.scalar<std::uint8_t>(of_tensor::is_state) != 0;
     tensor.obstacle = obstacle_in(table, tensor);
+    if (lookup && tensor.type == kI4) tensor.obstacle = "is both packed and compressed";
     if (const auto quantization = table.table(of_tensor::quantization, "quantization")) {
       tensor.quantization = read_quantization(*quantization, tensor.shape);
       if (quantization->scalar<std::uint8_t>(of_quantization::details_type) != 0)

@@ -19,9 +19,10 @@ struct GraphTensor {
   std::string type_name;
   std::optional<ElementType> type;
   Shape shape;
-  bool has_shape;  // else it is a scalar, or is left for the runtime to find
+  bool has_shape;         // else it is a scalar, or is left for the runtime to find
+  bool is_state = false;  // it lasts from one run of the model to the next
   std::optional<Quantization> quantization = {};
-  std::string_view data = {};              // empty unless it is constant
+  std::string_view data = {};              // empty unless it is constant; i4 is two to a byte
   std::optional<LookupTable> lookup = {};  // if the data are indices into it
   std::string obstacle = {};               // why no case can hold it: "is sparse"
 };

@@ -48,9 +48,25 @@ bool is_far_larger(const Case& test, const Feature& lanes, const GraphTensor& ou
   }
 }
 
-void check_input(const Tensor& given, const GraphTensor& wanted, std::size_t position,
-                 const std::string& file) {
-  if (given.type() == wanted.type && given.shape() == wanted.shape) return;
+// NumPy lacks i4. It may come as i8 within its range, or as its bits in ui8, which `gen` writes.
+std::optional<Tensor> as_i4(const Tensor& given) {
+  if (given.type() != kI8 && given.type() != kUI8) return std::nullopt;
+  Tensor narrow(kI4, given.shape());
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    narrow.set_bits(i, given.bits(i));
+    const bool is_kept = given.type() == kI8 ? narrow.integer(i) == given.integer(i)
+                                             : narrow.bits(i) == given.bits(i);
+    if (!is_kept) return std::nullopt;
+  }
+  return narrow;
+}
+
+Tensor checked_input(const Tensor& given, const GraphTensor& wanted, std::size_t position,
+                     const std::string& file) {
+  if (given.shape() == wanted.shape) {
+    if (given.type() == wanted.type) return given;
+    if (auto narrow = wanted.type == kI4 ? as_i4(given) : std::nullopt) return std::move(*narrow);
+  }
   const bool wants_quantizing = given.type().is_float() && wanted.quantization;
   throw Error(text("input ", position, " is ", wanted.describe_type(), ", but ", file, " holds ",
                    given.describe_type(),
@@ -61,7 +77,13 @@ void check_input(const Tensor& given, const GraphTensor& wanted, std::size_t pos
 class Walk {
  public:
   Walk(const ModelRequest& request, ModelGraph graph)
-      : request_(request), graph_(std::move(graph)) {}
+      : request_(request), graph_(std::move(graph)), readings_(graph_.tensors.size()) {
+    for (const GraphOperator& node : graph_.operators) {
+      for (const std::int32_t index : node.inputs) {
+        if (index != GraphOperator::kAbsent) ++readings_[index];
+      }
+    }
+  }
 
   ModelLayers run(const std::vector<Tensor>& given) && {
     if (given.empty()) {
@@ -120,20 +142,38 @@ class Walk {
     values_.resize(given.size() / count);
     for (std::size_t i = 0; i < given.size(); ++i) {
       const std::int32_t index = graph_.inputs[i % count];
-      check_input(given[i], graph_.tensors[index], i % count, request_.inputs[i]);
       spend(given[i].bytes().size());
-      values_[i / count][index] = std::make_shared<Tensor>(given[i]);
+      values_[i / count][index] = std::make_shared<Tensor>(
+          checked_input(given[i], graph_.tensors[index], i % count, request_.inputs[i]));
     }
   }
 
   // A converter often leaves a shape for other ops to compute, and seeded lanes make no shape.
   void take_shape_from_output(const GraphOperator& node, Case& test) const {
     const Shape& shape = graph_.tensors[node.outputs[0]].shape;
-    if (test.op->is_elementwise || test.inputs.size() != 2 || test.op->data == 1) return;
+    const OpDescriptor& op = *test.op;
+    if (op.is_elementwise || op.is_variadic || test.inputs.size() != 2 || op.data == 1) return;
     std::optional<Tensor>& x = test.inputs[1];
     if (!x || x->constant || x->type() != kI32 || x->shape() != Shape{std::ssize(shape)}) return;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) x->set_integer(axis, shape[axis]);
     x->constant = true;
+  }
+
+  // The passes are steps in time, so a layer's state is what its last pass left. A state that the
+  // graph takes as an input is not carried, nor is one that is shared: layers are run one by one.
+  void carry_state(std::int32_t index, std::size_t pass, bool last_has_answer) {
+    Value& value = values_[pass][index];
+    if (value || readings_[index] > 1) return;
+    if (pass > 0) {
+      if (last_has_answer) value = values_[pass - 1][index];
+      return;
+    }
+    spend(cost_of(graph_.tensors[index]));
+    Tensor zeros = tensor_of(graph_.tensors[index]);
+    // Runtimes reset a state to its zero point only in i8.
+    for (std::size_t i = 0; zeros.type() == kI8 && zeros.quantization && i < zeros.size(); ++i)
+      zeros.set_integer(i, zeros.quantization->zero_points[0]);
+    value = std::make_shared<Tensor>(std::move(zeros));
   }
 
   // Puts the pass's activations into the case. Where there are none, it seeds some.
@@ -164,9 +204,10 @@ class Walk {
                   first.describe_type());
     Outputs result = result_of(test);
     const auto* outputs = std::get_if<ExpectedOutputs>(&result);
+    const std::vector<std::int32_t> results = results_of(node, *test.op);
     for (std::size_t i = 0; outputs && i < outputs->size(); ++i) {
       const Tensor& y = (*outputs)[i].tensor();
-      GraphTensor& output = graph_.tensors[node.outputs[i]];
+      GraphTensor& output = graph_.tensors[results[i]];
       spend(y.bytes().size());
       if (y.type() != output.type || (output.has_shape && y.shape() != output.shape)) {
         return text("its output ", outputs->size() > 1 ? text(i, " ") : "", "is ",
@@ -182,7 +223,11 @@ class Walk {
   std::string run_passes(const GraphOperator& node, Case& test, Layer& layer) {
     std::string why;
     layer.activations.resize(values_.size());
+    const std::vector<std::int32_t> results = results_of(node, *test.op);
     for (std::size_t pass = 0; pass < values_.size(); ++pass) {
+      for (const State& state : test.op->states)
+        carry_state(node.inputs[state.input], pass,
+                    pass > 0 && !layer.activations[pass - 1].empty());
       std::vector<Value> fed = feed(node, pass, test);
       const bool is_cut_off =
           std::ranges::any_of(fed, [&](const Value& x) { return stand_ins_.contains(x); });
@@ -190,7 +235,7 @@ class Walk {
       const Outputs result = checked_result(test, node);
       if (const auto* outputs = std::get_if<ExpectedOutputs>(&result)) {
         for (std::size_t i = 0; i < outputs->size(); ++i) {
-          const Value& value = values_[pass][node.outputs[i]] =
+          const Value& value = values_[pass][results[i]] =
               std::make_shared<Tensor>((*outputs)[i].tensor());
           if (is_cut_off) stand_ins_.insert(value);
         }
@@ -259,6 +304,7 @@ class Walk {
 
   const ModelRequest& request_;
   ModelGraph graph_;
+  std::vector<std::size_t> readings_;                  // by tensor: how often it is a layer's input
   std::vector<std::map<std::int32_t, Value>> values_;  // for each pass, by tensor
   std::set<Value> stand_ins_;                          // seeded in mid-model, or computed from such
   std::size_t spent_ = 0;

@@ -15,7 +15,7 @@ namespace {
 namespace file = model_file;
 using flatbuffers::Offset;
 
-constexpr std::array<std::pair<std::string_view, std::int8_t>, 13> kTypeCodes{{{"f32", 0},
+constexpr std::array<std::pair<std::string_view, std::int8_t>, 14> kTypeCodes{{{"f32", 0},
                                                                                {"f16", 1},
                                                                                {"i32", 2},
                                                                                {"ui8", 3},
@@ -27,6 +27,7 @@ constexpr std::array<std::pair<std::string_view, std::int8_t>, 13> kTypeCodes{{{
                                                                                {"ui64", 12},
                                                                                {"ui32", 15},
                                                                                {"ui16", 16},
+                                                                               {"i4", 17},
                                                                                {"bf16", 18}}};
 
 std::optional<std::int8_t> code_of(ElementType type) {
@@ -60,6 +61,25 @@ Tensor as_tensor(const Integers& list) {
   return tensor;
 }
 
+// The first of each two lanes of i4 takes the low half of a byte.
+std::vector<std::uint8_t> packed(const Tensor& tensor) {
+  std::vector<std::uint8_t> pairs((tensor.size() + 1) / 2);
+  for (std::size_t i = 0; i < tensor.size(); ++i)
+    pairs[i / 2] |= static_cast<std::uint8_t>(tensor.bytes()[i] << i % 2 * 4);
+  return pairs;
+}
+
+// A variable tensor has no data in the file, and cannot have two types or two scales.
+bool fits_one_variable(const Case& any, const State& state) {
+  const Tensor* before = any.input(state.input);
+  if (!before) return true;
+  if (!is_model_input(any.inputs[state.input])) return false;
+  if (state.output >= any.outputs.size()) return true;
+  const OutputDeclaration& after = any.outputs[state.output];
+  return after.type == before->type() &&
+         (!after.quantization || after.quantization == before->quantization);
+}
+
 const AttributeSpec& spec_of(const Attributes& attributes, std::string_view name) {
   return *std::ranges::find(attributes.schema(), name, &AttributeSpec::name);
 }
@@ -67,17 +87,19 @@ const AttributeSpec& spec_of(const Attributes& attributes, std::string_view name
 class ModelBuilder {
  public:
   // Each gives the tensor's index.
-  std::int32_t add_variable(std::string_view name, const OutputDeclaration& form) {
-    return add_tensor(name, form, 0);
+  std::int32_t add_variable(std::string_view name, const OutputDeclaration& form,
+                            bool is_state = false) {
+    return add_tensor(name, form, 0, is_state);
   }
 
   std::int32_t add_constant(std::string_view name, const Tensor& tensor) {
     constexpr std::size_t kAlignment = 16;
-    out_.ForceVectorAlignment(tensor.bytes().size(), 1, kAlignment);
-    buffers_.push_back(
-        file::CreateBuffer(out_, out_.CreateVector(tensor.bytes().data(), tensor.bytes().size())));
+    const auto pairs = tensor.type() == kI4 ? packed(tensor) : std::vector<std::uint8_t>{};
+    const std::span<const std::uint8_t> bytes = pairs.empty() ? tensor.bytes() : pairs;
+    out_.ForceVectorAlignment(bytes.size(), 1, kAlignment);
+    buffers_.push_back(file::CreateBuffer(out_, out_.CreateVector(bytes.data(), bytes.size())));
     return add_tensor(name, {tensor.type(), tensor.quantization, tensor.shape()},
-                      buffers_.size() - 1);
+                      buffers_.size() - 1, false);
   }
 
   Offset<file::Options> add_options(const frame::Builtin& builtin, const Attributes& attributes) {
@@ -114,8 +136,9 @@ class ModelBuilder {
   }
 
   struct Wiring {
-    std::vector<std::int32_t> operands;
-    std::vector<std::int32_t> inputs;
+    std::vector<std::int32_t> operands;  // these two are the operator's
+    std::vector<std::int32_t> results;
+    std::vector<std::int32_t> inputs;  // and these the graph's
     std::vector<std::int32_t> outputs;
   };
 
@@ -123,7 +146,7 @@ class ModelBuilder {
                      const ModelFormat& format) {
     const Offset<file::Options> options = add_options(builtin, test.attributes);
     const std::vector operators{
-        file::CreateOperatorDirect(out_, 0, &wiring.operands, &wiring.outputs,
+        file::CreateOperatorDirect(out_, 0, &wiring.operands, &wiring.results,
                                    static_cast<std::uint8_t>(builtin.options_type), options)};
     const std::vector graphs{file::CreateGraphDirect(out_, &tensors_, &wiring.inputs,
                                                      &wiring.outputs, &operators, "main")};
@@ -137,8 +160,8 @@ class ModelBuilder {
   }
 
  private:
-  std::int32_t add_tensor(std::string_view name, const OutputDeclaration& form,
-                          std::size_t buffer) {
+  std::int32_t add_tensor(std::string_view name, const OutputDeclaration& form, std::size_t buffer,
+                          bool is_state) {
     Offset<file::Quantization> quantization;
     if (const auto& own = form.quantization) {
       const std::vector<std::int64_t> zero_points(own->zero_points.begin(), own->zero_points.end());
@@ -146,9 +169,9 @@ class ModelBuilder {
           file::CreateQuantizationDirect(out_, &own->scales, &zero_points, own->axis.value_or(0));
     }
     const std::vector<std::int32_t> shape(form.shape->begin(), form.shape->end());
-    tensors_.push_back(file::CreateTensorDirect(out_, &shape, *code_of(form.type),
-                                                static_cast<std::uint32_t>(buffer),
-                                                std::string(name).c_str(), quantization, true));
+    tensors_.push_back(file::CreateTensorDirect(
+        out_, &shape, *code_of(form.type), static_cast<std::uint32_t>(buffer),
+        std::string(name).c_str(), quantization, is_state, true));
     return static_cast<std::int32_t>(tensors_.size() - 1);
   }
 
@@ -160,10 +183,14 @@ class ModelBuilder {
 }  // namespace
 
 bool fits_a_model(const Case& any) {
+  // Runtimes keep i4 for weights: they can hand back no packed result.
+  const auto is_fit_result = [](ElementType type) { return type != kI4 && code_of(type); };
   return frame::builtin_of(*any.op) && any.input(0) && any.data() &&
+         is_fit_result(any.data()->type()) &&
          std::ranges::all_of(any.inputs, [](const auto& x) { return !x || code_of(x->type()); }) &&
-         std::ranges::all_of(any.outputs,
-                             [](const auto& y) { return code_of(y.type).has_value(); });
+         std::ranges::all_of(any.outputs, is_fit_result, &OutputDeclaration::type) &&
+         std::ranges::all_of(any.op->states,
+                             [&](const State& one) { return fits_one_variable(any, one); });
 }
 
 std::string write_model(const Golden& golden, const ModelFormat& format) {
@@ -171,15 +198,18 @@ std::string write_model(const Golden& golden, const ModelFormat& format) {
   const frame::Builtin& builtin = *frame::builtin_of(*test.op);
   if (builtin.complete) builtin.complete(test);
   // Runtimes take an optional input that is left out more readily than one that is -1.
-  while (!test.inputs.back()) test.inputs.pop_back();
+  while (!test.op->is_variadic && !test.inputs.back()) test.inputs.pop_back();
   test.outputs = outputs_of(golden);
+  const std::vector<State>& states = test.op->states;
   ModelBuilder model;
   ModelBuilder::Wiring wiring;
   for (std::size_t i = 0; i < test.inputs.size(); ++i) {
     const std::optional<Tensor>& x = test.inputs[i];
     const std::string name = text("input", i);
     if (is_model_input(x)) {
-      wiring.inputs.push_back(model.add_variable(name, {x->type(), x->quantization, x->shape()}));
+      const bool is_state = std::ranges::count(states, i, &State::input) > 0;
+      wiring.inputs.push_back(
+          model.add_variable(name, {x->type(), x->quantization, x->shape()}, is_state));
       wiring.operands.push_back(wiring.inputs.back());
     } else {
       wiring.operands.push_back(x ? model.add_constant(name, *x) : -1);
@@ -188,8 +218,15 @@ std::string write_model(const Golden& golden, const ModelFormat& format) {
   for (const std::string_view name : builtin.constant_inputs)
     wiring.operands.push_back(
         model.add_constant(name, as_tensor(test.attributes.get<Integers>(name))));
-  for (const OutputDeclaration& y : test.outputs)
-    wiring.outputs.push_back(model.add_variable(text("output", wiring.outputs.size()), y));
+  for (std::size_t i = 0; i < test.outputs.size(); ++i) {
+    const auto state = std::ranges::find(states, i, &State::output);
+    if (state == states.end()) {
+      wiring.results.push_back(model.add_variable(text("output", i), test.outputs[i]));
+      wiring.outputs.push_back(wiring.results.back());
+    } else if (test.input(state->input)) {
+      wiring.outputs.push_back(wiring.operands[state->input]);
+    }
+  }
   return model.finish(test, builtin, wiring, format);
 }
 

@@ -29,6 +29,8 @@ inline bool is_model_input(const std::optional<Tensor>& input) {
 }
 
 // Of a case that fits. The outputs of an invalid one get the shape of its first input.
+// A state is one tensor, which the operator overwrites. It is also an input and an output of the
+// graph, so that a caller sets and reads it like any other.
 std::string write_model(const Golden& golden, const ModelFormat& format);
 
 }  // namespace assay

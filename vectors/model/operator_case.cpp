@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
-#include <functional>
 #include "reference/frame/op.h"
 #include "reference/registry/registry.h"
+#include "vectors/format/tensor_json.h"
 
 namespace assay {
 namespace {
@@ -101,12 +102,21 @@ Obstacle read_constant_list(const GraphTensor* stored, std::string_view name, Ca
 Obstacle obstacle_in_wiring(const GraphOperator& node, const OpDescriptor& op,
                             const ModelGraph& graph) {
   const std::size_t lists = frame::builtin_of(op)->constant_inputs.size();
-  if (node.inputs.size() <= lists || node.inputs.size() > lists + op.input_roles.size())
+  const std::size_t most = op.is_variadic ? kMaxTensorsInAList : op.input_roles.size();
+  if (node.inputs.size() <= lists || node.inputs.size() > lists + most)
     return text("the op does not take ", node.inputs.size(), " inputs");
   if (node.inputs[0] == GraphOperator::kAbsent) return "its first input is absent";
   for (const std::int32_t index : node.outputs) {
     if (index == GraphOperator::kAbsent) return "its output is absent";
     if (!graph.tensors[index].data.empty()) return "its output is a constant";
+  }
+  for (const State& state : op.states) {
+    const std::string name = op.input_name(state.input);
+    if (state.input >= node.inputs.size() || node.inputs[state.input] == GraphOperator::kAbsent)
+      return text("its ", name, " is absent");
+    const GraphTensor& stored = graph.tensors[node.inputs[state.input]];
+    if (!stored.is_state || !stored.data.empty())
+      return text("its ", name, " is not a variable tensor without data");
   }
   if (Obstacle obstacle = obstacle_among(node.inputs, "input", graph)) return obstacle;
   return obstacle_among(node.outputs, "output", graph);
@@ -122,6 +132,14 @@ const OpDescriptor* op_of(const GraphOperator& node) {
   return nullptr;
 }
 
+std::vector<std::int32_t> results_of(const GraphOperator& node, const OpDescriptor& op) {
+  std::vector<std::int32_t> results = node.outputs;
+  for (const State& state : op.states)
+    results.insert(results.begin() + static_cast<std::ptrdiff_t>(state.output),
+                   node.inputs[state.input]);
+  return results;
+}
+
 std::size_t bytes_of(const GraphTensor& stored) {
   if (!stored.obstacle.empty()) return 0;
   return std::min(element_count(stored.shape), std::size_t{1} << 40) * stored.type->bytes();
@@ -132,6 +150,9 @@ Tensor tensor_of(const GraphTensor& stored) {
   tensor.constant = !stored.data.empty();
   if (stored.lookup) {
     stored.lookup->expand(stored.data, stored.type->bytes(), tensor.bytes());
+  } else if (stored.type == kI4 && tensor.constant) {
+    for (std::size_t i = 0; i < tensor.size(); ++i)
+      tensor.set_bits(i, static_cast<std::uint8_t>(stored.data[i / 2]) >> i % 2 * 4);
   } else {
     std::ranges::copy(stored.data, tensor.bytes().begin());
   }
@@ -151,7 +172,8 @@ std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGr
   }
   Case test(*op);
   if (Obstacle obstacle = OptionReader(node, builtin).read_into(test.attributes)) return *obstacle;
-  if (const std::size_t count = test.output_count(); node.outputs.size() != count)
+  if (const std::size_t count = test.output_count() - op->states.size();
+      node.outputs.size() != count)
     return text("it does not have ", count == 1 ? "one output" : text(count, " outputs"));
 
   const std::size_t own = node.inputs.size() - builtin.constant_inputs.size();
@@ -165,7 +187,7 @@ std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGr
       return *obstacle;
     }
   }
-  for (const std::int32_t index : node.outputs)
+  for (const std::int32_t index : results_of(node, *op))
     test.outputs.push_back({*graph.tensors[index].type, graph.tensors[index].quantization});
   return test;
 }

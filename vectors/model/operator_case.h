@@ -16,6 +16,9 @@ const OpDescriptor* op_of(const GraphOperator& node);
 // the operator's. Throws Error if the options are damaged.
 std::variant<Case, std::string> case_of(const GraphOperator& node, const ModelGraph& graph);
 
+// The tensor for each output of the case that `case_of` made. That of a state is its input.
+std::vector<std::int32_t> results_of(const GraphOperator& node, const OpDescriptor& op);
+
 // With its data, if it is constant. It has no obstacle, and is within the limit for one tensor.
 // Throws Error if its compressed data are damaged.
 Tensor tensor_of(const GraphTensor& stored);

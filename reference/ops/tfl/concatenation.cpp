@@ -37,6 +37,10 @@ void draw_parts(Random& random, Case& c) {
   }
 }
 
+// LiteRT makes a vector of scalars that are all constant, and overruns its output for others.
+constexpr Condition kNoScalar{"x0 is not a scalar",
+                              [](const Case& c) { return unless(rank(c) > 0, "x0 is a scalar"); }};
+
 constexpr Condition kAxisExists{"The axis is at least minus the rank of x, and less than that rank",
                                 [](const Case& c) {
                                   return unless(axis(c) >= 0 && axis(c) < rank(c), "the axis is ",
@@ -60,6 +64,7 @@ constexpr Condition kNoActivation{"The activation is `NONE`", [](const Case& c) 
                                   }};
 
 int version(const Case& c) {
+  if (c[x].type().name() == "f16") return 6;
   if (c[x].type().name() == "ui32") return 4;
   if (c[x].type() == kI16) return 3;
   return c[x].type() == kI8 ? 2 : 1;
@@ -83,6 +88,7 @@ Op declare() {
                        version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
+                    {"U3", kNoScalar},
                     {"C2", kAxisExists},
                     {"C3", kShapesAgree},
                     {"C4", kNoActivation},

@@ -44,6 +44,7 @@ int version(const Case& c) {
     return 6;
   if (has_types(c, kI16, kI16, kI16)) return 4;
   if (has_types(c, kI8, kI8, kI8)) return 3;
+  if (has_types(c, kI8, kI4, kI8)) return 7;
   if (has_types(c, kF32, kI8, kF32)) return has_scales_along(c[w], 0) ? 5 : 2;
   return 1;
 }

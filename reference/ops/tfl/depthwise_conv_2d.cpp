@@ -42,6 +42,7 @@ int version(const Case& c) {
   if (has_types(c, kI16, kI16, kI16)) return 5;
   if (has_types(c, kF32, kI8, kF32)) return has_scales_along(c[w], 3) ? 6 : 4;
   if (has_types(c, kI8, kI8, kI8)) return 3;
+  if (has_types(c, kI8, kI4, kI8)) return 7;
   const auto is_dilated = [&](const char* name) {
     return c.attributes.get<std::int64_t>(name) != 1;
   };

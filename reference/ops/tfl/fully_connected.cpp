@@ -74,6 +74,7 @@ int version(const Case& c) {
   if (c.inputs.size() == 2) return 6;
   if (keeps_dims(c)) return 5;
   if (has_types(c, kI8, kI8, kI8)) return 4;
+  if (has_types(c, kI8, kI4, kI8)) return 10;
   return is_hybrid ? 3 : 1;
 }
 

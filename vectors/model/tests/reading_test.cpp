@@ -67,6 +67,14 @@ void cut_and_flip(const std::string& file, int flips) {
   }
 }
 
+void expect_same_lanes(const ExpectedOutputs& got, const ExpectedOutputs& right) {
+  ASSERT_EQ(got.size(), right.size());
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    EXPECT_EQ(got[i].tensor().describe_type(), right[i].tensor().describe_type());
+    EXPECT_TRUE(std::ranges::equal(got[i].tensor().bytes(), right[i].tensor().bytes()));
+  }
+}
+
 TEST(Models, GiveBackTheCaseThatWasWritten) {
   for (const OpGenerators& generators : all_generators()) {
     for (const Golden& golden : cases_of(generators, 20)) {
@@ -82,10 +90,8 @@ TEST(Models, GiveBackTheCaseThatWasWritten) {
           if (is_model_input(x)) std::ranges::copy(x->bytes(), read.inputs.at(i)->bytes().begin());
         }
         const Expectation again = read.op->evaluate(read, kDefaultProfile, nullptr);
-        const Tensor& got = std::get<ExpectedOutputs>(again)[0].tensor();
-        const Tensor& right = std::get<ExpectedOutputs>(golden.expected)[0].tensor();
-        EXPECT_EQ(got.describe_type(), right.describe_type());
-        EXPECT_TRUE(std::ranges::equal(got.bytes(), right.bytes()));
+        expect_same_lanes(std::get<ExpectedOutputs>(again),
+                          std::get<ExpectedOutputs>(golden.expected));
       }
     }
   }
