@@ -123,18 +123,20 @@ FailureTraits traits_of_failure(const Verdict::Evidence& evidence) {
   const auto& outputs = std::get<ExpectedOutputs>(evidence.golden.expected);
   const std::size_t failed = evidence.failure.output;
   LaneTraits lanes(traits, outputs[failed], *got);
-  if (failed > 0 && failed + 1 == outputs.size()) {
+  const std::string state = new_state_name(*test.op, failed);
+  if (!state.empty() || (failed > 0 && failed + 1 == outputs.size())) {
     const double bits = std::log2(static_cast<double>(outputs.size()));
-    traits["in the last output"] = {FailureTrait::Topic::position,
-                                    static_cast<std::uint64_t>(1000 * bits)};
+    traits[state.empty() ? "in the last output" : "in " + state] = {
+        FailureTrait::Topic::position, static_cast<std::uint64_t>(1000 * bits)};
   }
   lanes.add_positions();
   if (!evidence.failure.errors) return traits;
   if (test.op->has_answer(test))
     lanes.add_values(test, lanes_in(std::span(outputs).first(failed)), lanes_in(outputs));
-  // The direction of garbage tells only of the data.
+  // The direction of garbage tells only of the data, and truths have none.
   const ErrorSpan& errors = *evidence.failure.errors;
-  if (test.op->is_elementwise && !errors.unmeasured && errors.greatest <= kLargestDirectedError)
+  if (test.op->is_elementwise && got->type() != kI1 && !errors.unmeasured &&
+      errors.greatest <= kLargestDirectedError)
     lanes.add_direction();
   return traits;
 }

@@ -86,7 +86,7 @@ std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level
   };
   for (const Family& family : generators_of(op).families) {
     for (const Family::Share& share : family.shares) {
-      if (share.type.name() == key_.subject.type) ask_from(family, share);
+      if (type_in_id(share.type, family) == key_.subject.type) ask_from(family, share);
     }
   }
   return cases;

@@ -30,6 +30,11 @@ bool is_same_way(const Verdict::Evidence& original, const Verdict::Evidence& oth
          rule_of(other.golden.expected) == rule_of(original.golden.expected);
 }
 
+std::optional<Place> wrong_place(const Failure& failure) {
+  if (!failure.element) return std::nullopt;
+  return Place{failure.output, *failure.element};
+}
+
 // Candidates after the first that fails are wasted, and a crash costs a restart or a bisection.
 std::size_t batch_for(const Greeting& backend, FailureKind kind) {
   if (is_breakdown(kind)) return backend.batches && kind == FailureKind::crash ? 8 : 1;
@@ -98,8 +103,7 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
       }
       smallest = std::move(verdict);
       const Failure& failure = smallest->evidence->failure;
-      if (failure.output > 0) return Relapse{i, std::nullopt};
-      return Relapse{i, failure.first_lane + failure.element.value_or(0)};
+      return Relapse{i, Place{failure.output, failure.first_lane + failure.element.value_or(0)}};
     }
     return std::nullopt;
   };
@@ -107,8 +111,7 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
   const FailureKind kind = evidence.failure.kind;
   // A proof that ends unknown takes the whole budget, and so would each smaller one.
   if (kind != FailureKind::unknown)
-    assay::shrink(evidence.golden.test,
-                  evidence.failure.output == 0 ? evidence.failure.element : std::nullopt, retry,
+    assay::shrink(evidence.golden.test, wrong_place(evidence.failure), retry,
                   batch_for(runner().greeting(), kind));
   if (smallest && (kind == FailureKind::timeout || repeats(*smallest->evidence))) return smallest;
   // The smaller case may have failed only for what ran before it.

@@ -113,6 +113,10 @@ void arrange(Random& random, Case& test) {
   static_cast<const Gathering&>(*op_of(test).pattern).how().arrange(random, test);
 }
 
+std::optional<std::size_t> joined_axis(const Case& valid) {
+  return static_cast<const Gathering&>(*op_of(valid).pattern).how().movement(valid, 0).joined_along;
+}
+
 std::vector<ParameterSpec> walk_parameters() {
   constexpr std::size_t kAxes = 6;
   return {{"starts", "For each axis of the input, the first position that is read",

@@ -46,6 +46,9 @@ std::shared_ptr<const Pattern> gather(Gather how);
 // For a case of an op with that pattern.
 void arrange(Random& random, Case& test);
 
+// Movement::joined_along of such a case, which has an answer.
+std::optional<std::size_t> joined_axis(const Case& valid);
+
 // The walks of the first output, for a bare kernel: the lists starts, strides and lengths. The
 // starter kernel reads them. They hold six axes.
 std::vector<ParameterSpec> walk_parameters();

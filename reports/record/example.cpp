@@ -16,13 +16,25 @@ const ExpectedTensor* output_at(const Expectation& expectation, std::size_t posi
   return outputs && position < outputs->size() ? &(*outputs)[position] : nullptr;
 }
 
+// Of a long list, as a variadic input may have, the first few and the last.
+std::string joined_briefly(Words items, std::string_view separator) {
+  constexpr std::ptrdiff_t kMostListed = 6;
+  if (std::ssize(items) > kMostListed) {
+    items[kMostListed - 2] = text(std::ssize(items) - kMostListed + 1, " more");
+    items.erase(items.begin() + kMostListed - 1, items.end() - 1);
+  }
+  std::string line;
+  for (const std::string& item : items) line += text(line.empty() ? "" : separator, item);
+  return line;
+}
+
 std::string describe_case(const Case& test, const ExpectedTensor* output) {
   if (test.sweep)
     return text(with_commas(test.sweep->count), " pairs from number ", test.sweep->first);
-  std::string operands;
-  for (const std::optional<Tensor>& input : test.inputs) {
-    operands += text(operands.empty() ? "" : ", ", input ? input->describe_type() : "null");
-  }
+  Words forms;
+  for (const std::optional<Tensor>& input : test.inputs)
+    forms.push_back(input ? input->describe_type() : "null");
+  std::string operands = joined_briefly(forms, ", ");
   if (output) operands += " -> " + output->tensor().describe_type();
   if (output && test.output_count() > 1)
     operands += text(" and ", test.output_count() - 1, " more");
@@ -38,15 +50,15 @@ std::string describe_case(const Case& test, const ExpectedTensor* output) {
 // A lane's operands do not show the shapes that they came from.
 std::string describe_lane(const Case& valid, Place place, const Tensor& output) {
   std::string line = valid.op->describe_lane(valid, place);
-  std::string forms;
+  Words forms;
   bool is_news = false;
   for (const std::optional<Tensor>& input : valid.inputs) {
     if (!input) continue;
-    forms += (forms.empty() ? "" : " and ") + input->describe_type();
+    forms.push_back(input->describe_type());
     is_news |= input->shape() != output.shape();
   }
   const bool is_told = line.find(valid.data()->describe_type()) != std::string::npos;
-  return is_news && !is_told ? text(line, "; from ", forms) : line;
+  return is_news && !is_told ? text(line, "; from ", joined_briefly(forms, " and ")) : line;
 }
 
 std::string describe_expected(const Verdict::Evidence& evidence) {

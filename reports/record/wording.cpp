@@ -59,9 +59,10 @@ std::string file_of(const Example& example) {
   return example.files.vectors.empty() ? "" : shell_quoted(example.files.vectors);
 }
 
-std::string describe(const ErrorSpan& errors, bool in_floats) {
-  const std::string_view unit = in_floats ? " ulp" : "";
-  if (errors.unmeasured) return "wrong values";
+// A type name such as i8xi4 is no element type.
+std::string describe(const ErrorSpan& errors, std::optional<ElementType> type) {
+  const std::string_view unit = type && type->is_float() ? " ulp" : "";
+  if (errors.unmeasured || type == kI1) return "wrong values";
   if (errors.least == errors.greatest) return fmt::format("always off by {}{}", errors.least, unit);
   return fmt::format("off by up to {}{}", errors.greatest, unit);
 }
@@ -140,13 +141,18 @@ std::string attribute_text(const AttributeValue& value) {
   return std::visit(AttributeText{}, value);
 }
 
+std::string new_state_name(const OpDescriptor& op, std::size_t output) {
+  const auto state = std::ranges::find(op.states, output, &State::output);
+  return state == op.states.end() ? "" : "the new " + op.input_name(state->input);
+}
+
 std::string full_cause(const Failure& failure) {
   return failure.pattern.empty() ? failure.cause : failure.cause + "; pattern " + failure.pattern;
 }
 
 std::string headline(const GroupKey& key, const FailureGroup& group) {
   const std::optional<ElementType> type = ElementType::named(key.subject.type);
-  std::string line = group.errors ? describe(*group.errors, type && type->is_float()) : key.cause;
+  std::string line = group.errors ? describe(*group.errors, type) : key.cause;
   if (const std::size_t place = key.cause.find(", in place");
       group.errors && place != std::string::npos)
     line += key.cause.substr(place);

@@ -24,6 +24,9 @@ std::string shell_quoted(std::string_view word);
 
 std::string attribute_text(const AttributeValue& value);
 
+// "the new state", after the input that the output replaces. Empty if it replaces none.
+std::string new_state_name(const OpDescriptor& op, std::size_t output);
+
 std::string full_cause(const Failure& failure);
 
 // The cause, with what all its cases share: "always off by 1, only when aligned".

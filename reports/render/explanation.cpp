@@ -40,9 +40,11 @@ std::string describe(const Tensor& tensor) {
 Rows case_rows(const Case& test) {
   Rows rows;
   for (std::size_t i = 0; i < test.inputs.size(); ++i) {
-    const auto& roles = test.op->input_roles;
-    rows.push_back({i < roles.size() ? std::string(roles[i]) : text("input ", i),
-                    test.inputs[i] ? describe(*test.inputs[i]) : "absent", ""});
+    const auto state = std::ranges::find(test.op->states, i, &State::input);
+    rows.push_back({test.op->input_name(i), test.inputs[i] ? describe(*test.inputs[i]) : "absent",
+                    state == test.op->states.end()
+                        ? ""
+                        : text("a state: output ", state->output, " replaces it")});
   }
   for (std::size_t i = 0; i < test.attributes.schema().size(); ++i) {
     rows.push_back({std::string(test.attributes.schema()[i].name),
@@ -92,8 +94,10 @@ std::string lane_table(const StoredCase& stored, const ExpectedOutputs& outputs,
   }
   test.op->evaluate(test, profile, &trace);
   trace.note("expected", output.describe_lane(trace.lane), "");
+  const std::string state = new_state_name(*test.op, trace.output);
   return '\n' + table(text("Element ", trace.lane,
-                           outputs.size() > 1 ? text(" of output ", trace.output) : "", " at ",
+                           outputs.size() > 1 ? text(" of output ", trace.output) : "",
+                           state.empty() ? "" : text(", ", state, ","), " at ",
                            index_of(trace.lane, y.shape()), ": ",
                            test.op->describe_lane(test, trace.place())),
                       trace.steps);
@@ -147,7 +151,7 @@ std::string explanation(const StoredCase& stored, const Profile& profile, bool l
   Rows rows = case_rows(golden.test);
   for (std::size_t i = 0; outputs && i < outputs->size(); ++i)
     rows.push_back({outputs->size() > 1 ? text("output ", i) : "result",
-                    describe((*outputs)[i].tensor()), ""});
+                    describe((*outputs)[i].tensor()), new_state_name(*golden.test.op, i)});
   std::string out = table(text(golden.test.id, ": ", golden.test.op->name, ", level ",
                                name_of(golden.level), ", profile ", profile.name),
                           rows);

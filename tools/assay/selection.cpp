@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "conformance/diagnose/stored_answers.h"
+#include "reference/core/concatenate.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reference/profiles/profiles.h"
@@ -52,8 +53,8 @@ Words untested_subgraphs(const ModelLayers& model, const Selection& selection) {
 std::vector<std::string_view> usual_types() {
   std::vector<std::string_view> types{"i8", "ui8", "i16", "i32", "i64", "f16", "bf16", "f32"};
   for (const OpDescriptor* op : all_ops()) {
-    for (const std::string_view subject : op->subjects) {
-      if (std::ranges::count(types, subject) == 0) types.push_back(subject);
+    for (const std::string_view name : concatenate(op->subjects, op->compound_types)) {
+      if (std::ranges::count(types, name) == 0) types.push_back(name);
     }
   }
   return types;

@@ -1,5 +1,7 @@
 #include "vectors/cases/family.h"
 
+#include <algorithm>
+
 namespace assay {
 
 std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
@@ -11,7 +13,10 @@ std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
 }
 
 std::string type_in_id(ElementType type, const Family& family) {
-  return family.subject.empty() ? type.name() : std::string(family.subject);
+  if (!family.subject.empty()) return std::string(family.subject);
+  const auto share = std::ranges::find(family.shares, type, &Family::Share::type);
+  const bool is_compound = share != family.shares.end() && !share->compound_label.empty();
+  return is_compound ? std::string(share->compound_label) : type.name();
 }
 
 std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,

@@ -29,6 +29,10 @@ struct Draw {
     return std::data(choices)[digit(std::size(choices))];
   }
 
+  // Lets the first few numbers stand for a family of `count` cases. A prime step takes every digit
+  // through its values.
+  void spread_over(std::size_t count) { rest = number = number * 1009 % count; }
+
   std::size_t rest = number;
 };
 
@@ -39,6 +43,8 @@ struct Family {
     std::size_t standard;
     std::size_t smoke;
     std::size_t exhaustive = 0;
+    // For a compound form, such as i8xi4. `type` is then the one that sets it apart: i4.
+    std::string_view compound_label = {};
   };
 
   std::string name;

@@ -61,8 +61,8 @@ struct OpGenerators {
   std::optional<FilePart> (*testfloat)(const Golden& any) = nullptr;
   // For a layer of a model. It changes only the lanes of inputs that are not constant.
   void (*aim)(Random& random, Aim aim, Case& valid) = nullptr;
-  // Smaller cases that keep what one lane of the first output is made from, the boldest first.
-  std::vector<Case> (*around_lane)(const Case& valid, std::size_t lane) = nullptr;
+  // Smaller cases that keep what one element of an output is made from, the boldest first.
+  std::vector<Case> (*around_lane)(const Case& valid, Place place) = nullptr;
 };
 
 }  // namespace assay

@@ -1,9 +1,12 @@
 // The traits of a declared op's cases, from its operands, attributes and pattern.
 #include <algorithm>
+#include <utility>
 
 #include "reference/frame/frame.h"
+#include "reference/patterns/gather.h"
 #include "reference/patterns/weighted_sum.h"
 #include "vectors/derived/derived.h"
+#include "vectors/derived/operand_kinds.h"
 
 namespace assay::derived {
 using namespace frame;
@@ -111,21 +114,72 @@ void add_contraction_traits(bool has_window, std::vector<CaseTrait>& all) {
 }
 
 void add_operand_traits(const Op& op, std::vector<CaseTrait>& all) {
-  const bool is_contraction = op.pattern->kind() == Pattern::Kind::contraction;
+  const bool is_layer = op.pattern->kind() != Pattern::Kind::gather;
   for (const Input& input : op.inputs) {
     if (input.presence != Input::optional) continue;
     // Most layers have a bias, and most other optional inputs are left out.
-    all.push_back({text(is_contraction ? "without a " : "with a ", input.name),
-                   [=](const Case& c, const Layout&) { return c.has(input) != is_contraction; }});
+    all.push_back({text(is_layer ? "without a " : "with a ", input.name),
+                   [=](const Case& c, const Layout&) { return c.has(input) != is_layer; }});
+  }
+  for (const Output& output : op.outputs) {
+    if (!output.replaces) continue;
+    const Input& state = op.inputs[*output.replaces];
+    all.push_back({text("when ", state.name, " is not all 0"),
+                   [&state](const Case& c, const Layout&) {
+                     return std::ranges::any_of(c[state].bytes(), std::identity());
+                   },
+                   true});
   }
   if (op.inputs.size() < 2 || op.pattern->kind() == Pattern::Kind::elementwise) return;
-  all.push_back({is_contraction ? "with weights that are not constant"
-                                : "when an input that gives a shape is not constant",
+  all.push_back({is_layer ? "with weights that are not constant"
+                          : "when an input that gives a shape is not constant",
                  [&op](const Case& c, const Layout&) {
                    return std::ranges::any_of(op.inputs, [&](const Input& input) {
-                     return input.position != op.data && c.has(input) && !c[input].constant;
+                     return input.position != op.data && c.has(input) && !c[input].constant &&
+                            std::ranges::count(c.op->states, input.position, &State::input) == 0;
                    });
                  }});
+}
+
+void add_joining_traits(const Op& op, std::vector<CaseTrait>& all) {
+  const auto parts = [&op](const Case& c) { return std::span(c.inputs).subspan(op.data); };
+  const auto add_if_any = [&](const char* phrase, bool (*holds)(const Tensor& x, const Case& c)) {
+    all.push_back({phrase, [=](const Case& c, const Layout&) {
+                     return std::ranges::any_of(parts(c), [&](auto& x) { return holds(*x, c); });
+                   }});
+  };
+  for (const std::size_t count : {2, 10}) {
+    all.push_back({text("with more than ", count, " inputs"),
+                   [=](const Case& c, const Layout&) { return parts(c).size() > count; }});
+  }
+  add_if_any("when the inputs differ in size",
+             [](const Tensor& x, const Case& c) { return x.size() != c.data()->size(); });
+  add_if_any("with an empty input", [](const Tensor& x, const Case&) { return x.size() == 0; });
+  all.push_back({"when the inputs alternate in the result", [=](const Case& c, const Layout& y) {
+                   const auto before = std::span(y.shape).first(joined_axis(c).value());
+                   return parts(c).size() > 1 && element_count({before.begin(), before.end()}) > 1;
+                 }});
+}
+
+void add_packing_traits(const Input& w, std::vector<CaseTrait>& all) {
+  const auto add = [&](std::string phrase, bool (*holds)(const Tensor& packed),
+                       bool is_incidental) {
+    all.push_back({std::move(phrase),
+                   [=](const Case& c, const Layout&) { return c[w].type() == kI4 && holds(c[w]); },
+                   is_incidental});
+  };
+  add(
+      "with an odd number of int4 weights", [](const Tensor& x) { return x.size() % 2 == 1; },
+      true);
+  add(
+      text("when a row of ", w.name, " starts inside a byte"),
+      [](const Tensor& x) {
+        return x.shape().back() % 2 == 1 && std::cmp_greater(x.size(), x.shape().back());
+      },
+      false);
+  add(
+      "with an int4 weight of -8",
+      [](const Tensor& x) { return std::ranges::count(x.integers(), kI4.min()) > 0; }, true);
 }
 
 void add_attribute_traits(const Op& op, std::vector<CaseTrait>& all) {
@@ -133,6 +187,9 @@ void add_attribute_traits(const Op& op, std::vector<CaseTrait>& all) {
     if (spec.name == "activation")
       all.push_back({"with an activation",
                      [](const Case& c, const Layout&) { return has_bounded_activation(c); }});
+    if (spec.name == "axis")
+      all.push_back({"with a negative axis",
+                     [](const Case& c, const Layout&) { return has_negative_axis(c); }});
     if (spec.kind == AttributeKind::boolean && !std::get<bool>(spec.default_value))
       all.push_back({text("with ", spec.name), [&spec](const Case& c, const Layout&) {
                        return c.attributes.get<bool>(spec.name);
@@ -158,6 +215,8 @@ std::vector<CaseTrait> case_traits(const Op& op) {
   add_attribute_traits(op, all);
   add_scale_traits(op, all);
   add_operand_traits(op, all);
+  if (kind == Pattern::Kind::gather && op.is_variadic()) add_joining_traits(op, all);
+  if (const Input* w = packed_input(op)) add_packing_traits(*w, all);
   if (kind == Pattern::Kind::contraction)
     add_contraction_traits(has_attribute(op, "stride_h"), all);
   if (has_attribute(op, "stride_h")) add_window_traits(has_attribute(op, "dilation_h"), all);

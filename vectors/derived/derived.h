@@ -26,4 +26,7 @@ void add_gather(OpGenerators& own);
 void add_window(OpGenerators& own);
 void add_contraction(OpGenerators& own);
 
+// Gives each family of a layer, the op's own ones too, a share for each compound form.
+void add_compound_forms(OpGenerators& own);
+
 }  // namespace assay::derived

@@ -77,6 +77,16 @@ void observe_float(NodeId id, std::vector<Observer>& all) {
                  }});
 }
 
+void observe_truth(const Node& node, NodeId id, std::vector<Observer>& all) {
+  using Values = Observer::Values;
+  all.push_back({{"where ", node.name, " is false"},
+                 id,
+                 [](const Program&, const Node&, const Values& at) { return at[0] == 0; }});
+  all.push_back({{"where ", node.name, " is true"},
+                 id,
+                 [](const Program&, const Node&, const Values& at) { return at[0] != 0; }});
+}
+
 void observe_clamp(const Node& node, NodeId id, std::vector<Observer>& all) {
   using Values = Observer::Values;
   all.push_back({{"where the result is clamped from below"},
@@ -108,7 +118,10 @@ std::vector<Observer> observers_of(const Program& program) {
     if (node.type.is_float() &&
         (is_operand || (node.operation >= Operation::fadd && node.operation <= Operation::fdiv)))
       observe_float(site.id, all);
-    if (is_operand && !node.type.is_float() && node.type.width() <= 64 && node.name != kBias.name) {
+    if (is_operand && node.type == kI1) {
+      observe_truth(node, site.id, all);
+    } else if (is_operand && !node.type.is_float() && node.type.width() <= 64 &&
+               node.name != kBias.name) {
       all.push_back(
           {{"where an operand is the type's least value"},
            site.id,
@@ -177,10 +190,12 @@ void add_element_traits(const OpDescriptor& op, Traits& own) {
     // An op that moves any type does not look at the values.
     if (!form.slots[op.declared->data].type) continue;
     const Case example = example_of(op, form);
-    for (const Observer& observer : observers_of(Computation(example).program())) {
-      if (std::ranges::count(phrases, observer.phrase) > 0) continue;
-      const auto [start, whose, of, what] = phrases.emplace_back(observer.phrase);
-      own.lane_phrases.push_back(text(start, whose, of, what));
+    for (const Output& output : op.declared->outputs) {
+      for (const Observer& one : observers_of(Computation(example, output.position).program())) {
+        if (std::ranges::count(phrases, one.phrase) > 0) continue;
+        const auto [start, whose, of, what] = phrases.emplace_back(one.phrase);
+        own.lane_phrases.push_back(text(start, whose, of, what));
+      }
     }
   }
   if (phrases.empty()) return;

@@ -1,9 +1,11 @@
 // The cases of an op that moves elements. The op draws its own attributes, to suit the data.
-#include "reference/patterns/gather.h"
+#include "vectors/derived/gather.h"
 
 #include <stdexcept>
 
+#include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
+#include "reference/patterns/gather.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
 #include "vectors/cases/values.h"
@@ -18,34 +20,20 @@ const Form& form_for(const Op& op, ElementType type) {
                                [&](const Form& form) { return form.slots[op.data].takes(type); });
 }
 
-// The outputs get the data's type and scale. Nothing if the op takes no data of this shape.
-std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data) {
-  const Op& declared = *op.declared;
-  Case test = blank_case(op, form_for(declared, data.type()),
-                         std::vector<Shape>(declared.inputs.size()), data.type());
-  test.inputs[declared.data] = data;
-  for (OutputDeclaration& output : test.outputs) output.quantization = data.quantization;
-  arrange(random, test);
-  return op.has_answer(test) ? std::optional(std::move(test)) : std::nullopt;
-}
-
 // A scalar becomes a row, where the op needs an axis.
 Case moving(Draw& draw, Shape shape) {
-  const Op& op = *draw.op->declared;
+  constexpr std::size_t kMostJoined = 150'000;  // lanes
   for (int attempt = 0; attempt < 20; ++attempt) {
-    Tensor data(draw.type, shape);
-    for (std::size_t lane = 0; lane < data.size(); ++lane)
-      data.set_bits(lane, random_bits(draw.random, draw.type));
-    const Slot& slot = form_for(op, draw.type).slots[op.data];
-    if (slot.is_quantized() || (!slot.type && draw.type == kI8)) {
-      const auto [scale, zero_point] = int8::model_like(draw.random);
-      data.quantization = Quantization::per_tensor(
-          scale, draw.type == kI16 ? 0 : zero_point + (draw.type == kUI8 ? 128 : 0));
+    if (auto test = arranged_around(draw.random, *draw.op, drawn_data(draw, shape))) {
+      if (!draw.op->is_variadic) return *test;
+      while (test->input_lanes() > kMostJoined && test->inputs.size() > draw.op->data + 2)
+        test->inputs.pop_back();
+      fill_parts(draw.random, *test);
+      return *test;
     }
-    if (auto test = arranged_around(draw.random, *draw.op, data)) return *test;
     if (shape.empty()) shape = {2};
   }
-  throw std::logic_error(text(op.name, " arranges no case around the shape ", shape));
+  throw std::logic_error(text(draw.op->name, " arranges no case around the shape ", shape));
 }
 
 Case any_small_shape(Draw& draw) {
@@ -106,11 +94,36 @@ std::vector<Case> rearranged(const Case& valid) {
 
 }  // namespace
 
+Tensor drawn_data(Draw& draw, Shape shape) {
+  const Op& op = *draw.op->declared;
+  Tensor data(draw.type, std::move(shape));
+  for (std::size_t lane = 0; lane < data.size(); ++lane)
+    data.set_bits(lane, random_bits(draw.random, draw.type));
+  const Slot& slot = form_for(op, draw.type).slots[op.data];
+  if (slot.is_quantized() || (!slot.type && draw.type == kI8)) {
+    const auto [scale, zero_point] = int8::model_like(draw.random);
+    data.quantization = Quantization::per_tensor(
+        scale, draw.type == kI16 ? 0 : zero_point + (draw.type == kUI8 ? 128 : 0));
+  }
+  return data;
+}
+
+std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data) {
+  const Op& declared = *op.declared;
+  Case test = blank_case(op, form_for(declared, data.type()),
+                         std::vector<Shape>(declared.inputs.size()), data.type());
+  test.inputs[declared.data] = data;
+  for (OutputDeclaration& output : test.outputs) output.quantization = data.quantization;
+  arrange(random, test);
+  return op.has_answer(test) ? std::optional(std::move(test)) : std::nullopt;
+}
+
 void add_gather(OpGenerators& own) {
   const std::vector<ElementType> types = types_moved_by(*own.op->declared);
   const auto shares = [&](std::size_t first, std::size_t others, std::size_t smoke) {
     std::vector<Family::Share> all = for_each_type(types, others, 0);
-    all[0] = {types[0], first, smoke};
+    // A case of many tensors is long, and the families for joining have smaller ones.
+    all[0] = {types[0], first, own.op->is_variadic ? smoke / 6 : smoke};
     return all;
   };
   own.families = {
@@ -124,6 +137,10 @@ void add_gather(OpGenerators& own) {
   own.mutate = [](Random& random, const Case& valid) {
     return arranged_around(random, *valid.op, *valid.inputs[op_of(valid).data]).value_or(valid);
   };
+  if (!own.op->is_variadic) return;
+  own.families = concatenate(own.families, joining_families(own.families[0].shares));
+  own.reductions = with_smaller_parts;
+  own.mutate = with_other_parts;
 }
 
 }  // namespace assay::derived

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "reference/lane/integers.h"
 #include "reference/lane/intervals.h"
@@ -170,10 +171,31 @@ class Mutator {
     } else if (node.operation == Operation::lookup) {
       add("next entry", "takes the next entry of its table",
           wrapping(0, [](Word i) { return i + 1; }));
+    } else if (joins_truths(node)) {
+      mistake_the_logic(node.operation == Operation::bit_and);
     } else if (is_float_arithmetic(node)) {
       add("flushed", "flushes subnormals to zero",
           [](Program& program, NodeId id) { program.nodes[id].flushes = true; });
     }
+  }
+
+  void mistake_the_logic(bool is_and) {
+    const auto becoming = [](Operation other) {
+      return [=](Program& program, NodeId id) { program.nodes[id].operation = other; };
+    };
+    add(is_and ? "or" : "and", is_and ? "is an OR, not an AND" : "is an AND, not an OR",
+        becoming(is_and ? Operation::bit_or : Operation::bit_and));
+    add("equality", "is whether its operands are equal", becoming(Operation::equal));
+    add("first operand", "is its first operand",
+        [](Program& program, NodeId id) { program.nodes[id].of[1] = program[id].of[0]; });
+    add("second operand", "is its second operand",
+        [](Program& program, NodeId id) { program.nodes[id].of[0] = program[id].of[1]; });
+  }
+
+  bool joins_truths(const Node& node) const {
+    constexpr Interval kTruth{0, 1};
+    return (node.operation == Operation::bit_and || node.operation == Operation::bit_or) &&
+           kTruth.contains(intervals_[node.of[0]]) && kTruth.contains(intervals_[node.of[1]]);
   }
 
   // On two operands of the case.
@@ -221,7 +243,10 @@ std::vector<Mutant> mutants_of(const OpDescriptor& op) {
   std::vector<Mutant> all;
   for (const Form& form : op.declared->forms) {
     const Case example = example_of(op, form);
-    for (Mutant& mutant : mutants_of(Computation(example).program())) {
+    std::vector<Mutant> own;
+    for (const Output& output : op.declared->outputs)
+      own = concatenate(own, mutants_of(Computation(example, output.position).program()));
+    for (Mutant& mutant : own) {
       if (std::ranges::count(op.declared->harmless, mutant.name, &Harmless::mutant) > 0) continue;
       const auto namesake = std::ranges::find(all, mutant.name, &Mutant::name);
       if (namesake == all.end()) {

@@ -53,7 +53,8 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
     case gather: add_gather(own); break;
     case window: add_window(own); break;
     case contraction: add_contraction(own); break;
-    case reduction: return own;
+    case reduction:
+    case stages: return own;
   }
   own.families = concatenate(own.families, rule_families(op, own.families[0]));
   return own;
@@ -62,7 +63,8 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
 std::span<const OpGenerators> all_generators() {
   static const std::vector<OpGenerators> generators = [] {
     std::vector<OpGenerators> all;
-    for (const OpDescriptor* op : all_ops()) all.push_back(own_or_derived(*op));
+    for (const OpDescriptor* op : all_ops())
+      derived::add_compound_forms(all.emplace_back(own_or_derived(*op)));
     return all;
   }();
   return generators;

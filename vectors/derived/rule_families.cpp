@@ -14,7 +14,18 @@ namespace {
 
 constexpr std::array kOtherTypes{kI8, kUI8, kI16, kI32, kI64, kF32, ElementType::floating(kDouble)};
 
+// No count of tensors is wrong for a variadic input, but one may be missing or of another type.
+void edit_variadic_operands(Random& random, Case& test) {
+  const Tensor first = *test.data();
+  switch (random.below(3)) {
+    case 0: test.inputs.insert(test.inputs.end(), {std::nullopt, first}); break;
+    case 1: test.inputs.emplace_back(Tensor(random.pick(kOtherTypes), first.shape())); break;
+    default: test.outputs.resize(test.output_count() + 1, {first.type(), first.quantization});
+  }
+}
+
 void edit_operands(Random& random, Case& test) {
+  if (test.op->is_variadic) return edit_variadic_operands(random, test);
   switch (random.below(4)) {
     case 0: test.inputs.push_back(test.inputs[0]); break;
     case 1:
@@ -118,38 +129,64 @@ std::optional<Case> breaking(const OpDescriptor& op, const Family& ordinary, Ele
       if (rule.condition.spoil) rule.condition.spoil(test);
       for (int edits = rule.condition.spoil ? 0 : 1 + attempt % 3; edits > 0; --edits)
         edit(random, test);
+      // The id of a case names its type.
+      if (!rule.condition.spoil && test.type_name() != valid.type_name()) continue;
       if (const auto broken = find_broken_rule(test); broken && broken->rule == &rule) return test;
     }
   }
   return std::nullopt;
 }
 
-// Its cases have the type of the first share of `ordinary`.
+// That of the first share of `ordinary`, unless the rule is about another, to which it spoils.
+ElementType type_that_breaks(const OpDescriptor& op, const Family& ordinary, const Numbered& rule) {
+  const ElementType usual = ordinary.shares[0].type;
+  if (!rule.condition.spoil) return usual;
+  Draw draw{Random(0, ""), usual, 0, &op};
+  Case test = ordinary.make(draw);
+  rule.condition.spoil(test);
+  return test.data()->type();
+}
+
 Family family_for(const OpDescriptor& op, const Family& ordinary, bool constraints) {
   constexpr std::size_t kVariants = 2;
-  std::vector<const Numbered*> rules;
+  struct Group {
+    ElementType type;
+    std::vector<const Numbered*> rules = {};
+  };
+  std::vector<Group> groups{{ordinary.shares[0].type}};
   for (const Numbered& rule : op.declared->rules) {
-    if (rule.is_constraint() == constraints) rules.push_back(&rule);
+    if (rule.is_constraint() != constraints) continue;
+    const ElementType type = type_that_breaks(op, ordinary, rule);
+    if (std::ranges::count(groups, type, &Group::type) == 0) groups.push_back({type});
+    std::ranges::find(groups, type, &Group::type)->rules.push_back(&rule);
   }
-  const ElementType type = ordinary.shares[0].type;
-  const auto make = [&op, ordinary, rules](Draw& draw) {
-    const Numbered& rule = *draw.each(rules);
-    if (auto test = breaking(op, ordinary, draw.type, rule, draw.rest)) return *test;
+  const auto make = [&op, ordinary, groups](Draw& draw) {
+    // A compound form has no group, and takes the rules of the first.
+    const auto own = std::ranges::find(groups, draw.type, &Group::type);
+    const bool is_compound = own == groups.end();
+    const Numbered& rule = *draw.each((is_compound ? groups[0] : *own).rules);
+    const ElementType base = is_compound ? draw.type : groups[0].type;
+    if (auto test = breaking(op, ordinary, base, rule, draw.rest)) return *test;
     throw std::logic_error(
         text("no edit breaks ", op.name, ".", rule.id, "; give its condition a `spoil`"));
   };
-  return {constraints ? "bad-rules" : "undefined",
-          constraints ? "no check of the operands, shapes or attributes"
-                      : "nothing: it marks where no answer is right, and is not run",
-          make,
-          {{type, (constraints ? kVariants : 1) * rules.size(), rules.size()}}};
+  Family family{constraints ? "bad-rules" : "undefined",
+                constraints ? "no check of the operands, shapes or attributes"
+                            : "nothing: it marks where no answer is right, and is not run",
+                make,
+                {}};
+  for (const auto& [type, rules] : groups) {
+    if (!rules.empty())
+      family.shares.push_back({type, (constraints ? kVariants : 1) * rules.size(), rules.size()});
+  }
+  return family;
 }
 
 }  // namespace
 
 Families rule_families(const OpDescriptor& op, const Family& ordinary) {
   Families both{family_for(op, ordinary, true), family_for(op, ordinary, false)};
-  std::erase_if(both, [](const Family& family) { return family.shares[0].standard == 0; });
+  std::erase_if(both, [](const Family& family) { return family.shares.empty(); });
   return both;
 }
 

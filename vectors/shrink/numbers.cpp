@@ -12,6 +12,7 @@ namespace assay {
 namespace {
 
 constexpr std::size_t kLanesOneByOne = 8;
+constexpr std::size_t kScalesOneByOne = 8;
 
 bool is_narrow_integer(ElementType type) { return !type.is_float() && type.width() < 64; }
 
@@ -117,6 +118,8 @@ std::vector<Case> with_simpler_scales(const Case& test) {
   }
   for (Quantization* one : quantizations_of(cases.back())) one->zero_points[0] = 0;
   for (Quantization* one : add()) one->scales[0] = 1;
+  // The tensors of a variadic input have one scale, and there may be hundreds.
+  if (test.op->is_variadic && now.size() > kScalesOneByOne) return cases;
   for (std::size_t i = 0; i < test.inputs.size(); ++i) {
     if (!test.inputs[i]) continue;
     remove_zero_point(*cases.emplace_back(test).inputs[i]);

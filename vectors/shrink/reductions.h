@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "reference/core/case.h"
+#include "reference/core/trace.h"
 
 namespace assay {
 
-// `lane` is a wrong one of the result.
-std::vector<Case> with_smaller_shapes(const Case& test, std::optional<std::size_t> lane);
+std::vector<Case> with_smaller_shapes(const Case& test, std::optional<Place> wrong);
 std::vector<Case> with_simpler_attributes(const Case& test);
 std::vector<Case> with_simpler_scales(const Case& test);
 std::vector<Case> with_simpler_values(const Case& test);

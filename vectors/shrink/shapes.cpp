@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "reference/core/op.h"
 #include "reference/patterns/broadcast.h"
@@ -76,21 +75,40 @@ Case without_axis(const Case& test, std::size_t from_right) {
 
 // An op that only moves lanes mostly fails alike on every type.
 Case as_counting_bytes(Case test) {
-  Tensor bytes(kI8, test.data()->shape());
-  std::iota(bytes.bytes().begin(), bytes.bytes().end(), 1);
-  test.inputs[test.op->data] = std::move(bytes);
+  const std::size_t end = test.op->is_variadic ? test.inputs.size() : test.op->data + 1;
+  std::uint8_t next = 1;
+  for (std::size_t i = test.op->data; i < end; ++i) {
+    if (!test.inputs[i]) continue;
+    test.inputs[i] = Tensor(kI8, test.inputs[i]->shape());
+    for (std::uint8_t& byte : test.inputs[i]->bytes()) byte = next++;
+  }
   test.outputs.clear();
   return test;
 }
 
+// Runs of the tensors of a variadic input are dropped, the longest first.
+void add_without_tensors(std::vector<Case>& cases, const Case& test) {
+  const std::int64_t first = std::ssize(test.op->input_roles) - 1;
+  const std::int64_t end = std::ssize(test.inputs);
+  for (std::int64_t run = (end - first) / 2; run > 0; run /= 2) {
+    for (std::int64_t last = end; last - run >= first; last -= run) {
+      Case& fewer = cases.emplace_back(test);
+      fewer.inputs.erase(fewer.inputs.begin() + last - run, fewer.inputs.begin() + last);
+      for (OutputDeclaration& output : fewer.outputs) output.shape.reset();
+    }
+  }
+}
+
 }  // namespace
 
-std::vector<Case> with_smaller_shapes(const Case& test, std::optional<std::size_t> lane) {
+std::vector<Case> with_smaller_shapes(const Case& test, std::optional<Place> wrong) {
   std::vector<Case> cases;
-  if (test.op->is_elementwise && test.op->has_answer(test)) add_rows(cases, test, lane.value_or(0));
+  if (test.op->is_elementwise && test.op->has_answer(test))
+    add_rows(cases, test, wrong ? wrong->lane : 0);
   if (const auto own = generators_of(*test.op).around_lane;
-      own && lane && test.op->has_answer(test))
-    cases = own(test, *lane);
+      own && wrong && test.op->has_answer(test))
+    cases = own(test, *wrong);
+  if (test.op->is_variadic) add_without_tensors(cases, test);
   std::vector<std::pair<std::size_t, std::int64_t>> axes;
   for (const std::optional<Tensor>& input : test.inputs) {
     for (std::size_t axis = 0; input && axis < input->rank(); ++axis) {

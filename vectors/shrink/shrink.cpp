@@ -15,9 +15,9 @@ namespace {
 
 class Shrinker {
  public:
-  Shrinker(Case test, std::optional<std::size_t> lane, const Retrial& retry, std::size_t batch)
+  Shrinker(Case test, std::optional<Place> wrong, const Retrial& retry, std::size_t batch)
       : best_(std::move(test)),
-        lane_(lane),
+        wrong_(wrong),
         retry_(retry),
         batch_(batch),
         has_answer_(best_.op->has_answer(best_)),
@@ -27,7 +27,7 @@ class Shrinker {
     const auto own = generators_of(*best_.op).reductions;
     for (Weight before{}; before != weight_;) {
       before = weight_;
-      exhaust([&] { return with_smaller_shapes(best_, lane_); }, Resume::from_the_start);
+      exhaust([&] { return with_smaller_shapes(best_, wrong_); }, Resume::from_the_start);
       if (own && has_answer_) exhaust([&] { return own(best_); }, Resume::from_the_start);
       exhaust([&] { return with_simpler_attributes(best_); }, Resume::in_place);
       exhaust([&] { return with_simpler_scales(best_); }, Resume::in_place);
@@ -77,7 +77,7 @@ class Shrinker {
         lanes_ -= batch[i].input_lanes();
       if (!relapse) continue;
       best_ = std::move(batch[relapse->position]);
-      lane_ = relapse->lane;
+      wrong_ = relapse->wrong;
       weight_ = weight_of(best_, has_answer_);
       return origins[relapse->position].first;
     }
@@ -90,7 +90,7 @@ class Shrinker {
   }
 
   Case best_;
-  std::optional<std::size_t> lane_;
+  std::optional<Place> wrong_;
   const Retrial& retry_;
   std::size_t batch_;
   bool has_answer_;
@@ -102,9 +102,9 @@ class Shrinker {
 
 }  // namespace
 
-Case shrink(Case test, std::optional<std::size_t> lane, const Retrial& retry, std::size_t batch) {
+Case shrink(Case test, std::optional<Place> wrong, const Retrial& retry, std::size_t batch) {
   if (test.sweep || test.input_lanes() > kLargestShrunkCase) return test;
-  return Shrinker(std::move(test), lane, retry, batch).run();
+  return Shrinker(std::move(test), wrong, retry, batch).run();
 }
 
 }  // namespace assay

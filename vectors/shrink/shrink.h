@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "reference/core/case.h"
+#include "reference/core/trace.h"
 
 namespace assay {
 
 struct Relapse {
-  std::size_t position;             // among the candidates
-  std::optional<std::size_t> lane;  // a wrong one of the first output
+  std::size_t position;  // among the candidates
+  std::optional<Place> wrong;
 };
 
 // The first of the candidates that fails in the same way.
@@ -24,6 +25,6 @@ inline constexpr std::size_t kLargestShrunkCase = std::size_t{1} << 19;  // lane
 
 // The result is the last candidate that relapsed. It keeps the id, and has an answer just if `test`
 // has. `batch` candidates are tried at once, which changes nothing but the time.
-Case shrink(Case test, std::optional<std::size_t> lane, const Retrial& retry, std::size_t batch);
+Case shrink(Case test, std::optional<Place> wrong, const Retrial& retry, std::size_t batch);
 
 }  // namespace assay

@@ -8,6 +8,11 @@
 #include "vectors/cases/values.h"
 
 namespace assay::int8 {
+namespace {
+
+ElementType at_most_a_byte(ElementType type) { return type.width() < 8 ? type : kI8; }
+
+}  // namespace
 
 QuantParams model_like(Random& random) {
   const float scale = random_scale(random, -9, -2);
@@ -37,9 +42,16 @@ void fill(Random& random, Tensor& x, std::int64_t low, std::int64_t high) {
     x.set_integer(lane, std::clamp(random.between(low, high), x.type().min(), x.type().max()));
 }
 
+void fill(Random& random, Tensor& x) {
+  const ElementType type = at_most_a_byte(x.type());
+  fill(random, x, type.min(), type.max());
+}
+
 void fill_with_ends(Random& random, Tensor& x) {
+  const std::int64_t low = at_most_a_byte(x.type()).min();
+  const std::int64_t high = at_most_a_byte(x.type()).max();
   for (std::size_t lane = 0; lane < x.size(); ++lane)
-    x.set_integer(lane, random.pick({-128, -128, -127, 126, 127, 127}));
+    x.set_integer(lane, random.pick({low, low, low + 1, high - 1, high, high}));
 }
 
 Quantization per_axis(Random& random, const Shape& shape) {

@@ -28,7 +28,9 @@ QuantParams model_like(Random& random);
 QuantParams output_for(Random& random, std::string_view activation);
 std::string_view any_clamp(Random& random);
 
-void fill(Random& random, Tensor& x, std::int64_t low = INT8_MIN, std::int64_t high = INT8_MAX);
+void fill(Random& random, Tensor& x, std::int64_t low, std::int64_t high = INT8_MAX);
+// These two take the range of i8, or that of a narrower type.
+void fill(Random& random, Tensor& x);
 void fill_with_ends(Random& random, Tensor& x);
 // Like real scales, for each index of an axis that has several. The shape has such an axis.
 Quantization per_axis(Random& random, const Shape& shape);

@@ -48,9 +48,10 @@ WindowAxis random_axis(Random& random) {
 
 }  // namespace
 
-Case blank_sum(const OpDescriptor& op, Shape x, Shape w, std::int64_t channels) {
-  Case test(op);
-  test.inputs = {Tensor(kI8, std::move(x)), Tensor(kI8, std::move(w)), Tensor(kI32, {channels})};
+Case blank_sum(const Draw& draw, Shape x, Shape w, std::int64_t channels) {
+  Case test(*draw.op);
+  test.inputs = {Tensor(kI8, std::move(x)), Tensor(draw.type, std::move(w)),
+                 Tensor(kI32, {channels})};
   test.inputs[1]->constant = test.inputs[2]->constant = true;
   return test;
 }

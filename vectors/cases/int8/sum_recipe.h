@@ -21,7 +21,8 @@ struct Sizes {
 // Makes a case of those sizes, with elements of 0 and weights that have no scale yet.
 using Blank = Case (*)(Draw& draw, const Sizes& sizes);
 
-Case blank_sum(const OpDescriptor& op, Shape x, Shape w, std::int64_t channels);
+// The weights have the type of the draw.
+Case blank_sum(const Draw& draw, Shape x, Shape w, std::int64_t channels);
 void set_window(Case& test, const Window& window);
 
 Sizes random_sizes(Random& random);

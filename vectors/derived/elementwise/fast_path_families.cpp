@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "reference/core/concatenate.h"
 #include "vectors/cases/values.h"
 #include "vectors/derived/elementwise/rare_values.h"
 #include "vectors/derived/elementwise/recipe.h"
@@ -161,9 +162,9 @@ Rows fast_path_rows() {
       {"multiplier-patterns", "a lost carry between the halves of a multiplier",
        multiplier_patterns, for_each_type(quantized, 30, 1)},
       {"row-counts", "an unrolled loop over rows; a narrow count of rows", row_counts,
-       for_each_type(all, 64, 1), two_inputs},
+       for_each_type(concatenate(all, {kI1}), 64, 1), two_inputs},
       {"tiles", "a slip at the edge of a tile; a signed 16-bit count", tiles,
-       for_each_type({kI8, kI16, kF32}, 6, 0)},
+       for_each_type({kI8, kI16, kF32, kI1}, 6, 0)},
   };
 }
 

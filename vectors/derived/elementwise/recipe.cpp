@@ -125,7 +125,7 @@ Bits ordinary_value(Random& random, const Recipe& recipe) {
     const float magnitude = bounded ? random_scale(random, -3, 1) : random_scale(random, -8, 8);
     return std::bit_cast<std::uint32_t>(random.one_in(2) ? magnitude : -magnitude);
   }
-  if (is_quantized(recipe.type)) return random_bits(random, recipe.type);
+  if (is_quantized(recipe.type) || recipe.type == kI1) return random_bits(random, recipe.type);
   if (bounded && !random.one_in(8)) return random.between(-4, 4);
   // Halved, so that only the family meant for it overflows.
   return random.between(recipe.type.min() / 2, recipe.type.max() / 2);

@@ -44,20 +44,16 @@ Case ordinary_case(Draw& draw) {
 
 Families thinned(Families families, std::size_t thinning) {
   constexpr std::size_t kLeast = 12;
-  // A prime step takes every digit of the family's number through its values.
-  constexpr std::size_t kStep = 1009;
   for (Family& family : families) {
     if (thinning == 1) break;
     family.make = [whole = family](Draw& draw) {
-      const std::size_t count =
-          std::ranges::find(whole.shares, draw.type, &Family::Share::type)->standard;
-      draw.rest = draw.number = draw.number * kStep % count;
+      draw.spread_over(std::ranges::find(whole.shares, draw.type, &Family::Share::type)->standard);
       return whole.make(draw);
     };
     for (Family::Share& share : family.shares) {
-      // The first type is the one that most kernels have.
-      const std::size_t kept =
-          share.standard / (share.type == kI8 ? (thinning + 1) / 2 : 2 * thinning);
+      // Most kernels have i8, and an op on truths has no other type.
+      const bool is_main = share.type == kI8 || share.type == kI1;
+      const std::size_t kept = share.standard / (is_main ? (thinning + 1) / 2 : 2 * thinning);
       share.standard = std::max(kept, std::min(share.standard / 4 + 1, kLeast));
       share.smoke = share.type == kI8 ? std::min<std::size_t>(share.smoke, 1) : 0;
     }
@@ -101,6 +97,7 @@ void add_elementwise(OpGenerators& own, std::size_t thinning) {
   }
   own.families = concatenate({{"random", "a wrong formula, at scales like a real model's",
                                ordinary_case, for_each_type(types, 100, 2)}},
+                             truth_families(op),
                              thinned(concatenate(std::move(all), solved_families(op)), thinning));
   own.reductions = reductions;
   own.aim = aim;

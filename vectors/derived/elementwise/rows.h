@@ -35,6 +35,9 @@ Rows quantization_rows();
 Rows shortcut_rows();
 Rows rare_value_rows();
 
+// None, unless the op takes i1. They count through every combination, so they are not thinned.
+Families truth_families(const OpDescriptor& op);
+
 // A family for each rounding and multiplier of the op, whose cases are solved for.
 Families solved_families(const OpDescriptor& op);
 

@@ -160,7 +160,8 @@ Case long_run(Draw& draw) {
 }  // namespace
 
 Rows shape_rows() {
-  const std::vector<ElementType> all(kEveryType.begin(), kEveryType.end());
+  std::vector<ElementType> all(kEveryType.begin(), kEveryType.end());
+  all.push_back(kI1);
   constexpr std::size_t kToRank5 = 3 + 9 + 27 + 81 + 243;
   constexpr std::size_t kToRank6 = kToRank5 + 729;
   return {
@@ -175,7 +176,8 @@ Rows shape_rows() {
         {kI16, kToRank5, 3},
         {kF32, kToRank6, 12},
         {kI32, kToRank5, 3},
-        {kI64, kToRank5, 3}},
+        {kI64, kToRank5, 3},
+        {kI1, kToRank6, 0}},
        two_inputs},
       {"unequal-ranks", "aligning on the left; axes of extent 1 merged wrongly", unequal_ranks,
        for_each_type(all, 196, 3), two_inputs},
@@ -188,11 +190,22 @@ Rows shape_rows() {
       {"long-remainders",
        "a wrong tail after a loop that is unrolled for long rows",
        long_remainders,
-       {{kI8, 384, 1}, {kUI8, 64, 0}, {kI16, 256, 0}, {kF32, 256, 0}, {kI32, 64, 0}}},
+       {{kI8, 384, 1},
+        {kUI8, 64, 0},
+        {kI16, 256, 0},
+        {kF32, 256, 0},
+        {kI32, 64, 0},
+        {kI1, 128, 0}}},
       {"long-run",
        "an 8-bit counter in any one loop of any broadcast pattern",
        long_run,
-       {{kI8, 144, 0}, {kUI8, 48, 0}, {kI16, 48, 0}, {kF32, 48, 0}, {kI32, 12, 0}, {kI64, 12, 0}},
+       {{kI8, 144, 0},
+        {kUI8, 48, 0},
+        {kI16, 48, 0},
+        {kF32, 48, 0},
+        {kI32, 12, 0},
+        {kI64, 12, 0},
+        {kI1, 144, 0}},
        two_inputs},
   };
 }

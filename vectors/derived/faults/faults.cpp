@@ -5,21 +5,19 @@
 #include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "vectors/derived/mutants.h"
+#include "vectors/derived/operand_kinds.h"
 
 namespace assay::derived {
 namespace {
 
-std::string fault_name(const OpDescriptor& op, std::string_view slip) {
-  return text(op.name.substr(op.name.find('.') + 1), ".", slip);
-}
-
 // Every output, each by its own program after the change. Nothing if that applies to none.
 std::optional<FaultEffect> computed(const Case& valid, Trace* trace,
-                                    const std::function<bool(Computation&)>& change) {
+                                    const std::function<bool(Computation&)>& change,
+                                    const Method& method = {}) {
   FaultEffect effect;
   for (std::size_t output = 0; output < valid.output_count(); ++output) {
     const bool is_traced = trace_of_output(trace, output) != nullptr;
-    Computation own(valid, output, {}, is_traced ? std::optional(trace->lane) : std::nullopt);
+    Computation own(valid, output, method, is_traced ? std::optional(trace->lane) : std::nullopt);
     if (!change(own)) return std::nullopt;
     effect.computed.outputs.push_back(own.result(own.program()));
     if (is_traced && trace->lane < own.layout->lanes()) note_steps(*trace, own, own.program());
@@ -34,6 +32,8 @@ class Misplaced final : public Layout {
 
   Misplaced(std::unique_ptr<Layout> right, Mistake mistake)
       : Layout(right->test, right->shape), right_(std::move(right)), mistake_(mistake) {}
+
+  const Tensor* operand(std::size_t input) const override { return right_->operand(input); }
 
   void locate(std::size_t input, std::size_t first, std::span<std::int64_t> out) const override {
     for (std::int64_t& source : out) source = right_->source(input, mistake_(first++, shape));
@@ -110,16 +110,42 @@ Faults output_faults(const OpDescriptor& op) {
 
 }  // namespace
 
+std::string fault_name(const OpDescriptor& op, std::string_view slip) {
+  return text(op.name.substr(op.name.find('.') + 1), ".", slip);
+}
+
+Fault misreading(const OpDescriptor& op, std::string_view slip, std::string summary,
+                 std::function<void(Case&)> change) {
+  return {fault_name(op, slip), std::move(summary),
+          [change = std::move(change)](const Case& valid, Trace* trace) {
+            Case misread = valid;
+            change(misread);
+            if (misread == valid || !valid.op->has_answer(misread))
+              return std::optional<FaultEffect>();
+            return computed(misread, trace, [](Computation&) { return true; });
+          }};
+}
+
+Faults operand_faults(const OpDescriptor& op) {
+  const bool joins = op.is_variadic && op.declared->pattern->kind() == Pattern::Kind::gather;
+  return concatenate(joins ? joining_faults(op) : Faults{},
+                     packed_input(*op.declared) ? packing_faults(op) : Faults{});
+}
+
 Faults mutant_faults(const OpDescriptor& op) {
   Faults all;
   for (const Mutant& mutant : mutants_of(op)) {
     all.push_back({fault_name(op, mutant.name), mutant.summary,
                    [mutate = mutant.mutate](const Case& valid, Trace* trace) {
-                     return computed(valid, trace, [&](Computation& own) {
-                       std::optional<Program> wrong = mutate(own.program());
-                       if (wrong) own.recording.program = std::move(*wrong);
-                       return wrong.has_value();
-                     });
+                     bool has_a_place = false;
+                     const auto rewrite = [&](Program& program) {
+                       std::optional<Program> wrong = mutate(program);
+                       if (wrong) program = std::move(*wrong);
+                       has_a_place = has_a_place || wrong.has_value();
+                     };
+                     // Recording the first output records each stage that it reads.
+                     return computed(valid, trace, [&](Computation&) { return has_a_place; },
+                                     {.rewrite = rewrite});
                    }});
   }
   return all;

@@ -30,8 +30,9 @@ std::span<const Fault> all_faults() {
     for (const OpDescriptor* op : all_ops()) {
       // A diagnosis names the first that fits, and those written by hand have the better names.
       Faults own = written_by_hand(*op);
-      for (Fault& fault :
-           op->declared ? concatenate(std::move(own), derived::mutant_faults(*op)) : own)
+      for (Fault& fault : op->declared ? concatenate(std::move(own), derived::operand_faults(*op),
+                                                     derived::mutant_faults(*op))
+                                       : own)
         all.emplace_back(std::move(fault)).op = op;
     }
     return all;

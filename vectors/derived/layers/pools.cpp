@@ -159,7 +159,8 @@ Families families() {
   return concatenate(std::move(all), window_families(make, /*dilates=*/false));
 }
 
-std::vector<Case> around_lane(const Case& valid, std::size_t lane) {
+std::vector<Case> around_lane(const Case& valid, Place place) {
+  const std::size_t lane = place.lane;
   if (lane >= element_count(result_shape(valid))) return {};
   const Integers lanes = folded_elements(*layout_of(valid), lane);
   Case one_window = valid;

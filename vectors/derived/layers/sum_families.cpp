@@ -273,7 +273,32 @@ Case unusual(Draw& draw, Blank blank) {
   return test;
 }
 
+// Rows of w start inside a byte, and the last byte is half full, or just not.
+Case packed_weights(Draw& draw) {
+  Random& random = draw.random;
+  const bool has_only_ends = draw.digit(2) == 0;
+  Sizes sizes{.depth = draw.each(std::array{3, 1, 2, 5, 7, 9, 15, 16, 17, 31, 33, 65}),
+              .channels = draw.each(std::array{3, 1, 2, 5})};
+  const std::int64_t filter = draw.number == 0 ? 1 : random.pick({1, 1, 2, 3});
+  sizes.window.columns = {.size = 3, .filter = filter, .is_same = true};
+  sizes.window.rows = {.size = filter, .filter = random.one_in(2) ? filter : 1, .is_same = true};
+  Case test = ordinary_sum(draw, blank_layer, sizes);
+  Tensor& w = *test.inputs[kWeights.position];
+  for (std::size_t lane = 0; has_only_ends && lane < w.size(); ++lane)
+    w.set_integer(lane, random.pick({w.type().min(), w.type().max()}));
+  fill(random, *test.inputs[kBias.position], 0, 0);
+  calibrate(random, test, "NONE", !random.one_in(3));
+  return test;
+}
+
 }  // namespace
+
+Family packing_family() {
+  return {"packing",
+          "a weight from the wrong half of a byte, or without its sign; an odd count",
+          packed_weights,
+          {}};
+}
 
 Families sum_families(Blank blank) {
   const auto with = [blank](Case (*make)(Draw&, Blank)) {

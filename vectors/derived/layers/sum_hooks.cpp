@@ -18,7 +18,7 @@ namespace {
 
 // One pixel, one weight of 1, and that many channels which are all alike.
 Case one_product(const Case& like, std::int64_t channels, float weight_scale, std::int64_t bias) {
-  Draw draw{Random(0, ""), kI8, 0, like.op};
+  Draw draw{Random(0, ""), like[kWeights].type(), 0, like.op};
   Case test = blank_layer(draw, {.channels = channels});
   test.id = like.id;
   test.outputs = {{kI8, like.outputs[0].quantization}};
@@ -52,7 +52,8 @@ std::optional<Case> with_channels(const Case& valid, const Layer& layer, std::in
   return test;
 }
 
-std::vector<Case> sum_around_lane(const Case& valid, std::size_t lane) {
+std::vector<Case> sum_around_lane(const Case& valid, Place place) {
+  const std::size_t lane = place.lane;
   const Layer layer = layer_of(valid);
   if (lane >= element_count(layer.result)) return {};
   const std::int64_t channel = static_cast<std::int64_t>(lane) % layer.output_channels;
@@ -96,7 +97,7 @@ std::vector<Case> sum_reductions(const Case& valid) {
   Case& plain = cases.emplace_back(valid);
   Random unused(0, "");
   for (std::optional<Tensor>& input : plain.inputs) {
-    if (input) fill(unused, *input, one_if(input->type() == kI8), one_if(input->type() == kI8));
+    if (input) fill(unused, *input, one_if(input->type() != kI32), one_if(input->type() != kI32));
   }
   plain.inputs[0]->quantization =
       quantization_of({1, std::clamp(input_of(valid).zero_point, -1, 0)});
@@ -124,14 +125,14 @@ Case blank_layer(Draw& draw, const Sizes& sizes) {
   // A matrix product is what the convolution of these sizes would become.
   if (example.inputs[1]->rank() == 2) {
     const std::int64_t depth = sizes.depth * rows.filter * columns.filter;
-    return blank_sum(*draw.op, {sizes.batch * rows.outputs() * columns.outputs(), depth},
+    return blank_sum(draw, {sizes.batch * rows.outputs() * columns.outputs(), depth},
                      {sizes.channels, depth}, sizes.channels);
   }
   // With its channels last, w has no depth, so that counts as channels too.
   const bool has_depth = layer_of(example).channel_axis == 0;
   const std::int64_t channels = has_depth ? sizes.channels : std::max(sizes.depth, sizes.channels);
   const std::int64_t depth = has_depth ? sizes.depth : channels;
-  Case test = blank_sum(*draw.op, {sizes.batch, rows.size, columns.size, depth},
+  Case test = blank_sum(draw, {sizes.batch, rows.size, columns.size, depth},
                         {has_depth ? channels : 1, rows.filter, columns.filter, depth}, channels);
   set_window(test, sizes.window);
   return test;

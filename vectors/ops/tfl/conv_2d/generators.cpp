@@ -14,7 +14,7 @@ namespace {
 Case blank_in_groups(Draw& draw, const Sizes& sizes) {
   const std::int64_t groups = draw.each(std::array{2, 3, 4});
   const auto& [rows, columns] = sizes.window;
-  Case test = blank_sum(descriptor(), {sizes.batch, rows.size, columns.size, groups * sizes.depth},
+  Case test = blank_sum(draw, {sizes.batch, rows.size, columns.size, groups * sizes.depth},
                         {groups * sizes.channels, rows.filter, columns.filter, sizes.depth},
                         groups * sizes.channels);
   set_window(test, sizes.window);

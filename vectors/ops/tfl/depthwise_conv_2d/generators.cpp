@@ -14,7 +14,7 @@ namespace {
 Case blank_with_multiplier(Draw& draw, const Sizes& sizes) {
   const std::int64_t multiplier = draw.each(std::array{2, 3, 4, 8, 5, 16, 17});
   const auto& [rows, columns] = sizes.window;
-  Case test = blank_sum(descriptor(), {sizes.batch, rows.size, columns.size, sizes.depth},
+  Case test = blank_sum(draw, {sizes.batch, rows.size, columns.size, sizes.depth},
                         {1, rows.filter, columns.filter, sizes.depth * multiplier},
                         sizes.depth * multiplier);
   set_window(test, sizes.window);

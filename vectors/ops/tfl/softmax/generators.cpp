@@ -211,7 +211,8 @@ void aim(Random& random, Aim target, Case& valid) {
   }
 }
 
-std::vector<Case> around_lane(const Case& valid, std::size_t lane) {
+std::vector<Case> around_lane(const Case& valid, Place place) {
+  const std::size_t lane = place.lane;
   const Tensor& x = *valid.inputs[0];
   if (lane >= x.size()) return {};
   const std::int64_t length = x.shape().back();
