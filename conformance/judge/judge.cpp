@@ -74,6 +74,14 @@ std::optional<Failure> compare(const ExpectedOutputs& expected, const std::vecto
   return std::nullopt;
 }
 
+void mention_stale_state(Failure& failure, const Case& test, const Computed& computed) {
+  for (const auto& [input, output] : test.op->states) {
+    if (failure.element && failure.output == output && test.input(input) &&
+        std::ranges::equal(test.input(input)->bytes(), computed.outputs[output].bytes()))
+      failure.detail += text("; ", test.op->input_name(input), " was not updated");
+  }
+}
+
 // A wrong shape may be huge, and a report would then be too. The failure's detail still gives it.
 bool is_worth_keeping(const Golden& golden, const Computed& computed) {
   constexpr std::size_t kAlwaysKept = 4096;
@@ -122,6 +130,7 @@ std::optional<Failure> find_fault(const Golden& golden, const Computed& computed
     failure = Failure{FailureKind::accepted, "computed an invalid case", rejection->reason};
   } else if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
     failure = compare(*outputs, computed.outputs);
+    if (failure) mention_stale_state(*failure, golden.test, computed);
   } else if (const auto* digest = std::get_if<Digest>(&golden.expected)) {
     if (computed.digest != *digest)
       failure = Failure{FailureKind::mismatch, "wrong digest",

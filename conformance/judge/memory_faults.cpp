@@ -10,10 +10,29 @@
 namespace assay {
 namespace {
 
+// A cause does not say which tensor of a variadic input, or one bug would have many causes.
+bool is_of_several(const Case& test, std::size_t input) {
+  return test.op->is_variadic && input + 1 >= test.op->input_roles.size();
+}
+
+// For a failure's detail, where its cause leaves that open.
+std::string which_buffer(const Case& test, const MemoryFault& fault) {
+  if (fault.role == ASSAY_ROLE_OUTPUT && test.output_count() > 1)
+    return text("output ", fault.index, ": ");
+  const auto position = static_cast<std::size_t>(fault.index);
+  if (fault.role == ASSAY_ROLE_INPUT && fault.index >= 0 && is_of_several(test, position))
+    return test.op->input_name(position) + ": ";
+  return "";
+}
+
 std::string input_name(const Case& test, std::int64_t index) {
-  const auto& roles = test.op->input_roles;
-  const bool named = index >= 0 && index < std::ssize(roles);
-  return named ? text("its input ", roles[index]) : text("input ", index);
+  const OpDescriptor& op = *test.op;
+  if (index < 0 || (index >= std::ssize(op.input_roles) && !op.is_variadic))
+    return text("input ", index);
+  const auto position = static_cast<std::size_t>(index);
+  if (is_of_several(test, position)) return "one of its inputs " + text(op.input_roles.back());
+  const bool is_state = std::ranges::count(op.states, position, &State::input) > 0;
+  return text(is_state ? "its " : "its input ", op.input_name(position));
 }
 
 std::string parameter_name(const Admission& admission, std::int64_t tag) {
@@ -64,6 +83,11 @@ const std::vector<Tensor>* comparable(const Golden& golden, const Computed& comp
                                                                                 : nullptr;
 }
 
+// A state starts with its old value, and not with the fill.
+bool is_filled(const Golden& golden, std::size_t output) {
+  return std::ranges::count(shared_states(golden), output, &State::output) == 0;
+}
+
 const ExpectedTensor& expected_output(const Golden& golden, std::size_t i) {
   return std::get<ExpectedOutputs>(golden.expected)[i];
 }
@@ -74,11 +98,8 @@ Failure describe_memory_fault(const Case& test, const Admission& admission,
                               const MemoryFault& fault, const Placement& run) {
   if (fault.what == ASSAY_FAULT_ABSURD_SIZE) return describe_absurd_size(fault.size);
   const std::string buffer = buffer_name(test, admission, fault);
-  const std::string place =
-      text(fault.role == ASSAY_ROLE_OUTPUT && test.output_count() > 1
-               ? text("output ", fault.index, ": ")
-               : "",
-           "at byte ", fault.offset, " of a buffer of ", counted(fault.size, "byte"));
+  const std::string place = text(which_buffer(test, fault), "at byte ", fault.offset,
+                                 " of a buffer of ", counted(fault.size, "byte"));
   if (fault.what == ASSAY_FAULT_CHANGED_INPUT)
     return {FailureKind::memory, "changed " + buffer, place};
   if (fault.what == ASSAY_FAULT_WROTE_READ_ONLY)
@@ -122,6 +143,7 @@ bool may_be_unwritten(const Golden& golden, const Computed& computed, const Plac
   if (run.overwritten_input()) return false;
   const std::vector<Tensor>* outputs = comparable(golden, computed);
   for (std::size_t i = 0; outputs && i < outputs->size(); ++i) {
+    if (!is_filled(golden, i)) continue;
     const Tensor& got = (*outputs)[i];
     for (std::size_t lane = 0; lane < got.size(); ++lane) {
       if (holds_fill(got, lane, run.fill) &&
@@ -138,6 +160,7 @@ std::optional<Failure> find_unwritten(const Golden& golden, const Reply& reply,
   const std::vector<Tensor>* first = comparable(golden, reply.of_run(0));
   const std::vector<Tensor>* second = comparable(golden, reply.of_run(1));
   for (std::size_t i = 0; first && second && i < first->size(); ++i) {
+    if (!is_filled(golden, i)) continue;
     const Tensor& got = (*first)[i];
     std::vector<std::size_t> lanes;
     for (std::size_t lane = 0; lane < got.size(); ++lane) {

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "conformance/kit/src/protocol.h"
-#include "reference/core/op.h"
 #include "reference/random/random.h"
 
 namespace assay {
@@ -58,10 +57,24 @@ std::vector<Placement> placements_for(const Case& test, const Greeting& backend)
   return runs;
 }
 
+std::vector<State> shared_states(const Golden& golden) {
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  std::vector<State> states;
+  for (const State& state : golden.test.op->states) {
+    const Tensor* before = golden.test.input(state.input);
+    if (before && outputs && state.output < outputs->size() &&
+        (*outputs)[state.output].tensor().bytes().size() == before->bytes().size())
+      states.push_back(state);
+  }
+  return states;
+}
+
 std::vector<std::size_t> overwritable_inputs(const Golden& golden) {
   const Case& test = golden.test;
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!outputs || outputs->size() != 1 || outputs->front().tensor().size() == 0) return {};
+  if (!outputs || outputs->size() != 1 || outputs->front().tensor().size() == 0 ||
+      !test.op->states.empty())
+    return {};
   const Tensor& result = outputs->front().tensor();
   std::vector<std::size_t> positions;
   for (std::size_t i = 0; i < test.inputs.size(); ++i) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "conformance/link/greeting.h"
-#include "reference/core/case.h"
+#include "reference/core/op.h"
 
 namespace assay {
 
@@ -27,6 +27,9 @@ inline constexpr std::size_t kMisalignedRun = 1;
 // Aligned, misaligned, and then against each fence if the backend has them. They depend on the id
 // and the backend alone, so a replay has the same.
 std::vector<Placement> placements_for(const Case& test, const Greeting& backend);
+
+// The states that a kernel gets as one buffer. A case without a result has none.
+std::vector<State> shared_states(const Golden& golden);
 
 // The inputs on which a runtime might put the result. Constants are in flash.
 std::vector<std::size_t> overwritable_inputs(const Golden& golden);

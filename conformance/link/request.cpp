@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "conformance/kit/src/protocol.h"
 #include "conformance/link/fields.h"
+#include "conformance/link/packing.h"
 
 namespace assay {
 namespace {
@@ -42,12 +44,17 @@ FieldWriter describe(ElementType type, const Shape* shape,
   return out;
 }
 
-FieldWriter encode_input(const std::optional<Tensor>& input) {
+FieldWriter encode_input(const Case& test, std::size_t position) {
+  const Tensor* input = test.input(position);
   if (!input) return {};
   FieldWriter out = describe(input->type(), &input->shape(), input->quantization);
   if (input->constant) out.integer(ASSAY_TENSOR_CONSTANT, 1);
-  out.bytes(ASSAY_TENSOR_DATA,
-            {reinterpret_cast<const char*>(input->bytes().data()), input->bytes().size()});
+  if (is_packed(test, position)) {
+    out.bytes(ASSAY_TENSOR_DATA, packed_bytes(*input));
+  } else {
+    out.bytes(ASSAY_TENSOR_DATA,
+              {reinterpret_cast<const char*>(input->bytes().data()), input->bytes().size()});
+  }
   return out;
 }
 
@@ -69,6 +76,20 @@ void add_outputs(FieldWriter& request, const Golden& golden) {
   }
   for (std::size_t i = test.outputs.size(); test.data() && i < test.output_count(); ++i)
     request.nested(ASSAY_REQUEST_OUTPUT, describe(test.data()->type(), nullptr, std::nullopt));
+}
+
+// Their tags are essential, so a case that needs neither must not have them.
+void add_packing_and_states(FieldWriter& request, const Golden& golden) {
+  Integers packed;
+  for (std::size_t i = 0; i < golden.test.inputs.size(); ++i) {
+    if (is_packed(golden.test, i)) packed.push_back(static_cast<std::int64_t>(i));
+  }
+  if (!packed.empty()) request.integers(ASSAY_REQUEST_PACKED, packed);
+  Integers pairs;
+  for (const auto& [input, output] : shared_states(golden))
+    pairs.insert(pairs.end(),
+                 {static_cast<std::int64_t>(input), static_cast<std::int64_t>(output)});
+  if (!pairs.empty()) request.integers(ASSAY_REQUEST_STATES, pairs);
 }
 
 FieldWriter begin_request(const Case& test, const Admission& admission) {
@@ -115,9 +136,10 @@ Integers sweep_numbers(const Sweep& sweep, ElementType type) {
 std::string encode_request(const Golden& golden, const Admission& admission,
                            const std::vector<Placement>& runs) {
   FieldWriter request = begin_request(golden.test, admission);
-  for (const auto& input : golden.test.inputs)
-    request.nested(ASSAY_REQUEST_INPUT, encode_input(input));
+  for (std::size_t i = 0; i < golden.test.inputs.size(); ++i)
+    request.nested(ASSAY_REQUEST_INPUT, encode_input(golden.test, i));
   add_outputs(request, golden);
+  add_packing_and_states(request, golden);
   for (const Placement& run : runs) add_run(request, run);
   if (admission.model) request.bytes(ASSAY_REQUEST_MODEL, write_model(golden, *admission.model));
   return request.take();
@@ -145,13 +167,17 @@ std::string encode_without_data(const Golden& golden, const Prepared& prepared) 
         ASSAY_REQUEST_INPUT,
         input ? describe(input->type(), &input->shape(), input->quantization) : FieldWriter());
   add_outputs(request, golden);
+  add_packing_and_states(request, golden);
   return request.take();
 }
 
 std::size_t memory_needed(const Case& test, std::size_t output_lanes) {
   constexpr std::size_t kBookkeeping = 2560;
-  constexpr std::size_t kForAFurtherOutput = 512;  // its guards, its tensor and its fields
-  std::size_t bytes = kBookkeeping + kForAFurtherOutput * (test.output_count() - 1);
+  constexpr std::size_t kInputsInThat = 3;
+  constexpr std::size_t kForAFurtherTensor = 512;  // its guards, its struct and its fields
+  const std::size_t further =
+      std::max(test.inputs.size(), kInputsInThat) - kInputsInThat + test.output_count() - 1;
+  std::size_t bytes = kBookkeeping + kForAFurtherTensor * further;
   if (test.data()) bytes += 3 * output_lanes * test.data()->type().bytes();
   for (const auto& input : test.inputs) bytes += input ? 2 * input->bytes().size() : 0;
   return bytes;

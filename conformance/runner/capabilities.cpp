@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "conformance/link/packing.h"
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reference/profiles/profiles.h"
@@ -20,8 +21,11 @@ std::vector<std::string> read_types(std::string list, const OpDescriptor& op) {
   return types;
 }
 
-std::string describe(const Greeting::Entry& entry) {
-  return text(entry.op, " (", entry.types.empty() ? "every type" : entry.types, ")",
+std::string describe(const Greeting::Entry& entry, const OpDescriptor& op) {
+  std::string every = "every type";
+  for (const std::string_view type : op.compound_types)
+    every += text(type == op.compound_types.front() ? " but " : " ", type);
+  return text(entry.op, " (", entry.types.empty() ? every : entry.types, ")",
               entry.limits.empty() ? "" : " ", entry.limits,
               entry.prepared ? ", from prepared parameters" : "",
               entry.in_place ? ", in place" : "", entry.profile.empty() ? "" : ", profile ",
@@ -50,10 +54,10 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
     : is_profile_chosen_(is_chosen) {
   for (std::size_t position = 0; position < greeting.entries.size(); ++position) {
     const Greeting::Entry& entry = greeting.entries[position];
-    declared_.push_back(describe(entry));
     const OpDescriptor* op = nullptr;
     try {
       op = &find_op(ops, entry.op);
+      declared_.push_back(describe(entry, *op));
       entries_.push_back(
           {position, op, read_types(entry.types, *op), FeatureLimits(entry.limits, *op),
            entry.prepared, entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile),
@@ -61,7 +65,7 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
            entry.in_place});
     } catch (const Error& error) {
       if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
-      declared_.back() = unknown_ops_.emplace_back(error.what());
+      declared_.push_back(unknown_ops_.emplace_back(error.what()));
     }
   }
   const auto has_tensors = [](const Entry& entry) { return entry.op->subjects.empty(); };
@@ -100,7 +104,7 @@ bool Capabilities::declares(const OpDescriptor& op, const std::string& type) con
 }
 
 bool Capabilities::Entry::has_type(const std::string& type) const {
-  return types.empty() || std::ranges::count(types, type) > 0;
+  return types.empty() ? !is_compound(*op, type) : std::ranges::count(types, type) > 0;
 }
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,

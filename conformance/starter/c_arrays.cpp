@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "conformance/link/packing.h"
 #include "conformance/link/request.h"
 #include "conformance/score/catching.h"
 #include "conformance/starter/templates.h"
@@ -21,6 +22,7 @@ constexpr std::size_t kTableAndPaddingBytes = 32;
 constexpr std::size_t kBytesForAnInput = 4;
 constexpr std::size_t kBytesForAnOutput = 20;
 constexpr std::size_t kLargestArena = 8192;
+constexpr std::size_t kOverwritableBits = 3;  // of an assay_stored_case
 
 std::string c_string(std::string_view id) {
   std::string quoted = "\"";
@@ -123,8 +125,10 @@ class CArrays final : public Exporter {
     std::size_t bytes = kTableAndPaddingBytes + golden.test.id.size() + request->size();
     for (const ExpectedTensor& output : outputs_of(golden))
       bytes += kBytesForAnOutput + output.tensor().bytes().size() + free_lane_bits(output).size();
-    for (const std::optional<Tensor>& input : golden.test.inputs)
-      bytes += kBytesForAnInput + (input ? input->bytes().size() : 0);
+    for (std::size_t i = 0; i < golden.test.inputs.size(); ++i) {
+      const std::size_t size = golden.test.input(i) ? golden.test.input(i)->bytes().size() : 0;
+      bytes += kBytesForAnInput + (is_packed(golden.test, i) ? (size + 1) / 2 : size);
+    }
     return bytes;
   }
 
@@ -135,24 +139,34 @@ class CArrays final : public Exporter {
     const std::string name = text("case", count_++, "_");
     std::vector<std::string> inputs;
     arrays_ += "\n" + c_bytes(name + "request", *request);
-    for (const std::optional<Tensor>& input : test.inputs) {
-      inputs.push_back(input ? text(name, test.op->input_roles[inputs.size()]) : "NULL");
-      if (input) arrays_ += c_lanes(inputs.back(), *input);
-    }
+    for (std::size_t i = 0; i < test.inputs.size(); ++i) inputs.push_back(add_input(name, test, i));
     std::vector<std::string> outputs;
     for (const ExpectedTensor& output : outputs_of(golden))
       outputs.push_back(add_output(name, outputs.empty() ? "" : text(outputs.size()), output));
     arrays_ += c_array("void* const", name + "inputs", inputs);
     arrays_ += c_array("assay_stored_output", name + "outputs", outputs);
     unsigned overwritable = 0;
-    for (const std::size_t input : overwritable_inputs(golden)) overwritable |= 1U << input;
-    table_ +=
-        fmt::format("    {{{0}, {1}, {2}request, {2}inputs, {2}outputs, {3}, {4}, {5}, {6}}},\n",
-                    c_string(test.id), c_string(test.type_name()), name, request->size(),
-                    golden.level == Level::extended, golden.level == Level::disputed, overwritable);
+    for (const std::size_t input : overwritable_inputs(golden)) {
+      if (input < kOverwritableBits) overwritable |= 1U << input;
+    }
+    table_ += fmt::format(
+        "    {{{0}, {1}, {2}request, {2}inputs, {2}outputs, {3}, {4}, {5}, {6}, {7}}},\n",
+        c_string(test.id), c_string(test.type_name()), name, request->size(),
+        golden.level == Level::extended, golden.level == Level::disputed, overwritable,
+        is_compound(*test.op, test.type_name()));
     ops_.insert(test.op->name);
     arena_ = std::max(arena_, memory_needed(golden));
     return true;
+  }
+
+  // Gives the pointer to its data.
+  std::string add_input(const std::string& name, const Case& test, std::size_t position) {
+    const Tensor* input = test.input(position);
+    if (!input) return "NULL";
+    std::string array = name + test.op->input_name(position);
+    arrays_ +=
+        is_packed(test, position) ? c_bytes(array, packed_bytes(*input)) : c_lanes(array, *input);
+    return array;
   }
 
   // Gives its assay_stored_output.

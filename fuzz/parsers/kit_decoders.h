@@ -3,6 +3,7 @@
 
 #include <assay/tfl_add.h>
 #include <assay/tfl_average_pool_2d.h>
+#include <assay/tfl_concatenation.h>
 #include <assay/tfl_conv_2d.h>
 #include <assay/tfl_depthwise_conv_2d.h>
 #include <assay/tfl_dequantize.h>
@@ -16,6 +17,7 @@
 #include <assay/tfl_split.h>
 #include <assay/tfl_strided_slice.h>
 #include <assay/tfl_sub.h>
+#include <assay/tfl_svdf.h>
 
 #define ASSAY_EACH_DECODER(X)                                  \
   X("tfl.sub", assay_sub_prepared)                             \
@@ -32,4 +34,6 @@
   X("tfl.dequantize", assay_dequantize_prepared)               \
   X("tfl.pad", assay_pad_prepared)                             \
   X("tfl.split", assay_split_prepared)                         \
-  X("tfl.logistic", assay_logistic_prepared)
+  X("tfl.logistic", assay_logistic_prepared)                   \
+  X("tfl.concatenation", assay_concatenation_prepared)         \
+  X("tfl.svdf", assay_svdf_prepared)

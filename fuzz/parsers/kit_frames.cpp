@@ -27,7 +27,7 @@ std::int64_t sum_of(const assay_tensor& tensor) {
   sum = std::accumulate(tensor.shape, tensor.shape + tensor.rank, sum);
   sum = std::accumulate(tensor.zero_points, tensor.zero_points + tensor.scale_count, sum);
   sum += std::count(tensor.scales, tensor.scales + tensor.scale_count, 1.0F);
-  return std::accumulate(bytes, bytes + tensor.count * tensor.element_size, sum);
+  return std::accumulate(bytes, bytes + assay_data_size(&tensor), sum);
 }
 
 template <auto decode>

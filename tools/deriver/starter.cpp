@@ -131,8 +131,37 @@ Kernel walking(const Subject& subject) {
   return kernel;
 }
 
+bool has_axis(const Op& op) {
+  return std::ranges::count(op.parameters, "axis", &ParameterSpec::name) > 0;
+}
+
+// For variadic data, whose tensors lie side by side. It serves every type.
+Kernel joining(const Subject& subject) {
+  const Op& op = *subject.op.declared;
+  if (op.inputs.size() != 1 || !has_axis(op) || !only_moves(subject))
+    throw Underivable("it does more with its variadic input than join it along a parameter `axis`");
+  Kernel kernel;
+  kernel.take("const assay_tensor* x", "call->inputs");
+  kernel.take("size_t tensors", "call->input_count");
+  kernel.take("uint8_t* y", "y->data");
+  kernel.take("size_t bytes", "assay_data_size(y)");
+  kernel.loop = R"(/* A row has the same indices before the axis. Each tensor gives it a part. */
+size_t rows = 1;
+for (int32_t axis = 0; axis < p->axis; ++axis) rows *= (size_t)x[0].shape[axis];
+for (size_t row = 0, done = 0; done < bytes; ++row) {
+  for (size_t k = 0; k < tensors; ++k) {
+    const size_t length = assay_data_size(&x[k]) / rows;
+    const uint8_t* part = (const uint8_t*)x[k].data + row * length;
+    for (size_t i = 0; i < length; ++i) y[done++] = part[i];
+  }
+}
+)";
+  return kernel;
+}
+
 Kernel gathering(const Subject& subject) {
   const Op& op = *subject.op.declared;
+  if (op.is_variadic()) return joining(subject);
   const auto is_listed = [&](const ParameterSpec& walk) {
     return std::ranges::count(op.parameters, walk.of, &ParameterSpec::of) > 0;
   };
@@ -157,8 +186,7 @@ std::string calls_of(const Op& op, const Kernel& kernel) {
 Kernel kernel_for(const Subject& subject) {
   const Op& op = *subject.op.declared;
   if (op.outputs.size() != 1) throw Underivable("it has outputs of several kinds");
-  if (has_counted_outputs(op) &&
-      std::ranges::count(op.parameters, "axis", &ParameterSpec::name) == 0)
+  if (has_counted_outputs(op) && !has_axis(op))
     throw Underivable("it has several outputs, and no parameter `axis` along which they lie");
   switch (op.pattern->kind()) {
     case Pattern::Kind::elementwise: return in_order(subject);

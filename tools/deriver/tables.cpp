@@ -1,5 +1,7 @@
 #include "tools/deriver/tables.h"
 
+#include <array>
+
 #include "reference/frame/op.h"
 #include "reference/lane/formula.h"
 #include "tools/deriver/members.h"
@@ -75,10 +77,29 @@ std::string slot_cell(const Slot& slot) {
   return type + ", with one scale or one for each output channel";
 }
 
+// What a kernel's author would not guess from the table of types.
+std::string operand_notes(const Op& op) {
+  std::string notes;
+  for (const Form& form : op.forms) {
+    if (form.compound_label.empty()) continue;
+    notes += text("\n", code(form.compound_label),
+                  " is a [compound type](../backends.md#int4-and-compound-types). A backend gets "
+                  "its cases only if it names it.\n");
+  }
+  for (const Output& output : op.outputs) {
+    if (!output.replaces) continue;
+    notes += text("\nThe input ", code(op.inputs[*output.replaces].name), " and the output ",
+                  code(output.name),
+                  " are a [state](../backends.md#state), which a kernel gets as one buffer.\n");
+  }
+  return notes;
+}
+
 std::string types_table(const Op& op) {
+  constexpr std::array kPresence{"", " (optional)", " (one or more)"};
   Words header{"Type of the case"};
   for (const Input& input : op.inputs)
-    header.push_back(text(input.name, input.presence == Input::optional ? " (optional)" : ""));
+    header.push_back(text(input.name, kPresence.at(input.presence)));
   for (const Output& output : op.outputs)
     header.push_back(text(output.name, output.counted_by.empty() ? "" : " (each output)"));
   const std::string as_data = text("That of ", op.inputs[op.data].name);
@@ -89,7 +110,7 @@ std::string types_table(const Op& op) {
       cells.push_back(!slot.type && cells.size() > op.inputs.size() ? as_data : slot_cell(slot));
     if (std::ranges::count(rows, cells) == 0) rows.push_back(cells);
   }
-  return table(header, rows);
+  return table(header, rows) + operand_notes(op);
 }
 
 // Empty if an element is only moved.

@@ -23,6 +23,13 @@ inline std::uint32_t attribute_mask(assay_call* call, const char* name) {
   return static_cast<std::uint32_t>(assay_attr_int(call, name));
 }
 
+// A byte for each element of a packed tensor, with that element in its low four bits.
+inline std::vector<std::uint8_t> unpacked_bits(const assay_tensor& packed) {
+  std::vector<std::uint8_t> bits(packed.count);
+  for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = assay_int4_at(packed.data, i) & 15;
+  return bits;
+}
+
 // Exactly this many inputs, none absent, and one output.
 inline bool has_operands(const assay_call* call, std::size_t inputs) {
   for (const assay_tensor& input : std::span(call->inputs, call->input_count)) {

@@ -1,5 +1,6 @@
 // The second opinions as a backend.
 #include <algorithm>
+#include <list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,11 +39,15 @@ Operand declaration_of(const assay_tensor& tensor) {
           .axis = tensor.axis};
 }
 
-std::optional<Operand> operand_of(const assay_tensor& tensor) {
+// Holds the data of packed inputs, with a byte for each element.
+using Unpacked = std::list<std::vector<std::uint8_t>>;
+
+std::optional<Operand> operand_of(const assay_tensor& tensor, Unpacked& unpacked) {
   if (!tensor.type) return std::nullopt;
   Operand operand = declaration_of(tensor);
   operand.shape.assign(tensor.shape, tensor.shape + tensor.rank);
-  operand.data = tensor.data;
+  operand.data =
+      tensor.packed ? unpacked.emplace_back(adapter::unpacked_bits(tensor)).data() : tensor.data;
   return operand;
 }
 
@@ -54,10 +59,11 @@ bool declares_no_output(const assay_call& call) {
          call.inputs[0].type && std::string_view(call.inputs[0].type) == call.outputs[0].type;
 }
 
-Question question_of(const assay_call& call, const AttributeLookup& attributes) {
+Question question_of(const assay_call& call, const AttributeLookup& attributes,
+                     Unpacked& unpacked) {
   Question question{attributes};
   for (const assay_tensor& input : std::span(call.inputs, call.input_count))
-    question.inputs.push_back(operand_of(input));
+    question.inputs.push_back(operand_of(input, unpacked));
   if (declares_no_output(call)) return question;
   for (const assay_tensor& output : std::span(call.outputs, call.output_count))
     question.declared_outputs.push_back(declaration_of(output));
@@ -78,7 +84,8 @@ assay_status deliver(assay_call* call, const Opinion& opinion) {
 
 assay_status run(assay_call* call) {
   const CallAttributes attributes(call);
-  const Question question = question_of(*call, attributes);
+  Unpacked unpacked;
+  const Question question = question_of(*call, attributes, unpacked);
   Opinion opinion;
   for (const Method method : static_cast<const Methods*>(call->user)->by_preference) {
     opinion = method(question);
@@ -97,6 +104,9 @@ int main() {
                    .run = assay::opinion::run,
                    .limits = methods.limits,
                    .user = const_cast<assay::opinion::Methods*>(&methods)});
+    if (!methods.compound_types) continue;
+    ops.push_back(ops.back());
+    ops.back().types = methods.compound_types;
   }
   const assay_backend backend{
       .name = "eigen", .ops = ops.data(), .op_count = ops.size(), .digest = assay_xxh3_digest};

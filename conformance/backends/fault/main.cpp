@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "assay/host.h"
 #include "assay/xxh3.h"
@@ -27,8 +28,12 @@ std::optional<Tensor> tensor_of(const assay_tensor& given) {
   if (!given.type) return std::nullopt;
   Tensor tensor(ElementType::named(given.type).value(), {given.shape, given.shape + given.rank},
                 quantization_of(given));
-  std::copy_n(static_cast<const std::uint8_t*>(given.data), tensor.bytes().size(),
-              tensor.bytes().begin());
+  if (given.packed) {
+    std::ranges::copy(adapter::unpacked_bits(given), tensor.bytes().begin());
+  } else {
+    std::copy_n(static_cast<const std::uint8_t*>(given.data), tensor.bytes().size(),
+                tensor.bytes().begin());
+  }
   tensor.constant = given.constant;
   return tensor;
 }
@@ -78,7 +83,7 @@ void trespass(const assay_call* call, const FaultEffect& effect) {
   const auto start = [](const assay_tensor& x) {
     return static_cast<volatile std::uint8_t*>(x.data);
   };
-  const auto end = [&](const assay_tensor& x) { return start(x) + x.count * x.element_size; };
+  const auto end = [&](const assay_tensor& x) { return start(x) + assay_data_size(&x); };
   const auto spoil = [](volatile std::uint8_t* byte) { *byte = *byte ^ 1; };
   if (misbehaviour == Misbehaviour::writes_past_output) spoil(end(call->outputs[effect.output]));
   if (misbehaviour == Misbehaviour::writes_before_output)
@@ -136,9 +141,18 @@ int serve(const char* name) {
   Fault fault = find_named("fault", all_faults(), name);
   const std::string op_name(fault.op->name);
   const std::string own_name = "fault:" + fault.name;
-  const assay_op op{.name = op_name.c_str(), .run = run, .user = &fault};
-  const assay_backend backend{
-      .name = own_name.c_str(), .ops = &op, .op_count = 1, .digest = assay_xxh3_digest};
+  std::string compound_types;
+  for (const std::string_view type : fault.op->compound_types)
+    compound_types += text(compound_types.empty() ? "" : " ", type);
+  std::vector<assay_op> ops{{.name = op_name.c_str(), .run = run, .user = &fault}};
+  if (!compound_types.empty()) {
+    ops.push_back(ops.front());
+    ops.back().types = compound_types.c_str();
+  }
+  const assay_backend backend{.name = own_name.c_str(),
+                              .ops = ops.data(),
+                              .op_count = ops.size(),
+                              .digest = assay_xxh3_digest};
   return assay_serve_stdio(&backend);
 }
 

@@ -30,10 +30,23 @@ static size_t offset_of(const assay_job* job, const assay_buffer* buffer, size_t
   return (size_t)units * alignment % ASSAY_FULL_ALIGNMENT;
 }
 
+/* For either slot of a state, that of its input. For any other slot, SIZE_MAX. */
+static size_t state_in(const assay_job* job, size_t slot) {
+  assay_span pairs = job->states;
+  int64_t input = 0;
+  int64_t output = 0;
+  while (assay_next_integer(&pairs, &input) && assay_next_integer(&pairs, &output)) {
+    if (slot == (size_t)input || slot == job->call.input_count + (size_t)output)
+      return (size_t)input;
+  }
+  return SIZE_MAX;
+}
+
 /* Sealing is slow, and one of these two runs is misaligned and one aligned. */
-static bool seals(const assay_job* job) {
+static bool seals(const assay_job* job, const assay_buffer* buffer) {
   return job->port->seal_region && (job->run.index == 1 || job->run.index == 2) &&
-         job->run.placement < ASSAY_PLACE_ON_INPUT;
+         job->run.placement < ASSAY_PLACE_ON_INPUT &&
+         state_in(job, (size_t)(buffer - job->buffers)) == SIZE_MAX;
 }
 
 static size_t over_read_of(const assay_job* job, const assay_buffer* buffer) {
@@ -80,7 +93,7 @@ void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment) {
   memset(buffer->data + size, guard_byte(job, buffer), guard_after(buffer));
   if (buffer->original) {
     memcpy(buffer->data, buffer->original, size);
-    if (buffer->is_fenced && seals(job)) port->seal_region(port->context, fenced_slot);
+    if (buffer->is_fenced && seals(job, buffer)) port->seal_region(port->context, fenced_slot);
   } else {
     memset(buffer->data, job->run.fill, size);
   }
@@ -92,7 +105,7 @@ void* assay_place_tensor(assay_job* job, size_t slot) {
   assay_tensor* tensor = &job->tensors[slot];
   const size_t needed = job->backend->alignment;
   if (job->in_kernel) forbid_guards_of(job, &job->buffers[slot], false);
-  job->buffers[slot].size = tensor->count * tensor->element_size;
+  job->buffers[slot].size = assay_data_size(tensor);
   tensor->data = assay_place(job, &job->buffers[slot],
                              needed > tensor->element_size ? needed : tensor->element_size);
   return tensor->data;
@@ -103,15 +116,18 @@ static bool place_on_input(assay_job* job, assay_tensor* output, size_t input) {
   assay_buffer* buffer = &job->buffers[input];
   buffer->original = NULL;
   output->data = buffer->data;
-  return buffer->data && buffer->size == output->count * output->element_size;
+  return buffer->data && buffer->size == assay_data_size(output);
 }
 
 bool assay_lay_out(assay_job* job) {
   if (!assay_decode_tensors(job)) return false;
   for (size_t slot = 0; slot < job->buffer_count; ++slot) {
     assay_tensor* tensor = &job->tensors[slot];
-    if (slot == job->call.input_count && job->run.placement >= ASSAY_PLACE_ON_INPUT) {
-      if (!place_on_input(job, tensor, job->run.placement - ASSAY_PLACE_ON_INPUT)) return false;
+    size_t under = slot < job->call.input_count ? SIZE_MAX : state_in(job, slot);
+    if (slot == job->call.input_count && job->run.placement >= ASSAY_PLACE_ON_INPUT)
+      under = job->run.placement - ASSAY_PLACE_ON_INPUT;
+    if (under != SIZE_MAX) {
+      if (!place_on_input(job, tensor, under)) return false;
     } else if (tensor->type) {
       assay_place_tensor(job, slot);
     }

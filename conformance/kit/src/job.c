@@ -11,7 +11,7 @@ static void find_op(assay_job* job) {
   assay_span value;
   for (uint8_t tag = 0; assay_next_field(&rest, &tag, &value);) {
     if (tag == ASSAY_REQUEST_SWEEP) job->sweep = value;
-    if (tag > ASSAY_REQUEST_SWEEP) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, "needs a newer kit");
+    if (tag > ASSAY_REQUEST_STATES) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, "needs a newer kit");
   }
   const int64_t entry = assay_first_integer(assay_field(job->request, ASSAY_REQUEST_ENTRY), -1);
   if (rest.begin != rest.end || entry < 0 || entry >= (int64_t)job->backend->op_count) {

@@ -18,12 +18,12 @@ static bool has_word(const char* list, assay_span word) {
 }
 
 static const assay_op* entry_for(const assay_backend* backend, assay_span request,
-                                 const char* type_name) {
-  assay_span type = {(const uint8_t*)type_name, (const uint8_t*)type_name};
+                                 const assay_stored_case* stored) {
+  assay_span type = {(const uint8_t*)stored->type, (const uint8_t*)stored->type};
   while (*type.end != 0) ++type.end;
   for (const assay_op* op = backend->ops; op != backend->ops + backend->op_count; ++op) {
     if (has_word(op->name, assay_field(request, ASSAY_REQUEST_OP)) &&
-        (!op->types || has_word(op->types, type))) {
+        (op->types ? has_word(op->types, type) : !stored->is_compound)) {
       return op;
     }
   }
@@ -124,7 +124,7 @@ bool assay_check_stored(const assay_stored_case* cases, size_t count, const assa
   size_t totals[3] = {0};
   for (const assay_stored_case* stored = cases; stored != cases + count; ++stored) {
     const assay_span request = {stored->request, stored->request + stored->request_size};
-    const assay_op* op = entry_for(backend, request, stored->type);
+    const assay_op* op = entry_for(backend, request, stored);
     outcome result = op ? PASSED : SKIPPED;
     const unsigned runs = op && op->in_place ? 3U | stored->overwritable_inputs << 2 : 3U;
     for (int run = 0; runs >> run != 0 && result == PASSED; ++run) {

@@ -53,6 +53,15 @@ static bool decode_tensor(assay_arena* arena, assay_span fields, assay_tensor* t
   return !shape.begin || assay_count_elements(tensor);
 }
 
+static bool mark_packed(assay_job* job) {
+  assay_span inputs = assay_field(job->request, ASSAY_REQUEST_PACKED);
+  for (int64_t input = 0; assay_next_integer(&inputs, &input);) {
+    if ((uint64_t)input >= job->call.input_count) return false;
+    job->tensors[input].packed = true;
+  }
+  return true;
+}
+
 bool assay_decode_tensors(assay_job* job) {
   const size_t inputs = assay_count_fields(job->request, ASSAY_REQUEST_INPUT);
   const size_t outputs = assay_count_fields(job->request, ASSAY_REQUEST_OUTPUT);
@@ -68,6 +77,8 @@ bool assay_decode_tensors(assay_job* job) {
   job->run.scratch_count = 0;
   job->call = (assay_call){job->op->name,         inputs,       job->tensors, outputs,
                            job->tensors + inputs, job->op->user};
+  job->states = assay_field(job->request, ASSAY_REQUEST_STATES);
+  if (!mark_packed(job)) return false;
 
   size_t slot = 0;
   assay_span fields;
@@ -80,7 +91,7 @@ bool assay_decode_tensors(assay_job* job) {
     if (!decode_tensor(job->arena, fields, input)) return false;
     if (job->stored_inputs) job->buffers[slot].original = job->stored_inputs[slot];
     if (job->stored_inputs || job->sweep.begin) continue;
-    if (assay_span_size(data) != input->count * input->element_size) return false;
+    if (assay_span_size(data) != assay_data_size(input)) return false;
     job->buffers[slot].original = data.begin;
   }
   for (assay_span rest = job->request; assay_next_tagged(&rest, ASSAY_REQUEST_OUTPUT, &fields);
@@ -100,7 +111,6 @@ void assay_put_output(assay_arena* arena, const assay_tensor* output) {
   /* It was never given a shape, and rank 0 would promise one element. */
   if (output->rank == 0 && output->count == 0) assay_put_integer(arena, 0);
   assay_close_field(arena, shape);
-  assay_put_bytes_field(arena, ASSAY_TENSOR_DATA, output->data,
-                        output->count * output->element_size);
+  assay_put_bytes_field(arena, ASSAY_TENSOR_DATA, output->data, assay_data_size(output));
   assay_close_field(arena, tensor);
 }

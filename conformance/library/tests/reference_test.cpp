@@ -28,6 +28,36 @@ TEST(Library, Evaluates) {
   EXPECT_THROW(lanes_of<std::int32_t>(result.outputs[0]), std::runtime_error);
 }
 
+TEST(Library, TakesAnyNumberOfInputsAndBool) {
+  const Tensor flags{"i1", {2}, {0, 1}};
+  EXPECT_THAT(evaluate({"tfl.concatenation", "{}", {flags, flags, flags}}).outputs.at(0).bytes,
+              ElementsAre(0, 1, 0, 1, 0, 1));
+  EXPECT_THAT(
+      evaluate({"tfl.logical_and", "{}", {flags, Tensor{"i1", {}, {1}}}}).outputs.at(0).bytes,
+      ElementsAre(0, 1));
+}
+
+TEST(Library, TakesInt4AsAByteEach) {
+  const Tensor x{"i8", {1, 3}, {1, 2, 4}, {1.0F}};
+  const Tensor w{"i4", {1, 3}, bytes_of<std::int8_t>({1, -8, 7}), {1.0F}};
+  const Case layer{"tfl.fully_connected", "{}", {x, w}, {{.type = "i8", .scales = {1.0F}}}};
+  EXPECT_THAT(evaluate(layer).outputs.at(0).bytes, ElementsAre(13));
+}
+
+TEST(Library, ANewStateServesForTheNextStep) {
+  const auto pair = [](std::int16_t a, std::int16_t b) {
+    return Tensor{"i16", {1, 2}, bytes_of<std::int16_t>({a, b}), {1.0F}};
+  };
+  const Tensor three{"i8", {1, 1}, {3}, {1.0F}};
+  Case step{"tfl.svdf",
+            "{}",
+            {three, three, pair(2, 1), std::nullopt, pair(5, 7)},
+            {{.type = "i8", .scales = {1.0F}}}};
+  step.inputs[4] = evaluate(step).outputs.at(1);
+  EXPECT_THAT(lanes_of<std::int16_t>(*step.inputs[4]), ElementsAre(7, 9));
+  EXPECT_THAT(evaluate(step).outputs.at(0).bytes, ElementsAre(27));
+}
+
 TEST(Library, FollowsTheProfile) {
   const Case tie{"tfl.sub",
                  "{}",

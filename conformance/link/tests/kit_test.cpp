@@ -156,6 +156,20 @@ RC_GTEST_PROP(Kit, AnswersAnyWellFramedRubbish, ()) {
   RC_ASSERT(messages_in(serve(framed(request), idle), ASSAY_REPLY).size() == 1U);
 }
 
+TEST(Kit, RefusesPackingAndStatesThatDoNotFitTheTensors) {
+  const auto status_with = [](int tag, const Integers& positions) {
+    FieldWriter extra;
+    extra.integers(tag, positions);
+    return reply_to(extra.take() + request_for(identity_on(4)),
+                    [](assay_call*) { return ASSAY_OK; })
+        .status;
+  };
+  EXPECT_EQ(status_with(ASSAY_REQUEST_STATES, {0, 0}), ASSAY_STATUS_OK);
+  EXPECT_EQ(status_with(ASSAY_REQUEST_STATES, {1, 0}), ASSAY_STATUS_MISUSE);
+  for (const std::int64_t input : {-1, 0, 1})
+    EXPECT_EQ(status_with(ASSAY_REQUEST_PACKED, {input}), ASSAY_STATUS_MISUSE);
+}
+
 TEST(Kit, SkipsUnknownOptionalTagsButNotEssentialOnes) {
   const auto status_with = [](int tag) {
     FieldWriter extra;

@@ -21,7 +21,7 @@ typedef struct assay_tensor {
   size_t rank;
   const int32_t* shape;
   size_t count; /* of elements */
-  void* data;   /* row-major; an input's is read-only */
+  void* data;   /* row-major; an input's is read-only, unless it is a state */
   float scale;  /* this and zero_point are 0 unless there is exactly one scale */
   int32_t zero_point;
   size_t scale_count;
@@ -29,9 +29,24 @@ typedef struct assay_tensor {
   const int32_t* zero_points;
   int32_t axis; /* of per-axis scales, else -1 */
   bool constant;
+  /* Two elements share each byte, as in TFLite, although `element_size` is 1. Only the i4 inputs of
+   * a compound type, such as "i8xi4", are packed. */
+  bool packed;
 } assay_tensor;
 
-/* One run of one case. Outputs come with the right type and shape, ready to be filled. */
+/* The bytes of a tensor's data. */
+static inline size_t assay_data_size(const assay_tensor* tensor) {
+  return tensor->packed ? (tensor->count + 1) / 2 : tensor->count * tensor->element_size;
+}
+
+/* An element of packed data, from -8 to 7. The first of a byte's two is in its low bits. */
+static inline int assay_int4_at(const void* packed, size_t index) {
+  return ((((const uint8_t*)packed)[index / 2] >> index % 2 * 4 & 15) ^ 8) - 8;
+}
+
+/* One run of one case. Outputs come with the right type and shape, ready to be filled.
+ * A variadic input is as many inputs as it has tensors. In a valid case, a state is an input and an
+ * output with the same `data`: it holds the old state, and the kernel must leave the new one. */
 typedef struct assay_call {
   const char* op;
   size_t input_count;
@@ -45,7 +60,8 @@ typedef struct assay_call {
 typedef struct assay_op {
   const char* name; /* "tfl.sub" */
   assay_status (*run)(assay_call* call);
-  const char* types; /* of the first input: "i8 ui8"; NULL for all */
+  /* Of the first input: "i8 ui8". NULL is for all but the compound types, such as "i8xi4". */
+  const char* types;
   const char*
       limits;    /* on the features in `assay list ops`: "broadcast=0 rank<=4"; NULL for none */
   bool prepared; /* a bare kernel: it gets prepared parameters, and only cases that have them */

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from ._call import Call, Declined, Rejected, Result
+from ._call import NEWEST_TAG, Call, Declined, Rejected, Result
 from ._fields import Fields, field, integers_field, read_fields, read_integers, text_field
 from ._link import FRAME_LIMIT, GREETING, REPLY, Link
 from ._reply import Misuse, Status, fields_of, start_of_run, with_results, without_result
@@ -18,7 +18,7 @@ Kernel = TypeVar("Kernel", bound=Callable[[Call], Result])
 
 _PROTOCOL_VERSION = 1
 _WINDOW = 256
-_ESSENTIAL_TAGS = 128
+_SWEEP = 128
 _RUN = 7
 _ON_INPUT = 3
 
@@ -49,7 +49,8 @@ class Backend:
     ) -> Callable[[Kernel], Kernel]:
         """Declares the function for an op. A case goes to the first one that takes it.
 
-        types: of the data, which is the first input of most ops, such as "i8 ui8"; all by default.
+        types: of the data, which is the first input of most ops, such as "i8 ui8". The default is
+            all but the compound types, such as "i8xi4".
         limits: on the features in `assay list ops`, such as "broadcast=0 rank<=4".
         prepared: it is a bare kernel, and wants `call.prepared`.
         model: it is a whole runtime, and wants `call.model` in this format.
@@ -97,7 +98,7 @@ class Backend:
         return self._reply(entry, request, log), entry.isolate
 
     def _reply(self, entry: _Entry, request: Fields, log: Log) -> bytes:
-        if max(request) >= _ESSENTIAL_TAGS:
+        if _SWEEP in request or max(request) > NEWEST_TAG:
             return without_result(Status.UNSUPPORTED, "the request needs a newer assay-kit")
         results = trouble = b""
         for run, overwritten in _runs(request):

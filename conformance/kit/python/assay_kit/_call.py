@@ -23,6 +23,8 @@ DTYPES: dict[str, np.dtype[Any]] = {
 }
 
 _ATTRIBUTE, _INPUT, _OUTPUT, _PREPARED, _MODEL = 3, 4, 5, 6, 8
+_PACKED, _STATES = 129, 130
+NEWEST_TAG = _STATES
 _TYPE, _ELEMENT_SIZE, _SHAPE, _SCALES, _ZERO_POINTS, _AXIS, _CONSTANT, _DATA = range(1, 9)
 _NAME, _INTEGERS, _TEXT, _FLOAT = range(1, 5)
 _FILL = b"\xa5"
@@ -97,15 +99,30 @@ class Output:
 class Tensor(Output):
     """An input."""
 
-    def __init__(self, fields: Fields, hold: Callable[[bytes], memoryview]) -> None:
+    def __init__(
+        self, fields: Fields, hold: Callable[[bytes], memoryview], packed: bool = False
+    ) -> None:
         super().__init__(fields)
         self._hold = hold
         self.constant: bool = _CONSTANT in fields
+        #: Two elements share each byte, as in TFLite. Only the i4 of a compound type is packed.
+        self.packed: bool = packed
 
     @cached_property
     def data(self) -> NDArray[Any]:
-        """Read-only. NumPy holds at most 32 axes, or 64 from its version 2."""
-        return np.frombuffer(self._memory.toreadonly(), self.dtype).reshape(self.shape)
+        """Read-only. NumPy holds at most 32 axes, or 64 from its version 2.
+
+        That of a packed tensor is one row of bytes. The first of a byte's two is in its low bits.
+        """
+        row = np.frombuffer(self._memory.toreadonly(), self.dtype)
+        return row if self.packed else row.reshape(self.shape)
+
+    def unpacked(self) -> NDArray[Any]:
+        """A packed tensor's elements as int8, in its shape. For any other tensor, `data`."""
+        if not self.packed:
+            return self.data
+        halves = np.stack([self.data << 4, self.data], axis=1).view(np.int8) >> 4
+        return halves.reshape(-1)[: prod(self.shape)].reshape(self.shape)
 
     @cached_property
     def _memory(self) -> memoryview:
@@ -126,11 +143,20 @@ class Call:
         self.op = op
         self._request = request
         self._printed = printed
-        self._overwritten = overwritten
+        pairs = _integers(request, _STATES)
+        #: For each state, the positions of its input and its output, which are the same memory.
+        self.states: list[tuple[int, int]] = list(zip(pairs[::2], pairs[1::2], strict=True))
+        self._input_under = {output: position for position, output in self.states}
+        if overwritten is not None:
+            self._input_under[0] = overwritten
+        writable = self._input_under.values()
+        packed = _integers(request, _PACKED)
         # A runtime that is given a model makes its own copies, so sealing would show nothing.
         hold = memoryview if _MODEL in request else sealed_copy
         self._inputs = [
-            Tensor(read_fields(x), _writable_copy if position == overwritten else hold)
+            Tensor(
+                read_fields(x), _writable_copy if position in writable else hold, position in packed
+            )
             if x
             else None
             for position, x in enumerate(request.get(_INPUT, []))
@@ -152,22 +178,19 @@ class Call:
     @cached_property
     def out(self) -> NDArray[Any]:
         """An array to fill and return. With in_place=True, it is at times an input's memory."""
-        form = self.outputs[0]
-        under = None if self._overwritten is None else self.input(self._overwritten)
-        size = prod(form.shape) * form.dtype.itemsize
-        memory = under._memory if under else _writable_copy(_FILL * size)
-        return np.frombuffer(memory, form.dtype).reshape(form.shape)
+        return self._array_for(0)
 
     @cached_property
     def outs(self) -> tuple[NDArray[Any], ...]:
-        """The same for an op with several outputs. The first is `out`."""
-        rest = (
-            np.frombuffer(
-                _writable_copy(_FILL * prod(y.shape) * y.dtype.itemsize), y.dtype
-            ).reshape(y.shape)
-            for y in self.outputs[1:]
-        )
-        return (self.out, *rest)
+        """The same for several outputs. The first is `out`. A state's holds the old state."""
+        return (self.out, *map(self._array_for, range(1, len(self.outputs))))
+
+    def _array_for(self, output: int) -> NDArray[Any]:
+        form = self.outputs[output]
+        under = self.input(self._input_under[output]) if output in self._input_under else None
+        size = prod(form.shape) * form.dtype.itemsize
+        memory = under._memory if under else _writable_copy(_FILL * size)
+        return np.frombuffer(memory, form.dtype).reshape(form.shape)
 
     def attr_int(self, name: str) -> int:
         """A boolean is 0 or 1."""
@@ -198,7 +221,7 @@ class Call:
     @property
     def model_inputs(self) -> list[NDArray[Any]]:
         """What to set the model's inputs to. Constants are in the model itself."""
-        return [x.data for x in self.inputs if not x.constant or 0 in x.shape]
+        return [x.unpacked() for x in self.inputs if not x.constant or 0 in x.shape]
 
     def printed(self) -> str:
         """What this call has written to standard output and error so far, native code too."""

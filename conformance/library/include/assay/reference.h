@@ -18,7 +18,8 @@ namespace assay::reference {
 struct Tensor {
   std::string type;  // as in MLIR: "i8", "ui8", "f32"
   std::vector<std::int64_t> shape = {};
-  // Row-major and little-endian. A lane takes 1, 2, 4, 8 or 16 bytes, the least that hold it.
+  // Row-major and little-endian. A lane takes 1, 2, 4, 8 or 16 bytes, the least that hold it. So
+  // i1 and i4 are never packed.
   std::vector<std::uint8_t> bytes = {};
   std::vector<float> scales = {};              // none, one, or one for each index of `axis`
   std::vector<std::int32_t> zero_points = {};  // one for each scale; none means zeros
@@ -47,6 +48,8 @@ std::vector<Lane> lanes_of(const Tensor& tensor) {
   return lanes;
 }
 
+// A variadic input is as many inputs as it has tensors. A state is an input, and its new value is
+// among the outputs of the result.
 struct Case {
   std::string op;                                  // "tfl.sub"
   std::string attributes = "{}";                   // a JSON object, as "attrs" in a file
