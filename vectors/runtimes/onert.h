@@ -10,7 +10,7 @@ namespace assay::runtimes::onert {
 bool slice(const Case& valid, const Computed& got);
 bool reshape(const Case& valid, const Computed& got);
 
-// ADD, SUB or MUL in which an extent of 1 meets one of 0.
+// A broadcast in which an extent of 1 meets one of 0.
 bool empty_broadcast(const Case& valid, const Computed& got);
 
 // In 8 bits, with multipliers that may be below 2^-32.
