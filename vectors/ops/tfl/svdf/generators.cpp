@@ -1,42 +1,69 @@
+#include <algorithm>
+#include <array>
+
 #include "reference/core/concatenate.h"
 #include "reference/registry/descriptors.h"
-#include "vectors/cases/int8/drawing.h"
-#include "vectors/cases/values.h"
 #include "vectors/derived/derived.h"
+#include "vectors/ops/tfl/svdf/families.h"
+#include "vectors/ops/tfl/svdf/recipe.h"
+#include "vectors/ops/tfl/svdf/reductions.h"
 
 namespace assay::tfl::svdf {
 using namespace int8;
 namespace {
 
-Case ordinary(Draw& draw) {
-  Random& random = draw.random;
-  const bool is_fresh = draw.digit(2) == 1;
-  const Shape sizes = random_shape(random, 5, 1, 3);
-  const std::int64_t filters = sizes[2] * sizes[3];
-  Case test(descriptor());
-  test.inputs.resize(5);
-  test.inputs[0] = random_i8(random, {sizes[0], sizes[1]}, model_like(random));
-  test.inputs[1] = random_i8(random, {filters, sizes[1]}, {random_scale(random, -8, -8), 0});
-  test.inputs[2] = Tensor(kI16, {filters, sizes[4]}, quantization_of({0x1p-12F, 0}));
-  test.inputs[3] = Tensor(kI32, {sizes[2]});
-  test.inputs[4] =
-      Tensor(kI16, {sizes[0], filters * sizes[4]}, quantization_of({input_of(test).scale / 64, 0}));
-  for (const std::size_t input : {2, 3, 4}) {
-    if (input != 4 || !is_fresh) fill(random, *test.inputs[input], -4000, 4000);
-  }
-  for (const std::size_t input : {1, 2, 3}) test.inputs[input]->constant = true;
-  test.attributes.set("rank", sizes[3]);
-  set_activation(test, "RELU");
-  set_output(test, {input_of(test).scale / 2, -128});
-  return test;
+bool has_a_clamping_activation(const Case& valid) {
+  const auto [low, high] = OutputStage(valid).range;
+  return low > INT8_MIN || high < INT8_MAX;
 }
+
+bool has_no_bias(const Case& valid) { return !valid.input(kUnitBias); }
+
+bool is_without_the_activation(const Case& valid, const Computed& got) {
+  Case plain = valid;
+  set_activation(plain, "NONE");
+  const Expectation expected = plain.op->evaluate(plain, kDefaultProfile, nullptr);
+  return std::ranges::equal(got.outputs, std::get<ExpectedOutputs>(expected),
+                            [](const Tensor& given, const ExpectedTensor& right) {
+                              return given.describe_type() == right.tensor().describe_type() &&
+                                     std::ranges::equal(given.bytes(), right.tensor().bytes());
+                            });
+}
+
+// The first two are incidental.
+constexpr std::array<TraitRow<Case>, 9> kCaseTraits{{
+    {"when x has a zero point", [](const Case& c) { return input_of(c).zero_point != 0; }},
+    {"when the output has a zero point",
+     [](const Case& c) { return output_of(c).zero_point != 0; }},
+    {"when the state is not all zeros",
+     [](const Case& c) {
+       return std::ranges::any_of(c.inputs[kState]->bytes(), [](auto byte) { return byte != 0; });
+     }},
+    {"with a batch", [](const Case& c) { return extents_of(c).batches > 1; }},
+    {"with a rank above 1", [](const Case& c) { return extents_of(c).rank > 1; }},
+    {"with a memory of several features",
+     [](const Case& c) { return extents_of(c).memory_size > 1; }},
+    {"with an activation that clamps", has_a_clamping_activation},
+    {"without a bias", has_no_bias},
+    {"with an empty result", [](const Case& c) { return extents_of(c).batches == 0; }},
+}};
 
 }  // namespace
 
 OpGenerators generators() {
   OpGenerators own = derived::generators(descriptor());
-  own.families = {i8_family("random", "a wrong formula", ordinary, 120, 2)};
+  own.families = concatenate(step_families(), rounding_families());
   own.families = concatenate(own.families, derived::rule_families(descriptor(), own.families[0]));
+  own.predicates = {{"clamping-activation", "the activation has a bound inside i8", "mismatch",
+                     has_a_clamping_activation, nullptr, is_without_the_activation},
+                    {"no-bias", "there is no bias", "crash", has_no_bias}};
+  own.traits.case_phrases = phrases_in(kCaseTraits);
+  own.traits.of_case = [](const Case& valid) { return traits_in(kCaseTraits, valid); };
+  own.traits.incidental = in_order({true, true});
+  std::ranges::replace(own.traits.lane_phrases, std::string("outside state"),
+                       std::string("at the newest feature of a filter"));
+  own.reductions = reductions;
+  own.around_lane = around_lane;
   return own;
 }
 
