@@ -21,6 +21,7 @@ struct Operand {
   // Row-major, and aligned to element_size. An i1 or i4 has a byte to itself, and is its low bits.
   const void* data = nullptr;
   int axis = -1;  // of per-axis scales
+  bool constant = false;
 };
 
 enum class Finding { computed, rejected, undefined, beyond_limits };

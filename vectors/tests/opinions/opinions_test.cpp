@@ -39,6 +39,7 @@ std::optional<Operand> operand_of(const std::optional<Tensor>& tensor) {
   Operand operand = declaration_of(tensor->type(), tensor->quantization);
   operand.shape = tensor->shape();
   operand.data = tensor->bytes().data();
+  operand.constant = tensor->constant;
   return operand;
 }
 

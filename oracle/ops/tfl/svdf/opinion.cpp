@@ -115,6 +115,7 @@ Opinion answer(const Question& question) {
                     .rank = question.attributes.integer("rank")};
   if (const Refusal refusal = check_types(layer, question.declared_outputs)) return *refusal;
   if (const Refusal refusal = check_shapes(layer)) return *refusal;
+  if (layer.state.constant) return rejected("the state is constant");
 
   const std::vector<std::int16_t> state = advanced_state(layer);
   // TFLite's float kernel applies the activation, which is what the op means. Its integer one does
