@@ -82,7 +82,7 @@ extern const assay_backend {names};
 void print(const char* text);
 int main(void) {{
   const assay_op ops[] = {{{ops}}};
-  const assay_backend backend = {{.name = "mine", .ops = ops, .op_count = sizeof ops / sizeof *ops}};
+  const assay_backend backend = {{.ops = ops, .op_count = sizeof ops / sizeof *ops}};
   return {serve};
 }}
 """
@@ -272,8 +272,8 @@ def test_the_last_of_the_most_inputs_has_a_fence_and_a_small_target_declines_the
 
 SMALL_TARGET = """#include <unistd.h>
 #include "assay_port.h"
-static size_t get(void* file, uint8_t* bytes, size_t most) { return read(*(int*)file, bytes, most); }
-static bool put(void* file, const uint8_t* bytes, size_t n) { return file && write(1, bytes, n) > 0; }
+static size_t get(void* file, uint8_t* to, size_t most) { return read(*(int*)file, to, most); }
+static bool put(void* file, const uint8_t* from, size_t n) { return file && write(1, from, n) > 0; }
 int main(void) {
   static uint8_t arena[8192];
   return !assay_port_serve(&(assay_port_io){get, put, NULL, &(int){0}}, arena, sizeof arena);

@@ -22,24 +22,23 @@ static uint8_t guard_byte(const assay_job* job, const assay_buffer* buffer) {
 /* The run's offsets are in units of the alignment, and repeat if there are more slots. */
 static size_t offset_of(const assay_job* job, const assay_buffer* buffer, size_t alignment) {
   assay_span offsets = job->run.offsets;
-  int64_t units = 0;
+  size_t units = 0;
+  if (offsets.begin == offsets.end) return 0;
   for (const assay_buffer* each = job->buffers; each <= buffer; ++each) {
     if (offsets.begin == offsets.end) offsets = job->run.offsets;
-    assay_next_integer(&offsets, &units);
+    units = assay_next_size(&offsets);
   }
-  return (size_t)units * alignment % ASSAY_FULL_ALIGNMENT;
+  return units * alignment % ASSAY_FULL_ALIGNMENT;
 }
 
 /* For either slot of a state, that of its input. For any other slot, SIZE_MAX. */
 static size_t state_in(const assay_job* job, size_t slot) {
-  assay_span pairs = job->states;
-  int64_t input = 0;
-  int64_t output = 0;
-  while (assay_next_integer(&pairs, &input) && assay_next_integer(&pairs, &output)) {
-    if (slot == (size_t)input || slot == job->call.input_count + (size_t)output)
-      return (size_t)input;
+  assay_span pairs = assay_field(job->request, ASSAY_REQUEST_STATES);
+  for (;;) {
+    const size_t input = assay_next_size(&pairs);
+    const size_t output = job->call.input_count + assay_next_size(&pairs);
+    if (input == SIZE_MAX || slot == input || slot == output) return input;
   }
-  return SIZE_MAX;
 }
 
 /* Sealing is slow, and one of these two runs is misaligned and one aligned. */
@@ -116,7 +115,7 @@ static bool place_on_input(assay_job* job, assay_tensor* output, size_t input) {
   assay_buffer* buffer = &job->buffers[input];
   buffer->original = NULL;
   output->data = buffer->data;
-  return buffer->data && buffer->size == assay_data_size(output);
+  return buffer->data && buffer->size == output->count * output->element_size;
 }
 
 bool assay_lay_out(assay_job* job) {

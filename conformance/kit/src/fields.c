@@ -50,6 +50,12 @@ bool assay_next_integer(assay_span* integers, int64_t* value) {
   return true;
 }
 
+size_t assay_next_size(assay_span* integers) {
+  int64_t value = -1;
+  assay_next_integer(integers, &value);
+  return (size_t)value;
+}
+
 assay_span assay_field(assay_span fields, uint8_t tag) {
   assay_span value;
   assay_next_tagged(&fields, tag, &value);
@@ -68,6 +74,14 @@ int64_t assay_first_integer(assay_span integers, int64_t otherwise) {
   return otherwise;
 }
 
+int64_t assay_integer_field(assay_span fields, uint8_t tag, int32_t otherwise) {
+  int64_t value = otherwise;
+  assay_span integers;
+  assay_next_tagged(&fields, tag, &integers);
+  assay_next_integer(&integers, &value);
+  return value;
+}
+
 size_t assay_read_int32s(assay_span integers, int32_t* values, size_t capacity) {
   size_t count = 0;
   for (int64_t value = 0; assay_next_integer(&integers, &value); ++count) {
@@ -77,10 +91,11 @@ size_t assay_read_int32s(assay_span integers, int32_t* values, size_t capacity) 
 }
 
 float assay_float_of(int64_t bits) {
-  const uint32_t word = (uint32_t)bits;
-  float value = 0;
-  memcpy(&value, &word, sizeof value);
-  return value;
+  const union {
+    uint32_t word;
+    float value;
+  } same = {(uint32_t)bits};
+  return same.value;
 }
 
 const char* assay_copy_text(assay_arena* arena, assay_span text) {

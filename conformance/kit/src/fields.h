@@ -17,11 +17,14 @@ static inline size_t assay_span_size(assay_span span) {
 bool assay_next_field(assay_span* fields, uint8_t* tag, assay_span* value);
 bool assay_next_tagged(assay_span* fields, uint8_t tag, assay_span* value);
 bool assay_next_integer(assay_span* integers, int64_t* value);
+/* The same for a number that fits size_t. It returns SIZE_MAX if none is left. */
+size_t assay_next_size(assay_span* integers);
 
 /* The first field with the tag; its `begin` is NULL if there is none. */
 assay_span assay_field(assay_span fields, uint8_t tag);
 size_t assay_count_fields(assay_span fields, uint8_t tag);
 int64_t assay_first_integer(assay_span integers, int64_t otherwise);
+int64_t assay_integer_field(assay_span fields, uint8_t tag, int32_t otherwise);
 /* Returns how many there are, and stores those that fit. */
 size_t assay_read_int32s(assay_span integers, int32_t* values, size_t capacity);
 float assay_float_of(int64_t bits);

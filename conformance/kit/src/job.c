@@ -13,7 +13,7 @@ static void find_op(assay_job* job) {
     if (tag == ASSAY_REQUEST_SWEEP) job->sweep = value;
     if (tag > ASSAY_REQUEST_STATES) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, "needs a newer kit");
   }
-  const int64_t entry = assay_first_integer(assay_field(job->request, ASSAY_REQUEST_ENTRY), -1);
+  const int64_t entry = assay_integer_field(job->request, ASSAY_REQUEST_ENTRY, -1);
   if (rest.begin != rest.end || entry < 0 || entry >= (int64_t)job->backend->op_count) {
     assay_fail(job, ASSAY_STATUS_MISUSE, malformed);
   } else {
@@ -72,11 +72,8 @@ void assay_run_job(assay_job* job) {
   find_op(job);
   if (job->status != ASSAY_STATUS_OK) return;
   for (; assay_next_tagged(&runs, ASSAY_REQUEST_RUN, &run->offsets); ++run->index) {
-    int64_t number = 0;
-    assay_next_integer(&run->offsets, &number);
-    run->placement = (size_t)number;
-    assay_next_integer(&run->offsets, &number);
-    run->fill = (uint8_t)number;
+    run->placement = assay_next_size(&run->offsets);
+    run->fill = (uint8_t)assay_next_size(&run->offsets);
 
     /* With more buffers than fences, the run is repeated until each has had its turn. Of the
      * results that differ from the first run's, the earliest are kept. */

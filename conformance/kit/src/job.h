@@ -36,8 +36,7 @@ typedef struct assay_job {
   const assay_port* port;
   assay_arena* arena;
   assay_span request;
-  assay_span sweep;  /* its `begin` is NULL for an ordinary case */
-  assay_span states; /* pairs of an input and an output */
+  assay_span sweep; /* its `begin` is NULL for an ordinary case */
   const assay_op* op;
   assay_tensor* tensors; /* inputs, then outputs */
   assay_buffer* buffers; /* one a slot: inputs, outputs, then what the kernel asks for */

@@ -76,10 +76,8 @@ static void open_job(server* self, assay_span request, uint8_t* spare) {
 }
 
 static void refuse_as_too_large(server* self, uint16_t sequence) {
-  uint8_t reply[16];
-  assay_arena arena = {reply, reply + sizeof reply, false};
-  assay_put_size_field(&arena, ASSAY_REPLY_STATUS, ASSAY_STATUS_TOO_LARGE);
-  assay_link_send(&self->link, ASSAY_REPLY, sequence, (assay_span){reply, arena.low});
+  static const uint8_t reply[] = {ASSAY_REPLY_STATUS, 1, 2 * ASSAY_STATUS_TOO_LARGE /* zigzag */};
+  assay_link_send(&self->link, ASSAY_REPLY, sequence, (assay_span){reply, reply + sizeof reply});
 }
 
 static void answer(server* self, uint16_t sequence, assay_span request, uint8_t* spare) {

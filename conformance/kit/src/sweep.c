@@ -20,18 +20,20 @@ static void repeat_first_lane(const assay_tensor* tensor) {
   }
 }
 
-/* Even at -O2, compilers use vectors for a loop that leaves no remainder. */
+/* Even at -O2, compilers use vectors for a loop that leaves no remainder. At -Os they use none. */
 static void count_up(const assay_tensor* tensor, uint32_t first, uint32_t mask) {
-  enum { STEP = 32 };
   const size_t count = tensor->count;
   size_t done = 0;
+#ifndef __OPTIMIZE_SIZE__
   if (tensor->element_size == 2) {
+    enum { STEP = 32 };
     uint16_t* const lanes = tensor->data;
     uint16_t bits = (uint16_t)first;
     for (; count - done >= STEP; done += STEP) {
       for (size_t i = 0; i < STEP; ++i) lanes[done + i] = (uint16_t)(bits++ & mask);
     }
   }
+#endif
   for (; done < count; ++done) set_lane(tensor, done, (first + (uint32_t)done) & mask);
 }
 

@@ -12,11 +12,8 @@ static const int32_t* take_int32s(assay_arena* arena, assay_span integers, size_
 
 static const float* take_floats(assay_arena* arena, assay_span integers, size_t count) {
   float* values = assay_take(arena, count * sizeof *values, sizeof *values);
-  for (size_t i = 0; values && i < count; ++i) {
-    int64_t bits = 0;
-    assay_next_integer(&integers, &bits);
-    values[i] = assay_float_of(bits);
-  }
+  for (size_t i = 0; values && i < count; ++i)
+    values[i] = assay_float_of((int64_t)assay_next_size(&integers));
   return values;
 }
 
@@ -34,7 +31,7 @@ bool assay_count_elements(assay_tensor* tensor) {
 
 static bool decode_tensor(assay_arena* arena, assay_span fields, assay_tensor* tensor) {
   const assay_span shape = assay_field(fields, ASSAY_TENSOR_SHAPE);
-  const int64_t size = assay_first_integer(assay_field(fields, ASSAY_TENSOR_ELEMENT_SIZE), 0);
+  const int64_t size = assay_integer_field(fields, ASSAY_TENSOR_ELEMENT_SIZE, 0);
   if (size < 1 || size > ASSAY_FULL_ALIGNMENT || (size & (size - 1)) != 0) return false;
   tensor->type = assay_copy_text(arena, assay_field(fields, ASSAY_TENSOR_TYPE));
   tensor->element_size = (size_t)size;
@@ -43,8 +40,8 @@ static bool decode_tensor(assay_arena* arena, assay_span fields, assay_tensor* t
       take_int32s(arena, assay_field(fields, ASSAY_TENSOR_ZERO_POINTS), &tensor->scale_count);
   tensor->scales =
       take_floats(arena, assay_field(fields, ASSAY_TENSOR_SCALES), tensor->scale_count);
-  tensor->axis = (int32_t)assay_first_integer(assay_field(fields, ASSAY_TENSOR_AXIS), -1);
-  tensor->constant = assay_first_integer(assay_field(fields, ASSAY_TENSOR_CONSTANT), 0) != 0;
+  tensor->axis = (int32_t)assay_integer_field(fields, ASSAY_TENSOR_AXIS, -1);
+  tensor->constant = assay_integer_field(fields, ASSAY_TENSOR_CONSTANT, 0) != 0;
   if (!tensor->shape || !tensor->zero_points || !tensor->scales) return false;
   if (tensor->scale_count == 1) {
     tensor->scale = tensor->scales[0];
@@ -55,8 +52,9 @@ static bool decode_tensor(assay_arena* arena, assay_span fields, assay_tensor* t
 
 static bool mark_packed(assay_job* job) {
   assay_span inputs = assay_field(job->request, ASSAY_REQUEST_PACKED);
-  for (int64_t input = 0; assay_next_integer(&inputs, &input);) {
-    if ((uint64_t)input >= job->call.input_count) return false;
+  while (inputs.begin != inputs.end) {
+    const size_t input = assay_next_size(&inputs);
+    if (input >= job->call.input_count) return false;
     job->tensors[input].packed = true;
   }
   return true;
@@ -65,19 +63,16 @@ static bool mark_packed(assay_job* job) {
 bool assay_decode_tensors(assay_job* job) {
   const size_t inputs = assay_count_fields(job->request, ASSAY_REQUEST_INPUT);
   const size_t outputs = assay_count_fields(job->request, ASSAY_REQUEST_OUTPUT);
-  const size_t tensors_size = (inputs + outputs) * sizeof(assay_tensor);
-  const size_t buffers_size =
-      (inputs + outputs + ASSAY_MAX_SCRATCH + ASSAY_MAX_PARAMETER_ARRAYS) * sizeof(assay_buffer);
-  job->tensors = assay_take(job->arena, tensors_size, sizeof(void*));
-  job->buffers = assay_take(job->arena, buffers_size, sizeof(void*));
-  if (!job->tensors || !job->buffers) return false;
-  memset(job->tensors, 0, tensors_size);
-  memset(job->buffers, 0, buffers_size);
+  const size_t size = (inputs + outputs) * (sizeof(assay_tensor) + sizeof(assay_buffer)) +
+                      (ASSAY_MAX_SCRATCH + ASSAY_MAX_PARAMETER_ARRAYS) * sizeof(assay_buffer);
+  job->tensors = assay_take(job->arena, size, sizeof(void*));
+  if (!job->tensors) return false;
+  memset(job->tensors, 0, size);
+  job->buffers = (void*)(job->tensors + inputs + outputs);
   job->buffer_count = inputs + outputs;
   job->run.scratch_count = 0;
   job->call = (assay_call){job->op->name,         inputs,       job->tensors, outputs,
                            job->tensors + inputs, job->op->user};
-  job->states = assay_field(job->request, ASSAY_REQUEST_STATES);
   if (!mark_packed(job)) return false;
 
   size_t slot = 0;
@@ -111,6 +106,7 @@ void assay_put_output(assay_arena* arena, const assay_tensor* output) {
   /* It was never given a shape, and rank 0 would promise one element. */
   if (output->rank == 0 && output->count == 0) assay_put_integer(arena, 0);
   assay_close_field(arena, shape);
-  assay_put_bytes_field(arena, ASSAY_TENSOR_DATA, output->data, assay_data_size(output));
+  assay_put_bytes_field(arena, ASSAY_TENSOR_DATA, output->data,
+                        output->count * output->element_size);
   assay_close_field(arena, tensor);
 }
