@@ -21,6 +21,26 @@ class WidthProof {
         name_(name) {}
 
   Proof verdict() {
+    if (!widths_.pieces.empty() && !pieces_cover_their_node()) return Proof::unknown;
+    for (NodeBounds& of_a_piece : bounds_by_piece(widths_)) {
+      bounds_ = std::move(of_a_piece);
+      if (const Proof part = verdict_within_bounds(); part != Proof::proved) return part;
+    }
+    return Proof::proved;
+  }
+
+ private:
+  // The terms of one fold may lie in different pieces, so a split of them would prove nothing.
+  bool pieces_cover_their_node() {
+    const z3::expr x = context_.int_const("x");
+    z3::expr is_in_one = context_.bool_val(false);
+    for (const frame::Interval& piece : widths_.pieces)
+      is_in_one = is_in_one || lies_within(x, piece);
+    return program_[widths_.split].scope != frame::Scope::term &&
+           confirms(z3::implies(lies_within(x, bounds_.narrowed[widths_.split]), is_in_one));
+  }
+
+  Proof verdict_within_bounds() {
     for (frame::NodeId id = 0; id < program_.size(); ++id) {
       // Assumptions that nothing keeps would prove anything.
       if (bounds_.narrowed[id].low > bounds_.narrowed[id].high) return Proof::unknown;
@@ -35,7 +55,6 @@ class WidthProof {
     return Proof::proved;
   }
 
- private:
   // Z3 shares equal formulas, so a step that recurs with the same bounds is asked once.
   bool confirms(const z3::expr& claim) {
     if (confirmed_.contains(claim.id())) return true;

@@ -27,11 +27,50 @@ frame::Interval computed_bound(const Widths& widths, const frame::Node& node,
   }
 }
 
+NodeBounds bounds_within(const Widths& widths, const frame::Interval* piece) {
+  NodeBounds bounds;
+  for (frame::NodeId id = 0; id < widths.program.size(); ++id) {
+    frame::Interval own = computed_bound(widths, widths.program[id], bounds.narrowed);
+    bounds.computed.push_back(own);
+    const auto narrow_to = [&](const frame::Interval& room) {
+      own = {std::max(own.low, room.low), std::min(own.high, room.high)};
+    };
+    for (const Fit& fit : widths.assumed) {
+      if (fit.node == id) narrow_to(frame::range_of(fit.type));
+    }
+    if (piece && id == widths.split) narrow_to(*piece);
+    bounds.narrowed.push_back(own);
+  }
+  return bounds;
+}
+
 bool bounds_suffice(const Widths& widths) {
-  const std::vector<frame::Interval> bounds = bounds_of(widths).narrowed;
-  return std::ranges::all_of(widths.claimed, [&](const Fit& fit) {
-    return frame::range_of(fit.type).contains(bounds[fit.node]);
+  return std::ranges::all_of(bounds_by_piece(widths), [&](const NodeBounds& bounds) {
+    return std::ranges::all_of(widths.claimed, [&](const Fit& fit) {
+      return frame::range_of(fit.type).contains(bounds.narrowed[fit.node]);
+    });
   });
+}
+
+// Into the fewest equal pieces that are enough. A late node leaves the least to confirm again.
+void split_if_needed(Widths& widths) {
+  constexpr frame::Value kMostPieces = 64;
+  if (bounds_suffice(widths)) return;
+  const std::vector<frame::Interval> whole = bounds_of(widths).narrowed;
+  for (frame::Value count = 2; count <= kMostPieces; count *= 2) {
+    for (widths.split = widths.program.size(); widths.split-- > 0;) {
+      const frame::Node& node = widths.program[widths.split];
+      if (node.is_alias() || node.type.is_float() || node.scope == frame::Scope::term) continue;
+      const auto [low, high] = whole[widths.split];
+      const frame::Value length = high / count - low / count + 2;
+      widths.pieces.clear();
+      for (frame::Value first = low; first <= high; first += length)
+        widths.pieces.push_back({first, std::min(first + length - 1, high)});
+      if (bounds_suffice(widths)) return;
+    }
+  }
+  widths.split = frame::kNoNode;
+  widths.pieces.clear();
 }
 
 // It stops at 1, where the claims may still be false.
@@ -60,7 +99,7 @@ void claim_the_rest(Widths& widths, const std::vector<bool>& has_a_type) {
 }  // namespace
 
 Widths widths_of(frame::Program program, bool may_overflow) {
-  Widths widths{std::move(program)};
+  Widths widths{std::move(program), /*terms=*/1};
   const frame::Program& own = widths.program;
   std::vector<bool> has_a_type(own.nodes.size());
   for (frame::NodeId id = 0; id < own.size(); ++id) {
@@ -79,6 +118,7 @@ Widths widths_of(frame::Program program, bool may_overflow) {
       widths.claimed.push_back({value, kI32});
     }
   }
+  split_if_needed(widths);
   allow_most_terms(widths);
   claim_the_rest(widths, has_a_type);
   return widths;
@@ -88,18 +128,14 @@ bool is_given(const frame::Node& node) {
   return node.of[0] == frame::kNoNode || node.type.is_float() || is_float_arithmetic(node);
 }
 
-NodeBounds bounds_of(const Widths& widths) {
-  NodeBounds bounds;
-  for (frame::NodeId id = 0; id < widths.program.size(); ++id) {
-    frame::Interval own = computed_bound(widths, widths.program[id], bounds.narrowed);
-    bounds.computed.push_back(own);
-    for (const Fit& fit : widths.assumed) {
-      const frame::Interval room = frame::range_of(fit.type);
-      if (fit.node == id) own = {std::max(own.low, room.low), std::min(own.high, room.high)};
-    }
-    bounds.narrowed.push_back(own);
-  }
-  return bounds;
+NodeBounds bounds_of(const Widths& widths) { return bounds_within(widths, nullptr); }
+
+std::vector<NodeBounds> bounds_by_piece(const Widths& widths) {
+  if (widths.pieces.empty()) return {bounds_of(widths)};
+  std::vector<NodeBounds> all;
+  all.reserve(widths.pieces.size());
+  for (const frame::Interval& piece : widths.pieces) all.push_back(bounds_within(widths, &piece));
+  return all;
 }
 
 }  // namespace assay::smt

@@ -22,6 +22,11 @@ struct Widths {
   std::vector<Fit> assumed = {};
   std::vector<Fit> claimed = {};
   ElementType rest = kI32;  // claimed of the values that have neither a mark nor a name
+
+  // Bounds forget that two operands come from one value. If that makes them too wide, they are
+  // worked out for each piece of that value's range.
+  frame::NodeId split = frame::kNoNode;
+  std::vector<frame::Interval> pieces = {};
 };
 
 // Claims each `fits`, and int32 for a named step without one. With `may_overflow` it assumes those
@@ -37,5 +42,8 @@ struct NodeBounds {
 };
 
 NodeBounds bounds_of(const Widths& widths);
+
+// Those for each piece, or just those above if nothing is split.
+std::vector<NodeBounds> bounds_by_piece(const Widths& widths);
 
 }  // namespace assay::smt

@@ -61,7 +61,24 @@ TEST(WidthProof, FindsTheMostTermsThatASumCanHave) {
 }
 
 TEST(WidthProof, DoesNotRefuteATrueClaimWhoseBoundsAreLoose) {
-  EXPECT_EQ(verdict_on(widths_of_rule([](Word x) { return fits(x - (x + 0)); }, kI32)), "unknown");
+  EXPECT_EQ(verdict_on(widths_of_rule([](Word x) { return fits(x - (x + 0)); }, kI64)), "unknown");
+}
+
+TEST(WidthProof, ProvesPieceByPieceWhatWholeBoundsCannot) {
+  const Widths widths = widths_of_rule([](Word x) { return fits(x - (x + 0)); }, kI32);
+  ASSERT_GT(widths.pieces.size(), 1);
+  EXPECT_EQ(verdict_on(widths), "proved");
+
+  Widths with_a_gap = widths;
+  ++with_a_gap.pieces[1].low;
+  EXPECT_EQ(verdict_on(with_a_gap), "unknown");
+}
+
+TEST(WidthProof, RefutesAClaimThatIsFalseOnlyInItsLastPiece) {
+  Widths widths = widths_of_rule([](Word x) { return fits(x + 1); }, kI32);
+  widths.split = 0;
+  widths.pieces = {{INT32_MIN, 0}, {1, INT32_MAX}};
+  EXPECT_EQ(verdict_on(widths), "refuted");
 }
 
 TEST(WidthProof, ProvesNothingFromAnAssumptionThatCannotHold) {
