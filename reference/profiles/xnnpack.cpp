@@ -81,7 +81,15 @@ bool takes_sum(const Case& valid) {
          !has_weight_zero_points(valid) && std::ranges::all_of(valid.inputs, has_usable_scales);
 }
 
-bool takes_convolution(const Case& valid) { return takes_sum(valid) && !has_odd_bias(valid); }
+// It takes int4 weights only here, and only if each row fills whole bytes.
+bool takes_matrix(const Case& valid) {
+  const Tensor& w = valid[kWeights];
+  return takes_sum(valid) && (w.type() != kI4 || w.shape()[1] % 2 == 0);
+}
+
+bool takes_convolution(const Case& valid) {
+  return takes_sum(valid) && !has_odd_bias(valid) && valid[kWeights].type() != kI4;
+}
 
 bool takes_depthwise(const Case& valid) {
   return takes_convolution(valid) && valid.attributes.get<std::int64_t>("depth_multiplier") ==
@@ -130,7 +138,7 @@ Departures xnnpack_departures() {
       {{"tfl.mul"}, rescale_in_f32, takes_product},
       {{"tfl.conv_2d"}, rescale_in_f32, takes_convolution},
       {{"tfl.depthwise_conv_2d"}, rescale_in_f32, takes_depthwise},
-      {{"tfl.fully_connected"}, rescale_in_f32, takes_sum},
+      {{"tfl.fully_connected"}, rescale_in_f32, takes_matrix},
       {{"tfl.max_pool_2d"},
        [](Method& method) { method.rounds_bounds_to_even = true; },
        takes_pool},
