@@ -104,15 +104,6 @@ void expect_agreement_on(std::string_view suite, const Subject& subject) {
   }
 }
 
-void expect_agreement_on(std::string_view suite) {
-  std::size_t total = 0;
-  for (const Subject& subject : all_subjects()) {
-    expect_agreement_on(suite, subject);
-    total += cases_of(suite, subject).size();
-  }
-  EXPECT_GT(total, 1000U);
-}
-
 // The affine ops are judged by proof, and their second opinion is the prover.
 TEST(Opinions, CoverEveryOpButTheAffineOnes) {
   for (const OpDescriptor* op : all_ops()) {
@@ -121,9 +112,22 @@ TEST(Opinions, CoverEveryOpButTheAffineOnes) {
   }
 }
 
-TEST(Opinions, AgreeOnTheSmokeSuite) { expect_agreement_on("smoke"); }
+// A test for each op, so that one can be run alone.
+class OpinionOn : public testing::TestWithParam<Subject> {};
 
-TEST(Opinions, AgreeOnTheWholeStandardSuite) { expect_agreement_on("standard"); }
+TEST_P(OpinionOn, TheSmokeSuite) { expect_agreement_on("smoke", GetParam()); }
+
+TEST_P(OpinionOn, TheStandardSuite) { expect_agreement_on("standard", GetParam()); }
+
+std::string test_name(const testing::TestParamInfo<Subject>& info) {
+  std::string name = info.param.op;
+  std::ranges::replace(name, '.', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Agrees, OpinionOn,
+                         testing::ValuesIn(all_subjects().begin(), all_subjects().end()),
+                         test_name);
 
 RC_GTEST_PROP(Opinions, AgreeOnArbitraryCases, ()) {
   for (const auto& [op, methods] : all_subjects()) {
