@@ -29,10 +29,9 @@ std::string find_type_name(const OpDescriptor& op, std::string_view name) {
   }
   const std::optional<ElementType> type = ElementType::named(name);
   if (type && op.subjects.empty()) return type->name();
+  const std::vector<std::string_view> usual{"i8", "ui8", "i16", "i32", "i64", "f32"};
   throw Error(unknown_name(
-      "type", name,
-      op.subjects.empty() ? std::vector<std::string_view>{"i8", "ui8", "i16", "i32", "i64", "f32"}
-                          : op.subjects));
+      "type", name, op.subjects.empty() ? concatenate(usual, op.compound_types) : op.subjects));
 }
 
 bool has_answer_under(const Case& any, const Profile& profile) {

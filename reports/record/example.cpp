@@ -16,12 +16,12 @@ const ExpectedTensor* output_at(const Expectation& expectation, std::size_t posi
   return outputs && position < outputs->size() ? &(*outputs)[position] : nullptr;
 }
 
-// Of a long list, as a variadic input may have, the first few and the last.
+// Of a long list, as a variadic input may have, only the first few.
 std::string joined_briefly(Words items, std::string_view separator) {
-  constexpr std::ptrdiff_t kMostListed = 6;
-  if (std::ssize(items) > kMostListed) {
-    items[kMostListed - 2] = text(std::ssize(items) - kMostListed + 1, " more");
-    items.erase(items.begin() + kMostListed - 1, items.end() - 1);
+  constexpr std::size_t kMostListed = 5;
+  if (items.size() > kMostListed) {
+    items[kMostListed - 1] = text(items.size() - kMostListed + 1, " more");
+    items.resize(kMostListed);
   }
   std::string line;
   for (const std::string& item : items) line += text(line.empty() ? "" : separator, item);

@@ -67,7 +67,7 @@ std::string list_text(const Integers& values) {
 std::string prepared_table(const Case& test, const Profile& profile, bool in_full) {
   const std::optional<Prepared> prepared =
       test.op->prepare ? test.op->prepare(test, profile) : std::nullopt;
-  if (!prepared) return "";
+  if (!prepared || prepared->empty()) return "";
   Rows rows;
   for (const Parameter& parameter : *prepared) {
     rows.push_back({std::string(parameter.name),

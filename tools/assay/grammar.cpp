@@ -68,7 +68,7 @@ CLI::Option* add_vectors(CLI::App* command, SelectOptions& select) {
   auto* vectors =
       add_text(command, "--vectors", "PATH", select.vectors, "A file or folder of cases");
   add_ops(command, select);
-  command->add_option("--type", select.types, "Only this type of the op's data; may be repeated")
+  command->add_option("--type", select.types, "Only this type, as ids spell it; may be repeated")
       ->type_name("TYPE");
   command
       ->add_option("--filter", select.filters,

@@ -51,7 +51,7 @@ Words untested_subgraphs(const ModelLayers& model, const Selection& selection) {
 }
 
 std::vector<std::string_view> usual_types() {
-  std::vector<std::string_view> types{"i8", "ui8", "i16", "i32", "i64", "f16", "bf16", "f32"};
+  std::vector<std::string_view> types{"i1", "i8", "ui8", "i16", "i32", "i64", "f16", "bf16", "f32"};
   for (const OpDescriptor* op : all_ops()) {
     for (const std::string_view name : concatenate(op->subjects, op->compound_types)) {
       if (std::ranges::count(types, name) == 0) types.push_back(name);

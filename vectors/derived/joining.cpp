@@ -1,7 +1,9 @@
 // The cases of a gather that joins the tensors of variadic data along an axis.
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "reference/interpreter/interpreter.h"
 #include "reference/patterns/gather.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/values.h"
@@ -99,6 +101,18 @@ Case with_ragged_rows(Draw& draw) {
   return of_extents(draw, {draw.random.between(2, 3), 1}, 1, extents);
 }
 
+// Each run of that many tensors is joined beforehand. The result stays the same.
+Case with_runs_joined(const Case& valid, const Parts& parts, std::int64_t run) {
+  Parts fewer;
+  for (auto first = parts.begin(); first != parts.end();) {
+    const auto last = first + std::min<std::int64_t>(run, parts.end() - first);
+    const Case some = with_parts(valid, {std::exchange(first, last), last});
+    const Computation own(some);
+    fewer.push_back(own.result(own.program()));
+  }
+  return with_parts(valid, fewer);
+}
+
 }  // namespace
 
 void fill_parts(Random& random, Case& test) {
@@ -149,6 +163,9 @@ std::vector<Case> with_smaller_parts(const Case& valid) {
     add(axis < joined ? joined - 1 : joined,
         [&](const Tensor& part) { return squeezed(window(part, axis, 0, 1), axis); });
   }
+  for (std::int64_t run = std::ssize(parts); run > 1; run = (run + 1) / 2)
+    cases.push_back(with_runs_joined(valid, parts, run));
+  add(joined, [&](const Tensor& part) { return window(part, joined, 0, 1); });
   // A crop of the axis for all tensors takes only those of one extent.
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::int64_t extent = parts[i].shape()[joined];

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kLanesOneByOne = 8;
 constexpr std::size_t kScalesOneByOne = 8;
+constexpr std::size_t kTensorsOneByOne = 32;
 
 bool is_narrow_integer(ElementType type) { return !type.is_float() && type.width() < 64; }
 
@@ -149,6 +150,8 @@ std::vector<Case> with_simpler_scales(const Case& test) {
 
 std::vector<Case> with_simpler_values(const Case& test) {
   std::vector<Case> cases;
+  // A copy of the case for each change to each tensor would grow with the square of their number.
+  if (test.inputs.size() > kTensorsOneByOne) return cases;
   add_joint_moves(cases, test);
   for (std::size_t i = 0; i < test.inputs.size(); ++i) {
     if (test.inputs[i] && test.inputs[i]->size() > 0) add_simpler_lanes(cases, test, i);

@@ -71,6 +71,27 @@ TEST(Shrink, KeepsOnlyWhatTheFailureNeeds) {
   EXPECT_EQ(small.input_lanes(), 2U);
 }
 
+TEST(Shrink, StartsFromTheWrongElementOfAnyOutput) {
+  const Case test = parse_case(R"({"op":"tfl.svdf","inputs":[
+      {"type":"i8","shape":[1,1],"scale":1,"values":[1]},
+      {"type":"i8","shape":[3,1],"scale":1,"values":[10,20,30]},
+      {"type":"i16","shape":[3,2],"scale":1,"values":[1,1,1,1,1,1]}, null,
+      {"type":"i16","shape":[1,6],"scale":1,"values":[0,0,0,0,0,0]}],
+      "outputs":[{"type":"i8","scale":1}]})")
+                        .test;
+  const auto first_tried = [&](Place wrong) {
+    Integers weights;
+    const auto retry = [&](const std::vector<Case>& candidates) -> std::optional<Relapse> {
+      if (weights.empty()) weights = candidates[0].inputs[1]->integers();
+      return std::nullopt;
+    };
+    shrink(test, wrong, retry, 1);
+    return weights;
+  };
+  EXPECT_EQ(first_tried({.output = 0, .lane = 2}), Integers{30});
+  EXPECT_EQ(first_tried({.output = 1, .lane = 2}), Integers{20});
+}
+
 TEST(Shrink, CutsAMapDownToThePartThatMatters) {
   const Case test = parse_case(R"json({"op":"affine.simplify","attrs":{"map":
       "(d0, d1)[s0, s1] -> (d0 * 7, (d1 + s1 * 12) mod 9 + (d1 * 3 - 5) ceildiv 16)"}})json")
