@@ -132,8 +132,8 @@ constexpr std::array kProfiles{
                  "and whole blocks of 16 in an i16 SUB truncate their products",
                  bits(optimized, avx2)},
     NamedProfile{"litert", implementation,
-                 "LiteRT's reference kernels: MUL's ratio is in float64, FULLY_CONNECTED "
-                 "rescales in float64, and an i8 LOGISTIC is in float32",
+                 "LiteRT's reference kernels: the ratios of MUL and SVDF are in float64, "
+                 "FULLY_CONNECTED rescales in float64, and an i8 LOGISTIC is in float32",
                  bits(litert)},
     NamedProfile{"litert-optimized", implementation,
                  "tflite-optimized as LiteRT has it on PyPI: no AVX2, and every ratio in float64",

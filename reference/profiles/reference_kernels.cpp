@@ -11,7 +11,7 @@ Departures tflm_departures() {
 }
 
 Departures litert_departures() {
-  return {{{"tfl.mul"}, derive_ratios<RatioRule::f64>},
+  return {{{"tfl.mul", "tfl.svdf"}, derive_ratios<RatioRule::f64>},
           {{"tfl.fully_connected"}, rescale_in_f64},
           {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8}};
 }

@@ -48,19 +48,21 @@ Word remembered(Lane& l) {
 }
 
 // Each unit weighs all that its `rank` neighbouring filters now remember.
+constexpr Input updated{state.position, new_state.name};
+
 Shape y_shape(const Case& c) { return {batches(c), units(c)}; }
 
 Sources y_sources(const Case& c, std::int64_t lane) {
   const std::int64_t unit = lane % units(c);
   const std::int64_t terms = rank(c) * memory_size(c);
-  return {{{bias, unit}}, {{state, lane * terms}, {weights_time, unit * terms}}, terms};
+  return {{{bias, unit}}, {{updated, lane * terms}, {weights_time, unit * terms}}, terms};
 }
 
 Word weighed(Lane& l) {
   const Rescaler r =
       l.multiplier({"output_multiplier", "output_shift", {}, "output"},
                    l.scale(state) * l.scale(weights_time) / l.scale(y), RatioRule::f32);
-  const Word products = step("sum", fits(sum(l.each(state) * l.each(weights_time))));
+  const Word products = step("sum", fits(sum(l.each(updated) * l.each(weights_time))));
   const Word rescaled = rescale(step("A", products + l[bias]), r);
   return clamp(step("unclamped", fits(rescaled + l.offset("output_offset", y))), l.activation());
 }
@@ -125,10 +127,6 @@ bool has_odd_bias(const Case& c) {
   return c[bias].rank() != 1 || zero_point != 0 || std::max(error, -error) >= 1e-5;
 }
 
-bool remembers(const Case& c) {
-  return std::ranges::any_of(c[state].bytes(), [](std::uint8_t byte) { return byte != 0; });
-}
-
 int version(const Case& c) {
   if (has_types(c, kI8, kI8, kI8)) return 3;
   return has_types(c, kF32, kI8, kF32) ? 2 : 1;
@@ -187,7 +185,6 @@ Op declare() {
                    {"filters_per_unit", "The attribute `rank`", rank},
                    {"bias", "1 if there is a bias",
                     [](const Case& c) { return one_if(c.has(bias)); }},
-                   {"nonzero_state", "1 if some element of the state is not 0", number<remembers>},
                    kActivation,
                    kLeastRatio<>,
                    kGreatestRatio<>,

@@ -2,11 +2,13 @@
 #include <array>
 
 #include "reference/core/concatenate.h"
+#include "reference/frame/rules.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/derived/derived.h"
 #include "vectors/ops/tfl/svdf/families.h"
 #include "vectors/ops/tfl/svdf/recipe.h"
 #include "vectors/ops/tfl/svdf/reductions.h"
+#include "vectors/runtimes/recurrent.h"
 
 namespace assay::tfl::svdf {
 using namespace int8;
@@ -18,17 +20,6 @@ bool has_a_clamping_activation(const Case& valid) {
 }
 
 bool has_no_bias(const Case& valid) { return !valid.input(kUnitBias); }
-
-bool is_without_the_activation(const Case& valid, const Computed& got) {
-  Case plain = valid;
-  set_activation(plain, "NONE");
-  const Expectation expected = plain.op->evaluate(plain, kDefaultProfile, nullptr);
-  return std::ranges::equal(got.outputs, std::get<ExpectedOutputs>(expected),
-                            [](const Tensor& given, const ExpectedTensor& right) {
-                              return given.describe_type() == right.tensor().describe_type() &&
-                                     std::ranges::equal(given.bytes(), right.tensor().bytes());
-                            });
-}
 
 // The first two are incidental.
 constexpr std::array<TraitRow<Case>, 9> kCaseTraits{{
@@ -55,7 +46,9 @@ OpGenerators generators() {
   own.families = concatenate(step_families(), rounding_families());
   own.families = concatenate(own.families, derived::rule_families(descriptor(), own.families[0]));
   own.predicates = {{"clamping-activation", "the activation has a bound inside i8", "mismatch",
-                     has_a_clamping_activation, nullptr, is_without_the_activation},
+                     has_a_clamping_activation, nullptr, runtimes::svdf_step},
+                    {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch",
+                     frame::needs_more_than_32_bits, nullptr, runtimes::svdf_step},
                     {"no-bias", "there is no bias", "crash", has_no_bias}};
   own.traits.case_phrases = phrases_in(kCaseTraits);
   own.traits.of_case = [](const Case& valid) { return traits_in(kCaseTraits, valid); };

@@ -117,7 +117,7 @@ void Recipe::fit_output(Random& random, Case& test) const {
   const std::int64_t reach = greatest_size(output_sums(test));
   QuantParams y = output_for(random, activation);
   y.scale = as_scale(*this, y.scale);
-  if (activation == "RELU" && is_hidden) y.zero_point = INT8_MIN;
+  y.zero_point = output_zero_point.value_or(y.zero_point);
   set_activation(test, activation);
   set_output(test, y);
   const auto [low, high] = OutputStage(test).range;

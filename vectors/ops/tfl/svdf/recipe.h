@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "vectors/cases/int8/drawing.h"
@@ -48,9 +49,9 @@ struct Recipe {
   bool is_first_step = false;
   bool has_powers_of_two = false;  // for scales
 
-  // A `RELU` that is hidden has the zero point -128, as a converter gives it, and clamps nothing.
+  // As a converter gives them. `RELU` then clamps no more than i8 does.
   std::string_view activation = "RELU";
-  bool is_hidden = true;
+  std::optional<std::int32_t> output_zero_point = INT8_MIN;  // else one is drawn
   float spread = 0.9F;  // of the results, as a share of the activation's range
 };
 

@@ -42,11 +42,13 @@ Case features_at_edges(Draw& draw) {
 
 // Only without `RELU` does a negative sum show.
 Case outputs_at_edges(Draw& draw) {
-  const Recipe recipe{.extents = {1, 2, 12, draw.random.between(1, 2), 2},
+  const bool has_negatives = draw.digit(2) == 0;
+  const Recipe recipe{.extents = {1, 2, 16, draw.random.between(1, 2), 2},
                       .greatest_feature = 100,
                       .greatest_sum = 1 << draw.random.between(10, 24),
                       .has_powers_of_two = draw.digit(2) == 0,
-                      .activation = draw.digit(2) == 0 ? "NONE" : "RELU"};
+                      .activation = has_negatives ? "NONE" : "RELU",
+                      .output_zero_point = has_negatives ? 20 : INT8_MIN};
   Case test = recipe.make(draw.random);
   Tensor& bias = *test.inputs[kUnitBias];
   const Requantizer by = output_requantizer(test);
@@ -116,7 +118,7 @@ Case ratios(Draw& draw) {
 Families rounding_families() {
   return {
       i8_family("feature-ties", "a wrong rounding of a new feature", features_at_edges, 36),
-      i8_family("output-ties", "a wrong rounding of y", outputs_at_edges, 36),
+      i8_family("output-ties", "a wrong rounding of y", outputs_at_edges, 36, 2),
       i8_family("feature-bounds", "a bound of the state that is off by 1", features_at_bounds, 4),
       i8_family("every-shift", "a shift that is wrong for some ratios", every_shift, 56),
       i8_family("ratios", "a ratio that is not worked out in float32", ratios, 16, 2)};

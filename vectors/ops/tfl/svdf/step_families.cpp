@@ -53,7 +53,7 @@ Make with_each_length(std::int64_t Extents::* extent) {
 Case activations(Draw& draw) {
   Recipe recipe = any_recipe(draw.random);
   recipe.activation = draw.each(kClamps);
-  recipe.is_hidden = false;
+  recipe.output_zero_point.reset();
   recipe.spread = 2;
   recipe.extents.units += 8;
   return recipe.make(draw.random);
