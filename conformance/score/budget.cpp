@@ -71,11 +71,11 @@ std::uint64_t parse_bytes(const std::string& size) {
 }
 
 BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t budget,
-                             const Price& price)
-    : source_(std::move(source)) {
+                             const Price& price, Allowance::OpPrice op_price)
+    : source_(std::move(source)), allowance_(budget, op_price) {
   std::vector<Candidate> all;
   std::map<std::string, std::size_t> numbers;
-  FaultCover cover(budget);
+  FaultCover cover(allowance_);
   while (std::optional<PendingCase> pending = source_->next()) {
     const Golden golden = PendingCase(*pending).build();
     const std::optional<std::size_t> bytes = price(golden);
@@ -91,7 +91,7 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
   std::set<std::size_t> taken;
   const auto take = [&](std::size_t position) {
     for (const std::size_t trait : all[position].traits) ++seen[trait];
-    spent_ += all[position].price;
+    allowance_.spend(*all[position].pending.op, all[position].price);
     taken.insert(position);
   };
   std::ranges::for_each(std::move(cover).choose([&](std::size_t position) {
@@ -108,7 +108,7 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
     const auto [earlier_worth, minus_position] = best.top();
     best.pop();
     const Candidate& candidate = all[-minus_position];
-    if (candidate.price > budget - spent_) continue;
+    if (!allowance_.covers(*candidate.pending.op, candidate.price)) continue;
     // A little slack, or nearly every candidate would be weighed again after each choice.
     if (const std::uint64_t worth = worth_a_byte(candidate, seen);
         worth < earlier_worth - earlier_worth / 8) {

@@ -34,14 +34,14 @@ std::vector<std::size_t> FaultCover::choose(const std::function<Golden(std::size
     std::map<Offer, std::size_t> gains;
     for (const auto& [fault, kept] : cheapest_) {
       for (const Offer& offer : kept) {
-        if (offer.first <= budget_) ++gains[offer];
+        if (budget_.covers(*fault->op, offer.first)) ++gains[offer];
       }
     }
     if (gains.empty()) return chosen;
     const auto [price, number] = std::ranges::max_element(gains, gains_less)->first;
     chosen.push_back(number);
-    budget_ -= price;
     const Golden golden = build(number);
+    budget_.spend(*golden.test.op, price);
     std::erase_if(cheapest_,
                   [&](const auto& entry) { return catches(golden, *entry.first, false); });
   }

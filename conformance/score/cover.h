@@ -1,18 +1,19 @@
 // Few cheap cases that together catch the most faults.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <map>
+#include <utility>
 #include <vector>
 
+#include "conformance/score/allowance.h"
 #include "vectors/faults/fault.h"
 
 namespace assay {
 
 class FaultCover {
  public:
-  explicit FaultCover(std::uint64_t budget) : budget_(budget) {}
+  explicit FaultCover(Allowance budget) : budget_(std::move(budget)) {}
 
   void offer(std::size_t number, const Golden& golden, std::size_t price);
 
@@ -22,7 +23,7 @@ class FaultCover {
  private:
   using Offer = std::pair<std::size_t, std::size_t>;  // price, number
 
-  std::uint64_t budget_;
+  Allowance budget_;
   std::map<const Fault*, std::vector<Offer>> cheapest_;  // sorted, for each fault not yet caught
 };
 

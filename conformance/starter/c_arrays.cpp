@@ -11,13 +11,16 @@
 #include "conformance/link/request.h"
 #include "conformance/score/catching.h"
 #include "conformance/starter/templates.h"
+#include "reference/frame/op.h"
 #include "reports/record/verdict.h"
 
 namespace assay {
 namespace {
 
 // Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
-constexpr std::size_t kRunnerBytes = 9216;
+constexpr std::size_t kRunnerBytes = 8192;
+constexpr std::size_t kDecoderBytes =
+    256;  // on average; the runner's share has room for a large one
 constexpr std::size_t kTableAndPaddingBytes = 32;
 constexpr std::size_t kBytesForAnInput = 4;
 constexpr std::size_t kBytesForAnOutput = 20;
@@ -210,5 +213,9 @@ class CArrays final : public Exporter {
 }  // namespace
 
 std::unique_ptr<Exporter> c_exporter() { return std::make_unique<CArrays>(); }
+
+std::size_t decoder_bytes(const OpDescriptor& op) {
+  return op.declared && !op.declared->parameters.empty() ? kDecoderBytes : 0;
+}
 
 }  // namespace assay

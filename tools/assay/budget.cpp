@@ -4,6 +4,7 @@
 
 #include "conformance/link/interrupt.h"
 #include "conformance/score/budget.h"
+#include "conformance/starter/c_arrays.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
 
@@ -30,11 +31,13 @@ std::string keep_to_budget(SelectedCases& cases, const GenOptions& options, Expo
     throw Error(text("--budget leaves no room: the runner takes ",
                      counted(exporter.fixed_bytes(), "byte")));
   auto chosen = std::make_unique<BudgetedCases>(
-      std::move(cases.source), bytes - exporter.fixed_bytes(), [&](const Golden& golden) {
+      std::move(cases.source), bytes - exporter.fixed_bytes(),
+      [&](const Golden& golden) {
         throw_if_interrupted();
         return limits.admit_to_a_bare_kernel(golden.test) ? exporter.bytes_for(golden)
                                                           : std::nullopt;
-      });
+      },
+      decoder_bytes);
   if (chosen->size() == 0)
     throw Error(chosen->candidates() == 0
                     ? options.format + " can express none of the selected cases"
