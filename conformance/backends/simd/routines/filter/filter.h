@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "conformance/backends/simd/routines/quantized.h"
@@ -16,7 +17,11 @@ struct Filter {
   std::int32_t x_zero;
   OutputRange range;
   std::int32_t w_zero = 0;  // FULLY_CONNECTED alone has one
+  // What `weights` points to if they came as packed int4.
+  std::shared_ptr<const std::vector<std::int8_t>> widened = {};
 };
+
+inline constexpr const char* kFilterTypes = "i8 i8xi4";
 
 // The output channels lie along that axis of the weights, whose rank has been checked.
 Filter filter_of(assay_call* call, std::int32_t axis);

@@ -18,7 +18,8 @@ adapter::Kernel prepare_conv_2d(assay_call* call) {
 }  // namespace
 
 assay_op tfl_conv_2d() {
-  return {.name = "tfl.conv_2d", .run = adapter::run_in_steps<prepare_conv_2d>};
+  return {
+      .name = "tfl.conv_2d", .run = adapter::run_in_steps<prepare_conv_2d>, .types = kFilterTypes};
 }
 
 }  // namespace assay::simd

@@ -17,7 +17,9 @@ adapter::Kernel prepare_depthwise_conv_2d(assay_call* call) {
 }  // namespace
 
 assay_op tfl_depthwise_conv_2d() {
-  return {.name = "tfl.depthwise_conv_2d", .run = adapter::run_in_steps<prepare_depthwise_conv_2d>};
+  return {.name = "tfl.depthwise_conv_2d",
+          .run = adapter::run_in_steps<prepare_depthwise_conv_2d>,
+          .types = kFilterTypes};
 }
 
 }  // namespace assay::simd

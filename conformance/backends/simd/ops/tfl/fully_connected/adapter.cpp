@@ -41,7 +41,9 @@ adapter::Kernel prepare_fully_connected(assay_call* call) {
 }  // namespace
 
 assay_op tfl_fully_connected() {
-  return {.name = "tfl.fully_connected", .run = adapter::run_in_steps<prepare_fully_connected>};
+  return {.name = "tfl.fully_connected",
+          .run = adapter::run_in_steps<prepare_fully_connected>,
+          .types = kFilterTypes};
 }
 
 }  // namespace assay::simd
