@@ -74,8 +74,14 @@ void add_outputs(FieldWriter& request, const Golden& golden) {
   for (const OutputDeclaration& output : test.outputs) {
     request.nested(ASSAY_REQUEST_OUTPUT, describe(output.type, nullptr, output.quantization));
   }
-  for (std::size_t i = test.outputs.size(); test.data() && i < test.output_count(); ++i)
-    request.nested(ASSAY_REQUEST_OUTPUT, describe(test.data()->type(), nullptr, std::nullopt));
+  for (std::size_t i = test.outputs.size(); i < test.output_count(); ++i) {
+    const auto state = std::ranges::find(test.op->states, i, &State::output);
+    const bool is_state = state != test.op->states.end();
+    const Tensor* like = is_state ? test.input(state->input) : test.data();
+    if (!like) return;
+    request.nested(ASSAY_REQUEST_OUTPUT,
+                   describe(like->type(), nullptr, is_state ? like->quantization : std::nullopt));
+  }
 }
 
 // Their tags are essential, so a case that needs neither must not have them.

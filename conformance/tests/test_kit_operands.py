@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, PYTHON, ROOT, assay, report_of, write_lines
-from projects import STRICT, configure, starter_source, succeed
+from projects import STRICT, configure, flash_of, starter_source, succeed
 
 KIT = ROOT / "conformance/kit"
 BUILT_KIT = (f"-I{KIT}/include", f"-L{BUILD}/lib", "-lassay_kit")
@@ -135,7 +135,7 @@ def self_test(sources, cases, status):
 
 
 def run(backend, cases, status=0):
-    given = ("--vectors", write_lines("c.jsonl", cases), "--no-shrink")
+    given = ("--vectors", write_lines("c.jsonl", cases), "--no-shrink", "--gate", "invalid")
     return report_of("run", "--backend", backend, *given, status=status)[1]
 
 
@@ -298,6 +298,20 @@ def test_a_released_kit_declines_what_it_would_misread(release, monkeypatch):
         assert ["needs a newer" in words for words in found.values()] == [True, True]
 
 
+def test_an_invalid_case_has_an_output_of_the_type_of_its_state(monkeypatch):
+    checks = (
+        "assert not call.states and (call.outputs[1].type, call.outputs[1].scale) == ('i16', 1)"
+    )
+    source = edited(
+        IN_PYTHON,
+        ("import Backend", "import Backend, Rejected"),
+        ("y, state = call.outs", f"{checks}; raise Rejected"),
+    )
+    invalid = CASES["state"] | {"attrs": {"rank": 0}}
+    summary = run(in_python(source, monkeypatch), [CASES["bool"], invalid])["summary"]
+    assert summary["passed"] == 2
+
+
 def test_i4_data_of_a_plain_type_is_not_packed():
     case = {"id": "i4", "op": "tfl.concatenation", "inputs": [tensor("i4", [3], [-8, 7, -1])] * 2}
     source = kernel("variadic", ("assay_data_size(&x[k])", "x[k].count"))
@@ -310,3 +324,12 @@ def test_a_starter_and_the_second_opinion_pass_generated_cases(kind):
     for backend in (on_the_host(kernel(kind)), "eigen"):
         report = report_of("run", "--backend", backend, *chosen, "--gate", "disputed")[1]
         assert report["summary"]["passed"] > 10
+
+
+@pytest.mark.parametrize("ops", [(), ("--op", "tfl.depthwise_conv_2d")], ids=["all", "largest"])
+def test_the_c_export_pays_for_the_decoders_that_it_links(ops):
+    printed = assay("gen", "--format", "c", "--suite", "smoke", *ops, "--out", "out").stdout
+    promised = int(re.search(r"at most (\S+) bytes", printed)[1].replace(",", ""))
+    flags = ("-march=rv32imc", "-mabi=ilp32", "-O2", "-ffreestanding")
+    succeed("riscv64-unknown-elf-gcc", *flags, "-c", "out/assay_selftest.c")
+    assert flash_of("assay_selftest.o") <= promised <= 32768

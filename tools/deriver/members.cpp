@@ -54,7 +54,10 @@ std::string_view type_in_c(Held held, const NumberType& number) {
 // In the order of the tags, and then those with a prefix.
 std::vector<Member> parameter_members(const OpDescriptor& op) {
   std::vector<Program> programs;
-  for (const Form& form : op.declared->forms) programs.push_back(program_of(op, form));
+  for (const Form& form : op.declared->forms) {
+    for (const Output& output : op.declared->outputs)
+      programs.push_back(program_of(op, form, output.position));
+  }
   std::array<std::vector<Member>, kNumberTypes.size()> groups;
   std::size_t tag = 0;
   for (const ParameterSpec& spec : op.declared->parameters) {
@@ -82,9 +85,9 @@ std::string short_name(std::string_view op) {
 
 }  // namespace
 
-Program program_of(const OpDescriptor& op, const Form& form) {
+Program program_of(const OpDescriptor& op, const Form& form, std::size_t output) {
   const Case example = example_of(op, form);
-  return Computation(example).program();
+  return Computation(example, output).program();
 }
 
 ParameterStruct::ParameterStruct(const OpDescriptor& op)

@@ -38,6 +38,6 @@ struct ParameterStruct {
 };
 
 // That of the form's example, for the first output.
-frame::Program program_of(const OpDescriptor& op, const frame::Form& form);
+frame::Program program_of(const OpDescriptor& op, const frame::Form& form, std::size_t output = 0);
 
 }  // namespace assay::derive

@@ -125,11 +125,11 @@ std::string steps_table(const Program& program) {
 }
 
 // Forms with the same steps share a table.
-std::string steps_tables(const OpDescriptor& op) {
+Words steps_tables(const OpDescriptor& op, const Output& output) {
   Words tables;
   std::vector<Words> users;
   for (const Form& form : op.declared->forms) {
-    const std::string steps = steps_table(program_of(op, form));
+    const std::string steps = steps_table(program_of(op, form, output.position));
     if (steps.empty()) continue;
     const auto place = static_cast<std::size_t>(std::ranges::find(tables, steps) - tables.begin());
     if (place == tables.size()) {
@@ -141,9 +141,17 @@ std::string steps_tables(const OpDescriptor& op) {
         text(label.empty() ? "f32, as an example," : label,
              form.path.is_taken ? text(" on the path \"", form.path.name, "\"") : ""));
   }
+  const std::string which = op.declared->outputs.size() > 1 ? text(output.name, " for ") : "";
   for (std::size_t i = 0; i < tables.size(); ++i)
     tables[i] =
-        text("An element of ", listed(users[i], "or"), " takes these steps.\n\n", tables[i]);
+        text("An element of ", which, listed(users[i], "or"), " takes these steps.\n\n", tables[i]);
+  return tables;
+}
+
+std::string steps_tables(const OpDescriptor& op) {
+  Words tables;
+  for (const Output& output : op.declared->outputs)
+    std::ranges::move(steps_tables(op, output), std::back_inserter(tables));
   return joined(tables, "\n");
 }
 

@@ -46,6 +46,7 @@ std::optional<Operand> operand_of(const assay_tensor& tensor, Unpacked& unpacked
   if (!tensor.type) return std::nullopt;
   Operand operand = declaration_of(tensor);
   operand.shape.assign(tensor.shape, tensor.shape + tensor.rank);
+  operand.constant = tensor.constant;
   operand.data =
       tensor.packed ? unpacked.emplace_back(adapter::unpacked_bits(tensor)).data() : tensor.data;
   return operand;
