@@ -45,7 +45,7 @@ def test_a_wrong_kernel_is_named_and_its_case_is_small(fault, op, named, most_la
     ],
 )
 def test_a_narrow_index_in_the_starter_kernel_is_caught(right, wrong):
-    source = (ROOT / "conformance/templates/tfl.conv_2d.c").read_text()
+    source = (ROOT / "conformance/templates/derived/tfl.conv_2d.c").read_text()
     assert right in source
     main = "#include <assay/host.h>\nint main(void) { return assay_serve_stdio(&my_backend); }\n"
     Path("mine.c").write_text(source.replace(right, wrong) + main)

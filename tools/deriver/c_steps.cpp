@@ -16,17 +16,18 @@ namespace {
 
 // A longer expression that has no name gets one.
 constexpr std::size_t kLongestOperand = 64;
+constexpr Value kMostTerms = kMaxTensorBytes;
 
 Interval of_leaf_or_operation(const Program& program, const Node& node,
                               const std::vector<Interval>& before) {
   switch (node.operation) {
     case Operation::constant: return {node.value, node.value};
     case Operation::parameter: return program.parameters[node.source].range;
-    case Operation::element: return range_of(node.type);
+    case Operation::element:
+    case Operation::term: return range_of(node.type);
     case Operation::inside: return {0, 1};
-    case Operation::term:
-    case Operation::count: throw Underivable("its arithmetic has a fold");
-    default: return interval_of(program, node, before, 0);
+    case Operation::count: return {0, kMostTerms};
+    default: return interval_of(program, node, before, kMostTerms);
   }
 }
 
@@ -72,8 +73,9 @@ class StepWriter {
 
   Statements write() && {
     const Expression result = at(program_[program_.result].of[0]);
-    body_ += text(around_.target, " = ", result.as(c_type_of(around_.target_type)).code, ";\n");
-    return {tables_ + helper_definitions(helpers_), body_};
+    body_ += text(around_.target, result.as(c_type_of(around_.target_type)).code, ";\n");
+    return {tables_ + helper_definitions(helpers_),
+            (around_.terms ? around_.terms->setup : "") + body_};
   }
 
  private:
@@ -100,6 +102,10 @@ class StepWriter {
   Expression at(NodeId id) {
     if (written_[id]) return *written_[id];
     const Node& node = program_[id];
+    if (node.is_fold() || node.operation == Operation::count) return fold(id, "total");
+    if (const NodeId own = program_.behind(id);
+        node.operation == Operation::step && program_[own].is_fold() && !written_[own])
+      return *(written_[id] = fold(own, identifier(node.label())));
     std::vector<Expression> operands;
     for (const NodeId operand : operands_of(id)) {
       Expression own = at(operand);
@@ -113,11 +119,58 @@ class StepWriter {
     return *written_[id];
   }
 
+  // The first loop over the terms also counts them.
+  Expression fold(NodeId id, const std::string& wanted_name) {
+    const Node& node = program_[id];
+    if (!around_.terms || node.type.is_float()) throw Underivable("no loop is known for its fold");
+    std::string start;
+    std::string each;
+    const auto count = std::ranges::find(program_.nodes, Operation::count, &Node::operation);
+    if (count != program_.nodes.end() && !written_[count - program_.nodes.begin()]) {
+      const std::string name = fresh_name("count");
+      written_[count - program_.nodes.begin()] = Expression{name, "int32_t"};
+      start = text("int32_t ", name, " = 0;\n");
+      each = text("++", name, ";\n");
+    }
+    if (node.is_fold()) {
+      const bool is_sum = node.operation == Operation::sum;
+      const std::string name = fresh_name(wanted_name);
+      // Only the whole of a sum is sure to fit its type.
+      written_[id] = Expression{name, is_sum ? "int64_t" : type_at(id)};
+      start += text(written_[id]->type, " ", name, " = ", literal(is_sum ? 0 : intervals_[id].low),
+                    ";\n");
+      declare_outside(node.of[0]);
+      std::string before = std::exchange(body_, "");
+      const std::string term = at(node.of[0]).code;
+      each += std::exchange(body_, std::move(before));
+      each += is_sum ? text(name, " += ", term, ";\n")
+                     : text("if (", term, " > ", name, ") ", name, " = ", term, ";\n");
+    }
+    body_ += start + around_.terms->opening + each + around_.terms->closing;
+    for (NodeId inner = 0; inner < id; ++inner) {
+      if (program_[inner].scope == Scope::term) written_[inner].reset();
+    }
+    return *written_[id];
+  }
+
+  // What a term reads and does not change is declared before the loop.
+  void declare_outside(NodeId id) {
+    if (program_[id].scope != Scope::term) at(id);
+    for (const NodeId operand : operands_of(id)) {
+      if (program_[id].scope == Scope::term) declare_outside(operand);
+    }
+  }
+
+  std::string fresh_name(std::string name) {
+    while (is_reserved_name(name) || !names_.insert(name).second) name += "_value";
+    return name;
+  }
+
   Expression declared(NodeId id, const Expression& value) {
     const Node& node = program_[id];
     const bool is_step = node.operation == Operation::step;
-    std::string name = is_step ? identifier(node.label()) : text("t", ++temporaries_);
-    while (is_reserved_name(name) || !names_.insert(name).second) name += "_value";
+    const std::string name =
+        fresh_name(is_step ? identifier(node.label()) : text("t", ++temporaries_));
     if (!node.formula.empty()) body_ += text("/* ", name, " is ", node.formula, " */\n");
     body_ += text("const ", type_at(id), " ", name, " = ", value.as(type_at(id)).code, ";\n");
     return {name, type_at(id)};
@@ -213,12 +266,23 @@ class StepWriter {
   Expression leaf(NodeId id, bool is_known_inside = false) const {
     const Node& node = program_[id];
     if (node.operation == Operation::constant) return {literal(node.value), type_at(id)};
-    if (node.operation == Operation::parameter)
-      return {"p->" + parameters_.member_for(program_, node).name, type_at(id)};
+    if (node.operation == Operation::parameter) {
+      const Member& member = parameters_.member_for(program_, node);
+      const bool is_list = member.parameter->held == Held::per_channel;
+      return {text("p->", member.name, is_list ? text("[", around_.index, "]") : ""), type_at(id)};
+    }
     if (node.operation == Operation::inside)
       return {around_.inside.empty() ? "1" : around_.inside, "int32_t"};
-    Expression element{text(node.name, "[", around_.index, "]"),
+    const std::string& index =
+        node.operation == Operation::term ? around_.terms->indices.at(node.source) : around_.index;
+    Expression element{node.type == kI4
+                           ? text("assay_int4_at(", node.name, ", (size_t)(", index, "))")
+                           : text(node.name, "[", index, "]"),
                        node.type.bytes() < 4 ? "int32_t" : c_type_of(node.type)};
+    // The struct holds an optional input, as a pointer that may be null.
+    if (std::ranges::count(parameters_.members, node.name, &Member::name) > 0)
+      element = {text("p->", node.name, " ? p->", element.code, " : 0"), element.type,
+                 Binding::loose};
     if (!is_known_inside && !around_.inside.empty())
       element = {text(around_.inside, " ? ", element.code, " : 0"), element.type, Binding::loose};
     return element.cast_to(type_at(id));

@@ -2,6 +2,7 @@
 // its interval allows it, so nothing overflows.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "tools/deriver/c_expression.h"
@@ -9,13 +10,22 @@
 
 namespace assay::derive {
 
+// The loops over the terms of a fold.
+struct TermLoop {
+  std::string setup;  // once for an element
+  std::string opening;
+  std::string closing;
+  Words indices;  // of each input's element in a term
+};
+
 // What the loop around the statements calls things. The parameters are behind `p`.
 struct Surroundings {
-  std::string index;   // of the element of each input
+  std::string index;   // of the element of each input, and of a parameter for each channel
   std::string inside;  // whether there is such an element; empty if there always is
-  std::string target;
+  std::string target;  // what stands before the result: "y[i] = "
   ElementType target_type;
   Words taken_names;
+  std::optional<TermLoop> terms = {};
 };
 
 struct Statements {
@@ -23,7 +33,8 @@ struct Statements {
   std::string body;
 };
 
-// Throws Underivable if the program has a fold, or an operation that plain C lacks.
+// Throws Underivable if the program has a fold without its loop, or an operation that plain C
+// lacks.
 Statements statements_of(const frame::Program& program, const ParameterStruct& parameters,
                          const Surroundings& around);
 

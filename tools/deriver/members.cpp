@@ -95,7 +95,7 @@ ParameterStruct::ParameterStruct(const OpDescriptor& op)
       stem(identifier(op.name)),
       name(text("assay_", short_name(op.name), "_params")),
       decoder(text("assay_", short_name(op.name), "_prepared")),
-      published(&published_for(op.name)),
+      published(&published_for(op)),
       members(parameter_members(op)) {
   for (const Computed& one : published->computed)
     members.push_back({text(one.type), text(one.name), text(one.meaning), nullptr, 0, one.value});

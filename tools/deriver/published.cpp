@@ -1,6 +1,7 @@
 #include "tools/deriver/published.h"
 
 #include <algorithm>
+#include "reference/frame/op.h"
 
 namespace assay::derive {
 namespace {
@@ -71,12 +72,14 @@ std::vector<Published> all_published() {
 
 }  // namespace
 
-const Published& published_for(std::string_view op) {
+const Published& published_for(const OpDescriptor& op) {
   static const std::vector<Published> all = all_published();
   static const Published none;
+  static const Published sliding{.computed = {kInputDims, output_dims("[B, Nh, Nw, C]")}};
   const auto found = std::ranges::find_if(
-      all, [&](const Published& one) { return std::ranges::count(one.ops, op) > 0; });
-  return found == all.end() ? none : *found;
+      all, [&](const Published& one) { return std::ranges::count(one.ops, op.name) > 0; });
+  if (found != all.end()) return *found;
+  return op.declared->pattern->kind() == frame::Pattern::Kind::window ? sliding : none;
 }
 
 }  // namespace assay::derive

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reference/core/op.h"
+
 namespace assay::derive {
 
 // A member that is no parameter: the decoder works it out, once it has read the parameters.
@@ -16,14 +18,14 @@ struct Computed {
 };
 
 struct Published {
-  std::vector<std::string_view> ops;
-  std::string_view comment;
-  std::string_view order;  // names, with spaces between. The other members follow them
+  std::vector<std::string_view> ops = {};
+  std::string_view comment = {};
+  std::string_view order = {};  // names, with spaces between. The other members follow them
   std::vector<Computed> computed = {};
   std::string_view shared_name = {};  // for a struct of several ops, which is in assay/layers.h
 };
 
-// An empty row if the op has none.
-const Published& published_for(std::string_view op);
+// For an op that has none, a row with what its pattern needs.
+const Published& published_for(const OpDescriptor& op);
 
 }  // namespace assay::derive

@@ -1,9 +1,11 @@
 #include "tools/deriver/starter.h"
 
+#include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "reference/interpreter/interpreter.h"
 #include "reference/patterns/gather.h"
 #include "tools/deriver/c_steps.h"
+#include "tools/deriver/window_loops.h"
 #include "tools/deriver/words.h"
 
 namespace assay::derive {
@@ -31,6 +33,7 @@ struct Kernel {
   Words signature;  // of my_kernel, after the parameters
   Words arguments;  // in them, y is the output
   std::string types;
+  Words limits;
 };
 
 bool reads(const Program& program, const Input& input) {
@@ -53,7 +56,7 @@ std::string add_arithmetic(Kernel& kernel, const Subject& subject, const std::st
   const std::string y(op.outputs[0].name);
   Surroundings around{index,
                       inside,
-                      y + "[i]",
+                      y + "[i] = ",
                       type_of(subject.example, subject.form, op.outputs[0]),
                       {"p", "i", "count", "shape", "source", "source_of", "inside", y}};
   for (const Input& input : op.inputs) {
@@ -131,14 +134,14 @@ Kernel walking(const Subject& subject) {
   return kernel;
 }
 
-bool has_axis(const Op& op) {
-  return std::ranges::count(op.parameters, "axis", &ParameterSpec::name) > 0;
+bool has_parameter(const Op& op, std::string_view name) {
+  return std::ranges::count(op.parameters, name, &ParameterSpec::name) > 0;
 }
 
 // For variadic data, whose tensors lie side by side. It serves every type.
 Kernel joining(const Subject& subject) {
   const Op& op = *subject.op.declared;
-  if (op.inputs.size() != 1 || !has_axis(op) || !only_moves(subject))
+  if (op.inputs.size() != 1 || !has_parameter(op, "axis") || !only_moves(subject))
     throw Underivable("it does more with its variadic input than join it along a parameter `axis`");
   Kernel kernel;
   kernel.take("const assay_tensor* x", "call->inputs");
@@ -183,14 +186,58 @@ std::string calls_of(const Op& op, const Kernel& kernel) {
          call + "params.starts[params.axis] += params.lengths[params.axis];\n}\n";
 }
 
+// A function for one element, and the loops over the output.
+Kernel sliding(const Subject& subject) {
+  const Op& op = *subject.op.declared;
+  if (!has_parameter(op, "stride_h")) throw Underivable("its fold is not over a window");
+  Kernel kernel;
+  const Surroundings around{"c",
+                            "",
+                            "return ",
+                            type_of(subject.example, subject.form, op.outputs[0]),
+                            {"p", "x", "w", "i", "j", "k", "c", "u", "v", "in", "filter", "group",
+                             "top", "left", "row", "column", "at", "tap"},
+                            taps_loop(subject.example)};
+  Words names;
+  for (std::size_t i = 0; i < around.terms->indices.size(); ++i) {
+    const Input& input = op.inputs[i];
+    kernel.take(text("const ", c_type_of(subject.example[input].type()), "* ", input.name),
+                data_of(input));
+    names.emplace_back(input.name);
+  }
+  const std::string result = c_type_of(around.target_type);
+  const Statements statements =
+      statements_of(subject.computation.program(), subject.parameters, around);
+  kernel.definitions =
+      text(statements.definitions,
+           "/* Channel c of the pixel at row i and column j of one image. */\nstatic ", result,
+           " element(const ", subject.parameters.name, "* p, ", joined(kernel.signature, ", "),
+           ", int32_t i, int32_t j, int32_t c) {\n", statements.body, "}\n\n");
+  kernel.take(text(result, "* y"), "y->data");
+  kernel.loop = pixels_loop(text("element(p, ", joined(names, ", "), ", i, j, c)"));
+  kernel.types = subject.example.type_name();
+  kernel.limits = {"wide_window<=1"};
+  return kernel;
+}
+
+// The decoder leaves a parameter for each channel null if it finds no memory.
+std::string memory_check(const Op& op) {
+  const auto list = std::ranges::find(op.parameters, Held::per_channel, &ParameterSpec::held);
+  if (list == op.parameters.end()) return "";
+  return text("if (!params.", list->name,
+              ") return ASSAY_OK; /* memory is short: the case counts as too large */\n");
+}
+
 Kernel kernel_for(const Subject& subject) {
   const Op& op = *subject.op.declared;
   if (op.outputs.size() != 1) throw Underivable("it has outputs of several kinds");
-  if (has_counted_outputs(op) && !has_axis(op))
+  if (has_counted_outputs(op) && !has_parameter(op, "axis"))
     throw Underivable("it has several outputs, and no parameter `axis` along which they lie");
   switch (op.pattern->kind()) {
     case Pattern::Kind::elementwise: return in_order(subject);
     case Pattern::Kind::gather: return gathering(subject);
+    case Pattern::Kind::window:
+    case Pattern::Kind::contraction: return sliding(subject);
     default: throw Underivable("its pattern has no loop in C");
   }
 }
@@ -235,7 +282,7 @@ Words limits_of(const Subject& subject) {
 }
 
 std::string entry_of(const Subject& subject, const Kernel& kernel) {
-  const Words limits = limits_of(subject);
+  const Words limits = concatenate(limits_of(subject), kernel.limits);
   return text("static const assay_op my_op = {.name = \"", subject.op.name, "\", .run = run, ",
               kernel.types.empty() ? "" : text(".types = \"", kernel.types, "\", "),
               limits.empty() ? "" : text(".limits = \"", joined(limits, " "), "\", "),
@@ -262,7 +309,8 @@ std::string starter_kernel(const OpDescriptor& op, const Form& form) {
       has_parameters ? text(has_counted_outputs(*op.declared) ? "" : "const ", parameters.name,
                             " params = ", parameters.decoder, "(call);\n")
                      : "",
-      calls_of(*op.declared, kernel), "return ASSAY_OK;\n}\n\n", entry_of(subject, kernel),
+      memory_check(*op.declared), calls_of(*op.declared, kernel), "return ASSAY_OK;\n}\n\n",
+      entry_of(subject, kernel),
       R"(const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};)",
       "\n");
 }
