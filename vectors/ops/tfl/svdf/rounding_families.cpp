@@ -116,12 +116,12 @@ Case ratios(Draw& draw) {
 }  // namespace
 
 Families rounding_families() {
-  return {
-      i8_family("feature-ties", "a wrong rounding of a new feature", features_at_edges, 36),
-      i8_family("output-ties", "a wrong rounding of y", outputs_at_edges, 36, 2),
-      i8_family("feature-bounds", "a bound of the state that is off by 1", features_at_bounds, 4),
-      i8_family("every-shift", "a shift that is wrong for some ratios", every_shift, 56),
-      i8_family("ratios", "a ratio that is not worked out in float32", ratios, 16, 2)};
+  return {i8_family("feature-ties", "a wrong rounding of a new feature", features_at_edges, 36, 0),
+          i8_family("output-ties", "a wrong rounding of y", outputs_at_edges, 36, 0),
+          i8_family("feature-bounds", "a bound of the state that is off by 1", features_at_bounds,
+                    4, 0),
+          i8_family("every-shift", "a shift that is wrong for some ratios", every_shift, 56, 0),
+          i8_family("ratios", "a ratio that is not worked out in float32", ratios, 16, 0)};
 }
 
 }  // namespace assay::tfl::svdf
