@@ -1,4 +1,4 @@
-// Predicts the wrong answers of the XNNPACK library in Debian 12.
+// Predicts the wrong answers of XNNPACK: the library in Debian 12, and that in LiteRT.
 #pragma once
 
 #include "vectors/runtimes/prediction.h"
@@ -7,5 +7,8 @@ namespace assay::runtimes::xnnpack {
 
 // Either convolution, where SAME needs less padding than none.
 bool negatively_padded(const Case& valid, const Computed& got);
+
+// FULLY_CONNECTED keeps each int4 weight in the high half of a byte, so its sums have 28 bits.
+Predicate int4_wrap();
 
 }  // namespace assay::runtimes::xnnpack

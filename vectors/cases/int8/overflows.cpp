@@ -68,6 +68,8 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
   }
   const auto in_f32 =
       static_cast<float>(std::min(ratio_of(lane.s1, lane.s2, so, RatioRule::f32), 0x1p30));
+  // XNNPACK bounds its product only from above before it converts it.
+  if (static_cast<float>(sum) * in_f32 <= -0x1p31F && gives_it(INT32_MIN)) return true;
   return gives_it(in_float64(sum, ratio_of(lane.s1, lane.s2, so, RatioRule::f64))) ||
          (sum != lane.sum &&
           stage.finish(round_half_even(static_cast<float>(sum) * in_f32)) == kI8.integer(got));

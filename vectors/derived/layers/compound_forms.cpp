@@ -26,6 +26,7 @@ void add_compound_forms(OpGenerators& own) {
   const frame::Op* op = own.op->declared;
   if (!op || op->pattern->kind() != frame::Pattern::Kind::contraction) return;
   Family packing = int8::packing_family();
+  Family sums = int8::packed_sums_family();
   for (const frame::Form& form : op->forms) {
     if (form.compound_label.empty()) continue;
     const ElementType weights = *op->slot_of(form, frame::kWeights).type;
@@ -33,9 +34,13 @@ void add_compound_forms(OpGenerators& own) {
     if (weights.width() < 8) {
       packing.shares.push_back(
           {.type = weights, .standard = 96, .smoke = 1, .compound_label = form.compound_label});
+      sums.shares.push_back(
+          {.type = weights, .standard = 12, .smoke = 0, .compound_label = form.compound_label});
     }
   }
-  if (!packing.shares.empty()) own.families.push_back(std::move(packing));
+  if (packing.shares.empty()) return;
+  own.families.push_back(std::move(packing));
+  own.families.push_back(std::move(sums));
 }
 
 }  // namespace assay::derived

@@ -291,7 +291,27 @@ Case packed_weights(Draw& draw) {
   return test;
 }
 
+// A kernel that leaves a weight in the high half of a byte has four bits fewer for its sums.
+Case packed_sums(Draw& draw) {
+  Random& random = draw.random;
+  const int bits = draw.each(std::array{27, 26, 28, 29});
+  const Sizes sizes{.depth = draw.each(std::array{2, 3, 16}), .channels = 4};
+  Case test = ordinary_sum(draw, blank_layer, sizes);
+  set_activation(test, "NONE");
+  test.inputs[kSummed.position]->quantization->scales[0] = 1;
+  set_output(test, {1, 0});
+  Tensor& bias = *test.inputs[kBias.position];
+  set_weight_scales(test, std::vector(bias.size(), random_scale(random, 4 - bits, 4 - bits)));
+  for (std::size_t channel = 0; channel < bias.size(); ++channel)
+    bias.set_integer(channel, random.either_sign(random.between(1 << bits, 2 << bits)));
+  return test;
+}
+
 }  // namespace
+
+Family packed_sums_family() {
+  return {"packed-sums", "a sum that is kept 16 times too large, and wraps", packed_sums, {}};
+}
 
 Family packing_family() {
   return {"packing",

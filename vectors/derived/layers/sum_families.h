@@ -12,8 +12,9 @@ Families sum_families(Blank blank);
 // Those, and the ones for a window.
 Families convolution_families(Blank blank);
 
-// For weights that are packed, several to a byte. It has no shares yet.
+// For weights that are packed, several to a byte. They have no shares yet.
 Family packing_family();
+Family packed_sums_family();
 
 void with_a_weight_zero_point(Case& test);
 

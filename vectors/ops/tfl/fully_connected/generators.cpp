@@ -7,6 +7,7 @@
 #include "vectors/cases/values.h"
 #include "vectors/derived/derived.h"
 #include "vectors/derived/layers/sum_families.h"
+#include "vectors/runtimes/xnnpack.h"
 
 namespace assay::tfl::fully_connected {
 using namespace int8;
@@ -77,6 +78,7 @@ OpGenerators generators() {
                  weight_zero_points, 36, 0),
        i8_family("partial-rows", "a last row that is not whole, and is not dropped", partial_rows,
                  6, 0)});
+  own.predicates.push_back(runtimes::xnnpack::int4_wrap());
   return own;
 }
 
