@@ -4,7 +4,8 @@ import struct
 from pathlib import Path
 
 ADD, CONV_2D, FULLY_CONNECTED, RESHAPE, SOFTMAX, CUSTOM, SUB, ADD_N = 0, 3, 9, 22, 25, 32, 41, 106
-F32, I32, I8, INT4 = 0, 2, 9, 17
+CONCATENATION, SVDF = 2, 27
+F32, I32, I16, I8, INT4 = 0, 2, 7, 9, 17
 
 
 class Scalar(bytes):
@@ -61,7 +62,7 @@ class Model:
 
     def tensor(self, shape, scales=(), zero_point=0, *, kind=I8, data=None, name="t", axis=0):
         if data is not None:
-            form = {F32: "f", I32: "i"}.get(kind, "b")
+            form = {F32: "f", I32: "i", I16: "h"}.get(kind, "b")
             self.buffers.append({0: vector("B", struct.pack(f"<{len(data)}{form}", *data))})
         quantization = {2: vector("f", scales), 3: vector("q", [zero_point] * len(scales))}
         self.tensors.append(

@@ -64,6 +64,9 @@ for case in map(json.loads, open("out/cases.jsonl")):
     files = case["files"]
     outputs = zip(case["expected"].get("outputs", []), [y["expected"] for y in files["outputs"]])
     for tensor, name in [*zip(case["inputs"], files["inputs"], strict=True), *outputs]:
+        if tensor is None:
+            assert name is None
+            continue
         array = np.load("out/" + name)
         assert list(array.shape) == tensor["shape"], name
         for lane, data in zip(tensor.get("bits", []), array.flat):

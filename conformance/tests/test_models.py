@@ -193,7 +193,9 @@ def test_a_campaign_keeps_to_the_layers():
     printed, report = report_of(*fuzz, *WRONG_SUB, status=1)
     assert (report["first_departure"], outcomes(report)[0]) == (3, "unsupported")
     run_printed(report["groups"][0]["smallest"]["replay"], 1)
-    assert "First layer that differs: layer 3" in run_printed(re.search("Repeat: (.*)", printed)[1], 1)
+    assert "First layer that differs: layer 3" in run_printed(
+        re.search("Repeat: (.*)", printed)[1], 1
+    )
 
 
 def test_check_score_and_compare_take_a_model():

@@ -1,17 +1,23 @@
 """One-op models with the outputs that LiteRT and TFLite Micro gave, against the reference."""
 
 import base64
+import json
 import struct
 
 import pytest
 from harness import ROOT, assay, read_lines, report_of, write_lines
 
-RECORDINGS = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
+EVERY = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
+# These have only the first step's y, and not the state that it leaves.
+STEPS = [one for one in EVERY if one["op"] == "SVDF"]
+RECORDINGS = [one for one in EVERY if one not in STEPS]
 # dtype: assay's type, NumPy's code
 TYPES = {
+    "bool": ("i1", "|b1"),
     "int8": ("i8", "|i1"),
     "int16": ("i16", "<i2"),
     "int32": ("i32", "<i4"),
+    "int64": ("i64", "<i8"),
     "float32": ("f32", "<f4"),
 }
 WRONG_OPS = {
@@ -20,6 +26,11 @@ WRONG_OPS = {
     "PAD": "pad.output-offset-zero",
     "SPLIT": "split.last-output",
     "LOGISTIC": "logistic.steps-rounded-down",
+    "CONCATENATION": "concatenation.reversed-inputs",
+    "LOGICAL_AND": "logical_and.y-or",
+    "CONV_2D": "conv_2d.swapped-nibbles",
+    "DEPTHWISE_CONV_2D": "depthwise_conv_2d.unsigned-nibbles",
+    "FULLY_CONNECTED": "fully_connected.rows-on-bytes",
 }
 
 
@@ -53,7 +64,7 @@ def case_of(recording, folder):
 
 @pytest.fixture(scope="module")
 def cases(tmp_path_factory):
-    return {one["id"]: case_of(one, tmp_path_factory.mktemp("model")) for one in RECORDINGS}
+    return {one["id"]: case_of(one, tmp_path_factory.mktemp("model")) for one in EVERY}
 
 
 def outputs_of(recording, runtime):
@@ -72,7 +83,7 @@ def test_each_profile_gives_what_its_runtime_gave(cases, runtime):
     sound = [
         one for one in RECORDINGS if runtime not in one.get("far", []) + one.get("unsound", [])
     ]
-    assert len(sound) >= 175
+    assert len(sound) >= 275
     assert check(runtime, sound, [cases[one["id"]] for one in sound])["passed"] == len(sound)
 
 
@@ -81,6 +92,23 @@ def test_the_rest_is_an_i32_add_whose_activation_tflm_ignores(cases):
     own = [cases[one["id"]] for one in far]
     assert check("tflm", far, own, status=1)["failed"] == len(far) == 5
     assert check("tflm", far, [case | {"attrs": {}} for case in own])["passed"] == 5
+
+
+@pytest.mark.parametrize("runtime", ["litert", "tflm"])
+def test_svdf_gives_what_each_runtime_gave_unless_that_ignored_the_activation(cases, runtime):
+    def agrees(recording, **attrs):
+        case = cases[recording["id"]]
+        line = json.dumps(case | {"attrs": case["attrs"] | attrs})
+        answer = json.loads(assay("eval", "--profile", runtime, "-", stdin=line).stdout)
+        (y,) = recording[runtime]
+        ours = answer["expected"]["outputs"][0]
+        data = bytes(value % 256 for value in ours["values"])
+        return (ours["shape"], data) == (y["shape"], base64.b64decode(y["data"]))
+
+    far = [one for one in STEPS if "far" in one]
+    assert (len(STEPS), len(far)) == (10, 1)
+    assert [one for one in STEPS if not agrees(one)] == far
+    assert agrees(far[0], activation="NONE")
 
 
 @pytest.mark.parametrize("op", WRONG_OPS)

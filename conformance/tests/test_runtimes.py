@@ -151,3 +151,31 @@ def test_the_delegate_leaves_a_bias_with_a_zero_point_to_the_optimized_kernel():
     vectors = ("--vectors", write_lines("c.jsonl", cases))
     assert report_of("run", *flags_of("litert:xnnpack"), *vectors)[1]["summary"]["passed"] == 2
     assay("run", "--backend", "litert:xnnpack", "--profile", "tflite", *vectors, status=1)
+
+
+def test_the_suite_rediscovers_the_short_int4_sums_of_the_delegate():
+    run = ("run", "--backend", "litert:xnnpack", "--profile", "xnnpack-without-avx2")
+    _, report = report_of(*run, "--op", "tfl.fully_connected", "--type", "i8xi4", status=1)
+    assert any("pattern int4-wrap" in group["cause"] for group in gating_groups(report))
+
+
+@pytest.mark.parametrize("fault", ["svdf.output-offset-zero", "fully_connected.swapped-nibbles"])
+def test_the_entries_for_state_and_int4_hide_no_other_fault(fault):
+    run = ("run", "--backend", f"fault:{fault}", "--op", "tfl." + fault.partition(".")[0])
+    flags = ("--gate", "disputed", "--no-shrink", "--known", KNOWN / "litert-xnnpack.jsonl")
+    _, report = report_of(*run, *flags, status=1)
+    assert report["summary"]["failed"] > 0
+    assert report["summary"]["known"] == 0
+
+
+def test_a_runtime_may_refuse_a_disputed_case_that_is_also_extended():
+    entries = read_lines(KNOWN / "litert.jsonl")
+    (wraps,) = (
+        one["witness"]
+        for one in entries
+        if (one["op"], one.get("predicate")) == ("tfl.svdf", "int32-wrap")
+    )
+    vectors = write_lines("c.jsonl", [wraps, wraps | {"id": "no-relu", "attrs": {}}])
+    run = ("run", "--backend", "litert:reference", "--vectors", vectors, "--gate", "disputed")
+    _, report = report_of(*run, status=1)
+    assert [report["summary"][key] for key in ("failed", "unsupported")] == [1, 1]

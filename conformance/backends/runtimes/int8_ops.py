@@ -12,3 +12,5 @@ INT8_OPS = (
     "tfl.quantize",
     "tfl.dequantize",
 )
+# Those of them whose weights may be int4.
+WEIGHTED_OPS = ("tfl.conv_2d", "tfl.depthwise_conv_2d", "tfl.fully_connected")

@@ -43,6 +43,12 @@ for op in ("conv_2d", "average_pool_2d", "softmax", "dequantize"):
 backend.op("tfl.reshape", model="circle", types="f32 i32 i8")(run)
 backend.op("tfl.pad", model="circle", types="f32 i8", limits="rank<=4")(run)
 backend.op("tfl.split", model="circle", types="f32 i32 i64 ui8", limits="rank<=6")(run)
+backend.op("tfl.concatenation", model="circle", types="f32 i1 i8 i32 i64 ui8", limits="rank<=6")(
+    run
+)
+# Its kernel asserts that a broadcast has at most four axes.
+for limits in ("rank<=4", "broadcast=0 rank<=6"):
+    backend.op("tfl.logical_and", model="circle", limits=limits)(run)
 with TemporaryDirectory() as folder:
     model = Path(folder, "case.circle")
     backend.serve()

@@ -3,11 +3,12 @@
 from importlib.metadata import version
 from math import prod
 
-from assay_kit import Backend, Call, Rejected, Result
-from int8_ops import INT8_OPS
+from assay_kit import Backend, Call, Declined, Rejected, Result
+from int8_ops import INT8_OPS, WEIGHTED_OPS
 from tflite_micro import runtime
 
 SPARE_ARENA = 1 << 16
+JOINED_TYPES = "f32 i1 i8 i16 i32 i64"
 
 backend = Backend(f"tflm {version('tflite-micro')}")
 
@@ -18,7 +19,12 @@ backend = Backend(f"tflm {version('tflite-micro')}")
 @backend.op("tfl.strided_slice", model="tflite", types="f32 i32 i8 i16 i1", limits="rank<=4")
 @backend.op("tfl.pad", model="tflite")
 @backend.op("tfl.split", model="tflite", types="f32 i32 i8 i16", limits="rank<=32")
+@backend.op("tfl.concatenation", model="tflite", types=JOINED_TYPES, limits="rank<=6 inputs<=10")
+@backend.op("tfl.logical_and", model="tflite", limits="rank<=6")
+@backend.op("tfl.svdf", model="tflite")
 def run(call: Call) -> Result:
+    if any(x.type == "i4" and not x.constant for x in call.inputs):
+        raise Declined("the Python binding cannot set an int4 tensor")
     tensors = [*call.inputs, *call.outputs]
     arena = SPARE_ARENA + sum(prod(x.shape) * x.dtype.itemsize for x in tensors)
     try:
@@ -40,4 +46,8 @@ LIMITS = {
 }
 for op in INT8_OPS:
     backend.op(op, model="tflite", limits=LIMITS.get(op, ""))(run)
+for op in WEIGHTED_OPS:
+    # Its FULLY_CONNECTED has no kernel for int4 weights with a scale for each channel.
+    limits = "per_axis=0" if op == "tfl.fully_connected" else LIMITS.get(op, "")
+    backend.op(op, model="tflite", types="i8xi4", limits=limits)(run)
 backend.serve()
