@@ -24,6 +24,10 @@ Integers padded_positions(const Shape& operand, std::span<const std::int32_t> pa
 std::vector<std::vector<std::uint8_t>> column_blocks(std::span<const std::uint8_t> matrix,
                                                      std::int64_t rows, std::int64_t blocks);
 
+// The bytes of row-major matrices with as many rows each, as one matrix. It is not empty.
+std::vector<std::uint8_t> side_by_side(std::span<const std::span<const std::uint8_t>> blocks,
+                                       std::int64_t rows);
+
 // Some neighbouring columns of a row-major matrix.
 struct Columns {
   std::int64_t* first;
@@ -33,6 +37,10 @@ struct Columns {
 // product[i, j] = the sum of (rows[i, k] - zero_point) filters[j, k] over k < depth.
 void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
               std::span<const std::int8_t> filters, std::int64_t depth, Columns product);
+
+// For two row-major matrices of one shape, not empty: each row of a times that row of b.
+Integers dot_rows(std::span<const std::int16_t> a, std::span<const std::int16_t> b,
+                  std::int64_t rows);
 
 enum class Fold { sum, greatest };
 

@@ -8,6 +8,12 @@
 
 namespace assay {
 
+std::string OpDescriptor::input_name(std::size_t position) const {
+  if (is_variadic && position + 1 >= input_roles.size())
+    return text(input_roles.back(), position + 1 - input_roles.size());
+  return position < input_roles.size() ? text(input_roles[position]) : text("input ", position);
+}
+
 const OpDescriptor& find_op(OpCatalog catalog, std::string_view name) {
   std::vector<std::string_view> names;
   for (const OpDescriptor* op : catalog) {
@@ -23,10 +29,9 @@ std::string find_type_name(const OpDescriptor& op, std::string_view name) {
   }
   const std::optional<ElementType> type = ElementType::named(name);
   if (type && op.subjects.empty()) return type->name();
+  const std::vector<std::string_view> usual{"i8", "ui8", "i16", "i32", "i64", "f32"};
   throw Error(unknown_name(
-      "type", name,
-      op.subjects.empty() ? std::vector<std::string_view>{"i8", "ui8", "i16", "i32", "i64", "f32"}
-                          : op.subjects));
+      "type", name, op.subjects.empty() ? concatenate(usual, op.compound_types) : op.subjects));
 }
 
 bool has_answer_under(const Case& any, const Profile& profile) {

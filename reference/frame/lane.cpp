@@ -39,8 +39,8 @@ Word Lane::leaf(Operation operation, const Input& input, Scope scope) {
   });
   if (recorded != program_.nodes.end())
     return Word::at(program_, static_cast<NodeId>(recorded - program_.nodes.begin()));
-  const ElementType type =
-      test.has(input) ? test[input].type() : form_.slots[input.position].type.value_or(kExact);
+  const Tensor* x = layout_.operand(input.position);
+  const ElementType type = x ? x->type() : form_.slots[input.position].type.value_or(kExact);
   return {program_,
           {.operation = operation,
            .type = operation == Operation::inside ? kExact : type,
@@ -162,9 +162,12 @@ Recording record(const Layout& layout, const Form& form, const Method& method, s
     program.any_nan = is_nan(result).id_in(program);
   for (Node& node : program.nodes) node.flushes = method.flushes_subnormals;
   program.put_in_order();
+  if (method.rewrite) method.rewrite(program);
   return recording;
 }
 
-Recording record(const Layout& layout) { return record(layout, *find_form(layout.test), {}); }
+Recording record(const Layout& layout, std::size_t output) {
+  return record(layout, *find_form(layout.test), {}, output);
+}
 
 }  // namespace assay::frame

@@ -17,6 +17,7 @@
 namespace assay::frame {
 
 class Lane;
+struct Method;
 
 // Why a case breaks a rule; nothing if it keeps it.
 using Breach = std::optional<std::string>;
@@ -97,12 +98,18 @@ struct Harmless {
 // Says which elements of the inputs an element of an output is made from.
 class Pattern {
  public:
-  enum class Kind { elementwise, gather, window, reduction, contraction };
+  enum class Kind { elementwise, gather, window, reduction, contraction, stages };
 
   virtual ~Pattern() = default;
 
   virtual Kind kind() const = 0;
   virtual std::unique_ptr<Layout> layout(const Case& valid, std::size_t output) const = 0;
+
+  // The same, where an operand that the pattern computes is not computed by the default method.
+  virtual std::unique_ptr<Layout> layout_by(const Method& /*method*/, const Case& valid,
+                                            std::size_t output) const {
+    return layout(valid, output);
+  }
 
   // What the element is made from, in a line.
   virtual std::string describe(const Layout& layout, std::size_t lane) const = 0;
@@ -115,6 +122,8 @@ struct Op {
   // Each of those that a counted output stands for has a position of its own.
   Output output(std::size_t position) const;
   const Slot& slot_of(const Form& form, const Output& output) const;
+  const Slot& slot_of(const Form& form, const Input& input) const;
+  bool is_variadic() const { return inputs.back().presence == Input::variadic; }
 
   // Its TYPE in case ids and in a backend's `types`. It is empty if the form takes many types.
   std::string label_of(const Form& form) const;
@@ -144,6 +153,8 @@ inline const Builtin* builtin_of(const OpDescriptor& op) {
 }
 
 std::size_t count_outputs(const Case& any);
+// The op's inputs, with one for each tensor that the case gives a variadic input.
+std::vector<Input> inputs_of(const Case& any);
 
 // The first whose inputs have the case's types, and whose outputs do too if there is such a one.
 // It is null if there is none. A form on the path `skipped` is passed over.

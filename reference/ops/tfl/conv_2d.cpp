@@ -44,6 +44,7 @@ int version(const Case& c) {
     return 6;
   if (has_types(c, kI16, kI16, kI16)) return 4;
   if (has_types(c, kI8, kI8, kI8)) return 3;
+  if (has_types(c, kI8, kI4, kI8)) return 7;
   if (has_types(c, kF32, kI8, kF32)) return has_scales_along(c[w], 0) ? 5 : 2;
   return 1;
 }
@@ -53,7 +54,7 @@ int version(const Case& c) {
 Op declare() {
   return {
       .name = "tfl.conv_2d",
-      .summary = "a convolution with groups, dilation and a scale for each channel: i8",
+      .summary = "a convolution with groups, dilation and a scale for each channel: i8, i8xi4",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w"}),
@@ -78,7 +79,7 @@ Op declare() {
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, convolved}},
+      .forms = {{{q8, w8, i32, q8}, convolved}, {{q8, w4, i32, q8}, convolved, {}, "i8xi4"}},
       .caveats = convolution_caveats(),
       .features = concatenate(convolution_features(),
                               {{"groups", "The channels of x over those of w", groups}}),

@@ -42,6 +42,7 @@ int version(const Case& c) {
   if (has_types(c, kI16, kI16, kI16)) return 5;
   if (has_types(c, kF32, kI8, kF32)) return has_scales_along(c[w], 3) ? 6 : 4;
   if (has_types(c, kI8, kI8, kI8)) return 3;
+  if (has_types(c, kI8, kI4, kI8)) return 7;
   const auto is_dilated = [&](const char* name) {
     return c.attributes.get<std::int64_t>(name) != 1;
   };
@@ -54,7 +55,7 @@ Op declare() {
   constexpr std::string_view kMultiplier = "The number of output channels for each channel of x";
   return {
       .name = "tfl.depthwise_conv_2d",
-      .summary = "a convolution of each channel by itself: i8",
+      .summary = "a convolution of each channel by itself: i8, i8xi4",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w", "depth_multiplier"}),
@@ -83,7 +84,7 @@ Op declare() {
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, convolved}},
+      .forms = {{{q8, w8, i32, q8}, convolved}, {{q8, w4, i32, q8}, convolved, {}, "i8xi4"}},
       .caveats = concatenate(convolution_caveats(),
                              {{Level::extended, "`depth_multiplier` is not what the shapes give",
                                misstates_multiplier}}),

@@ -28,14 +28,13 @@ Opinion evaluate(const Weighted& layer) {
   if (const Refusal refusal = window.check()) return *refusal;
   if (const Refusal refusal = layer.check_weight_scales(3)) return *refusal;
 
-  return convolve(layer, window, channels_first(lanes_of<std::int8_t>(layer.w), channels), channels,
-                  groups);
+  return convolve(layer, window, channels_first(layer.weights(), channels), channels, groups);
 }
 
 Opinion answer(const Question& question) { return answer_weighted(question, evaluate); }
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .compound_types = "i8xi4"}; }
 
 }  // namespace assay::opinion::tfl::depthwise_conv_2d
