@@ -105,11 +105,6 @@ struct OpDescriptor {
   const frame::Op* declared = nullptr;
 };
 
-// The `prepare` of an op whose bare kernel needs nothing but its tensors.
-inline std::optional<Prepared> no_parameters(const Case& /*valid*/, const Profile& /*profile*/) {
-  return Prepared{};
-}
-
 using OpCatalog = std::span<const OpDescriptor* const>;
 
 // Throws Error, with the nearest spelling, if there is none.
