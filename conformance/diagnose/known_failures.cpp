@@ -57,7 +57,7 @@ bool has_an_answer_for(const std::vector<Signature>& answers, const Case& test) 
 
 KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
   json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "fault",
-                          "profile", "answers", "comment"});
+                          "profile", "answers", "depends_on_machine", "comment"});
   KnownFailure entry{json.place(), std::string(json.at("reason").string("\"reason\"")),
                      read_kinds(json.at("kind")),
                      held.complete(read_case(json.at("witness"), ops))};
@@ -66,6 +66,10 @@ KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
   if (const auto observed = json.at("witness").find("observed"))
     entry.observed = read_answer(*observed);
   read_matcher(json, entry);
+  if (const auto depends = json.find("depends_on_machine"))
+    entry.depends_on_machine = depends->boolean("\"depends_on_machine\"");
+  if (entry.depends_on_machine && entry.is_only_a_shape())
+    json.fail(R"(an entry with "depends_on_machine" must predict the wrong answer)");
   if (!entry.covers(entry.witness.test)) json.fail("the entry does not match its own witness");
   return entry;
 }
@@ -103,7 +107,8 @@ bool KnownFailure::is_only_a_shape() const {
 }
 
 std::string KnownFailure::why_stale(const Verdict& verdict) const {
-  if (verdict.outcome == Outcome::passed) return text(place, ": its witness passes: ", reason);
+  if (verdict.outcome == Outcome::passed)
+    return depends_on_machine ? "" : text(place, ": its witness passes: ", reason);
   if (!matches(verdict)) return text(place, ": its witness does not fail in this way: ", reason);
   if (!is_only_a_shape() || !observed || verdict.evidence->failure.kind != FailureKind::mismatch)
     return "";

@@ -32,6 +32,7 @@ struct KnownFailure {
   std::optional<Hypothesis> hypothesis = {};
   std::optional<FeatureLimits> features = {};  // these apply to the witness's type alone
   std::vector<Signature> answers = {};         // sorted
+  bool depends_on_machine = false;             // so its witness may pass
   std::shared_ptr<std::atomic<bool>> has_excused = std::make_shared<std::atomic<bool>>(false);
 };
 

@@ -72,6 +72,8 @@ def with_a_foreign_element(tensor):
     """99 is in no witness, and in no answer to one. An empty tensor gets room for it."""
     key = elements_key(tensor)
     foreign = FOREIGN_BITS[tensor["type"]] if key == "bits" else 99
+    if tensor["type"] == "i1":
+        foreign = 1 - sum(tensor[key][:1])
     if tensor[key]:
         return tensor | {key: [foreign, *tensor[key][1:]]}
     shape = [min(extent, 3) or 9 for extent in tensor["shape"]]
@@ -82,10 +84,14 @@ def with_another_axis(tensor):
     return tensor | {"shape": [1, 1, *tensor["shape"]]}
 
 
+def spoilt(outputs, spoil):
+    return {key: [spoil(first), *rest] for key, (first, *rest) in outputs.items()}
+
+
 def judge(name, cases, outputs, *, as_known):
     """The list must excuse all of these wrong outputs, or else none."""
     right = {"id": "row/1", "outputs": [{"type": "i32", "shape": [1], "values": [99]}]}
-    results = [right, *({"id": key, "outputs": [output]} for key, output in outputs.items())]
+    results = [right, *({"id": key, "outputs": own} for key, own in outputs.items())]
     cases = [row_case(1), *(case for case in cases if case["id"] in outputs)]
     check = ("check", "--vectors", write_lines("cases.jsonl", cases), "--gate", "disputed")
     check += ("--results", write_lines("results.jsonl", results), "--profile", PROFILES[name])
@@ -101,8 +107,8 @@ def test_a_spoilt_right_answer_to_a_witness_is_not_excused(name, spoil):
     cases = witnesses_of(name)
     evaluated = assay("eval", write_lines("witnesses.jsonl", cases), "--profile", PROFILES[name])
     goldens = map(json.loads, evaluated.stdout.splitlines())
-    outputs = {one["id"]: spoil(one["expected"]["outputs"][0]) for one in goldens}
-    judge(name, cases, outputs, as_known=False)
+    outputs = {one["id"]: one["expected"]["outputs"] for one in goldens}
+    judge(name, cases, spoilt(outputs, spoil), as_known=False)
 
 
 def opposite(got, right):
@@ -130,21 +136,24 @@ def test_the_backends_own_answer_is_excused_and_none_near_it(backend):
     assay(*run, "--vectors", write_lines("all.jsonl", cases), "--report", "own", status=1)
     failures = [read_lines(path)[0] for path in Path("own/failures").iterdir()]
     failures = {one["id"]: one for one in failures if "outputs" in one.get("observed", {})}
-    got = {key: one["observed"]["outputs"][0] for key, one in failures.items()}
+    got = {key: one["observed"]["outputs"] for key, one in failures.items()}
     assert got
     judge(name, cases, got, as_known=True)
 
-    judge(name, cases, {key: with_another_axis(y) for key, y in got.items()}, as_known=False)
+    judge(name, cases, spoilt(got, with_another_axis), as_known=False)
     # Each element of an empty-broadcast is made from stray memory.
-    foreign = {key: with_a_foreign_element(y) for key, y in got.items() if "broadcast" not in key}
-    judge(name, cases, foreign, as_known=False)
-    mirrored = {key: opposite(y, failures[key]["expected"]["outputs"][0]) for key, y in got.items()}
-    judge(name, cases, {key: y for key, y in mirrored.items() if y}, as_known=False)
+    steady = {key: own for key, own in got.items() if "broadcast" not in key}
+    judge(name, cases, spoilt(steady, with_a_foreign_element), as_known=False)
+    mirrored = {
+        key: list(map(opposite, own, failures[key]["expected"]["outputs"]))
+        for key, own in got.items()
+    }
+    judge(name, cases, {key: own for key, own in mirrored.items() if all(own)}, as_known=False)
 
 
 def test_one_runtimes_answer_is_no_excuse_for_another():
     (case,) = [one for one in witnesses_of("onert") if one["id"].startswith("U2/")]
-    reversed_by_onert = {case["id"]: {"type": "f32", "shape": [2], "values": [2, 1]}}
+    reversed_by_onert = {case["id"]: [{"type": "f32", "shape": [2], "values": [2, 1]}]}
     judge("onert", [case], reversed_by_onert, as_known=True)
     judge("litert", [case], reversed_by_onert, as_known=False)
 

@@ -27,7 +27,7 @@ TROUBLES = [
     ("change-input", "memory", "changed its input a"),
     ("read-past", "memory", "read past the end of its input b"),
     ("read-before", "memory", "read before the start of its input b"),
-    ("unwritten", "memory", "3 lanes of i32[7], the first at element 4"),
+    ("unwritten", "memory", "3 elements of i32[7], the first at element 4"),
     ("unwritten-aligned", "memory", "left output lanes unwritten"),
     ("write-the-fill", "mismatch", ", got -1515870811"),
     ("wrong-aligned", "mismatch", "only when buffers are aligned"),

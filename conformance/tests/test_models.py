@@ -240,7 +240,7 @@ def test_inputs_of_the_users_own():
 @pytest.mark.parametrize("form", ["tflite", "circle"])
 def test_an_exported_case_reads_back_as_a_model(form):
     firsts = {}
-    for case in generated("--suite", "smoke", "--filter", "tfl.*/i8/*", "--format", form).values():
+    for case in generated("--suite", "smoke", "--filter", "tfl.*/i?/*", "--format", form).values():
         if case["level"] == "core" and case["files"]["inputs"]:
             firsts.setdefault(case["op"], case)
     assert set(firsts) == set(re.findall(r"^tfl\.\w+", assay("list", "ops").stdout, re.MULTILINE))
@@ -248,7 +248,8 @@ def test_an_exported_case_reads_back_as_a_model(form):
         files = case["files"]
         inputs = [flag for name in files["inputs"] for flag in ("--input", f"out/{name}")]
         again = generated("--model", f"out/{files['model']}", *inputs, out="again")
-        assert result(again[f"{op}/i8/layer-0/input-0"]) == result(case)
+        own = case["id"].split("/")[1]
+        assert result(again[f"{op}/{own}/layer-0/input-0"]) == result(case)
 
 
 @pytest.mark.parametrize("form", ["jsonl", "npy", "tflite", "circle"])

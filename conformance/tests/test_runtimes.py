@@ -2,10 +2,11 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, SLOW_SUITE, assay, read_lines, report_of, write_lines
+from harness import ASSAY, ROOT, SLOW_SUITE, assay, read_lines, report_of, write_lines
 
 KNOWN = ROOT / "conformance/known"
 TFL = ("--filter", "tfl.*")
@@ -93,7 +94,7 @@ def test_tflm_is_diagnosed_without_being_told():
 
 def test_the_suite_rediscovers_the_wrap_in_the_optimized_mul():
     run = ("run", "--backend", "litert:optimized", "--profile", "litert-optimized")
-    _, report = report_of(*run, "--op", "tfl.mul", status=1)
+    _, report = report_of(*run, "--op", "tfl.mul", "--type", "i8", status=1)
     (group,) = gating_groups(report)
     assert "always off by 255; pattern int16-wrap" in group["cause"]
 
@@ -153,10 +154,28 @@ def test_the_delegate_leaves_a_bias_with_a_zero_point_to_the_optimized_kernel():
     assay("run", "--backend", "litert:xnnpack", "--profile", "tflite", *vectors, status=1)
 
 
-def test_the_suite_rediscovers_the_short_int4_sums_of_the_delegate():
+def test_the_suite_rediscovers_the_short_int4_sums_wherever_the_delegate_has_them():
+    (entry,) = (e for e in read_lines(KNOWN / "litert-xnnpack.jsonl") if "depends_on_machine" in e)
     run = ("run", "--backend", "litert:xnnpack", "--profile", "xnnpack-without-avx2")
-    _, report = report_of(*run, "--op", "tfl.fully_connected", "--type", "i8xi4", status=1)
-    assert any("pattern int4-wrap" in group["cause"] for group in gating_groups(report))
+    witness = write_lines("witness.jsonl", [entry["witness"]])
+    status = subprocess.run([ASSAY, *run, "--vectors", witness], check=False).returncode
+    _, report = report_of(*run, "--op", "tfl.fully_connected", "--type", "i8xi4", status=status)
+    causes = [group["cause"] for group in gating_groups(report)]
+    assert any("pattern int4-wrap" in cause for cause in causes) == (status == 1)
+
+
+def test_only_an_entry_that_depends_on_the_machine_may_have_a_witness_that_passes():
+    (entry,) = (e for e in read_lines(KNOWN / "litert-xnnpack.jsonl") if "depends_on_machine" in e)
+
+    def run(own, status):
+        known = ("--known", write_lines("known.jsonl", [own]))
+        select = ("--suite", "smoke", "--op", "tfl.fully_connected")
+        return assay("run", "--backend", "eigen", *select, *known, status=status)
+
+    run(entry, 0)
+    assert "its witness passes" in run(entry | {"depends_on_machine": False}, 1).stdout
+    shape = {key: value for key, value in entry.items() if key != "predicate"}
+    assert "must predict the wrong answer" in run(shape | {"features": "rank>=1"}, 2).stderr
 
 
 @pytest.mark.parametrize("fault", ["svdf.output-offset-zero", "fully_connected.swapped-nibbles"])

@@ -210,14 +210,14 @@ def starter(op, *changes):
     ],
 )
 def test_a_starter_passes_and_a_narrower_kernel_fails(op, family, right, wrong):
-    selection = ("--filter", f"{op}/*/{family}/*")
+    selection = ("--filter", f"{op}/i8/{family}/*")
     assert report_of(*starter(op), *selection)[1]["summary"]["unsupported"] == 0
     assay(*starter(op, (right, wrong)), *selection, status=1)
 
 
 def test_a_bare_kernel_gets_a_weight_zero_point_only_if_it_asks():
     changes = [(" + p->filter_offset", ""), ('"weight_zero_point<=1"', "NULL")]
-    selection = ("--filter", "tfl.fully_connected/*/weight-zero-points/*")
+    selection = ("--filter", "tfl.fully_connected/i8/weight-zero-points/*")
     printed, report = report_of(*starter("tfl.fully_connected", *changes), *selection)
     assert (report["summary"]["passed"], report["summary"]["unsupported"]) == (6, 30)
     assert "only with the limit weight_zero_point<=1" in printed

@@ -13,7 +13,7 @@ std::int64_t lane_count(const Shape& shape) {
 }
 
 Refusal check_size(const Shape& result) {
-  if (lane_count(result) > 1 << 27) return beyond_limits("the result has more than 2^27 lanes");
+  if (lane_count(result) > 1 << 27) return beyond_limits("the result has more than 2^27 elements");
   return std::nullopt;
 }
 

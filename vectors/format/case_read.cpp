@@ -217,7 +217,7 @@ Golden HeldCases::complete(StoredCase stored) {
   Golden golden = complete_(std::move(stored));
   lanes_ += kLanesForTheRest + golden.lanes();
   if (lanes_ > std::size_t{1} << 27)
-    throw Error(text(place, ": ", what_, " is past the limit of 2^27 lanes"));
+    throw Error(text(place, ": ", what_, " is past the limit of 2^27 elements"));
   return golden;
 }
 

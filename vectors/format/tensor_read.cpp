@@ -67,7 +67,7 @@ std::optional<Quantization> read_quantization(Json json) {
 
 bool is_word(Json json, std::string_view word) {
   return (json.is(JsonKind::string) || json.is(JsonKind::number)) &&
-         same_letters(json.number_text("a lane"), word);
+         same_letters(json.number_text("an element"), word);
 }
 
 constexpr std::string_view kOneFlatList =
@@ -77,7 +77,7 @@ constexpr std::string_view kOneFlatList =
 class LaneReader {
  public:
   LaneReader(ElementType type, bool as_bits)
-      : type_(type), as_bits_(as_bits), what_("a lane of " + type.name()) {}
+      : type_(type), as_bits_(as_bits), what_("an element of " + type.name()) {}
 
   Bits exact(Json lane) const {
     if (lane.is(JsonKind::array)) lane.fail(text(what_, " is a list, but ", kOneFlatList));
@@ -169,7 +169,7 @@ Unfilled read_all_but_lanes(Json json) {
   const std::size_t given = lanes.size(bits ? "\"bits\"" : "\"values\"");
   if (given != element_count(shape)) {
     bool is_nested = false;
-    lanes.for_each("lanes", [&](Json lane) { is_nested |= lane.is(JsonKind::array); });
+    lanes.for_each("the elements", [&](Json lane) { is_nested |= lane.is(JsonKind::array); });
     lanes.fail(text("shape ", shape, " does not match the ", given, " values given",
                     is_nested ? text("; ", kOneFlatList) : ""));
   }
@@ -197,7 +197,7 @@ Tensor read_tensor(Json json) {
   Unfilled read = read_all_but_lanes(json);
   std::size_t position = 0;
   read.lanes.for_each(
-      "lanes", [&](Json lane) { read.tensor.set_bits(position++, read.reader.exact(lane)); });
+      "the elements", [&](Json lane) { read.tensor.set_bits(position++, read.reader.exact(lane)); });
   return std::move(read.tensor);
 }
 
@@ -205,7 +205,7 @@ ExpectedTensor read_expected_tensor(Json json) {
   Unfilled read = read_all_but_lanes(json);
   std::vector<Freedom> freedoms;
   std::size_t position = 0;
-  read.lanes.for_each("lanes", [&](Json lane) {
+  read.lanes.for_each("the elements", [&](Json lane) {
     if (auto freedom = read.reader.freedom(lane, position)) {
       if (freedoms.size() == kMaxFreeLanes) lane.fail(ExpectedTensor::kTooManyFreeLanes);
       freedoms.push_back(std::move(*freedom));
@@ -225,7 +225,7 @@ void require_bits_of_nans(Json json, const ExpectedTensor& expected) {
   const Unfilled read = read_all_but_lanes(json);
   if (read.tensor.type() != type || read.tensor.shape() != expected.tensor().shape()) return;
   std::size_t position = 0;
-  read.lanes.for_each("lanes", [&](Json lane) {
+  read.lanes.for_each("the elements", [&](Json lane) {
     if (lane.is(JsonKind::number) && is_word(lane, "nan") &&
         type.format().is_nan(expected.tensor().bits(position)) &&
         !expected.allows(position, read.reader.exact(lane))) {

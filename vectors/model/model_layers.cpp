@@ -200,7 +200,7 @@ class Walk {
     // A damaged file may ask for a huge result, which is not worth computing.
     const auto lanes = std::ranges::find(test.op->features, "elements", &Feature::name);
     if (first.has_shape && lanes != test.op->features.end() && is_far_larger(test, *lanes, first))
-      return text("its output has ", lanes->of(test), " lanes, but the model says ",
+      return text("its output has ", lanes->of(test), " elements, but the model says ",
                   first.describe_type());
     Outputs result = result_of(test);
     const auto* outputs = std::get_if<ExpectedOutputs>(&result);

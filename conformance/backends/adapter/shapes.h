@@ -45,7 +45,7 @@ inline std::ptrdiff_t depth_multiplier(const Window& window, const assay_tensor&
 inline std::vector<std::int32_t> fully_connected_shape(assay_call* call) {
   const assay_tensor& x = call->inputs[0];
   const assay_tensor& w = call->inputs[1];
-  require(w.rank == 2 && w.count > 0, "w must have rank 2, and lanes");
+  require(w.rank == 2 && w.count > 0, "w must have rank 2, and must not be empty");
   if (assay_attr_int(call, "keep_num_dims") == 0)
     return {static_cast<std::int32_t>(x.count / w.shape[1]), w.shape[0]};
   require(x.rank > 0 && x.shape[x.rank - 1] == w.shape[1], "the last extents of x and w differ");

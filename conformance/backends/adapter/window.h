@@ -66,7 +66,7 @@ inline Window pool_window(assay_call* call) {
 
 inline Window convolution_window(assay_call* call) {
   const assay_tensor& w = call->inputs[1];
-  require(w.rank == 4 && w.count > 0, "w must have rank 4, and lanes");
+  require(w.rank == 4 && w.count > 0, "w must have rank 4, and must not be empty");
   return window_of(call, {w.shape[1], w.shape[2]},
                    {assay_attr_int(call, "dilation_h"), assay_attr_int(call, "dilation_w")});
 }

@@ -157,6 +157,15 @@ Case long_run(Draw& draw) {
   return recipe.make(draw.random);
 }
 
+// A column and a row of one digit each, so that the case is short as text.
+Case wide_table(Draw& draw) {
+  Recipe recipe = shapeless_recipe(draw);
+  recipe.activation = "NONE";
+  recipe.a_shape = {256 + static_cast<std::int64_t>(draw.digit(2)), 1};
+  recipe.b_shape = {256};
+  return recipe.make_from([](std::size_t lane) { return Operands{5 + lane % 5, lane % 3}; });
+}
+
 }  // namespace
 
 Rows shape_rows() {
@@ -187,6 +196,11 @@ Rows shape_rows() {
        for_each_type(all, 24, 2)},
       {"empty", "a loop that always runs once", empty, for_each_type(all, 36, 3)},
       {"large", "a narrow counter or offset; a blocked loop", large, for_each_type(all, 8, 0)},
+      {"wide-table",
+       "a 16-bit count of results, which each operand alone would fit",
+       wide_table,
+       {{kI32, 2, 1}},
+       two_inputs},
       {"long-remainders",
        "a wrong tail after a loop that is unrolled for long rows",
        long_remainders,

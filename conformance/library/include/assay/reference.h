@@ -42,7 +42,7 @@ std::vector<Lane> lanes_of(const Tensor& tensor) {
   std::size_t count = 1;
   for (const std::int64_t extent : tensor.shape) count *= static_cast<std::size_t>(extent);
   if (count * sizeof(Lane) != tensor.bytes.size())
-    throw std::runtime_error("the lanes of " + tensor.type + " have another size");
+    throw std::runtime_error("the elements of " + tensor.type + " have another size");
   std::vector<Lane> lanes(count);
   if (!lanes.empty()) std::memcpy(lanes.data(), tensor.bytes.data(), tensor.bytes.size());
   return lanes;

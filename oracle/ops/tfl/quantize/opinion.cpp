@@ -13,7 +13,7 @@ Opinion from_f32(const Operand& x, const Operand& output) {
   Result result{x.shape, {}};
   const Integers own = scale_positions(output, x.shape);
   for (const float real : lanes_of<float>(x)) {
-    if (std::isnan(real)) return undefined("a lane is NaN");
+    if (std::isnan(real)) return undefined("an element is NaN");
     const std::int64_t i = own[result.lanes.size()];
     result.lanes.push_back(output.zero_points[i] +
                            std::lround(std::clamp(real / output.scales[i], -256.0f, 256.0f)));

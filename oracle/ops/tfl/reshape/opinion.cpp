@@ -39,7 +39,7 @@ Opinion answer(const Question& question) {
     }
     if (others > 0) *inferred = count / others;
   }
-  if (lane_count(shape) != count) return rejected("the result does not have as many lanes as x");
+  if (lane_count(shape) != count) return rejected("the result does not have as many elements as x");
   const auto* bytes = static_cast<const std::uint8_t*>(x.data);
   return computed({shape, {bytes, bytes + count * x.element_size}});
 }

@@ -71,7 +71,7 @@ Opinion answer(const Question& question) {
     if (position != nullptr) return rejected("a 0-D vector takes no position");
     return lane_of(vector, 1, 0);
   }
-  if (vector.shape[0] < 1) return rejected("the vector has no lanes");
+  if (vector.shape[0] < 1) return rejected("the vector has no elements");
   if (position == nullptr) return rejected("a 1-D vector needs a position");
   if (!position->shape.empty()) return rejected("the position is not a scalar");
   const std::optional<unsigned> width = signless_width(position->type);

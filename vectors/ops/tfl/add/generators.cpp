@@ -6,6 +6,7 @@
 #include "vectors/derived/elementwise/rows.h"
 #include "vectors/ops/tfl/add/departures.h"
 #include "vectors/ops/tfl/sub/families.h"
+#include "vectors/ops/tfl/sub/oversized_shifts.h"
 
 namespace assay::tfl::add {
 using namespace int8;
@@ -30,7 +31,8 @@ OpGenerators generators() {
     family.make = [make = family.make](Draw& draw) { return mirrored(make(draw)); };
     own.families.push_back(std::move(family));
   }
-  own.predicates = departures();
+  own.families.push_back(sub::unsuitable_shifts_family());
+  own.predicates = concatenate(departures(), sub::unsuitable_shifts(true));
   return own;
 }
 

@@ -64,7 +64,7 @@ Case bad_quantization(Draw& draw) {
   return test;
 }
 
-Case unsuitable_shifts(Draw& draw) {
+Case at_unsuitable_shifts(Draw& draw) {
   Recipe recipe = short_recipe(draw);
   recipe.pot_scale_int16 = true;
   recipe.scales = shifted_scales(draw.random, draw.random.between(0, 3));
@@ -127,6 +127,13 @@ Case barely_valid(Draw& draw) {
 
 }  // namespace
 
+Family unsuitable_shifts_family() {
+  return {"unsuitable-shifts",
+          "the power-of-two path, at scales that it cannot take",
+          at_unsuitable_shifts,
+          {{kI16, 8, 2}}};
+}
+
 Families domain_families() {
   const std::vector quantized{kI8, kUI8, kI16};
   return {
@@ -140,10 +147,7 @@ Families domain_families() {
                      1, 1)},
       {"bad-quantization", "no check of scales or zero points", bad_quantization,
        for_each_type(quantized, 21, 7)},
-      {"unsuitable-shifts",
-       "the power-of-two path, at scales that it cannot take",
-       unsuitable_shifts,
-       {{kI16, 8, 2}}},
+      unsuitable_shifts_family(),
       {"undefined", "nothing: it marks where no answer is right, and is not run", undefined,
        for_each_type(quantized, 3, 3)},
       {"amplified", "an output ratio that is taken to be below 1", amplified,

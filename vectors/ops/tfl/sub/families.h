@@ -10,5 +10,6 @@ namespace assay::tfl::sub {
 Families sum_families();
 Families domain_families();
 Families margin_families();
+Family unsuitable_shifts_family();
 
 }  // namespace assay::tfl::sub

@@ -50,6 +50,7 @@ bool has_unsuitable_shifts(const Case& valid) {
   return shifts && !std::holds_alternative<PowerOfTwo>(make_plan(valid));
 }
 
+template <int kSign>
 bool shifts_in_16_bits(const Case& valid, std::size_t lane, Bits got) {
   const Shifts shifts = *shifts_of(valid);
   const std::array<std::int64_t, 2> x = operands_at(valid, lane);
@@ -58,20 +59,25 @@ bool shifts_in_16_bits(const Case& valid, std::size_t lane, Bits got) {
   return std::ranges::any_of(std::array{false, true}, [&](bool is_in_a_vector) {
     const std::int64_t u = shift_by_any_count<std::int16_t>(x[0], shifts.a, is_in_a_vector);
     const std::int64_t v = shift_by_any_count<std::int16_t>(x[1], shifts.b, is_in_a_vector);
-    return kI16.integer(got) == clamp(u - v, range.low, range.high);
+    return kI16.integer(got) == clamp(u + kSign * v, range.low, range.high);
   });
 }
 
 }  // namespace
 
-std::vector<Predicate> oversized_shifts() {
+std::vector<Predicate> unsuitable_shifts(bool adds) {
   return {
       {"unsuitable-shifts", "the scales are powers of two that do not suit the power-of-two path",
        "error", has_unsuitable_shifts},
       {"far-shift", "an operand is shifted by more than 15, with a mask of 16 bits", "mismatch",
-       has_unsuitable_shifts, shifts_in_16_bits},
-      {"ratio-above-one", "an output ratio above 1 becomes a negative shift to the right",
-       "mismatch", has_a_ratio_above_one, shifts_right_instead}};
+       has_unsuitable_shifts, adds ? shifts_in_16_bits<1> : shifts_in_16_bits<-1>}};
+}
+
+std::vector<Predicate> oversized_shifts() {
+  std::vector<Predicate> all = unsuitable_shifts(false);
+  all.push_back({"ratio-above-one", "an output ratio above 1 becomes a negative shift to the right",
+                 "mismatch", has_a_ratio_above_one, shifts_right_instead});
+  return all;
 }
 
 }  // namespace assay::tfl::sub

@@ -7,4 +7,7 @@ namespace assay::tfl::sub {
 
 std::vector<Predicate> oversized_shifts();
 
+// Those of the power-of-two path, which its ADD has too.
+std::vector<Predicate> unsuitable_shifts(bool adds);
+
 }  // namespace assay::tfl::sub

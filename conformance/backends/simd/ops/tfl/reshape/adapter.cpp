@@ -43,7 +43,7 @@ Shape with_lanes_of(Shape shape, const assay_tensor& x) {
   } else if (inferred != shape.end()) {
     *inferred = static_cast<std::int32_t>(without_zeros({x.shape, x.rank}) / without_zeros(shape));
   }
-  adapter::require(known == lanes, "the result must have as many lanes as x");
+  adapter::require(known == lanes, "the result must have as many elements as x");
   return shape;
 }
 

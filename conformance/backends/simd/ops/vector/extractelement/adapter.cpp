@@ -28,7 +28,7 @@ assay_status run_extractelement(assay_call* call) {
     return assay_reject(call, "it takes a vector and perhaps a position");
   if (x->rank != (position ? 1U : 0U))
     return assay_reject(call, "it takes rank 1 with a position, or rank 0 without");
-  if (x->count == 0) return assay_reject(call, "the vector has no lanes");
+  if (x->count == 0) return assay_reject(call, "the vector has no elements");
   if (position && !is_position(*position))
     return assay_reject(call, "the position is not one signless integer");
   if (std::string_view(x->type) != call->outputs[0].type)
