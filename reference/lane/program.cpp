@@ -10,12 +10,14 @@ std::string Node::label() const {
   return text(prefix, prefix.empty() || name.empty() ? "" : " ", name);
 }
 
-NodeId Program::append(Node node) {
-  for (const NodeId operand : node.of) {
-    if (operand != kNoNode) node.scope = std::max(node.scope, nodes[operand].scope);
+NodeId Program::append(const Node& node, const std::array<NodeId, 3>& operands) {
+  Scope scope = node.scope;
+  for (const NodeId operand : operands) {
+    if (operand != kNoNode) scope = std::max(scope, nodes[operand].scope);
   }
-  if (node.is_fold()) node.scope = Scope::element;
-  nodes.push_back(node);
+  Node& last = nodes.emplace_back(node);
+  last.of = operands;
+  last.scope = last.is_fold() ? Scope::element : scope;
   return size() - 1;
 }
 
@@ -49,9 +51,10 @@ void Program::put_in_order() {
   const auto place = [&](const auto& self, NodeId& id) -> void {
     if (id == kNoNode) return;
     if (moved[id] == kNoNode) {
-      for (NodeId& operand : nodes[id].of) self(self, operand);
+      std::array operands = nodes[id].of;
+      for (NodeId& operand : operands) self(self, operand);
       moved[id] = static_cast<NodeId>(ordered.size());
-      ordered.push_back(nodes[id]);
+      ordered.emplace_back(nodes[id]).of = operands;
     }
     id = moved[id];
   };

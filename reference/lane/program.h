@@ -127,7 +127,8 @@ struct Known {
 
 struct Program {
   // Its operands come before it.
-  NodeId append(Node node);
+  NodeId append(const Node& node, const std::array<NodeId, 3>& operands);
+  NodeId append(const Node& node) { return append(node, node.of); }
 
   const Node& operator[](NodeId id) const { return nodes[id]; }
   NodeId size() const { return static_cast<NodeId>(nodes.size()); }

@@ -7,14 +7,15 @@
 namespace assay::frame {
 namespace {
 
-Word record(Node node, std::initializer_list<Word> operands) {
+Word record(const Node& node, std::initializer_list<Word> operands) {
   const auto* recorded =
       std::ranges::find_if(operands, [](const Word& word) { return word.program(); });
   if (recorded == operands.end()) throw std::logic_error("an operation on bare numbers");
   Program& program = *recorded->program();
-  std::ranges::transform(operands, node.of.begin(),
+  std::array ids{kNoNode, kNoNode, kNoNode};
+  std::ranges::transform(operands, ids.begin(),
                          [&](const Word& word) { return word.id_in(program); });
-  return {program, node};
+  return Word::at(program, program.append(node, ids));
 }
 
 // What an operation that passes x on has for a type.

@@ -135,7 +135,9 @@ class Search {
     for_each_batch(program, *right.layout, {program.result}, [&](const Batch& ours) {
       for_each_batch(*wrong, *right.layout, {program.result}, [&](const Batch& theirs) {
         for (NodeId id = program.result; id >= 0 && reached == kNoNode; --id) {
-          for (std::size_t i = 0; i < kLanes && reached == kNoNode; ++i) {
+          if (program[id].is_alias() && id != program.result) continue;
+          const std::size_t lanes = program[id].scope == Scope::uniform ? 1 : kLanes;
+          for (std::size_t i = 0; i < lanes && reached == kNoNode; ++i) {
             if (ours.at(id, i) == theirs.at(id, i)) continue;
             reached = id == program.result ? kShown : id;
             operands_ = drawn[i];
