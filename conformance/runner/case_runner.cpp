@@ -54,11 +54,8 @@ std::vector<Failure> other_wrong_answers(const Golden& golden, const Reply& repl
 // A runtime that is given a model has only one way to say no.
 Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply,
                       const Placement& run) {
-  const bool may_decline =
-      golden.level == Level::extended ||
-      (golden.level == Level::disputed && golden.test.op->is_also_extended(golden.test));
-  const bool declines =
-      reply.status == ASSAY_STATUS_UNSUPPORTED || (admission.model && may_decline);
+  const bool declines = reply.status == ASSAY_STATUS_UNSUPPORTED ||
+                        (admission.model && golden.level == Level::extended);
   Verdict verdict =
       judge(std::move(golden), declines ? Answer(Declined{reply.message}) : Refused{reply.message});
   if (!verdict.evidence) return verdict;

@@ -13,8 +13,8 @@ set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 # Built here only to be warned about and linted. Tests build them as the manual says.
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS ../templates/*.c)
-add_library(examples OBJECT ../examples/my_sub.c backends/ending.c backends/faulting.c backends/trespassing.c
-            ${templates})
+add_library(examples OBJECT ../examples/my_sub.c backends/ending.c backends/faulting.c backends/splitting.c
+            backends/trespassing.c ${templates})
 target_link_libraries(examples PRIVATE assay_kit)
 add_library(embedding_examples OBJECT ../examples/embed/ask.cpp ../examples/embed/kernels_test.cpp)
 target_link_libraries(embedding_examples PRIVATE assay::reference assay::gtest)

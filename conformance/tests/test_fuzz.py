@@ -46,7 +46,9 @@ def test_our_backends_pass_a_seeded_campaign(backend):
     assert {row["op"] for row in report["by_type"]} == ops
     unreached = report["campaign"]["unreached"]
     if backend != "eigen":  # it has ADD and MUL only in i8
-        other_types = r"tfl\.(add|mul) (where an operand or the result|where the result wraps|on the)"
+        other_types = (
+            r"tfl\.(add|mul) (where an operand or the result|where the result wraps|on the)"
+        )
         unreached = [one for one in unreached if not re.match(other_types, one)]
     assert len(unreached) < report["campaign"]["branches"] / 10
 

@@ -96,7 +96,10 @@ def offered_by_bash(tree, line):
         ("assay f", ["fuzz", "flatten"]),
         ("assay run --su", ["--suite"]),
         ("assay run --suite ", ["smoke", "standard", "exhaustive"]),
-        ("assay gen --op tfl.s", [f"tfl.s{n}" for n in ("ub", "trided_slice", "oftmax", "plit", "vdf")]),
+        (
+            "assay gen --op tfl.s",
+            [f"tfl.s{n}" for n in ("ub", "trided_slice", "oftmax", "plit", "vdf")],
+        ),
         ("assay run --backend mcu:cortex-m5", ["cortex-m55"]),
         ("assay run --backend fault:sub-shift-ties-u", ["sub-shift-ties-up"]),
         ("assay run --backend=mcu:cortex-m5", ["cortex-m55"]),

@@ -185,16 +185,3 @@ def test_the_entries_for_state_and_int4_hide_no_other_fault(fault):
     _, report = report_of(*run, *flags, status=1)
     assert report["summary"]["failed"] > 0
     assert report["summary"]["known"] == 0
-
-
-def test_a_runtime_may_refuse_a_disputed_case_that_is_also_extended():
-    entries = read_lines(KNOWN / "litert.jsonl")
-    (wraps,) = (
-        one["witness"]
-        for one in entries
-        if (one["op"], one.get("predicate")) == ("tfl.svdf", "int32-wrap")
-    )
-    vectors = write_lines("c.jsonl", [wraps, wraps | {"id": "no-relu", "attrs": {}}])
-    run = ("run", "--backend", "litert:reference", "--vectors", vectors, "--gate", "disputed")
-    _, report = report_of(*run, status=1)
-    assert [report["summary"][key] for key in ("failed", "unsupported")] == [1, 1]

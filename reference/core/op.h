@@ -92,8 +92,6 @@ struct OpDescriptor {
   // cost of it. Another profile may answer more cases, or fewer.
   bool (*has_answer)(const Case& any) = nullptr;
   Level (*level)(const Case& valid) = nullptr;
-  // Whether a disputed case would be extended without its dispute.
-  bool (*is_also_extended)(const Case& valid) = [](const Case&) { return false; };
   // Nothing if the parameters cannot express the case.
   std::optional<Prepared> (*prepare)(const Case& valid, const Profile& profile) = nullptr;
   // What one element is made from, in a line: "a = 0 (scale 1), b = 1 (scale 1)".

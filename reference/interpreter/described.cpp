@@ -17,12 +17,6 @@ Level level_of(const Case& valid) {
   return level;
 }
 
-bool is_also_extended(const Case& valid) {
-  return std::ranges::any_of(op_of(valid).caveats, [&](const Caveat& caveat) {
-    return caveat.level == Level::extended && caveat.holds(valid);
-  });
-}
-
 std::string type_name_of(const Case& any) {
   const Form* form = any.op->compound_types.empty() ? nullptr : find_form(any);
   if (form && !form->compound_label.empty()) return std::string(form->compound_label);
@@ -50,7 +44,6 @@ Described::Described(Op declared) : op_(std::move(declared)) {
                  .evaluate = evaluate,
                  .has_answer = [](const Case& any) { return !find_broken_rule(any); },
                  .level = level_of,
-                 .is_also_extended = is_also_extended,
                  .prepare = prepare,
                  .describe_lane = describe_lane,
                  .is_elementwise = op_.pattern->kind() == Pattern::Kind::elementwise,

@@ -40,7 +40,10 @@ void note_products(Trace& trace, const Layout& layout, const Program& program, N
 void note_element(Trace& trace, const Layout& layout, const Node& node) {
   const Tensor* x = layout.operand(node.source);
   const std::int64_t source = x ? layout.source(node.source, trace.lane) : kOutside;
-  if (source == kOutside) return trace.note(node.name, 0, "there is none");
+  if (source == kOutside) {
+    trace.note(node.name, 0, "there is none");
+    return;
+  }
   trace.note(node.name, x->describe_lane(source), layout.origin(node.source, source));
 }
 

@@ -270,7 +270,8 @@ void visit_all(Machine<W> machine, std::size_t lanes, const std::vector<Interval
 
 void Batch::store(NodeId node, Tensor& y) const {
   if (narrow && y.type().width() == 8) {
-    return store_bytes({narrow + column[node] * pitch, size}, &y.bytes()[first]);
+    store_bytes({narrow + column[node] * pitch, size}, &y.bytes()[first]);
+    return;
   }
   for (std::size_t i = 0; i < size; ++i) y.set_bits(first + i, static_cast<Bits>(at(node, i)));
 }

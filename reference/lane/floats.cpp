@@ -120,14 +120,23 @@ void convert(const Node& node, ElementType of, auto out, const auto* a) {
 [[gnu::flatten]] void apply_to_floats(const Node& node, ElementType of, std::span<std::int64_t> out,
                                       const std::int64_t* a, const std::int64_t* b,
                                       const std::int64_t* c) {
-  if (node.operation == Operation::to_float) return convert(node, of, out, a);
-  if (of == kF32) return apply_in<std::uint32_t>(kSingle, node, out, a, b, c);
+  if (node.operation == Operation::to_float) {
+    convert(node, of, out, a);
+    return;
+  }
+  if (of == kF32) {
+    apply_in<std::uint32_t>(kSingle, node, out, a, b, c);
+    return;
+  }
   apply_in<std::uint32_t>(of.format(), node, out, a, b, c);
 }
 
 void apply_to_floats(const Node& node, ElementType of, std::span<Value> out, const Value* a,
                      const Value* b, const Value* c) {
-  if (node.operation == Operation::to_float) return convert(node, of, out, a);
+  if (node.operation == Operation::to_float) {
+    convert(node, of, out, a);
+    return;
+  }
   apply_in<Bits>(of.format(), node, out, a, b, c);
 }
 

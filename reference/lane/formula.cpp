@@ -149,7 +149,7 @@ std::string describe_value(const Node& node, Value value) {
 }
 
 std::string formula_of(const Program& program, NodeId id, std::span<const Value> values) {
-  const std::string words = Printer(program, values).spelled_out(id).words;
+  std::string words = Printer(program, values).spelled_out(id).words;
   const Node& node = program[program.behind(id)];
   if (values.empty() || node.of[0] == kNoNode) return words;
   const Value b = node.of[1] == kNoNode ? 0 : values[node.of[1]];

@@ -25,7 +25,10 @@ class Broadcasting final : public Layout {
 
   void locate(std::size_t input, std::size_t first, std::span<std::int64_t> out) const override {
     const Tensor& x = *test.inputs[input];
-    if (x.size() == lanes()) return std::iota(out.begin(), out.end(), first);
+    if (x.size() == lanes()) {
+      std::iota(out.begin(), out.end(), first);
+      return;
+    }
     const Integers steps = broadcast_steps(x.shape(), shape.size());
     Index index = index_of(first, shape);
     auto at = std::inner_product(index.begin(), index.end(), steps.begin(), std::int64_t{0});

@@ -19,12 +19,17 @@ class Walked final : public Layout {
 
   void locate(std::size_t /*input*/, std::size_t first,
               std::span<std::int64_t> out) const override {
-    if (walks.empty()) return std::iota(out.begin(), out.end(), first);
+    if (walks.empty()) {
+      std::iota(out.begin(), out.end(), first);
+      return;
+    }
     Index steps = index_of(first, lengths);
     for (std::int64_t& source : out) {
       source = lane_at(steps);
-      for (std::size_t axis = steps.size(); axis-- > 0 && ++steps[axis] == lengths[axis];)
+      for (std::size_t axis = steps.size(); axis-- > 0;) {
+        if (++steps[axis] < lengths[axis]) break;
         steps[axis] = 0;
+      }
     }
   }
 

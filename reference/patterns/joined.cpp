@@ -14,7 +14,8 @@ class Joined final : public Layout {
   Joined(const Case& valid, const Shape& result, std::size_t axis)
       : Layout(valid, result),
         first_(op_of(valid).data),
-        rows_(static_cast<std::int64_t>(element_count({shape.begin(), shape.begin() + axis}))) {
+        rows_(static_cast<std::int64_t>(
+            element_count({shape.begin(), shape.begin() + static_cast<std::ptrdiff_t>(axis)}))) {
     for (std::size_t input = first_; input < valid.inputs.size(); ++input)
       starts_.push_back(starts_.back() + static_cast<std::int64_t>(valid.inputs[input]->size()));
   }

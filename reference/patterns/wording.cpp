@@ -28,7 +28,7 @@ std::string describe(QuantParams own) {
 
 std::string describe_element(const Case& valid, const Input& input, std::size_t lane) {
   const Tensor& x = valid[input];
-  const std::string line = text(input.name, " = ", x.describe_lane(lane));
+  std::string line = text(input.name, " = ", x.describe_lane(lane));
   const Slot& slot = find_form(valid)->slots[input.position];
   if (!slot.is_quantized()) return line;
   return text(line, " (", describe(at_lane(*x.quantization, x.shape(), lane)), ")");

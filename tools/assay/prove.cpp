@@ -123,14 +123,17 @@ std::vector<TheoremResult> prove_chosen(const ProofOptions& options, const Query
 
 Proof prove_lemmas(const ProofOptions& options, const QueryLog& log) {
   Proof overall = Proof::proved;
-  for (const TheoremResult& result : prove_chosen(options, log)) {
+  const std::vector<TheoremResult> results = prove_chosen(options, log);
+  std::size_t width = 4;
+  for (const TheoremResult& result : results) width = std::max(width, result.id.size());
+  for (const TheoremResult& result : results) {
     JsonWriter out;
     out.begin_object()
         .member("id", result.id)
         .member("verdict", name_of(result.verdict))
         .member("statement", result.statement);
     fmt::print("{}\n", options.json ? out.end_object().text()
-                                    : fmt::format("{:<26} {:<8} {}", result.id,
+                                    : fmt::format("{:<{}} {:<8} {}", result.id, width,
                                                   name_of(result.verdict), result.statement));
     overall = worse(overall, result.verdict);
   }

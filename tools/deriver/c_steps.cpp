@@ -109,7 +109,11 @@ class StepWriter {
     std::vector<Expression> operands;
     for (const NodeId operand : operands_of(id)) {
       Expression own = at(operand);
-      if (!node.is_alias() && own.code.size() > kLongestOperand) own = declared(operand, own);
+      const bool nests = node.operation == Operation::select &&
+                         own.code.find('?') != std::string::npos &&
+                         program_[operand].operation != Operation::element;
+      if (nests || (!node.is_alias() && own.code.size() > kLongestOperand))
+        own = declared(operand, own);
       operands.push_back(std::move(own));
     }
     const auto idiom = idiom_at(program_, id, intervals_);
@@ -141,7 +145,9 @@ class StepWriter {
                     ";\n");
       declare_outside(node.of[0]);
       std::string before = std::exchange(body_, "");
-      const std::string term = at(node.of[0]).code;
+      const Expression value = at(node.of[0]);
+      const bool is_product = program_[node.of[0]].operation == Operation::multiply;
+      const std::string term = (is_product ? declared(node.of[0], value, "product") : value).code;
       each += std::exchange(body_, std::move(before));
       each += is_sum ? text(name, " += ", term, ";\n")
                      : text("if (", term, " > ", name, ") ", name, " = ", term, ";\n");
@@ -166,11 +172,11 @@ class StepWriter {
     return name;
   }
 
-  Expression declared(NodeId id, const Expression& value) {
+  Expression declared(NodeId id, const Expression& value, std::string wanted_name = "") {
     const Node& node = program_[id];
-    const bool is_step = node.operation == Operation::step;
+    if (node.operation == Operation::step) wanted_name = identifier(node.label());
     const std::string name =
-        fresh_name(is_step ? identifier(node.label()) : text("t", ++temporaries_));
+        fresh_name(wanted_name.empty() ? text("t", ++temporaries_) : wanted_name);
     if (!node.formula.empty()) body_ += text("/* ", name, " is ", node.formula, " */\n");
     body_ += text("const ", type_at(id), " ", name, " = ", value.as(type_at(id)).code, ";\n");
     return {name, type_at(id)};

@@ -37,8 +37,10 @@ void observe_rounding(const Program& program, const Site& site, std::vector<Obse
     return std::array<std::string_view, 4>{start, node.prefix, node.prefix.empty() ? "" : "'s ",
                                            node.name};
   };
-  if (node.rounds != Rounds::ties_away)
-    return all.push_back({phrase("at ties of the "), site.id, ties});
+  if (node.rounds != Rounds::ties_away) {
+    all.push_back({phrase("at ties of the "), site.id, ties});
+    return;
+  }
   all.push_back({phrase("at negative ties of the "), site.id,
                  [](const Program& p, const Node& n, const Values& at) {
                    return ties(p, n, at) && is_negative(p[n.of[0]], at[1]);
@@ -107,6 +109,22 @@ void observe_clamp(const Node& node, NodeId id, std::vector<Observer>& all) {
                  }});
 }
 
+void observe_operand(const Node& node, NodeId id, std::vector<Observer>& all) {
+  using Values = Observer::Values;
+  if (node.type == kI1) {
+    observe_truth(node, id, all);
+  } else if (!node.type.is_float() && node.type.width() <= 64 && node.name != kBias.name) {
+    all.push_back(
+        {{"where an operand is the type's least value"},
+         id,
+         [](const Program&, const Node& n, const Values& at) { return at[0] == n.type.min(); }});
+    all.push_back(
+        {{"where an operand is the type's greatest value"},
+         id,
+         [](const Program&, const Node& n, const Values& at) { return at[0] == n.type.max(); }});
+  }
+}
+
 std::vector<Observer> observers_of(const Program& program) {
   using Values = Observer::Values;
   std::vector<Observer> all;
@@ -118,19 +136,7 @@ std::vector<Observer> observers_of(const Program& program) {
     if (node.type.is_float() &&
         (is_operand || (node.operation >= Operation::fadd && node.operation <= Operation::fdiv)))
       observe_float(site.id, all);
-    if (is_operand && node.type == kI1) {
-      observe_truth(node, site.id, all);
-    } else if (is_operand && !node.type.is_float() && node.type.width() <= 64 &&
-               node.name != kBias.name) {
-      all.push_back(
-          {{"where an operand is the type's least value"},
-           site.id,
-           [](const Program&, const Node& n, const Values& at) { return at[0] == n.type.min(); }});
-      all.push_back(
-          {{"where an operand is the type's greatest value"},
-           site.id,
-           [](const Program&, const Node& n, const Values& at) { return at[0] == n.type.max(); }});
-    }
+    if (is_operand) observe_operand(node, site.id, all);
     if (node.operation == Operation::clamp || node.operation == Operation::fclamp) {
       if (site.step == program.result) observe_clamp(node, site.id, all);
     } else if (node.operation == Operation::wrap) {

@@ -126,8 +126,10 @@ class Mutator {
   void misread(const Node& node) {
     const Interval range = intervals_[site_.id];
     if (node.type.is_float() || range.low == range.high) return;
-    if (node.name.find("multiplier") == std::string_view::npos)
-      return add("zero", "is taken for 0", changing_values([](std::int64_t) { return 0; }));
+    if (node.name.find("multiplier") == std::string_view::npos) {
+      add("zero", "is taken for 0", changing_values([](std::int64_t) { return 0; }));
+      return;
+    }
     std::string family = slug(node.name);
     std::erase_if(family, [](char c) { return c >= '0' && c <= '9'; });
     for (const int by : {1, -1}) {

@@ -25,7 +25,10 @@ void edit_variadic_operands(Random& random, Case& test) {
 }
 
 void edit_operands(Random& random, Case& test) {
-  if (test.op->is_variadic) return edit_variadic_operands(random, test);
+  if (test.op->is_variadic) {
+    edit_variadic_operands(random, test);
+    return;
+  }
   switch (random.below(4)) {
     case 0: test.inputs.push_back(test.inputs[0]); break;
     case 1:
@@ -87,13 +90,16 @@ void edit_attribute(Random& random, Case& test) {
   const auto number = random.pick<std::int64_t>({0, -1, -2, 3, 7});
   switch (spec.kind) {
     case AttributeKind::boolean:
-      return test.attributes.set(spec.name, !test.attributes.get<bool>(spec.name));
-    case AttributeKind::integer: return test.attributes.set(spec.name, number);
-    case AttributeKind::real: return test.attributes.set(spec.name, static_cast<float>(number));
+      test.attributes.set(spec.name, !test.attributes.get<bool>(spec.name));
+      break;
+    case AttributeKind::integer: test.attributes.set(spec.name, number); break;
+    case AttributeKind::real: test.attributes.set(spec.name, static_cast<float>(number)); break;
     case AttributeKind::text:
-      return test.attributes.set(spec.name, std::string(random.pick(spec.choices)));
+      test.attributes.set(spec.name, std::string(random.pick(spec.choices)));
+      break;
     case AttributeKind::integers:
-      return test.attributes.set(spec.name, Integers(random.between(1, 2), number));
+      test.attributes.set(spec.name, Integers(random.between(1, 2), number));
+      break;
     case AttributeKind::words: break;
   }
 }
@@ -101,11 +107,11 @@ void edit_attribute(Random& random, Case& test) {
 void edit(Random& random, Case& test) {
   std::optional<Tensor>& input = test.inputs[random.below(test.inputs.size())];
   switch (random.below(8)) {
-    case 0: return edit_operands(random, test);
+    case 0: edit_operands(random, test); break;
     case 1:
-    case 2: return edit_scales(random, test);
+    case 2: edit_scales(random, test); break;
     case 3:
-    case 4: return edit_attribute(random, test);
+    case 4: edit_attribute(random, test); break;
     case 5:
       if (input) edit_element(random, *input);
       return;

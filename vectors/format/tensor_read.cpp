@@ -196,8 +196,9 @@ float read_float32(Json json, std::string_view what) {
 Tensor read_tensor(Json json) {
   Unfilled read = read_all_but_lanes(json);
   std::size_t position = 0;
-  read.lanes.for_each(
-      "the elements", [&](Json lane) { read.tensor.set_bits(position++, read.reader.exact(lane)); });
+  read.lanes.for_each("the elements", [&](Json lane) {
+    read.tensor.set_bits(position++, read.reader.exact(lane));
+  });
   return std::move(read.tensor);
 }
 

@@ -29,7 +29,7 @@ Integers svdf_state(const Case& valid, double ratio) {
   const std::int64_t depth = weights.shape()[1];
   const std::int64_t memory = valid.inputs[kTimeWeights]->shape()[1];
   Integers state = valid.inputs[kMemory]->integers();
-  std::shift_left(state.begin(), state.end(), 1);
+  if (!state.empty()) std::ranges::rotate(state, state.begin() + 1);
   for (std::int64_t row = 0; row < std::ssize(state) / memory; ++row) {
     std::int64_t sum = 0;
     for (std::int64_t i = 0; i < depth; ++i) {

@@ -29,7 +29,8 @@ static int8_t element(const assay_conv_2d_params* p, const int8_t* x, const int8
       const int32_t at = (row * in.w + column) * in.c + group * filter.c;
       const int32_t tap = ((c * filter.h + u) * filter.w + v) * filter.c;
       for (int32_t k = 0; k < filter.c; ++k) {
-        sum += (x[at + k] + p->input_offset) * w[tap + k];
+        const int32_t product = (x[at + k] + p->input_offset) * w[tap + k];
+        sum += product;
       }
     }
   }

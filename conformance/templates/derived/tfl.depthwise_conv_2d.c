@@ -27,7 +27,8 @@ static int8_t element(const assay_depthwise_conv_2d_params* p, const int8_t* x, 
       if (row < 0 || row >= in.h || column < 0 || column >= in.w) continue;
       const int32_t at = (row * in.w + column) * in.c + c / (filter.c / in.c);
       const int32_t tap = (u * filter.w + v) * filter.c + c;
-      sum += (x[at] + p->input_offset) * w[tap];
+      const int32_t product = (x[at] + p->input_offset) * w[tap];
+      sum += product;
     }
   }
   const int32_t A = (int32_t)(sum + (p->bias ? p->bias[c] : 0));

@@ -64,7 +64,7 @@ TEST(Floats, AgreeWithTheHostOnEveryKindOfOperand) {
       apply_to_floats({.operation = operation, .type = kF32}, kF32, {&got, 1}, bits.data(),
                       &bits[1], nullptr);
       ASSERT_TRUE(std::isnan(host) ? kSingle.is_nan(got)
-                                   : got == std::bit_cast<std::uint32_t>(host))
+                                   : std::cmp_equal(got, std::bit_cast<std::uint32_t>(host)))
           << a << ", " << b;
     }
   }

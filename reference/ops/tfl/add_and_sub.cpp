@@ -21,8 +21,7 @@ Word combined(Word u, Word v) {
   return sign == Sign::plus ? u + v : u - v;
 }
 
-template <Sign sign>
-constexpr std::string_view kCombination = sign == Sign::plus ? "sum" : "difference";
+std::string_view combination(Sign sign) { return sign == Sign::plus ? "sum" : "difference"; }
 
 bool is_quantized(const Case& c) { return c[a].type().width() <= 16; }
 
@@ -55,7 +54,7 @@ Word general(Lane& l) {
   const Names names{"output_multiplier", "output_shift", "w", "output"};
   const Rescaler r = t.values < d.values ? l.fraction(names, t / d, RatioRule::f64)
                                          : l.multiplier(names, t / d, RatioRule::f64);
-  const Word w = rescale(step(kCombination<sign>, combined<sign>(u, v)), r);
+  const Word w = rescale(step(combination(sign), combined<sign>(u, v)), r);
   const Word unclamped = step("unclamped", fits(w + l.offset("output_offset", y)));
   return clamp(unclamped, l.activation());
 }
@@ -100,7 +99,7 @@ Word integer(Lane& l) {
 template <Sign sign>
 Word real(Lane& l) {
   const Word exact =
-      step(kCombination<sign>, sign == Sign::plus ? fadd(l[a], l[b]) : fsub(l[a], l[b]));
+      step(combination(sign), sign == Sign::plus ? fadd(l[a], l[b]) : fsub(l[a], l[b]));
   return clamp(exact, l.activation());
 }
 

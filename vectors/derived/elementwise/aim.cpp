@@ -111,7 +111,10 @@ class Steering {
 void aim(Random& random, Aim target, Case& valid) {
   Steering steering(valid);
   if (!steering.can_steer()) return;
-  if (target == Aim::ties && steering.has_few_values()) return steering.try_for_ties(random);
+  if (target == Aim::ties && steering.has_few_values()) {
+    steering.try_for_ties(random);
+    return;
+  }
   steering.go_to_edges(random, target);
 }
 

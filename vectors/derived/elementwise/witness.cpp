@@ -57,6 +57,20 @@ std::vector<Delicacy> find_delicacies(const OpDescriptor& op, ElementType type) 
   return all;
 }
 
+// The last node at which two runs differ, and the first element at which it does.
+std::optional<std::pair<NodeId, std::size_t>> last_difference(const Program& program,
+                                                              const Batch& ours,
+                                                              const Batch& theirs) {
+  for (NodeId id = program.result; id >= 0; --id) {
+    if (program[id].is_alias() && id != program.result) continue;
+    const std::size_t lanes = program[id].scope == Scope::uniform ? 1 : ours.size;
+    for (std::size_t i = 0; i < lanes; ++i) {
+      if (ours.at(id, i) != theirs.at(id, i)) return {{id, i}};
+    }
+  }
+  return std::nullopt;
+}
+
 class Search {
  public:
   Search(Draw& draw, const Rival& rival)
@@ -134,14 +148,9 @@ class Search {
     if (!wrong) return reached;
     for_each_batch(program, *right.layout, {program.result}, [&](const Batch& ours) {
       for_each_batch(*wrong, *right.layout, {program.result}, [&](const Batch& theirs) {
-        for (NodeId id = program.result; id >= 0 && reached == kNoNode; --id) {
-          if (program[id].is_alias() && id != program.result) continue;
-          const std::size_t lanes = program[id].scope == Scope::uniform ? 1 : kLanes;
-          for (std::size_t i = 0; i < lanes && reached == kNoNode; ++i) {
-            if (ours.at(id, i) == theirs.at(id, i)) continue;
-            reached = id == program.result ? kShown : id;
-            operands_ = drawn[i];
-          }
+        if (const auto last = last_difference(program, ours, theirs)) {
+          reached = last->first == program.result ? kShown : last->first;
+          operands_ = drawn[last->second];
         }
       });
     });

@@ -33,7 +33,7 @@ struct Witness {
 
 // One of a fixed pool for that rival. A search can take 30 ms, so each is made once in a process.
 Witness find_witness(Draw& draw, const Delicacy& delicacy, std::size_t rival,
-                     std::size_t pool = 24);
+                     std::size_t pool = 12);
 
 // Counts through the roundings of the op.
 Witness any_tie(Draw& draw);

@@ -35,7 +35,6 @@ Fault unpacking(const OpDescriptor& op, std::string_view slip, std::string summa
 }  // namespace
 
 Faults packing_faults(const OpDescriptor& op) {
-  using Size = std::size_t;
   return {unpacking(op, "swapped-nibbles", "the high half of a byte of int4 weights is read first",
                     [](const Tensor& w, Size lane) { return nibble(w, lane ^ 1U); }),
           unpacking(op, "unsigned-nibbles", "int4 weights are not sign-extended",

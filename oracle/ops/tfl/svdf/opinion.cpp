@@ -73,7 +73,7 @@ Output features_of(const Layer& layer) {
 std::vector<std::int16_t> advanced_state(const Layer& layer) {
   const auto before = lanes_of<std::int16_t>(layer.state);
   std::vector<std::int16_t> state(before.begin(), before.end());
-  std::shift_left(state.begin(), state.end(), 1);
+  if (!state.empty()) std::ranges::rotate(state, state.begin() + 1);
   const Output features = features_of(layer);
   for (std::int64_t i = 0; i < lane_count(features.shape); ++i) {
     std::memcpy(&state[(i + 1) * layer.memory() - 1], &features.data[i * sizeof(std::int16_t)],

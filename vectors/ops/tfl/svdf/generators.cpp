@@ -19,6 +19,10 @@ bool has_a_clamping_activation(const Case& valid) {
   return low > INT8_MIN || high < INT8_MAX;
 }
 
+bool is_not_relu(const Case& valid) {
+  return valid.attributes.get<std::string>("activation") != "RELU";
+}
+
 bool has_no_bias(const Case& valid) { return !valid.input(kUnitBias); }
 
 // The first two are incidental.
@@ -49,7 +53,8 @@ OpGenerators generators() {
                      has_a_clamping_activation, nullptr, runtimes::svdf_step},
                     {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch",
                      frame::needs_more_than_32_bits, nullptr, runtimes::svdf_step},
-                    {"no-bias", "there is no bias", "crash", has_no_bias}};
+                    {"no-bias", "there is no bias", "crash", has_no_bias},
+                    {"not-relu", "the activation is not RELU", "error", is_not_relu}};
   own.traits.case_phrases = phrases_in(kCaseTraits);
   own.traits.of_case = [](const Case& valid) { return traits_in(kCaseTraits, valid); };
   own.traits.incidental = in_order({true, true});

@@ -128,7 +128,7 @@ void Recipe::fit_output(Random& random, Case& test) const {
   // The bias brings the sums to the middle of the range, as far as 32 bits let it.
   const std::int64_t room = std::max<std::int64_t>(INT32_MAX - reach, 0);
   const std::int64_t middle = std::clamp(
-      round_half_away(static_cast<double>(low + high - 2 * y.zero_point) / 2 / ratio), -room, room);
+      round_half_away((static_cast<double>(low + high) / 2 - y.zero_point) / ratio), -room, room);
   fill(random, *test.inputs[kUnitBias], std::max(middle - reach / 8 - 1, -room),
        std::min(middle + reach / 8 + 1, room));
 }
