@@ -19,6 +19,11 @@ only_in_full = pytest.mark.skipif(
 )
 
 
+def in_full(*values):
+    """Parameters of a test that only tools/test --full tries."""
+    return [pytest.param(value, marks=only_in_full) for value in values]
+
+
 def assay(*arguments, status=0, stdin=""):
     command = [ASSAY, *map(str, arguments)]
     done = subprocess.run(

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, assay, report_of
+from harness import ROOT, assay, in_full, report_of
 
 EVERYTHING = ("--gate", "disputed,invalid")
 OPS = (ROOT / "reference/ops/manifest.txt").read_text().split()
@@ -22,7 +22,7 @@ CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "sss
 
 
 @pytest.mark.parametrize(
-    "backend", ["simd", "simd:scalar", "eigen", *(f"simd:{name}" for name in CPU_FLAGS)]
+    "backend", ["simd", "eigen", *in_full("simd:scalar", *(f"simd:{name}" for name in CPU_FLAGS))]
 )
 def test_standard_suite(backend):
     flag = CPU_FLAGS.get(backend.removeprefix("simd:"))
@@ -38,6 +38,14 @@ def test_standard_suite(backend):
     assert text.splitlines()[-1].startswith("PASS")
     if flag:
         assert report["backend"]["name"].lower() == f"simd ({backend.removeprefix('simd:')})"
+
+
+@pytest.mark.parametrize("name", ["scalar", *CPU_FLAGS])
+def test_smoke_on_each_instruction_set(name):
+    is_there = name == "scalar" or CPU_FLAGS[name] in Path("/proc/cpuinfo").read_text().split()
+    run = ("run", "--backend", f"simd:{name}", "--suite", "smoke", *EVERYTHING)
+    done = assay(*run, status=0 if is_there else 2)
+    assert "\nPASS: " in done.stdout if is_there else "this processor lacks" in done.stderr
 
 
 @pytest.mark.parametrize(

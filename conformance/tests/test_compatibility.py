@@ -8,7 +8,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, ROOT, assay, read_lines, report_of, write_lines
+from harness import PYTHON, ROOT, assay, only_in_full, read_lines, report_of, write_lines
 from installed import install_and_move
 from projects import configure, succeed
 
@@ -162,9 +162,11 @@ def test_old_backends_pass_on_either_kit(kit, monkeypatch):
 
 
 @in_each_release
-def test_the_old_kit_decodes_the_parameters_of_every_op():
+def test_the_old_kit_decodes_the_parameters_for_our_bare_kernels():
     kit = Path("conformance/kit")
-    ops = [path.stem.replace("_", ".", 1) for path in kit.glob("src/ops/*.c")]
+    decoded = {path.stem.replace("_", ".", 1) for path in kit.glob("src/ops/*.c")}
+    folders = ROOT.glob("conformance/backends/bare/ops/*/*")
+    ops = decoded & {f"{folder.parent.name}.{folder.name}" for folder in folders}
     assert len(ops) > 10
     shutil.copytree(ROOT / "conformance/backends/bare", "conformance/backends/bare")
     for folder in Path("conformance/backends/bare/ops").glob("*/*"):
@@ -174,7 +176,7 @@ def test_the_old_kit_decodes_the_parameters_of_every_op():
     succeed("cmake", "--build", "conformance/backends/bare/build")
     firmware = "qemu:cortex-m4:conformance/backends/bare/build/backend.elf"
     _, report = report_of("run", "--backend", firmware, "--suite", "smoke")
-    assert {row["op"] for row in report["by_type"] if row["passed"]} == set(ops)
+    assert {row["op"] for row in report["by_type"] if row["passed"]} == ops
 
 
 @in_each_release
@@ -193,6 +195,7 @@ def test_the_standard_suite_has_its_pinned_hash():
     assert hashlib.sha256(manifest).hexdigest() == pinned
 
 
+@only_in_full
 def test_jobs_do_not_change_the_suite():
     one, many = (report_of("run", "--backend", "simd", "--jobs", jobs)[1] for jobs in (1, 5))
     assert (one["suite_hash"], one["summary"]) == (many["suite_hash"], many["summary"])

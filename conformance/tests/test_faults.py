@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import SMOKE, assay, read_lines, report_of, row_case, write_lines
+from harness import SMOKE, assay, only_in_full, read_lines, report_of, row_case, write_lines
 
 EXPORTED_OPS = ("tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement")
 
@@ -14,6 +14,7 @@ def score(*selection):
     return [json.loads(line) for line in assay("score", "--json", *selection).stdout.splitlines()]
 
 
+@only_in_full
 def test_standard_catches_every_fault_and_not_by_luck():
     entries = score()
     assert len(entries) == len(assay("list", "faults").stdout.splitlines()) >= 150
