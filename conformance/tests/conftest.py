@@ -1,4 +1,19 @@
+import os
+from pathlib import Path
+
 import pytest
+
+# Each line is the start of MODULE::TEST[PARAMETERS], without the prefixes `test_`.
+SLOW = tuple(Path(__file__).with_name("slow.txt").read_text().splitlines())
+
+
+def pytest_collection_modifyitems(items):
+    if os.environ.get("ASSAY_TEST_FULL"):
+        return
+    for item in items:
+        name = f"{item.path.stem.removeprefix('test_')}::{item.name.removeprefix('test_')}"
+        if name.startswith(SLOW):
+            item.add_marker(pytest.mark.skip(reason="left to tools/test --full"))
 
 
 @pytest.fixture(autouse=True)

@@ -5,23 +5,12 @@ import os
 import subprocess
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build"))
 ASSAY = str(BUILD / "bin/assay")
 SMOKE = ROOT / "vectors/smoke"
 SLOW_SUITE = os.environ.get("ASSAY_SLOW_SUITE", "smoke")
 PYTHON = BUILD / "runtimes/bin/python"
-
-only_in_full = pytest.mark.skipif(
-    not os.environ.get("ASSAY_TEST_FULL"), reason="left to tools/test --full"
-)
-
-
-def in_full(*values):
-    """Parameters of a test that only tools/test --full tries."""
-    return [pytest.param(value, marks=only_in_full) for value in values]
 
 
 def assay(*arguments, status=0, stdin=""):

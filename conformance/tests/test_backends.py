@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, assay, in_full, report_of
+from harness import ROOT, assay, report_of
 
 EVERYTHING = ("--gate", "disputed,invalid")
 OPS = (ROOT / "reference/ops/manifest.txt").read_text().split()
@@ -22,7 +22,7 @@ CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "sss
 
 
 @pytest.mark.parametrize(
-    "backend", ["simd", "eigen", *in_full("simd:scalar", *(f"simd:{name}" for name in CPU_FLAGS))]
+    "backend", ["simd", "eigen", "simd:scalar", *(f"simd:{name}" for name in CPU_FLAGS)]
 )
 def test_standard_suite(backend):
     flag = CPU_FLAGS.get(backend.removeprefix("simd:"))

@@ -8,7 +8,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, ROOT, assay, only_in_full, read_lines, report_of, write_lines
+from harness import PYTHON, ROOT, assay, read_lines, report_of, write_lines
 from installed import install_and_move
 from projects import configure, succeed
 
@@ -195,7 +195,6 @@ def test_the_standard_suite_has_its_pinned_hash():
     assert hashlib.sha256(manifest).hexdigest() == pinned
 
 
-@only_in_full
 def test_jobs_do_not_change_the_suite():
     one, many = (report_of("run", "--backend", "simd", "--jobs", jobs)[1] for jobs in (1, 5))
     assert (one["suite_hash"], one["summary"]) == (many["suite_hash"], many["summary"])

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ASSAY, BUILD, ROOT, assay, only_in_full
+from harness import ASSAY, BUILD, ROOT, assay
 from installed import install_and_move, repository_url
 from projects import configure, succeed
 
@@ -68,7 +68,6 @@ def test_find_package(tree):
     check_the_example(FIND, f"-DCMAKE_PREFIX_PATH={tree}")
 
 
-@only_in_full
 def test_fetch_content(url):
     # A project's own flags must not reach the reference's results. -O0 is the quickest to build.
     check_the_example(fetching(url, 0), "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-ffast-math")

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import SMOKE, assay, only_in_full, read_lines, report_of, row_case, write_lines
+from harness import SMOKE, assay, read_lines, report_of, row_case, write_lines
 
 EXPORTED_OPS = ("tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement")
 
@@ -14,17 +14,22 @@ def score(*selection):
     return [json.loads(line) for line in assay("score", "--json", *selection).stdout.splitlines()]
 
 
-@only_in_full
 def test_standard_catches_every_fault_and_not_by_luck():
     entries = score()
     assert len(entries) == len(assay("list", "faults").stdout.splitlines()) >= 150
     assert [entry["fault"] for entry in entries if entry["cases"] < 3] == []
 
 
-def test_smoke_catches_every_fault_and_each_really_fails_as_a_backend():
+def test_smoke_catches_every_fault():
+    entries = score("--vectors", SMOKE)
+    assert len(entries) == len(assay("list", "faults").stdout.splitlines())
+    assert [entry["fault"] for entry in entries if not entry["caught"]] == []
+
+
+@pytest.mark.parametrize("step", [1, 20])
+def test_each_fault_really_fails_as_a_backend(step):
     cases = {case["id"]: case for file in SMOKE.glob("*.jsonl") for case in read_lines(file)}
-    for entry in score("--vectors", SMOKE):
-        assert entry["caught"], entry["fault"]
+    for entry in score("--vectors", SMOKE)[::step]:
         witness = json.dumps(cases[entry["smallest"]])
         run = ("run", "--backend", f"fault:{entry['fault']}", "--vectors", "-", "--no-shrink")
         assert "flaky" not in assay(*run, stdin=witness, status=1).stdout

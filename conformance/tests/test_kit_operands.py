@@ -10,7 +10,8 @@ from projects import STRICT, configure, flash_of, starter_source, succeed
 
 KIT = ROOT / "conformance/kit"
 BUILT_KIT = (f"-I{KIT}/include", f"-L{BUILD}/lib", "-lassay_kit")
-RELEASES = sorted(ROOT.glob("conformance/tests/stored/*/sources.tar.gz"))
+# Their kits know neither int4 nor state.
+RELEASES = [ROOT / f"conformance/tests/stored/{name}/sources.tar.gz" for name in ("0.1", "2026-12")]
 
 
 def tensor(kind, shape, values, **more):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import BUILD, assay, only_in_full, report_of, row_case, rows, write_lines
+from harness import BUILD, assay, report_of, row_case, rows, write_lines
 from projects import HEADLESS, QEMU, STRICT, configure, firmware, flash_of, starter_source, succeed
 
 BREAKS = {
@@ -239,7 +239,6 @@ def test_the_c_export_fits_its_budget_and_judges_a_kernel_on_the_m0(op):
     assert re.search(rf"FAIL {op}/\S+ element \d+\n", selftest_on_m0(1))
 
 
-@only_in_full
 def test_the_c_export_fits_its_budget_with_every_decoder():
     assay("gen", "--format", "c", "--budget", "32K", "--out", "out", "--suite", "smoke")
     flags = ["-mcpu=cortex-m0", "-O2", "-ffreestanding", *STRICT]

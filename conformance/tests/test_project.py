@@ -64,6 +64,13 @@ def test_links_in_the_manual_lead_somewhere():
             assert anchor in [title.replace(" ", "-") for title in titles], f"{page}: {anchor}"
 
 
+def test_each_slow_test_exists():
+    tests = ROOT / "conformance/tests"
+    for line in (tests / "slow.txt").read_text().splitlines():
+        module, name = line.partition("[")[0].split("::")
+        assert f"\ndef test_{name}" in (tests / f"test_{module}.py").read_text(), line
+
+
 def test_the_manual_has_a_page_for_each_op():
     for op in (ROOT / "reference/ops/manifest.txt").read_text().split():
         assert f"docs/ops/{op.replace('/', '.')}.md" in PAGES

@@ -11,8 +11,6 @@ from harness import (
     ROOT,
     SLOW_SUITE,
     assay,
-    in_full,
-    only_in_full,
     read_lines,
     report_of,
     write_lines,
@@ -50,7 +48,7 @@ def test_every_failure_is_known(backend):
     assert report["summary"]["known"] > 0
 
 
-@pytest.mark.parametrize("backend", ["xnnpack", *in_full("litert:xnnpack", "tflm")])
+@pytest.mark.parametrize("backend", ["xnnpack", "litert:xnnpack", "tflm"])
 def test_a_campaign_finds_no_new_cause(backend):
     assay("fuzz", *flags_of(backend), "--seed", 1, "--cases", 2000, "--gate", "disputed")
 
@@ -89,7 +87,6 @@ def test_limits_and_lists_hold_for_disputed_cases():
     assert [report["summary"][key] for key in ("passed", "known", "unsupported")] == [1, 1, 1]
 
 
-@only_in_full
 def test_tflm_is_diagnosed_without_being_told():
     text, report = report_of("run", "--backend", "tflm", *SUB_AND_SLICE, status=1)
     wrong_values = {
@@ -136,7 +133,6 @@ def test_a_missing_package_is_named_with_its_cure(monkeypatch):
     assert re.search(r"onert .*\n? *missing: ", assay("list", "backends").stdout)
 
 
-@only_in_full
 def test_compare_runs_all_that_are_installed():
     selection = ("--filter", "tfl.sub/i8/unit-ties/*")
     printed = assay("compare", *selection, "--out", "all", status=1).stdout

@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 from cluster import running_cluster, slurm, wait_until
-from harness import ASSAY, BUILD, ROOT, only_in_full, report_of
-
-pytestmark = only_in_full
+from harness import ASSAY, BUILD, ROOT, report_of
 
 AWKWARD = 'it\'s "a" $HOME `id` 100%a *'
 OUT = Path(f"out {AWKWARD}")
