@@ -191,8 +191,8 @@ Case with_other_parts(Random& random, const Case& valid) {
     case 1: std::swap(*chosen, parts[random.below(parts.size())]); break;
     case 2: *chosen = window(*chosen, axis, 0, random.pick({0, 1, 2, 3, 5, 17})); break;
     default:
-      const Tensor like =
-          *chosen;  // NOLINT(performance-unnecessary-copy-initialization): parts grows
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the parts move as they grow
+      const Tensor like = *chosen;
       for (int more = random.pick({1, 1, 2, 9}); more > 0 && parts.size() < kMostParts; --more)
         parts.push_back(window(like, axis, more, random.between(1, 3)));
   }
