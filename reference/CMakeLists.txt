@@ -8,3 +8,11 @@ assay_library(assay_ops FOLDERS ${ASSAY_DIALECT_FOLDERS} ${ASSAY_OP_FOLDERS} LIN
 assay_library(assay_reference FOLDERS registry LINKS assay_ops)
 
 assay_unit_tests(reference FOLDERS numeric affine interpreter LINKS assay_reference dep::mpfr)
+
+if(ASSAY_SANITIZE)
+  # Every test spends its time here, and unoptimized it would take ten times as long.
+  foreach(library IN ITEMS assay_numeric assay_core assay_frame)
+    target_compile_options(${library} PRIVATE -O1)
+    set_target_properties(${library} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
+endif()
