@@ -8,6 +8,7 @@
 #include "vectors/cases/int8_steps.h"
 
 namespace assay::runtimes {
+using namespace frame;
 namespace {
 
 enum SvdfInput : std::uint8_t { kSamples, kFeatureWeights, kTimeWeights, kUnitBiases, kMemory };

@@ -7,6 +7,7 @@
 #include "vectors/cases/int8_steps.h"
 
 namespace assay::runtimes::xnnpack {
+using namespace frame;
 namespace {
 
 std::int64_t in_28_bits(std::int64_t sum) { return static_cast<std::int32_t>(sum * 16) / 16; }

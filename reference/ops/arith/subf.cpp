@@ -20,7 +20,7 @@ bool has_flag(const Case& c, const char* flag) {
 }
 
 Word difference(Lane& l) {
-  const FloatFormat& format = l.output_type().format();
+  const FloatFormat format = l.output_type().format();
   const Word d = step("difference", fsub(l[a], l[b], rounding(l.test)));
   if (has_flag(l.test, "nnan")) l.poison_if(is_nan(d));
   if (has_flag(l.test, "ninf"))

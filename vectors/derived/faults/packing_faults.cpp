@@ -36,25 +36,25 @@ Fault unpacking(const OpDescriptor& op, std::string_view slip, std::string summa
 
 Faults packing_faults(const OpDescriptor& op) {
   return {unpacking(op, "swapped-nibbles", "the high half of a byte of int4 weights is read first",
-                    [](const Tensor& w, Size lane) { return nibble(w, lane ^ 1U); }),
+                    [](const Tensor& w, std::size_t lane) { return nibble(w, lane ^ 1U); }),
           unpacking(op, "unsigned-nibbles", "int4 weights are not sign-extended",
-                    [](const Tensor& w, Size lane) { return nibble(w, lane) & 15; }),
+                    [](const Tensor& w, std::size_t lane) { return nibble(w, lane) & 15; }),
           unpacking(op, "unsigned-low-nibble", "the low half of a byte is not sign-extended",
-                    [](const Tensor& w, Size lane) {
+                    [](const Tensor& w, std::size_t lane) {
                       return lane % 2 == 0 ? nibble(w, lane) & 15 : nibble(w, lane);
                     }),
           unpacking(op, "rows-on-bytes", "each row of int4 weights is taken to start on a byte",
                     with_rows_on_bytes),
           unpacking(op, "lost-nibble", "the last of an odd number of int4 weights is taken for 0",
-                    [](const Tensor& w, Size lane) {
+                    [](const Tensor& w, std::size_t lane) {
                       return lane < w.size() / 2 * 2 ? nibble(w, lane) : 0;
                     }),
           unpacking(op, "symmetric-nibbles", "an int4 weight of -8 counts as -7",
-                    [](const Tensor& w, Size lane) {
+                    [](const Tensor& w, std::size_t lane) {
                       return std::max<std::int64_t>(nibble(w, lane), -7);
                     }),
           unpacking(op, "packed-as-i8", "each byte of int4 weights is taken for one i8 weight",
-                    [](const Tensor& w, Size lane) {
+                    [](const Tensor& w, std::size_t lane) {
                       return 16 * nibble(w, 2 * lane + 1) + (nibble(w, 2 * lane) & 15);
                     })};
 }
