@@ -112,10 +112,10 @@ RC_GTEST_PROP(Sub, AnOperandLessItselfIsZero, ()) {
   test.inputs[1] = test.inputs[0];
   RC_PRE(descriptor().has_answer(test));
   const ExpectedTensor expected = expected_of(test);
-  for (std::size_t lane = 0; lane < expected.tensor().size(); ++lane) {
-    RC_ASSERT(expected.freedom_of(lane) ||
-              expected.tensor().integer(lane) == scales_of(test).y.zero_point);
-  }
+  // The wider types ignore a zero point.
+  const std::int64_t zero = test.inputs[0]->type().width() <= 16 ? scales_of(test).y.zero_point : 0;
+  for (std::size_t lane = 0; lane < expected.tensor().size(); ++lane)
+    RC_ASSERT(expected.freedom_of(lane) || expected.tensor().integer(lane) == zero);
 }
 
 RC_GTEST_PROP(Sub, SwappingFloatsOrIntegersNegates, ()) {

@@ -66,6 +66,10 @@ Case partial_rows(Draw& draw) {
   return test;
 }
 
+bool ends_in_a_partial_row(const Case& valid) {
+  return valid.inputs[0]->size() % valid.inputs[1]->shape()[1] != 0;
+}
+
 }  // namespace
 
 OpGenerators generators() {
@@ -79,6 +83,8 @@ OpGenerators generators() {
        i8_family("partial-rows", "a last row that is not whole, and is not dropped", partial_rows,
                  6, 0)});
   own.predicates.push_back(runtimes::xnnpack::int4_wrap());
+  own.predicates.push_back(
+      {"partial-row", "x ends in a part of a row", "error", ends_in_a_partial_row});
   return own;
 }
 
