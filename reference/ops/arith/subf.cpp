@@ -50,7 +50,7 @@ constexpr Condition kSameShape{"a and b have one shape", [](const Case& c) {
                                }};
 
 Breach check_canonical(const Case& c) {
-  const FloatFormat& format = c[a].type().format();
+  const FloatFormat format = c[a].type().format();
   if (!format.stores_leading_bit) return std::nullopt;
   const FloatCodes<Bits> codes(format);
   for (const Input& input : {a, b}) {

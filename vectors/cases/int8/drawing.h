@@ -16,7 +16,8 @@ inline Quantization quantization_of(QuantParams own) {
   return Quantization::per_tensor(own.scale, own.zero_point);
 }
 inline void set_output(Case& test, QuantParams output) {
-  test.outputs = {{kI8, quantization_of(output)}};
+  test.outputs.clear();
+  test.outputs.push_back({kI8, quantization_of(output)});
 }
 inline void set_activation(Case& test, std::string_view name) {
   test.attributes.set("activation", std::string(name));

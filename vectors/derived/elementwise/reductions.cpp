@@ -41,7 +41,8 @@ std::vector<Case> reductions(const Case& valid) {
       Case& test = cases.emplace_back(valid);
       fill(*test.inputs[0], a, scales[0]);
       if (test.inputs.size() > 1) fill(*test.inputs[1], b, scales[1]);
-      test.outputs = {{type, Quantization::per_tensor(scales[2], zero_point)}};
+      test.outputs.clear();
+      test.outputs.push_back({type, Quantization::per_tensor(scales[2], zero_point)});
     }
   }
   return cases;
