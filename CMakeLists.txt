@@ -32,6 +32,7 @@ add_subdirectory(fuzz)
 add_subdirectory(tools/assay)
 add_subdirectory(tools/benchmarks)
 add_subdirectory(tools/deriver)
+add_subdirectory(tools/witnesses)
 
 if(ASSAY_INSTALL)
   include(cmake/Install.cmake)

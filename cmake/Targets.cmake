@@ -52,6 +52,14 @@ function(assay_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Makes NAME.txt a string literal, for #include "NAME.inc".
+function(assay_embed file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} lines)
+  cmake_path(GET file STEM name)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${name}.inc CONTENT "R\"(${lines})\"\n")
+endfunction()
+
 function(assay_speed_up name header)
   target_precompile_headers(${name} REUSE_FROM ${header})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_MODE GROUP)

@@ -6,6 +6,7 @@ list(TRANSFORM ASSAY_OP_FOLDERS APPEND /faults OUTPUT_VARIABLE fault_folders)
 assay_list_ops_with_sources(generator_manifest.h ASSAY_EACH_OP_WITH_GENERATORS ${ASSAY_OP_FOLDERS})
 assay_list_ops_with_sources(fault_manifest.h ASSAY_EACH_OP_WITH_FAULTS ${fault_folders})
 
+assay_embed(derived/elementwise/witnesses.txt)
 assay_library(assay_generators
               FOLDERS cases cases/affine cases/int8 runtimes derived derived/elementwise derived/layers ${ASSAY_OP_FOLDERS}
               LINKS assay_reference assay_format assay_mlir_text assay_prover)

@@ -18,7 +18,7 @@ FLOORS = {
     "conformance": "kit link backends launch judge runner diagnose score starter library templates "
     "examples tests",
     "fuzz": "mutate campaign property parsers",
-    "tools": "assay benchmarks deriver",
+    "tools": "assay benchmarks deriver witnesses",
 }
 FOLDERS = [f"{floor}/{folder}/" for floor, folders in FLOORS.items() for folder in folders.split()]
 

@@ -74,9 +74,17 @@ class Run {
     std::erase_if(ops, [&](const OpDescriptor* op) { return !capabilities.declares(*op); });
     std::vector<Golden> parents;
     for (const Corpus::Entry& entry : campaign_.replays) parents.push_back(entry.golden);
-    const auto is_admitted = [capabilities](const Case& test) { return capabilities.admits(test); };
     explorer_.emplace(
-        Explorer::Options{report_.context.seed, ops, setup_.profile, gate_, is_admitted}, parents);
+        Explorer::Options{
+            .seed = report_.context.seed,
+            .ops = ops,
+            .profile = setup_.profile,
+            .gate = gate_,
+            .is_admitted = [capabilities](const Case& test) { return capabilities.admits(test); },
+            .declares = [capabilities](
+                            const OpDescriptor& op,
+                            const std::string& type) { return capabilities.declares(op, type); }},
+        parents);
     record_.branches = Branches().unreached(explorer_->ops()).size();
   }
 

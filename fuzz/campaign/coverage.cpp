@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "reference/random/random.h"
+#include "vectors/cases/edits.h"
 
 namespace assay {
 namespace {
@@ -26,7 +27,8 @@ Reach Reach::of(const Golden& golden) {
   if (!test.op->has_answer(test)) return reach;  // only the profile gives it one
   const Traits& traits = traits_of(*test.op);
   if (traits.of_case) reach.of_case = traits.of_case(test);
-  if (traits.of_lanes) {
+  // A large case is never varied, and looking at its elements takes longer than computing them.
+  if (traits.of_lanes && test.input_lanes() <= kSmallCase) {
     for (const TraitSet lane : traits.of_lanes(test)) reach.of_lanes |= lane;
   }
   return reach;

@@ -1,9 +1,11 @@
 #include "fuzz/campaign/explorer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "fuzz/mutate/mutate.h"
 #include "reference/core/error.h"
+#include "reference/patterns/broadcast.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 
@@ -16,6 +18,32 @@ constexpr std::uint64_t kArbitraryInASurvey = 200;
 constexpr std::size_t kLargestParent = 256;  // lanes
 constexpr std::uint64_t kOneLargeIn = 100;
 constexpr int kMostDraws = 200;
+
+// Broadcasting can make a large result from small inputs.
+bool is_large(const Case& test) {
+  if (test.input_lanes() > kSmallCase) return true;
+  if (!test.op->is_elementwise || !test.input(0) || !test.input(1)) return false;
+  const auto shape = frame::broadcast_shape(test.input(0)->shape(), test.input(1)->shape());
+  return shape && element_count(*shape) > kSmallCase;
+}
+
+// Making cases of these would be most of the work, and for nothing. None, if that would leave none.
+std::vector<ElementType> undeclared_types(const OpGenerators& own,
+                                          const Explorer::Options& options) {
+  std::vector<ElementType> types;
+  bool declares_any = false;
+  for (const Family& family : own.families) {
+    for (const Family::Share& share : family.shares) {
+      if (options.declares(*own.op, type_in_id(share.type, family))) {
+        declares_any = true;
+      } else if (std::ranges::count(types, share.type) == 0) {
+        types.push_back(share.type);
+      }
+    }
+  }
+  if (!declares_any) types.clear();
+  return types;
+}
 
 }  // namespace
 
@@ -72,7 +100,8 @@ class Explorer::Walk {
         test = mutate(random_, std::move(test));
       return test;
     }
-    if (kind < 7 || subject.families.empty()) return subject.generators->arbitrary(random_);
+    if (kind < 7 || subject.families.empty())
+      return subject.generators->arbitrary(random_, subject.left_out);
     const auto [family, share] = random_.pick(subject.families);
     const std::size_t number = random_.below(share->standard);
     return make_case(*subject.generators->op, share->type, *family, number, random_.next());
@@ -80,7 +109,7 @@ class Explorer::Walk {
 
   // Returns whether it was taken as one that counts.
   bool offer(Case test, std::size_t subject, const std::string& name, int draws) {
-    if (test.input_lanes() > kSmallCase && !random_.one_in(kOneLargeIn)) return false;
+    if (is_large(test) && !random_.one_in(kOneLargeIn)) return false;
     if (test.sweep || !options_.is_admitted(test)) return false;
     Golden golden = make_golden(std::move(test), options_.profile);
     const Reach reach = Reach::of(golden);
@@ -139,18 +168,21 @@ void Explorer::survey(Subject& subject) {
       subject.parents.push_back({std::move(golden.test), rarest});
   };
   const OpGenerators& generators = *subject.generators;
+  subject.left_out = undeclared_types(generators, options_);
   for (const Family& family : generators.families) {
+    if (family.is_large()) continue;
     for (const Family::Share& share : family.shares) {
-      if (share.standard == 0) continue;
+      if (share.standard == 0 || std::ranges::count(subject.left_out, share.type) > 0) continue;
       // The seed is fixed, so that every campaign draws on the same families.
       Case test = make_case(*generators.op, share.type, family, 0, 0);
-      if (test.sweep || test.input_lanes() > kSmallCase) continue;
+      if (test.sweep || is_large(test)) continue;
       subject.families.push_back({&family, &share});
       look_at(std::move(test));
     }
   }
   Random random(options_.seed, generators.op->name);
-  for (std::uint64_t i = 0; i < kArbitraryInASurvey; ++i) look_at(generators.arbitrary(random));
+  for (std::uint64_t i = 0; i < kArbitraryInASurvey; ++i)
+    look_at(generators.arbitrary(random, subject.left_out));
 }
 
 std::vector<const OpDescriptor*> Explorer::ops() const {

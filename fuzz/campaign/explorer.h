@@ -31,6 +31,8 @@ class Explorer {
     Gate gate;
     std::function<bool(const Case&)> is_admitted;
     bool steers = true;
+    std::function<bool(const OpDescriptor&, const std::string& type)> declares =
+        [](const OpDescriptor&, const std::string&) { return true; };
   };
 
   // Surveys the families, to learn what is common and which ops the backend takes any of.
@@ -55,6 +57,7 @@ class Explorer {
   struct Subject {
     const OpGenerators* generators;
     std::vector<Source> families = {};
+    std::vector<ElementType> left_out = {};
     std::vector<Case> corpus = {};
     std::vector<Parent> parents = {};
   };

@@ -75,6 +75,10 @@ ASSAY_HOT_LOOP bool apply_quickly(const Node& node, std::span<std::int64_t> out,
   return apply_simple(node, out, a, b, c);
 }
 
+ASSAY_HOT_LOOP void repeat_quickly(std::int64_t value, std::span<std::int64_t> out) {
+  std::ranges::fill(out, value);
+}
+
 ASSAY_HOT_LOOP void narrow_to_bytes(std::span<const std::int64_t> values,
                                     std::uint8_t* __restrict out) {
   for (std::size_t i = 0; i < values.size(); ++i) out[i] = static_cast<std::uint8_t>(values[i]);
@@ -91,6 +95,8 @@ void apply(const Program& program, const Node& node, std::span<Value> out, const
            const Value* b, const Value* c) {
   if (!apply_simple(node, out, a, b, c)) apply_other(program, node, out, a, b, c);
 }
+
+void repeat(std::int64_t value, std::span<std::int64_t> out) { repeat_quickly(value, out); }
 
 void store_bytes(std::span<const std::int64_t> values, std::uint8_t* out) {
   narrow_to_bytes(values, out);

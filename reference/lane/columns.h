@@ -36,6 +36,9 @@ void apply(const Program& program, const Node& node, std::span<std::int64_t> out
 void apply(const Program& program, const Node& node, std::span<Value> out, const Value* a,
            const Value* b, const Value* c);
 
+void repeat(std::int64_t value, std::span<std::int64_t> out);
+inline void repeat(Value value, std::span<Value> out) { std::ranges::fill(out, value); }
+
 // Keeps the low eight bits of each.
 void store_bytes(std::span<const std::int64_t> values, std::uint8_t* out);
 

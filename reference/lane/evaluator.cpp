@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 #include "reference/core/error.h"
 #include "reference/lane/columns.h"
@@ -21,16 +22,23 @@ bool is_shift(const Node& node) {
          node.operation == Operation::round_shift;
 }
 
-bool fits_64_bits(const Program& program, const std::vector<bool>& needed,
-                  const std::vector<Interval>& intervals) {
-  constexpr Interval kRoomy{1 - (Value{1} << 62), (Value{1} << 62) - 1};
+constexpr Interval kRoomy{1 - (Value{1} << 62), (Value{1} << 62) - 1};
+
+// The operations that 64 bits may not be enough for. Intervals overestimate, so they mostly are.
+// Nothing if it is not worth trying.
+std::optional<std::vector<NodeId>> doubts_about_64_bits(const Program& program,
+                                                        const std::vector<bool>& needed,
+                                                        const std::vector<Interval>& intervals) {
+  std::vector<NodeId> doubtful;
   for (NodeId id = 0; id < program.size(); ++id) {
     const Node& node = program[id];
-    if (needed[id] &&
-        (!kRoomy.contains(intervals[id]) || (is_shift(node) && intervals[node.of[1]].high > 62)))
-      return false;
+    const bool shifts_far = is_shift(node) && intervals[node.of[1]].high > 62;
+    if (!needed[id] || node.is_alias() || (kRoomy.contains(intervals[id]) && !shifts_far)) continue;
+    if (node.operation < Operation::add || node.type.is_float() || node.scope == Scope::term)
+      return std::nullopt;
+    doubtful.push_back(id);
   }
-  return true;
+  return doubtful;
 }
 
 // If the node is a term of that input plus a number, the number.
@@ -62,8 +70,13 @@ template <typename W>
 class Machine {
  public:
   Machine(const Program& program, const Layout& layout, std::vector<bool> needed,
-          std::size_t most_lanes)
-      : program_(program), layout_(layout), needed_(std::move(needed)), column_(needed_.size()) {
+          std::size_t most_lanes, std::vector<NodeId> doubtful = {})
+      : program_(program),
+        layout_(layout),
+        needed_(std::move(needed)),
+        doubtful_(std::move(doubtful)),
+        column_(needed_.size()),
+        term_pitch_(std::clamp<std::size_t>(layout.most_terms, 1, kUsualBatch)) {
     std::size_t period = 1;
     for (const Known& one : program.parameters) {
       if (period <= kLongestPeriod && one.values.size() > 1)
@@ -92,14 +105,20 @@ class Machine {
       fold.quick = quick_sums(program_, program_[fold.id], layout_, intervals);
   }
 
-  Batch run(std::size_t first, std::size_t size) {
+  // Nothing if a doubtful operation needs more than 64 bits.
+  std::optional<Batch> run(std::size_t first, std::size_t size) {
     for (const NodeId id : due_) {
       const bool is_uniform = program_[id].scope == Scope::uniform;
-      W* out = cells(id);
-      compute(id, first, {out, is_uniform ? 1 : size});
-      if (is_uniform) std::fill_n(out + 1, size - 1, *out);
+      const std::span out(cells(id), is_uniform ? 1 : size);
+      if (doubtful_.empty() || !std::ranges::binary_search(doubtful_, id)) {
+        compute(id, first, out);
+      } else if (!compute_widely(program_[id], out)) {
+        return std::nullopt;
+      }
+      if (is_uniform) repeat(out[0], {out.data() + 1, size - 1});
     }
-    if (first == 0) std::erase_if(due_, [&](NodeId id) { return is_steady(program_[id]); });
+    if (first + size < layout_.lanes() && !std::exchange(has_run_, true))
+      std::erase_if(due_, [&](NodeId id) { return is_steady(program_[id]); });
     Batch batch{first, size, column_, pitch_};
     if constexpr (std::is_same_v<W, Value>) {
       batch.wide = cells_.get();
@@ -115,12 +134,12 @@ class Machine {
     const std::vector<NodeId>& steps = steps_inside(fold);
     for (std::size_t input = 0; input < terms_.size(); ++input)
       layout_.terms(input, first + i, terms_[input]);
-    for (std::size_t done = 0; done < terms_[0].size(); done += kUsualBatch) {
-      const std::size_t size = std::min(kUsualBatch, terms_[0].size() - done);
+    for (std::size_t done = 0; done < terms_[0].size(); done += term_pitch_) {
+      const std::size_t size = std::min(term_pitch_, terms_[0].size() - done);
       for (const NodeId id : steps) {
         const Node& node = program_[id];
         if (node.scope != Scope::term) {
-          std::fill_n(term_cells(id), size, cells(id)[i]);
+          repeat(cells(id)[i], {term_cells(id), size});
         } else if (node.operation == Operation::term) {
           load(layout_.operand(node.source), std::span(terms_[node.source]).subspan(done, size),
                term_cells(id));
@@ -150,28 +169,33 @@ class Machine {
 
   W* cells(NodeId id) { return id == kNoNode ? nullptr : &cells_[column_[id] * pitch_]; }
   W* term_cells(NodeId id) {
-    return id == kNoNode ? nullptr : &term_cells_[column_[id] * kUsualBatch];
+    return id == kNoNode ? nullptr : &term_cells_[column_[id] * term_pitch_];
   }
 
   Fold& fold_at(NodeId id) { return *std::ranges::find(folds_, id, &Fold::id); }
 
-  // The nodes that change with the term, and their other operands.
+  // The nodes that change with the term, and those of their operands that change with the element.
   const std::vector<NodeId>& steps_inside(NodeId fold) {
     std::vector<NodeId>& steps = fold_at(fold).inside;
     if (!steps.empty()) return steps;
-    if (!term_cells_) term_cells_.reset(new W[kUsualBatch * needed_.size()]);
+    if (!term_cells_) term_cells_.reset(new W[term_pitch_ * needed_.size()]);
     std::vector<bool> is_inside(needed_.size());
     is_inside[column_[program_[fold].of[0]]] = true;
     for (NodeId id = fold; id-- > 0;) {
       if (!is_inside[id]) continue;
-      steps.insert(steps.begin(), id);
       const Node& node = program_[id];
+      if (node.scope == Scope::uniform && id != column_[program_[fold].of[0]]) {
+        repeat(*cells(id), {term_cells(id), term_pitch_});
+        continue;
+      }
+      steps.push_back(id);
       if (node.operation == Operation::term && node.source >= terms_.size())
         terms_.resize(node.source + 1);
       for (const NodeId operand : node.of) {
         if (operand != kNoNode && node.scope == Scope::term) is_inside[column_[operand]] = true;
       }
     }
+    std::ranges::reverse(steps);
     return steps;
   }
 
@@ -210,6 +234,17 @@ class Machine {
     }
   }
 
+  bool compute_widely(const Node& node, std::span<W> out) {
+    wide_cells_.resize(4 * pitch_);
+    const auto column = [&](std::size_t k) { return &wide_cells_[k * pitch_]; };
+    for (std::size_t k = 0; k < node.of.size() && node.of[k] != kNoNode; ++k)
+      std::copy_n(cells(node.of[k]), out.size(), column(k));
+    const std::span results(column(3), out.size());
+    apply(program_, node, results, column(0), column(1), column(2));
+    std::ranges::transform(results, out.begin(), [](Value one) { return static_cast<W>(one); });
+    return std::ranges::all_of(results, [](Value one) { return kRoomy.contains({one, one}); });
+  }
+
   void compute(NodeId id, std::size_t first, std::span<W> out) {
     const Node& node = program_[id];
     const std::span sources(sources_.data(), out.size());
@@ -245,25 +280,35 @@ class Machine {
   const Program& program_;
   const Layout& layout_;
   std::vector<bool> needed_;
+  std::vector<NodeId> doubtful_;
   std::vector<NodeId> column_;
+  std::size_t term_pitch_;
   std::size_t pitch_;
+  bool has_run_ = false;
   Scope steady_;
   std::vector<NodeId> due_;  // what the next batch computes
   // NOLINTBEGIN(modernize-avoid-c-arrays): a vector would clear every cell first
   std::unique_ptr<W[]> cells_;
   std::unique_ptr<W[]> term_cells_;
   // NOLINTEND(modernize-avoid-c-arrays)
+  std::vector<Value> wide_cells_;
   Integers sources_;
   std::vector<Integers> terms_ = std::vector<Integers>(1);
   std::vector<Fold> folds_;
 };
 
+// Returns the element at which it stopped.
 template <typename W>
-void visit_all(Machine<W> machine, std::size_t lanes, const std::vector<Interval>& intervals,
-               const std::function<void(const Batch&)>& visit) {
+std::size_t visit_from(std::size_t first, std::size_t lanes, Machine<W> machine,
+                       const std::vector<Interval>& intervals,
+                       const std::function<void(const Batch&)>& visit) {
   machine.take_shortcuts(intervals);
-  for (std::size_t first = 0; first < lanes; first += machine.pitch())
-    visit(machine.run(first, std::min(machine.pitch(), lanes - first)));
+  for (; first < lanes; first += machine.pitch()) {
+    const std::optional<Batch> batch = machine.run(first, std::min(machine.pitch(), lanes - first));
+    if (!batch) break;
+    visit(*batch);
+  }
+  return first;
 }
 
 }  // namespace
@@ -290,16 +335,17 @@ void for_each_batch(const Program& program, const Layout& layout, const std::vec
   limit_work(layout);
   const std::vector<bool> needed = program.needed_by(wanted);
   const std::vector<Interval> intervals = intervals_in(program, layout);
-  if (fits_64_bits(program, needed, intervals)) {
-    visit_all<std::int64_t>({program, layout, needed, lanes}, lanes, intervals, visit);
-  } else {
-    visit_all<Value>({program, layout, needed, lanes}, lanes, intervals, visit);
-  }
+  std::size_t done = 0;
+  if (const auto doubtful = doubts_about_64_bits(program, needed, intervals))
+    done = visit_from<std::int64_t>(0, lanes, {program, layout, needed, lanes, *doubtful},
+                                    intervals, visit);
+  if (done < lanes)
+    visit_from<Value>(done, lanes, {program, layout, needed, lanes}, intervals, visit);
 }
 
 Snapshot snapshot(const Program& program, const Layout& layout, std::size_t lane) {
   Machine<Value> machine(program, layout, std::vector(program.nodes.size(), true), 1);
-  const Batch batch = machine.run(lane, 1);
+  const Batch batch = machine.run(lane, 1).value();
   Snapshot all;
   all.values.resize(program.nodes.size());
   all.terms.resize(program.nodes.size());

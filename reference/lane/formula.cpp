@@ -158,8 +158,10 @@ std::string formula_of(const Program& program, NodeId id, std::span<const Value>
 }
 
 bool is_at_a_tie(const Node& node, ElementType of, Value a, Value b) {
-  if (node.operation == Operation::round_shift)
-    return shifted(a, b, Rounds::ties_up) != shifted(a, b, Rounds::ties_down);
+  if (node.operation == Operation::round_shift) {
+    // The bits that are shifted out are a one and then zeros.
+    return b > 0 && static_cast<Bits>(a) << (128 - shift_count(b)) == Bits{1} << 127;
+  }
   if (node.operation == Operation::round_divide)
     return divided(a, b, Rounds::ties_up) != divided(a, b, Rounds::ties_down);
   if (node.operation != Operation::to_integer) return false;

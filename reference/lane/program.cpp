@@ -37,8 +37,9 @@ std::vector<bool> Program::needed_by(const std::vector<NodeId>& roots) const {
     if (root != kNoNode) needed[root] = true;
   }
   for (NodeId id = size(); id-- > 0;) {
+    if (!needed[id]) continue;
     for (const NodeId operand : nodes[id].of) {
-      if (needed[id] && operand != kNoNode) needed[operand] = true;
+      if (operand != kNoNode) needed[operand] = true;
     }
   }
   return needed;

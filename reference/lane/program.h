@@ -117,7 +117,9 @@ struct Node {
 
 // A number that is worked out once for a case, or once for each channel.
 struct Known {
-  std::int64_t at(std::size_t lane) const { return values[lane / stride % values.size()]; }
+  std::int64_t at(std::size_t lane) const {
+    return values[values.size() == 1 ? 0 : lane / stride % values.size()];
+  }
 
   std::string_view name;
   Integers values;

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdio>
 #include <new>
@@ -8,6 +10,9 @@
 int main(int argc, char** argv) {
   // So that a write past `ulimit -f` fails as on a full disk. Unlike SIG_IGN, no child inherits it.
   std::signal(SIGXFSZ, [](int) {});
+  // Each case takes memory and frees it again. Giving it back to the system each time is slow.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   try {
     const int status = assay::cli::dispatch(argc, argv);
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;

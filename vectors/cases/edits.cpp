@@ -80,6 +80,12 @@ std::vector<Quantization*> quantizations_of(Case& test) {
   return all;
 }
 
+// Assigning a list of one draws a false warning from GCC 14.
+void declare_only_output(Case& test, OutputDeclaration output) {
+  test.outputs.clear();
+  test.outputs.push_back(std::move(output));
+}
+
 Case with_constants(Case test, std::size_t choice) {
   test.inputs[0]->constant = choice != 0;
   test.inputs[1]->constant = choice != 1;

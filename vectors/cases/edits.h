@@ -25,6 +25,8 @@ std::vector<std::int64_t> shorter_extents(std::int64_t extent);
 // Of the inputs and then the outputs, where they have one scale.
 std::vector<Quantization*> quantizations_of(Case& test);
 
+void declare_only_output(Case& test, OutputDeclaration output);
+
 // Of its two inputs, b is constant for choice 0, a for 1, and both for 2.
 Case with_constants(Case test, std::size_t choice);
 

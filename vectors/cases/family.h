@@ -47,6 +47,9 @@ struct Family {
     std::string_view compound_label = {};
   };
 
+  // Each op's family of this name has cases that take as long to make as a hundred others.
+  bool is_large() const { return name == "large"; }
+
   std::string name;
   std::string_view catches;
   std::function<Case(Draw& draw)> make;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -48,9 +49,12 @@ struct FilePart {
 enum class Aim { ties, bounds };
 
 struct OpGenerators {
+  // Any kind of case, now and then an invalid one. It may avoid the types that are left out.
+  Case arbitrary(Random& random, std::span<const ElementType> left_out = {}) const;
+
   const OpDescriptor* op;
   Families families;
-  std::function<Case(Random& random)> arbitrary;  // any kind of case, now and then an invalid one
+  Case (*own_arbitrary)(Random& random) = nullptr;  // in place of drawing from the families
   std::vector<Predicate> predicates = {};
   Traits traits = {};
   // Beyond what works on any case (vectors/shrink, fuzz/mutate). Their results may be invalid.

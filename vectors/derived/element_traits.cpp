@@ -11,160 +11,130 @@
 namespace assay::derived {
 namespace {
 
-// It looks at one node's value and at those of its operands.
-struct Observer {
-  using Values = std::array<Value, 4>;  // its own, then a, b and c
+using Phrase = std::array<std::string_view, 4>;
 
-  std::array<std::string_view, 4> phrase;
+// A node at one element.
+struct Sight {
+  Value own() const { return batch.at(id, i); }
+  Value operand(std::size_t k) const { return batch.at(node.of[k], i); }
+  Bits magnitude() const { return static_cast<Bits>(own()) & node.type.format().magnitude_mask(); }
+  bool is_at_a_tie() const {
+    return frame::is_at_a_tie(node, first.type, operand(0), node.of[1] == kNoNode ? 0 : operand(1));
+  }
+
+  const Batch& batch;
   NodeId id;
-  bool (*holds)(const Program& program, const Node& node, const Values& at);
+  const Node& node;
+  const Node& first;  // its first operand, or itself if it has none
+  std::size_t i = 0;
 };
-
-bool ties(const Program& program, const Node& node, const Observer::Values& at) {
-  return is_at_a_tie(node, program[node.of[0]].type, at[1], at[2]);
-}
 
 bool is_negative(const Node& node, Value value) {
   if (!node.type.is_float()) return value < 0;
   return (static_cast<Bits>(value) & node.type.format().sign_mask()) != 0;
 }
 
-void observe_rounding(const Program& program, const Site& site, std::vector<Observer>& all) {
-  using Values = Observer::Values;
-  const Node& node = program[site.id];
+struct Observer {
+  Phrase phrase;
+  NodeId id;
+  // Gives the trait to each element of the batch at which it holds.
+  void (*mark)(Sight at, TraitSet trait, TraitSet* sets);
+};
+
+// Lists the observers of one node.
+struct Watch {
+  template <typename Holds>
+  void operator()(Phrase phrase, Holds /*holds*/) const {
+    all.push_back({phrase, id, [](Sight at, TraitSet trait, TraitSet* sets) {
+                     for (; at.i < at.batch.size; ++at.i) sets[at.i] |= Holds{}(at) ? trait : 0;
+                   }});
+  }
+
+  std::vector<Observer>& all;
+  NodeId id;
+};
+
+void observe_rounding(const Node& node, const Watch& watch) {
   if (node.name.empty()) return;
   const auto phrase = [&](std::string_view start) {
-    return std::array<std::string_view, 4>{start, node.prefix, node.prefix.empty() ? "" : "'s ",
-                                           node.name};
+    return Phrase{start, node.prefix, node.prefix.empty() ? "" : "'s ", node.name};
   };
-  if (node.rounds != Rounds::ties_away) {
-    all.push_back({phrase("at ties of the "), site.id, ties});
-    return;
-  }
-  all.push_back({phrase("at negative ties of the "), site.id,
-                 [](const Program& p, const Node& n, const Values& at) {
-                   return ties(p, n, at) && is_negative(p[n.of[0]], at[1]);
-                 }});
-  all.push_back({phrase("at positive ties of the "), site.id,
-                 [](const Program& p, const Node& n, const Values& at) {
-                   return ties(p, n, at) && !is_negative(p[n.of[0]], at[1]);
-                 }});
+  if (node.rounds != Rounds::ties_away)
+    return watch(phrase("at ties of the "), [](const Sight& at) { return at.is_at_a_tie(); });
+  watch(phrase("at negative ties of the "),
+        [](const Sight& at) { return at.is_at_a_tie() && is_negative(at.first, at.operand(0)); });
+  watch(phrase("at positive ties of the "),
+        [](const Sight& at) { return at.is_at_a_tie() && !is_negative(at.first, at.operand(0)); });
 }
 
-void observe_float(NodeId id, std::vector<Observer>& all) {
-  using Values = Observer::Values;
-  static constexpr auto kMagnitude = [](const Node& n, const Values& at) {
-    return static_cast<Bits>(at[0]) & n.type.format().magnitude_mask();
-  };
-  all.push_back({{"where an operand or the result is NaN"},
-                 id,
-                 [](const Program&, const Node& n, const Values& at) {
-                   return n.type.format().is_nan(at[0]);
-                 }});
-  all.push_back({{"where an operand or the result is infinite"},
-                 id,
-                 [](const Program&, const Node& n, const Values& at) {
-                   return kMagnitude(n, at) == n.type.format().infinity();
-                 }});
-  all.push_back({{"where an operand or the result is subnormal"},
-                 id,
-                 [](const Program&, const Node& n, const Values& at) {
-                   return kMagnitude(n, at) != 0 &&
-                          kMagnitude(n, at) >> n.type.format().fraction_bits == 0;
-                 }});
-  all.push_back({{"where an operand or the result is -0"},
-                 id,
-                 [](const Program&, const Node& n, const Values& at) {
-                   return kMagnitude(n, at) == 0 && at[0] != 0;
-                 }});
+void observe_float(const Watch& watch) {
+  watch({"where an operand or the result is NaN"},
+        [](const Sight& at) { return at.node.type.format().is_nan(at.own()); });
+  watch({"where an operand or the result is infinite"},
+        [](const Sight& at) { return at.magnitude() == at.node.type.format().infinity(); });
+  watch({"where an operand or the result is subnormal"}, [](const Sight& at) {
+    return at.magnitude() != 0 && at.magnitude() >> at.node.type.format().fraction_bits == 0;
+  });
+  watch({"where an operand or the result is -0"},
+        [](const Sight& at) { return at.magnitude() == 0 && at.own() != 0; });
 }
 
-void observe_truth(const Node& node, NodeId id, std::vector<Observer>& all) {
-  using Values = Observer::Values;
-  all.push_back({{"where ", node.name, " is false"},
-                 id,
-                 [](const Program&, const Node&, const Values& at) { return at[0] == 0; }});
-  all.push_back({{"where ", node.name, " is true"},
-                 id,
-                 [](const Program&, const Node&, const Values& at) { return at[0] != 0; }});
-}
-
-void observe_clamp(const Node& node, NodeId id, std::vector<Observer>& all) {
-  using Values = Observer::Values;
-  all.push_back({{"where the result is clamped from below"},
-                 id,
-                 [](const Program&, const Node&, const Values& at) {
-                   return at[0] != at[1] && at[0] == at[2];
-                 }});
-  all.push_back({{"where the result is clamped from above"},
-                 id,
-                 [](const Program&, const Node&, const Values& at) {
-                   return at[0] != at[1] && at[0] == at[3];
-                 }});
+void observe_clamp(const Node& node, const Watch& watch) {
+  watch({"where the result is clamped from below"},
+        [](const Sight& at) { return at.own() != at.operand(0) && at.own() == at.operand(1); });
+  watch({"where the result is clamped from above"},
+        [](const Sight& at) { return at.own() != at.operand(0) && at.own() == at.operand(2); });
   if (node.operation != Operation::clamp) return;
-  all.push_back({{"where the unclamped result passes 16 bits"},
-                 id,
-                 [](const Program&, const Node&, const Values& at) {
-                   return at[0] != at[1] && (at[1] < INT16_MIN || at[1] > INT16_MAX);
-                 }});
+  watch({"where the unclamped result passes 16 bits"}, [](const Sight& at) {
+    return at.own() != at.operand(0) && (at.operand(0) < INT16_MIN || at.operand(0) > INT16_MAX);
+  });
 }
 
-void observe_operand(const Node& node, NodeId id, std::vector<Observer>& all) {
-  using Values = Observer::Values;
+void observe_operand(const Node& node, const Watch& watch) {
   if (node.type == kI1) {
-    observe_truth(node, id, all);
+    watch({"where ", node.name, " is false"}, [](const Sight& at) { return at.own() == 0; });
+    watch({"where ", node.name, " is true"}, [](const Sight& at) { return at.own() != 0; });
   } else if (!node.type.is_float() && node.type.width() <= 64 && node.name != kBias.name) {
-    all.push_back(
-        {{"where an operand is the type's least value"},
-         id,
-         [](const Program&, const Node& n, const Values& at) { return at[0] == n.type.min(); }});
-    all.push_back(
-        {{"where an operand is the type's greatest value"},
-         id,
-         [](const Program&, const Node& n, const Values& at) { return at[0] == n.type.max(); }});
+    watch({"where an operand is the type's least value"},
+          [](const Sight& at) { return at.own() == at.node.type.min(); });
+    watch({"where an operand is the type's greatest value"},
+          [](const Sight& at) { return at.own() == at.node.type.max(); });
   }
 }
 
 std::vector<Observer> observers_of(const Program& program) {
-  using Values = Observer::Values;
   std::vector<Observer> all;
   for (const Site& site : sites_of(program)) {
     const Node& node = program[site.id];
+    const Watch watch{all, site.id};
     const bool is_operand = node.operation == Operation::element;
     if (node.scope == Scope::term) continue;
-    if (is_rounding(node)) observe_rounding(program, site, all);
+    if (is_rounding(node)) observe_rounding(node, watch);
     if (node.type.is_float() &&
         (is_operand || (node.operation >= Operation::fadd && node.operation <= Operation::fdiv)))
-      observe_float(site.id, all);
-    if (is_operand) observe_operand(node, site.id, all);
+      observe_float(watch);
+    if (is_operand) observe_operand(node, watch);
     if (node.operation == Operation::clamp || node.operation == Operation::fclamp) {
-      if (site.step == program.result) observe_clamp(node, site.id, all);
+      if (site.step == program.result) observe_clamp(node, watch);
     } else if (node.operation == Operation::wrap) {
-      all.push_back({{"where the result wraps"},
-                     site.id,
-                     [](const Program&, const Node&, const Values& at) { return at[0] != at[1]; }});
+      watch({"where the result wraps"}, [](const Sight& at) { return at.own() != at.operand(0); });
     } else if (node.operation == Operation::inside) {
-      all.push_back({{"outside ", node.name},
-                     site.id,
-                     [](const Program&, const Node&, const Values& at) { return at[0] == 0; }});
+      watch({"outside ", node.name}, [](const Sight& at) { return at.own() == 0; });
     } else if (node.operation == Operation::select && site.id == program.behind(site.step) &&
                !program[site.step].formula.empty()) {
-      all.push_back({{"where ", program[site.step].name, " is cut off"},
-                     site.id,
-                     [](const Program&, const Node&, const Values& at) { return at[1] != 0; }});
+      watch({"where ", program[site.step].name, " is cut off"},
+            [](const Sight& at) { return at.operand(0) != 0; });
     } else if (node.operation == Operation::step &&
                (node.name == "sum" || node.name == "difference" || node.name == "A") &&
                node.formula.empty()) {
-      all.push_back(
-          {{"where ", node.name == "A" ? "" : "the ", node.name, " is negative"},
-           site.id,
-           [](const Program&, const Node& n, const Values& at) { return is_negative(n, at[0]); }});
+      watch({"where ", node.name == "A" ? "" : "the ", node.name, " is negative"},
+            [](const Sight& at) { return is_negative(at.node, at.own()); });
     }
   }
   return all;
 }
 
-using Phrases = std::vector<std::array<std::string_view, 4>>;
+using Phrases = std::vector<Phrase>;
 
 std::vector<TraitSet> observe(const Phrases& phrases, const Case& valid, std::size_t output) {
   const Computation computation(valid, output);
@@ -176,13 +146,8 @@ std::vector<TraitSet> observe(const Phrases& phrases, const Case& valid, std::si
       const auto known = std::ranges::find(phrases, observer.phrase);
       if (known == phrases.end()) continue;
       const Node& node = program[observer.id];
-      for (std::size_t i = 0; i < batch.size; ++i) {
-        Observer::Values at{batch.at(observer.id, i)};
-        for (std::size_t k = 0; k < node.of.size() && node.of[k] != kNoNode; ++k)
-          at[k + 1] = batch.at(node.of[k], i);
-        if (observer.holds(program, node, at))
-          sets[batch.first + i] |= TraitSet{1} << (known - phrases.begin());
-      }
+      observer.mark({batch, observer.id, node, node.of[0] == kNoNode ? node : program[node.of[0]]},
+                    TraitSet{1} << (known - phrases.begin()), &sets[batch.first]);
     }
   });
   return sets;

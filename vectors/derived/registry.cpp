@@ -17,19 +17,6 @@ ASSAY_EACH_OP_WITH_GENERATORS(ASSAY_DECLARE_GENERATORS)
 namespace assay {
 namespace {
 
-// Mostly from the first family, and else from any, with a number of its own.
-Case from_any_family(Random& random, const OpDescriptor& op) {
-  constexpr std::size_t kUsualLanes = 4096;
-  const Families& families = generators_of(op).families;
-  while (true) {
-    const Family& family = families[random.one_in(2) ? 0 : random.below(families.size())];
-    const Family::Share share = random.pick(family.shares);
-    Draw draw{Random(random.next(), family.name), share.type, random.below(share.standard), &op};
-    Case test = family.make(draw);
-    if (test.input_lanes() <= kUsualLanes || random.one_in(8)) return test;
-  }
-}
-
 OpGenerators own_or_derived(const OpDescriptor& wanted) {
 #define ASSAY_TRY_GENERATORS(dialect, op) \
   if (&wanted == &dialect::op::descriptor()) return dialect::op::generators();
@@ -41,10 +28,7 @@ OpGenerators own_or_derived(const OpDescriptor& wanted) {
 
 OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
   using enum frame::Pattern::Kind;
-  OpGenerators own{.op = &op,
-                   .families = {},
-                   .arbitrary = [&op](Random& random) { return from_any_family(random, op); },
-                   .traits = traits(op)};
+  OpGenerators own{.op = &op, .families = {}, .traits = traits(op)};
   switch (op.declared->pattern->kind()) {
     case elementwise:
       add_elementwise(own, thinning);

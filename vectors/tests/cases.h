@@ -25,8 +25,8 @@ inline rc::Gen<Random> any_random() {
 }
 
 inline rc::Gen<Case> any_case(const OpDescriptor& op) {
-  const auto arbitrary = generators_of(op).arbitrary;
-  return rc::gen::map(any_random(), [arbitrary](Random random) { return arbitrary(random); });
+  return rc::gen::map(any_random(),
+                      [&op](Random random) { return generators_of(op).arbitrary(random); });
 }
 
 inline rc::Gen<Case> valid_case(const OpDescriptor& op) {

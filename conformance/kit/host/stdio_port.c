@@ -1,5 +1,7 @@
 /* The port for POSIX: standard input and output, and buffers between protected pages. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): how C99 asks for POSIX */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): how C99 asks for POSIX and mremap */
+#endif
 
 #include <errno.h>
 #include <signal.h>
@@ -16,6 +18,7 @@ static const size_t arena_size = (size_t)800 << 20;
 
 static struct {
   uint8_t* start;
+  uint8_t* view; /* the same memory again, read-only; or NULL */
   size_t size;
   bool is_sealed;
 } regions[SLOTS];
@@ -37,8 +40,8 @@ static bool write_stdout(void* context, const uint8_t* bytes, size_t count) {
   return fwrite(bytes, 1, count, stdout) == count && fflush(stdout) == 0;
 }
 
-static uint8_t* map(size_t size, int protection) {
-  void* memory = mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+static uint8_t* map(void* at, size_t size, int protection, int flags) {
+  void* memory = mmap(at, size, protection, flags | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return memory == MAP_FAILED ? NULL : memory;
 }
 
@@ -55,17 +58,47 @@ static void seal_region(void* context, size_t slot) {
   protect(slot, true);
 }
 
+static uint8_t* read_only_view(void* context, size_t slot) {
+  (void)context;
+  return regions[slot].view;
+}
+
+static void unmap_fenced(uint8_t* start, size_t size) {
+  if (start) munmap(start - FENCE_SIZE, size + 2 * (size_t)FENCE_SIZE);
+}
+
+/* Shared memory can have a view, but is slower to touch for the first time. */
+static uint8_t* map_fenced(size_t size, int sharing) {
+  uint8_t* whole = map(NULL, size + 2 * (size_t)FENCE_SIZE, PROT_NONE, MAP_PRIVATE);
+  return whole ? map(whole + FENCE_SIZE, size, PROT_READ | PROT_WRITE, sharing | MAP_FIXED) : NULL;
+}
+
+/* Sealing a small input takes longer than running a kernel on it. Linux can map memory twice. */
+static uint8_t* map_view(uint8_t* shared) {
+  uint8_t* view = map_fenced(GRANULE, MAP_PRIVATE);
+#ifdef MREMAP_FIXED
+  if (view && mremap(shared, 0, GRANULE, MREMAP_MAYMOVE | MREMAP_FIXED, view) == view &&
+      mprotect(view, GRANULE, PROT_READ) == 0)
+    return view;
+#endif
+  (void)shared;
+  unmap_fenced(view, GRANULE);
+  return NULL;
+}
+
 static uint8_t* fenced_region(void* context, size_t slot, size_t* size) {
-  const size_t fences = 2 * (size_t)FENCE_SIZE;
   (void)context;
   if (regions[slot].is_sealed) protect(slot, false);
   const size_t grown = (*size + GRANULE - 1) / GRANULE * GRANULE;
   /* Sealing takes time for each page, so a region does not stay large for ever. */
-  if (regions[slot].size < grown || regions[slot].size / 4 > grown) {
-    uint8_t* whole = map(grown + fences, PROT_NONE);
-    if (!whole || mprotect(whole + FENCE_SIZE, grown, PROT_READ | PROT_WRITE) != 0) return NULL;
-    if (regions[slot].start) munmap(regions[slot].start - FENCE_SIZE, regions[slot].size + fences);
-    regions[slot].start = whole + FENCE_SIZE;
+  if (regions[slot].size < grown || regions[slot].size / 2 >= grown) {
+    const bool is_small = grown == GRANULE;
+    uint8_t* start = map_fenced(grown, is_small ? MAP_SHARED : MAP_PRIVATE);
+    if (!start) return NULL;
+    unmap_fenced(regions[slot].start, regions[slot].size);
+    unmap_fenced(regions[slot].view, regions[slot].size);
+    regions[slot].start = start;
+    regions[slot].view = is_small ? map_view(start) : NULL;
     regions[slot].size = grown;
   }
   *size = regions[slot].size;
@@ -110,7 +143,7 @@ int assay_serve_stdio(const assay_backend* backend) {
   }
   const assay_port port = {.read = read_stdin,
                            .write = write_stdout,
-                           .arena = map(arena_size, PROT_READ | PROT_WRITE),
+                           .arena = map(NULL, arena_size, PROT_READ | PROT_WRITE, MAP_PRIVATE),
                            .arena_size = arena_size,
                            .frame_limit = 65535,
                            .window = backend->op_count > 0 && backend->ops[0].preview ? 2048 : 64,
@@ -118,7 +151,8 @@ int assay_serve_stdio(const assay_backend* backend) {
                            .fence_size = FENCE_SIZE,
                            .seal_region = seal_region,
                            .fenced_slots = SLOTS,
-                           .forbid = __asan_poison_memory_region ? forbid : NULL};
+                           .forbid = __asan_poison_memory_region ? forbid : NULL,
+                           .read_only_view = read_only_view};
   if (!port.arena) {
     perror("assay kit: no memory for the arena");
     return 2;

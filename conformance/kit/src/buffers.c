@@ -67,6 +67,18 @@ void assay_forbid_guards(const assay_job* job, bool are_forbidden) {
     forbid_guards_of(job, &job->buffers[slot], are_forbidden);
 }
 
+static void make_read_only(const assay_port* port, assay_buffer* buffer, size_t slot) {
+  uint8_t* view =
+      __STDC_HOSTED__ && port->read_only_view ? port->read_only_view(port->context, slot) : NULL;
+  if (!view) {
+    port->seal_region(port->context, slot);
+    return;
+  }
+  buffer->data = view + (buffer->data - buffer->region);
+  buffer->region_end = view + (buffer->region_end - buffer->region);
+  buffer->region = view;
+}
+
 void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment) {
   const assay_port* port = job->port;
   const size_t size = buffer->size;
@@ -92,7 +104,7 @@ void* assay_place(assay_job* job, assay_buffer* buffer, size_t alignment) {
   memset(buffer->data + size, guard_byte(job, buffer), guard_after(buffer));
   if (buffer->original) {
     memcpy(buffer->data, buffer->original, size);
-    if (buffer->is_fenced && seals(job, buffer)) port->seal_region(port->context, fenced_slot);
+    if (buffer->is_fenced && seals(job, buffer)) make_read_only(port, buffer, fenced_slot);
   } else {
     memset(buffer->data, job->run.fill, size);
   }

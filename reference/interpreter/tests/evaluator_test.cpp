@@ -101,6 +101,33 @@ TEST(Evaluator, BatchesAndTheContractionLoopGiveWhatSnapshotsDo) {
   }
 }
 
+TEST(Evaluator, GoesOnIn128BitsFromTheBatchThatNeedsThem) {
+  const OpDescriptor& op = tfl::mul::descriptor();
+  const Form& form = *std::ranges::find_if(
+      op.declared->forms, [](const Form& one) { return one.slots[0].type == kI32; });
+  constexpr std::int64_t kLanes = 1000;
+  constexpr std::int64_t kHuge = 700;
+  Case test = blank_case(op, form, {{kLanes}, {}});
+  for (std::int64_t lane = 0; lane < kLanes; ++lane) test.inputs[0]->set_integer(lane, lane);
+  test.inputs[0]->set_integer(kHuge, INT32_MAX);
+  const Computation computation(test);
+  Program program;
+  const Word x(program, {.operation = Operation::element, .type = kI32, .scope = Scope::element});
+  program.result = ((x * x * x + 1) >> 1).id_in(program);
+  std::size_t narrow = 0;
+  std::size_t wide = 0;
+  for_each_batch(program, *computation.layout, {program.result}, [&](const Batch& batch) {
+    EXPECT_EQ(batch.first, narrow + wide);
+    (batch.narrow ? narrow : wide) += batch.size;
+    for (std::size_t i = 0; i < batch.size; ++i) {
+      const Value own = test.inputs[0]->integer(batch.first + i);
+      EXPECT_TRUE(batch.at(program.result, i) == (own * own * own + 1) >> 1) << batch.first + i;
+    }
+  });
+  EXPECT_GT(narrow, 0U);
+  EXPECT_EQ(narrow + wide, kLanes);
+}
+
 TEST(Evaluator, FindsAnOverflowOnlyInAnElementThatHasOne) {
   const OpDescriptor& op = tfl::mul::descriptor();
   Case test = blank_case(op, op.declared->forms[0], {{300}, {300}});

@@ -15,7 +15,7 @@ template <const OpDescriptor& (*descriptor)()>
 OpGenerators map_generators(std::size_t divisor, const std::vector<Predicate>& predicates) {
   return {.op = &descriptor(),
           .families = map_families(descriptor(), divisor),
-          .arbitrary = [](Random& random) { return arbitrary_case(descriptor(), random); },
+          .own_arbitrary = [](Random& random) { return arbitrary_case(descriptor(), random); },
           .predicates = predicates,
           .traits = map_traits(),
           .reductions = smaller_maps,

@@ -38,8 +38,10 @@ std::string_view any_clamp(Random& random) {
 }
 
 void fill(Random& random, Tensor& x, std::int64_t low, std::int64_t high) {
-  for (std::size_t lane = 0; lane < x.size(); ++lane)
-    x.set_integer(lane, std::clamp(random.between(low, high), x.type().min(), x.type().max()));
+  const std::int64_t least = x.type().min();
+  const std::int64_t most = x.type().max();
+  for (std::size_t lane = 0, size = x.size(); lane < size; ++lane)
+    x.set_integer(lane, std::clamp(random.between(low, high), least, most));
 }
 
 void fill(Random& random, Tensor& x) {

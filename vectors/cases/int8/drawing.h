@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "vectors/cases/edits.h"
 #include "vectors/cases/int8_steps.h"
 #include "vectors/cases/op_generators.h"
 
@@ -16,8 +17,7 @@ inline Quantization quantization_of(QuantParams own) {
   return Quantization::per_tensor(own.scale, own.zero_point);
 }
 inline void set_output(Case& test, QuantParams output) {
-  test.outputs.clear();
-  test.outputs.push_back({kI8, quantization_of(output)});
+  declare_only_output(test, {kI8, quantization_of(output)});
 }
 inline void set_activation(Case& test, std::string_view name) {
   test.attributes.set("activation", std::string(name));

@@ -12,7 +12,7 @@
 #include "vectors/derived/elementwise/rare_values.h"
 #include "vectors/derived/elementwise/recipe.h"
 #include "vectors/derived/elementwise/rows.h"
-#include "vectors/derived/elementwise/witness.h"
+#include "vectors/derived/elementwise/witness_pool.h"
 
 namespace assay::elementwise {
 namespace {

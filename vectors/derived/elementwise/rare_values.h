@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "vectors/derived/elementwise/recipe.h"
-#include "vectors/derived/elementwise/witness.h"
+#include "vectors/derived/elementwise/witness_pool.h"
 
 namespace assay::elementwise {
 

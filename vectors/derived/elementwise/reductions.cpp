@@ -2,6 +2,8 @@
 
 #include <array>
 #include <utility>
+
+#include "vectors/cases/edits.h"
 #include "vectors/derived/elementwise/recipe.h"
 
 namespace assay::elementwise {
@@ -41,8 +43,7 @@ std::vector<Case> reductions(const Case& valid) {
       Case& test = cases.emplace_back(valid);
       fill(*test.inputs[0], a, scales[0]);
       if (test.inputs.size() > 1) fill(*test.inputs[1], b, scales[1]);
-      test.outputs.clear();
-      test.outputs.push_back({type, Quantization::per_tensor(scales[2], zero_point)});
+      declare_only_output(test, {type, Quantization::per_tensor(scales[2], zero_point)});
     }
   }
   return cases;

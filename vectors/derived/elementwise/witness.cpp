@@ -1,7 +1,6 @@
 #include "vectors/derived/elementwise/witness.h"
 
 #include <map>
-#include <mutex>
 
 #include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
@@ -211,30 +210,6 @@ const std::vector<Delicacy>& delicacies(const OpDescriptor& op, ElementType type
   return entry->second;
 }
 
-Witness find_witness(Draw& draw, const Delicacy& delicacy, std::size_t rival, std::size_t pool) {
-  static std::mutex mutex;
-  static std::map<std::string, Witness> found;
-  const std::string name = text(draw.op->name, "/", draw.type.name(), "/", delicacy.family, "/",
-                                rival, "/", draw.random.below(pool));
-  {
-    const std::scoped_lock lock(mutex);
-    if (const auto known = found.find(name); known != found.end()) return known->second;
-  }
-  Draw own{Random(0, name), draw.type, 0, draw.op};
-  const Witness witness = Search(own, delicacy.rivals[rival]).run();
-  const std::scoped_lock lock(mutex);
-  return found[name] = witness;
-}
-
-Witness any_tie(Draw& draw) {
-  std::vector<const Delicacy*> ties;
-  for (const Delicacy& one : delicacies(*draw.op, draw.type)) {
-    if (one.family.ends_with("ties")) ties.push_back(&one);
-  }
-  if (ties.empty()) return {model_scales(draw.random, draw.type), {1, 1}, false};
-  constexpr std::size_t kPool = 8;
-  const Delicacy& chosen = *draw.each(ties);
-  return find_witness(draw, chosen, draw.random.below(chosen.rivals.size()), kPool);
-}
+Witness solve(Draw& draw, const Rival& rival) { return Search(draw, rival).run(); }
 
 }  // namespace assay::elementwise

@@ -31,11 +31,6 @@ struct Witness {
   bool is_solved;  // else the search gave up, and these are ordinary numbers
 };
 
-// One of a fixed pool for that rival. A search can take 30 ms, so each is made once in a process.
-Witness find_witness(Draw& draw, const Delicacy& delicacy, std::size_t rival,
-                     std::size_t pool = 12);
-
-// Counts through the roundings of the op.
-Witness any_tie(Draw& draw);
+Witness solve(Draw& draw, const Rival& rival);
 
 }  // namespace assay::elementwise

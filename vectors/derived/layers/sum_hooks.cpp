@@ -1,7 +1,6 @@
 // What shrinking and steering need of a contraction.
-#include <map>
-
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "reference/core/concatenate.h"
@@ -21,8 +20,7 @@ Case one_product(const Case& like, std::int64_t channels, float weight_scale, st
   Draw draw{Random(0, ""), like[kWeights].type(), 0, like.op};
   Case test = blank_layer(draw, {.channels = channels});
   test.id = like.id;
-  test.outputs.clear();
-  test.outputs.push_back({kI8, like.outputs[0].quantization});
+  declare_only_output(test, {kI8, like.outputs[0].quantization});
   set_activation(test, like.attributes.get<std::string>("activation"));
   test.inputs[0]->quantization = quantization_of({input_of(like).scale, 0});
   fill(draw.random, *test.inputs[1], 1, 1);

@@ -7,7 +7,7 @@
 #include "reference/registry/registry.h"
 #include "vectors/cases/int8/sum_recipe.h"
 #include "vectors/cases/int8_steps.h"
-#include "vectors/derived/elementwise/witness.h"
+#include "vectors/derived/elementwise/witness_pool.h"
 #include "vectors/suite/suite.h"
 #include "vectors/tests/reference/evaluation.h"
 

@@ -163,6 +163,9 @@ typedef struct assay_port {
   /* Optional, and left out of a freestanding build. Tells a sanitizer that the kernel may not touch
    * these bytes, or that the kit may again. */
   void (*forbid)(const void* start, size_t size, bool is_forbidden);
+  /* Optional, and left out of a freestanding build. Returns a second address of the slot's region,
+   * which is read-only and fenced, or NULL. Where there is one, the region is not sealed. */
+  uint8_t* (*read_only_view)(void* context, size_t slot);
 } assay_port;
 
 /* Answers requests until the host is gone. False if the arena cannot even hold the greeting. */

@@ -10,7 +10,7 @@ namespace assay::arith::subf {
 OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
-          .arbitrary = arbitrary,
+          .own_arbitrary = arbitrary,
           .predicates = real_faults(),
           .traits = traits(),
           .reproducer = folding_reproducer,

@@ -37,7 +37,7 @@ Case arbitrary(Random& random) {
 OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
-          .arbitrary = arbitrary,
+          .own_arbitrary = arbitrary,
           .predicates = departures(),
           .traits = traits(),
           .reductions = reductions};

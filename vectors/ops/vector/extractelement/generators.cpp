@@ -203,7 +203,7 @@ bool is_index_minus_one(const Case& valid) {
 OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
-          .arbitrary = arbitrary,
+          .own_arbitrary = arbitrary,
           .predicates = {{"A5", "the position, as an index, is -1", "crash", is_index_minus_one}},
           .traits = traits(),
           .reproducer = folding_reproducer};

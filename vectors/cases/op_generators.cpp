@@ -1,0 +1,22 @@
+#include "vectors/cases/op_generators.h"
+
+#include <algorithm>
+
+namespace assay {
+
+// Mostly from the first family, and else from any, with a number of its own.
+Case OpGenerators::arbitrary(Random& random, std::span<const ElementType> left_out) const {
+  constexpr std::size_t kUsualLanes = 4096;
+  if (own_arbitrary) return own_arbitrary(random);
+  while (true) {
+    const Family& family = families[random.one_in(2) ? 0 : random.below(families.size())];
+    const Family::Share share = random.pick(family.shares);
+    if (std::ranges::count(left_out, share.type) > 0) continue;
+    if (family.is_large() && !random.one_in(8)) continue;
+    Draw draw{Random(random.next(), family.name), share.type, random.below(share.standard), op};
+    Case test = family.make(draw);
+    if (family.is_large() || test.input_lanes() <= kUsualLanes || random.one_in(8)) return test;
+  }
+}
+
+}  // namespace assay
