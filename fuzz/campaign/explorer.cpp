@@ -16,7 +16,8 @@ constexpr std::uint64_t kRoundsOfASize = 48;
 constexpr std::uint64_t kLongestRound = 2048;
 constexpr std::uint64_t kArbitraryInASurvey = 200;
 constexpr std::size_t kLargestParent = 256;  // lanes
-constexpr std::uint64_t kOneLargeIn = 100;
+constexpr std::uint64_t kOneOfALargeFamilyIn = 2000;
+constexpr std::uint64_t kOneLargeIn = 100;  // of those that turn out large by chance
 constexpr int kMostDraws = 200;
 
 // Broadcasting can make a large result from small inputs.
@@ -64,9 +65,13 @@ class Explorer::Walk {
 
   void add_case(std::uint64_t number) {
     const std::size_t subject = number % explorer_.subjects_.size();
+    const std::vector<Source>& large = explorer_.subjects_[subject].large_families;
     for (int draws = 0; draws < kMostDraws; ++draws) {
       try {
-        if (offer(draw(subject), subject, text(number), draws)) return;
+        const bool wants_large = !large.empty() && random_.one_in(kOneOfALargeFamilyIn);
+        Case test = wants_large ? draw_from(large, subject) : draw(subject);
+        if (!wants_large && is_large(test) && !random_.one_in(kOneLargeIn)) continue;
+        if (offer(std::move(test), subject, text(number), draws)) return;
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a mutation passed a limit
       }
     }
@@ -102,14 +107,18 @@ class Explorer::Walk {
     }
     if (kind < 7 || subject.families.empty())
       return subject.generators->arbitrary(random_, subject.left_out);
-    const auto [family, share] = random_.pick(subject.families);
+    return draw_from(subject.families, position);
+  }
+
+  Case draw_from(const std::vector<Source>& sources, std::size_t position) {
+    const Subject& subject = explorer_.subjects_[position];
+    const auto [family, share] = random_.pick(sources);
     const std::size_t number = random_.below(share->standard);
     return make_case(*subject.generators->op, share->type, *family, number, random_.next());
   }
 
   // Returns whether it was taken as one that counts.
   bool offer(Case test, std::size_t subject, const std::string& name, int draws) {
-    if (is_large(test) && !random_.one_in(kOneLargeIn)) return false;
     if (test.sweep || !options_.is_admitted(test)) return false;
     Golden golden = make_golden(std::move(test), options_.profile);
     const Reach reach = Reach::of(golden);
@@ -170,9 +179,12 @@ void Explorer::survey(Subject& subject) {
   const OpGenerators& generators = *subject.generators;
   subject.left_out = undeclared_types(generators, options_);
   for (const Family& family : generators.families) {
-    if (family.is_large()) continue;
     for (const Family::Share& share : family.shares) {
       if (share.standard == 0 || std::ranges::count(subject.left_out, share.type) > 0) continue;
+      if (family.is_large()) {
+        subject.large_families.push_back({&family, &share});
+        continue;
+      }
       // The seed is fixed, so that every campaign draws on the same families.
       Case test = make_case(*generators.op, share.type, family, 0, 0);
       if (test.sweep || is_large(test)) continue;

@@ -57,6 +57,7 @@ class Explorer {
   struct Subject {
     const OpGenerators* generators;
     std::vector<Source> families = {};
+    std::vector<Source> large_families = {};
     std::vector<ElementType> left_out = {};
     std::vector<Case> corpus = {};
     std::vector<Parent> parents = {};
