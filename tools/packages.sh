@@ -18,7 +18,7 @@
   cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu qemu-user "${board_packages[@]}")
   # The test of tools/slurm starts its own daemons, and uses none that these may enable.
   slurm_packages=(munge slurm-wlm)
-  sanitizer_packages=(clang-22 libclang-rt-22-dev)
+  sanitizer_packages=(clang-22 libclang-rt-22-dev lld-22)
   lint_packages=(clang-format-22 clang-tidy-22 git python3-venv shellcheck)
 }
 
@@ -84,8 +84,9 @@ configure() {
 
 configure_sanitized() {
   install_packages "${run_packages[@]}" "${test_packages[@]}" "${sanitizer_packages[@]}"
-  # clang instruments the code in about half of gcc's time. Warnings are the main build's job.
-  CC="clang-22 -w" CXX="clang++-22 -w" configure build-sanitize -DASSAY_TESTS=ON -DASSAY_SANITIZE=ON \
+  # clang instruments the code in about half of gcc's time, and lld links it in a fraction of ld's.
+  # Warnings are the main build's job.
+  CC="clang-22 -w" CXX="clang++-22 -w" LDFLAGS=-fuse-ld=lld-22 configure build-sanitize -DASSAY_TESTS=ON -DASSAY_SANITIZE=ON \
     -DASSAY_INSTALL=OFF
 }
 

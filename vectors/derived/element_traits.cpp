@@ -59,8 +59,10 @@ void observe_rounding(const Node& node, const Watch& watch) {
   const auto phrase = [&](std::string_view start) {
     return Phrase{start, node.prefix, node.prefix.empty() ? "" : "'s ", node.name};
   };
-  if (node.rounds != Rounds::ties_away)
-    return watch(phrase("at ties of the "), [](const Sight& at) { return at.is_at_a_tie(); });
+  if (node.rounds != Rounds::ties_away) {
+    watch(phrase("at ties of the "), [](const Sight& at) { return at.is_at_a_tie(); });
+    return;
+  }
   watch(phrase("at negative ties of the "),
         [](const Sight& at) { return at.is_at_a_tie() && is_negative(at.first, at.operand(0)); });
   watch(phrase("at positive ties of the "),
