@@ -32,7 +32,7 @@ def test_smoke_is_what_gen_writes():
     written = contents("new smoke")
     assert written.keys() == contents(SMOKE).keys()
     assert [name for name, data in contents(SMOKE).items() if written[name] != data] == []
-    assert sum(map(len, written.values())) < 2_000_000
+    assert sum(map(len, written.values())) < 80_000 * len(written)
     for entry in json.loads(written["manifest.json"])["files"]:
         assert entry["sha256"] == hashlib.sha256(written[entry["name"]]).hexdigest()
 

@@ -1,6 +1,7 @@
 #include "tools/deriver/published.h"
 
 #include <algorithm>
+
 #include "reference/frame/op.h"
 
 namespace assay::derive {
@@ -76,10 +77,14 @@ const Published& published_for(const OpDescriptor& op) {
   static const std::vector<Published> all = all_published();
   static const Published none;
   static const Published sliding{.computed = {kInputDims, output_dims("[B, Nh, Nw, C]")}};
+  static const Published convolving{.computed = {kInputDims,
+                                                 filter_dims("The shape of the weights"),
+                                                 output_dims("[B, Nh, Nw, O]"), kBias}};
   const auto found = std::ranges::find_if(
       all, [&](const Published& one) { return std::ranges::count(one.ops, op.name) > 0; });
   if (found != all.end()) return *found;
-  return op.declared->pattern->kind() == frame::Pattern::Kind::window ? sliding : none;
+  if (std::ranges::count(op.attributes, "stride_h", &AttributeSpec::name) == 0) return none;
+  return op.declared->pattern->kind() == frame::Pattern::Kind::window ? sliding : convolving;
 }
 
 }  // namespace assay::derive

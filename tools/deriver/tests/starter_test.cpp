@@ -16,8 +16,10 @@
 #include "reference/numeric/fixed_functions.h"
 #include "reference/patterns/elementwise.h"
 #include "reference/patterns/gather.h"
+#include "reference/registry/descriptors.h"
 #include "tools/deriver/c_expression.h"
 #include "tools/deriver/kit_files.h"
+#include "tools/deriver/members.h"
 #include "tools/deriver/words.h"
 
 namespace assay::derive {
@@ -198,6 +200,19 @@ TEST(Starter, ACaseWithMoreAxesThanTheListsHoldIsNotPrepared) {
   const OpDescriptor& op = described.descriptor();
   EXPECT_TRUE(prepare(blank_case(op, op.declared->forms[0], {Shape(6, 1)}), kDefaultProfile));
   EXPECT_FALSE(prepare(blank_case(op, op.declared->forms[0], {Shape(7, 1)}), kDefaultProfile));
+}
+
+TEST(Starter, OfANewWindowOpFindsTheShapesInItsParameters) {
+  for (OpDescriptor op : {tfl::conv_2d::descriptor(), tfl::max_pool_2d::descriptor()}) {
+    op.name = "tfl.new_op";
+    const ParameterStruct parameters(op);
+    const std::string kernel = starter_kernel(op, op.declared->forms[0]);
+    EXPECT_NE(kernel.find("p->input_dims"), std::string::npos);
+    for (const std::string name : {"input_dims", "filter_dims", "output_dims", "bias"}) {
+      if (kernel.find("p->" + name) == std::string::npos) continue;
+      EXPECT_EQ(std::ranges::count(parameters.members, name, &Member::name), 1) << name;
+    }
+  }
 }
 
 TEST(Starter, SaysWhatItCannotDerive) {
