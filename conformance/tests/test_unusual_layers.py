@@ -157,6 +157,17 @@ def test_an_empty_result_is_disputed_whatever_else_holds():
     assert goldens[4]["expected"]["outputs"][0]["shape"] == [0, 6]
 
 
+@pytest.mark.parametrize(("zero_point", "level"), [(127, "core"), (128, "extended")])
+def test_a_runtime_may_decline_to_move_a_tensor_with_a_foreign_zero_point(zero_point, level):
+    x = i8([2], [1, 2]) | {"zero_point": zero_point}
+    cases = [
+        case("reshape", [x], new_shape=[1, 2]),
+        case("concatenation", [x, x]),
+        case("strided_slice", [x], begin=[0], end=[1], strides=[1]),
+    ]
+    assert [golden["level"] for golden in evaluated(*cases)] == [level] * len(cases)
+
+
 def test_only_minus_one_is_poison():
     cases = [extraction("index", -1), extraction("index", 4), extraction("i8", -1)]
     assert ["unspecified" in one["expected"] for one in evaluated(*cases)] == [False, True, True]

@@ -60,6 +60,14 @@ Breach check_slot(std::string_view operand, const Slot& slot, const MaybeQuantiz
   return std::nullopt;
 }
 
+bool has_a_foreign_zero_point(const Case& valid) {
+  const Tensor& data = *valid.data();
+  if (!data.quantization || data.type().is_float() || data.type().width() >= 32) return false;
+  return std::ranges::any_of(data.quantization->zero_points, [&](std::int32_t zero_point) {
+    return zero_point < data.type().min() || zero_point > data.type().max();
+  });
+}
+
 bool has_high_input(const Case& typed) {
   return std::ranges::any_of(typed.inputs, [](const std::optional<Tensor>& x) {
     return x && x->rank() > kHighestUsualRank;
@@ -217,6 +225,11 @@ std::vector<Caveat> caveats_of(const Op& op) {
     all.push_back({Level::extended, "a rank is above 6", [](const Case& valid) {
                      return has_high_input(valid) || result_shape(valid).size() > kHighestUsualRank;
                    }});
+  }
+  // An op that moves any type has no rule for its scales.
+  if (op.builtin && !op.forms[0].slots[op.data].type) {
+    all.push_back(
+        {Level::extended, "a zero point is no value of its type", has_a_foreign_zero_point});
   }
   if (std::ranges::count(op.attributes, "activation", &AttributeSpec::name) > 0) {
     all.push_back({Level::extended, "the activation is `TANH` or `SIGN_BIT`, which kernels ignore",

@@ -85,6 +85,9 @@ OpGenerators generators() {
   own.predicates.push_back(runtimes::xnnpack::int4_wrap());
   own.predicates.push_back(
       {"partial-row", "x ends in a part of a row", "error", ends_in_a_partial_row});
+  own.predicates.push_back(
+      {"not-a-clamp", "the activation is TANH or SIGN_BIT", "error",
+       [](const Case& valid) { return activation_is_ignored(valid.attributes); }});
   return own;
 }
 
