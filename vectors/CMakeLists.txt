@@ -8,7 +8,8 @@ assay_list_ops_with_sources(fault_manifest.h ASSAY_EACH_OP_WITH_FAULTS ${fault_f
 
 assay_embed(derived/elementwise/witnesses.txt)
 assay_library(assay_generators
-              FOLDERS cases cases/affine cases/int8 runtimes derived derived/elementwise derived/layers ${ASSAY_OP_FOLDERS}
+              FOLDERS cases cases/affine cases/int8 factors runtimes derived derived/elementwise derived/layers
+                      derived/factors ${ASSAY_OP_FOLDERS}
               LINKS assay_reference assay_format assay_mlir_text assay_prover)
 assay_library(assay_shrink FOLDERS shrink LINKS assay_generators)
 assay_library(assay_faults FOLDERS derived/faults cases/affine/faults cases/int8/faults ${fault_folders} LINKS assay_generators)

@@ -12,6 +12,8 @@
 namespace assay {
 namespace {
 
+constexpr std::size_t kLargestTriedCase = 1 << 18;  // lanes
+
 // Whether the op gives one output, of the expected form, which a file need not respect.
 bool has_its_own_form(const Golden& golden) {
   const Expectation own = golden.test.op->evaluate(golden.test, kDefaultProfile, nullptr);
@@ -77,10 +79,16 @@ Annotation annotation_for(const Case& test) {
 void diagnose(Verdict::Evidence& evidence, const FailureGroup& group) {
   Failure& failure = evidence.failure;
   const bool is_first = group.cases == 0;
-  failure.traits =
-      is_first || !group.traits.empty() ? traits_of_failure(evidence) : FailureTraits{};
+  // Trying everything on a large case would take far longer than the run. Its shrunk form gets
+  // that.
+  const bool tries_all = is_first && evidence.golden.lanes() <= kLargestTriedCase;
+  const bool wants_values = tries_all || std::ranges::any_of(group.traits, [](const auto& trait) {
+                              return trait.second.topic == FailureTrait::Topic::value;
+                            });
+  failure.traits = tries_all || !group.traits.empty() ? traits_of_failure(evidence, wants_values)
+                                                      : FailureTraits{};
   failure.matches.clear();
-  if (!failure.pattern.empty() || (!is_first && group.matches.empty())) return;
+  if (!failure.pattern.empty() || (!tries_all && group.matches.empty())) return;
   for (const Hypothesis& hypothesis : hypotheses_of(*evidence.golden.test.op)) {
     if (!is_first && std::ranges::count(group.matches, hypothesis.name, &Match::hypothesis) == 0)
       continue;

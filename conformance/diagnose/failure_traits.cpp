@@ -113,7 +113,7 @@ std::vector<std::string_view> trait_phrases(const Case& any, TraitSet left_out) 
   return phrases;
 }
 
-FailureTraits traits_of_failure(const Verdict::Evidence& evidence) {
+FailureTraits traits_of_failure(const Verdict::Evidence& evidence, bool wants_values) {
   const Case& test = evidence.golden.test;
   FailureTraits traits;
   for (const std::string_view phrase : trait_phrases(test))
@@ -131,7 +131,7 @@ FailureTraits traits_of_failure(const Verdict::Evidence& evidence) {
   }
   lanes.add_positions();
   if (!evidence.failure.errors) return traits;
-  if (test.op->has_answer(test))
+  if (wants_values && test.op->has_answer(test))
     lanes.add_values(test, lanes_in(std::span(outputs).first(failed)), lanes_in(outputs));
   // The direction of garbage tells only of the data, and truths have none.
   const ErrorSpan& errors = *evidence.failure.errors;

@@ -34,10 +34,62 @@ bool is_wrong_on(const Hypothesis& hypothesis, const Golden& golden) {
   return own && !expected->empty() && !std::ranges::equal(*own, *expected, is_allowed);
 }
 
+// The others have large cases, or must first work out a covering array.
+bool is_quick(const Family& family) { return !family.is_endless && !family.is_large(); }
+
+// Whether the pattern says that the backend goes wrong on it.
+bool should_fail(const Predicate& predicate, const Golden& golden) {
+  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (!expected || !predicate.holds(golden.test)) return false;
+  const Tensor& y = expected->front().tensor();
+  if (predicate.gives && predicate.gives(golden.test, Computed{.outputs = {y}})) return false;
+  for (std::size_t lane = 0; predicate.gives_lane && lane < y.size(); ++lane) {
+    if (!predicate.gives_lane(golden.test, lane, y.bits(lane))) return true;
+  }
+  return !predicate.gives_lane;
+}
+
 }  // namespace
 
-HypothesisCheck::HypothesisCheck(const GroupKey& key, FailureGroup& group)
-    : key_(key), group_(group), confirmations_(group.cases) {}
+bool pattern_holds_up(Retester& retester, const Verdict::Evidence& example) {
+  constexpr std::size_t kMostAsked = 24;
+  const Case& own = example.golden.test;
+  const OpGenerators& generators = generators_of(*own.op);
+  const std::string& pattern = example.failure.pattern;
+  const Predicate& predicate = *std::ranges::find_if(
+      generators.predicates,
+      [&](const Predicate& one) { return pattern == text(one.name, ": ", one.meaning); });
+  std::vector<Golden> cases;
+  for (const Family& family : generators.families) {
+    for (const Family::Share& share : family.shares) {
+      if (!is_quick(family) || type_in_id(share.type, family) != own.type_name()) continue;
+      int wanted = kAimedInAFamily;
+      for (std::size_t number = 0;
+           wanted > 0 && number < std::min(share.standard, kSearchedInAFamily); ++number) {
+        Golden golden =
+            make_golden(make_case(*own.op, share.type, family, number, 0), example.golden.profile);
+        if (golden.test.sweep || golden.level == Level::invalid || !should_fail(predicate, golden))
+          continue;
+        cases.push_back(std::move(golden));
+        --wanted;
+      }
+    }
+  }
+  Random random(0, "");
+  while (cases.size() > kMostAsked)
+    cases.erase(cases.begin() + static_cast<std::ptrdiff_t>(random.below(cases.size())));
+  std::size_t alike = 0;
+  std::size_t judged = 0;
+  for (const Verdict& verdict : retester.examine(std::move(cases), 1)) {
+    alike += verdict.evidence && verdict.evidence->failure.pattern == pattern ? 1 : 0;
+    judged += verdict.evidence || verdict.outcome == Outcome::passed ? 1 : 0;
+  }
+  // A runtime may have the flaw in its vector loop alone.
+  return 3 * alike >= judged;
+}
+
+HypothesisCheck::HypothesisCheck(const GroupKey& key, FailureGroup& group, Company company)
+    : key_(key), group_(group), company_(company), confirmations_(group.cases) {}
 
 void HypothesisCheck::weigh(const Golden& golden, const Verdict& verdict) {
   if (verdict.op->name != key_.subject.op || verdict.type != key_.subject.type) return;
@@ -51,8 +103,10 @@ void HypothesisCheck::weigh(const Golden& golden, const Verdict& verdict) {
     const Hypothesis& hypothesis = find_hypothesis(*verdict.op, match.hypothesis);
     if (is_alike) {
       const std::optional<Match> again = hypothesis.match(*verdict.evidence);
-      if (!again) continue;
-      match.is_partial |= again->is_partial;
+      if (!again && company_ == Company::alone) continue;
+      Record& record = records_[match.hypothesis];
+      ++(again ? record.fits : record.misfits);
+      match.is_partial |= again && again->is_partial;
     } else if (is_wrong_on(hypothesis, golden)) {
       if (hypothesis.fault) continue;
       match.is_partial = true;
@@ -86,7 +140,8 @@ std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level
   };
   for (const Family& family : generators_of(op).families) {
     for (const Family::Share& share : family.shares) {
-      if (type_in_id(share.type, family) == key_.subject.type) ask_from(family, share);
+      if (is_quick(family) && type_in_id(share.type, family) == key_.subject.type)
+        ask_from(family, share);
     }
   }
   return cases;
@@ -103,6 +158,16 @@ void HypothesisCheck::conclude() {
   group_.are_matches_tested = true;
   std::vector<Match>& matches = group_.matches;
   if (confirmations_ < kLeastConfirmations || group_.is_flaky) matches.clear();
+  if (company_ == Company::among_other_bugs) {
+    std::erase_if(matches, [&](const Match& match) {
+      return records_[match.hypothesis].fits < kLeastConfirmations;
+    });
+    std::ranges::stable_sort(
+        matches, {}, [&](const Match& match) { return records_[match.hypothesis].misfits; });
+    const std::uint64_t fewest = matches.empty() ? 0 : records_[matches[0].hypothesis].misfits;
+    std::erase_if(matches,
+                  [&](const Match& match) { return records_[match.hypothesis].misfits > fewest; });
+  }
   // A profile that only some lanes follow is believable only if something says which.
   const auto is_whole = [](const Match& match) { return !match.is_partial; };
   const bool has_a_place =

@@ -2,6 +2,7 @@
 // what the backend does with other cases, above all those on which the hypothesis itself is wrong.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "conformance/diagnose/retester.h"
@@ -11,7 +12,10 @@ namespace assay {
 
 class HypothesisCheck {
  public:
-  HypothesisCheck(const GroupKey& key, FailureGroup& group);
+  // Beside other bugs, a hypothesis need not give every wrong answer.
+  enum class Company { alone, among_other_bugs };
+
+  HypothesisCheck(const GroupKey& key, FailureGroup& group, Company company = Company::alone);
 
   // Drops the matches that the verdict on this case contradicts.
   void weigh(const Golden& golden, const Verdict& verdict);
@@ -21,11 +25,21 @@ class HypothesisCheck {
   void conclude();
 
  private:
+  struct Record {
+    std::uint64_t fits = 0;
+    std::uint64_t misfits = 0;
+  };
+
   std::vector<Golden> telling_cases(const Profile& profile, Level highest) const;
 
   const GroupKey& key_;
   FailureGroup& group_;
+  Company company_;
   std::uint64_t confirmations_;
+  std::map<std::string, Record> records_;  // on the failed cases, by hypothesis
 };
+
+// Whether the backend also fails in the example's pattern on other cases where it should.
+bool pattern_holds_up(Retester& retester, const Verdict::Evidence& example);
 
 }  // namespace assay

@@ -5,6 +5,7 @@
 #include "conformance/diagnose/diagnosis.h"
 #include "reference/core/spelling.h"
 #include "vectors/cases/generators.h"
+#include "vectors/factors/variants.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 
@@ -17,6 +18,8 @@ void read_matcher(Json json, KnownFailure& entry) {
   const auto features = json.find("features");
   const std::string name(predicate ? predicate->string("\"predicate\"") : "");
   const std::string limits(features ? features->string("\"features\"") : "");
+  const auto factors = json.find("factors");
+  const std::string constraints(factors ? factors->string("\"factors\"") : "");
   const auto fault = json.find("fault");
   const auto profile = json.find("profile");
   if (fault && profile) json.fail(R"(an entry has a "fault" or a "profile", not both)");
@@ -27,6 +30,7 @@ void read_matcher(Json json, KnownFailure& entry) {
     if (fault || profile) entry.hypothesis = find_hypothesis(op, hypothesis);
     if (predicate) entry.predicate = &find_named("predicate", generators_of(op).predicates, name);
     if (features) entry.features.emplace(limits, op);
+    if (factors) entry.factors = parse_constraints(constraints, op);
   } catch (const Error& error) {
     json.fail(error.what());
   }
@@ -34,10 +38,10 @@ void read_matcher(Json json, KnownFailure& entry) {
     entry.answers = read_list(*answers, "\"answers\"", read_signature);
     std::ranges::sort(entry.answers);
   }
-  if (entry.answers.empty() && !predicate && !entry.hypothesis &&
+  if (entry.answers.empty() && !predicate && !entry.hypothesis && entry.factors.empty() &&
       (!features || entry.features->empty())) {
     json.fail(
-        R"(an entry needs a "predicate" or "features", a "fault" or a "profile", or "answers", )"
+        R"(an entry needs a "predicate", "factors" or "features", a "fault" or a "profile", or "answers", )"
         "or it would hide every failure; --report writes a ready known.jsonl");
   }
 }
@@ -56,8 +60,8 @@ bool has_an_answer_for(const std::vector<Signature>& answers, const Case& test) 
 }
 
 KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
-  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "features", "fault",
-                          "profile", "answers", "depends_on_machine", "comment"});
+  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "factors", "features",
+                          "fault", "profile", "answers", "depends_on_machine", "comment"});
   KnownFailure entry{json.place(), std::string(json.at("reason").string("\"reason\"")),
                      read_kinds(json.at("kind")),
                      held.complete(read_case(json.at("witness"), ops))};
@@ -81,11 +85,17 @@ bool KnownFailure::covers(const Case& test) const {
   if (!answers.empty()) {
     if (test.type_name() != witness.test.type_name() || !has_an_answer_for(answers, test))
       return false;
-    if (!features && !predicate) return true;  // the case may be invalid
+    if (!features && !predicate && factors.empty()) return true;  // the case may be invalid
   }
   if (!has_answer_under(test, witness.profile)) return false;
   if (features && (test.type_name() != witness.test.type_name() || features->first_broken_by(test)))
     return false;
+  if (!factors.empty()) {
+    const Factors* own = factors_of(test);
+    if (!own || test.type_name() != witness.test.type_name() ||
+        !all_allow(factors, own->measure(test).numbers))
+      return false;
+  }
   return !predicate || predicate->holds(test);
 }
 

@@ -11,6 +11,7 @@
 #include "conformance/runner/feature_limits.h"
 #include "reports/record/signature.h"
 #include "vectors/cases/op_generators.h"
+#include "vectors/factors/constraint.h"
 #include "vectors/format/case_json.h"
 
 namespace assay {
@@ -31,6 +32,7 @@ struct KnownFailure {
   const Predicate* predicate = nullptr;
   std::optional<Hypothesis> hypothesis = {};
   std::optional<FeatureLimits> features = {};  // these apply to the witness's type alone
+  std::vector<Constraint> factors = {};        // and so do these
   std::vector<Signature> answers = {};         // sorted
   bool depends_on_machine = false;             // so its witness may pass
   std::shared_ptr<std::atomic<bool>> has_excused = std::make_shared<std::atomic<bool>>(false);

@@ -1,6 +1,7 @@
 #include "conformance/diagnose/retester.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "conformance/link/interrupt.h"
@@ -82,15 +83,50 @@ bool Retester::repeats(const Verdict::Evidence& evidence) {
   });
 }
 
-std::optional<Verdict> Retester::shrink(const Verdict::Evidence& evidence,
+std::optional<Verdict::Evidence> Retester::repeatable(const Verdict::Evidence& evidence) {
+  const std::vector<Case>& own = evidence.golden.test.earlier;
+  std::vector<std::vector<Case>> histories{{}};
+  if (!own.empty()) histories.push_back(own);
+  if (evidence.failure.kind != FailureKind::timeout) {
+    std::vector<Case> all;
+    for (const std::shared_ptr<const Case>& one : evidence.failure.came_after) {
+      all.push_back(*one);
+      all.back().earlier.clear();
+    }
+    for (const Case& one : std::views::reverse(all)) histories.push_back({one});
+    if (all.size() > 1) histories.push_back(all);
+  }
+  Verdict::Evidence tried = evidence;
+  for (std::vector<Case>& earlier : histories) {
+    tried.golden.test.earlier = std::move(earlier);
+    if (!repeats(tried)) continue;
+    if (tried.golden.test.earlier.empty() || needs_its_earlier_cases(tried)) return tried;
+  }
+  return std::nullopt;
+}
+
+// A failure that comes at random would also come and go with them, now and then.
+bool Retester::needs_its_earlier_cases(const Verdict::Evidence& evidence) {
+  Golden alone = evidence.golden;
+  alone.test.earlier.clear();
+  for (int i = 0; i < kRepeats; ++i) {
+    if (examine_alone(alone).evidence || !examine_alone(evidence.golden).evidence) return false;
+  }
+  return true;
+}
+
+std::optional<Verdict> Retester::shrink(const Verdict::Evidence& found,
                                         const Condition& condition) {
-  if (!repeats(evidence)) return std::nullopt;
+  const std::optional<Verdict::Evidence> start = repeatable(found);
+  if (!start) return std::nullopt;
+  const Verdict::Evidence& evidence = *start;
   const Profile& profile = profile_behind(evidence.golden);
   std::optional<Verdict> smallest;
   const auto retry = [&](const std::vector<Case>& candidates) -> std::optional<Relapse> {
     throw_if_interrupted();
     std::vector<Golden> cases;
     for (const Case& test : candidates) cases.push_back(make_golden(test, profile));
+    if (!evidence.golden.test.earlier.empty()) variants_.restart();
     std::vector<Verdict> verdicts = variants_.examine(std::move(cases));
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
       Verdict& verdict = verdicts[i];

@@ -35,12 +35,17 @@ class Retester {
   // Whether it fails in that kind of way each time, starting from a fresh backend.
   bool repeats(const Verdict::Evidence& evidence);
 
+  // The failure with just the earlier cases that it needs to repeat, which are mostly none. Nothing
+  // if it is flaky.
+  std::optional<Verdict::Evidence> repeatable(const Verdict::Evidence& evidence);
+
   // The smallest case found that fails in the same way, which may be the same one. Nothing if the
   // failure is flaky.
-  std::optional<Verdict> shrink(const Verdict::Evidence& evidence, const Condition& condition);
+  std::optional<Verdict> shrink(const Verdict::Evidence& found, const Condition& condition);
 
  private:
   void allow_timeouts(int timeouts);
+  bool needs_its_earlier_cases(const Verdict::Evidence& evidence);
 
   const BackendSetup& setup_;
   TimeoutBudget budget_;

@@ -111,6 +111,25 @@ std::string why_missing(const BuiltIn& backend) {
   }
 }
 
+BackendCommand our_command(const std::string& spec, const std::string& mlir_tree) {
+  if (same_letters(spec.substr(0, 6), "fault:")) {
+    const std::string name = "fault:" + find_named("fault", all_faults(), spec.substr(6)).name;
+    return {{{built_in_command({name, "", "the packages of tools/run"})}}};
+  }
+  if (const auto firmware = after("qemu:", spec)) return firmware_command(*firmware);
+  if (spec.find('/') != std::string::npos)
+    throw Error(text("to run a program, write --backend exec:", spec));
+  if (is_emulated(spec)) return emulated_command(spec);
+  if (std::optional<BackendCommand> command = runtime_command(spec)) return *command;
+  for (const BuiltIn& backend : kBuiltIns) {
+    if (!same_letters(backend.name, spec)) continue;
+    if (backend.command) return backend.command(installation_prefix(), mlir_tree);
+    return {{{built_in_command(backend)}}};
+  }
+  const Words known = backend_names();
+  throw Error(unknown_name("backend", spec, {known.begin(), known.end()}));
+}
+
 }  // namespace
 
 std::vector<BackendListing> list_backends() {
@@ -137,26 +156,13 @@ BackendCommand backend_command(const std::string& spec, const std::string& mlir_
     throw Error("--mlir-build is for the mlir: backends");
   if (const auto command = after("exec:", spec))
     return {{{user_command(*command)}}, program_of(*command)};
-  if (same_letters(spec.substr(0, 6), "fault:")) {
-    const std::string name = "fault:" + find_named("fault", all_faults(), spec.substr(6)).name;
-    return {{{built_in_command({name, "", "the packages of tools/run"})}}};
-  }
-  if (const auto firmware = after("qemu:", spec)) return firmware_command(*firmware);
   if (const auto device = after("serial:", spec)) {
     if (device->empty()) throw Error("serial: needs a device");
     return {.device = *device};
   }
-  if (spec.find('/') != std::string::npos)
-    throw Error(text("to run a program, write --backend exec:", spec));
-  if (is_emulated(spec)) return emulated_command(spec);
-  if (std::optional<BackendCommand> command = runtime_command(spec)) return *command;
-  for (const BuiltIn& backend : kBuiltIns) {
-    if (!same_letters(backend.name, spec)) continue;
-    if (backend.command) return backend.command(installation_prefix(), mlir_tree);
-    return {{{built_in_command(backend)}}};
-  }
-  const Words known = backend_names();
-  throw Error(unknown_name("backend", spec, {known.begin(), known.end()}));
+  BackendCommand command = our_command(spec, mlir_tree);
+  command.is_ours = true;
+  return command;
 }
 
 }  // namespace assay

@@ -26,8 +26,9 @@ struct BackendCommand {
   std::vector<std::string> binaries = {};  // under test, for the report to record
   std::string reproduce = {};              // with a reproducer's path after it
   int folding_release = 0;                 // of the MLIR whose folder it tests
-  bool is_slow = false;     // and ours, so that it is safe to run a copy on each core
+  bool is_slow = false;
   std::string device = {};  // of a serial line, in place of any launch
+  bool is_ours = false;     // so that it is safe to run a copy on each core
 };
 
 // Throws Error if the backend is unknown or not built. `mlir_tree` is --mlir-build.

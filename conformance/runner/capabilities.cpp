@@ -8,6 +8,7 @@
 #include "reference/core/error.h"
 #include "reference/core/spelling.h"
 #include "reference/profiles/profiles.h"
+#include "reports/record/verdict.h"
 #include "reports/record/wording.h"
 
 namespace assay {
@@ -125,7 +126,8 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
     }
     if (!nearest || !nearest->is_declared) nearest = std::get<Exclusion>(result);
   }
-  return nearest.value_or(Exclusion{op_is_declared ? "type not declared" : "op not declared"});
+  return nearest.value_or(
+      Exclusion{op_is_declared ? "type not declared" : std::string(kOpNotDeclared)});
 }
 
 }  // namespace assay

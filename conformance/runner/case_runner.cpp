@@ -51,6 +51,12 @@ std::vector<Failure> other_wrong_answers(const Golden& golden, const Reply& repl
   return others;
 }
 
+bool is_a_breakdown(const Response& response) {
+  const auto* reply = std::get_if<Reply>(&response);
+  if (!reply) return std::holds_alternative<Failure>(response);
+  return reply->status == ASSAY_STATUS_CRASH || reply->status == ASSAY_STATUS_CHILD_CRASHED;
+}
+
 // A runtime that is given a model has only one way to say no.
 Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply,
                       const Placement& run) {
@@ -119,6 +125,21 @@ std::vector<Placement> CaseRunner::runs_for(const Golden& golden,
 
 Request CaseRunner::request_for(const Golden& golden, const Trial& trial) const {
   return {encode_request(golden, trial.admission, trial.runs), budget_.left_for(golden.level)};
+}
+
+// Each runs once, where the case's own first run will be. So a tensor of the same size has the same
+// address.
+std::vector<Request> CaseRunner::earlier_requests(const Golden& golden) const {
+  std::vector<Request> requests;
+  for (const Case& test : golden.test.earlier) {
+    const auto admitted = capabilities_.admit(test, golden.profile);
+    const auto* admission = std::get_if<Admission>(&admitted);
+    if (!admission || !test.op->has_answer(test)) continue;
+    const Trial trial{0, *admission, {placements_for(test, greeting())[kAlignedRun]}};
+    Request request = request_for(make_golden(test, admission->profile), trial);
+    if (request.payload.size() <= greeting().memory) requests.push_back(std::move(request));
+  }
+  return requests;
 }
 
 std::optional<Failure> CaseRunner::judge_runs(const Golden& golden, const Trial& trial,
@@ -224,15 +245,27 @@ std::vector<Verdict> CaseRunner::examine(std::vector<Golden> cases) {
       verdicts.back() = examine_too_large(golden);
       continue;
     }
-    trials.push_back(std::move(trial));
+    trial.first_request = requests.size();
+    std::ranges::move(earlier_requests(golden), std::back_inserter(requests));
+    trial.own_request = requests.size();
     requests.push_back(std::move(request));
+    trials.push_back(std::move(trial));
   }
   std::vector<Response> responses = session_.exchange(requests);
   if (session_.is_lost()) budget_.is_backend_lost = true;
-  for (std::size_t i = 0; i < trials.size(); ++i) {
-    const std::size_t position = trials[i].position;
-    verdicts[position] =
-        judge_response(std::move(cases[position]), trials[i], std::move(responses[i]));
+  std::vector<const Case*> sent;
+  sent.reserve(trials.size());
+  for (const Trial& trial : trials) sent.push_back(&cases[trial.position].test);
+  const RecentCases::Batch batch = recent_.follow_with(std::move(sent));
+  // From the last, so that those before a failure are still whole.
+  for (std::size_t i = trials.size(); i-- > 0;) {
+    const Trial& trial = trials[i];
+    // A backend that breaks on an earlier case has failed this one.
+    std::size_t deciding = trial.first_request;
+    while (deciding < trial.own_request && !is_a_breakdown(responses[deciding])) ++deciding;
+    Verdict& verdict = verdicts[trial.position] =
+        judge_response(std::move(cases[trial.position]), trial, std::move(responses[deciding]));
+    if (verdict.evidence) verdict.evidence->failure.came_after = batch.before(i);
   }
   return verdicts;
 }

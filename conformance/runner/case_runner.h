@@ -8,6 +8,7 @@
 #include "conformance/link/placement.h"
 #include "conformance/link/session.h"
 #include "conformance/runner/capabilities.h"
+#include "conformance/runner/recent_cases.h"
 
 namespace assay {
 
@@ -63,10 +64,13 @@ class CaseRunner {
     std::size_t position;
     Admission admission;
     std::vector<Placement> runs;
+    std::size_t first_request = 0;  // those of its earlier cases come before its own
+    std::size_t own_request = 0;
   };
 
   std::vector<Placement> runs_for(const Golden& golden, const Admission& admission) const;
   Request request_for(const Golden& golden, const Trial& trial) const;
+  std::vector<Request> earlier_requests(const Golden& golden) const;
 
   Verdict examine_too_large(const Golden& whole);
   Verdict judge_response(Golden golden, const Trial& trial, Response response);
@@ -81,6 +85,7 @@ class CaseRunner {
   Capabilities capabilities_;
   Profile profile_;
   TimeoutBudget& budget_;
+  RecentCases recent_;
   std::atomic<int> sweep_timeouts_left_ = 1;
 };
 

@@ -55,6 +55,7 @@ class Run {
     throw_if_interrupted();
     const std::scoped_lock lock(mutex_);
     Chunk chunk{taken_, {}};
+    if (observer_.is_satisfied && observer_.is_satisfied()) return chunk;
     for (std::size_t lanes = 0; !error_ && chunk.cases.size() < size && lanes < kLanesInFlight;) {
       std::optional<PendingCase> pending = source_.next();
       if (!pending) break;

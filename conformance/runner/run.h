@@ -11,6 +11,7 @@ namespace assay {
 struct RunObserver {
   std::function<void(const Greeting&, const Capabilities&)> on_start;
   std::function<void(Verdict&)> on_verdict;
+  std::function<bool()> is_satisfied = nullptr;  // then no more cases are begun
 };
 
 // Streams the source through `jobs` copies of the backend.

@@ -22,6 +22,11 @@ void Score::add(const Golden& golden) {
     return;
   }
   ++cases_;
+  if (const Crossing* crossing = crossing_of(*test.op)) {
+    auto& [own, met] = coverage_[test.op->name];
+    own = crossing;
+    met.add(bands_met_by(golden));
+  }
   const auto is_own = [&](const Entry& entry) { return entry.fault->op == test.op; };
   if (std::ranges::none_of(entries_, is_own)) {
     for (const Fault& fault : faults_of(*test.op)) entries_.push_back({&fault});

@@ -1,11 +1,13 @@
-// Which faults of the catalogue some cases catch.
+// Which faults of the catalogue some cases catch, and which combinations of factors they meet.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "reports/record/verdict.h"
+#include "vectors/factors/coverage.h"
 #include "vectors/faults/fault.h"
 
 namespace assay {
@@ -28,6 +30,10 @@ class Score {
 
   // Of each op that had a case.
   const std::vector<Entry>& entries() const { return entries_; }
+  // Of each of those that has factors.
+  const std::map<std::string_view, std::pair<const Crossing*, Coverage>>& coverage() const {
+    return coverage_;
+  }
   std::uint64_t cases() const { return cases_; }
   std::uint64_t sweeps_left_out() const { return sweeps_left_out_; }
 
@@ -35,6 +41,7 @@ class Score {
   Gate gate_;
   bool has_fences_;
   std::vector<Entry> entries_;
+  std::map<std::string_view, std::pair<const Crossing*, Coverage>> coverage_;
   std::uint64_t cases_ = 0;
   std::uint64_t sweeps_left_out_ = 0;
 };

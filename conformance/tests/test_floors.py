@@ -12,8 +12,8 @@ from harness import ROOT
 FLOORS = {
     "reference": "numeric core random affine lane frame patterns profiles interpreter ops registry",
     "oracle": "smt affine lane theorems opinion formulas ops",
-    "vectors": "format mlir cases faults runtimes cases/affine cases/int8 derived ops shrink "
-    "model suite export tests",
+    "vectors": "format mlir cases factors faults runtimes cases/affine cases/int8 derived ops "
+    "shrink model suite export tests",
     "reports": "record render store",
     "conformance": "kit link backends launch judge runner diagnose score starter library templates "
     "examples tests",

@@ -40,7 +40,7 @@ class Run {
         gate_(report.context.gate),
         shard_(report.context.shard),
         record_(report.context.campaign.value()),
-        triage_(report, campaign.corpus) {}
+        triage_(report, campaign.ledger, campaign.corpus) {}
 
   bool run() {
     Retester first(setup_, gate_);
@@ -63,7 +63,7 @@ class Run {
       guard([&] { work(first); });
     }
     if (explorer_) record_.unreached = branches_.unreached(explorer_->ops());
-    for (auto& [key, group] : report_.groups) group.smallest.files.vectors = triage_.file_of(key);
+    triage_.finish();
     if (error_) std::rethrow_exception(error_);
     return !is_lost_;
   }
@@ -139,11 +139,11 @@ class Run {
         lock, [&] { return error_ || taken_ < recorded_ + kMostTurnsAheadAJob * campaign_.jobs; });
     if (taken_ == 0) return Turn{taken_++, std::nullopt};
     while (!shard_.takes(round_.number)) round_ = next_round();
-    const bool is_hopeless = is_lost_ || timeouts_ >= campaign_.most_timeouts;
+    const bool is_hopeless = is_lost_ || timeouts_ >= campaign_.most_timeouts || has_failed_fast();
     const std::uint64_t end = campaign_.cases.value_or(UINT64_MAX);
     // However short the time, one round runs.
     const bool is_late = taken_ > 1 && campaign_.time && Clock::now() - start_ >= *campaign_.time;
-    if (round_.first >= end && !record_.is_timed) record_.cases = end;
+    if (round_.first >= end && !record_.is_timed && !campaign_.fails_fast) record_.cases = end;
     if (error_ || is_hopeless || is_late || round_.first >= end || has_nothing_to_explore())
       return std::nullopt;
     Round round = std::exchange(round_, next_round());
@@ -192,7 +192,10 @@ class Run {
     return true;
   }
 
+  bool has_failed_fast() const { return campaign_.fails_fast && report_.total.failed > 0; }
+
   void record(Turn& turn) {
+    if (has_failed_fast()) return;
     for (const Verdict& verdict : turn.others) {
       report_.add(verdict);
       if (verdict.outcome == Outcome::known) campaign_.on_failure(verdict);

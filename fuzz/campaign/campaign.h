@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "conformance/diagnose/known_failures.h"
+#include "conformance/diagnose/ledger.h"
 #include "conformance/runner/run.h"
 #include "fuzz/campaign/corpus.h"
 #include "reports/record/report.h"
@@ -20,6 +21,7 @@ struct Campaign {
   int jobs;
   int most_timeouts;
   const std::vector<KnownFailure>& known;
+  Ledger& ledger;  // gets each failure that is not known
   const Corpus* corpus;
   std::vector<Corpus::Entry> replays;
   std::function<void(const Greeting&, const Capabilities&)> on_start;
@@ -27,6 +29,7 @@ struct Campaign {
   // Each that gates, known or not, and what it was shrunk to; in the order of the rounds.
   std::function<void(const Verdict&)> on_failure;
   const ModelLayers* model = nullptr;  // whose layers give the cases, in place of the generators
+  bool fails_fast = false;             // it ends with the first round that has a new failure
 };
 
 // The report's context gives the seed, the shard and the gate. Returns false if the backend was

@@ -126,7 +126,8 @@ void Triage::record(Suspect suspect) {
   const GroupKey key = cause_of(suspect);
   FailureGroup& group = report_.group(key);
   diagnose(*verdict.evidence, group);
-  group.add(verdict, {});
+  group.add(*verdict.evidence, {});
+  ledger_.add(key, *verdict.evidence, {});
   if (!suspect.is_chosen) return;
   if (!suspect.shrunk) {
     group.is_flaky = true;
@@ -156,25 +157,23 @@ void Triage::save(const GroupKey& key, const Verdict::Evidence& evidence) {
   saved_.insert_or_assign(key, Saved{file, is_new});
 }
 
-std::string Triage::file_of(const GroupKey& key) const {
-  const auto found = saved_.find(key);
-  return found == saved_.end() ? "" : found->second.file;
+void Triage::finish() {
+  for (auto& [key, group] : report_.groups) {
+    Example& example = group.smallest;
+    if (const auto found = saved_.find(key); found != saved_.end())
+      example.files.vectors = found->second.file;
+    if (example.is_shrunk) ledger_.add(key, *example.evidence, example.files, /*is_shrunk=*/true);
+  }
 }
 
-void join_groups_of_one_match(Report& report) {
-  std::map<std::pair<std::string, std::string>, GroupKey> first_with;
-  std::vector<const Report::Group*> groups = report.gating_groups();
-  std::ranges::stable_sort(groups, {},
-                           [](const Report::Group* entry) { return entry->second.smallest.size; });
-  for (const Report::Group* entry : groups) {
-    const auto& [key, group] = *entry;
-    if (!group.are_matches_tested || group.matches.empty()) continue;
-    const auto [first, is_new] =
-        first_with.try_emplace({key.subject.op, group.matches[0].hypothesis}, key);
-    if (is_new) continue;
-    auto node = report.groups.extract(GroupKey(key));
-    if (node.key().subject != first->second.subject) node.mapped().wrong_pairs.clear();
-    report.groups.at(first->second).add(node.mapped());
+void save_examples(Report& report, const Corpus& corpus) {
+  for (auto& [key, group] : report.groups) {
+    Example& example = group.smallest;
+    if (key.apart || !example.is_shrunk || !example.files.vectors.empty()) continue;
+    const auto [file, is_new] =
+        corpus.add(example.evidence->golden.test, full_cause(example.evidence->failure));
+    example.files.vectors = file;
+    report.context.campaign->saved += is_new ? 1 : 0;
   }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "conformance/diagnose/known_failures.h"
+#include "conformance/diagnose/ledger.h"
 #include "conformance/diagnose/retester.h"
 #include "fuzz/campaign/corpus.h"
 #include "reports/record/report.h"
@@ -32,13 +33,13 @@ struct Suspect {
 // Both calls must come in the order of the rounds, so that a campaign repeats exactly.
 class Triage {
  public:
-  Triage(Report& report, const Corpus* corpus) : report_(report), corpus_(corpus) {}
+  Triage(Report& report, Ledger& ledger, const Corpus* corpus)
+      : report_(report), ledger_(ledger), corpus_(corpus) {}
 
   void choose(std::vector<Suspect>& of_a_round);
   void record(Suspect suspect);
-
-  // The corpus's file for a cause; empty if it has none.
-  std::string file_of(const GroupKey& key) const;
+  // Gives each group its file of the corpus, and the ledger each shrunk example.
+  void finish();
 
  private:
   struct Saved {
@@ -50,6 +51,7 @@ class Triage {
   void save(const GroupKey& key, const Verdict::Evidence& evidence);
 
   Report& report_;
+  Ledger& ledger_;
   const Corpus* corpus_;
   std::map<GroupKey, std::uint64_t> seen_;
   std::map<GroupKey, GroupKey> causes_;       // by look
@@ -57,7 +59,7 @@ class Triage {
   std::map<GroupKey, Saved> saved_;
 };
 
-// Shrinking may leave one fault in several forms, such as one for each type.
-void join_groups_of_one_match(Report& report);
+// For the causes that were found only after the campaign.
+void save_examples(Report& report, const Corpus& corpus);
 
 }  // namespace assay

@@ -23,6 +23,7 @@ std::size_t Case::input_lanes() const {
 
 std::size_t Golden::lanes() const {
   std::size_t count = test.input_lanes();
+  for (const Case& earlier : test.earlier) count += earlier.input_lanes();
   if (const auto* outputs = std::get_if<ExpectedOutputs>(&expected)) {
     for (const ExpectedTensor& output : *outputs) count += output.tensor().size();
   }

@@ -43,6 +43,8 @@ struct Input {
   Presence presence = required;
 };
 
+inline constexpr std::size_t kMostEarlierCases = 8;
+
 struct Case {
   explicit Case(const OpDescriptor& descriptor);
 
@@ -71,6 +73,8 @@ struct Case {
   std::vector<std::optional<Tensor>> inputs;  // nullopt is an optional input left out
   std::vector<OutputDeclaration> outputs;
   std::optional<Sweep> sweep;  // the inputs then have no lanes, and only give their types
+  // The backend runs these first, as a runtime would. Their answers are not judged.
+  std::vector<Case> earlier;
 };
 
 enum class Level {

@@ -10,9 +10,8 @@ namespace assay {
 namespace {
 
 // FAMILY of an id OP/TYPE/FAMILY/NAME.
-std::optional<std::string> family_of(const Verdict& verdict) {
-  const std::string& id = verdict.evidence->golden.test.id;
-  const std::string prefix = text(verdict.op->name, "/", verdict.type, "/");
+std::optional<std::string> family_of(const std::string& id, const OpType& subject) {
+  const std::string prefix = text(subject.op, "/", subject.type, "/");
   const std::size_t end = id.find('/', prefix.size());
   if (!id.starts_with(prefix) || end == std::string::npos) return std::nullopt;
   return id.substr(prefix.size(), end - prefix.size());
@@ -61,23 +60,31 @@ GroupKey GroupKey::of(const Verdict& failed, std::optional<Level> apart) {
           failure.pattern};
 }
 
-void FailureGroup::add(const Verdict& verdict, const FailureFiles& files) {
-  const auto& [golden, failure] = *verdict.evidence;
-  FailureGroup one{.cases = 1,
-                   .errors = failure.errors,
-                   .when = failure.when,
-                   .matches = failure.matches,
-                   .traits = failure.traits,
-                   .ids = {golden.test.id},
-                   .smallest = {.size = size_of(golden)}};
-  one.types[verdict.type] = 1;
-  if (const auto family = family_of(verdict)) one.families[*family] = 1;
-  if (cases == 0 || one.smallest.is_better_than(smallest)) {
-    one.smallest = example_of(*verdict.evidence);
-    one.smallest.files = files;
+void FailureGroup::add_count(const std::string& id, const OpType& subject, const Failure& failure) {
+  when = cases == 0 || when == failure.when ? failure.when : WrongWhen::always;
+  ++cases;
+  if (failure.errors) (errors ? *errors : errors.emplace()).include(*failure.errors);
+  if (const auto family = family_of(id, subject)) count(families, *family);
+  count(types, subject.type);
+  count(symptoms, failure.cause);
+  if (ids.size() < kMostIds) ids.push_back(id);
+}
+
+void FailureGroup::add(const Verdict::Evidence& evidence, const FailureFiles& files) {
+  const auto& [golden, failure] = evidence;
+  if (cases == 0) {
+    matches = failure.matches;
+    traits = failure.traits;
+  } else {
+    keep_shared(matches, failure.matches);
+    keep_shared(traits, failure.traits);
   }
-  add(one);
-  if (failure.errors && types.size() == 1) count_wrong_pairs(wrong_pairs, *verdict.evidence);
+  if (cases == 0 || Example{.size = size_of(golden)}.is_better_than(smallest)) {
+    smallest = example_of(evidence);
+    smallest.files = files;
+  }
+  add_count(golden.test.id, {std::string(golden.test.op->name), golden.test.type_name()}, failure);
+  if (failure.errors && types.size() == 1) count_wrong_pairs(wrong_pairs, evidence);
 }
 
 void FailureGroup::add(const FailureGroup& other) {
@@ -91,6 +98,9 @@ void FailureGroup::add(const FailureGroup& other) {
   is_flaky |= other.is_flaky;
   for (const auto& [family, times] : other.families) count(families, family, times);
   for (const auto& [type, times] : other.types) count(types, type, times);
+  for (const auto& [symptom, times] : other.symptoms) count(symptoms, symptom, times);
+  trigger.keep_shared(other.trigger);
+  is_confirmed &= other.is_confirmed;
   keep_shared(matches, other.matches);
   keep_shared(traits, other.traits);
   for (std::size_t i = 0; i < other.ids.size() && ids.size() < kMostIds; ++i)
@@ -100,11 +110,13 @@ void FailureGroup::add(const FailureGroup& other) {
   if (other.smallest.is_better_than(smallest)) smallest = other.smallest;
 }
 
-// What the shrunk case lacks was no part of the cause.
+void FailureGroup::keep_what_it_shares(const Failure& failure) {
+  keep_shared(matches, failure.matches);
+  std::erase_if(traits, [&](const auto& trait) { return !failure.traits.contains(trait.first); });
+}
+
 bool FailureGroup::offer_shrunk(const Verdict::Evidence& evidence) {
-  keep_shared(matches, evidence.failure.matches);
-  std::erase_if(traits,
-                [&](const auto& trait) { return !evidence.failure.traits.contains(trait.first); });
+  keep_what_it_shares(evidence.failure);
   Example example = example_of(evidence);
   example.is_shrunk = true;
   if (!example.is_better_than(smallest)) return false;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reports/record/example.h"
+#include "reports/record/trigger.h"
 
 namespace assay {
 
@@ -35,15 +36,19 @@ struct GroupKey {
   FailureKind kind;
   std::string cause;
   std::string pattern;
-  std::string needs = {};  // in a campaign: what shrinking could not take away
+  std::string needs = {};  // what tells it from others of its kind, such as its trigger
 };
 
 struct FailureGroup {
   static constexpr std::size_t kMostIds = 20;
   static constexpr std::size_t kPairs = 1 << 16;
 
-  void add(const Verdict& verdict, const FailureFiles& files);
+  // Counts a failed case, and no more.
+  void add_count(const std::string& id, const OpType& subject, const Failure& failure);
+  void add(const Verdict::Evidence& evidence, const FailureFiles& files);
   void add(const FailureGroup& other);
+  // For a further case that was made to fail alike. What that lacks is no part of the cause.
+  void keep_what_it_shares(const Failure& failure);
   // Makes it the example, unless there is a smaller shrunk one. Returns whether it did.
   bool offer_shrunk(const Verdict::Evidence& evidence);
 
@@ -52,7 +57,10 @@ struct FailureGroup {
   WrongWhen when = WrongWhen::always;
   bool is_flaky = false;  // its example does not always fail in a backend that has just started
   Counts families = {};
-  Counts types = {};                // several only in a campaign
+  Counts types = {};
+  Counts symptoms = {};  // the causes, as each case alone showed them
+  Trigger trigger = {};
+  bool is_confirmed = false;        // the backend was asked about its traits
   std::vector<Match> matches = {};  // these and the traits hold for all its cases
   bool are_matches_tested = false;
   FailureTraits traits = {};

@@ -86,6 +86,8 @@ struct Failure {
   std::uint64_t first_lane = 0;  // of a case that was cut from a sweep or a larger one
   // Wrong in another way, with the buffers placed otherwise. An excuse must cover these too.
   std::vector<Failure> other_runs = {};
+  // The last few cases that the backend ran before it, the latest last.
+  std::vector<std::shared_ptr<const Case>> came_after = {};
 };
 
 // Of one run of a kernel; 0 where the backend cannot tell.
@@ -93,6 +95,8 @@ struct Cost {
   std::uint64_t instructions = 0;
   std::uint64_t stack = 0;  // bytes
 };
+
+inline constexpr std::string_view kOpNotDeclared = "op not declared";
 
 enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };
 

@@ -26,12 +26,13 @@ std::string commonest(const Counts& counts) {
 
 std::string title_of(const Report& report, const Report::Group& entry) {
   const auto& [key, group] = entry;
-  // A campaign's group takes its type from a shrunk case, which the others need not share.
+  std::uint64_t judged = group.types.size() > 1 ? 0 : report.judged(key.subject);
+  for (const auto& [one, cases] : group.types.size() > 1 ? group.types : Counts{})
+    judged += report.judged({key.subject.op, one});
   const std::string type = group.types.size() > 1 ? "" : " " + key.subject.type;
-  const std::string share =
-      report.context.campaign
-          ? counted(group.cases, "case")
-          : text(with_commas(group.cases), " of ", counted(report.judged(key.subject), "case"));
+  const std::string share = report.context.campaign
+                                ? counted(group.cases, "case")
+                                : text(with_commas(group.cases), " of ", counted(judged, "case"));
   return text(key.subject.op, type, ": ", share, ", ", headline(key, group));
 }
 
@@ -45,19 +46,26 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   const RunContext& context = report.context;
   const FailureGroup& group = entry.second;
   const Example& example = group.smallest;
-  std::vector<LabelledLine> lines{{"smallest", example.operands}, {" ", example.detail}};
+  std::vector<LabelledLine> lines{
+      {"trigger", group.trigger.in_words()}, {"smallest", example.operands}, {" ", example.detail}};
   std::istringstream printed(example.backend_output);
   for (std::string one; std::getline(printed, one);) lines.push_back({"stderr", one});
   if (group.is_flaky)
     lines.push_back(
-        {"note", "it sometimes passes alone, so the failure is random or needs an earlier case"});
-  lines.push_back({"shared", fmt::format("{}", fmt::join(telling_traits(report, entry), "; "))});
+        {"note",
+         "it sometimes passes alone, so the failure is random or needs many earlier cases"});
+  if (const Words shared = telling_traits(report, entry); !shared.empty()) {
+    lines.push_back({"shared", fmt::format("{}{}", fmt::join(shared, "; "),
+                                           group.is_confirmed ? "" : " (not confirmed)")});
+  }
   for (const Match& match : group.matches) {
     lines.push_back({"", text("the same wrong output comes from ", match.description,
                               match.is_partial ? ", though other elements do not follow it" : "")});
   }
+  if (group.symptoms.size() > 1) lines.push_back({"symptoms", commonest(group.symptoms)});
   if (!context.campaign) lines.push_back({"families", commonest(group.families)});
   if (group.types.size() > 1) lines.push_back({"types", commonest(group.types)});
+  lines.push_back({"factors", group.trigger.factors()});
   const std::string replay = replay_command(context, example);
   lines.push_back({"replay", replay, true});
   if (replay.empty() && context.campaign)

@@ -28,6 +28,17 @@ bool is_alike(const Report::Group& one, const Report::Group& other) {
   return key == one.first && key.kind == FailureKind::error;
 }
 
+bool is_of_an_undeclared_op(const Counts::value_type& why) {
+  return why.first.ends_with(text(": ", kOpNotDeclared));
+}
+
+std::uint64_t unsupported_of_declared_ops(const Report& report) {
+  std::uint64_t cases = report.total.unsupported;
+  for (const auto& why : report.why_unsupported)
+    cases -= is_of_an_undeclared_op(why) ? why.second : 0;
+  return cases;
+}
+
 class TextReport {
  public:
   TextReport(const Report& report, bool colour) : report_(report), colour_(colour) {}
@@ -159,7 +170,9 @@ class TextReport {
 
   void unsupported() {
     if (report_.why_unsupported.empty()) return;
-    listing("Unsupported, so not judged:", report_.why_unsupported);
+    Counts of_declared_ops = report_.why_unsupported;
+    const std::size_t others = std::erase_if(of_declared_ops, is_of_an_undeclared_op);
+    listing("Unsupported, so not judged:", of_declared_ops);
     for (const std::string& entry : report_.context.declared) {
       // An entry that names no op of ours is an error's text, and has no list of types.
       const std::string op = entry.substr(0, entry.find(" ("));
@@ -168,6 +181,9 @@ class TextReport {
           std::ranges::any_of(report_.why_unsupported, is_about_it))
         line("  declared: {}", entry);
     }
+    if (others == 0) return;
+    line("");
+    line("Left out: {} that the backend does not declare.", counted(others, "op"));
   }
 
   void fixed() {
@@ -240,12 +256,12 @@ class TextReport {
     const Tally& total = report_.total;
     const bool is_partial = report_.conclusion() == Conclusion::partial;
     const std::size_t left_out = layers_left_out(report_);
+    const std::uint64_t unsupported = unsupported_of_declared_ops(report_);
     const Words& unchecked = report_.context.unchecked;
     const std::string rest = fmt::format(
         "{}{}{}{}{} ({:.1f} s)",
         total.known > 0 ? "; " + counted(total.known, "known failure") : "",
-        total.unsupported > 0 ? fmt::format("; {} unsupported", with_commas(total.unsupported))
-                              : "",
+        unsupported > 0 ? fmt::format("; {} unsupported", with_commas(unsupported)) : "",
         total.not_run > 0 ? fmt::format("; {} not run after timeouts", with_commas(total.not_run))
                           : "",
         left_out > 0 ? text("; ", left_out, " of ", counted(report_.layers.size(), "layer"),

@@ -144,6 +144,18 @@ void write_state(JsonWriter& out, const GroupKey& key, const FailureGroup& group
   out.end_array().key("wrong_pairs").list(group.wrong_pairs).end_object();
 }
 
+void write_trigger(JsonWriter& out, const Trigger& trigger) {
+  out.begin_object().member("text", trigger.in_words()).member("factors", trigger.factors());
+  out.key("conditions").begin_array();
+  for (const auto& [factor, needs, passes] : trigger.conditions)
+    out.begin_object()
+        .member("factor", factor)
+        .member("needs", needs)
+        .member("passes", passes)
+        .end_object();
+  out.end_array().end_object();
+}
+
 void write_group(JsonWriter& out, const Report& report, const Report::Group& entry) {
   const auto& [key, group] = entry;
   out.begin_object().member("op", key.subject.op).member("type", key.subject.type);
@@ -154,6 +166,8 @@ void write_group(JsonWriter& out, const Report& report, const Report::Group& ent
   if (key.apart) out.member("apart", name_of(*key.apart));
   write_map(out.key("families"), group.families);
   write_map(out.key("types"), group.types);
+  write_map(out.key("symptoms"), group.symptoms);
+  write_trigger(out.member("confirmed", group.is_confirmed).key("trigger"), group.trigger);
   write_example(out.key("smallest"), group, report.context);
   write_state(out.key("state"), key, group);
   out.end_object();
@@ -199,28 +213,43 @@ void write_coverage(JsonWriter& out, const Report& report) {
 FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view hypothesis) {
   const Failure& failure = evidence.failure;
   JsonWriter out;
-  write_members(out.begin_object(), evidence.golden);
+  // The reference can give the answer again, and so can the backend.
+  const bool is_large = size_of(evidence.golden) > kLargestWholeCase;
+  if (is_large) {
+    write_members(out.begin_object(), evidence.golden.test);
+    if (!evidence.golden.profile.is_default()) out.member("profile", evidence.golden.profile.name);
+  } else {
+    write_members(out.begin_object(), evidence.golden);
+  }
   out.member("failure",
              failure.detail.empty() ? failure.cause : failure.cause + ": " + failure.detail);
   if (failure.output > 0) out.member("failed_output", failure.output);
   if (failure.element) out.member("element", *failure.element);
   if (!hypothesis.empty()) out.member("model", hypothesis);
-  if (failure.observed) {
+  if (failure.observed && !is_large) {
     write_members(out.key("observed").begin_object(), *failure.observed);
     out.end_object();
   }
+  FailureEntry entry = entry_without_the_case(evidence);
+  entry.case_json = out.end_object().text();
+  return entry;
+}
+
+FailureEntry entry_without_the_case(const Verdict::Evidence& evidence) {
+  const Failure& failure = evidence.failure;
   return {{evidence.golden.test.id, std::string(name_of(failure.kind)), full_cause(failure),
            signature_of(evidence)},
           failure.detail,
-          failure.backend_output,
-          out.end_object().text()};
+          failure.backend_output};
 }
 
 std::string failure_json(const FailureEntry& entry, std::string_view file) {
   JsonWriter out;
-  write_members(out.begin_object(), entry.note).member("detail", entry.detail).member("file", file);
+  write_members(out.begin_object(), entry.note).member("detail", entry.detail);
+  if (!entry.case_json.empty()) out.member("file", file);
   if (!entry.backend_output.empty()) out.member("stderr", entry.backend_output);
-  return out.key("case").raw(entry.case_json).end_object().text();
+  if (!entry.case_json.empty()) out.key("case").raw(entry.case_json);
+  return out.end_object().text();
 }
 
 std::string report_json_head(const Report& report) {

@@ -9,18 +9,23 @@ namespace assay {
 
 inline constexpr int kReportVersion = 1;
 
+// In elements. A larger case is stored without its expected and its observed answer.
+inline constexpr std::size_t kLargestWholeCase = 1 << 18;
+
 // An element of "failures", and its files.
 struct FailureEntry {
   FailureNote note;
   std::string detail;
   std::string backend_output;
-  std::string case_json;       // a vector that replays it, with what was observed beside it
+  // A vector that replays it, with what was observed beside it. Empty if only its id is kept.
+  std::string case_json = {};
   std::string extension = {};  // of the reproducer, if there is one
   std::string reproducer = {};
 };
 
 // `hypothesis` is for `explain` to set beside the reference.
 FailureEntry entry_of(const Verdict::Evidence& evidence, std::string_view hypothesis = {});
+FailureEntry entry_without_the_case(const Verdict::Evidence& evidence);
 std::string failure_json(const FailureEntry& entry, std::string_view file);
 
 // The start of the file, up to the open list of "failures".

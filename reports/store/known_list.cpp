@@ -30,7 +30,7 @@ void KnownList::add(const Verdict::Evidence& evidence, std::string reason) {
   Entry& entry = entries_[key];
   entry.answers.insert(signature_of(evidence));
   if (const std::size_t size = size_of(evidence.golden); size < entry.witness_size) {
-    entry.witness = entry_of(evidence).case_json;
+    entry.witness = evidence;
     entry.witness_size = size;
   }
 }
@@ -53,7 +53,7 @@ std::string KnownList::lines(const Report& report) const {
   for (const auto& [key, entry] : entries_) {
     const auto& [subject, kind, reason] = key;
     JsonWriter out = begin_entry(reason, subject.op, kind);
-    out.key("witness").raw(entry.witness).key("answers").begin_array();
+    out.key("witness").raw(entry_of(*entry.witness).case_json).key("answers").begin_array();
     for (const Signature signature : entry.answers) out.value(to_text(signature));
     all += out.end_array().end_object().line();
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
@@ -25,7 +26,7 @@ class KnownList {
 
  private:
   struct Entry {
-    std::string witness;
+    std::optional<Verdict::Evidence> witness;
     std::size_t witness_size = SIZE_MAX;
     std::set<Signature> answers;
   };

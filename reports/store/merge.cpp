@@ -113,6 +113,22 @@ void add(LayerRecord& whole, const LayerRecord& part) {
   whole.note_unsupported(part.why_unsupported);
 }
 
+// Each shard has found its causes alone, and may have come upon one by another symptom or type.
+GroupKey key_among(const Report& whole, const Report::Group& entry) {
+  const auto& [key, group] = entry;
+  if (whole.groups.contains(key)) return key;
+  for (const auto& [other_key, other] : whole.groups) {
+    if (other_key.apart != key.apart || other_key.subject.op != key.subject.op) continue;
+    const bool match_alike = !group.matches.empty() && !other.matches.empty() &&
+                             group.matches[0].hypothesis == other.matches[0].hypothesis;
+    GroupKey retyped = other_key;
+    retyped.subject.type = key.subject.type;
+    const bool spans_types = retyped == key && group.types.size() + other.types.size() > 2;
+    if (match_alike || spans_types || group.trigger.is_like(other.trigger)) return other_key;
+  }
+  return key;
+}
+
 void add(Report& whole, const Report& part) {
   if (whole.context.campaign) add(*whole.context.campaign, *part.context.campaign);
   whole.seconds += part.seconds;
@@ -138,7 +154,10 @@ void add(Report& whole, const Report& part) {
     if (std::ranges::count(whole.context.unchecked, fault) == 0)
       whole.context.unchecked.push_back(fault);
   }
-  for (const auto& [key, group] : part.groups) whole.group(key).add(group);
+  std::vector<GroupKey> keys;
+  for (const Report::Group& entry : part.groups) keys.push_back(key_among(whole, entry));
+  for (std::size_t i = 0; const Report::Group& entry : part.groups)
+    whole.group(keys[i++]).add(entry.second);
   for (std::size_t i = 0; i < part.layers.size(); ++i) add(whole.layers[i], part.layers[i]);
 }
 

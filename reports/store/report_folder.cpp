@@ -72,6 +72,7 @@ void ReportFolder::protect(const fs::path& input) const {
 }
 
 FailureFiles ReportFolder::write_files(const std::string& stem, const FailureEntry& entry) {
+  if (entry.case_json.empty()) return {};
   const auto write = [&](const std::string& name, std::string_view content) {
     stage(name, content);
     return (staging_.destination() / name).string();

@@ -249,14 +249,23 @@ void read_group(Json json, const fs::path& folder, Report& report) {
                      .is_flaky = flag_at(json.at("smallest"), "passes_alone"),
                      .families = counts_at(json, "families"),
                      .types = counts_at(json, "types"),
+                     .symptoms = counts_at(json, "symptoms"),
+                     .is_confirmed = flag_at(json, "confirmed"),
                      .ids = texts_at(json, "ids"),
                      .smallest = example_in(json.at("smallest"), folder)};
+  if (const auto trigger = json.find("trigger")) {
+    each_at(*trigger, "conditions", [&](Json one) {
+      group.trigger.conditions.push_back(
+          {text_at(one, "factor"), text_at(one, "needs"), text_at(one, "passes")});
+    });
+  }
   read_state(json.at("state"), key, group);
   report.groups[key].add(group);
 }
 
 FailureFiles files_of(Json failure, const fs::path& folder) {
   const fs::path file = file_at(failure, "file", folder);
+  if (file.empty()) return {};
   const fs::path reproducer = fs::path(file).replace_extension(".mlir");
   return {file, fs::exists(reproducer) ? reproducer : ""};
 }
@@ -355,6 +364,7 @@ void StoredReport::for_each_failure(const std::function<void(const FailureEntry&
 }
 
 FailureEntry read_failure_files(const FailureFiles& files) {
+  if (files.vectors.empty()) return {};
   // It goes into report.json as it is, so it must be one whole object.
   JsonReader reader(files.vectors);
   const bool has_one = reader.next().has_value();

@@ -6,6 +6,7 @@
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/hypothesis_check.h"
+#include "conformance/diagnose/inquiry.h"
 #include "conformance/launch/process.h"
 #include "conformance/launch/serial.h"
 #include "conformance/link/interrupt.h"
@@ -115,45 +116,34 @@ void Backend::find_stale_entries(Retester& retester) {
   }
 }
 
-void Backend::shrink_example(Retester& retester, const GroupKey& key, FailureGroup& group) {
-  const auto original = group.smallest.evidence;
-  if (options_.no_shrink) {
-    group.is_flaky = key.kind != FailureKind::timeout && !retester.repeats(*original);
-    return;
-  }
-  const std::optional<Verdict> shrunk = retester.shrink(*original, [&](Verdict& smaller) {
-    excuse(smaller, builder_.known_failures());
-    const Report& report = builder_.report();
-    return (is_parted_by_level(report, key) ? key_by_level(report, smaller)
-                                            : GroupKey::of(smaller)) == key &&
-           smaller.outcome != Outcome::known;
-  });
-  group.is_flaky = !shrunk;
-  if (!shrunk) return;
-  const auto place = std::pair(group.smallest.output, group.smallest.element);
-  diagnose(*shrunk->evidence, group);
-  group.offer_shrunk(*shrunk->evidence);
-  // The id still stands for the case as it was.
-  std::tie(group.smallest.output, group.smallest.element) = place;
-}
-
-void Backend::follow_up(bool shrinks) {
+void Backend::check_without_shrinking(Retester& retester) {
   Report& report = builder_.report();
   rejoin_levels(report);
   const std::vector<const Report::Group*> groups = report.gating_groups();
-  if (groups.empty() && builder_.known_failures().empty()) return;
-  Retester retester(setup_, report.context.gate);
-  find_stale_entries(retester);
   for (std::size_t i = 0; i < std::min(groups.size(), kMostGroupsFollowedUp); ++i) {
     if (retester.is_backend_lost()) return;
     const GroupKey& key = groups[i]->first;
     FailureGroup& group = report.groups.at(key);
+    const Verdict::Evidence& example = *group.smallest.evidence;
     retester.expect(key.kind);
-    if (shrinks) shrink_example(retester, key, group);
+    group.is_flaky = key.kind != FailureKind::timeout && !retester.repeats(example);
     HypothesisCheck check(key, group);
-    check.run_with(retester, retester.profile_behind(group.smallest.evidence->golden),
+    check.run_with(retester, retester.profile_behind(example.golden),
                    is_parted_by_level(report, key) ? Level::core : Level::extended);
     check.conclude();
+  }
+}
+
+void Backend::follow_up() {
+  Report& report = builder_.report();
+  if (report.gating_groups().empty() && builder_.known_failures().empty()) return;
+  Retester retester(setup_, report.context.gate);
+  find_stale_entries(retester);
+  if (options_.no_shrink) {
+    check_without_shrinking(retester);
+  } else {
+    Inquiry{retester, builder_.known_failures(), command_.is_slow || !command_.device.empty()}
+        .regroup(report, builder_.ledger());
   }
 }
 

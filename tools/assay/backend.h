@@ -27,12 +27,12 @@ class Backend {
   // Whether a life in which it runs no case goes well.
   bool idles_cleanly();
 
-  // Looks for stale known failures, and tests the groups' matches. `shrinks` is for their examples.
-  void follow_up(bool shrinks);
+  // Looks for stale known failures, and for the causes of the others.
+  void follow_up();
 
  private:
   void find_stale_entries(Retester& retester);
-  void shrink_example(Retester& retester, const GroupKey& key, FailureGroup& group);
+  void check_without_shrinking(Retester& retester);
 
   const RunOptions& options_;
   bool takes_every_op_;

@@ -52,6 +52,7 @@ struct RunOptions {
   int max_timeouts = 10;
   bool show_stderr = false;
   bool no_shrink = false;
+  bool fail_fast = false;
   bool only_list = false;
   std::string only;
 };

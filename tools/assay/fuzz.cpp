@@ -82,17 +82,19 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
       .jobs = run.jobs.value_or(backend.command().device.empty() ? usable_cores() : 1),
       .most_timeouts = run.max_timeouts,
       .known = builder.known_failures(),
+      .ledger = builder.ledger(),
       .corpus = corpus ? &*corpus : nullptr,
       .replays = std::move(replays),
       .on_start = std::bind_front(&Backend::note_greeting, &backend),
       .on_progress = std::bind_front(&ReportBuilder::show_progress, &builder),
       .on_failure = std::bind_front(&ReportBuilder::list_as_known, &builder),
-      .model = model.get()};
+      .model = model.get(),
+      .fails_fast = run.fail_fast};
   try {
     const bool is_alive = run_campaign(campaign, backend.setup(), builder.report());
     backend.note_incidents();
     backend.note_lost_shutdown();
-    if (is_alive) backend.follow_up(false);
+    if (is_alive) backend.follow_up();
   } catch (const Interrupted&) {
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
     // cut short must not pass for a whole one.
@@ -103,7 +105,7 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
     warn(reports ? "interrupted; this is the campaign so far" : "interrupted; there is no report");
     throw;
   }
-  join_groups_of_one_match(builder.report());
+  if (corpus) save_examples(builder.report(), *corpus);
   return announce(builder.finish());
 }
 

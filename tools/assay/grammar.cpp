@@ -151,14 +151,16 @@ void add_run(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "run", "Check a backend against the reference",
                               "run --backend exec:./my_kernel --op tfl.sub --report report");
   add_backend(command, a,
-              "Copies of the backend to run (default: 1; one a core for the emulated ones)");
+              "Copies of the backend to run (default: one a core; 1 for a program of your own)");
   add_selection(command, a.select);
   add_own_answers(command, a.select, "--vectors");
   add_judging(command, a.judge);
   add_baseline(command, a.judge);
   add_text(command, "--budget", "BYTES", a.run.budget,
            "Run the cases that catch the most bugs within this many bytes, such as 1M");
-  command->add_flag("--no-shrink", a.run.no_shrink, "Show each group's smallest case as it is");
+  command->add_flag("--no-shrink", a.run.no_shrink,
+                    "Show each group's smallest case as it is, and confirm no trigger");
+  command->add_flag("--fail-fast", a.run.fail_fast, "Stop at the first failure that is not known");
   auto* list =
       command
           ->add_flag("--list", a.run.only_list, "Only print each op and type that would be judged")
@@ -182,6 +184,7 @@ void add_fuzz(CLI::App& app, Arguments& a) {
       ->type_name("N");
   add_text(command, "--corpus", "DIR", a.fuzz.corpus,
            "Vectors to replay first and to mutate; each new cause is added");
+  command->add_flag("--fail-fast", a.run.fail_fast, "Stop at the first failure that is not known");
   add_model(command, a.select);
   add_ops(command, a.select);
   add_profile(command, a.select);

@@ -144,6 +144,17 @@ FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence,
   return entry;
 }
 
+// A run with one bug may fail thousands of large cases, and their ids replay them.
+FailureFiles ReportBuilder::store(const Verdict::Evidence& evidence) {
+  constexpr std::size_t kAlwaysStored = 256;
+  constexpr std::size_t kMostStored = 1 << 19;
+  const std::size_t size = size_of(evidence.golden);
+  if (size > kAlwaysStored && (size > kLargestWholeCase || stored_ + size > kMostStored))
+    return folder_->add(entry_without_the_case(evidence));
+  stored_ += size > kAlwaysStored ? size : 0;
+  return folder_->add(entry_for(evidence, {}));
+}
+
 void ReportBuilder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
   const bool gates = context().gate.holds(verdict);
@@ -152,10 +163,12 @@ void ReportBuilder::record(Verdict& verdict, double share_done) {
   if (gates && (verdict.evidence || verdict.outcome == Outcome::passed))
     selection_.cross_off(report_.idle, verdict.op->name, verdict.type, verdict.id);
   if (verdict.outcome == Outcome::failed) {
-    FailureGroup& group = report_.group(key_by_level(report_, verdict));
+    const GroupKey key = key_by_level(report_, verdict);
+    FailureGroup& group = report_.group(key);
     diagnose(*verdict.evidence, group);
-    group.add(verdict,
-              gates && folder_ ? folder_->add(entry_for(*verdict.evidence, {})) : FailureFiles{});
+    const FailureFiles files = gates && folder_ ? store(*verdict.evidence) : FailureFiles{};
+    group.add(*verdict.evidence, files);
+    if (gates && !context().backend.empty()) ledger_.add(key, *verdict.evidence, files);
   }
   show_progress(share_done);
 }
@@ -190,6 +203,12 @@ void ReportBuilder::list_cause_as_known(const Report::Group& entry) {
   }
 }
 
+void ReportBuilder::note_early_end() {
+  context().unchecked.emplace_back("the cases after the first failure");
+  context().required.clear();
+  report_.idle.clear();
+}
+
 void ReportBuilder::show_progress(double share_done) {
   const Tally& total = report_.total;
   progress_.update(share_done, total.judged() + total.unsupported, total.failed);
@@ -203,7 +222,8 @@ void ReportBuilder::give_replay(FailureGroup& group) {
         entry_for(*example.evidence, group.matches.empty() ? "" : group.matches[0].hypothesis);
     example.files = context().campaign ? folder_->add(entry) : folder_->add_example(entry);
     example.file_names_hypothesis = true;
-  } else if (context().campaign && example.files.vectors.empty()) {
+  } else if ((context().campaign && example.files.vectors.empty()) ||
+             (example.is_shrunk && !example.evidence->golden.test.earlier.empty())) {
     JsonWriter out;
     write_members(out.begin_object(), example.evidence->golden.test);
     if (out.end_object().text().size() <= kLongestInlineCase) example.line = out.text();

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "conformance/diagnose/known_failures.h"
+#include "conformance/diagnose/ledger.h"
 #include "reports/store/baseline.h"
 #include "reports/store/known_list.h"
 #include "reports/store/report_folder.h"
@@ -20,6 +21,7 @@ class ReportBuilder {
 
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }
+  Ledger& ledger() { return ledger_; }
   const std::vector<KnownFailure>& known_failures() const { return known_.entries; }
   // Throws Error if the report would replace it.
   void protect(const std::string& input) const {
@@ -30,6 +32,8 @@ class ReportBuilder {
   // For the known.jsonl of the report. `record` does it too.
   void list_as_known(const Verdict& failed);
   void record_incident(const std::string& cause, const std::string& last_words);
+  // For --fail-fast. Nothing can then be said of the counts, or of a filter that judged no case.
+  void note_early_end();
   void show_progress(double share_done);
   // Writes the folder, if there is one.
   Report finish();
@@ -40,6 +44,7 @@ class ReportBuilder {
   void hold_against_earlier(Verdict& verdict);
   void list_cause_as_known(const Report::Group& entry);
   FailureEntry entry_for(const Verdict::Evidence& evidence, std::string_view hypothesis);
+  FailureFiles store(const Verdict::Evidence& evidence);
   void give_replay(FailureGroup& group);
 
   Selection selection_;
@@ -47,6 +52,8 @@ class ReportBuilder {
   Baseline baseline_;
   KnownList known_list_;
   Report report_;
+  Ledger ledger_;
+  std::size_t stored_ = 0;  // elements, in the failures that are not small
   std::optional<ReportFolder> folder_;
   std::function<void()> before_report_;
   Progress progress_;

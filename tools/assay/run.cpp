@@ -19,7 +19,8 @@
 namespace assay::cli {
 namespace {
 
-constexpr int kMostUsualJobs = 8;
+// Each copy of an emulator or a runtime takes much memory.
+constexpr int kMostSlowJobs = 8;
 constexpr int kMostEndingsTraced = 10;
 
 std::string keep_to_budget(SelectedCases& cases, const RunOptions& options,
@@ -90,6 +91,11 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   return 0;
 }
 
+int usual_jobs(const BackendCommand& command) {
+  if (!command.is_ours) return 1;
+  return command.is_slow ? std::min(usable_cores(), kMostSlowJobs) : usable_cores();
+}
+
 using Incidents = std::map<std::string, Incident>;
 
 // The backend ended badly, though it ends well if it runs nothing. So some cases are to blame.
@@ -125,18 +131,23 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
     if (is_first && context.suite == "exhaustive" && !greeting.sweeps && !greeting.batches)
       warn("the backend has no .digest (see assay/xxh3.h), so every operand is sent to it");
   };
-  const int jobs = backend.command().is_slow ? std::min(usable_cores(), kMostUsualJobs) : 1;
+  const int jobs = usual_jobs(backend.command());
   setup.lives->endings_to_trace = is_first ? 0 : kMostEndingsTraced;
   std::set<std::string> broken;
+  const auto has_failed_fast = [&] {
+    return options.fail_fast && builder.report().total.failed > 0;
+  };
   const auto on_verdict = [&](Verdict& verdict) {
+    if (has_failed_fast()) return;
     if (verdict.outcome == Outcome::not_run ||
         (verdict.evidence && is_breakdown(verdict.evidence->failure.kind)))
       broken.insert(verdict.id);
     builder.record(verdict, cases.source->share_done());
   };
   run_cases(*cases.source, setup, budget, is_first ? options.jobs.value_or(jobs) : 1,
-            {on_start, on_verdict});
+            {on_start, on_verdict, has_failed_fast});
   throw_if_interrupted();
+  if (has_failed_fast()) builder.note_early_end();
   if (select.can_be_read_again() && options.budget.empty() && backend.take_lost_shutdown()) {
     ShardedCases again(select_cases(select, [](const std::string&) {}).source, context.shard);
     repeat_for_the_shutdown(again, broken, setup, budget, options.jobs.value_or(jobs));
@@ -147,7 +158,7 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
     return builder.report().incidents;
   for (const auto& [cause, incident] : to_trace)
     builder.record_incident(cause, incident.last_words);
-  if (!budget.is_backend_lost) backend.follow_up(true);
+  if (!budget.is_backend_lost) backend.follow_up();
   throw_if_interrupted();
   return builder.finish();
 }

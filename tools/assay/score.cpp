@@ -14,10 +14,10 @@
 namespace assay::cli {
 namespace {
 
-std::string share_of(std::size_t caught, std::size_t all) {
+std::string share_of(std::size_t caught, std::size_t all, std::string_view noun = "fault") {
   // Rounded down, so that a miss never shows as 100%.
-  return fmt::format("{} of {} ({}.{}%)", caught, counted(all, "fault"), 100 * caught / all,
-                     1000 * caught / all % 10);
+  return fmt::format("{} of {} ({}.{}%)", with_commas(caught), counted(all, noun),
+                     100 * caught / all, 1000 * caught / all % 10);
 }
 
 void print_lines(const Score& score) {
@@ -28,6 +28,18 @@ void print_lines(const Score& score) {
     if (entry.cases > 0) out.member("smallest", entry.smallest).member("size", entry.size);
     fmt::print("{}", out.end_object().line());
   }
+}
+
+void print_coverage(const Score& score) {
+  if (score.coverage().empty()) return;
+  fmt::print("\nCombinations of three factors that {} cases meet:\n", Crossing::kTimes);
+  Coverage::Share total;
+  for (const auto& [op, own] : score.coverage()) {
+    const auto [met, all] = own.second.share(*own.first);
+    fmt::print("  {:<23}{}\n", op, share_of(met, all, "combination"));
+    total = {total.met + met, total.all + all};
+  }
+  fmt::print("\nCOVERAGE: {}", share_of(total.met, total.all, "combination"));
 }
 
 void print_table(const Score& score, std::size_t caught) {
@@ -43,6 +55,7 @@ void print_table(const Score& score, std::size_t caught) {
   for (const auto& [op, counts] : ops)
     fmt::print("  {:<23}{}\n", op, share_of(counts.first, counts.second));
   if (!missed.empty()) fmt::print("\nMissed (each runs as --backend fault:NAME):\n{}", missed);
+  print_coverage(score);
   fmt::print("\nSCORE: {} caught by {}\n", share_of(caught, score.entries().size()),
              counted(score.cases(), "case"));
 }

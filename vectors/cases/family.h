@@ -47,14 +47,15 @@ struct Family {
     std::string_view compound_label = {};
   };
 
-  // Each op's family of this name has cases that take as long to make as a hundred others.
-  bool is_large() const { return name == "large"; }
+  // Each op's families of these names have cases that take as long to make as a hundred others.
+  bool is_large() const { return name == "large" || name == "real-sizes" || name == "wide-counts"; }
 
   std::string name;
   std::string_view catches;
   std::function<Case(Draw& draw)> make;
   std::vector<Share> shares;
   std::string_view subject = {};  // in place of the type, for an op without tensors
+  bool is_endless = false;        // a number past its share draws a case of the same kind
 };
 
 using Families = std::vector<Family>;

@@ -2,6 +2,7 @@
 // vectors/ops defines `OpGenerators generators()`.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,8 @@
 #include "vectors/format/answer.h"
 
 namespace assay {
+
+struct Factors;
 
 // Whether some wrong way of computing gives these bits in this lane of the only output.
 using LanePrediction = bool (*)(const Case& valid, std::size_t lane, Bits got);
@@ -67,6 +70,7 @@ struct OpGenerators {
   void (*aim)(Random& random, Aim aim, Case& valid) = nullptr;
   // Smaller cases that keep what one element of an output is made from, the boldest first.
   std::vector<Case> (*around_lane)(const Case& valid, Place place) = nullptr;
+  std::shared_ptr<const Factors> factors = {};
 };
 
 }  // namespace assay

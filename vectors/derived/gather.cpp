@@ -21,16 +21,10 @@ const Form& form_for(const Op& op, ElementType type) {
 }
 
 // A scalar becomes a row, where the op needs an axis.
-Case moving(Draw& draw, Shape shape) {
+Case of_shape(Draw& draw, Shape shape) {
   constexpr std::size_t kMostJoined = 150'000;  // lanes
   for (int attempt = 0; attempt < 20; ++attempt) {
-    if (auto test = arranged_around(draw.random, *draw.op, drawn_data(draw, shape))) {
-      if (!draw.op->is_variadic) return *test;
-      while (test->input_lanes() > kMostJoined && test->inputs.size() > draw.op->data + 2)
-        test->inputs.pop_back();
-      fill_parts(draw.random, *test);
-      return *test;
-    }
+    if (auto test = moving(draw, drawn_data(draw, shape), kMostJoined)) return *test;
     if (shape.empty()) shape = {2};
   }
   throw std::logic_error(text(draw.op->name, " arranges no case around the shape ", shape));
@@ -38,27 +32,27 @@ Case moving(Draw& draw, Shape shape) {
 
 Case any_small_shape(Draw& draw) {
   const std::size_t rank = (2 + draw.digit(6)) % 6;
-  return moving(draw, random_shape(draw.random, rank, 1, rank > 3 ? 4 : 6));
+  return of_shape(draw, random_shape(draw.random, rank, 1, rank > 3 ? 4 : 6));
 }
 
 Case any_row_length(Draw& draw) {
   const std::int64_t length = row_length(draw.digit(kRowLengths));
-  return moving(draw, draw.random.one_in(2) ? Shape{length} : Shape{2, length});
+  return of_shape(draw, draw.random.one_in(2) ? Shape{length} : Shape{2, length});
 }
 
 Case image(Draw& draw) {
-  return moving(draw,
-                {draw.random.pick({1, 1, 2}), draw.random.between(1, 9), draw.random.between(1, 9),
-                 draw.each(std::array{1, 3, 4, 8, 12, 16, 17, 32})});
+  return of_shape(
+      draw, {draw.random.pick({1, 1, 2}), draw.random.between(1, 9), draw.random.between(1, 9),
+             draw.each(std::array{1, 3, 4, 8, 12, 16, 17, 32})});
 }
 
 Case with_long_axes(Draw& draw) {
-  return moving(draw, draw.each(std::array{Shape{257, 257}, Shape{66000}, Shape{258, 2, 3},
-                                           Shape{1, 48, 48, 30}}));
+  return of_shape(draw, draw.each(std::array{Shape{257, 257}, Shape{66000}, Shape{258, 2, 3},
+                                             Shape{1, 48, 48, 30}}));
 }
 
 Case without_elements(Draw& draw) {
-  return moving(draw, draw.each(std::array{Shape{0}, Shape{2, 0}, Shape{0, 2, 2}}));
+  return of_shape(draw, draw.each(std::array{Shape{0}, Shape{2, 0}, Shape{0, 2, 2}}));
 }
 
 std::vector<ElementType> types_moved_by(const Op& op) {
@@ -116,6 +110,15 @@ std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, cons
   for (OutputDeclaration& output : test.outputs) output.quantization = data.quantization;
   arrange(random, test);
   return op.has_answer(test) ? std::optional(std::move(test)) : std::nullopt;
+}
+
+std::optional<Case> moving(Draw& draw, const Tensor& data, std::size_t most_lanes) {
+  std::optional<Case> test = arranged_around(draw.random, *draw.op, data);
+  if (!test || !draw.op->is_variadic) return test;
+  while (test->input_lanes() > most_lanes && test->inputs.size() > draw.op->data + 2)
+    test->inputs.pop_back();
+  fill_parts(draw.random, *test);
+  return test;
 }
 
 void add_gather(OpGenerators& own) {

@@ -13,6 +13,9 @@ Tensor drawn_data(Draw& draw, Shape shape);
 // The outputs get the data's type and scale. Nothing if the op takes no data of this shape.
 std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data);
 
+// The same, with its parts filled. It has as many of them as fit in that many lanes, or two.
+std::optional<Case> moving(Draw& draw, const Tensor& data, std::size_t most_lanes);
+
 // Draws the elements of all tensors of variadic data. No two of the first few hundred are equal,
 // so that a wrong output shows where it was read.
 void fill_parts(Random& random, Case& test);

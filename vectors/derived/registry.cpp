@@ -7,6 +7,7 @@
 #include "reference/registry/registry.h"
 #include "vectors/cases/generators.h"
 #include "vectors/derived/derived.h"
+#include "vectors/derived/factors/shared.h"
 
 #define ASSAY_DECLARE_GENERATORS(dialect, op) \
   namespace assay::dialect::op {              \
@@ -33,11 +34,21 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
     case elementwise:
       add_elementwise(own, thinning);
       own.families = concatenate(own.families, fixed_output_families(op));
+      own.factors = std::make_shared<Factors>(elementwise_factors(op));
       break;
-    case gather: add_gather(own); break;
-    case window: add_window(own); break;
-    case contraction: add_contraction(own); break;
-    case reduction:
+    case gather:
+      add_gather(own);
+      own.factors = std::make_shared<Factors>(gather_factors(op));
+      break;
+    case window:
+      add_window(own);
+      own.factors = std::make_shared<Factors>(pool_factors());
+      break;
+    case contraction:
+      add_contraction(own);
+      own.factors = std::make_shared<Factors>(contraction_factors(op));
+      break;
+    case reduction: own.factors = std::make_shared<Factors>(row_factors(op)); return own;
     case stages: return own;
   }
   own.families = concatenate(own.families, rule_families(op, own.families[0]));
@@ -47,8 +58,11 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
 std::span<const OpGenerators> all_generators() {
   static const std::vector<OpGenerators> generators = [] {
     std::vector<OpGenerators> all;
-    for (const OpDescriptor* op : all_ops())
-      derived::add_compound_forms(all.emplace_back(own_or_derived(*op)));
+    for (const OpDescriptor* op : all_ops()) {
+      OpGenerators& own = all.emplace_back(own_or_derived(*op));
+      derived::add_factor_families(own);
+      derived::add_compound_forms(own);
+    }
     return all;
   }();
   return generators;

@@ -82,6 +82,16 @@ void read_sweep(Json json, Case& test) {
   if (const auto flaw = flaw_of_sweep(test)) json.fail(*flaw);
 }
 
+void read_earlier(Json json, OpCatalog ops, Case& test) {
+  const auto read_one = [&](Json one) {
+    if (one.find("after") || one.find("sweep"))
+      one.fail(R"(a case in "after" cannot have an "after" or a "sweep")");
+    return read_case(one, ops).test;
+  };
+  if (test.sweep) json.fail(R"(a sweep cannot have an "after")");
+  test.earlier = read_list(json, "\"after\"", read_one, kMostEarlierCases);
+}
+
 }  // namespace
 
 std::size_t read_choice(Json json, std::string_view what,
@@ -133,6 +143,7 @@ StoredCase read_case(Json json, OpCatalog ops) {
     test.outputs = read_list(*outputs, "\"outputs\"", read_declaration, kMaxTensorsInAList);
   }
   if (const auto sweep = json.find("sweep")) read_sweep(*sweep, test);
+  if (const auto after = json.find("after")) read_earlier(*after, ops, test);
   if (const auto level = json.find("level")) {
     stored.level =
         static_cast<Level>(read_choice(*level, "level", {kLevelNames.begin(), kLevelNames.end()}));

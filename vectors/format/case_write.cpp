@@ -46,6 +46,13 @@ void write_members(JsonWriter& out, const Case& test) {
     out.key("sweep").begin_object().member("first", test.sweep->first);
     out.member("count", test.sweep->count).end_object();
   }
+  if (test.earlier.empty()) return;
+  out.key("after").begin_array();
+  for (const Case& earlier : test.earlier) {
+    write_members(out.begin_object(), earlier);
+    out.end_object();
+  }
+  out.end_array();
 }
 
 void write_members(JsonWriter& out, const Golden& golden) {

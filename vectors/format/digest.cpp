@@ -72,6 +72,7 @@ std::uint64_t fingerprint_of(const Case& test) {
   }
   for (const OutputDeclaration& output : test.outputs) mix_form(output.type, output.quantization);
   if (test.sweep) mix(std::array{test.sweep->first, test.sweep->count});
+  for (const Case& earlier : test.earlier) mix(std::array{fingerprint_of(earlier)});
   return hash;
 }
 

@@ -2,6 +2,7 @@
 // all.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,5 +19,8 @@ std::vector<Case> with_simpler_values(const Case& test);
 // Candidates for one number.
 std::vector<std::int64_t> integers_below(std::int64_t value);
 std::vector<Bits> floats_below(const FloatFormat& format, Bits code);
+
+// This one asks for itself whether each smaller case fails, and gives the last that did.
+Case with_lower_counts(Case test, const std::function<bool(const Case&)>& relapses);
 
 }  // namespace assay

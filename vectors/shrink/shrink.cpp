@@ -103,7 +103,16 @@ class Shrinker {
 }  // namespace
 
 Case shrink(Case test, std::optional<Place> wrong, const Retrial& retry, std::size_t batch) {
-  if (test.sweep || test.input_lanes() > kLargestShrunkCase) return test;
+  constexpr std::size_t kFewLanes = 256;
+  if (test.input_lanes() > kFewLanes || !test.earlier.empty()) {
+    test = with_lower_counts(std::move(test), [&](const Case& smaller) {
+      const std::optional<Relapse> relapse = retry({smaller});
+      if (relapse) wrong = relapse->wrong;
+      return relapse.has_value();
+    });
+  }
+  // The other steps would not change an earlier case alike.
+  if (test.sweep || !test.earlier.empty() || test.input_lanes() > kLargestShrunkCase) return test;
   return Shrinker(std::move(test), wrong, retry, batch).run();
 }
 

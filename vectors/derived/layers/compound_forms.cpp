@@ -11,11 +11,12 @@ namespace {
 void add_thin_share(Family& family, ElementType weights, std::string_view label) {
   constexpr std::size_t kThinning = 6;
   constexpr std::size_t kLeast = 16;
+  constexpr std::size_t kMost = 400;
   const std::size_t whole = family.shares[0].standard;
-  const std::size_t kept = std::max(whole / kThinning, std::min(whole, kLeast));
+  const std::size_t kept = std::clamp(whole / kThinning, std::min(whole, kLeast), kMost);
   family.shares.push_back({.type = weights, .standard = kept, .smoke = 0, .compound_label = label});
   family.make = [=, make = std::move(family.make)](Draw& draw) {
-    if (draw.type == weights && kept < whole) draw.spread_over(whole);
+    if (draw.type == weights && draw.number < whole && kept < whole) draw.spread_over(whole);
     return make(draw);
   };
 }

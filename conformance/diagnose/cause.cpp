@@ -1,0 +1,161 @@
+#include "conformance/diagnose/cause.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "conformance/diagnose/hypotheses.h"
+#include "vectors/factors/variants.h"
+
+namespace assay {
+namespace {
+
+bool is_a_slip(FailureKind kind) {
+  using enum FailureKind;
+  return kind == mismatch || kind == memory || kind == crash || kind == sanitizer;
+}
+
+bool is_subtle(const Failure& failure) { return failure.errors && !is_gross(failure); }
+
+// Arithmetic is written anew for each type, but loops and addressing are mostly shared.
+GroupKey whatever_the_type(GroupKey key, const OpDescriptor& op) {
+  if (!op.is_elementwise || key.kind != FailureKind::mismatch) key.subject.type.clear();
+  key.pattern.clear();
+  return key;
+}
+
+bool gives_the_first_wrong_element(const Match& match, const Verdict::Evidence& evidence) {
+  const auto& [golden, failure] = evidence;
+  const Hypothesis hypothesis = find_hypothesis(*golden.test.op, match.hypothesis);
+  const Tensor* got = comparable_output(evidence);
+  if (!got || !failure.element) return hypothesis.match(evidence).has_value();
+  const std::optional<ExpectedOutputs> predicted = hypothesis.predict(golden.test);
+  if (!predicted || failure.output >= predicted->size()) return false;
+  const ExpectedTensor& own = (*predicted)[failure.output];
+  return own.tensor().size() == got->size() &&
+         own.allows(*failure.element, got->bits(*failure.element));
+}
+
+// Whether no value could meet both.
+bool contradict(const Cause& a, const Cause& b) {
+  return std::ranges::any_of(a.conditions, [&](const Constraint& ours) {
+    return ours.relation == Constraint::equal &&
+           std::ranges::any_of(b.conditions, [&](const Constraint& theirs) {
+             return theirs.factor == ours.factor && theirs.relation == Constraint::equal &&
+                    theirs.bound != ours.bound;
+           });
+  });
+}
+
+// One bug may have an edge that no factor describes. But then the passes that a common trigger
+// leaves unexplained are about the same things on both sides.
+bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
+  Observations both = a.findings.seen;
+  both.add(b.findings.seen);
+  const std::vector<Constraint> common = conditions_of(both, factors);
+  const auto ours = unexplained_topics(a.findings.seen, factors, common);
+  const auto theirs = unexplained_topics(b.findings.seen, factors, common);
+  if (ours.empty() || theirs.empty()) return true;
+  return !contradict(a, b) &&
+         (std::ranges::includes(ours, theirs) || std::ranges::includes(theirs, ours));
+}
+
+}  // namespace
+
+bool may_have_one_cause(const Failure& a, const Failure& b) {
+  return (is_a_slip(a.kind) && is_a_slip(b.kind)) || (a.kind == b.kind && a.cause == b.cause);
+}
+
+bool Cause::explains(const Ledger::Entry& entry) const {
+  const Failure& own = example->failure;
+  const Case& test = example->golden.test;
+  if (!may_have_one_cause(own, entry.brief)) return false;
+  if (!pattern.empty()) return entry.brief.pattern == pattern;
+  if (!matches.empty() && entry.evidence &&
+      gives_the_first_wrong_element(matches[0], *entry.evidence))
+    return true;
+  const bool is_alike = std::ranges::count(keys, whatever_the_type(entry.key, *test.op)) > 0;
+  if (needs_earlier_cases())
+    return entry.evidence ? !entry.evidence->golden.test.earlier.empty() : is_alike;
+  if (is_flaky || findings.seen.failures.empty() || entry.values.empty())
+    return is_alike && matches.empty();
+  if (!all_allow(conditions, entry.values)) return false;
+  if (!findings.is_ever_gross && !is_subtle(entry.brief)) return false;
+  if (findings.is_robust && !conditions.empty()) return true;
+  if (!matches.empty()) return false;
+  return is_alike || (findings.is_robust && entry.subject.type == test.type_name());
+}
+
+bool Cause::explains(const Verdict& failed) const {
+  const auto& [golden, failure] = *failed.evidence;
+  const Factors* factors = factors_of(golden.test);
+  // Without factors, a smaller case of the same kind is no other bug.
+  if (!factors && matches.empty() && pattern.empty()) return false;
+  return explains(
+      Ledger::Entry{.key = GroupKey::of(failed),
+                    .subject = {std::string(failed.op->name), failed.type},
+                    .level = failed.level,
+                    .brief = {.kind = failure.kind,
+                              .cause = failure.cause,
+                              .errors = failure.errors,
+                              .pattern = failure.pattern},
+                    .values = factors ? factors->measure(golden.test).numbers : Integers{},
+                    .evidence = {std::shared_ptr<void>(), failed.evidence.get()}});
+}
+
+bool Cause::is_one_with(const Cause& other) const {
+  if (!may_have_one_cause(example->failure, other.example->failure)) return false;
+  if (needs_earlier_cases() || other.needs_earlier_cases())
+    return (needs_earlier_cases() || is_flaky) && (other.needs_earlier_cases() || other.is_flaky);
+  if (!pattern.empty() || !other.pattern.empty()) return pattern == other.pattern;
+  const bool shares_a_match = std::ranges::any_of(matches, [&](const Match& match) {
+    return std::ranges::count(other.matches, match.hypothesis, &Match::hypothesis) > 0;
+  });
+  if (shares_a_match) return true;
+  const bool has_a_match = !matches.empty() || !other.matches.empty();
+  const bool is_alike = std::ranges::count(keys, other.keys[0]) > 0;
+  const Factors* factors = factors_of(example->golden.test);
+  if (!factors || findings.seen.failures.empty() || other.findings.seen.failures.empty())
+    return is_alike && !has_a_match && is_flaky == other.is_flaky;
+  if (findings.is_robust && other.findings.is_robust && !conditions.empty() &&
+      !other.conditions.empty())
+    return have_one_trigger(*this, other, *factors);
+  if (has_a_match) return false;
+  // A failure that few values show has no trigger to go by, but for the other's.
+  const Cause& robust = findings.is_robust ? *this : other;
+  const Cause& delicate = findings.is_robust ? other : *this;
+  if (!robust.findings.is_robust)
+    return is_alike && findings.is_ever_gross == other.findings.is_ever_gross;
+  return example->golden.test.type_name() == other.example->golden.test.type_name() &&
+         (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross ||
+          all_allow(robust.conditions, delicate.findings.seen.failures.front()));
+}
+
+void Cause::absorb(Cause other) {
+  if ((is_flaky && !other.is_flaky) || (other.findings.is_robust && !findings.is_robust))
+    std::swap(*this, other);
+  findings.add(std::move(other.findings));
+  std::erase_if(matches, [&](const Match& match) {
+    return std::ranges::count(other.matches, match.hypothesis, &Match::hypothesis) == 0;
+  });
+  members.insert(members.end(), other.members.begin(), other.members.end());
+  keys.insert(keys.end(), other.keys.begin(), other.keys.end());
+}
+
+std::size_t Cause::distance_to(const Ledger::Entry& entry) const {
+  if (!may_have_one_cause(example->failure, entry.brief)) return SIZE_MAX;
+  const bool is_alike =
+      std::ranges::count(keys, whatever_the_type(entry.key, *example->golden.test.op)) > 0;
+  if (entry.values.empty()) return is_alike ? 0 : SIZE_MAX;
+  const auto broken = std::ranges::count_if(
+      conditions, [&](const Constraint& one) { return !one.allows(entry.values[one.factor]); });
+  return 2 * broken + (is_alike ? 0 : 1);
+}
+
+Cause cause_from(const Ledger::Entry& seed) {
+  return {.seed = &seed,
+          .example = seed.evidence,
+          .members = {&seed},
+          .keys = {whatever_the_type(seed.key, *seed.evidence->golden.test.op)}};
+}
+
+}  // namespace assay

@@ -1,0 +1,42 @@
+// One bug of a backend, as far as asking it can tell, and the rules for what belongs to it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "conformance/diagnose/experiment.h"
+#include "conformance/diagnose/ledger.h"
+
+namespace assay {
+
+struct Cause {
+  bool needs_earlier_cases() const { return !example->golden.test.earlier.empty(); }
+
+  bool explains(const Ledger::Entry& entry) const;
+  bool explains(const Verdict& failed) const;
+
+  bool is_one_with(const Cause& other) const;
+  void absorb(Cause other);
+
+  // How many of its conditions the failure breaks. One of another kind is further than any.
+  std::size_t distance_to(const Ledger::Entry& entry) const;
+
+  const Ledger::Entry* seed;  // the failure from which it was found
+  std::shared_ptr<const Verdict::Evidence> example;
+  bool is_flaky = false;
+  bool is_shrunk = false;
+  std::vector<Match> matches = {};  // that held up, the best first
+  std::string pattern = {};         // if it held up
+  Findings findings = {};
+  std::vector<Constraint> conditions = {};
+  std::vector<const Ledger::Entry*> members = {};
+  std::vector<GroupKey> keys = {};  // of its seeds
+};
+
+// With the failure as its example and its only member. The ledger has its evidence.
+Cause cause_from(const Ledger::Entry& seed);
+
+// Whether one slip could show in both ways. A wrong address may crash, or only give wrong values.
+bool may_have_one_cause(const Failure& a, const Failure& b);
+
+}  // namespace assay

@@ -1,0 +1,156 @@
+#include "conformance/diagnose/conditions.h"
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
+namespace assay {
+namespace {
+
+using Pass = Observations::Pass;
+
+// The plainer statements first.
+std::vector<Constraint> true_of_all(const std::vector<Integers>& failures, const Factors& factors) {
+  using enum Constraint::Relation;
+  std::vector<Constraint> all;
+  for (const bool is_settable : {true, false}) {
+    for (std::size_t i = 0; i < factors.all.size(); ++i) {
+      const Factor& factor = factors.all[i];
+      if (factor.kind == Factor::hidden || factor.can_be_set() != is_settable) continue;
+      const auto [least, greatest] =
+          std::ranges::minmax(failures, {}, [i](const Integers& one) { return one[i]; });
+      std::vector<Constraint> own;
+      if (factor.kind != Factor::choice) own = {{i, at_least, least[i]}, {i, at_most, greatest[i]}};
+      if (is_settable || factor.kind == Factor::choice) own.push_back({i, equal, least[i]});
+      if (factor.kind == Factor::number || factor.choices.size() > 2)
+        own.push_back({i, unequal, 0});
+      for (std::int64_t block = 2; factor.kind == Factor::count && block <= 64; block *= 2)
+        own.insert(own.end(), {{i, multiple, block}, {i, no_multiple, block}});
+      std::ranges::copy_if(own, std::back_inserter(all), [&](const Constraint& one) {
+        return std::ranges::all_of(failures,
+                                   [&](const Integers& values) { return one.allows(values[i]); });
+      });
+    }
+  }
+  return all;
+}
+
+bool rules_out(const Constraint& condition, const Pass& pass) {
+  return !condition.allows(pass.values[condition.factor]);
+}
+
+// The passes that it rules out and no other does.
+std::vector<const Pass*> left_to(const Constraint& own, const std::vector<Constraint>& all,
+                                 const std::vector<Pass>& passes) {
+  std::vector<const Pass*> left;
+  for (const Pass& pass : passes) {
+    const auto excludes = [&](const Constraint& one) { return rules_out(one, pass); };
+    if (excludes(own) && std::ranges::count_if(all, excludes) == 1) left.push_back(&pass);
+  }
+  return left;
+}
+
+std::vector<Constraint> greedy_cover(const Observations& seen, const Factors& factors,
+                                     const std::vector<const Integers*>& likely) {
+  const std::vector<Constraint> candidates = true_of_all(seen.failures, factors);
+  std::vector<std::int64_t> weights;
+  for (const Constraint& one : candidates) {
+    const auto meeting = std::ranges::count_if(
+        likely, [&](const Integers* values) { return one.allows((*values)[one.factor]); });
+    const auto is_confirmed = [&](const Pass& pass) {
+      return pass.is_the_only_change && rules_out(one, pass);
+    };
+    const std::int64_t percent = 100 * (meeting + 1) / (std::ssize(likely) + 1);
+    weights.push_back(std::ranges::any_of(seen.passes, is_confirmed) ? 100 + percent * percent : 0);
+  }
+  std::vector<Constraint> chosen;
+  for (std::vector<Pass> left = seen.passes; !left.empty();) {
+    std::vector<std::int64_t> worths;
+    for (std::size_t i = 0; i < candidates.size(); ++i)
+      worths.push_back(weights[i] *
+                       std::ranges::count_if(left, std::bind_front(rules_out, candidates[i])));
+    const auto best = std::ranges::max_element(worths);
+    if (best == worths.end() || *best == 0) break;
+    std::erase_if(
+        left, std::bind_front(rules_out, chosen.emplace_back(candidates[best - worths.begin()])));
+  }
+  return chosen;
+}
+
+// A bound says no more than its passes show.
+void loosen(Constraint& own, const std::vector<const Pass*>& passes) {
+  const auto value = [&](const Pass* pass) { return pass->values[own.factor]; };
+  if (own.relation == Constraint::at_least)
+    own.bound = value(std::ranges::max(passes, {}, value)) + 1;
+  if (own.relation == Constraint::at_most)
+    own.bound = value(std::ranges::min(passes, {}, value)) - 1;
+}
+
+}  // namespace
+
+void Observations::add(const Observations& other) {
+  failures.insert(failures.end(), other.failures.begin(), other.failures.end());
+  passes.insert(passes.end(), other.passes.begin(), other.passes.end());
+}
+
+std::vector<Constraint> conditions_of(const Observations& seen, const Factors& factors,
+                                      const std::vector<const Integers*>& likely) {
+  if (seen.failures.empty()) return {};
+  std::vector<Constraint> chosen = greedy_cover(seen, factors, likely);
+  // Those on a factor that follows from others give way first.
+  std::ranges::stable_partition(
+      chosen, [&](const Constraint& one) { return factors.all[one.factor].can_be_set(); });
+  for (std::size_t i = chosen.size(); i-- > 0;) {
+    if (left_to(chosen[i], chosen, seen.passes).empty())
+      chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  for (Constraint& one : chosen) {
+    loosen(one, left_to(one, chosen, seen.passes));
+    const Integers& trials = factors.all[one.factor].trials;
+    if (one.relation == Constraint::at_most && !trials.empty() &&
+        one.bound == std::ranges::min(trials))
+      one.relation = Constraint::equal;
+  }
+  std::erase_if(chosen, [&](const Constraint& one) {
+    return std::ranges::none_of(seen.passes, [&](const Pass& pass) {
+      return pass.is_the_only_change && rules_out(one, pass);
+    });
+  });
+  std::ranges::stable_sort(chosen, {}, &Constraint::factor);
+  return chosen;
+}
+
+std::set<std::string_view> unexplained_topics(const Observations& seen, const Factors& factors,
+                                              const std::vector<Constraint>& conditions) {
+  std::set<std::string_view> topics;
+  for (const Pass& pass : seen.passes) {
+    if (pass.is_the_only_change && all_allow(conditions, pass.values))
+      topics.insert(factors.all[pass.changed].topic);
+  }
+  return topics;
+}
+
+Trigger trigger_of(const Observations& seen, const Factors& factors,
+                   const std::vector<Constraint>& conditions) {
+  Trigger trigger;
+  for (const Constraint& one : conditions) {
+    const Factor& factor = factors.all[one.factor];
+    const std::int64_t failing = seen.failures.front()[one.factor];
+    // The nearest pass that no other condition accounts for.
+    const Pass& pass = *std::ranges::min_element(seen.passes, {}, [&](const Pass& other) {
+      return std::tuple(
+          !rules_out(one, other) || !other.is_the_only_change,
+          std::ranges::count_if(conditions,
+                                [&](const Constraint& any) { return rules_out(any, other); }),
+          factor.kind == Factor::choice ? other.values[one.factor]
+                                        : std::abs(other.values[one.factor] - failing));
+    });
+    trigger.conditions.push_back(
+        {to_text(one, factors), in_words(one, factors),
+         text(factor.kind == Factor::choice ? "with " : "at ",
+              in_words({one.factor, Constraint::equal, pass.values[one.factor]}, factors))});
+  }
+  return trigger;
+}
+
+}  // namespace assay

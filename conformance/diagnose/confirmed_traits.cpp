@@ -1,0 +1,100 @@
+// All the failures of a run may share a trait by chance, so the backend is asked about each.
+#include <algorithm>
+
+#include "conformance/diagnose/diagnosis.h"
+#include "conformance/diagnose/failure_traits.h"
+#include "conformance/diagnose/inquiry.h"
+#include "reference/core/concatenate.h"
+#include "vectors/cases/edits.h"
+#include "vectors/cases/generators.h"
+#include "vectors/shrink/reductions.h"
+
+namespace assay {
+namespace {
+
+constexpr std::size_t kLargestChanged = 1 << 18;  // lanes
+
+void keep_what_is_shared_with(Verdict::Evidence evidence, FailureGroup& group) {
+  if (evidence.failure.when != group.when) group.when = WrongWhen::always;
+  // A variant that crashes has no wrong elements to compare.
+  if (!evidence.failure.element && group.errors) return;
+  const FailureGroup without_matches{.cases = 1, .traits = group.traits};
+  diagnose(evidence, without_matches);
+  evidence.failure.matches = group.matches;
+  group.keep_what_it_shares(evidence.failure);
+}
+
+// The smallest case ends where its first wrong element is, so that looks like a tail.
+std::vector<Case> grown(const Case& valid) {
+  std::vector<Case> cases;
+  for (std::size_t axis = 0; valid.data() && axis < valid.data()->rank(); ++axis) {
+    Case test = valid;
+    const Shape& shape = valid.data()->shape();
+    for (std::optional<Tensor>& input : test.inputs) {
+      if (input && input->shape() == shape) input = window(*input, axis, 0, 2 * shape[axis] + 67);
+    }
+    cases.push_back(std::move(test));
+  }
+  return cases;
+}
+
+std::vector<Case> neighbours_of(const Case& valid) {
+  const auto own = generators_of(*valid.op).reductions;
+  return concatenate(with_simpler_attributes(valid), with_simpler_scales(valid),
+                     with_smaller_shapes(valid, std::nullopt),
+                     own ? own(valid) : std::vector<Case>(), with_simpler_values(valid));
+}
+
+// Of the neighbours without the trait, those that keep most of the others must all pass.
+bool passes_without(Retester& retester, const Verdict::Evidence& example,
+                    const std::vector<Case>& neighbours, const std::string& phrase) {
+  constexpr std::size_t kMostAsked = 4;
+  const std::vector<std::string_view> own = trait_phrases(example.golden.test);
+  std::multimap<std::ptrdiff_t, const Case*> by_loss;
+  for (const Case& test : neighbours) {
+    if (!test.op->has_answer(test)) continue;
+    const std::vector<std::string_view> theirs = trait_phrases(test);
+    const auto is_lost = [&](std::string_view one) { return std::ranges::count(theirs, one) == 0; };
+    if (is_lost(phrase)) by_loss.emplace(std::ranges::count_if(own, is_lost), &test);
+  }
+  std::vector<Golden> cases;
+  for (const auto& [loss, test] : by_loss) {
+    if (loss == by_loss.begin()->first && cases.size() < kMostAsked)
+      cases.push_back(make_golden(*test, retester.profile_behind(example.golden)));
+  }
+  const std::vector<Verdict> verdicts = retester.examine(std::move(cases), 1);
+  return std::ranges::count(verdicts, Outcome::passed, &Verdict::outcome) > 0 &&
+         std::ranges::count(verdicts, Outcome::failed, &Verdict::outcome) == 0;
+}
+
+}  // namespace
+
+void confirm_traits(Retester& retester, const Cause& cause, FailureGroup& group) {
+  const Verdict::Evidence& example = *cause.example;
+  const Case& test = example.golden.test;
+  group.is_confirmed = true;
+  for (const Verdict::Evidence& variant : cause.findings.failed)
+    keep_what_is_shared_with(variant, group);
+  const bool can_be_changed = !test.sweep && test.earlier.empty() && test.op->has_answer(test) &&
+                              test.input_lanes() <= kLargestChanged &&
+                              example.failure.kind != FailureKind::timeout;
+  if (!can_be_changed) group.traits.clear();
+  if (group.traits.empty()) return;
+  retester.expect(example.failure.kind);
+  for (Case& larger : cause.findings.seen.failures.empty() ? grown(test) : std::vector<Case>()) {
+    if (!larger.op->has_answer(larger)) continue;
+    const Verdict verdict = std::move(retester.examine(
+        {make_golden(std::move(larger), retester.profile_behind(example.golden))}, 1)[0]);
+    if (verdict.evidence && verdict.evidence->failure.kind == example.failure.kind)
+      keep_what_is_shared_with(*verdict.evidence, group);
+  }
+  // A trigger says more exactly what the case needs.
+  const std::vector<Case> neighbours =
+      cause.conditions.empty() ? neighbours_of(test) : std::vector<Case>();
+  std::erase_if(group.traits, [&](const auto& trait) {
+    return trait.second.topic == FailureTrait::Topic::whole_case &&
+           !passes_without(retester, example, neighbours, trait.first);
+  });
+}
+
+}  // namespace assay

@@ -1,0 +1,268 @@
+#include "conformance/diagnose/inquiry.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "conformance/diagnose/diagnosis.h"
+#include "conformance/diagnose/hypothesis_check.h"
+#include "reference/registry/registry.h"
+#include "vectors/factors/variants.h"
+
+namespace assay {
+namespace {
+
+using Entry = Ledger::Entry;
+
+// After that many, a failure goes to the nearest cause, if there is one of its kind.
+constexpr std::size_t kMostSeedsOfAnOp = 16;
+constexpr int kMostChallenges = 6;
+
+bool is_taken_by(const std::vector<Cause>& causes, const Cause& but, const Verdict& failed) {
+  return std::ranges::any_of(
+      causes, [&](const Cause& one) { return &one != &but && one.explains(failed); });
+}
+
+void fit_conditions(Cause& cause, const std::vector<const Entry*>& rest) {
+  std::vector<const Integers*> likely;
+  for (const Entry* entry : rest) {
+    if (!entry->values.empty()) likely.push_back(&entry->values);
+  }
+  if (const Factors* factors = factors_of(cause.example->golden.test))
+    cause.conditions = conditions_of(cause.findings.seen, *factors, likely);
+}
+
+Trigger::Condition earlier_call(const Case& test) {
+  const Case& earlier = test.earlier.back();
+  std::string needs = test.earlier.size() == 1 ? "an earlier call" : "earlier calls";
+  Words differing;
+  for (std::size_t i = 0; earlier.op == test.op && i < test.inputs.size(); ++i) {
+    const Tensor* ours = test.input(i);
+    const Tensor* theirs = earlier.input(i);
+    if (!ours || !theirs || ours->shape() != theirs->shape()) continue;
+    if (!std::ranges::equal(ours->bytes(), theirs->bytes()))
+      differing.push_back("the elements of " + test.op->input_name(i));
+    if (ours->quantization != theirs->quantization)
+      differing.push_back("the scale or zero point of " + test.op->input_name(i));
+  }
+  if (test.earlier.size() == 1 && differing.size() == 1)
+    needs += text(" (here one that differs in ", differing[0], ")");
+  return {"", needs, "alone"};
+}
+
+}  // namespace
+
+Experiment Inquiry::experiment_on(const Cause& cause, const std::vector<Cause>& others) {
+  const auto is_alike = [this, &cause, &others](Verdict& failed) {
+    return may_have_one_cause(cause.example->failure, failed.evidence->failure) &&
+           !excuse(failed, known) && !is_taken_by(others, cause, failed);
+  };
+  return {retester, *cause.example, is_alike,
+          restarts_slowly && is_breakdown(cause.example->failure.kind)};
+}
+
+Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier) {
+  Cause cause = cause_from(seed);
+  if (investigations_left-- <= 0 || retester.is_backend_lost()) return cause;
+  const FailureKind kind = seed.brief.kind;
+  retester.expect(kind);
+  if (!seed.is_shrunk) {
+    std::optional<Verdict> shrunk = retester.shrink(*seed.evidence, [&](Verdict& smaller) {
+      return !excuse(smaller, known) && !is_taken_by(earlier, cause, smaller);
+    });
+    cause.is_flaky = !shrunk;
+    if (!shrunk) return cause;
+    cause.example = std::move(shrunk->evidence);
+  }
+  cause.is_shrunk = true;
+  if (cause.needs_earlier_cases() || kind == FailureKind::timeout || kind == FailureKind::shutdown)
+    return cause;
+
+  Verdict::Evidence example = *cause.example;
+  if (!example.failure.pattern.empty() && pattern_holds_up(retester, example))
+    cause.pattern = example.failure.pattern;
+  example.failure.pattern = cause.pattern;
+  FailureGroup trial;
+  diagnose(example, trial);
+  trial.add(example, {});
+  const GroupKey key{.subject = {seed.subject.op, example.golden.test.type_name()}, .kind = kind};
+  HypothesisCheck check(key, trial, HypothesisCheck::Company::among_other_bugs);
+  check.run_with(retester, retester.profile_behind(example.golden),
+                 std::min(example.golden.level, Level::extended));
+  check.conclude();
+  std::ranges::copy_if(trial.matches, std::back_inserter(cause.matches),
+                       [](const Match& match) { return !match.is_partial; });
+  if (factors_of(example.golden.test))
+    cause.findings = experiment_on(cause, earlier).vary_each_factor(seed.evidence->golden.test);
+  return cause;
+}
+
+std::vector<Cause> Inquiry::causes_of(const std::vector<Entry>& entries) {
+  std::vector<const Entry*> rest;
+  rest.reserve(entries.size());
+  for (const Entry& entry : entries) rest.push_back(&entry);
+  std::ranges::stable_sort(rest, {}, [](const Entry* one) {
+    return std::tuple(!one->evidence, !one->is_shrunk, one->level, one->size);
+  });
+  std::vector<Cause> causes;
+  const auto nearest_to = [&](const Entry* entry) -> Cause* {
+    const auto found = std::ranges::min_element(
+        causes, {}, [&](const Cause& one) { return one.distance_to(*entry); });
+    return found == causes.end() || found->distance_to(*entry) == SIZE_MAX ? nullptr : &*found;
+  };
+  std::ranges::reverse(rest);
+  for (std::size_t seeds = 0; !rest.empty();) {
+    const Entry* seed = rest.back();
+    rest.pop_back();
+    const bool is_spent = seeds >= kMostSeedsOfAnOp && !seed->values.empty();
+    if (Cause* nearest = is_spent || !seed->evidence ? nearest_to(seed) : nullptr;
+        nearest || !seed->evidence) {
+      (nearest ? *nearest : causes.front()).members.push_back(seed);
+      continue;
+    }
+    ++seeds;
+    Cause cause = investigate(*seed, causes);
+    fit_conditions(cause, rest);
+    // What it joins may then reach further, and so join others.
+    for (auto other = causes.begin(); other != causes.end();) {
+      if (!other->is_one_with(cause)) {
+        ++other;
+        continue;
+      }
+      other->absorb(std::move(cause));
+      cause = std::move(*other);
+      fit_conditions(cause, rest);
+      causes.erase(other);
+      other = causes.begin();
+    }
+    std::erase_if(rest, [&](const Entry* entry) {
+      return cause.explains(*entry) && cause.members.emplace_back(entry);
+    });
+    causes.push_back(std::move(cause));
+  }
+  return causes;
+}
+
+// A condition may be a coincidence of the cases so far. So the backend gets others that break it.
+void Inquiry::challenge(Cause& cause, const std::vector<Cause>& all) {
+  constexpr std::size_t kMostStarts = 24;
+  if (cause.findings.seen.failures.empty()) return;
+  const std::size_t largest = 4 * cause.example->golden.lanes() + 20'000;
+  std::vector<const Case*> starts(3, &cause.example->golden.test);
+  const std::size_t step = cause.members.size() / kMostStarts + 1;
+  for (std::size_t i = 0; i < cause.members.size(); ++i) {
+    const Entry& member = *cause.members[i];
+    if (member.values.empty()) continue;
+    cause.findings.seen.failures.push_back(member.values);
+    if (i % step == 0 && member.evidence && member.size <= largest &&
+        member.evidence->golden.test.earlier.empty())
+      starts.push_back(&member.evidence->golden.test);
+  }
+  retester.expect(cause.example->failure.kind);
+  const bool is_dear = restarts_slowly && is_breakdown(cause.example->failure.kind);
+  for (int round = 0;; ++round) {
+    fit_conditions(cause, {});
+    if (round == (is_dear ? 1 : kMostChallenges)) return;
+    Findings more = experiment_on(cause, all).challenge(cause.conditions, starts, round);
+    if (more.seen.failures.empty()) return;
+    cause.findings.add(std::move(more));
+  }
+}
+
+std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone) {
+  Verdict::Evidence example = *cause.example;
+  const Case& test = example.golden.test;
+  if (cause.is_shrunk) example.failure.pattern = cause.pattern;
+  FailureGroup group;
+  // The example is not counted, but what it lacks need not be looked for in the others.
+  FailureGroup shared;
+  diagnose(example, shared);
+  shared.add(example, {});
+  std::ranges::sort(cause.members);
+  for (const Entry* member : cause.members) {
+    if (member->is_shrunk || !member->evidence) continue;
+    Verdict::Evidence evidence = *member->evidence;
+    evidence.failure.pattern = example.failure.pattern;
+    diagnose(evidence, group.cases == 0 ? shared : group);
+    group.add(evidence, member->files);
+  }
+  if (group.cases == 0)
+    std::tie(group.matches, group.traits, group.smallest) =
+        std::tie(shared.matches, shared.traits, shared.smallest);
+  for (const Entry* member : cause.members) {
+    if (!member->is_shrunk && !member->evidence)
+      group.add_count(member->id, member->subject, member->brief);
+  }
+  group.is_flaky = cause.is_flaky;
+  if (cause.is_shrunk) {
+    group.offer_shrunk(example);
+    const Failure& found = cause.seed->evidence->failure;
+    if (cause.seed->is_shrunk) group.smallest.files = cause.seed->files;
+    // The id still stands for the case as it was.
+    group.smallest.output = found.output;
+    group.smallest.element =
+        found.element ? std::optional(found.first_lane + *found.element) : std::nullopt;
+    confirm_traits(retester, cause, group);
+  }
+  if (!example.failure.errors) group.errors.reset();
+  if (cause.needs_earlier_cases()) {
+    group.trigger.conditions = {earlier_call(test)};
+  } else if (const Factors* factors = factors_of(test)) {
+    group.trigger = trigger_of(cause.findings.seen, *factors, cause.conditions);
+  }
+  GroupKey key{std::nullopt,
+               {cause.seed->subject.op, test.type_name()},
+               example.failure.kind,
+               example.failure.cause,
+               example.failure.pattern,
+               group.trigger.factors()};
+  if (group.types.size() == 1) key.subject.type = group.types.begin()->first;
+  if (!is_alone && !cause.matches.empty()) {
+    group.matches = cause.matches;
+    group.are_matches_tested = true;
+  } else if (cause.is_shrunk) {
+    retester.expect(key.kind);
+    HypothesisCheck check(key, group);
+    check.run_with(retester, retester.profile_behind(example.golden),
+                   is_alone ? Level::extended : Level::core);
+    check.conclude();
+  }
+  if (!is_alone && !group.matches.empty() && key.needs.empty())
+    key.needs = group.matches[0].hypothesis;
+  return {std::move(key), std::move(group)};
+}
+
+void Inquiry::regroup(Report& report, const Ledger& ledger) {
+  for (const OpDescriptor* op : all_ops()) {
+    const auto entries = ledger.by_op().find(op);
+    if (entries == ledger.by_op().end()) continue;
+    std::vector<Cause> causes = causes_of(entries->second);
+    for (Cause& cause : causes) challenge(cause, causes);
+    std::vector<std::pair<GroupKey, FailureGroup>> groups;
+    groups.reserve(causes.size());
+    for (Cause& cause : causes) groups.push_back(group_of(cause, causes.size() == 1));
+    if (retester.is_backend_lost()) return;
+    // The failures that the ledger had no room for go where most of their group went.
+    for (auto old = report.groups.begin(); old != report.groups.end();) {
+      if (old->first.apart || old->first.subject.op != op->name) {
+        ++old;
+        continue;
+      }
+      std::vector<std::uint64_t> shares;
+      for (const Cause& cause : causes) {
+        shares.push_back(std::ranges::count_if(cause.members, [&](const Entry* one) {
+          return !one->is_shrunk && one->key == old->first;
+        }));
+        old->second.cases -= shares.back();
+      }
+      groups[std::ranges::max_element(shares) - shares.begin()].second.cases += old->second.cases;
+      old = report.groups.erase(old);
+    }
+    for (auto& [key, group] : groups) {
+      while (report.groups.contains(key)) key.needs += "'";
+      if (group.cases > 0) report.groups.emplace(std::move(key), std::move(group));
+    }
+  }
+}
+
+}  // namespace assay

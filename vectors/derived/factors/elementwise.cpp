@@ -1,0 +1,205 @@
+// The factors of an elementwise op. Its output is seen as [batch, height, width, channels].
+#include <map>
+
+#include "reference/core/concatenate.h"
+#include "reference/interpreter/example.h"
+#include "vectors/cases/generators.h"
+#include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/values.h"
+#include "vectors/derived/elementwise/recipe.h"
+#include "vectors/derived/factors/broadcasts.h"
+#include "vectors/derived/factors/shared.h"
+
+namespace assay::derived {
+using namespace elementwise;
+namespace {
+
+std::array<Shape, 2> operand_shapes(const FactorValues& values, std::size_t rank) {
+  std::array shapes = broadcast_operands(values.get("broadcast", 0), image_in(values));
+  rank = std::max({rank, with_rank(shapes[0], 0).size(), with_rank(shapes[1], 0).size()});
+  const bool is_a_shorter = with_rank(shapes[0], 0).size() < with_rank(shapes[1], 0).size();
+  for (Shape& shape : shapes) shape = with_rank(shape, rank);
+  Shape& shorter = shapes[is_a_shorter ? 0 : 1];
+  if (values.get("unequal_ranks", 0) == 1) shorter = with_rank(shorter, 0);
+  return shapes;
+}
+
+// The ratio rises past 1, and the elements move so near their zero points that it clamps few.
+void shift_left(Random& random, Case& test) {
+  const float wanted = 1.05F * random_scale(random, 0, 0);
+  test.inputs[0]->quantization->scales[0] *=
+      wanted / static_cast<float>(std::ranges::max(recorded_ratios(test)));
+  for (std::optional<Tensor>& input : test.inputs) {
+    const std::int64_t zero_point = input->quantization->zero_points[0];
+    const std::int64_t reach =
+        test.inputs.size() == 1 ? random.between(20, 90) : random.between(5, 12);
+    int8::fill(random, *input, std::max(zero_point - reach, input->type().min()),
+               std::min(zero_point + reach, input->type().max()));
+  }
+}
+
+Case attempted_elementwise(Draw& draw, const FactorValues& values) {
+  Random& random = draw.random;
+  const auto [a, b] = operand_shapes(values, 4);
+  Recipe recipe{draw.op, draw.type, a, b};
+  recipe.activation = activation_in(values);
+  const Slot& result = usual_form(*draw.op, draw.type).slots.back();
+  const QuantParams y = output_in(random, values, result.is_quantized() ? *result.type : kI8);
+  const auto input = [&](std::string_view name) {
+    const int wider = result.is_quantized() ? result.type->width() - draw.type.width() : 0;
+    return QuantParams{
+        y.scale * random_scale(random, -3, 0) * two_to_the(draw.type.is_float() ? 0 : wider),
+        zero_point_in(draw.type, values.get(name, 0))};
+  };
+  recipe.scales = {input("input_zero_point"), input("second_zero_point"), y};
+  Case test = recipe.make(random);
+  if (!test.data()->quantization) return test;
+  if (test.inputs.size() == 2 && values.get("equal_scales", 0) == 1) {
+    float& of_a = test.inputs[0]->quantization->scales[0];
+    float& of_b = test.inputs[1]->quantization->scales[0];
+    // A product keeps its size, as far as a power of two can.
+    const bool multiplies = recorded_ratios(test).size() == 1;
+    while (multiplies && (of_a > 2 * of_b || of_b > 2 * of_a)) {
+      const float step = of_a > of_b ? 2 : 0.5F;
+      of_a /= step;
+      of_b *= step;
+    }
+    of_b = of_a;
+  }
+  if (values.get("left_shift", 0) == 1) shift_left(random, test);
+  return test;
+}
+
+Case built_elementwise(Draw& draw, const FactorValues& values) {
+  const std::int64_t shifts_left = values.get("left_shift", -1);
+  const auto attempt = [&] {
+    Case test = attempted_elementwise(draw, values);
+    while (shifts_left == 0 && test.op->has_answer(test) && left_shift_factor().of(test) == 1)
+      test.inputs[0]->quantization->scales[0] /= 2;
+    return test;
+  };
+  return first_telling(attempt, image_work(values));
+}
+
+Case varied_elementwise(const Case& valid, const FactorValues& values) {
+  const FactorValues old = generators_of(*valid.op).factors->measure(valid);
+  const auto changes = [&](std::string_view name) { return values.get(name) != old.get(name); };
+  Draw draw{Random(0, valid.id), valid.data()->type(), 0, valid.op};
+  if (changes("left_shift") || changes("equal_scales")) return built_elementwise(draw, values);
+  Case test = valid;
+  const bool keeps_shapes =
+      image_in(values) == image_in(old) && !changes("broadcast") && !changes("unequal_ranks");
+  const std::array shapes = operand_shapes(
+      values,
+      std::max(result_shape(valid).size(), std::size_t{changes("unequal_ranks") ? 4U : 0U}));
+  for (std::size_t i = 0; i < test.inputs.size(); ++i) {
+    Tensor& x = *test.inputs[i];
+    if (!keeps_shapes)
+      x = reshaped(tiled(reshaped(x, as_image(x.shape())), as_image(shapes.at(i))), shapes.at(i));
+    const std::string_view zero_point = i == 0 ? "input_zero_point" : "second_zero_point";
+    if (changes(zero_point)) move_zero_point(x, values.get(zero_point));
+  }
+  if (changes("activation")) int8::set_activation(test, activation_in(values));
+  for (OutputDeclaration& output : test.outputs) {
+    output.shape.reset();
+    if (changes("output_zero_point") && output.quantization)
+      output.quantization->zero_points[0] =
+          static_cast<std::int32_t>(values.get("output_zero_point"));
+  }
+  return test;
+}
+
+// Which zero points let an activation clamp some results and not all depends on the arithmetic, so
+// it is found by trial.
+Joint telling_zero_points(const OpDescriptor& op, const Factors& own) {
+  constexpr std::array<std::string_view, 3> kZeroPoints{"input_zero_point", "second_zero_point",
+                                                        "output_zero_point"};
+  std::map<Integers, bool> tried;
+  return joint_of(own, {kZeroPoints[0], kZeroPoints[1], kZeroPoints[2], "activation", "left_shift"},
+                  [&](FactorValues values) {
+                    for (const std::string_view name : kZeroPoints) {
+                      if (const std::int64_t value = values.get(name, 0);
+                          value > INT8_MIN && value < INT8_MAX && value != 0)
+                        values.set(name, 4);
+                    }
+                    const auto [entry, is_new] = tried.try_emplace(values.numbers, true);
+                    for (const std::string_view name : {"batch", "height", "width"})
+                      values.set(name, 1);
+                    values.set("channels", 64);
+                    Draw draw{Random(0, "trial"), own.type, 0, &op};
+                    for (int i = 0; is_new && entry->second && i < 3; ++i)
+                      entry->second = would_show_an_error(
+                          make_golden(own.build(draw, values), kDefaultProfile));
+                    return entry->second;
+                  });
+}
+
+std::vector<Joint> elementwise_joints(const OpDescriptor& op, const Factors& own) {
+  std::vector<Joint> joints;
+  if (own.position_of("input_zero_point")) joints.push_back(telling_zero_points(op, own));
+  if (op.declared->inputs.size() == 1) return joints;
+  joints.push_back(joint_of(own,
+                            {"broadcast", "unequal_ranks", "batch", "height", "width", "channels"},
+                            [](const FactorValues& v) {
+                              const auto [a, b] = operand_shapes(v, 4);
+                              return broadcast_form(a, b) == v.get("broadcast") &&
+                                     (a.size() != b.size()) == (v.get("unequal_ranks") == 1);
+                            }));
+  if (own.position_of("left_shift")) {
+    joints.push_back(joint_of(own, {"left_shift", "equal_scales"}, [](const FactorValues& v) {
+      return v.get("left_shift") + v.get("equal_scales") < 2;
+    }));
+  }
+  return joints;
+}
+
+std::vector<Factor> quantization_factors(const OpDescriptor& op, ElementType type) {
+  static constexpr std::array<std::string_view, 2> kScales{"inputs with different scales",
+                                                           "inputs with one scale"};
+  const Form& form = usual_form(op, type);
+  if (!form.slots[0].is_quantized()) return {};
+  std::vector<Factor> all{input_zero_point()};
+  if (op.declared->inputs.size() == 2) {
+    all[0].noun = "zero point of a";
+    all.push_back(zero_point_factor("second_zero_point", "zero point of b", [](const Case& c) {
+      return std::int64_t{input_of(c, 1).zero_point};
+    }));
+    all.push_back(choice_factor("equal_scales", kScales, [](const Case& c) {
+      return std::int64_t{c.data()->quantization && input_of(c).scale == input_of(c, 1).scale};
+    }));
+  }
+  if (!form.slots.back().is_quantized() || has_a_fixed_output(op, type)) return all;
+  all.push_back(output_zero_point());
+  // A sum has several ratios, and none of them may reach 1.
+  if (recorded_ratios(example_of(op, form)).size() == 1) all.push_back(left_shift_factor());
+  return all;
+}
+
+}  // namespace
+
+Factors elementwise_factors(const OpDescriptor& op) {
+  const std::vector<Form>& forms = op.declared->forms;
+  const bool has_i8 =
+      std::ranges::any_of(forms, [](const Form& form) { return form.slots[0].type == kI8; });
+  const ElementType type = has_i8 ? kI8 : *forms[0].slots[0].type;
+  const bool has_two = op.declared->inputs.size() == 2;
+  Factors own{.all = concatenate(image_factors<result_shape>(), quantization_factors(op, type)),
+              .joints = elementwise_joints,
+              .type = type,
+              .cases = has_two ? 2800U : 700U,
+              .usual_work = 3000,
+              .work = image_work,
+              .build = built_elementwise,
+              .vary = varied_elementwise};
+  if (has_two) own.all = concatenate(own.all, broadcast_factors());
+  if (has_activation(Case(op))) own.all.push_back(activation_factor());
+  own.all.push_back(output_elements());
+  if (has_two) {
+    own.shapes = {{"one shape", {{"broadcast", {0}}}},
+                  {"one scale", {{"broadcast", {0}}, {"equal_scales", {1}}}}};
+    own.shapes.resize(own.position_of("equal_scales") ? 2 : 1);
+  }
+  return own;
+}
+
+}  // namespace assay::derived

@@ -1,0 +1,67 @@
+#include "vectors/factors/variants.h"
+
+#include "reference/core/error.h"
+#include "vectors/cases/generators.h"
+
+namespace assay {
+
+const Factors* factors_of(const Case& any) {
+  const Factors* factors = generators_of(*any.op).factors.get();
+  if (!factors || any.sweep || !any.op->has_answer(any)) return nullptr;
+  const auto is_empty = [](const std::optional<Tensor>& one) { return one && one->size() == 0; };
+  return std::ranges::any_of(any.inputs, is_empty) ? nullptr : factors;
+}
+
+std::optional<Case> with_factors(const Case& valid, const Settings& settings,
+                                 std::int64_t most_work) {
+  const Factors* factors = factors_of(valid);
+  if (!factors) return std::nullopt;
+  FactorValues values = factors->measure(valid);
+  for (const auto& [name, value] : settings) values.set(name, value);
+  if (factors->work(values) > most_work) return std::nullopt;
+  try {
+    Case test = factors->vary(valid, values);
+    if (!factors_of(test)) return std::nullopt;
+    test.id = valid.id;
+    test.earlier.clear();
+    for (const Case& earlier : valid.earlier)
+      test.earlier.push_back(with_factors(earlier, settings, most_work).value_or(earlier));
+    return test;
+  } catch (const Error&) {
+    return std::nullopt;  // past a limit
+  }
+}
+
+std::optional<Case> with_new_data(Random& random, const Case& valid, const FactorValues& like) {
+  const Factors* factors = factors_of(valid);
+  if (!factors) return std::nullopt;
+  if (!factors->tell_the_whole_shape) {
+    Case test = valid;
+    for (std::size_t i = 0; i < test.inputs.size(); ++i) {
+      Tensor& data = *test.inputs[i];
+      if (i != test.op->data && !test.op->is_variadic) continue;
+      for (std::size_t lane = 0; lane < data.size(); ++lane) data.set_bits(lane, random.next());
+    }
+    return test;
+  }
+  FactorValues values = factors->measure(valid);
+  for (std::size_t i = 0; i < factors->all.size(); ++i) {
+    if (factors->all[i].kind == Factor::hidden) values.numbers[i] = like.numbers[i];
+  }
+  Draw draw{Random(random.next(), ""), valid.inputs[factors->typed_input]->type(), 0, valid.op};
+  Case test = factors->build(draw, values);
+  test.id = valid.id;
+  if (!factors_of(test) || test.type_name() != valid.type_name()) return std::nullopt;
+  return test;
+}
+
+void shuffle_inputs(Random& random, Case& valid, bool are_constant) {
+  for (std::optional<Tensor>& input : valid.inputs) {
+    if (!input || input->constant != are_constant) continue;
+    const Tensor before = *input;
+    for (std::size_t lane = 0; lane < before.size(); ++lane)
+      input->set_bits(lane, before.bits(random.below(before.size())));
+  }
+}
+
+}  // namespace assay
