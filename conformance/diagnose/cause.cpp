@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "conformance/diagnose/hypotheses.h"
+#include "reports/record/extended_groups.h"
+#include "vectors/cases/generators.h"
 #include "vectors/factors/variants.h"
 
 namespace assay {
@@ -20,7 +22,9 @@ bool is_subtle(const Failure& failure) { return failure.errors && !is_gross(fail
 GroupKey whatever_the_type(GroupKey key, const OpDescriptor& op) {
   if (!op.is_elementwise || key.kind != FailureKind::mismatch) key.subject.type.clear();
   key.pattern.clear();
-  return key;
+  // Factors tell causes apart better than a campaign could as it ran.
+  if (generators_of(op).factors) key.needs.clear();
+  return whatever_the_level(std::move(key));
 }
 
 bool gives_the_first_wrong_element(const Match& match, const Verdict::Evidence& evidence) {
@@ -35,10 +39,10 @@ bool gives_the_first_wrong_element(const Match& match, const Verdict::Evidence& 
          own.allows(*failure.element, got->bits(*failure.element));
 }
 
-// Whether no value could meet both.
-bool contradict(const Cause& a, const Cause& b) {
+// Whether no shape could meet both.
+bool contradict(const Cause& a, const Cause& b, const Factors& factors) {
   return std::ranges::any_of(a.conditions, [&](const Constraint& ours) {
-    return ours.relation == Constraint::equal &&
+    return ours.relation == Constraint::equal && factors.all[ours.factor].topic == "geometry" &&
            std::ranges::any_of(b.conditions, [&](const Constraint& theirs) {
              return theirs.factor == ours.factor && theirs.relation == Constraint::equal &&
                     theirs.bound != ours.bound;
@@ -55,8 +59,11 @@ bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
   const auto ours = unexplained_topics(a.findings.seen, factors, common);
   const auto theirs = unexplained_topics(b.findings.seen, factors, common);
   if (ours.empty() || theirs.empty()) return true;
-  return !contradict(a, b) &&
-         (std::ranges::includes(ours, theirs) || std::ranges::includes(theirs, ours));
+  if (contradict(a, b, factors)) return false;
+  // In one fast path, either of two things may bring a slip to light.
+  const bool is_in_one_path = common.size() >= 2 && ours.size() == 1 && theirs.size() == 1;
+  return is_in_one_path || std::ranges::includes(ours, theirs) ||
+         std::ranges::includes(theirs, ours);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "conformance/diagnose/conditions.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <tuple>
 
@@ -50,6 +51,18 @@ std::vector<const Pass*> left_to(const Constraint& own, const std::vector<Constr
   return left;
 }
 
+// A few passes would fit such a statement by chance.
+bool is_far_fetched(const Constraint& one, const Factor& factor, std::ptrdiff_t passes) {
+  const auto bound = static_cast<std::uint64_t>(one.bound);
+  if (one.relation == Constraint::at_most)
+    return factor.kind == Factor::count && one.bound > 16 && !std::has_single_bit(bound) &&
+           !std::has_single_bit(bound + 1);
+  if (one.relation < Constraint::multiple) return false;
+  return passes < (factor.can_be_set() ? 2 : 3) ||
+         (factor.name.starts_with("padding") && bound > 2);
+}
+
+// A factor that can be set comes first, and answers for the passes in which it was set.
 std::vector<Constraint> greedy_cover(const Observations& seen, const Factors& factors,
                                      const std::vector<const Integers*>& likely) {
   const std::vector<Constraint> candidates = true_of_all(seen.failures, factors);
@@ -57,22 +70,24 @@ std::vector<Constraint> greedy_cover(const Observations& seen, const Factors& fa
   for (const Constraint& one : candidates) {
     const auto meeting = std::ranges::count_if(
         likely, [&](const Integers* values) { return one.allows((*values)[one.factor]); });
-    const auto is_confirmed = [&](const Pass& pass) {
-      return pass.is_the_only_change && rules_out(one, pass);
-    };
     const std::int64_t percent = 100 * (meeting + 1) / (std::ssize(likely) + 1);
-    weights.push_back(std::ranges::any_of(seen.passes, is_confirmed) ? 100 + percent * percent : 0);
+    weights.push_back(100 + percent * percent);
   }
   std::vector<Constraint> chosen;
-  for (std::vector<Pass> left = seen.passes; !left.empty();) {
-    std::vector<std::int64_t> worths;
-    for (std::size_t i = 0; i < candidates.size(); ++i)
-      worths.push_back(weights[i] *
-                       std::ranges::count_if(left, std::bind_front(rules_out, candidates[i])));
-    const auto best = std::ranges::max_element(worths);
-    if (best == worths.end() || *best == 0) break;
-    std::erase_if(
-        left, std::bind_front(rules_out, chosen.emplace_back(candidates[best - worths.begin()])));
+  std::vector<Pass> left = seen.passes;
+  for (const bool is_settable : {true, false}) {
+    const auto worth_of = [&](const Constraint& one) -> std::int64_t {
+      const Factor& factor = factors.all[one.factor];
+      const auto passes = std::ranges::count_if(left, [&](const Pass& pass) {
+        return pass.is_the_only_change && rules_out(one, pass) &&
+               (!is_settable || pass.changed == one.factor);
+      });
+      if (factor.can_be_set() != is_settable || is_far_fetched(one, factor, passes)) return 0;
+      return passes * weights[&one - candidates.data()];
+    };
+    for (auto best = std::ranges::max_element(candidates, {}, worth_of); worth_of(*best) > 0;
+         best = std::ranges::max_element(candidates, {}, worth_of))
+      std::erase_if(left, std::bind_front(rules_out, chosen.emplace_back(*best)));
   }
   return chosen;
 }
@@ -97,9 +112,6 @@ std::vector<Constraint> conditions_of(const Observations& seen, const Factors& f
                                       const std::vector<const Integers*>& likely) {
   if (seen.failures.empty()) return {};
   std::vector<Constraint> chosen = greedy_cover(seen, factors, likely);
-  // Those on a factor that follows from others give way first.
-  std::ranges::stable_partition(
-      chosen, [&](const Constraint& one) { return factors.all[one.factor].can_be_set(); });
   for (std::size_t i = chosen.size(); i-- > 0;) {
     if (left_to(chosen[i], chosen, seen.passes).empty())
       chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));

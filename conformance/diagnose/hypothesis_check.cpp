@@ -35,7 +35,7 @@ bool is_wrong_on(const Hypothesis& hypothesis, const Golden& golden) {
 }
 
 // The others have large cases, or must first work out a covering array.
-bool is_quick(const Family& family) { return !family.is_endless && !family.is_large(); }
+bool is_quick(const Family& family) { return !family.is_from_factors && !family.is_large(); }
 
 // Whether the pattern says that the backend goes wrong on it.
 bool should_fail(const Predicate& predicate, const Golden& golden) {

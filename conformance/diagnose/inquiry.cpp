@@ -123,6 +123,15 @@ std::vector<Cause> Inquiry::causes_of(const std::vector<Entry>& entries) {
     ++seeds;
     Cause cause = investigate(*seed, causes);
     fit_conditions(cause, rest);
+    if (getenv("DBG") && factors_of(cause.example->golden.test))
+      fprintf(
+          stderr, "SEED %s %s robust %d gross %d matches %s pattern %s: %s\n", seed->id.c_str(),
+          example_of(*cause.example).operands.c_str(), cause.findings.is_robust,
+          cause.findings.is_ever_gross,
+          cause.matches.empty() ? "" : cause.matches[0].hypothesis.c_str(), cause.pattern.c_str(),
+          trigger_of(cause.findings.seen, *factors_of(cause.example->golden.test), cause.conditions)
+              .factors()
+              .c_str());  // DBG
     // What it joins may then reach further, and so join others.
     for (auto other = causes.begin(); other != causes.end();) {
       if (!other->is_one_with(cause)) {
@@ -207,6 +216,7 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
   if (!example.failure.errors) group.errors.reset();
   if (cause.needs_earlier_cases()) {
     group.trigger.conditions = {earlier_call(test)};
+    group.when = WrongWhen::always;  // only the first run follows the earlier call
   } else if (const Factors* factors = factors_of(test)) {
     group.trigger = trigger_of(cause.findings.seen, *factors, cause.conditions);
   }

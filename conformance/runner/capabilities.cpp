@@ -127,7 +127,7 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
     if (!nearest || !nearest->is_declared) nearest = std::get<Exclusion>(result);
   }
   return nearest.value_or(
-      Exclusion{op_is_declared ? "type not declared" : std::string(kOpNotDeclared)});
+      Exclusion{std::string(op_is_declared ? kTypeNotDeclared : kOpNotDeclared)});
 }
 
 }  // namespace assay

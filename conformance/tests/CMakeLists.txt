@@ -8,6 +8,14 @@ foreach(name IN ITEMS floats misbehaving miscomputing testfloat_lines uncatalogu
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endforeach()
 
+file(GLOB held_back RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/held_back CONFIGURE_DEPENDS held_back/[0-9]*)
+foreach(number IN LISTS held_back)
+  file(GLOB sources held_back/${number}/*.c)
+  add_executable(held_back_${number} ${sources})
+  target_link_libraries(held_back_${number} PRIVATE assay_kit m)
+  set_target_properties(held_back_${number} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endforeach()
+
 add_library(sabotage MODULE backends/sabotage.c)
 set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

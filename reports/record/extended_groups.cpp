@@ -22,6 +22,11 @@ GroupKey key_by_level(const Report& report, const Verdict& failed) {
   return key;
 }
 
+GroupKey whatever_the_level(GroupKey key) {
+  if (key.needs == kExtended) key.needs.clear();
+  return key;
+}
+
 bool is_parted_by_level(const Report& report, GroupKey key) {
   key.needs = kExtended;
   return report.groups.contains(key);

@@ -9,6 +9,8 @@ namespace assay {
 
 GroupKey key_by_level(const Report& report, const Verdict& failed);
 
+GroupKey whatever_the_level(GroupKey key);
+
 // Whether the group's subject has its extended cases in a group of their own.
 bool is_parted_by_level(const Report& report, GroupKey key);
 

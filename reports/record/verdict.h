@@ -97,6 +97,7 @@ struct Cost {
 };
 
 inline constexpr std::string_view kOpNotDeclared = "op not declared";
+inline constexpr std::string_view kTypeNotDeclared = "type not declared";
 
 enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };
 

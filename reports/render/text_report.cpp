@@ -32,10 +32,12 @@ bool is_of_an_undeclared_op(const Counts::value_type& why) {
   return why.first.ends_with(text(": ", kOpNotDeclared));
 }
 
-std::uint64_t unsupported_of_declared_ops(const Report& report) {
+std::uint64_t unsupported_of_declared_types(const Report& report) {
   std::uint64_t cases = report.total.unsupported;
-  for (const auto& why : report.why_unsupported)
-    cases -= is_of_an_undeclared_op(why) ? why.second : 0;
+  for (const auto& why : report.why_unsupported) {
+    if (is_of_an_undeclared_op(why) || why.first.ends_with(text(": ", kTypeNotDeclared)))
+      cases -= why.second;
+  }
   return cases;
 }
 
@@ -256,7 +258,7 @@ class TextReport {
     const Tally& total = report_.total;
     const bool is_partial = report_.conclusion() == Conclusion::partial;
     const std::size_t left_out = layers_left_out(report_);
-    const std::uint64_t unsupported = unsupported_of_declared_ops(report_);
+    const std::uint64_t unsupported = unsupported_of_declared_types(report_);
     const Words& unchecked = report_.context.unchecked;
     const std::string rest = fmt::format(
         "{}{}{}{}{} ({:.1f} s)",

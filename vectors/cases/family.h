@@ -55,7 +55,8 @@ struct Family {
   std::function<Case(Draw& draw)> make;
   std::vector<Share> shares;
   std::string_view subject = {};  // in place of the type, for an op without tensors
-  bool is_endless = false;        // a number past its share draws a case of the same kind
+  bool is_from_factors = false;
+  bool is_endless = false;  // a number past its share draws a case of the same kind
 };
 
 using Families = std::vector<Family>;

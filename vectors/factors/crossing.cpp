@@ -80,6 +80,7 @@ Crossing::Crossing(const OpDescriptor& op, const Factors& factors) : factors_(fa
   }
   for (const Joint& joint : factors.joints ? factors.joints(op, factors) : std::vector<Joint>()) {
     Table& table = tables_.emplace_back();
+    table.grain = joint.grain;
     for (const std::string_view name : joint.names)
       table.factors.push_back(factors.position_of(name).value_or(SIZE_MAX));
     for (const Integers& values : joint.values) {
@@ -220,6 +221,7 @@ std::vector<Bands> Crossing::covering_array(std::size_t rows) const {
       needs.meet(row);
     }
   }
+  if (getenv("DBG")) fprintf(stderr, "NEEDED %zu of %zu\n", array.size(), rows);  // DBG
   while (array.size() < rows) array.push_back(any_row(random));
   return array;
 }
@@ -239,6 +241,7 @@ FactorValues Crossing::draw(Random& random, Bands row, std::int64_t work) const 
       values.numbers[position] = random.pick(bands[band].examples);
     }
     for (const Table& table : tables_) {
+      if (table.grain == Joint::bands) continue;
       const Integers together = random.pick(table.values.at(row & table.bands));
       for (std::size_t k = 0; k < together.size(); ++k) {
         if (table.factors[k] != SIZE_MAX) values.numbers[table.factors[k]] = together[k];

@@ -46,6 +46,7 @@ class Crossing {
  private:
   struct Table {
     std::vector<std::size_t> factors;
+    Joint::Grain grain = Joint::bands;
     Bands bands = 0;
     std::vector<Bands> entries = {};
     std::map<Bands, std::vector<Integers>> values = {};

@@ -41,17 +41,22 @@ std::optional<std::size_t> Factors::position_of(std::string_view name) const {
 }
 
 Joint joint_of(const Factors& own, std::vector<std::string_view> names,
-               const std::function<bool(const FactorValues& values)>& can_hold) {
+               const std::function<bool(const FactorValues& values)>& can_hold,
+               Joint::Grain grain) {
   std::erase_if(names, [&](std::string_view name) { return !own.position_of(name); });
   std::vector<Integers> examples;
   Shape counts;
   for (const std::string_view name : names) {
     Integers& all = examples.emplace_back();
-    for (const Band& band : own.all[*own.position_of(name)].bands)
-      std::ranges::copy(band.examples, std::back_inserter(all));
+    for (const Band& band : own.all[*own.position_of(name)].bands) {
+      const std::span own_examples(band.examples);
+      std::ranges::copy(
+          grain == Joint::bands ? own_examples.subspan(own_examples.size() / 2, 1) : own_examples,
+          std::back_inserter(all));
+    }
     counts.push_back(std::ssize(all));
   }
-  Joint joint{names};
+  Joint joint{names, grain};
   FactorValues values(own.all);
   for_each_index(counts, [&](std::size_t, const Index& index) {
     Integers together;
@@ -74,7 +79,8 @@ bool would_show_an_error(const Golden& golden) {
   const frame::Pattern::Kind kind = frame::op_of(test).pattern->kind();
   if (kind == frame::Pattern::Kind::gather) return y.size() > 0;
   // Most results of a long row of probabilities are rightly at the least value.
-  if (!differs || !y.quantization || kind == frame::Pattern::Kind::reduction) return differs;
+  if (kind == frame::Pattern::Kind::reduction) return differs || y.shape().back() == 1;
+  if (!differs || !y.quantization) return differs;
   const auto [low, high] =
       frame::has_activation(test)
           ? quantized_range(frame::activation_of(test.attributes), y.type(), frame::output_of(test))

@@ -46,6 +46,7 @@ struct Factor {
   // Factors of one topic tend to stand in for each other in a trigger.
   std::string_view topic = name;
   Integers in_models = {};       // rising: what it is in the layers of real models
+  Integers typical = {};         // what it mostly is in a layer that libraries have a fast path for
   std::int64_t narrow_past = 0;  // the suite takes it past this, and past each smaller width
 };
 
@@ -74,7 +75,11 @@ struct ShapeClass {
 
 // Factors that depend on each other, with each list of values that they can have together.
 struct Joint {
+  // Mostly one value stands for its whole band.
+  enum Grain { bands, examples };
+
   std::vector<std::string_view> names;
+  Grain grain;
   std::vector<Integers> values = {};
 };
 
@@ -103,9 +108,10 @@ struct Factors {
   bool tell_the_whole_shape = true;
 };
 
-// Each list of these factors' examples that `can_hold` takes.
+// Of the lists of these factors' values, those that `can_hold` takes.
 Joint joint_of(const Factors& own, std::vector<std::string_view> names,
-               const std::function<bool(const FactorValues& values)>& can_hold);
+               const std::function<bool(const FactorValues& values)>& can_hold,
+               Joint::Grain grain = Joint::bands);
 
 // Whether a slip anywhere in the kernel is likely to change the output: a third of the elements
 // are not clamped, they are not all equal, and an activation that has a bound reaches it.

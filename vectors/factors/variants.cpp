@@ -55,13 +55,10 @@ std::optional<Case> with_new_data(Random& random, const Case& valid, const Facto
   return test;
 }
 
-void shuffle_inputs(Random& random, Case& valid, bool are_constant) {
-  for (std::optional<Tensor>& input : valid.inputs) {
-    if (!input || input->constant != are_constant) continue;
-    const Tensor before = *input;
-    for (std::size_t lane = 0; lane < before.size(); ++lane)
-      input->set_bits(lane, before.bits(random.below(before.size())));
-  }
+void shuffle_elements(Random& random, Tensor& x) {
+  const Tensor before = x;
+  for (std::size_t lane = 0; lane < x.size(); ++lane)
+    x.set_bits(lane, before.bits(random.below(x.size())));
 }
 
 }  // namespace assay

@@ -20,8 +20,7 @@ std::optional<Case> with_factors(const Case& valid, const Settings& settings,
 // With new elements and scales. The hidden factors are taken from `like`.
 std::optional<Case> with_new_data(Random& random, const Case& valid, const FactorValues& like);
 
-// Draws the elements of each input that is constant, or of each that is not. It takes them from the
-// input itself, so they keep their range.
-void shuffle_inputs(Random& random, Case& valid, bool are_constant);
+// Draws its elements from itself, so that they keep their range.
+void shuffle_elements(Random& random, Tensor& x);
 
 }  // namespace assay

@@ -47,6 +47,7 @@ SuiteCases::SuiteCases(const Suite& suite, Selection selection, std::uint64_t se
   for (const OpGenerators& generators : all_generators()) {
     if (!selection_.takes(*generators.op)) continue;
     for (const Family& family : generators.families) {
+      if (family.is_from_factors && !suite.has_factors) continue;
       for (const Family::Share& share : family.shares) {
         if (!selection_.takes_type(type_in_id(share.type, family))) continue;
         series_.push_back({generators.op, &family, share.type, 0, share.*suite.count});

@@ -17,15 +17,18 @@ struct Suite {
   std::string_view name;
   std::string_view summary;
   std::size_t Family::Share::* count;
-  bool has_picks = false;  // the ids of smoke.txt
+  bool has_picks = false;   // the ids of smoke.txt
+  bool has_factors = true;  // the families that come from them
 };
 
 inline constexpr std::array kSuites{
-    Suite{"smoke", "a few cases of each family, and one for each fault that they miss",
+    Suite{"smoke", "tiny, and the cases that meet the most combinations of factors",
           &Family::Share::smoke, true},
     Suite{"standard", "the default: all cases of every family", &Family::Share::standard},
     Suite{"exhaustive", "sweeps: every pair of each float type of 16 bits or fewer",
           &Family::Share::exhaustive},
+    Suite{"tiny", "a few small cases of each family, and one for each fault that they miss",
+          &Family::Share::smoke, true, false},
 };
 
 // Throws Error, with the nearest spelling, if there is none.

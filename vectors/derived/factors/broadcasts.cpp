@@ -86,6 +86,7 @@ std::vector<Factor> broadcast_factors() {
     return broadcast_form(c.inputs[0]->shape(), c.inputs[1]->shape());
   });
   form.noun = "a broadcast";
+  form.typical = {0, 0, 0, 1, 2, kOneSided + 1, kOneSided + 2, kOneSided + 4};
   return {
       form,
       choice_factor(

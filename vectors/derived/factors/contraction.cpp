@@ -42,8 +42,13 @@ std::vector<Joint> sum_joints(const OpDescriptor& /*op*/, const Factors& own) {
                [](const FactorValues& v) {
                  return leaves_values(v.get("output_zero_point"), activation_in(v));
                }),
-      joint_of(own, {"left_shift", "extremes"},
-               [](const FactorValues& v) { return v.get("left_shift") + v.get("extremes") < 2; })};
+      // Extreme elements make large sums, and may make too few to lie between two bounds.
+      joint_of(own, {"extremes", "left_shift", "bias", "activation"}, [](const FactorValues& v) {
+        const bool has_two_bounds =
+            activation_in(v) == "RELU6" || activation_in(v) == "RELU_N1_TO_1";
+        return v.get("extremes") == 0 ||
+               (v.get("left_shift") == 0 && (v.get("bias") == 1 || !has_two_bounds));
+      })};
   const bool is_depthwise = own.position_of("depth_multiplier").has_value();
   joints.push_back(joint_of(own,
                             {"per_channel", "weight_zero_point", "groups", "depth_multiplier",
@@ -83,6 +88,22 @@ Needs filter_of(std::int64_t rows, std::int64_t columns, const Needs& more = {})
       more);
 }
 
+Settings layer_of_a_model(std::int64_t height, std::int64_t width, std::int64_t inputs,
+                          std::int64_t outputs, std::int64_t filter, std::int64_t stride) {
+  return {{"input_height", height},
+          {"input_width", width},
+          {"input_channels", inputs},
+          {"output_channels", outputs},
+          {"filter_h", filter},
+          {"filter_w", filter},
+          {"stride_h", stride},
+          {"stride_w", stride},
+          {"dilation_h", 1},
+          {"dilation_w", 1},
+          {"groups", 1},
+          {"depth_multiplier", 1}};
+}
+
 void describe_convolution(Factors& own) {
   own.all = concatenate(
       std::vector{images(), input_channels(65), output_channels(),
@@ -92,6 +113,7 @@ void describe_convolution(Factors& own) {
                          .of = [](const Case& c) { return layer_of(c).groups(); },
                          .bands = {{{1}}, {{2, 2, 3}, 2, INT64_MAX}},
                          .trials = {1, 2, 3, 4},
+                         .typical = {1},
                          .narrow_past = kPast8Bits}},
       window_factors(/*dilates=*/true), sum_factors(),
       std::vector{following("terms", "products in a sum",
@@ -123,7 +145,30 @@ void describe_convolution(Factors& own) {
        concatenate(dense,
                    Needs{{"same_padding", {0}}, {"filter_h", {2, 3, 4}}, {"filter_w", {2, 3, 4}}})},
       {"grouped pointwise", filter_of(1, 1, {{"groups", {2}}})}};
-  own.cases = 5400;
+  own.shapes.push_back({"one dilated row",
+                        {{"groups", {1}},
+                         {"input_height", {1}},
+                         {"filter_h", {1}},
+                         {"filter_w", {2, 3, 4}},
+                         {"dilation_w", {2}},
+                         {"input_channels", {4, 8, 12, 16, 32}}}});
+  own.shapes.push_back({"one column",
+                        {{"groups", {1}},
+                         {"input_width", {1}},
+                         {"filter_w", {1}},
+                         {"filter_h", {2, 3, 4}},
+                         {"input_channels", {4, 8, 12, 16, 32}}}});
+  own.real_layers = {layer_of_a_model(96, 96, 1, 8, 3, 2),
+                     layer_of_a_model(160, 160, 3, 16, 3, 2),
+                     layer_of_a_model(32, 32, 3, 16, 3, 1),
+                     layer_of_a_model(32, 32, 16, 32, 3, 2),
+                     layer_of_a_model(8, 8, 64, 64, 3, 1),
+                     layer_of_a_model(48, 48, 8, 16, 1, 1),
+                     layer_of_a_model(5, 5, 112, 672, 1, 1),
+                     layer_of_a_model(25, 5, 64, 64, 1, 1),
+                     concatenate(layer_of_a_model(49, 10, 1, 64, 4, 2), {{"filter_h", 10}}),
+                     concatenate(layer_of_a_model(1, 128, 40, 32, 9, 1), {{"filter_h", 1}})};
+  own.cases = 4300;
 }
 
 void describe_depthwise(Factors& own) {
@@ -140,6 +185,7 @@ void describe_depthwise(Factors& own) {
                                    {{3, 3, 5, 6, 9}, 3, INT64_MAX}},
                          .trials = {1, 2, 3, 4, 5, 6, 8, 9, 12, 16, 17},
                          .topic = "channels",
+                         .typical = {1},
                          .narrow_past = kPast8Bits}},
       window_factors(/*dilates=*/true), sum_factors(),
       std::vector{following("output_channels", "output channels",
@@ -155,7 +201,18 @@ void describe_depthwise(Factors& own) {
       {"one row", concatenate(single, Needs{{"input_height", {1}}, {"filter_h", {1}}})},
       {"multiplier in fours", concatenate(dense, Needs{{"depth_multiplier", {4, 8}}})},
       {"one input channel", {{"input_channels", {1}}, {"depth_multiplier", {2, 3, 4, 8}}}}};
-  own.cases = 2600;
+  own.shapes.push_back({"one column", concatenate(single, Needs{{"input_width", {1}},
+                                                                {"filter_w", {1}},
+                                                                {"filter_h", {2, 3, 4}}})});
+  own.real_layers = {layer_of_a_model(48, 48, 8, 0, 3, 1),
+                     layer_of_a_model(80, 80, 48, 0, 3, 2),
+                     layer_of_a_model(25, 5, 64, 0, 3, 1),
+                     layer_of_a_model(10, 10, 192, 0, 3, 2),
+                     layer_of_a_model(5, 5, 960, 0, 3, 1),
+                     layer_of_a_model(14, 14, 144, 0, 5, 1),
+                     concatenate(layer_of_a_model(49, 40, 1, 0, 8, 2),
+                                 {{"filter_h", 10}, {"depth_multiplier", 8}})};
+  own.cases = 2100;
 }
 
 void describe_product(Factors& own) {
@@ -172,7 +229,7 @@ void describe_product(Factors& own) {
                      {{"batch", 1}, {"input_channels", 128}, {"output_channels", 640}},
                      {{"batch", 1}, {"input_channels", 4000}, {"output_channels", 4}},
                      {{"batch", 1}, {"input_channels", 1280}, {"output_channels", 1001}}};
-  own.cases = 2600;
+  own.cases = 2400;
 }
 
 }  // namespace

@@ -32,9 +32,10 @@ Case blank_contraction(const Draw& draw, const FactorValues& values) {
 
 // A sum must stay within some dozen steps, since a left shift magnifies it.
 void fill_sparsely(Random& random, Case& test, std::int64_t terms) {
-  const std::int64_t reach = terms <= 3 ? 4 : terms <= 20 ? 2 : 1;
+  const std::int64_t reach = random.between(1, terms <= 9 ? 8 : terms <= 50 ? 3 : 1);
   const std::int64_t zero_point = input_of(test).zero_point;
-  fill(random, *test.inputs[0], zero_point - reach, zero_point + reach);
+  fill(random, *test.inputs[0], std::max<std::int64_t>(zero_point - reach, INT8_MIN),
+       std::min<std::int64_t>(zero_point + reach, INT8_MAX));
   Tensor& w = *test.inputs[1];
   const std::int64_t middle = weight_zero_point(test);
   for (std::size_t lane = 0; lane < w.size(); ++lane) {
@@ -54,7 +55,7 @@ Integers middles_of(const Integers& sums, std::size_t channels, bool has_bias) {
   return middles;
 }
 
-// About a fifth of the results pass the far bound.
+// A few of the results pass the far bound.
 void fit_scales(Random& random, Case& test, const FactorValues& values) {
   const Layer layer = layer_of(test);
   const auto channels = static_cast<std::size_t>(layer.output_channels);
@@ -63,7 +64,7 @@ void fit_scales(Random& random, Case& test, const FactorValues& values) {
   const Integers middles = middles_of(sums, channels, has_bias);
   for (std::size_t lane = 0; lane < sums.size(); ++lane)
     sums[lane] = std::abs(sums[lane] - middles[lane % channels]);
-  const auto typical = sums.begin() + std::ssize(sums) * 3 / 4;
+  const auto typical = sums.begin() + (std::ssize(sums) - 1) * random.between(60, 100) / 100;
   std::ranges::nth_element(sums, typical);
 
   const OutputStage stage(test);

@@ -1,6 +1,4 @@
 // The factors of an elementwise op. Its output is seen as [batch, height, width, channels].
-#include <map>
-
 #include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "vectors/cases/generators.h"
@@ -66,19 +64,15 @@ Case attempted_elementwise(Draw& draw, const FactorValues& values) {
     }
     of_b = of_a;
   }
-  if (values.get("left_shift", 0) == 1) shift_left(random, test);
+  const std::int64_t shifts_left = values.get("left_shift", -1);
+  if (shifts_left == 1) shift_left(random, test);
+  while (shifts_left == 0 && test.op->has_answer(test) && left_shift_factor().of(test) == 1)
+    test.outputs[0].quantization->scales[0] *= 2;
   return test;
 }
 
 Case built_elementwise(Draw& draw, const FactorValues& values) {
-  const std::int64_t shifts_left = values.get("left_shift", -1);
-  const auto attempt = [&] {
-    Case test = attempted_elementwise(draw, values);
-    while (shifts_left == 0 && test.op->has_answer(test) && left_shift_factor().of(test) == 1)
-      test.inputs[0]->quantization->scales[0] /= 2;
-    return test;
-  };
-  return first_telling(attempt, image_work(values));
+  return first_telling([&] { return attempted_elementwise(draw, values); }, image_work(values));
 }
 
 Case varied_elementwise(const Case& valid, const FactorValues& values) {
@@ -112,26 +106,23 @@ Case varied_elementwise(const Case& valid, const FactorValues& values) {
 // Which zero points let an activation clamp some results and not all depends on the arithmetic, so
 // it is found by trial.
 Joint telling_zero_points(const OpDescriptor& op, const Factors& own) {
-  constexpr std::array<std::string_view, 3> kZeroPoints{"input_zero_point", "second_zero_point",
-                                                        "output_zero_point"};
-  std::map<Integers, bool> tried;
-  return joint_of(own, {kZeroPoints[0], kZeroPoints[1], kZeroPoints[2], "activation", "left_shift"},
-                  [&](FactorValues values) {
-                    for (const std::string_view name : kZeroPoints) {
-                      if (const std::int64_t value = values.get(name, 0);
-                          value > INT8_MIN && value < INT8_MAX && value != 0)
-                        values.set(name, 4);
-                    }
-                    const auto [entry, is_new] = tried.try_emplace(values.numbers, true);
-                    for (const std::string_view name : {"batch", "height", "width"})
-                      values.set(name, 1);
-                    values.set("channels", 64);
-                    Draw draw{Random(0, "trial"), own.type, 0, &op};
-                    for (int i = 0; is_new && entry->second && i < 3; ++i)
-                      entry->second = would_show_an_error(
-                          make_golden(own.build(draw, values), kDefaultProfile));
-                    return entry->second;
-                  });
+  const auto can_hold = [&](FactorValues values) {
+    if (values.get("left_shift", 0) + values.get("equal_scales", 0) == 2) return false;
+    for (const std::string_view name : {"batch", "height", "width"}) values.set(name, 1);
+    values.set("channels", 32);
+    Draw draw{Random(0, "trial"), own.type, 0, &op};
+    int telling = 0;
+    for (int i = 0; i < 12 && telling < 3; ++i)
+      telling +=
+          would_show_an_error(make_golden(attempted_elementwise(draw, values), kDefaultProfile))
+              ? 1
+              : 0;
+    return telling == 3;
+  };
+  return joint_of(own,
+                  {"input_zero_point", "second_zero_point", "output_zero_point", "activation",
+                   "left_shift", "equal_scales"},
+                  can_hold);
 }
 
 std::vector<Joint> elementwise_joints(const OpDescriptor& op, const Factors& own) {
@@ -145,11 +136,6 @@ std::vector<Joint> elementwise_joints(const OpDescriptor& op, const Factors& own
                               return broadcast_form(a, b) == v.get("broadcast") &&
                                      (a.size() != b.size()) == (v.get("unequal_ranks") == 1);
                             }));
-  if (own.position_of("left_shift")) {
-    joints.push_back(joint_of(own, {"left_shift", "equal_scales"}, [](const FactorValues& v) {
-      return v.get("left_shift") + v.get("equal_scales") < 2;
-    }));
-  }
   return joints;
 }
 
@@ -184,9 +170,10 @@ Factors elementwise_factors(const OpDescriptor& op) {
   const ElementType type = has_i8 ? kI8 : *forms[0].slots[0].type;
   const bool has_two = op.declared->inputs.size() == 2;
   Factors own{.all = concatenate(image_factors<result_shape>(), quantization_factors(op, type)),
+              .real_layers = large_images(),
               .joints = elementwise_joints,
               .type = type,
-              .cases = has_two ? 2800U : 700U,
+              .cases = has_two ? 2750U : 550U,
               .usual_work = 3000,
               .work = image_work,
               .build = built_elementwise,

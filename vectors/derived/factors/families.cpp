@@ -9,9 +9,10 @@
 namespace assay::derived {
 namespace {
 
+// 0 is for any shape.
 std::optional<std::size_t> class_numbered(const Factors& factors, std::size_t number) {
   number %= factors.shapes.size() + 1;
-  return number < factors.shapes.size() ? std::optional(number) : std::nullopt;
+  return number > 0 ? std::optional(number - 1) : std::nullopt;
 }
 
 bool is_pinned(const Factors& factors, std::optional<std::size_t> shape, const Factor& factor) {
@@ -25,6 +26,34 @@ FactorValues any_values(Draw& draw, std::optional<std::size_t> shape) {
   return crossing.draw(draw.random, row, crossing.factors().usual_work);
 }
 
+// A fast path needs most factors at a typical value, which few rows have by chance.
+FactorValues ordinary_values(Draw& draw, std::optional<std::size_t> shape) {
+  const Factors& factors = crossing_of(*draw.op)->factors();
+  FactorValues values = any_values(draw, shape);
+  for (std::size_t i = 0; i < factors.all.size(); ++i) {
+    const Factor& factor = factors.all[i];
+    if (!factor.typical.empty() && !is_pinned(factors, shape, factor) && !draw.random.one_in(5))
+      values.numbers[i] = draw.random.pick(factor.typical);
+  }
+  return values;
+}
+
+// The counts grow by turns, so that the layer is large on all axes at once.
+void grow(Random& random, const Factors& factors, std::optional<std::size_t> shape,
+          std::int64_t most_work, FactorValues& values) {
+  for (std::size_t turn = 0; turn < 20 * factors.all.size(); ++turn) {
+    const std::size_t position = random.below(factors.all.size());
+    const Factor& factor = factors.all[position];
+    const std::int64_t old = values.numbers[position];
+    const auto next = std::ranges::upper_bound(factor.in_models, old);
+    // A short list is for a count that most models leave small.
+    const bool is_due = factor.in_models.size() > 2 || random.one_in(30);
+    if (next == factor.in_models.end() || !is_due || is_pinned(factors, shape, factor)) continue;
+    values.numbers[position] = *next + (random.one_in(6) ? random.between(1, 3) : 0);
+    if (factors.work(values) > most_work) values.numbers[position] = old;
+  }
+}
+
 // Some sizes in a row's bands may not be able to show an error, so others are tried.
 Case in_row(Draw& draw, Bands row) {
   constexpr int kMostDraws = 24;
@@ -32,6 +61,20 @@ Case in_row(Draw& draw, Bands row) {
   const Factors& factors = crossing.factors();
   for (int draws = 1;; ++draws) {
     Case test = factors.build(draw, crossing.draw(draw.random, row, factors.usual_work * draws));
+    if (getenv("DBG") && draws == kMostDraws) {
+      auto v = crossing.draw(draw.random, row, 1);
+      auto m = factors.measure(test);
+      std::string s = "FAILROW";
+      auto bm = crossing.bands_of(m);
+      for (size_t i = 0; i < m.numbers.size(); ++i)
+        if (factors.all[i].is_crossed())
+          s += text(" ", factors.all[i].name, "=", m.numbers[i],
+                    factors.all[i].band_of(m.numbers[i]) != factors.all[i].band_of(v.numbers[i])
+                        ? "!!"
+                        : "");
+      (void)bm;
+      fprintf(stderr, "%s\n", s.c_str());
+    }  // DBG
     if (draw.type != factors.type || draws == kMostDraws) return test;
     Golden golden = make_golden(std::move(test), kDefaultProfile);
     if ((crossing.without_classes(row) & ~bands_met_by(golden)) == 0) return std::move(golden.test);
@@ -56,34 +99,27 @@ Family combinations(const Factors& factors, std::vector<Family::Share> shares) {
           .is_endless = true};
 }
 
-// The counts grow by turns, so that the layer is large on all axes at once.
+// The first are those of models. The others grow from a class of shape.
 Case real_size(Draw& draw) {
   const Factors& factors = crossing_of(*draw.op)->factors();
-  Random& random = draw.random;
-  const std::size_t listed = 2 * factors.real_layers.size();
-  const std::optional<std::size_t> shape = class_numbered(factors, draw.number);
-  FactorValues values = any_values(draw, draw.number < listed ? std::nullopt : shape);
-  if (draw.number < listed) {
-    values.set("batch", random.pick({1, 1, 2}));
-    for (const auto& [name, value] : factors.real_layers[draw.number / 2]) values.set(name, value);
+  const std::size_t models = factors.real_layers.size();
+  if (draw.number < 2 * models && draw.type == factors.type) {
+    FactorValues values = ordinary_values(draw, std::nullopt);
+    for (const auto& [name, value] : factors.real_layers[draw.number % models])
+      values.set(name, value);
+    if (draw.number < models) values.set("batch", 1);
+    values.set("batch", std::min<std::int64_t>(values.get("batch"), 2));
     return factors.build(draw, values);
   }
-  const std::int64_t most_work = random.pick({400'000, 1'000'000, 1'000'000, 2'500'000});
-  for (std::size_t turn = 0; turn < 20 * factors.all.size(); ++turn) {
-    const std::size_t position = random.below(factors.all.size());
-    const Factor& factor = factors.all[position];
-    const std::int64_t old = values.numbers[position];
-    const auto next = std::ranges::upper_bound(factor.in_models, old);
-    // A short list is for a count that most models leave small.
-    const bool is_due = factor.in_models.size() > 3 || random.one_in(30);
-    if (next == factor.in_models.end() || !is_due || is_pinned(factors, shape, factor)) continue;
-    values.numbers[position] = *next + (random.one_in(5) ? random.between(1, 3) : 0);
-    if (factors.work(values) > most_work) values.numbers[position] = old;
-  }
+  const std::optional<std::size_t> shape = class_numbered(factors, draw.number);
+  FactorValues values = ordinary_values(draw, shape);
+  grow(draw.random, factors, shape,
+       draw.random.pick({150'000, 400'000, 400'000, 1'000'000, 2'500'000}), values);
   return factors.build(draw, values);
 }
 
 struct WideCount {
+  std::size_t round;
   std::size_t factor;
   std::optional<std::size_t> shape;
   std::int64_t past;
@@ -93,15 +129,15 @@ struct WideCount {
 std::vector<WideCount> wide_counts_of(const Factors& factors) {
   std::vector<WideCount> all;
   const std::size_t classes = factors.shapes.size() + 1;
-  for (std::size_t number = 0; number < std::max<std::size_t>(classes, 4); ++number) {
+  for (std::size_t number = 0; number < std::max<std::size_t>(classes, 3); ++number) {
     const std::optional<std::size_t> shape = class_numbered(factors, number);
     for (std::size_t i = 0; i < factors.all.size(); ++i) {
       const Factor& factor = factors.all[i];
       if (factor.narrow_past == 0 || is_pinned(factors, shape, factor)) continue;
-      all.insert(all.end(), 3, {i, shape, kPast8Bits});
+      all.insert(all.end(), 3, {number, i, shape, kPast8Bits});
       if (factor.narrow_past < kPast16Bits) continue;
-      all.push_back({i, shape, kPast16Bits});
-      if (!shape || number % 2 == 0) all.push_back({i, shape, kPast16Bits / 2});
+      all.push_back({number, i, shape, kPast16Bits});
+      if (!shape || number % 2 == 0) all.push_back({number, i, shape, kPast16Bits / 2});
     }
   }
   return all;
@@ -111,41 +147,66 @@ std::vector<WideCount> wide_counts_of(const Factors& factors) {
 Case wide_count(Draw& draw, const WideCount& wide) {
   const Factors& factors = crossing_of(*draw.op)->factors();
   const std::int64_t most_work = wide.past == kPast8Bits ? 150'000 : 40 * wide.past;
-  FactorValues values = any_values(draw, wide.shape);
+  FactorValues values = ordinary_values(draw, wide.shape);
   values.numbers[wide.factor] = wide.past + draw.random.pick({8, 16, 19, 32, 45, 64});
   for (std::size_t turn = 0; turn < 40 * factors.all.size() && factors.work(values) > most_work;
        ++turn) {
     const std::size_t position = draw.random.below(factors.all.size());
     const Factor& factor = factors.all[position];
-    if (position != wide.factor && factor.narrow_past > 0 &&
+    // Channels go last, since fast paths need them.
+    const bool is_due = factor.topic != "channels" || turn > 10 * factors.all.size();
+    if (position != wide.factor && factor.narrow_past > 0 && is_due &&
         !is_pinned(factors, wide.shape, factor))
       values.numbers[position] = (values.numbers[position] + 1) / 2;
   }
   return factors.build(draw, values);
 }
 
+enum Change {
+  new_input,
+  new_weights,
+  new_bias,
+  input_zero,
+  output_zero,
+  any_scale,
+  doubled_scale,
+  all_but_shapes,
+  kChanges
+};
+
+Case changed(Random& random, const Case& test, Change change, const FactorValues& values) {
+  if (change == all_but_shapes) return with_new_data(random, test, values).value_or(test);
+  Case other = test;
+  if (change <= new_bias) {
+    const std::size_t position =
+        change == new_input ? test.op->data : std::min<std::size_t>(change, test.inputs.size() - 1);
+    if (other.inputs[position]) shuffle_elements(random, *other.inputs[position]);
+    return other;
+  }
+  std::optional<Quantization>& own = change == output_zero && !other.outputs.empty()
+                                         ? other.outputs[0].quantization
+                                         : other.inputs[test.op->data]->quantization;
+  if (!own) return other;
+  if (change <= output_zero) own->zero_points[0] += own->zero_points[0] > 19 ? -19 : 19;
+  if (change >= any_scale) own->scales[0] *= change == any_scale ? 0.625F : 0.5F;
+  // An op may want the same scale and zero point on its output.
+  if (!test.op->has_answer(other) || test.op->level(other) > test.op->level(test))
+    other.outputs.clear();
+  return other;
+}
+
 // The call before differs in one thing, as when a runtime goes on to the next input or layer.
 Case sequence(Draw& draw) {
   const Factors& factors = crossing_of(*draw.op)->factors();
-  Random& random = draw.random;
-  enum Change { input, zero_points, constants, scales, all_but_shapes, kChanges };
-  const std::size_t change = draw.digit(kChanges);
-  const FactorValues values = any_values(draw, class_numbered(factors, draw.rest));
+  const auto change = static_cast<Change>(draw.digit(kChanges));
+  const std::optional<std::size_t> shape = class_numbered(factors, draw.rest);
+  FactorValues values = ordinary_values(draw, shape);
+  values.set("bias", change == new_bias ? 1 : values.get("bias"));
+  // A cache pays only from some size on.
+  grow(draw.random, factors, shape, factors.usual_work * draw.random.pick({1, 4, 8}), values);
   Case test = factors.build(draw, values);
-  Case earlier = test;
-  if (change == input) shuffle_inputs(random, earlier, /*are_constant=*/false);
-  if (change == constants) shuffle_inputs(random, earlier, /*are_constant=*/true);
-  if (change == all_but_shapes) earlier = with_new_data(random, test, values).value_or(test);
-  for (Quantization* one : quantizations_of(earlier)) {
-    const bool is_data = one == &*earlier.inputs[test.op->data]->quantization;
-    if (change == scales && is_data) one->scales[0] *= 0.625F;
-    if (change == zero_points && is_data) one->zero_points[0] += one->zero_points[0] > 0 ? -19 : 19;
-  }
-  // An op may want the same scale and zero point on its output.
-  if (!test.op->has_answer(earlier) || test.op->level(earlier) > test.op->level(test)) {
-    earlier.outputs.clear();
-    if (!test.op->has_answer(earlier)) earlier = test;
-  }
+  Case earlier = changed(draw.random, test, change, values);
+  if (!test.op->has_answer(earlier)) earlier = test;
   earlier.id = "earlier";
   test.earlier.push_back(std::move(earlier));
   return test;
@@ -157,8 +218,8 @@ void add_factor_families(OpGenerators& own) {
   if (!own.factors) return;
   constexpr std::size_t kThinning = 12;
   const Factors& factors = *own.factors;
-  const auto shares = [&](std::size_t count) {
-    std::vector<Family::Share> all{{factors.type, count, 0}};
+  const auto shares = [&](std::size_t count, std::size_t smoke) {
+    std::vector<Family::Share> all{{factors.type, count, smoke}};
     for (const Family::Share& share : own.families[0].shares) {
       if (share.type != factors.type) all.push_back({share.type, count / kThinning + 1, 0});
     }
@@ -166,24 +227,32 @@ void add_factor_families(OpGenerators& own) {
   };
   const std::size_t classes = factors.shapes.size() + 1;
   const std::vector<WideCount> counts = wide_counts_of(factors);
+  const std::size_t listed = factors.real_layers.size();
+  const std::size_t of_any_shape = std::ranges::count(counts, std::size_t{0}, &WideCount::round);
   const auto widen = [counts, type = factors.type](Draw& draw) {
     if (draw.type != type) draw.spread_over(counts.size());
     return wide_count(draw, counts[draw.number % counts.size()]);
   };
   Families more{
-      combinations(factors, shares(factors.cases)),
+      combinations(factors,
+                   shares(factors.cases, factors.cases / (factors.shapes.size() > 2 ? 10 : 20))),
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
        .make = real_size,
-       .shares = shares(2 * factors.real_layers.size() + 10 * classes + 6),
+       .shares = shares(2 * listed + 12 * classes + 12, listed),
        .is_endless = true},
-      {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen, shares(counts.size())},
+      {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen,
+       shares(counts.size(), of_any_shape)},
       {.name = "sequences",
        .catches = "something kept from the call before, such as sums of weights or a table",
        .make = sequence,
-       .shares = shares(20 * classes + 10),
+       .shares =
+           shares(kChanges * (2 * classes + 4), kChanges * std::min<std::size_t>(classes + 1, 5)),
        .is_endless = true}};
-  std::ranges::move(more, std::back_inserter(own.families));
+  for (Family& family : more) {
+    family.is_from_factors = true;
+    own.families.push_back(std::move(family));
+  }
 }
 
 }  // namespace assay::derived

@@ -47,9 +47,10 @@ Factors gather_factors(const OpDescriptor& op) {
   const std::optional<ElementType> type = op.declared->forms[0].slots[op.data].type;
   return {.all = concatenate(image_factors<data_shape>(),
                              std::vector{input_zero_point(), input_elements(), output_elements()}),
+          .real_layers = large_images(),
           .type = type.value_or(kI8),
           .typed_input = op.data,
-          .cases = 600,
+          .cases = 450,
           .usual_work = 3000,
           .work = image_work,
           .build = built_gather,

@@ -102,7 +102,8 @@ Factors row_factors(const OpDescriptor& op) {
                                                               "a beta of its own"};
   Factor rows =
       batch_factor([](const Case& c) { return row_count(c) / as_image(c.data()->shape())[0]; });
-  rows.name = rows.noun = rows.topic = "rows";
+  rows.name = rows.noun = "rows";
+  rows.topic = "batch";
   rows.in_models = {12, 49, 196};
   Factor row = channel_factor("row_size", "row size", row_size);
   row.bands.back().high = 255;
@@ -126,7 +127,7 @@ Factors row_factors(const OpDescriptor& op) {
               following("all_rows", "count of all rows", row_count),
               input_elements()},
       .real_layers = {{{"batch", 1}, {"rows", 1}, {"row_size", 1001}}},
-      .cases = 800,
+      .cases = 650,
       .usual_work = 8000,
       .work = row_work,
       .build = built_rows,

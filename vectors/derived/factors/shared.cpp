@@ -16,12 +16,13 @@ Integers trials_of_a_count() {
 }
 
 std::int64_t has_extreme_elements(const Case& c) {
-  const Tensor& x = *c.data();
-  if (!x.quantization) return 0;
-  const std::int64_t margin = (x.type().max() - x.type().min()) / 32;
-  for (std::size_t lane = 0; lane < x.size(); ++lane) {
-    const std::int64_t value = x.integer(lane);
-    if (value > x.type().min() + margin && value < x.type().max() - margin) return 0;
+  for (const std::optional<Tensor>& x : c.inputs) {
+    if (!x || x->type().width() > 8) continue;
+    const std::int64_t margin = (x->type().max() - x->type().min()) / 32 + 1;
+    for (std::size_t lane = 0; lane < x->size(); ++lane) {
+      const std::int64_t value = x->integer(lane);
+      if (value > x->type().min() + margin && value < x->type().max() - margin) return 0;
+    }
   }
   return 1;
 }
@@ -36,6 +37,7 @@ Factor batch_factor(Measure of) {
           .bands = {{{1}}, {{2}}, {{3, 3, 4, 5}, 3, INT64_MAX}},
           .trials = {1, 2, 3, 4, 5, 8, 9},
           .in_models = {2},
+          .typical = {1, 1, 2},
           .narrow_past = kPast16Bits};
 }
 
@@ -74,6 +76,7 @@ Factor channel_factor(std::string_view name, std::string_view noun, Measure of, 
           .trials = concatenate(trials_of_a_count(), {128, 129}),
           .topic = "channels",
           .in_models = {8, 16, 24, 32, 48, 64, 96, 128, 144, 192, 256, 336, 512, 640, 1024, 1280},
+          .typical = {8, 16, 16, 24, 32},
           .narrow_past = kPast16Bits};
 }
 
@@ -146,6 +149,11 @@ Shape as_image(const Shape& shape) {
   for (std::size_t i = 0; i < shape.size(); ++i)
     image[3 - std::min<std::size_t>(i, 3)] *= shape[shape.size() - 1 - i];
   return image;
+}
+
+std::vector<Settings> large_images() {
+  return {{{"height", 80}, {"width", 80}, {"channels", 48}, {"broadcast", 0}},
+          {{"height", 112}, {"width", 112}, {"channels", 96}, {"batch", 1}}};
 }
 
 Shape image_in(const FactorValues& values) {

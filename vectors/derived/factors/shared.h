@@ -50,6 +50,8 @@ std::vector<Factor> image_factors() {
   all[1].bands = all[2].bands = {{{1}}, {{2, 2, 4}, 2, INT64_MAX, 2}, {{3, 3, 5}, 3, INT64_MAX}};
   return all;
 }
+// Past 2^16 blocks of 4 and of 16 elements.
+std::vector<Settings> large_images();
 Shape image_in(const FactorValues& values);
 std::int64_t image_work(const FactorValues& values);
 // Drops leading axes of extent 1, down to that rank.

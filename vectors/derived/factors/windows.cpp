@@ -97,6 +97,18 @@ std::vector<Factor> axis_factors(bool dilates) {
   return all;
 }
 
+// A dilated filter may step over all of a small input, and then shows little.
+bool reads_the_input(const WindowAxis& axis) {
+  std::int64_t reading = 0;
+  for (std::int64_t output = 0; output < axis.outputs(); ++output) {
+    bool reads = false;
+    for (std::int64_t tap = 0; tap < axis.filter; ++tap)
+      reads |= axis.position(output, tap) >= 0 && axis.position(output, tap) < axis.size;
+    reading += reads ? 1 : 0;
+  }
+  return 2 * reading >= axis.outputs();
+}
+
 WindowAxis axis_in(const FactorValues& values, const AxisNames& names) {
   return {values.get(names.size), values.get(names.filter), values.get(names.stride),
           values.get(names.dilation), values.get("same_padding", 0) == 1};
@@ -134,19 +146,24 @@ std::vector<Factor> window_factors(bool dilates) {
                             Factor::number));
     all.push_back(whether_unequal<&WindowAxis::dilation>("unequal_dilations", kDilations));
   }
-  for (Factor& factor : all) factor.topic = "geometry";
+  for (Factor& factor : all) {
+    factor.topic = "geometry";
+    if (factor.name.starts_with("dilation_")) factor.typical = {1};
+    if (factor.name.starts_with("stride_")) factor.typical = {1, 1, 2};
+  }
   return all;
 }
 
 std::vector<Joint> window_joints(const Factors& own) {
   std::vector<Joint> joints;
   for (const AxisNames& names : kAxisNames) {
-    Joint& joint = joints.emplace_back(
-        joint_of(own, {names.size, names.filter, names.stride, names.dilation, "same_padding"},
-                 [&](const FactorValues& values) {
-                   const WindowAxis axis = axis_in(values, names);
-                   return axis.is_same || overhang_of(axis) <= 0;
-                 }));
+    Joint& joint = joints.emplace_back(joint_of(
+        own, {names.size, names.filter, names.stride, names.dilation, "same_padding"},
+        [&](const FactorValues& values) {
+          const WindowAxis axis = axis_in(values, names);
+          return (axis.is_same || overhang_of(axis) <= 0) && reads_the_input(axis);
+        },
+        Joint::examples));
     FactorValues values(own.all);
     for (Integers& together : joint.values) {
       for (std::size_t i = 0; i < together.size(); ++i) values.set(joint.names[i], together[i]);
