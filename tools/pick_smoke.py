@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Adds to vectors/suite/smoke.txt the smallest standard case for each fault that smoke misses."""
+"""Adds to vectors/suite/smoke.txt the smallest standard case for each fault that tiny misses."""
 
 import json
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKS = ROOT / "vectors/suite/smoke.txt"
-# In lanes. Smoke is checked in, and must stay under 2 MB.
+# In lanes. The tiny suite is checked in, and must stay under 2 MB.
 LARGEST = 4000
 
 
@@ -19,7 +19,7 @@ def smallest_catchers(suite: str) -> dict[str, tuple[str, int]]:
 
 def main() -> None:
     ids = set(PICKS.read_text().split())
-    caught = smallest_catchers("smoke")
+    caught = smallest_catchers("tiny")
     for fault, (case, size) in smallest_catchers("standard").items():
         if fault in caught:
             continue

@@ -27,11 +27,12 @@ GroupKey whatever_the_type(GroupKey key, const OpDescriptor& op) {
   return whatever_the_level(std::move(key));
 }
 
-bool gives_the_first_wrong_element(const Match& match, const Verdict::Evidence& evidence) {
+// A case may show another bug besides. One with a large error then goes to that other.
+bool accounts_for(const Match& match, const Verdict::Evidence& evidence) {
   const auto& [golden, failure] = evidence;
   const Hypothesis hypothesis = find_hypothesis(*golden.test.op, match.hypothesis);
   const Tensor* got = comparable_output(evidence);
-  if (!got || !failure.element) return hypothesis.match(evidence).has_value();
+  if (!got || !failure.element || is_gross(failure)) return hypothesis.match(evidence).has_value();
   const std::optional<ExpectedOutputs> predicted = hypothesis.predict(golden.test);
   if (!predicted || failure.output >= predicted->size()) return false;
   const ExpectedTensor& own = (*predicted)[failure.output];
@@ -50,6 +51,17 @@ bool contradict(const Cause& a, const Cause& b, const Factors& factors) {
   });
 }
 
+// What its conditions are about, whatever the axis.
+std::set<std::string_view> subjects_of(const Cause& cause, const Factors& factors) {
+  std::set<std::string_view> subjects;
+  for (const Constraint& one : cause.conditions) {
+    const Factor& factor = factors.all[one.factor];
+    subjects.insert(factor.topic == "geometry" ? factor.name.substr(0, factor.name.find('_'))
+                                               : factor.topic);
+  }
+  return subjects;
+}
+
 // One bug may have an edge that no factor describes. But then the passes that a common trigger
 // leaves unexplained are about the same things on both sides.
 bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
@@ -60,8 +72,10 @@ bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
   const auto theirs = unexplained_topics(b.findings.seen, factors, common);
   if (ours.empty() || theirs.empty()) return true;
   if (contradict(a, b, factors)) return false;
+  if (common.empty()) return subjects_of(a, factors) == subjects_of(b, factors);
   // In one fast path, either of two things may bring a slip to light.
-  const bool is_in_one_path = common.size() >= 2 && ours.size() == 1 && theirs.size() == 1;
+  const bool is_in_one_path =
+      ours.size() + theirs.size() <= std::min<std::size_t>(common.size(), 3);
   return is_in_one_path || std::ranges::includes(ours, theirs) ||
          std::ranges::includes(theirs, ours);
 }
@@ -77,9 +91,7 @@ bool Cause::explains(const Ledger::Entry& entry) const {
   const Case& test = example->golden.test;
   if (!may_have_one_cause(own, entry.brief)) return false;
   if (!pattern.empty()) return entry.brief.pattern == pattern;
-  if (!matches.empty() && entry.evidence &&
-      gives_the_first_wrong_element(matches[0], *entry.evidence))
-    return true;
+  if (!matches.empty() && entry.evidence && accounts_for(matches[0], *entry.evidence)) return true;
   const bool is_alike = std::ranges::count(keys, whatever_the_type(entry.key, *test.op)) > 0;
   if (needs_earlier_cases())
     return entry.evidence ? !entry.evidence->golden.test.earlier.empty() : is_alike;
@@ -118,7 +130,12 @@ bool Cause::is_one_with(const Cause& other) const {
     return std::ranges::count(other.matches, match.hypothesis, &Match::hypothesis) > 0;
   });
   if (shares_a_match) return true;
-  const bool has_a_match = !matches.empty() || !other.matches.empty();
+  // A match that the backend follows only in part does not show that the rest is another bug.
+  const auto is_exact = [](const Cause& one) {
+    return !one.matches.empty() && !one.matches[0].is_partial;
+  };
+  const bool has_a_match =
+      is_exact(*this) || is_exact(other) || (!matches.empty() && !other.matches.empty());
   const bool is_alike = std::ranges::count(keys, other.keys[0]) > 0;
   const Factors* factors = factors_of(example->golden.test);
   if (!factors || findings.seen.failures.empty() || other.findings.seen.failures.empty())
@@ -155,7 +172,8 @@ std::size_t Cause::distance_to(const Ledger::Entry& entry) const {
   if (entry.values.empty()) return is_alike ? 0 : SIZE_MAX;
   const auto broken = std::ranges::count_if(
       conditions, [&](const Constraint& one) { return !one.allows(entry.values[one.factor]); });
-  return 2 * broken + (is_alike ? 0 : 1);
+  return 2 * broken + (is_alike ? 0 : 1) +
+         (findings.is_ever_gross || is_subtle(entry.brief) ? 0 : 4);
 }
 
 Cause cause_from(const Ledger::Entry& seed) {

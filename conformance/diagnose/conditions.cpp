@@ -54,11 +54,12 @@ std::vector<const Pass*> left_to(const Constraint& own, const std::vector<Constr
 // A few passes would fit such a statement by chance.
 bool is_far_fetched(const Constraint& one, const Factor& factor, std::ptrdiff_t passes) {
   const auto bound = static_cast<std::uint64_t>(one.bound);
-  if (one.relation == Constraint::at_most)
-    return factor.kind == Factor::count && one.bound > 16 && !std::has_single_bit(bound) &&
-           !std::has_single_bit(bound + 1);
+  if (factor.name.starts_with("overhang")) return one.bound < -1 || one.bound > 2;
+  if (one.relation == Constraint::at_most && factor.kind == Factor::count && one.bound > 4)
+    return passes < 3 || (!std::has_single_bit(bound) && !std::has_single_bit(bound + 1));
   if (one.relation < Constraint::multiple) return false;
-  return passes < (factor.can_be_set() ? 2 : 3) ||
+  const bool is_an_extent = factor.topic == "geometry" && bound > 4;
+  return passes < 3 - (bound == 2 ? 1 : 0) || is_an_extent ||
          (factor.name.starts_with("padding") && bound > 2);
 }
 
@@ -119,6 +120,11 @@ std::vector<Constraint> conditions_of(const Observations& seen, const Factors& f
   for (Constraint& one : chosen) {
     loosen(one, left_to(one, chosen, seen.passes));
     const Integers& trials = factors.all[one.factor].trials;
+    // A product is known only in steps, and only for the shapes that were tried.
+    if (const auto bound = static_cast<std::uint64_t>(one.bound);
+        one.relation == Constraint::at_least && trials.empty() && one.bound > 8 &&
+        !std::has_single_bit(bound - 1))
+      one.bound = static_cast<std::int64_t>(std::bit_floor(bound));
     if (one.relation == Constraint::at_most && !trials.empty() &&
         one.bound == std::ranges::min(trials))
       one.relation = Constraint::equal;
@@ -128,7 +134,16 @@ std::vector<Constraint> conditions_of(const Observations& seen, const Factors& f
       return pass.is_the_only_change && rules_out(one, pass);
     });
   });
-  std::ranges::stable_sort(chosen, {}, &Constraint::factor);
+  std::ranges::sort(chosen, {}, [](const Constraint& one) {
+    return std::tuple(one.factor, one.relation, one.bound);
+  });
+  for (std::size_t i = chosen.size(); i-- > 1;) {
+    if (chosen[i].relation != Constraint::at_most ||
+        chosen[i - 1] != Constraint{chosen[i].factor, Constraint::at_least, chosen[i].bound})
+      continue;
+    chosen[i - 1].relation = Constraint::equal;
+    chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));
+  }
   return chosen;
 }
 

@@ -31,6 +31,45 @@ Integers values_to_try(const Factor& factor, std::int64_t own, bool is_thrifty) 
   return values;
 }
 
+// The factor that is the same on the other axis, such as stride_w for stride_h.
+std::string_view twin_of(const Factors& factors, const Factor& factor) {
+  for (const Factor& other : factors.all) {
+    if (&other != &factor && other.topic == factor.topic && other.trials == factor.trials)
+      return other.name;
+  }
+  return "";
+}
+
+// They are likely to break that one condition. The other changes may make up for it.
+Settings settings_against(Random& random, const Factors& factors, const FactorValues& values,
+                          const std::vector<Constraint>& conditions, std::size_t aim) {
+  Settings settings;
+  const auto draw = [&](const Factor& factor) {
+    const std::int64_t own = values.get(factor.name);
+    if (factor.kind != Factor::count || random.one_in(2)) return random.pick(factor.trials);
+    return random.between((own + 1) / 2, random.pick({2, 4}) * own + 2);
+  };
+  const auto change = [&](std::size_t position, bool breaks) {
+    const Factor& factor = factors.all[position];
+    for (int i = 0; i < 8 && factor.can_be_set(); ++i) {
+      const std::int64_t value = draw(factor);
+      const auto is_broken = [&](const Constraint& one) {
+        return one.factor == position && !one.allows(value);
+      };
+      if (std::ranges::any_of(conditions, is_broken) != breaks) continue;
+      settings.emplace_back(factor.name, value);
+      if (breaks && random.one_in(3))
+        settings.emplace_back(twin_of(factors, factor), value + random.pick({0, 0, 2}));
+      return;
+    }
+  };
+  for (std::size_t position = 0; position < factors.all.size(); ++position) {
+    if (random.one_in(factors.all[position].kind == Factor::count ? 3 : 6)) change(position, false);
+  }
+  change(conditions[aim].factor, true);
+  return settings;
+}
+
 }  // namespace
 
 void Findings::add(Findings other) {
@@ -70,7 +109,8 @@ Experiment::Result Experiment::ask(const Case& test) {
   findings_.is_ever_gross |=
       !verdict.evidence->failure.errors || is_gross(verdict.evidence->failure);
   verdict.evidence->failure.came_after.clear();
-  if (lanes_ <= kMostLanesSampled || random_.one_in(8))
+  sampled_ += verdict.evidence->golden.lanes();
+  if (sampled_ <= kMostLanesSampled || random_.one_in(8))
     findings_.failed.push_back(std::move(*verdict.evidence));
   return Result::fails;
 }
@@ -176,8 +216,12 @@ void Experiment::trade(const std::vector<std::pair<std::size_t, std::int64_t>>& 
                              !factor.name.ends_with("zero_point");
       if (other == position || !is_a_size || factors_.all[position].kind == Factor::choice)
         continue;
-      for (const std::int64_t more : {own_.numbers[other] + 1, 4 * own_.numbers[other]})
+      for (const std::int64_t more :
+           {own_.numbers[other] + 1, 4 * own_.numbers[other], 2 * own_.numbers[other] + 1})
         try_settings(position, {{factors_.all[position].name, value}, {factor.name, more}});
+      if (const std::int64_t own = own_.numbers[position]; own > 2 && factor.kind == Factor::count)
+        try_settings(position, {{factors_.all[position].name, 1},
+                                {factor.name, (own + 1) * own_.numbers[other]}});
     }
   }
 }
@@ -198,40 +242,28 @@ Findings Experiment::vary_each_factor(const Case& like) && {
 
 Findings Experiment::challenge(const std::vector<Constraint>& conditions,
                                const std::vector<const Case*>& starts, std::uint64_t seed) && {
-  constexpr int kDrawsForACondition = 400;
-  constexpr int kAskedForACondition = 40;
+  const std::size_t draws = is_thrifty_ ? 30 : 500;
+  const int most_asked = is_thrifty_ ? 4 : 100;
   random_ = Random(seed, "challenge");
-  new_tries_ = 1;
   lanes_ = kMostLanesAsked - kMostLanesAsked / 8;
   std::vector<int> asked(conditions.size());
-  std::vector<const Factor*> settable;
-  for (const Factor& factor : factors_.all) {
-    if (factor.can_be_set()) settable.push_back(&factor);
-  }
-  for (std::size_t i = 0; i < kDrawsForACondition * conditions.size() && lanes_ < kMostLanesAsked;
-       ++i) {
+  for (std::size_t i = 0; i < draws * conditions.size() && lanes_ < kMostLanesAsked; ++i) {
+    const std::size_t aim = i % conditions.size();
+    if (asked[aim] >= most_asked) continue;
     const Case& start = *random_.pick(starts);
     const FactorValues values = factors_.measure(start);
-    const Factor& aimed = factors_.all[conditions[i % conditions.size()].factor];
-    Settings settings;
-    for (std::int64_t changes = random_.between(1, 4); changes > 0; --changes) {
-      const Factor& factor =
-          settings.empty() && aimed.can_be_set() ? aimed : *random_.pick(settable);
-      const std::int64_t own = values.get(factor.name);
-      const bool scales = factor.kind == Factor::count && random_.one_in(2);
-      settings.emplace_back(factor.name, scales ? random_.between((own + 1) / 2, 2 * own)
-                                                : random_.pick(factor.trials));
-    }
-    const std::optional<Case> test =
-        with_factors(start, settings, 2 * factors_.work(values) + kWorkOfAnyVariant / 4);
+    std::optional<Case> test =
+        with_factors(start, settings_against(random_, factors_, values, conditions, aim),
+                     4 * factors_.work(values) + kWorkOfAnyVariant / 4);
     if (!test) continue;
     lanes_ += test->input_lanes();
     const Integers now = factors_.measure(*test).numbers;
     const auto is_broken = [&](const Constraint& one) { return !one.allows(now[one.factor]); };
-    const auto broken = std::ranges::find_if(conditions, is_broken);
-    if (std::ranges::count_if(conditions, is_broken) == 1 &&
-        asked[broken - conditions.begin()]++ < kAskedForACondition)
-      ask_thoroughly(*test);
+    if (!is_broken(conditions[aim]) || std::ranges::count_if(conditions, is_broken) > 2) continue;
+    ++asked[aim];
+    if (random_.one_in(2)) test = with_new_data(random_, *test, values);
+    // One failure is enough to take the condition back, or to loosen it.
+    if (test && ask(*test) == Result::fails) asked[aim] += most_asked / 4;
   }
   return std::move(findings_);
 }

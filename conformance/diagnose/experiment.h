@@ -59,6 +59,7 @@ class Experiment {
   Findings findings_;
   int new_tries_ = 0;
   std::size_t lanes_ = 0;
+  std::size_t sampled_ = 0;
 };
 
 }  // namespace assay

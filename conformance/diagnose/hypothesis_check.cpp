@@ -34,6 +34,44 @@ bool is_wrong_on(const Hypothesis& hypothesis, const Golden& golden) {
   return own && !expected->empty() && !std::ranges::equal(*own, *expected, is_allowed);
 }
 
+struct Following {
+  // Each case counts once, however many elements it has.
+  void weigh(const Hypothesis& hypothesis, const Golden& golden, const Verdict& verdict) {
+    const bool has_answered =
+        verdict.outcome == Outcome::passed ||
+        (verdict.evidence && verdict.evidence->failure.kind == FailureKind::mismatch);
+    if (!has_answered || !is_wrong_on(hypothesis, golden)) return;
+    ++cases;
+    if (!verdict.evidence) return;
+    const Tensor* got = comparable_output(*verdict.evidence);
+    if (hypothesis.match(*verdict.evidence)) {
+      ++whole;
+      if (!got) ++followed;
+    }
+    if (!got) return;
+    const ExpectedTensor& right = *failed_output(*verdict.evidence);
+    const ExpectedTensor own =
+        hypothesis.predict(golden.test)->at(verdict.evidence->failure.output);
+    double wrong = 0;
+    double alike = 0;
+    for (std::size_t lane = 0; own.tensor().size() == got->size() && lane < got->size(); ++lane) {
+      if (right.allows(lane, own.tensor().bits(lane))) continue;
+      ++wrong;
+      alike += own.allows(lane, got->bits(lane)) ? 1 : 0;
+    }
+    followed += wrong > 0 ? alike / wrong : 0;
+  }
+
+  bool stands() const {
+    return cases >= kLeastConfirmations && whole > 1 && followed >= 0.6 * cases;
+  }
+  double worth() const { return whole + 3 * followed - 2 * cases; }
+
+  double cases = 0;
+  double followed = 0;
+  double whole = 0;
+};
+
 // The others have large cases, or must first work out a covering array.
 bool is_quick(const Family& family) { return !family.is_from_factors && !family.is_large(); }
 
@@ -88,8 +126,8 @@ bool pattern_holds_up(Retester& retester, const Verdict::Evidence& example) {
   return 3 * alike >= judged;
 }
 
-HypothesisCheck::HypothesisCheck(const GroupKey& key, FailureGroup& group, Company company)
-    : key_(key), group_(group), company_(company), confirmations_(group.cases) {}
+HypothesisCheck::HypothesisCheck(const GroupKey& key, FailureGroup& group)
+    : key_(key), group_(group), confirmations_(group.cases) {}
 
 void HypothesisCheck::weigh(const Golden& golden, const Verdict& verdict) {
   if (verdict.op->name != key_.subject.op || verdict.type != key_.subject.type) return;
@@ -103,10 +141,8 @@ void HypothesisCheck::weigh(const Golden& golden, const Verdict& verdict) {
     const Hypothesis& hypothesis = find_hypothesis(*verdict.op, match.hypothesis);
     if (is_alike) {
       const std::optional<Match> again = hypothesis.match(*verdict.evidence);
-      if (!again && company_ == Company::alone) continue;
-      Record& record = records_[match.hypothesis];
-      ++(again ? record.fits : record.misfits);
-      match.is_partial |= again && again->is_partial;
+      if (!again) continue;
+      match.is_partial |= again->is_partial;
     } else if (is_wrong_on(hypothesis, golden)) {
       if (hypothesis.fault) continue;
       match.is_partial = true;
@@ -154,20 +190,31 @@ void HypothesisCheck::run_with(Retester& retester, const Profile& profile, Level
   for (std::size_t i = 0; i < cases.size(); ++i) weigh(cases[i], verdicts[i]);
 }
 
+std::vector<Match> HypothesisCheck::best_followed(Retester& retester, const Profile& profile,
+                                                  Level highest) const {
+  if (group_.matches.empty()) return {};
+  const std::vector<Golden> cases = telling_cases(profile, highest);
+  const std::vector<Verdict> verdicts = retester.examine(cases, 1);
+  std::vector<Match> best;
+  double best_worth = 0;
+  for (Match match : group_.matches) {
+    const Hypothesis hypothesis =
+        find_hypothesis(find_op(all_ops(), key_.subject.op), match.hypothesis);
+    Following own;
+    for (std::size_t i = 0; i < cases.size(); ++i) own.weigh(hypothesis, cases[i], verdicts[i]);
+    if (!own.stands() || (!best.empty() && own.worth() < best_worth)) continue;
+    if (own.worth() > best_worth) best.clear();
+    best_worth = own.worth();
+    match.is_partial = own.followed < own.cases;
+    best.push_back(std::move(match));
+  }
+  return best;
+}
+
 void HypothesisCheck::conclude() {
   group_.are_matches_tested = true;
   std::vector<Match>& matches = group_.matches;
   if (confirmations_ < kLeastConfirmations || group_.is_flaky) matches.clear();
-  if (company_ == Company::among_other_bugs) {
-    std::erase_if(matches, [&](const Match& match) {
-      return records_[match.hypothesis].fits < kLeastConfirmations;
-    });
-    std::ranges::stable_sort(
-        matches, {}, [&](const Match& match) { return records_[match.hypothesis].misfits; });
-    const std::uint64_t fewest = matches.empty() ? 0 : records_[matches[0].hypothesis].misfits;
-    std::erase_if(matches,
-                  [&](const Match& match) { return records_[match.hypothesis].misfits > fewest; });
-  }
   // A profile that only some lanes follow is believable only if something says which.
   const auto is_whole = [](const Match& match) { return !match.is_partial; };
   const bool has_a_place =

@@ -2,7 +2,6 @@
 // what the backend does with other cases, above all those on which the hypothesis itself is wrong.
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "conformance/diagnose/retester.h"
@@ -12,10 +11,7 @@ namespace assay {
 
 class HypothesisCheck {
  public:
-  // Beside other bugs, a hypothesis need not give every wrong answer.
-  enum class Company { alone, among_other_bugs };
-
-  HypothesisCheck(const GroupKey& key, FailureGroup& group, Company company = Company::alone);
+  HypothesisCheck(const GroupKey& key, FailureGroup& group);
 
   // Drops the matches that the verdict on this case contradicts.
   void weigh(const Golden& golden, const Verdict& verdict);
@@ -24,19 +20,17 @@ class HypothesisCheck {
   // Drops what too little speaks for, and what only repeats a simpler match.
   void conclude();
 
- private:
-  struct Record {
-    std::uint64_t fits = 0;
-    std::uint64_t misfits = 0;
-  };
+  // In place of those three, for a backend that may have other bugs too: the matches that it
+  // follows best, in most of the elements where they are wrong. They are partial unless it does so
+  // in all.
+  std::vector<Match> best_followed(Retester& retester, const Profile& profile, Level highest) const;
 
+ private:
   std::vector<Golden> telling_cases(const Profile& profile, Level highest) const;
 
   const GroupKey& key_;
   FailureGroup& group_;
-  Company company_;
   std::uint64_t confirmations_;
-  std::map<std::string, Record> records_;  // on the failed cases, by hypothesis
 };
 
 // Whether the backend also fails in the example's pattern on other cases where it should.

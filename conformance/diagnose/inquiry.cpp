@@ -1,6 +1,7 @@
 #include "conformance/diagnose/inquiry.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -86,12 +87,10 @@ Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier)
   diagnose(example, trial);
   trial.add(example, {});
   const GroupKey key{.subject = {seed.subject.op, example.golden.test.type_name()}, .kind = kind};
-  HypothesisCheck check(key, trial, HypothesisCheck::Company::among_other_bugs);
-  check.run_with(retester, retester.profile_behind(example.golden),
-                 std::min(example.golden.level, Level::extended));
-  check.conclude();
-  std::ranges::copy_if(trial.matches, std::back_inserter(cause.matches),
-                       [](const Match& match) { return !match.is_partial; });
+  cause.matches = HypothesisCheck(key, trial)
+                      .best_followed(retester, retester.profile_behind(example.golden),
+                                     std::min(example.golden.level, Level::extended));
+  cause.findings.is_ever_gross = !example.failure.errors || is_gross(example.failure);
   if (factors_of(example.golden.test))
     cause.findings = experiment_on(cause, earlier).vary_each_factor(seed.evidence->golden.test);
   return cause;
@@ -123,15 +122,6 @@ std::vector<Cause> Inquiry::causes_of(const std::vector<Entry>& entries) {
     ++seeds;
     Cause cause = investigate(*seed, causes);
     fit_conditions(cause, rest);
-    if (getenv("DBG") && factors_of(cause.example->golden.test))
-      fprintf(
-          stderr, "SEED %s %s robust %d gross %d matches %s pattern %s: %s\n", seed->id.c_str(),
-          example_of(*cause.example).operands.c_str(), cause.findings.is_robust,
-          cause.findings.is_ever_gross,
-          cause.matches.empty() ? "" : cause.matches[0].hypothesis.c_str(), cause.pattern.c_str(),
-          trigger_of(cause.findings.seen, *factors_of(cause.example->golden.test), cause.conditions)
-              .factors()
-              .c_str());  // DBG
     // What it joins may then reach further, and so join others.
     for (auto other = causes.begin(); other != causes.end();) {
       if (!other->is_one_with(cause)) {
@@ -172,7 +162,12 @@ void Inquiry::challenge(Cause& cause, const std::vector<Cause>& all) {
   for (int round = 0;; ++round) {
     fit_conditions(cause, {});
     if (round == (is_dear ? 1 : kMostChallenges)) return;
-    Findings more = experiment_on(cause, all).challenge(cause.conditions, starts, round);
+    // The latest failures lie furthest from the example.
+    std::vector<const Case*> all_starts = starts;
+    for (const Verdict::Evidence& one : cause.findings.failed | std::views::reverse |
+                                            std::views::take(round == 0 ? 0 : kMostStarts / 2))
+      all_starts.push_back(&one.golden.test);
+    Findings more = experiment_on(cause, all).challenge(cause.conditions, all_starts, round);
     if (more.seen.failures.empty()) return;
     cause.findings.add(std::move(more));
   }
@@ -228,7 +223,7 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
                group.trigger.factors()};
   if (group.types.size() == 1) key.subject.type = group.types.begin()->first;
   if (!is_alone && !cause.matches.empty()) {
-    group.matches = cause.matches;
+    group.matches = {cause.matches[0]};
     group.are_matches_tested = true;
   } else if (cause.is_shrunk) {
     retester.expect(key.kind);

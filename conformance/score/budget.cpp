@@ -10,18 +10,22 @@
 
 #include "conformance/score/cover.h"
 #include "reference/core/spelling.h"
+#include "vectors/factors/coverage.h"
 
 namespace assay {
 namespace {
 
 // A family stands for a kind of mistake, so a new one is worth more than a new rank or length.
 constexpr std::uint64_t kFamilyWeight = 8;
+// So much gain in combinations of factors is worth as much as a new rank or length.
+constexpr std::uint64_t kGainOfATrait = 64;
 constexpr std::uint64_t kScale = std::uint64_t{1} << 32;
 
 struct Candidate {
   PendingCase pending;
   std::size_t price;
   std::vector<std::size_t> traits;  // the first is its family
+  Bands bands;
 };
 
 std::vector<std::string> properties_of(const Case& test) {
@@ -45,8 +49,9 @@ std::vector<std::string> properties_of(const Case& test) {
 }
 
 // In integers, so that every machine chooses alike. It only ever falls as cases are chosen.
-std::uint64_t worth_a_byte(const Candidate& candidate, const std::vector<std::uint64_t>& seen) {
-  std::uint64_t worth = 0;
+std::uint64_t worth_a_byte(const Candidate& candidate, const std::vector<std::uint64_t>& seen,
+                           const Coverage* met) {
+  std::uint64_t worth = met ? met->gain(candidate.bands) * (kScale / kGainOfATrait) : 0;
   for (const std::size_t trait : candidate.traits) {
     const std::uint64_t weight = trait == candidate.traits[0] ? kFamilyWeight : 1;
     worth += weight * kScale / ((seen[trait] + 1) * (seen[trait] + 1));
@@ -81,7 +86,8 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
     const std::optional<std::size_t> bytes = price(golden);
     if (!bytes) continue;
     cover.offer(all.size(), golden, *bytes);
-    Candidate& candidate = all.emplace_back(Candidate{std::move(*pending), *bytes, {}});
+    Candidate& candidate =
+        all.emplace_back(Candidate{std::move(*pending), *bytes, {}, bands_met_by(golden)});
     for (const std::string& trait : properties_of(golden.test))
       candidate.traits.push_back(numbers.try_emplace(trait, numbers.size()).first->second);
   }
@@ -89,7 +95,13 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
 
   std::vector<std::uint64_t> seen(numbers.size());
   std::set<std::size_t> taken;
+  std::map<const OpDescriptor*, Coverage> coverage;
+  const auto worth_of = [&](const Candidate& candidate) {
+    return worth_a_byte(candidate, seen,
+                        candidate.bands == 0 ? nullptr : &coverage[candidate.pending.op]);
+  };
   const auto take = [&](std::size_t position) {
+    if (all[position].bands != 0) coverage[all[position].pending.op].add(all[position].bands);
     for (const std::size_t trait : all[position].traits) ++seen[trait];
     allowance_.spend(*all[position].pending.op, all[position].price);
     taken.insert(position);
@@ -102,7 +114,7 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
   // The rest goes to variety, for the faults that no catalogue has.
   std::priority_queue<std::pair<std::uint64_t, std::ptrdiff_t>> best;  // the earlier of two equals
   for (std::ptrdiff_t i = 0; i < std::ssize(all); ++i) {
-    if (!taken.contains(i)) best.emplace(worth_a_byte(all[i], seen), -i);
+    if (!taken.contains(i)) best.emplace(worth_of(all[i]), -i);
   }
   while (!best.empty()) {
     const auto [earlier_worth, minus_position] = best.top();
@@ -110,7 +122,7 @@ BudgetedCases::BudgetedCases(std::unique_ptr<CaseSource> source, std::uint64_t b
     const Candidate& candidate = all[-minus_position];
     if (!allowance_.covers(*candidate.pending.op, candidate.price)) continue;
     // A little slack, or nearly every candidate would be weighed again after each choice.
-    if (const std::uint64_t worth = worth_a_byte(candidate, seen);
+    if (const std::uint64_t worth = worth_of(candidate);
         worth < earlier_worth - earlier_worth / 8) {
       best.emplace(worth, minus_position);
       continue;

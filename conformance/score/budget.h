@@ -1,5 +1,5 @@
-// The cases that fit a number of bytes: first those that catch the most faults, then the most
-// varied.
+// The cases that fit a number of bytes: first those that catch the most faults, then those that
+// meet the most combinations of factors and are the most varied.
 #pragma once
 
 #include <functional>

@@ -2,7 +2,7 @@ if(NOT ASSAY_FULL)
   return()
 endif()
 
-foreach(name IN ITEMS floats misbehaving miscomputing testfloat_lines uncatalogued)
+foreach(name IN ITEMS floats misbehaving miscomputing slipping_conv testfloat_lines uncatalogued)
   add_executable(${name} backends/${name}.c)
   target_link_libraries(${name} PRIVATE assay_kit dep::xxhash m)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

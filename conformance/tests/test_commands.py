@@ -27,8 +27,8 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
-def test_smoke_is_what_gen_writes():
-    assay("gen", "--suite", "smoke", "--out", "new smoke")
+def test_the_checked_in_vectors_are_what_gen_writes():
+    assay("gen", "--suite", "tiny", "--out", "new smoke")
     written = contents("new smoke")
     assert written.keys() == contents(SMOKE).keys()
     assert [name for name, data in contents(SMOKE).items() if written[name] != data] == []

@@ -16,7 +16,8 @@ constexpr std::uint64_t kRoundsOfASize = 48;
 constexpr std::uint64_t kLongestRound = 2048;
 constexpr std::uint64_t kArbitraryInASurvey = 200;
 constexpr std::size_t kLargestParent = 256;  // lanes
-constexpr std::uint64_t kOneOfALargeFamilyIn = 2000;
+constexpr std::uint64_t kOneOfALargeFamilyIn = 1000;
+constexpr std::uint64_t kOneFromFactorsIn = 8;
 constexpr std::uint64_t kOneLargeIn = 100;  // of those that turn out large by chance
 constexpr int kMostDraws = 200;
 
@@ -66,11 +67,16 @@ class Explorer::Walk {
   void add_case(std::uint64_t number) {
     const std::size_t subject = number % explorer_.subjects_.size();
     const std::vector<Source>& large = explorer_.subjects_[subject].large_families;
+    const std::vector<Source>& crossed = explorer_.subjects_[subject].factor_families;
     for (int draws = 0; draws < kMostDraws; ++draws) {
       try {
         const bool wants_large = !large.empty() && random_.one_in(kOneOfALargeFamilyIn);
-        Case test = wants_large ? draw_from(large, subject) : draw(subject);
-        if (!wants_large && is_large(test) && !random_.one_in(kOneLargeIn)) continue;
+        const bool wants_factors =
+            !crossed.empty() && draws == 0 && random_.one_in(kOneFromFactorsIn);
+        Case test = wants_large || wants_factors ? draw_from(wants_large ? large : crossed, subject)
+                                                 : draw(subject);
+        if (!wants_large && !wants_factors && is_large(test) && !random_.one_in(kOneLargeIn))
+          continue;
         if (offer(std::move(test), subject, text(number), draws)) return;
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a mutation passed a limit
       }
@@ -113,7 +119,8 @@ class Explorer::Walk {
   Case draw_from(const std::vector<Source>& sources, std::size_t position) {
     const Subject& subject = explorer_.subjects_[position];
     const auto [family, share] = random_.pick(sources);
-    const std::size_t number = random_.below(share->standard);
+    const std::size_t number =
+        random_.below(share->standard) + (family->is_endless ? family->shares[0].standard : 0);
     return make_case(*subject.generators->op, share->type, *family, number, random_.next());
   }
 
@@ -181,8 +188,9 @@ void Explorer::survey(Subject& subject) {
   for (const Family& family : generators.families) {
     for (const Family::Share& share : family.shares) {
       if (share.standard == 0 || std::ranges::count(subject.left_out, share.type) > 0) continue;
-      if (family.is_large()) {
-        subject.large_families.push_back({&family, &share});
+      if (family.is_large() || family.is_from_factors) {
+        (family.is_large() ? subject.large_families : subject.factor_families)
+            .push_back({&family, &share});
         continue;
       }
       // The seed is fixed, so that every campaign draws on the same families.

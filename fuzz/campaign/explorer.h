@@ -58,6 +58,7 @@ class Explorer {
     const OpGenerators* generators;
     std::vector<Source> families = {};
     std::vector<Source> large_families = {};
+    std::vector<Source> factor_families = {};
     std::vector<ElementType> left_out = {};
     std::vector<Case> corpus = {};
     std::vector<Parent> parents = {};

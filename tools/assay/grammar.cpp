@@ -92,8 +92,8 @@ CLI::Option* add_model(CLI::App* command, SelectOptions& select) {
 }
 
 void add_selection(CLI::App* command, SelectOptions& select) {
-  auto* suite =
-      add_text(command, "--suite", "S", select.suite, "smoke, standard (default) or exhaustive");
+  auto* suite = add_text(command, "--suite", "S", select.suite,
+                         "tiny, smoke, standard (default) or exhaustive");
   auto* model = add_model(command, select)->excludes(suite);
   add_vectors(command, select)->excludes(suite, model)->excludes(add_seed(command, select));
 }

@@ -221,7 +221,6 @@ std::vector<Bands> Crossing::covering_array(std::size_t rows) const {
       needs.meet(row);
     }
   }
-  if (getenv("DBG")) fprintf(stderr, "NEEDED %zu of %zu\n", array.size(), rows);  // DBG
   while (array.size() < rows) array.push_back(any_row(random));
   return array;
 }

@@ -73,6 +73,15 @@ std::int64_t broadcast_form(const Shape& a, const Shape& b) {
   return form;
 }
 
+std::vector<ShapeClass> broadcast_classes() {
+  const auto either_way = [](std::string_view name, std::int64_t form) {
+    return ShapeClass{name, {{"broadcast", {form, form + kOneSided}}}};
+  };
+  return {{"one shape", {{"broadcast", {0}}}},
+          either_way("single value", 1),
+          either_way("for each channel", 2)};
+}
+
 std::vector<Factor> broadcast_factors() {
   using Choices = std::array<std::string_view, 2>;
   static constexpr Choices kOfA{"a in the shape of the output", "a broadcast of a"};

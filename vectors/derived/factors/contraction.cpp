@@ -22,13 +22,15 @@ std::vector<Factor> sum_factors() {
   Factor bias =
       choice_factor("bias", kBiases, [](const Case& c) { return std::int64_t{c.has(kBias)}; });
   bias.trials = {1, 0};
+  Factor per_channel = choice_factor(
+      "per_channel", kScales, [](const Case& c) { return std::int64_t{!has_one_weight_scale(c)}; });
+  per_channel.typical = {1, 1, 0};
   return {bias,
           input_zero_point(),
           output_zero_point(),
           activation_factor(),
           left_shift_factor(),
-          choice_factor("per_channel", kScales,
-                        [](const Case& c) { return std::int64_t{!has_one_weight_scale(c)}; }),
+          per_channel,
           extremes_factor(),
           input_elements(),
           output_elements(),
@@ -219,12 +221,13 @@ void describe_product(Factors& own) {
   Factor rows = images();
   rows.bands = {{{1}}, {{2}}, {{3}}, {{4, 8}, 4, INT64_MAX, 4}, {{5, 6, 7, 9}, 5, INT64_MAX}};
   rows.in_models = {4, 16, 49};
+  rows.typical = {1, 2, 4, 7};
   Factor weight_zero_point =
       zero_point_factor("weight_zero_point", "weight zero point", int8::weight_zero_point);
   weight_zero_point.bands = {{{0}}, {{-9, -1, 2, 14}, -128, 127}};
   own.all = concatenate(std::vector{rows, input_channels(65), output_channels(), weight_zero_point},
                         sum_factors());
-  own.shapes = {{"one row", {{"batch", {1}}, {"per_channel", {0}}, {"weight_zero_point", {0}}}}};
+  own.shapes = {{"one row", {{"batch", {1}}}}, {"several rows", {{"batch", {2, 3, 4, 5}}}}};
   own.real_layers = {{{"batch", 1}, {"input_channels", 640}, {"output_channels", 128}},
                      {{"batch", 1}, {"input_channels", 128}, {"output_channels", 640}},
                      {{"batch", 1}, {"input_channels", 4000}, {"output_channels", 4}},

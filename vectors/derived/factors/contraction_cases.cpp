@@ -103,7 +103,8 @@ Case attempted_contraction(Draw& draw, const FactorValues& values) {
   Tensor& w = *test.inputs[1];
   x.quantization = quantization_of(
       {random_scale(random, -9, -2), zero_point_in(kI8, values.get("input_zero_point"))});
-  const std::int64_t w_zero_point = w.type() == kI8 ? values.get("weight_zero_point", 0) : 0;
+  const std::int64_t w_zero_point =
+      w.type() == kI8 && values.get("per_channel") == 0 ? values.get("weight_zero_point", 0) : 0;
   w.quantization = quantization_of({1, zero_point_in(kI8, w_zero_point)});
   set_output(test, output_in(random, values, kI8));
   const Layer layer = layer_of(test);

@@ -1,4 +1,6 @@
 // The factors of an elementwise op. Its output is seen as [batch, height, width, channels].
+#include <bit>
+
 #include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "vectors/cases/generators.h"
@@ -36,6 +38,40 @@ void shift_left(Random& random, Case& test) {
   }
 }
 
+enum ScaleRatio : std::int64_t { any_ratio, ratio_of_one, power_of_two };
+
+// What a's scale is set against: b's, or else the output's.
+template <typename AnyCase>
+auto* other_scale(AnyCase& test) {
+  auto* own = test.inputs.size() == 2 ? &test.inputs[1]->quantization
+              : test.outputs.empty()  ? nullptr
+                                      : &test.outputs[0].quantization;
+  return own && *own && test.data()->quantization ? (*own)->scales.data() : nullptr;
+}
+
+std::int64_t scale_ratio_of(const Case& c) {
+  constexpr std::uint32_t kFraction = (1U << 23) - 1;
+  const float* other = other_scale(c);
+  if (!other) return any_ratio;
+  const std::uint32_t differing =
+      std::bit_cast<std::uint32_t>(input_of(c).scale) ^ std::bit_cast<std::uint32_t>(*other);
+  return differing == 0 ? ratio_of_one : (differing & kFraction) == 0 ? power_of_two : any_ratio;
+}
+
+// The results keep their size, as far as a power of two can.
+void relate_scales(Case& test, bool are_equal) {
+  float& of_a = test.inputs[0]->quantization->scales[0];
+  float& other = *other_scale(test);
+  const bool multiplies = test.inputs.size() == 2 && recorded_ratios(test).size() == 1;
+  while (multiplies && are_equal && (of_a > 2 * other || other > 2 * of_a)) {
+    const float step = of_a > other ? 2 : 0.5F;
+    of_a /= step;
+    other *= step;
+  }
+  const std::int64_t apart = exponent_of(double{of_a} / double{other});
+  of_a = other * two_to_the(are_equal ? 0 : apart != 0 ? apart : test.inputs.size() == 1 ? 1 : -1);
+}
+
 Case attempted_elementwise(Draw& draw, const FactorValues& values) {
   Random& random = draw.random;
   const auto [a, b] = operand_shapes(values, 4);
@@ -52,20 +88,11 @@ Case attempted_elementwise(Draw& draw, const FactorValues& values) {
   recipe.scales = {input("input_zero_point"), input("second_zero_point"), y};
   Case test = recipe.make(random);
   if (!test.data()->quantization) return test;
-  if (test.inputs.size() == 2 && values.get("equal_scales", 0) == 1) {
-    float& of_a = test.inputs[0]->quantization->scales[0];
-    float& of_b = test.inputs[1]->quantization->scales[0];
-    // A product keeps its size, as far as a power of two can.
-    const bool multiplies = recorded_ratios(test).size() == 1;
-    while (multiplies && (of_a > 2 * of_b || of_b > 2 * of_a)) {
-      const float step = of_a > of_b ? 2 : 0.5F;
-      of_a /= step;
-      of_b *= step;
-    }
-    of_b = of_a;
-  }
   const std::int64_t shifts_left = values.get("left_shift", -1);
   if (shifts_left == 1) shift_left(random, test);
+  if (const std::int64_t ratio = values.get("scale_ratio", any_ratio);
+      ratio != any_ratio && other_scale(test))
+    relate_scales(test, ratio == ratio_of_one);
   while (shifts_left == 0 && test.op->has_answer(test) && left_shift_factor().of(test) == 1)
     test.outputs[0].quantization->scales[0] *= 2;
   return test;
@@ -79,7 +106,7 @@ Case varied_elementwise(const Case& valid, const FactorValues& values) {
   const FactorValues old = generators_of(*valid.op).factors->measure(valid);
   const auto changes = [&](std::string_view name) { return values.get(name) != old.get(name); };
   Draw draw{Random(0, valid.id), valid.data()->type(), 0, valid.op};
-  if (changes("left_shift") || changes("equal_scales")) return built_elementwise(draw, values);
+  if (changes("left_shift") || changes("scale_ratio")) return built_elementwise(draw, values);
   Case test = valid;
   const bool keeps_shapes =
       image_in(values) == image_in(old) && !changes("broadcast") && !changes("unequal_ranks");
@@ -107,21 +134,24 @@ Case varied_elementwise(const Case& valid, const FactorValues& values) {
 // it is found by trial.
 Joint telling_zero_points(const OpDescriptor& op, const Factors& own) {
   const auto can_hold = [&](FactorValues values) {
-    if (values.get("left_shift", 0) + values.get("equal_scales", 0) == 2) return false;
     for (const std::string_view name : {"batch", "height", "width"}) values.set(name, 1);
     values.set("channels", 32);
     Draw draw{Random(0, "trial"), own.type, 0, &op};
     int telling = 0;
-    for (int i = 0; i < 12 && telling < 3; ++i)
-      telling +=
-          would_show_an_error(make_golden(attempted_elementwise(draw, values), kDefaultProfile))
-              ? 1
-              : 0;
+    for (int i = 0; i < 12 && telling < 3 && (i < 6 || telling > 0); ++i) {
+      const Golden golden = make_golden(attempted_elementwise(draw, values), kDefaultProfile);
+      const bool is_as_asked = would_show_an_error(golden) &&
+                               (!own.position_of("left_shift") ||
+                                left_shift_factor().of(golden.test) == values.get("left_shift")) &&
+                               (!own.position_of("scale_ratio") ||
+                                scale_ratio_of(golden.test) == values.get("scale_ratio"));
+      telling += is_as_asked ? 1 : 0;
+    }
     return telling == 3;
   };
   return joint_of(own,
                   {"input_zero_point", "second_zero_point", "output_zero_point", "activation",
-                   "left_shift", "equal_scales"},
+                   "left_shift", "scale_ratio"},
                   can_hold);
 }
 
@@ -140,8 +170,10 @@ std::vector<Joint> elementwise_joints(const OpDescriptor& op, const Factors& own
 }
 
 std::vector<Factor> quantization_factors(const OpDescriptor& op, ElementType type) {
-  static constexpr std::array<std::string_view, 2> kScales{"inputs with different scales",
-                                                           "inputs with one scale"};
+  static constexpr std::array<std::string_view, 3> kRatios{"unrelated scales", "equal scales",
+                                                           "scales that are a power of two apart"};
+  Factor ratio = choice_factor("scale_ratio", kRatios, scale_ratio_of);
+  ratio.noun = "scales that are equal or a power of two apart";
   const Form& form = usual_form(op, type);
   if (!form.slots[0].is_quantized()) return {};
   std::vector<Factor> all{input_zero_point()};
@@ -150,12 +182,11 @@ std::vector<Factor> quantization_factors(const OpDescriptor& op, ElementType typ
     all.push_back(zero_point_factor("second_zero_point", "zero point of b", [](const Case& c) {
       return std::int64_t{input_of(c, 1).zero_point};
     }));
-    all.push_back(choice_factor("equal_scales", kScales, [](const Case& c) {
-      return std::int64_t{c.data()->quantization && input_of(c).scale == input_of(c, 1).scale};
-    }));
+    all.push_back(ratio);
   }
   if (!form.slots.back().is_quantized() || has_a_fixed_output(op, type)) return all;
   all.push_back(output_zero_point());
+  if (op.declared->inputs.size() == 1) all.push_back(ratio);
   // A sum has several ratios, and none of them may reach 1.
   if (recorded_ratios(example_of(op, form)).size() == 1) all.push_back(left_shift_factor());
   return all;
@@ -173,7 +204,9 @@ Factors elementwise_factors(const OpDescriptor& op) {
               .real_layers = large_images(),
               .joints = elementwise_joints,
               .type = type,
-              .cases = has_two ? 2750U : 550U,
+              .cases = !has_two      ? 600U
+                       : type == kI8 ? 2650U
+                                     : 1900U,
               .usual_work = 3000,
               .work = image_work,
               .build = built_elementwise,
@@ -181,11 +214,7 @@ Factors elementwise_factors(const OpDescriptor& op) {
   if (has_two) own.all = concatenate(own.all, broadcast_factors());
   if (has_activation(Case(op))) own.all.push_back(activation_factor());
   own.all.push_back(output_elements());
-  if (has_two) {
-    own.shapes = {{"one shape", {{"broadcast", {0}}}},
-                  {"one scale", {{"broadcast", {0}}, {"equal_scales", {1}}}}};
-    own.shapes.resize(own.position_of("equal_scales") ? 2 : 1);
-  }
+  if (has_two) own.shapes = broadcast_classes();
   return own;
 }
 

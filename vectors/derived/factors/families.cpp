@@ -61,20 +61,6 @@ Case in_row(Draw& draw, Bands row) {
   const Factors& factors = crossing.factors();
   for (int draws = 1;; ++draws) {
     Case test = factors.build(draw, crossing.draw(draw.random, row, factors.usual_work * draws));
-    if (getenv("DBG") && draws == kMostDraws) {
-      auto v = crossing.draw(draw.random, row, 1);
-      auto m = factors.measure(test);
-      std::string s = "FAILROW";
-      auto bm = crossing.bands_of(m);
-      for (size_t i = 0; i < m.numbers.size(); ++i)
-        if (factors.all[i].is_crossed())
-          s += text(" ", factors.all[i].name, "=", m.numbers[i],
-                    factors.all[i].band_of(m.numbers[i]) != factors.all[i].band_of(v.numbers[i])
-                        ? "!!"
-                        : "");
-      (void)bm;
-      fprintf(stderr, "%s\n", s.c_str());
-    }  // DBG
     if (draw.type != factors.type || draws == kMostDraws) return test;
     Golden golden = make_golden(std::move(test), kDefaultProfile);
     if ((crossing.without_classes(row) & ~bands_met_by(golden)) == 0) return std::move(golden.test);
@@ -97,6 +83,27 @@ Family combinations(const Factors& factors, std::vector<Family::Share> shares) {
           .make = make,
           .shares = std::move(shares),
           .is_endless = true};
+}
+
+// An ordinary layer of a class. Every second one breaks a condition of the class, which a dispatch
+// may have forgotten to test.
+Case near_a_fast_path(Draw& draw) {
+  const Factors& factors = crossing_of(*draw.op)->factors();
+  Random& random = draw.random;
+  const std::optional<std::size_t> shape =
+      class_numbered(factors, draw.digit(factors.shapes.size() + 1));
+  FactorValues values = ordinary_values(draw, shape);
+  if (shape && draw.digit(2) == 1) {
+    const std::optional<std::size_t> position =
+        factors.position_of(random.pick(factors.shapes[*shape].needs).first);
+    const std::int64_t old = position ? values.numbers[*position] : 0;
+    while (position && values.numbers[*position] == old) {
+      const Band band = random.pick(factors.all[*position].bands);
+      values.numbers[*position] = random.pick(band.examples);
+    }
+  }
+  grow(random, factors, shape, factors.usual_work * random.between(0, 3), values);
+  return factors.build(draw, values);
 }
 
 // The first are those of models. The others grow from a class of shape.
@@ -125,39 +132,43 @@ struct WideCount {
   std::int64_t past;
 };
 
-// The classes take turns with 15 and 16 bits, since a backend may declare a limit between them.
+// Some stay between 15 and 16 bits, since a backend may declare a limit there.
 std::vector<WideCount> wide_counts_of(const Factors& factors) {
   std::vector<WideCount> all;
   const std::size_t classes = factors.shapes.size() + 1;
-  for (std::size_t number = 0; number < std::max<std::size_t>(classes, 3); ++number) {
+  for (std::size_t number = 0; number < std::max<std::size_t>(classes, 4); ++number) {
     const std::optional<std::size_t> shape = class_numbered(factors, number);
     for (std::size_t i = 0; i < factors.all.size(); ++i) {
       const Factor& factor = factors.all[i];
       if (factor.narrow_past == 0 || is_pinned(factors, shape, factor)) continue;
-      all.insert(all.end(), 3, {number, i, shape, kPast8Bits});
+      for (const std::int64_t times : {1, 1, 1, 2, 4})
+        all.push_back({number, i, shape, times * kPast8Bits});
       if (factor.narrow_past < kPast16Bits) continue;
       all.push_back({number, i, shape, kPast16Bits});
-      if (!shape || number % 2 == 0) all.push_back({number, i, shape, kPast16Bits / 2});
+      if (number % 3 == 0) all.push_back({number, i, shape, kPast16Bits / 2});
     }
   }
   return all;
 }
 
-// The other counts fall only as far as the work demands.
+// The other counts fall only as far as the work demands. Input channels stay at a whole block,
+// which fast paths need.
 Case wide_count(Draw& draw, const WideCount& wide) {
   const Factors& factors = crossing_of(*draw.op)->factors();
-  const std::int64_t most_work = wide.past == kPast8Bits ? 150'000 : 40 * wide.past;
+  const std::int64_t most_work = wide.past < kPast16Bits / 2 ? 100'000 : 24 * wide.past;
+  const std::int64_t block = draw.random.pick({4, 4, 8});
   FactorValues values = ordinary_values(draw, wide.shape);
   values.numbers[wide.factor] = wide.past + draw.random.pick({8, 16, 19, 32, 45, 64});
-  for (std::size_t turn = 0; turn < 40 * factors.all.size() && factors.work(values) > most_work;
+  for (std::size_t turn = 0; turn < 20 * factors.all.size() && factors.work(values) > most_work;
        ++turn) {
     const std::size_t position = draw.random.below(factors.all.size());
     const Factor& factor = factors.all[position];
-    // Channels go last, since fast paths need them.
-    const bool is_due = factor.topic != "channels" || turn > 10 * factors.all.size();
-    if (position != wide.factor && factor.narrow_past > 0 && is_due &&
-        !is_pinned(factors, wide.shape, factor))
-      values.numbers[position] = (values.numbers[position] + 1) / 2;
+    const bool keeps_a_block = factor.name == "channels" || factor.name == "input_channels";
+    const std::int64_t least = keeps_a_block ? block : 1;
+    std::int64_t& value = values.numbers[position];
+    if (position != wide.factor && factor.narrow_past > 0 && value > least &&
+        (keeps_a_block || !is_pinned(factors, wide.shape, factor)))
+      value = std::max((value + 1) / 2 / least * least, least);
   }
   return factors.build(draw, values);
 }
@@ -235,7 +246,12 @@ void add_factor_families(OpGenerators& own) {
   };
   Families more{
       combinations(factors,
-                   shares(factors.cases, factors.cases / (factors.shapes.size() > 2 ? 10 : 20))),
+                   shares(factors.cases, factors.cases / (factors.shapes.size() > 3 ? 12 : 24))),
+      {.name = "classes",
+       .catches = "a slip in the routine for a class of shape, or a dispatch that tests too little",
+       .make = near_a_fast_path,
+       .shares = shares(96 * classes, 8 * classes),
+       .is_endless = true},
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
        .make = real_size,

@@ -86,7 +86,7 @@ Factors elementwise_factors(const OpDescriptor& op);
 Factors row_factors(const OpDescriptor& op);
 Factors gather_factors(const OpDescriptor& op);
 
-// combinations, real-sizes, wide-counts and sequences, for an op that has factors.
+// combinations, classes, real-sizes, wide-counts and sequences, for an op that has factors.
 void add_factor_families(OpGenerators& own);
 
 }  // namespace assay::derived
