@@ -55,7 +55,7 @@ std::vector<const Pass*> left_to(const Constraint& own, const std::vector<Constr
 bool is_far_fetched(const Constraint& one, const Factor& factor, std::ptrdiff_t passes) {
   const auto bound = static_cast<std::uint64_t>(one.bound);
   if (factor.name.starts_with("overhang")) return one.bound < -1 || one.bound > 2;
-  if (one.relation == Constraint::at_most && factor.kind == Factor::count && one.bound > 4)
+  if (one.relation == Constraint::at_most && factor.topic != factor.name && one.bound > 4)
     return passes < 3 || (!std::has_single_bit(bound) && !std::has_single_bit(bound + 1));
   if (one.relation < Constraint::multiple) return false;
   const bool is_an_extent = factor.topic == "geometry" && bound > 4;

@@ -7,6 +7,7 @@
 #include "reference/core/concatenate.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
+#include "vectors/factors/variants.h"
 #include "vectors/shrink/reductions.h"
 
 namespace assay {
@@ -88,9 +89,12 @@ void confirm_traits(Retester& retester, const Cause& cause, FailureGroup& group)
     if (verdict.evidence && verdict.evidence->failure.kind == example.failure.kind)
       keep_what_is_shared_with(*verdict.evidence, group);
   }
-  // A trigger says more exactly what the case needs.
-  const std::vector<Case> neighbours =
-      cause.conditions.empty() ? neighbours_of(test) : std::vector<Case>();
+  // A trait that follows from the trigger is no news.
+  std::vector<Case> neighbours = neighbours_of(test);
+  std::erase_if(neighbours, [&](const Case& other) {
+    const Factors* factors = cause.conditions.empty() ? nullptr : factors_of(other);
+    return factors && !all_allow(cause.conditions, factors->measure(other).numbers);
+  });
   std::erase_if(group.traits, [&](const auto& trait) {
     return trait.second.topic == FailureTrait::Topic::whole_case &&
            !passes_without(retester, example, neighbours, trait.first);

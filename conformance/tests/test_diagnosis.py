@@ -19,7 +19,7 @@ def only_group(backend, *selection):
     ("slip", "shared"),
     [
         ("tail", {"only in tail elements, past the last multiple of 32", "always too low"}),
-        ("broadcast", {"only when broadcasting", "always too high"}),
+        ("broadcast", {"needs a broadcast", "always too high"}),
         (
             "ties-up-in-odd-lanes",
             {"only at negative ties of the output's shift", "always too high"},
@@ -30,12 +30,13 @@ def only_group(backend, *selection):
 def test_an_uncatalogued_kernel_gets_true_clues_and_no_cause(slip, shared):
     _, group = only_group(built_backend("uncatalogued", slip), *I8)
     assert group["matches"] == []
-    assert set(group["shared"]) == shared
+    needs = {"needs " + condition["needs"] for condition in group["trigger"]["conditions"]}
+    assert set(group["shared"]) | needs == shared
 
 
 def test_a_fault_that_fits_every_failure_is_not_named_if_other_cases_contradict_it():
     _, report = report_of("run", "--backend", "fault:sub-shift-ties-up", *I8, status=1)
-    cases = [failure["case"] for failure in report["failures"]]
+    cases = [failure["case"] for failure in report["failures"] if "case" in failure]
     with_offset = [case for case in cases if case["outputs"][0]["zero_point"] != 0][:50]
     vectors = ("--vectors", write_lines("ties.jsonl", with_offset))
     _, real = only_group("fault:sub-shift-ties-up", *vectors)

@@ -95,7 +95,7 @@ def offered_by_bash(tree, line):
     [
         ("assay f", ["fuzz", "flatten"]),
         ("assay run --su", ["--suite"]),
-        ("assay run --suite ", ["smoke", "standard", "exhaustive"]),
+        ("assay run --suite ", ["tiny", "smoke", "standard", "exhaustive"]),
         (
             "assay gen --op tfl.s",
             [f"tfl.s{n}" for n in ("ub", "trided_slice", "oftmax", "plit", "vdf")],

@@ -78,7 +78,7 @@ def test_real_faults_come_through_a_bad_line(faulting):
 def test_a_reset_that_repeats_is_a_crash_with_the_consoles_text(faulting):
     with SerialLine(faulting) as line:
         text = assay("run", "--backend", line.backend, *some_rows(20, 1), status=1).stdout
-    assert re.search("1 of 2 cases, reset\n.*\n.*watchdog: the kernel took too long\n", text)
+    assert re.search("1 of 2 cases, reset\n(.*\n){1,2}.*watchdog: the kernel took too long\n", text)
 
 
 def test_a_reset_command_revives_a_hung_board(faulting):

@@ -159,6 +159,10 @@ def test_the_fuzzer_draws_convolutions_of_real_sizes():
     assert report["summary"]["lanes"] > 100 * report["summary"]["passed"]
 
 
+def test_the_factors_are_listed():
+    assert "\n  bias                 0 for no bias; 1 for a bias\n" in assay("list", "factors").stdout
+
+
 def test_score_prints_the_coverage():
     score = ("score", "--op", "tfl.max_pool_2d")
     assert "combinations (100.0%)\nSCORE" in assay(*score).stdout

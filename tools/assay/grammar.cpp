@@ -351,7 +351,8 @@ void add_init(CLI::App& app, Arguments& a) {
 
 void add_list(CLI::App& app, Arguments& a) {
   auto* command = add_command(
-      app, "list", "List the ops, backends, suites, families, predicates, profiles or faults",
+      app, "list",
+      "List the ops, backends, suites, families, factors, predicates, profiles or faults",
       "list backends");
   command->add_option("what", a.what)->required()->transform(one_of(list_topics()));
   command->callback([&a] { a.status = list(a.what); });

@@ -7,6 +7,7 @@
 #include "reference/registry/registry.h"
 #include "reports/record/wording.h"
 #include "tools/assay/commands.h"
+#include "vectors/factors/factor.h"
 #include "vectors/faults/fault.h"
 #include "vectors/suite/suite.h"
 
@@ -37,6 +38,23 @@ void list_predicates() {
       fmt::print("  {:<26}{:<10}{}{}\n", predicate.name,
                  predicate.kind.empty() ? "-" : predicate.kind, predicate.meaning,
                  predicate.predicts_the_answer() ? " (predicts the answer)" : "");
+  }
+}
+
+std::string meaning_of(const Factor& factor) {
+  Words choices;
+  for (const std::string_view choice : factor.choices)
+    choices.push_back(text(choices.size(), " for ", choice));
+  return choices.empty() ? std::string(factor.noun) : fmt::format("{}", fmt::join(choices, "; "));
+}
+
+void list_factors() {
+  for (const OpGenerators& generators : all_generators()) {
+    if (!generators.factors) continue;
+    fmt::print("{}\n", generators.op->name);
+    for (const Factor& factor : generators.factors->all) {
+      if (factor.kind != Factor::hidden) row(text("  ", factor.name), meaning_of(factor));
+    }
   }
 }
 
@@ -84,13 +102,10 @@ struct Topic {
   void (*show)();
 };
 
-constexpr std::array kTopics{Topic{"ops", list_ops},
-                             Topic{"backends", show_backends},
-                             Topic{"suites", list_suites},
-                             Topic{"families", list_families},
-                             Topic{"predicates", list_predicates},
-                             Topic{"profiles", list_profiles},
-                             Topic{"faults", list_faults}};
+constexpr std::array kTopics{Topic{"ops", list_ops},           Topic{"backends", show_backends},
+                             Topic{"suites", list_suites},     Topic{"families", list_families},
+                             Topic{"factors", list_factors},   Topic{"predicates", list_predicates},
+                             Topic{"profiles", list_profiles}, Topic{"faults", list_faults}};
 
 }  // namespace
 

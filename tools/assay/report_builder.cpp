@@ -146,8 +146,8 @@ FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence,
 
 // A run with one bug may fail thousands of large cases, and their ids replay them.
 FailureFiles ReportBuilder::store(const Verdict::Evidence& evidence) {
-  constexpr std::size_t kAlwaysStored = 256;
-  constexpr std::size_t kMostStored = 1 << 19;
+  constexpr std::size_t kAlwaysStored = 1024;
+  constexpr std::size_t kMostStored = 1 << 20;
   const std::size_t size = size_of(evidence.golden);
   if (size > kAlwaysStored && (size > kLargestWholeCase || stored_ + size > kMostStored))
     return folder_->add(entry_without_the_case(evidence));

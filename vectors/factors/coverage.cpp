@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "vectors/cases/generators.h"
+#include "vectors/factors/variants.h"
 
 namespace assay {
 namespace {
@@ -31,9 +32,8 @@ const Crossing* crossing_of(const OpDescriptor& op) {
 
 Bands bands_met_by(const Golden& golden) {
   const Case& test = golden.test;
-  const Factors* factors = generators_of(*test.op).factors.get();
-  if (!factors || test.sweep || test.type_name() != factors->type.name() ||
-      !test.op->has_answer(test) || !would_show_an_error(golden))
+  const Factors* factors = factors_of(test);
+  if (!factors || test.type_name() != factors->type.name() || !would_show_an_error(golden))
     return 0;
   return crossing_of(*test.op)->bands_of(factors->measure(test));
 }

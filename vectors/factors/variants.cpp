@@ -55,10 +55,4 @@ std::optional<Case> with_new_data(Random& random, const Case& valid, const Facto
   return test;
 }
 
-void shuffle_elements(Random& random, Tensor& x) {
-  const Tensor before = x;
-  for (std::size_t lane = 0; lane < x.size(); ++lane)
-    x.set_bits(lane, before.bits(random.below(x.size())));
-}
-
 }  // namespace assay

@@ -20,7 +20,4 @@ std::optional<Case> with_factors(const Case& valid, const Settings& settings,
 // With new elements and scales. The hidden factors are taken from `like`.
 std::optional<Case> with_new_data(Random& random, const Case& valid, const FactorValues& like);
 
-// Draws its elements from itself, so that they keep their range.
-void shuffle_elements(Random& random, Tensor& x);
-
 }  // namespace assay

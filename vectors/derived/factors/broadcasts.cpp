@@ -79,7 +79,8 @@ std::vector<ShapeClass> broadcast_classes() {
   };
   return {{"one shape", {{"broadcast", {0}}}},
           either_way("single value", 1),
-          either_way("for each channel", 2)};
+          either_way("for each channel", 2),
+          either_way("for each pixel", 3)};
 }
 
 std::vector<Factor> broadcast_factors() {

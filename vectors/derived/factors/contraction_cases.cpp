@@ -45,6 +45,15 @@ void fill_sparsely(Random& random, Case& test, std::int64_t terms) {
   }
 }
 
+// After a RELU or pruning, whole runs stand for 0, and a kernel may skip them.
+void clear_runs(Random& random, Tensor& x, std::int64_t zero) {
+  const std::size_t run = random.pick({4, 16, 32, 64});
+  for (std::size_t first = 0; first + run < x.size(); first += run) {
+    if (!random.one_in(3)) continue;
+    for (std::size_t lane = first; lane < first + run; ++lane) x.set_integer(lane, zero);
+  }
+}
+
 // Each channel's sums move to the middle of their range with a bias, and stay around 0 without.
 Integers middles_of(const Integers& sums, std::size_t channels, bool has_bias) {
   Integers middles(channels);
@@ -116,6 +125,8 @@ Case attempted_contraction(Draw& draw, const FactorValues& values) {
   } else {
     fill(random, x);
     fill(random, w);
+    if (random.one_in(4)) clear_runs(random, x, input_of(test).zero_point);
+    if (random.one_in(8)) clear_runs(random, w, weight_zero_point(test));
   }
   fit_scales(random, test, values);
   return test;

@@ -1,10 +1,9 @@
 // The families that come from an op's factors.
 #include <mutex>
 
-#include "vectors/cases/edits.h"
+#include "vectors/derived/factors/earlier_call.h"
 #include "vectors/derived/factors/shared.h"
 #include "vectors/factors/coverage.h"
-#include "vectors/factors/variants.h"
 
 namespace assay::derived {
 namespace {
@@ -114,8 +113,8 @@ Case real_size(Draw& draw) {
     FactorValues values = ordinary_values(draw, std::nullopt);
     for (const auto& [name, value] : factors.real_layers[draw.number % models])
       values.set(name, value);
-    if (draw.number < models) values.set("batch", 1);
     values.set("batch", std::min<std::int64_t>(values.get("batch"), 2));
+    if (draw.number < models || factors.work(values) > 5'000'000) values.set("batch", 1);
     return factors.build(draw, values);
   }
   const std::optional<std::size_t> shape = class_numbered(factors, draw.number);
@@ -143,7 +142,7 @@ std::vector<WideCount> wide_counts_of(const Factors& factors) {
       if (factor.narrow_past == 0 || is_pinned(factors, shape, factor)) continue;
       for (const std::int64_t times : {1, 1, 1, 2, 4})
         all.push_back({number, i, shape, times * kPast8Bits});
-      if (factor.narrow_past < kPast16Bits) continue;
+      if (factor.narrow_past < kPast16Bits || number > classes) continue;
       all.push_back({number, i, shape, kPast16Bits});
       if (number % 3 == 0) all.push_back({number, i, shape, kPast16Bits / 2});
     }
@@ -156,15 +155,18 @@ std::vector<WideCount> wide_counts_of(const Factors& factors) {
 Case wide_count(Draw& draw, const WideCount& wide) {
   const Factors& factors = crossing_of(*draw.op)->factors();
   const std::int64_t most_work = wide.past < kPast16Bits / 2 ? 100'000 : 24 * wide.past;
-  const std::int64_t block = draw.random.pick({4, 4, 8});
+  const std::int64_t block = factors.shapes.empty() ? 2 : draw.random.pick({4, 4, 8});
+  // A narrow pitch shows only from the second row on.
+  const std::int64_t images = factors.tell_the_whole_shape ? 1 : 2;
   FactorValues values = ordinary_values(draw, wide.shape);
+  values.set("batch", std::max(values.get("batch"), images));
   values.numbers[wide.factor] = wide.past + draw.random.pick({8, 16, 19, 32, 45, 64});
   for (std::size_t turn = 0; turn < 20 * factors.all.size() && factors.work(values) > most_work;
        ++turn) {
     const std::size_t position = draw.random.below(factors.all.size());
     const Factor& factor = factors.all[position];
     const bool keeps_a_block = factor.name == "channels" || factor.name == "input_channels";
-    const std::int64_t least = keeps_a_block ? block : 1;
+    const std::int64_t least = keeps_a_block ? block : factor.name == "batch" ? images : 1;
     std::int64_t& value = values.numbers[position];
     if (position != wide.factor && factor.narrow_past > 0 && value > least &&
         (keeps_a_block || !is_pinned(factors, wide.shape, factor)))
@@ -173,40 +175,6 @@ Case wide_count(Draw& draw, const WideCount& wide) {
   return factors.build(draw, values);
 }
 
-enum Change {
-  new_input,
-  new_weights,
-  new_bias,
-  input_zero,
-  output_zero,
-  any_scale,
-  doubled_scale,
-  all_but_shapes,
-  kChanges
-};
-
-Case changed(Random& random, const Case& test, Change change, const FactorValues& values) {
-  if (change == all_but_shapes) return with_new_data(random, test, values).value_or(test);
-  Case other = test;
-  if (change <= new_bias) {
-    const std::size_t position =
-        change == new_input ? test.op->data : std::min<std::size_t>(change, test.inputs.size() - 1);
-    if (other.inputs[position]) shuffle_elements(random, *other.inputs[position]);
-    return other;
-  }
-  std::optional<Quantization>& own = change == output_zero && !other.outputs.empty()
-                                         ? other.outputs[0].quantization
-                                         : other.inputs[test.op->data]->quantization;
-  if (!own) return other;
-  if (change <= output_zero) own->zero_points[0] += own->zero_points[0] > 19 ? -19 : 19;
-  if (change >= any_scale) own->scales[0] *= change == any_scale ? 0.625F : 0.5F;
-  // An op may want the same scale and zero point on its output.
-  if (!test.op->has_answer(other) || test.op->level(other) > test.op->level(test))
-    other.outputs.clear();
-  return other;
-}
-
-// The call before differs in one thing, as when a runtime goes on to the next input or layer.
 Case sequence(Draw& draw) {
   const Factors& factors = crossing_of(*draw.op)->factors();
   const auto change = static_cast<Change>(draw.digit(kChanges));
@@ -214,12 +182,9 @@ Case sequence(Draw& draw) {
   FactorValues values = ordinary_values(draw, shape);
   values.set("bias", change == new_bias ? 1 : values.get("bias"));
   // A cache pays only from some size on.
-  grow(draw.random, factors, shape, factors.usual_work * draw.random.pick({1, 4, 8}), values);
+  grow(draw.random, factors, shape, factors.usual_work * draw.random.pick({1, 2, 4}), values);
   Case test = factors.build(draw, values);
-  Case earlier = changed(draw.random, test, change, values);
-  if (!test.op->has_answer(earlier)) earlier = test;
-  earlier.id = "earlier";
-  test.earlier.push_back(std::move(earlier));
+  test.earlier.push_back(earlier_call(draw.random, test, change, values));
   return test;
 }
 
@@ -229,10 +194,12 @@ void add_factor_families(OpGenerators& own) {
   if (!own.factors) return;
   constexpr std::size_t kThinning = 12;
   const Factors& factors = *own.factors;
-  const auto shares = [&](std::size_t count, std::size_t smoke) {
+  const auto shares = [&](std::size_t count, std::size_t smoke,
+                          std::size_t most_of_others = SIZE_MAX) {
     std::vector<Family::Share> all{{factors.type, count, smoke}};
     for (const Family::Share& share : own.families[0].shares) {
-      if (share.type != factors.type) all.push_back({share.type, count / kThinning + 1, 0});
+      if (share.type != factors.type)
+        all.push_back({share.type, std::min(count / kThinning + 1, most_of_others), 0});
     }
     return all;
   };
@@ -246,7 +213,7 @@ void add_factor_families(OpGenerators& own) {
   };
   Families more{
       combinations(factors,
-                   shares(factors.cases, factors.cases / (factors.shapes.size() > 3 ? 12 : 24))),
+                   shares(factors.cases, factors.cases / (factors.shapes.size() > 4 ? 12 : 24))),
       {.name = "classes",
        .catches = "a slip in the routine for a class of shape, or a dispatch that tests too little",
        .make = near_a_fast_path,
@@ -255,15 +222,15 @@ void add_factor_families(OpGenerators& own) {
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
        .make = real_size,
-       .shares = shares(2 * listed + 12 * classes + 12, listed),
+       .shares = shares(2 * listed + 12 * classes + 6, listed, 2),
        .is_endless = true},
       {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen,
-       shares(counts.size(), of_any_shape)},
+       shares(counts.size(), of_any_shape, 4)},
       {.name = "sequences",
        .catches = "something kept from the call before, such as sums of weights or a table",
        .make = sequence,
        .shares =
-           shares(kChanges * (2 * classes + 4), kChanges * std::min<std::size_t>(classes + 1, 5)),
+           shares(kChanges * (4 * classes + 2), kChanges * std::min<std::size_t>(classes + 1, 5)),
        .is_endless = true}};
   for (Family& family : more) {
     family.is_from_factors = true;

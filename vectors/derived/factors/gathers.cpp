@@ -16,7 +16,12 @@ Case built_gather(Draw& draw, const FactorValues& values) {
   Tensor data = drawn_data(draw, image_in(values));
   if (data.quantization)
     data.quantization->zero_points[0] = zero_point_in(draw.type, values.get("input_zero_point"));
-  return moving(draw, data, 2 * data.size() + 20'000).value();
+  // A border on every axis would multiply a large input many times over.
+  const std::size_t most_lanes = 2 * data.size() + 20'000;
+  while (true) {
+    Case test = moving(draw, data, most_lanes).value();
+    if (layout_of(test)->lanes() <= 2 * most_lanes) return test;
+  }
 }
 
 // The op's other operands stay as they are, so the rank does too.

@@ -29,6 +29,8 @@ void fill_in_levels(Random& random, Case& test, bool is_extreme) {
   const std::size_t channels = x.shape()[3];
   const std::size_t image = x.size() / x.shape()[0];
   const std::int64_t noise = is_extreme ? 3 : (high - low) / random.pick({2, 4, 8}) + 1;
+  // Between two neighbouring values, the mean of a large window lies near a tie.
+  const bool is_near_ties = random.one_in(3);
   Integers levels(channels);
   for (std::size_t lane = 0; lane < x.size(); ++lane) {
     std::int64_t& level = levels[lane % channels];
@@ -36,8 +38,9 @@ void fill_in_levels(Random& random, Case& test, bool is_extreme) {
       level = random.between(low - noise, high + noise / 2);
       if (is_extreme) level = random.pick({INT8_MIN + 4, INT8_MAX - 4});
     }
-    x.set_integer(
-        lane, std::clamp<std::int64_t>(level + random.between(-noise, noise), INT8_MIN, INT8_MAX));
+    x.set_integer(lane, std::clamp<std::int64_t>(level + random.between(is_near_ties ? 0 : -noise,
+                                                                        is_near_ties ? 1 : noise),
+                                                 INT8_MIN, INT8_MAX));
   }
 }
 

@@ -153,7 +153,7 @@ Shape as_image(const Shape& shape) {
 
 std::vector<Settings> large_images() {
   return {{{"height", 80}, {"width", 80}, {"channels", 48}, {"broadcast", 0}},
-          {{"height", 112}, {"width", 112}, {"channels", 96}, {"batch", 1}}};
+          {{"height", 130}, {"width", 130}, {"channels", 64}, {"batch", 1}}};
 }
 
 Shape image_in(const FactorValues& values) {

@@ -66,7 +66,7 @@ std::vector<Factor> axis_factors(bool dilates) {
                  {{3}},
                  {dilates ? Integers{4, 5, 5, 7} : Integers{4, 5, 7, 8}, 4, INT64_MAX}},
        .trials = {1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17},
-       .in_models = dilates ? Integers{} : Integers{3, 7},
+       .in_models = dilates ? Integers{} : Integers{3, 7, 13, 19},
        .narrow_past = kPast8Bits},
       {names.stride,
        nouns.stride,

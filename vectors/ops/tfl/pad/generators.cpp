@@ -32,8 +32,8 @@ Case borders(Draw& draw) {
 
 OpGenerators generators() {
   OpGenerators own = derived::generators(descriptor());
-  own.families.push_back(int8::i8_family("borders", "a slip in a routine for a border on some axes",
-                                         borders, 510, 10));
+  own.families.push_back(
+      int8::i8_family("borders", "a slip in a routine for a border on some axes", borders, 510, 6));
   return own;
 }
 
