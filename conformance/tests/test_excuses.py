@@ -8,7 +8,7 @@ import pytest
 from harness import assay, built_backend, read_lines, report_of, row_case, rows, write_lines
 
 EXCUSES = [("--baseline", "report"), ("--known", "report/known.jsonl")]
-SMOKE = ("--suite", "smoke")
+TINY = ("--suite", "tiny")
 
 
 def results(errors):
@@ -94,7 +94,7 @@ def one_fault_of_each_op():
 
 @pytest.mark.parametrize("fault", one_fault_of_each_op())
 def test_the_list_is_ready_for_every_op(fault):
-    run = ("run", "--backend", f"fault:{fault}", *SMOKE, "--gate", "disputed,invalid")
+    run = ("run", "--backend", f"fault:{fault}", *TINY, "--gate", "disputed,invalid")
     _, first = report_of(*run, status=1)
     shutil.move("report", "first")
     status = 0 if first["summary"]["passed"] else 2
@@ -104,7 +104,7 @@ def test_the_list_is_ready_for_every_op(fault):
 
 
 def test_the_list_goes_stale_when_the_kernel_is_mended():
-    run = ("run", *SMOKE, "--op", "tfl.sub", "--backend")
+    run = ("run", *TINY, "--op", "tfl.sub", "--backend")
     report_of(*run, "fault:sub-swapped-operands", status=1)
     done = assay(*run, "simd", "--known", "report/known.jsonl", status=1)
     assert "its witness passes" in done.stdout
@@ -115,9 +115,9 @@ def test_the_list_goes_stale_when_the_kernel_is_mended():
 def test_the_list_of_merged_shards_and_of_a_campaign():
     wrong = ("--backend", "fault:sub-swapped-operands")
     for index in (1, 2):
-        assay("run", *wrong, *SMOKE, "--shard", f"{index}/2", "--report", index, status=1)
+        assay("run", *wrong, *TINY, "--shard", f"{index}/2", "--report", index, status=1)
     assay("report", 1, 2, "--out", "whole", status=1)
-    assay("run", *wrong, *SMOKE, "--known", "whole/known.jsonl")
+    assay("run", *wrong, *TINY, "--known", "whole/known.jsonl")
     fuzz = ("fuzz", *wrong, "--cases", 400)
     report_of(*fuzz, "--seed", 1, status=1)
     assay(*fuzz, "--seed", 1, *EXCUSES[1])

@@ -149,6 +149,37 @@ bool convolution(const Case& valid, const Computed& got) {
   return true;
 }
 
+bool has_wide_padding(const Case& valid) {
+  const auto [rows, columns] = window_of(valid);
+  return std::max(rows.padding(), columns.padding()) > INT8_MAX;
+}
+
+bool average_pool(const Case& valid, const Computed& got) {
+  const Tensor* y = only_output(valid, got);
+  if (!y || y->shape() != result_shape(valid)) return false;
+  const Tensor& x = *valid.inputs[0];
+  const Window window = window_of(valid);
+  const auto span_of = [](const WindowAxis& axis, std::int64_t output) {
+    const std::int64_t origin = output * axis.stride - static_cast<std::int8_t>(axis.padding());
+    return std::pair(std::max<std::int64_t>(origin, 0), std::min(origin + axis.filter, axis.size));
+  };
+  const int8::OutputStage stage(valid);
+  bool gives_all = true;
+  for_each_index(y->shape(), [&](std::size_t lane, const Index& at) {
+    const auto [top, bottom] = span_of(window.rows, at[1]);
+    const auto [left, right] = span_of(window.columns, at[2]);
+    std::int64_t sum = 0;
+    for (std::int64_t row = top; row < bottom; ++row) {
+      for (std::int64_t column = left; column < right; ++column)
+        sum += x.integer(lane_of({at[0], row, column, at[3]}, x.shape()));
+    }
+    const std::int64_t count = (bottom - top) * (right - left);
+    const std::int64_t mean = sum == 0 ? 0 : (sum + (sum > 0 ? count : -count) / 2) / count;
+    gives_all &= y->integer(lane) == stage.activate(mean);
+  });
+  return gives_all;
+}
+
 bool has_oversized_filter(const int8::Window& window) {
   return std::min(room_for_windows(window.rows), room_for_windows(window.columns)) < 0;
 }

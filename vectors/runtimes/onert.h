@@ -19,6 +19,10 @@ bool sub(const Case& valid, const Computed& got);
 // The same for either convolution. CONV_2D also takes no notice of groups.
 bool convolution(const Case& valid, const Computed& got);
 
+// A pool keeps its leading padding in 8 bits.
+bool has_wide_padding(const Case& valid);
+bool average_pool(const Case& valid, const Computed& got);
+
 // Under VALID, the dilated filter passes x by more than a stride, so the count of outputs is the
 // quotient of a negative number. The runtime takes that number for unsigned.
 bool has_oversized_filter(const int8::Window& window);

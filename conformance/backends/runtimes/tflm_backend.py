@@ -8,6 +8,8 @@ from int8_ops import INT8_OPS, WEIGHTED_OPS
 from tflite_micro import runtime
 
 SPARE_ARENA = 1 << 16
+# A layer keeps a multiplier and a shift for each channel, and copies scales while it prepares.
+ARENA_FOR_A_CHANNEL = 48
 JOINED_TYPES = "f32 i1 i8 i16 i32 i64"
 
 backend = Backend(f"tflm {version('tflite-micro')}")
@@ -27,6 +29,7 @@ def run(call: Call) -> Result:
         raise Declined("the Python binding cannot set an int4 tensor")
     tensors = [*call.inputs, *call.outputs]
     arena = SPARE_ARENA + sum(prod(x.shape) * x.dtype.itemsize for x in tensors)
+    arena += ARENA_FOR_A_CHANNEL * max((max(x.shape, default=0) for x in tensors), default=0)
     try:
         interpreter = runtime.Interpreter.from_bytes(call.model, arena_size=arena)
         for position, data in enumerate(call.model_inputs):

@@ -64,7 +64,11 @@ std::vector<Predicate> conv_2d_departures() {
 
 std::vector<Predicate> depthwise_departures() { return convolution_departures(); }
 
-std::vector<Predicate> average_pool_departures() { return {oversized_filter_in_onert()}; }
+std::vector<Predicate> average_pool_departures() {
+  return {oversized_filter_in_onert(),
+          predicting("onert:int8-padding", "the padding at the top or on the left is 128 or more",
+                     runtimes::onert::has_wide_padding, runtimes::onert::average_pool)};
+}
 
 std::vector<Predicate> max_pool_departures() {
   return {predicting(
