@@ -40,6 +40,13 @@ bool accounts_for(const Match& match, const Verdict::Evidence& evidence) {
          own.allows(*failure.element, got->bits(*failure.element));
 }
 
+std::vector<Match> shared_by(std::vector<Match> ours, const std::vector<Match>& theirs) {
+  std::erase_if(ours, [&](const Match& match) {
+    return std::ranges::count(theirs, match.hypothesis, &Match::hypothesis) == 0;
+  });
+  return ours;
+}
+
 // Whether no shape could meet both.
 bool contradict(const Cause& a, const Cause& b, const Factors& factors) {
   return std::ranges::any_of(a.conditions, [&](const Constraint& ours) {
@@ -95,12 +102,21 @@ bool Cause::explains(const Ledger::Entry& entry) const {
   const bool is_alike = std::ranges::count(keys, whatever_the_type(entry.key, *test.op)) > 0;
   if (needs_earlier_cases())
     return entry.evidence ? !entry.evidence->golden.test.earlier.empty() : is_alike;
+  // A failure that seems flaky may need a case from long before. One of a sequence brings its own.
+  constexpr std::size_t kMostFlakySeeds = 4;
+  if (is_flaky && keys.size() < kMostFlakySeeds && entry.evidence &&
+      !entry.evidence->golden.test.earlier.empty())
+    return false;
   if (is_flaky || findings.seen.failures.empty() || entry.values.empty())
     return is_alike && matches.empty();
   if (!all_allow(conditions, entry.values)) return false;
   if (!findings.is_ever_gross && !is_subtle(entry.brief)) return false;
   if (findings.is_robust && !conditions.empty()) return true;
   if (!matches.empty()) return false;
+  if (!findings.is_ever_gross && entry.evidence &&
+      !std::ranges::all_of(suspects,
+                           [&](const Match& one) { return accounts_for(one, *entry.evidence); }))
+    return false;
   return is_alike || (findings.is_robust && entry.subject.type == test.type_name());
 }
 
@@ -121,21 +137,30 @@ bool Cause::explains(const Verdict& failed) const {
                     .evidence = {std::shared_ptr<void>(), failed.evidence.get()}});
 }
 
+bool Cause::nearly_explains(const Verdict& failed) const {
+  const Case& test = failed.evidence->golden.test;
+  const Factors* factors = factors_of(test);
+  if (!factors || !findings.is_robust || conditions.size() < 2) return false;
+  const Integers values = factors->measure(test).numbers;
+  return std::ranges::count_if(conditions, [&](const Constraint& one) {
+           return !one.allows(values[one.factor]);
+         }) == 1;
+}
+
 bool Cause::is_one_with(const Cause& other) const {
   if (!may_have_one_cause(example->failure, other.example->failure)) return false;
   if (needs_earlier_cases() || other.needs_earlier_cases())
     return (needs_earlier_cases() || is_flaky) && (other.needs_earlier_cases() || other.is_flaky);
   if (!pattern.empty() || !other.pattern.empty()) return pattern == other.pattern;
-  const bool shares_a_match = std::ranges::any_of(matches, [&](const Match& match) {
-    return std::ranges::count(other.matches, match.hypothesis, &Match::hypothesis) > 0;
-  });
-  if (shares_a_match) return true;
-  // A match that the backend follows only in part does not show that the rest is another bug.
-  const auto is_exact = [](const Cause& one) {
-    return !one.matches.empty() && !one.matches[0].is_partial;
+  if (!shared_by(matches, other.matches).empty()) return true;
+  // A match that the backend follows only in part does not show that the rest is another bug,
+  // unless that has suspects of its own.
+  const auto stands_apart = [](const Cause& one, const Cause& rest) {
+    return !one.matches.empty() &&
+           (!one.matches[0].is_partial || !rest.matches.empty() ||
+            (!rest.suspects.empty() && shared_by(one.suspects, rest.suspects).empty()));
   };
-  const bool has_a_match =
-      is_exact(*this) || is_exact(other) || (!matches.empty() && !other.matches.empty());
+  const bool has_a_match = stands_apart(*this, other) || stands_apart(other, *this);
   const bool is_alike = std::ranges::count(keys, other.keys[0]) > 0;
   const Factors* factors = factors_of(example->golden.test);
   if (!factors || findings.seen.failures.empty() || other.findings.seen.failures.empty())
@@ -147,20 +172,20 @@ bool Cause::is_one_with(const Cause& other) const {
   // A failure that few values show has no trigger to go by, but for the other's.
   const Cause& robust = findings.is_robust ? *this : other;
   const Cause& delicate = findings.is_robust ? other : *this;
+  const bool is_of_one_type =
+      example->golden.test.type_name() == other.example->golden.test.type_name();
   if (!robust.findings.is_robust)
-    return is_alike && findings.is_ever_gross == other.findings.is_ever_gross;
-  return example->golden.test.type_name() == other.example->golden.test.type_name() &&
-         (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross ||
-          all_allow(robust.conditions, delicate.findings.seen.failures.front()));
+    return (is_alike || is_of_one_type) && findings.is_ever_gross == other.findings.is_ever_gross;
+  return is_of_one_type && (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross ||
+                            all_allow(robust.conditions, delicate.findings.seen.failures.front()));
 }
 
 void Cause::absorb(Cause other) {
   if ((is_flaky && !other.is_flaky) || (other.findings.is_robust && !findings.is_robust))
     std::swap(*this, other);
   findings.add(std::move(other.findings));
-  std::erase_if(matches, [&](const Match& match) {
-    return std::ranges::count(other.matches, match.hypothesis, &Match::hypothesis) == 0;
-  });
+  matches = shared_by(matches, other.matches);
+  suspects = shared_by(suspects, other.suspects);
   members.insert(members.end(), other.members.begin(), other.members.end());
   keys.insert(keys.end(), other.keys.begin(), other.keys.end());
 }

@@ -14,6 +14,8 @@ struct Cause {
 
   bool explains(const Ledger::Entry& entry) const;
   bool explains(const Verdict& failed) const;
+  // It breaks just one of several conditions, which may yet turn out too narrow.
+  bool nearly_explains(const Verdict& failed) const;
 
   bool is_one_with(const Cause& other) const;
   void absorb(Cause other);
@@ -26,7 +28,9 @@ struct Cause {
   bool is_flaky = false;
   bool is_shrunk = false;
   std::vector<Match> matches = {};  // that held up, the best first
-  std::string pattern = {};         // if it held up
+  // All that give the wrong output of each example. They tell one rounding slip from another.
+  std::vector<Match> suspects = {};
+  std::string pattern = {};  // if it held up
   Findings findings = {};
   std::vector<Constraint> conditions = {};
   std::vector<const Ledger::Entry*> members = {};

@@ -54,6 +54,8 @@ std::vector<const Pass*> left_to(const Constraint& own, const std::vector<Constr
 // A few passes would fit such a statement by chance.
 bool is_far_fetched(const Constraint& one, const Factor& factor, std::ptrdiff_t passes) {
   const auto bound = static_cast<std::uint64_t>(one.bound);
+  // A case gets a left shift only with other elements, so a pass there shows little.
+  if (factor.name == "left_shift") return one.bound == 0;
   if (factor.name.starts_with("overhang")) return one.bound < -1 || one.bound > 2;
   if (one.relation == Constraint::at_most && factor.topic != factor.name && one.bound > 4)
     return passes < 3 || (!std::has_single_bit(bound) && !std::has_single_bit(bound + 1));
@@ -120,6 +122,11 @@ std::vector<Constraint> conditions_of(const Observations& seen, const Factors& f
   for (Constraint& one : chosen) {
     loosen(one, left_to(one, chosen, seen.passes));
     const Integers& trials = factors.all[one.factor].trials;
+    // Where a zero point starts to matter depends on the scales, but its sign does not.
+    if (factors.all[one.factor].name.ends_with("zero_point") && std::abs(one.bound) < INT8_MAX) {
+      if (one.relation == Constraint::at_least) one.bound = std::min<std::int64_t>(one.bound, 1);
+      if (one.relation == Constraint::at_most) one.bound = std::max<std::int64_t>(one.bound, -1);
+    }
     // A product is known only in steps, and only for the shapes that were tried.
     if (const auto bound = static_cast<std::uint64_t>(one.bound);
         one.relation == Constraint::at_least && trials.empty() && one.bound > 8 &&

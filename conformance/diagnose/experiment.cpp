@@ -210,6 +210,7 @@ std::optional<std::int64_t> Experiment::vary(std::size_t position) {
 // matters.
 void Experiment::trade(const std::vector<std::pair<std::size_t, std::int64_t>>& passing) {
   for (const auto& [position, value] : passing) {
+    const std::pair kept{findings_.seen.failures.size(), findings_.failed.size()};
     for (std::size_t other = 0; other < factors_.all.size(); ++other) {
       const Factor& factor = factors_.all[other];
       const bool is_a_size = factor.can_be_set() && factor.kind != Factor::choice &&
@@ -223,6 +224,12 @@ void Experiment::trade(const std::vector<std::pair<std::size_t, std::int64_t>>& 
         try_settings(position, {{factors_.all[position].name, 1},
                                 {factor.name, (own + 1) * own_.numbers[other]}});
     }
+    // Two changes at once may as well meet another bug. But for a threshold on a size, such
+    // failures are left to the challenge, which knows the other bugs.
+    if (value < own_.numbers[position] && own_.numbers[position] > 4) continue;
+    findings_.seen.failures.resize(kept.first);
+    findings_.failed.erase(findings_.failed.begin() + static_cast<std::ptrdiff_t>(kept.second),
+                           findings_.failed.end());
   }
 }
 

@@ -55,6 +55,10 @@ Trigger::Condition earlier_call(const Case& test) {
 
 Experiment Inquiry::experiment_on(const Cause& cause, const std::vector<Cause>& others) {
   const auto is_alike = [this, &cause, &others](Verdict& failed) {
+    const auto is_as_near = [&](const Cause& one) {
+      return &one != &cause && one.nearly_explains(failed);
+    };
+    if (!cause.conditions.empty() && std::ranges::any_of(others, is_as_near)) return false;
     return may_have_one_cause(cause.example->failure, failed.evidence->failure) &&
            !excuse(failed, known) && !is_taken_by(others, cause, failed);
   };
@@ -86,6 +90,7 @@ Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier)
   FailureGroup trial;
   diagnose(example, trial);
   trial.add(example, {});
+  cause.suspects = trial.matches;
   const GroupKey key{.subject = {seed.subject.op, example.golden.test.type_name()}, .kind = kind};
   cause.matches = HypothesisCheck(key, trial)
                       .best_followed(retester, retester.profile_behind(example.golden),

@@ -18,7 +18,14 @@ def only_group(backend, *selection):
 @pytest.mark.parametrize(
     ("slip", "shared"),
     [
-        ("tail", {"only in tail elements, past the last multiple of 32", "always too low"}),
+        (
+            "tail",
+            {
+                "needs output size not a multiple of 32",
+                "only in tail elements, past the last multiple of 32",
+                "always too low",
+            },
+        ),
         ("broadcast", {"needs a broadcast", "always too high"}),
         (
             "ties-up-in-odd-lanes",

@@ -11,7 +11,8 @@ RECORDED = ROOT / "vectors/recorded/int8-ops/open.jsonl"
 
 
 def failure_of(fault, op):
-    _, report = report_of("run", "--backend", f"fault:{fault}", "--op", op, status=1)
+    run = ("run", "--backend", f"fault:{fault}", "--op", op, "--suite", "smoke")
+    _, report = report_of(*run, status=1)
     group = report["groups"][0]
     return group, read_lines(Path("report", group["smallest"]["file"]))[0]
 
@@ -59,13 +60,13 @@ def test_a_narrow_index_in_the_starter_kernel_is_caught(right, wrong):
         "-o",
         "mine",
     )
-    assay("run", "--backend", "exec:./mine", "--op", "tfl.conv_2d", "--no-shrink", status=1)
+    assay("run", "--backend", "exec:./mine", "--op", "tfl.conv_2d", "--fail-fast", status=1)
 
 
 def test_every_op_has_ten_faults():
     faults = [
         json.loads(line)
-        for line in assay("score", "--suite", "smoke", "--json").stdout.splitlines()
+        for line in assay("score", "--suite", "tiny", "--json").stdout.splitlines()
     ]
     for op in {case["op"] for case in read_lines(RECORDED)}:
         assert sum(fault["op"] == op for fault in faults) >= 10, op

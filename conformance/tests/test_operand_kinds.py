@@ -100,7 +100,7 @@ def test_an_or_in_place_of_an_and_shrinks_to_one_pair():
 @pytest.mark.parametrize(
     ("fault", "weights", "trait"),
     [
-        ("fully_connected.rows-on-bytes", [2, 1], "when a row of w starts inside a byte"),
+        ("fully_connected.rows-on-bytes", [2, 1], "input_channels%2!=0, output_channels>=2"),
         ("conv_2d.unsigned-nibbles", [1, 1, 1, 1], ""),
         ("depthwise_conv_2d.swapped-nibbles", [1, 1, 1, 1], ""),
     ],

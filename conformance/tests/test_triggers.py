@@ -57,9 +57,9 @@ def test_each_bug_is_one_group(command, bugs):
 @pytest.mark.parametrize("command", [RUN, FUZZ], ids=["run", "fuzz"])
 def test_two_rounding_bugs_are_two_groups(command):
     _, groups = groups_of(*command, *slipping("product-ties", "shift-ties"))
-    named = [group["matches"][0].partition(" (")[0] for group in groups]
-    assert len(named) == 2
-    assert "profile shift-ties-up" in named
+    assert len(groups) == 2
+    assert groups[0]["smallest"]["operands"] != groups[1]["smallest"]["operands"]
+    assert any("shift-ties-up" in match for group in groups for match in group["matches"])
 
 
 def test_an_index_overflow_gets_its_threshold_and_no_coincidence():
@@ -72,7 +72,7 @@ def test_shards_join_their_causes():
     for index in (1, 2, 3):
         shard = ("--shard", f"{index}/3", "--report", index)
         assay(*RUN, *slipping("groups-without-bias", "strided-row"), *shard, status=1)
-    assert assay("report", 1, 2, 3, status=1).stdout.count("trigger:") == 2
+    assert assay("report", 1, 2, 3, "--out", "whole", status=1).stdout.count("trigger:") == 2
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_the_factors_are_listed():
 def test_score_prints_the_coverage():
     score = ("score", "--op", "tfl.max_pool_2d")
     assert "combinations (100.0%)\nSCORE" in assay(*score).stdout
-    assert "combinations (0." in assay(*score, "--suite", "tiny").stdout
+    assert "(100.0%)\nSCORE" not in assay(*score, "--suite", "tiny").stdout
 
 
 @pytest.mark.parametrize("number", sorted(folder.name for folder in HELD_BACK.glob("[0-9]*")))

@@ -59,6 +59,7 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportB
       command_(backend_command(options.backend, options.mlir_build)),
       setup_{variants_of(command_, options),          Seconds(options.timeout), all_ops(),
              find_profile(builder.context().profile), !select.profile.empty(),  annotation_for} {
+  if (!options.no_shrink) builder.plan_to_regroup();
   RunContext& context = builder.context();
   context.backend = options.backend;
   context.reproduce = command_.reproduce;

@@ -165,10 +165,11 @@ void ReportBuilder::record(Verdict& verdict, double share_done) {
   if (verdict.outcome == Outcome::failed) {
     const GroupKey key = key_by_level(report_, verdict);
     FailureGroup& group = report_.group(key);
-    diagnose(*verdict.evidence, group);
+    const bool is_deferred = gates && will_regroup_;
+    if (!is_deferred) diagnose(*verdict.evidence, group);
     const FailureFiles files = gates && folder_ ? store(*verdict.evidence) : FailureFiles{};
     group.add(*verdict.evidence, files);
-    if (gates && !context().backend.empty()) ledger_.add(key, *verdict.evidence, files);
+    if (is_deferred) ledger_.add(key, *verdict.evidence, files);
   }
   show_progress(share_done);
 }

@@ -21,6 +21,8 @@ class ReportBuilder {
 
   RunContext& context() { return report_.context; }
   Report& report() { return report_; }
+  // The failures that gate then go to the ledger, and their diagnosis waits.
+  void plan_to_regroup() { will_regroup_ = true; }
   Ledger& ledger() { return ledger_; }
   const std::vector<KnownFailure>& known_failures() const { return known_.entries; }
   // Throws Error if the report would replace it.
@@ -53,6 +55,7 @@ class ReportBuilder {
   KnownList known_list_;
   Report report_;
   Ledger ledger_;
+  bool will_regroup_ = false;
   std::size_t stored_ = 0;  // elements, in the failures that are not small
   std::optional<ReportFolder> folder_;
   std::function<void()> before_report_;
