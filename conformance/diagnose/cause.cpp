@@ -180,6 +180,17 @@ bool Cause::is_one_with(const Cause& other) const {
                             all_allow(robust.conditions, delicate.findings.seen.failures.front()));
 }
 
+double Cause::misfit_with(const Cause& other) const {
+  const Factors* factors = factors_of(example->golden.test);
+  Observations both = findings.seen;
+  both.add(other.findings.seen);
+  if (!factors || both.passes.empty()) return 0;
+  const std::vector<Constraint> common = conditions_of(both, *factors);
+  const auto unexplained = std::ranges::count_if(
+      both.passes, [&](const Observations::Pass& pass) { return all_allow(common, pass.values); });
+  return static_cast<double>(unexplained) / static_cast<double>(both.passes.size());
+}
+
 void Cause::absorb(Cause other) {
   if ((is_flaky && !other.is_flaky) || (other.findings.is_robust && !findings.is_robust))
     std::swap(*this, other);

@@ -18,6 +18,8 @@ struct Cause {
   bool nearly_explains(const Verdict& failed) const;
 
   bool is_one_with(const Cause& other) const;
+  // The share of their passes that a common trigger would leave unexplained.
+  double misfit_with(const Cause& other) const;
   void absorb(Cause other);
 
   // How many of its conditions the failure breaks. One of another kind is further than any.

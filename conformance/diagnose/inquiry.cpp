@@ -33,6 +33,17 @@ void fit_conditions(Cause& cause, const std::vector<const Entry*>& rest) {
     cause.conditions = conditions_of(cause.findings.seen, *factors, likely);
 }
 
+// Of those that it is one with.
+std::vector<Cause>::iterator closest_to(const Cause& cause, std::vector<Cause>& others) {
+  auto closest = others.end();
+  for (auto other = others.begin(); other != others.end(); ++other) {
+    if (other->is_one_with(cause) &&
+        (closest == others.end() || other->misfit_with(cause) < closest->misfit_with(cause)))
+      closest = other;
+  }
+  return closest;
+}
+
 Trigger::Condition earlier_call(const Case& test) {
   const Case& earlier = test.earlier.back();
   std::string needs = test.earlier.size() == 1 ? "an earlier call" : "earlier calls";
@@ -128,16 +139,12 @@ std::vector<Cause> Inquiry::causes_of(const std::vector<Entry>& entries) {
     Cause cause = investigate(*seed, causes);
     fit_conditions(cause, rest);
     // What it joins may then reach further, and so join others.
-    for (auto other = causes.begin(); other != causes.end();) {
-      if (!other->is_one_with(cause)) {
-        ++other;
-        continue;
-      }
+    for (auto other = closest_to(cause, causes); other != causes.end();
+         other = closest_to(cause, causes)) {
       other->absorb(std::move(cause));
       cause = std::move(*other);
       fit_conditions(cause, rest);
       causes.erase(other);
-      other = causes.begin();
     }
     std::erase_if(rest, [&](const Entry* entry) {
       return cause.explains(*entry) && cause.members.emplace_back(entry);

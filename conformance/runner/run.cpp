@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <map>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -15,6 +16,8 @@ namespace {
 constexpr std::size_t kLeastChunk = 64;
 // Bounds what a worker holds at once, but for a single case that is larger.
 constexpr std::size_t kLanesInFlight = 1 << 19;
+// Workers go on while one has a slow chunk, until this many wait for their turn.
+constexpr std::size_t kMostChunksWaiting = 32;
 
 class Run {
  public:
@@ -81,10 +84,15 @@ class Run {
 
   void deliver(std::size_t first, std::vector<Verdict>& verdicts) {
     std::unique_lock lock(mutex_);
-    turn_changed_.wait(lock, [&] { return error_ || delivered_ == first; });
+    turn_changed_.wait(lock, [&] {
+      return error_ || delivered_ == first || waiting_.size() < kMostChunksWaiting;
+    });
     if (error_) return;
-    for (Verdict& verdict : verdicts) observer_.on_verdict(verdict);
-    delivered_ += verdicts.size();
+    waiting_.emplace(first, std::move(verdicts));
+    while (auto next = waiting_.extract(delivered_)) {
+      for (Verdict& verdict : next.mapped()) observer_.on_verdict(verdict);
+      delivered_ += next.mapped().size();
+    }
     turn_changed_.notify_all();
   }
 
@@ -95,6 +103,7 @@ class Run {
   bool announced_ = false;
   std::size_t taken_ = 0;
   std::size_t delivered_ = 0;
+  std::map<std::size_t, std::vector<Verdict>> waiting_;  // by the position of the first
   std::exception_ptr error_;
 };
 
