@@ -196,16 +196,17 @@ def write_copies(source: Path, target: Path, copies: int) -> None:
 
 def show_stored_suite() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.check_output([BIN / "assay", "gen", "--out", folder])
+        subprocess.check_output([BIN / "assay", "gen", "--suite=smoke", "--out", folder])
         stream = Path(folder, "copies")
         for copies in (1, 10):
             write_copies(Path(folder), stream, copies)
-            name = f"stored suite x {copies}, {stream.stat().st_size / 1e6:,.0f} MB"
+            name = f"stored smoke x {copies}, {stream.stat().st_size / 1e6:,.0f} MB"
             show(name, "--vectors", str(stream), repeats=1)
 
 
 def show_runner() -> None:
     show("standard suite")
+    show("smoke suite", "--suite=smoke")
     show_sweep()
     show_mlir()
     show_litert()
@@ -218,7 +219,7 @@ def show_runner() -> None:
 
 def show_scores() -> None:
     ops = ("tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement")
-    for selection in ([], ["--suite=smoke"], *([f"--op={op}", "--budget=32K"] for op in ops)):
+    for selection in ([], ["--suite=tiny"], *([f"--op={op}", "--budget=32K"] for op in ops)):
         printed = subprocess.check_output([BIN / "assay", "score", *selection], text=True)
         print(f"{' '.join(selection) or 'standard':<44} {printed.splitlines()[-1]}", flush=True)
 

@@ -168,9 +168,9 @@ void Experiment::weigh_new_data() {
     failed += other && ask(*other) == Result::fails ? 1 : 0;
   }
   findings_.is_robust = 4 * failed >= tries && failed > 1;
-  new_tries_ = !findings_.is_robust ? 1
-               : failed == tries    ? tries / 4 + 1
-                                    : tries * tries / (2 * failed);
+  new_tries_ = 1;
+  if (findings_.is_robust)
+    new_tries_ = failed == tries ? tries / 4 + 1 : tries * tries / (2 * failed);
 }
 
 std::optional<std::int64_t> Experiment::vary(std::size_t position) {

@@ -44,7 +44,7 @@ class Experiment {
   bool has_the_wrong_element(const Case& test) const;
   void weigh_new_data();
   // The passing value nearest to the example's, if there is one.
-  std::optional<std::int64_t> vary(std::size_t factor);
+  std::optional<std::int64_t> vary(std::size_t position);
   void trade(const std::vector<std::pair<std::size_t, std::int64_t>>& passing);
 
   Retester& retester_;

@@ -233,6 +233,7 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
                example.failure.cause,
                example.failure.pattern,
                group.trigger.factors()};
+  if (key.needs.empty()) key.needs = cause.keys[0].needs;
   if (group.types.size() == 1) key.subject.type = group.types.begin()->first;
   if (!is_alone && !cause.matches.empty()) {
     group.matches = {cause.matches[0]};

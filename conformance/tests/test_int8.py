@@ -65,8 +65,7 @@ def test_a_narrow_index_in_the_starter_kernel_is_caught(right, wrong):
 
 def test_every_op_has_ten_faults():
     faults = [
-        json.loads(line)
-        for line in assay("score", "--suite", "tiny", "--json").stdout.splitlines()
+        json.loads(line) for line in assay("score", "--suite", "tiny", "--json").stdout.splitlines()
     ]
     for op in {case["op"] for case in read_lines(RECORDED)}:
         assert sum(fault["op"] == op for fault in faults) >= 10, op

@@ -46,11 +46,14 @@ def test_the_trigger_leads_the_group():
 
 @pytest.mark.parametrize("command", [RUN, FUZZ], ids=["run", "fuzz"])
 @pytest.mark.parametrize(
-    "bugs", [["odd-padding"], ["groups-without-bias", "strided-row"], ["odd-padding", "strided-row"]]
+    "bugs",
+    [["odd-padding"], ["groups-without-bias", "strided-row"], ["odd-padding", "strided-row"]],
 )
 def test_each_bug_is_one_group(command, bugs):
     _, groups = groups_of(*command, *slipping(*bugs))
-    assert sorted(group["trigger"]["factors"] for group in groups) == sorted(map(TRIGGERS.get, bugs))
+    assert sorted(group["trigger"]["factors"] for group in groups) == sorted(
+        map(TRIGGERS.get, bugs)
+    )
     assert all(group["shared"] == [] and group["matches"] == [] for group in groups)
 
 
@@ -64,7 +67,9 @@ def test_two_rounding_bugs_are_two_groups(command):
 
 def test_an_index_overflow_gets_its_threshold_and_no_coincidence():
     _, (group,) = groups_of(*RUN, *slipping("short-index"))
-    assert group["trigger"]["text"] == "needs input size at least 65,537; passes at input size 65,536"
+    assert (
+        group["trigger"]["text"] == "needs input size at least 65,537; passes at input size 65,536"
+    )
     assert not [trait for trait in group["shared"] if "tail" in trait or "tie" in trait]
 
 
@@ -91,7 +96,8 @@ def test_a_failure_that_needs_an_earlier_case_is_saved_with_it(bug, family):
 
 def test_the_printed_replay_of_a_sequence_fails_without_a_report():
     printed = assay(*RUN, *slipping("first-offset"), "--filter", "*/random/*", status=1).stdout
-    replay = printed.partition("replay:")[2].splitlines()[0].replace("assay run", f"{BUILD}/bin/assay run")
+    replay = printed.partition("replay:")[2].splitlines()[0]
+    replay = replay.replace("assay run", f"{BUILD}/bin/assay run")
     assert subprocess.run(replay, shell=True, capture_output=True, check=False).returncode == 1
 
 
@@ -160,7 +166,8 @@ def test_the_fuzzer_draws_convolutions_of_real_sizes():
 
 
 def test_the_factors_are_listed():
-    assert "\n  bias                 0 for no bias; 1 for a bias\n" in assay("list", "factors").stdout
+    listed = assay("list", "factors").stdout
+    assert "\n  bias                 0 for no bias; 1 for a bias\n" in listed
 
 
 def test_score_prints_the_coverage():

@@ -13,8 +13,10 @@ std::string listed(const Trigger& trigger, std::string Trigger::Condition::* par
     if (!(condition.*part).empty()) items.push_back(condition.*part);
   }
   std::string line;
-  for (std::size_t i = 0; i < items.size(); ++i)
-    line.append(i == 0 ? "" : i + 1 == items.size() ? before_the_last : ", ").append(items[i]);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0) line += i + 1 == items.size() ? before_the_last : ", ";
+    line += items[i];
+  }
   return line;
 }
 

@@ -48,19 +48,22 @@ SuiteCases::SuiteCases(const Suite& suite, Selection selection, std::uint64_t se
     if (!selection_.takes(*generators.op)) continue;
     for (const Family& family : generators.families) {
       if (family.is_from_factors && !suite.has_factors) continue;
-      for (const Family::Share& share : family.shares) {
-        if (!selection_.takes_type(type_in_id(share.type, family))) continue;
-        series_.push_back({generators.op, &family, share.type, 0, share.*suite.count});
-        const auto picked = picks().find(case_id(*generators.op, share.type, family, 0));
-        if (!suite.has_picks || picked == picks().end()) continue;
-        for (const std::size_t number : picked->second) {
-          if (number >= share.*suite.count)
-            series_.push_back({generators.op, &family, share.type, number, 1});
-        }
-      }
+      for (const Family::Share& share : family.shares)
+        add_series(suite, *generators.op, family, share);
     }
   }
   for (const Series& series : series_) size_ += series.count;
+}
+
+void SuiteCases::add_series(const Suite& suite, const OpDescriptor& op, const Family& family,
+                            const Family::Share& share) {
+  if (!selection_.takes_type(type_in_id(share.type, family))) return;
+  series_.push_back({&op, &family, share.type, 0, share.*suite.count});
+  const auto picked = picks().find(case_id(op, share.type, family, 0));
+  if (!suite.has_picks || picked == picks().end()) return;
+  for (const std::size_t number : picked->second) {
+    if (number >= share.*suite.count) series_.push_back({&op, &family, share.type, number, 1});
+  }
 }
 
 std::optional<PendingCase> SuiteCases::next() {

@@ -54,6 +54,9 @@ class SuiteCases final : public CaseSource {
     std::size_t count;
   };
 
+  void add_series(const Suite& suite, const OpDescriptor& op, const Family& family,
+                  const Family::Share& share);
+
   Selection selection_;
   std::uint64_t seed_;
   Profile profile_;

@@ -32,7 +32,8 @@ Case blank_contraction(const Draw& draw, const FactorValues& values) {
 
 // A sum must stay within some dozen steps, since a left shift magnifies it.
 void fill_sparsely(Random& random, Case& test, std::int64_t terms) {
-  const std::int64_t reach = random.between(1, terms <= 9 ? 8 : terms <= 50 ? 3 : 1);
+  const std::int64_t widest = terms <= 50 ? 3 : 1;
+  const std::int64_t reach = random.between(1, terms <= 9 ? 8 : widest);
   const std::int64_t zero_point = input_of(test).zero_point;
   fill(random, *test.inputs[0], std::max<std::int64_t>(zero_point - reach, INT8_MIN),
        std::min<std::int64_t>(zero_point + reach, INT8_MAX));

@@ -15,7 +15,8 @@ void shuffle_from(Random& random, Tensor& x, std::size_t first) {
 }
 
 void change_elements(Random& random, Case& test, Change change) {
-  const std::size_t wanted = change == new_input ? test.op->data : change == new_bias ? 2 : 1;
+  const std::size_t constant = change == new_bias ? 2 : 1;
+  const std::size_t wanted = change == new_input ? test.op->data : constant;
   std::optional<Tensor>& x = test.inputs[std::min(wanted, test.inputs.size() - 1)];
   // A hash of the weights may read only some of them.
   if (x) shuffle_from(random, *x, change == last_weights ? x->size() - (x->size() + 7) / 8 : 0);

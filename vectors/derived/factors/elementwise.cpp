@@ -43,9 +43,8 @@ enum ScaleRatio : std::int64_t { any_ratio, ratio_of_one, power_of_two };
 // What a's scale is set against: b's, or else the output's.
 template <typename AnyCase>
 auto* other_scale(AnyCase& test) {
-  auto* own = test.inputs.size() == 2 ? &test.inputs[1]->quantization
-              : test.outputs.empty()  ? nullptr
-                                      : &test.outputs[0].quantization;
+  auto* own = test.outputs.empty() ? nullptr : &test.outputs[0].quantization;
+  if (test.inputs.size() == 2) own = &test.inputs[1]->quantization;
   return own && *own && test.data()->quantization ? (*own)->scales.data() : nullptr;
 }
 
@@ -55,7 +54,8 @@ std::int64_t scale_ratio_of(const Case& c) {
   if (!other) return any_ratio;
   const std::uint32_t differing =
       std::bit_cast<std::uint32_t>(input_of(c).scale) ^ std::bit_cast<std::uint32_t>(*other);
-  return differing == 0 ? ratio_of_one : (differing & kFraction) == 0 ? power_of_two : any_ratio;
+  if (differing == 0) return ratio_of_one;
+  return (differing & kFraction) == 0 ? power_of_two : any_ratio;
 }
 
 // The results keep their size, as far as a power of two can.
@@ -68,8 +68,9 @@ void relate_scales(Case& test, bool are_equal) {
     of_a /= step;
     other *= step;
   }
-  const std::int64_t apart = exponent_of(double{of_a} / double{other});
-  of_a = other * two_to_the(are_equal ? 0 : apart != 0 ? apart : test.inputs.size() == 1 ? 1 : -1);
+  std::int64_t apart = exponent_of(double{of_a} / double{other});
+  if (apart == 0) apart = test.inputs.size() == 1 ? 1 : -1;
+  of_a = other * two_to_the(are_equal ? 0 : apart);
 }
 
 Case attempted_elementwise(Draw& draw, const FactorValues& values) {
@@ -200,13 +201,12 @@ Factors elementwise_factors(const OpDescriptor& op) {
       std::ranges::any_of(forms, [](const Form& form) { return form.slots[0].type == kI8; });
   const ElementType type = has_i8 ? kI8 : *forms[0].slots[0].type;
   const bool has_two = op.declared->inputs.size() == 2;
+  const std::size_t of_two = type == kI8 ? 2650 : 1900;
   Factors own{.all = concatenate(image_factors<result_shape>(), quantization_factors(op, type)),
               .real_layers = large_images(),
               .joints = elementwise_joints,
               .type = type,
-              .cases = !has_two      ? 600U
-                       : type == kI8 ? 2650U
-                                     : 1900U,
+              .cases = has_two ? of_two : 600U,
               .usual_work = 3000,
               .work = image_work,
               .build = built_elementwise,

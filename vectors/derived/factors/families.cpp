@@ -166,7 +166,8 @@ Case wide_count(Draw& draw, const WideCount& wide) {
     const std::size_t position = draw.random.below(factors.all.size());
     const Factor& factor = factors.all[position];
     const bool keeps_a_block = factor.name == "channels" || factor.name == "input_channels";
-    const std::int64_t least = keeps_a_block ? block : factor.name == "batch" ? images : 1;
+    std::int64_t least = keeps_a_block ? block : 1;
+    if (factor.name == "batch") least = images;
     std::int64_t& value = values.numbers[position];
     if (position != wide.factor && factor.narrow_past > 0 && value > least &&
         (keeps_a_block || !is_pinned(factors, wide.shape, factor)))
@@ -222,7 +223,7 @@ void add_factor_families(OpGenerators& own) {
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
        .make = real_size,
-       .shares = shares(2 * listed + 12 * classes + 6, listed, 2),
+       .shares = shares(2 * listed + 12 * classes + 6, listed - 1, 2),
        .is_endless = true},
       {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen,
        shares(counts.size(), of_any_shape, 4)},
