@@ -168,7 +168,13 @@ bool Cause::is_one_with(const Cause& other) const {
   if (findings.is_robust && other.findings.is_robust && !conditions.empty() &&
       !other.conditions.empty())
     return have_one_trigger(*this, other, *factors);
-  if (has_a_match) return false;
+  // Only a trigger can show that a crash and a wrong answer have one cause.
+  const auto crashes = [](const Cause& one) {
+    return one.example->failure.kind == FailureKind::crash;
+  };
+  if (has_a_match ||
+      (crashes(*this) != crashes(other) && !(findings.is_robust && other.findings.is_robust)))
+    return false;
   // A failure that few values show has no trigger to go by, but for the other's.
   const Cause& robust = findings.is_robust ? *this : other;
   const Cause& delicate = findings.is_robust ? other : *this;

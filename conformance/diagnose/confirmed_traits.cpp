@@ -89,10 +89,15 @@ void confirm_traits(Retester& retester, const Cause& cause, FailureGroup& group)
     if (verdict.evidence && verdict.evidence->failure.kind == example.failure.kind)
       keep_what_is_shared_with(*verdict.evidence, group);
   }
-  // A trait that follows from the trigger is no news.
+  // A trait is no news if it follows from a trigger that accounts for every pass.
+  const bool is_told =
+      !cause.conditions.empty() &&
+      std::ranges::none_of(cause.findings.seen.passes, [&](const Observations::Pass& pass) {
+        return all_allow(cause.conditions, pass.values);
+      });
   std::vector<Case> neighbours = neighbours_of(test);
   std::erase_if(neighbours, [&](const Case& other) {
-    const Factors* factors = cause.conditions.empty() ? nullptr : factors_of(other);
+    const Factors* factors = is_told ? factors_of(other) : nullptr;
     return factors && !all_allow(cause.conditions, factors->measure(other).numbers);
   });
   std::erase_if(group.traits, [&](const auto& trait) {

@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "conformance/diagnose/hypotheses.h"
+#include "reference/core/concatenate.h"
 #include "reference/registry/registry.h"
 #include "reports/record/shared_traits.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
+#include "vectors/shrink/reductions.h"
 
 namespace assay {
 namespace {
@@ -75,44 +77,56 @@ struct Following {
 // The others have large cases, or must first work out a covering array.
 bool is_quick(const Family& family) { return !family.is_from_factors && !family.is_large(); }
 
-// Whether the pattern says that the backend goes wrong on it.
-bool should_fail(const Predicate& predicate, const Golden& golden) {
-  const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  if (!expected || !predicate.holds(golden.test)) return false;
-  const Tensor& y = expected->front().tensor();
-  if (predicate.gives && predicate.gives(golden.test, Computed{.outputs = {y}})) return false;
-  for (std::size_t lane = 0; predicate.gives_lane && lane < y.size(); ++lane) {
-    if (!predicate.gives_lane(golden.test, lane, y.bits(lane))) return true;
+// Of each family, a few on which the predicate holds.
+std::vector<Golden> cases_of_the_shape(const Predicate& predicate, const Golden& example) {
+  const OpDescriptor& op = *example.test.op;
+  std::vector<Golden> cases;
+  for (const Family& family : generators_of(op).families) {
+    for (const Family::Share& share : family.shares) {
+      if (!is_quick(family) || type_in_id(share.type, family) != example.test.type_name()) continue;
+      const std::size_t enough = cases.size() + kAimedInAFamily;
+      for (std::size_t number = 0;
+           cases.size() < enough && number < std::min(share.standard, kSearchedInAFamily);
+           ++number) {
+        Case test = make_case(op, share.type, family, number, 0);
+        if (!test.sweep && op.has_answer(test) && predicate.holds(test))
+          cases.push_back(make_golden(std::move(test), example.profile));
+      }
+    }
   }
-  return !predicate.gives_lane;
+  return cases;
+}
+
+// The simpler cases for which the predicate gives the example's wrong value too.
+std::vector<Golden> cases_of_the_value(const Predicate& predicate,
+                                       const Verdict::Evidence& example) {
+  const Case& own = example.golden.test;
+  const std::size_t lane = example.failure.element.value();
+  const Bits got = comparable_output(example)->bits(lane);
+  std::vector<Golden> cases;
+  for (Case& test : concatenate(with_simpler_scales(own), with_simpler_values(own))) {
+    if (!test.op->has_answer(test) || !predicate.holds(test)) continue;
+    Golden golden = make_golden(std::move(test), example.golden.profile);
+    const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
+    if (expected && lane < expected->front().tensor().size() &&
+        !expected->front().allows(lane, got) && predicate.gives_lane(golden.test, lane, got))
+      cases.push_back(std::move(golden));
+  }
+  return cases;
 }
 
 }  // namespace
 
 bool pattern_holds_up(Retester& retester, const Verdict::Evidence& example) {
   constexpr std::size_t kMostAsked = 24;
-  const Case& own = example.golden.test;
-  const OpGenerators& generators = generators_of(*own.op);
   const std::string& pattern = example.failure.pattern;
   const Predicate& predicate = *std::ranges::find_if(
-      generators.predicates,
+      generators_of(*example.golden.test.op).predicates,
       [&](const Predicate& one) { return pattern == text(one.name, ": ", one.meaning); });
-  std::vector<Golden> cases;
-  for (const Family& family : generators.families) {
-    for (const Family::Share& share : family.shares) {
-      if (!is_quick(family) || type_in_id(share.type, family) != own.type_name()) continue;
-      int wanted = kAimedInAFamily;
-      for (std::size_t number = 0;
-           wanted > 0 && number < std::min(share.standard, kSearchedInAFamily); ++number) {
-        Golden golden =
-            make_golden(make_case(*own.op, share.type, family, number, 0), example.golden.profile);
-        if (golden.test.sweep || golden.level == Level::invalid || !should_fail(predicate, golden))
-          continue;
-        cases.push_back(std::move(golden));
-        --wanted;
-      }
-    }
-  }
+  // It has given the whole answer.
+  if (predicate.gives && example.failure.kind == FailureKind::mismatch) return true;
+  std::vector<Golden> cases = predicate.gives_lane ? cases_of_the_value(predicate, example)
+                                                   : cases_of_the_shape(predicate, example.golden);
   Random random(0, "");
   while (cases.size() > kMostAsked)
     cases.erase(cases.begin() + static_cast<std::ptrdiff_t>(random.below(cases.size())));

@@ -44,6 +44,16 @@ std::vector<Cause>::iterator closest_to(const Cause& cause, std::vector<Cause>& 
   return closest;
 }
 
+// A map of operands is for one type.
+std::vector<std::uint32_t> wrong_pairs_of(const Cause& cause, const std::string& type) {
+  FailureGroup own;
+  for (const Entry* member : cause.members) {
+    if (!member->is_shrunk && member->evidence && member->subject.type == type)
+      own.add(*member->evidence, {});
+  }
+  return own.wrong_pairs;
+}
+
 Trigger::Condition earlier_call(const Case& test) {
   const Case& earlier = test.earlier.back();
   std::string needs = test.earlier.size() == 1 ? "an earlier call" : "earlier calls";
@@ -84,7 +94,8 @@ Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier)
   retester.expect(kind);
   if (!seed.is_shrunk) {
     std::optional<Verdict> shrunk = retester.shrink(*seed.evidence, [&](Verdict& smaller) {
-      return !excuse(smaller, known) && !is_taken_by(earlier, cause, smaller);
+      return smaller.evidence->failure.pattern == seed.brief.pattern && !excuse(smaller, known) &&
+             !is_taken_by(earlier, cause, smaller);
     });
     cause.is_flaky = !shrunk;
     if (!shrunk) return cause;
@@ -209,6 +220,7 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
     if (!member->is_shrunk && !member->evidence)
       group.add_count(member->id, member->subject, member->brief);
   }
+  if (group.types.size() > 1) group.wrong_pairs = wrong_pairs_of(cause, test.type_name());
   group.is_flaky = cause.is_flaky;
   if (cause.is_shrunk) {
     group.offer_shrunk(example);

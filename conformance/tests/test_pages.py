@@ -62,7 +62,7 @@ def test_the_page_in_a_browser():
     assert f"{group['types']['i8']} of" in page.xpath("//table[@class='matrix']")[0].text_content()
     cells = [cell.text for cell in page.xpath("(//table[@class='lanes'])[1]//td")]
     assert cells == ["[0]", "a = 0 (scale 1), b = 1 (scale 1), output scale 2", "-1", "0"]
-    assert len(page.xpath("//svg")) == 2
+    assert len(page.xpath("//svg")) == 1
 
 
 def test_the_heat_map_marks_the_wrong_pair():

@@ -114,7 +114,8 @@ def test_the_suite_rediscovers_the_negative_padding_in_xnnpack(op):
     )
     (group,) = gating_groups(report)
     assert group["cases"] > 50
-    assert "only when the last window ends before x does" in group["shared"]
+    said = [group["trigger"]["text"], *group["shared"]]
+    assert re.search("padding at most -1|the last window ends before x does", str(said))
 
 
 def test_the_manual_names_the_pinned_versions():

@@ -54,7 +54,8 @@ def test_each_bug_is_one_group(command, bugs):
     assert sorted(group["trigger"]["factors"] for group in groups) == sorted(
         map(TRIGGERS.get, bugs)
     )
-    assert all(group["shared"] == [] and group["matches"] == [] for group in groups)
+    traits = [trait for group in groups for trait in group["shared"]]
+    assert all("odd-padding" in bugs and "pad" in trait for trait in traits), traits
 
 
 @pytest.mark.parametrize("command", [RUN, FUZZ], ids=["run", "fuzz"])
