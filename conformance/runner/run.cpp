@@ -33,8 +33,7 @@ class Run {
       }
     } catch (...) {
       const std::scoped_lock lock(mutex_);
-      if (!error_) error_ = std::current_exception();
-      turn_changed_.notify_all();
+      keep_error();
     }
   }
 
@@ -60,13 +59,29 @@ class Run {
     Chunk chunk{taken_, {}};
     if (observer_.is_satisfied && observer_.is_satisfied()) return chunk;
     for (std::size_t lanes = 0; !error_ && chunk.cases.size() < size && lanes < kLanesInFlight;) {
-      std::optional<PendingCase> pending = source_.next();
+      std::optional<PendingCase> pending = next_case();
       if (!pending) break;
       lanes += pending->lanes_held;
       chunk.cases.push_back(std::move(*pending));
     }
     taken_ += chunk.cases.size();
     return chunk;
+  }
+
+  // The error is kept before the lock is given up, or another worker would read on from the middle
+  // of the bad line, and might be the first to report.
+  std::optional<PendingCase> next_case() {
+    try {
+      return source_.next();
+    } catch (...) {
+      keep_error();
+      throw;
+    }
+  }
+
+  void keep_error() {
+    if (!error_) error_ = std::current_exception();
+    turn_changed_.notify_all();
   }
 
   void examine(VariantRunner& variants, Chunk& chunk) {

@@ -10,13 +10,15 @@ BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build"))
 ASSAY = str(BUILD / "bin/assay")
 SMOKE = ROOT / "vectors/smoke"
 SLOW_SUITE = os.environ.get("ASSAY_SLOW_SUITE", "smoke")
+# In seconds. A runtime that forks for each case takes minutes over the standard suite.
+PATIENCE = 300 if SLOW_SUITE == "smoke" else 1200
 PYTHON = BUILD / "runtimes/bin/python"
 
 
 def assay(*arguments, status=0, stdin=""):
     command = [ASSAY, *map(str, arguments)]
     done = subprocess.run(
-        command, input=stdin, capture_output=True, text=True, timeout=300, check=False
+        command, input=stdin, capture_output=True, text=True, timeout=PATIENCE, check=False
     )
     assert done.returncode == status, done.stdout[-3000:] + done.stderr
     return done

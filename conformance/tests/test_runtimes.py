@@ -89,13 +89,14 @@ def test_limits_and_lists_hold_for_disputed_cases():
 
 def test_tflm_is_diagnosed_without_being_told():
     text, report = report_of("run", "--backend", "tflm", *SUB_AND_SLICE, status=1)
-    wrong_values = {
-        group["type"]: group["matches"]
+    (group,) = (
+        group
         for group in report["groups"]
         if (group["op"], group["kind"]) == ("tfl.sub", "mismatch") and group["cases"] > 100
-    }
-    assert set(wrong_values) == {"i8", "i16"}
-    assert all(matches[0].startswith("profile tflm (") for matches in wrong_values.values())
+    )
+    assert group["matches"][0].startswith("profile tflm (")
+    # The one cause shows in both quantized types.
+    assert re.search(rf"FAIL tfl.sub: {group['cases']:,} of", text)
     assert re.search(r"pattern V1", text)
     assert re.search(r"pattern D1", text)
 

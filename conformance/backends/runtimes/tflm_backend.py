@@ -29,7 +29,9 @@ def run(call: Call) -> Result:
         raise Declined("the Python binding cannot set an int4 tensor")
     tensors = [*call.inputs, *call.outputs]
     arena = SPARE_ARENA + sum(prod(x.shape) * x.dtype.itemsize for x in tensors)
-    arena += ARENA_FOR_A_CHANNEL * max((max(x.shape, default=0) for x in tensors), default=0)
+    # An empty tensor may have axes of any length.
+    extents = [extent for x in tensors if 0 not in x.shape for extent in x.shape]
+    arena += ARENA_FOR_A_CHANNEL * max(extents, default=0)
     try:
         interpreter = runtime.Interpreter.from_bytes(call.model, arena_size=arena)
         for position, data in enumerate(call.model_inputs):
