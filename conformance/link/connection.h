@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include <fmt/format.h>
 #include "conformance/link/channel.h"
 #include "conformance/link/greeting.h"
 #include "conformance/link/reply.h"
@@ -28,6 +29,19 @@ class Unreachable : public Error {
   using Error::Error;
 };
 
+struct Errand {
+  std::string_view payload;
+  double timeouts = 1;  // how many times the timeout the backend may take over it
+};
+
+// Its cause has the same words for every case.
+inline Failure silence_over(const Errand& errand, Seconds timeout) {
+  return {FailureKind::timeout, fmt::format("no answer in {:g} s", timeout.count()),
+          errand.timeouts > 1 ? fmt::format("it was given {:g} s, as the case is large",
+                                            timeout.count() * errand.timeouts)
+                              : ""};
+}
+
 class Connection {
  public:
   using OnReply = std::function<void(std::size_t position, Reply)>;
@@ -42,7 +56,7 @@ class Connection {
 
   // Sends at most a window of requests, and hands over each reply with its request's position.
   // Returns what cut that short, unless a reply said it.
-  virtual std::optional<Failure> exchange(std::span<const std::string_view> requests,
+  virtual std::optional<Failure> exchange(std::span<const Errand> requests,
                                           const OnReply& on_reply) = 0;
 };
 

@@ -63,7 +63,7 @@ class LossyConnection final : public Connection {
   Channel& channel() override { return *channel_; }
   bool usable() const override { return usable_; }
 
-  std::optional<Failure> exchange(std::span<const std::string_view> requests,
+  std::optional<Failure> exchange(std::span<const Errand> requests,
                                   const OnReply& on_reply) override {
     for (std::size_t position = 0; usable_ && position < requests.size(); ++position) {
       std::variant<Reply, Failure> outcome = ask(requests[position]);
@@ -145,11 +145,11 @@ class LossyConnection final : public Connection {
     return false;
   }
 
-  Event await_reply() {
+  Event await_reply(Seconds patience) {
     Seconds waited{0};
     for (Seconds pause = kFirstProbe;; pause *= 2) {
-      const bool is_last = waited + pause >= timeout_;
-      const Event event = listen(is_last ? std::max(timeout_ - waited, kFirstProbe) : pause);
+      const bool is_last = waited + pause >= patience;
+      const Event event = listen(is_last ? std::max(patience - waited, kFirstProbe) : pause);
       if (event != Event::silence || is_last) return settle(event);
       waited += pause;
       send({ASSAY_GREET});
@@ -170,25 +170,25 @@ class LossyConnection final : public Connection {
     }
   }
 
-  std::variant<Reply, Failure> ask(std::string_view request) {
+  std::variant<Reply, Failure> ask(const Errand& request) {
     console_.clear();
     ++sequence_;
     for (int sending = 0; sending < kMostSendings; ++sending) {
-      send({ASSAY_REQUEST, sequence_}, request);
-      const Event event = await_reply();
+      send({ASSAY_REQUEST, sequence_}, request.payload);
+      const Event event = await_reply(timeout_ * request.timeouts);
       if (event == Event::reply) return reply_heard(sending > 0);
       if (event == Event::restart)
         return Failure{
             .kind = FailureKind::crash, .cause = "reset", .backend_output = readable(console_)};
       if (event == Event::silence) {
-        return Failure{.kind = FailureKind::timeout,
-                       .cause = fmt::format("no answer in {:g} s", timeout_.count()),
-                       .backend_output = readable(console_)};
+        Failure silence = silence_over(request, timeout_);
+        silence.backend_output = readable(console_);
+        return silence;
       }
     }
     throw Error(fmt::format(
         "the link lost a request of {} or its reply {} times in a row; try a lower --baud",
-        counted(request.size(), "byte"), kMostSendings));
+        counted(request.payload.size(), "byte"), kMostSendings));
   }
 
   std::unique_ptr<Channel> channel_;

@@ -30,8 +30,7 @@ std::string quoted_lines(std::string_view label, const std::string& printed) {
 // Frames requests only as fast as they leave, since a crash wastes the rest.
 class Outbox {
  public:
-  Outbox(std::span<const std::string_view> requests, std::uint16_t first_sequence,
-         std::size_t frame_limit)
+  Outbox(std::span<const Errand> requests, std::uint16_t first_sequence, std::size_t frame_limit)
       : requests_(requests), first_sequence_(first_sequence), frame_limit_(frame_limit) {}
 
   std::string_view pending() {
@@ -43,7 +42,7 @@ class Outbox {
         const Envelope envelope{ASSAY_REQUEST,
                                 static_cast<std::uint16_t>(first_sequence_ + framed_),
                                 framed_ + 1 < requests_.size()};
-        append_frames(bytes_, envelope, requests_[framed_], frame_limit_);
+        append_frames(bytes_, envelope, requests_[framed_].payload, frame_limit_);
       }
     }
     return std::string_view(bytes_).substr(sent_);
@@ -52,7 +51,7 @@ class Outbox {
   void mark_sent(std::size_t count) { sent_ += count; }
 
  private:
-  std::span<const std::string_view> requests_;
+  std::span<const Errand> requests_;
   std::uint16_t first_sequence_;
   std::size_t frame_limit_;
   std::size_t framed_ = 0;
@@ -68,7 +67,7 @@ class PipeConnection final : public Connection {
   const Greeting& greeting() const override { return greeting_; }
   Channel& channel() override { return *channel_; }
   bool usable() const override { return usable_; }
-  std::optional<Failure> exchange(std::span<const std::string_view> requests,
+  std::optional<Failure> exchange(std::span<const Errand> requests,
                                   const OnReply& on_reply) override;
 
  private:
@@ -125,7 +124,7 @@ Failure PipeConnection::incident(FailureKind kind, std::string cause, std::strin
           .backend_output = channel_->last_words()};
 }
 
-std::optional<Failure> PipeConnection::exchange(std::span<const std::string_view> requests,
+std::optional<Failure> PipeConnection::exchange(std::span<const Errand> requests,
                                                 const OnReply& on_reply) {
   usable_ = false;
   const std::uint16_t first = next_sequence_;
@@ -134,12 +133,16 @@ std::optional<Failure> PipeConnection::exchange(std::span<const std::string_view
   std::vector<bool> answered(requests.size());
   for (std::size_t left = requests.size(); left > 0;) {
     if (unread_.empty()) {
-      const Channel::Transfer moved = channel_->transfer(outbox.pending(), deadline_in(timeout_));
+      const Errand& due = requests[requests.size() - left];
+      const Channel::Transfer moved =
+          channel_->transfer(outbox.pending(), deadline_in(timeout_ * due.timeouts));
       outbox.mark_sent(moved.sent);
       unread_ = moved.received;
       if (moved.closed) return incident(FailureKind::crash, channel_->how_it_ended());
       if (moved.sent == 0 && unread_.empty()) {
-        return incident(FailureKind::timeout, fmt::format("no answer in {:g} s", timeout_.count()));
+        Failure silence = silence_over(due, timeout_);
+        silence.backend_output = channel_->last_words();
+        return silence;
       }
     }
     try {

@@ -82,10 +82,10 @@ std::optional<Session::Incident> Session::attempt(std::span<const Open> batch) {
       throw Error("the backend declared other ops after a restart");
     }
   }
-  std::vector<std::string_view> payloads;
-  for (const Open& open : batch) payloads.emplace_back(open.request->payload);
+  std::vector<Errand> errands;
+  for (const Open& open : batch) errands.push_back({open.request->payload, open.request->timeouts});
   std::optional<Incident> incident =
-      inspect(connection_->exchange(payloads, [&](std::size_t position, Reply reply) {
+      inspect(connection_->exchange(errands, [&](std::size_t position, Reply reply) {
         *batch[position].response = std::move(reply);
       }));
   if (incident && incident->is_of_any_request) {

@@ -17,6 +17,7 @@ struct Request {
   // Shared by many requests. Once it is spent they are skipped, or a kernel that always hangs
   // would take days.
   std::atomic<int>* timeouts_left;
+  double timeouts = 1;  // as in an Errand
 };
 
 struct Skipped {};

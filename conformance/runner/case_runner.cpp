@@ -8,6 +8,7 @@
 #include "conformance/kit/src/protocol.h"
 #include "conformance/link/request.h"
 #include "conformance/runner/pieces.h"
+#include "reference/frame/op.h"
 
 namespace assay {
 namespace {
@@ -19,6 +20,21 @@ void add_note(Verdict& verdict, const std::string& note) {
 std::size_t result_lanes(const Golden& golden) {
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
   return outputs ? outputs->front().tensor().size() : 0;
+}
+
+// A right kernel may take seconds over a large layer, in an emulator or on a busy machine.
+double timeouts_for(const Golden& golden) {
+  constexpr std::size_t kStepsInATimeout = 250'000;
+  constexpr std::size_t kStepsOfAnElement = 8;
+  constexpr std::size_t kMostTimeouts = 12;
+  if (!golden.test.op->declared || result_lanes(golden) == 0 ||
+      golden.lanes() * golden.lanes() < kStepsInATimeout ||
+      !golden.test.op->has_answer(golden.test))
+    return 1;
+  const auto layout = frame::layout_of(golden.test);
+  const std::size_t steps =
+      layout->lanes() / layout->run * layout->most_terms + kStepsOfAnElement * layout->lanes();
+  return static_cast<double>(std::clamp<std::size_t>(steps / kStepsInATimeout, 1, kMostTimeouts));
 }
 
 // An answer that a file gave of its own stands.
@@ -124,7 +140,8 @@ std::vector<Placement> CaseRunner::runs_for(const Golden& golden,
 }
 
 Request CaseRunner::request_for(const Golden& golden, const Trial& trial) const {
-  return {encode_request(golden, trial.admission, trial.runs), budget_.left_for(golden.level)};
+  return {encode_request(golden, trial.admission, trial.runs), budget_.left_for(golden.level),
+          timeouts_for(golden)};
 }
 
 // Each runs once, where the case's own first run will be. So a tensor of the same size has the same

@@ -135,7 +135,7 @@ void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
       ->check(CLI::Range(1, RunOptions::kMostJobs));
   command
       ->add_option("--timeout", a.run.timeout,
-                   "Seconds that a backend may stay silent (default: 5)")
+                   "Seconds that a backend may stay silent, and longer on large cases (default: 5)")
       ->check(CLI::Range(0.001, 86400.0));
   command->add_option("--max-timeouts", a.run.max_timeouts, "Give up after this many (default: 10)")
       ->check(CLI::Range(1, 1000000));
