@@ -1,12 +1,12 @@
-assay_library(assay_numeric FOLDERS numeric)
+assay_library(assay_numeric FOLDERS numeric LINKS dep::mpfr dep::gmp)
 assay_library(assay_core FOLDERS core LINKS assay_numeric)
 assay_library(assay_affine FOLDERS affine LINKS assay_core dep::gmp)
 assay_library(assay_frame FOLDERS lane frame patterns profiles interpreter LINKS assay_affine)
 # At -O2, GCC vectorizes only loops whose count it knows.
 target_compile_options(assay_frame PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-assay_library(assay_ops FOLDERS ${ASSAY_DIALECT_FOLDERS} ${ASSAY_OP_FOLDERS} LINKS assay_frame)
-assay_library(assay_reference FOLDERS registry LINKS assay_ops)
-
+# tfl.model runs the other ops, so the ops and their list are one library.
+assay_library(assay_reference FOLDERS ${ASSAY_DIALECT_FOLDERS} ${ASSAY_OP_FOLDERS} registry model
+              LINKS assay_frame dep::flatbuffers)
 assay_unit_tests(reference FOLDERS numeric affine interpreter LINKS assay_reference dep::mpfr)
 
 if(ASSAY_SANITIZE)

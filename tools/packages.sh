@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 {
   library_packages=(libcli11-dev libflatbuffers-dev libfmt-dev libgmp-dev libisl-dev libmpfr-dev libssl-dev
-    libxxhash-dev libz3-dev nlohmann-json3-dev zlib1g-dev)
+    libxxhash-dev libz3-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
   run_packages=(g++ cmake flatbuffers-compiler ninja-build libhwy-dev "${library_packages[@]}")
   test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
     libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest python3-yaml)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKS = ROOT / "vectors/suite/smoke.txt"
-# In lanes. The tiny suite is checked in, and must stay under 2 MB.
-LARGEST = 4000
+# In lanes. The tiny suite is checked in, so it must stay small.
+LARGEST = 12000
 
 
 def smallest_catchers(suite: str) -> dict[str, tuple[str, int]]:

@@ -1,4 +1,5 @@
 add_subdirectory(format)
+add_subdirectory(graphs)
 
 assay_library(assay_mlir_text FOLDERS mlir LINKS dep::fmt)
 
@@ -10,11 +11,12 @@ assay_embed(derived/elementwise/witnesses.txt)
 assay_library(assay_generators
               FOLDERS cases cases/affine cases/int8 factors runtimes derived derived/elementwise derived/layers
                       derived/factors ${ASSAY_OP_FOLDERS}
-              LINKS assay_reference assay_format assay_mlir_text assay_prover)
+              LINKS assay_graphs assay_format assay_mlir_text assay_prover)
 assay_library(assay_shrink FOLDERS shrink LINKS assay_generators)
 assay_library(assay_faults FOLDERS derived/faults cases/affine/faults cases/int8/faults ${fault_folders} LINKS assay_generators)
 
-add_subdirectory(model)
+assay_library(assay_model FOLDERS model LINKS assay_generators dep::zip)
+assay_unit_tests(model FOLDERS model LINKS assay_model)
 add_subdirectory(suite)
 assay_library(assay_export FOLDERS export LINKS assay_model)
 

@@ -6,6 +6,7 @@
 
 #include "conformance/diagnose/failure_traits.h"
 #include "conformance/diagnose/hypotheses.h"
+#include "reference/model/whole_model.h"
 #include "vectors/cases/generators.h"
 #include "vectors/format/digest.h"
 
@@ -66,6 +67,8 @@ void name_pattern(Verdict& verdict) {
 
 Annotation annotation_for(const Case& test) {
   constexpr std::uint64_t kOneSampledIn = 8;
+  // Only some backends are sent these, and the hash of a run must not depend on its backend.
+  if (test.op->parts && !whole_model::layers_of(test).empty()) return [](Verdict&) {};
   const std::uint64_t fingerprint = fingerprint_of(test);
   std::optional<std::vector<std::string_view>> traits;
   if (fingerprint % kOneSampledIn == 0 && !test.sweep) traits = trait_phrases(test);

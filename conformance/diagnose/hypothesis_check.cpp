@@ -83,12 +83,12 @@ std::vector<Golden> cases_of_the_shape(const Predicate& predicate, const Golden&
   std::vector<Golden> cases;
   for (const Family& family : generators_of(op).families) {
     for (const Family::Share& share : family.shares) {
-      if (!is_quick(family) || type_in_id(share.type, family) != example.test.type_name()) continue;
+      if (!is_quick(family) || type_in_id(share, family) != example.test.type_name()) continue;
       const std::size_t enough = cases.size() + kAimedInAFamily;
       for (std::size_t number = 0;
            cases.size() < enough && number < std::min(share.standard, kSearchedInAFamily);
            ++number) {
-        Case test = make_case(op, share.type, family, number, 0);
+        Case test = make_case(op, share, family, number, 0);
         if (!test.sweep && op.has_answer(test) && predicate.holds(test))
           cases.push_back(make_golden(std::move(test), example.profile));
       }
@@ -172,7 +172,7 @@ std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level
   const auto ask_from = [&](const Family& family, const Family::Share& share) {
     std::vector<int> wanted(group_.matches.size(), kAimedInAFamily);
     for (std::size_t number = 0; number < std::min(share.standard, kSearchedInAFamily); ++number) {
-      Case test = make_case(op, share.type, family, number, 0);
+      Case test = make_case(op, share, family, number, 0);
       if (test.sweep || test.input_lanes() > 4 * kSmallCase) return;
       Golden golden = make_golden(std::move(test), profile);
       if (golden.level > highest) continue;
@@ -190,7 +190,7 @@ std::vector<Golden> HypothesisCheck::telling_cases(const Profile& profile, Level
   };
   for (const Family& family : generators_of(op).families) {
     for (const Family::Share& share : family.shares) {
-      if (is_quick(family) && type_in_id(share.type, family) == key_.subject.type)
+      if (is_quick(family) && type_in_id(share, family) == key_.subject.type)
         ask_from(family, share);
     }
   }

@@ -35,8 +35,9 @@ std::string in_short(const Expectation& expected) {
 bool allows_no_more(const ExpectedTensor& stored, const ExpectedTensor& own, std::size_t lane) {
   const Freedom* given = stored.freedom_of(lane);
   if (!given) return own.allows(lane, stored.tensor().bits(lane));
-  if (given->kind == Freedom::Kind::one_of)
-    return std::ranges::all_of(given->choices, [&](Bits bits) { return own.allows(lane, bits); });
+  const auto is_allowed = [&](Bits bits) { return own.allows(lane, bits); };
+  if (!std::ranges::all_of(given->choices, is_allowed)) return false;
+  if (given->kind == Freedom::Kind::one_of) return true;
   const Freedom* granted = own.freedom_of(lane);
   return granted && (granted->kind == given->kind || granted->kind == Freedom::Kind::anything);
 }

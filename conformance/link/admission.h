@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "reference/core/op.h"
-#include "vectors/model/model_writer.h"
+#include "vectors/graphs/model_writer.h"
 
 namespace assay {
 

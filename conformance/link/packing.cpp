@@ -4,13 +4,13 @@
 
 namespace assay {
 
-bool is_compound(const OpDescriptor& op, std::string_view type) {
-  return std::ranges::count(op.compound_types, type) > 0;
+bool is_opt_in(const OpDescriptor& op, std::string_view type) {
+  return std::ranges::count(op.opt_in_types, type) > 0;
 }
 
 bool is_packed(const Case& test, std::size_t input) {
   const Tensor* tensor = test.input(input);
-  return tensor && tensor->type() == kI4 && is_compound(*test.op, test.type_name());
+  return tensor && tensor->type() == kI4 && is_opt_in(*test.op, test.type_name());
 }
 
 std::string packed_bytes(const Tensor& int4) {

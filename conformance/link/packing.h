@@ -11,9 +11,9 @@
 namespace assay {
 
 // Such as i8xi4. Only an entry that names it gets its cases.
-bool is_compound(const OpDescriptor& op, std::string_view type);
+bool is_opt_in(const OpDescriptor& op, std::string_view type);
 
-// An i4 input of a compound type. Kernels that take every type rely on a byte for any other i4.
+// An i4 input of an opt-in type. Kernels that take every type rely on a byte for any other i4.
 bool is_packed(const Case& test, std::size_t input);
 
 // As TFLite packs int4: the first of two in the low bits, and zeros after an odd number.

@@ -24,8 +24,8 @@ std::vector<std::string> read_types(std::string list, const OpDescriptor& op) {
 
 std::string describe(const Greeting::Entry& entry, const OpDescriptor& op) {
   std::string every = "every type";
-  for (const std::string_view type : op.compound_types)
-    every += text(type == op.compound_types.front() ? " but " : " ", type);
+  for (const std::string_view type : op.opt_in_types)
+    every += text(type == op.opt_in_types.front() ? " but " : " ", type);
   return text(entry.op, " (", entry.types.empty() ? every : entry.types, ")",
               entry.limits.empty() ? "" : " ", entry.limits,
               entry.prepared ? ", from prepared parameters" : "",
@@ -85,7 +85,8 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
   if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
     return Exclusion{"outside the limit " + *limit};
   const auto withheld = [](std::string reason) { return Exclusion{std::move(reason), true}; };
-  if (entry.model && !fits_a_model(test)) return withheld("a model cannot express the case");
+  if (entry.model && !fits_a_model(test, *entry.model))
+    return withheld("a model cannot express the case");
   if (!entry.prepared) return Admission{entry.position, std::nullopt, profile, entry.model};
   std::optional<Prepared> prepared;
   if (has_answer && test.op->prepare) prepared = test.op->prepare(test, profile);
@@ -93,6 +94,16 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const
   if (const Feature* feature = entry.limits.lacking_consent(test))
     return withheld(text("a bare kernel takes this only with the limit ", feature->name, "<=1"));
   return Admission{entry.position, std::move(prepared), profile, entry.model};
+}
+
+std::optional<Exclusion> Capabilities::lacking_part(const Case& test,
+                                                    const Profile& of_case) const {
+  for (const Case& part : test.op->parts(test)) {
+    const auto admitted = admit(part, of_case);
+    if (const auto* exclusion = std::get_if<Exclusion>(&admitted))
+      return Exclusion{text("a layer of ", part.op->name, ": ", exclusion->reason)};
+  }
+  return std::nullopt;
 }
 
 bool Capabilities::declares(const OpDescriptor& op) const {
@@ -105,7 +116,7 @@ bool Capabilities::declares(const OpDescriptor& op, const std::string& type) con
 }
 
 bool Capabilities::Entry::has_type(const std::string& type) const {
-  return types.empty() ? !is_compound(*op, type) : std::ranges::count(types, type) > 0;
+  return types.empty() ? !is_opt_in(*op, type) : std::ranges::count(types, type) > 0;
 }
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
@@ -120,6 +131,8 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
     const bool is_open = !is_profile_chosen_ && entry.profile.is_default();
     auto result = admit(entry, test, is_open ? of_case : entry.profile);
     if (auto* admission = std::get_if<Admission>(&result)) {
+      if (const auto lacking = test.op->parts ? lacking_part(test, of_case) : std::nullopt)
+        return *lacking;
       admission->is_the_cases_profile = is_open;
       admission->in_place = entry.in_place;
       return result;

@@ -10,7 +10,7 @@
 #include "conformance/link/greeting.h"
 #include "conformance/runner/feature_limits.h"
 #include "reference/core/op.h"
-#include "vectors/model/model_writer.h"
+#include "vectors/graphs/model_writer.h"
 
 namespace assay {
 
@@ -59,6 +59,8 @@ class Capabilities {
 
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
                                                   const Profile& profile);
+
+  std::optional<Exclusion> lacking_part(const Case& test, const Profile& of_case) const;
 
   bool is_profile_chosen_;
   std::vector<Entry> entries_;

@@ -19,6 +19,18 @@ constexpr std::size_t kLanesInFlight = 1 << 19;
 // Workers go on while one has a slow chunk, until this many wait for their turn.
 constexpr std::size_t kMostChunksWaiting = 32;
 
+// Most backends have few of the ops, and making the cases of the others would take most of the
+// time.
+std::optional<Verdict> undeclared(const PendingCase& pending, const Capabilities& capabilities) {
+  if (pending.id.empty() || capabilities.declares(*pending.op)) return std::nullopt;
+  return Verdict{.op = pending.op,
+                 .type = pending.type,
+                 .level = Level::core,
+                 .outcome = Outcome::unsupported,
+                 .why_unsupported = std::string(kOpNotDeclared),
+                 .id = pending.id};
+}
+
 class Run {
  public:
   Run(CaseSource& source, const RunObserver& observer) : source_(source), observer_(observer) {}
@@ -28,9 +40,8 @@ class Run {
       VariantRunner variants(setup, budget);
       announce(variants.first());
       const std::size_t size = std::max(kLeastChunk, variants.first().greeting().window);
-      for (Chunk chunk = take(size); !chunk.cases.empty(); chunk = take(size)) {
-        examine(variants, chunk);
-      }
+      const auto next = [&] { return take(size, variants.first().capabilities()); };
+      for (Chunk chunk = next(); !chunk.cases.empty(); chunk = next()) examine(variants, chunk);
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       keep_error();
@@ -53,7 +64,7 @@ class Run {
       observer_.on_start(runner.greeting(), runner.capabilities());
   }
 
-  Chunk take(std::size_t size) {
+  Chunk take(std::size_t size, const Capabilities& capabilities) {
     throw_if_interrupted();
     const std::scoped_lock lock(mutex_);
     Chunk chunk{taken_, {}};
@@ -61,6 +72,7 @@ class Run {
     for (std::size_t lanes = 0; !error_ && chunk.cases.size() < size && lanes < kLanesInFlight;) {
       std::optional<PendingCase> pending = next_case();
       if (!pending) break;
+      if (pending->is_an_offer && !capabilities.declares(*pending->op)) continue;
       lanes += pending->lanes_held;
       chunk.cases.push_back(std::move(*pending));
     }
@@ -85,14 +97,24 @@ class Run {
   }
 
   void examine(VariantRunner& variants, Chunk& chunk) {
-    std::vector<Verdict> verdicts;
+    std::vector<Verdict> verdicts(chunk.cases.size());
     for (std::size_t next = 0; next < chunk.cases.size();) {
       std::vector<Golden> batch;
+      std::vector<std::size_t> positions;
       for (std::size_t lanes = 0; next < chunk.cases.size() && lanes < kLanesInFlight; ++next) {
+        if (auto verdict = undeclared(chunk.cases[next], variants.first().capabilities())) {
+          verdicts[next] = std::move(*verdict);
+          continue;
+        }
         batch.push_back(chunk.cases[next].build());
+        positions.push_back(next);
         lanes += batch.back().lanes();
       }
-      std::ranges::move(variants.examine(std::move(batch)), std::back_inserter(verdicts));
+      std::vector<Verdict> own = variants.examine(std::move(batch));
+      for (std::size_t i = 0; i < own.size(); ++i) verdicts[positions[i]] = std::move(own[i]);
+    }
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      if (!chunk.cases[i].id.empty()) verdicts[i].fingerprint = chunk.cases[i].fingerprint;
     }
     deliver(chunk.first, verdicts);
   }

@@ -156,7 +156,7 @@ class CArrays final : public Exporter {
         "    {{{0}, {1}, {2}request, {2}inputs, {2}outputs, {3}, {4}, {5}, {6}, {7}}},\n",
         c_string(test.id), c_string(test.type_name()), name, request->size(),
         golden.level == Level::extended, golden.level == Level::disputed, overwritable,
-        is_compound(*test.op, test.type_name()));
+        is_opt_in(*test.op, test.type_name()));
     ops_.insert(test.op->name);
     arena_ = std::max(arena_, memory_needed(golden));
     return true;

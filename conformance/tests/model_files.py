@@ -4,8 +4,9 @@ import struct
 from pathlib import Path
 
 ADD, CONV_2D, FULLY_CONNECTED, RESHAPE, SOFTMAX, CUSTOM, SUB, ADD_N = 0, 3, 9, 22, 25, 32, 41, 106
-CONCATENATION, SVDF = 2, 27
-F32, I32, I16, I8, INT4 = 0, 2, 7, 9, 17
+CONCATENATION, MUL, SVDF = 2, 18, 27
+CALL_ONCE, VAR_HANDLE, READ_VARIABLE, ASSIGN_VARIABLE = 129, 142, 143, 144
+F32, I32, I16, I8, RESOURCE, INT4 = 0, 2, 7, 9, 13, 17
 
 
 class Scalar(bytes):
@@ -81,12 +82,16 @@ class Model:
         return self.inputs[-1]
 
     def layer(self, code, inputs, output, options_type=0, options=None, custom=None):
-        self.kinds.append({0: scalar("b", code), 1: custom and string(custom)})
+        # The first field has room only for the codes up to 127.
+        long_code = scalar("i", code) if code > 127 else None
+        self.kinds.append(
+            {0: scalar("b", min(code, 127)), 1: custom and string(custom), 3: long_code}
+        )
         self.operators.append(
             {
                 0: scalar("I", len(self.kinds) - 1),
                 1: vector("i", inputs),
-                2: vector("i", [output]),
+                2: vector("i", [] if output is None else [output]),
                 3: scalar("B", options_type),
                 4: options,
             }

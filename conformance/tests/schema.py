@@ -21,13 +21,15 @@ def constants(enum):
 
 
 def fields(table):
-    found = []
+    """By position. The schema's Python has none for a deprecated field."""
+    found = {}
     for name, add in vars(schema).items():
         if name.startswith(f"{table}Add"):
             recorder = SlotRecorder()
             add(recorder, 0)
-            found.append([*recorder.slot, name.removeprefix(f"{table}Add")])
-    return [slot[1:] for slot in sorted(found)]
+            position, *slot = recorder.slot
+            found[position] = [*slot, name.removeprefix(f"{table}Add")]
+    return [found.get(position) for position in range(max(found, default=-1) + 1)]
 
 
 enums = {

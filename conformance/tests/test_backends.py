@@ -8,9 +8,14 @@ from harness import ROOT, assay, report_of
 
 EVERYTHING = ("--gate", "disputed,invalid")
 OPS = (ROOT / "reference/ops/manifest.txt").read_text().split()
+WITH_FURTHER_TYPES = (
+    "add mul conv_2d depthwise_conv_2d fully_connected average_pool_2d max_pool_2d softmax "
+    "quantize dequantize"
+)
 BEYOND_SIMD = {
     "arith.subf: outside the limit rounding=0",
-    *(f"{op}: type not declared" for op in ("arith.subf", "tfl.add", "tfl.mul")),
+    "arith.subf: type not declared",
+    *(f"tfl.{op}: type not declared" for op in WITH_FURTHER_TYPES.split()),
     *(
         f"{op.replace('/', '.')}: op not declared"
         for op in OPS
@@ -34,7 +39,7 @@ def test_standard_suite(backend):
     )
     assert report["summary"]["passed"] > 50000
     unsupported = {why for why in report["why_unsupported"] if not why.startswith("affine.")}
-    assert unsupported == (set() if backend == "eigen" else BEYOND_SIMD)
+    assert unsupported == ({"tfl.model: op not declared"} if backend == "eigen" else BEYOND_SIMD)
     assert text.splitlines()[-1].startswith("PASS")
     if flag:
         assert report["backend"]["name"].lower() == f"simd ({backend.removeprefix('simd:')})"

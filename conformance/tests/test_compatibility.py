@@ -69,7 +69,7 @@ def test_vectors_open_whole(folder):
 def test_results_and_requirements():
     check = ("check", "--vectors", "vectors", "--op", "tfl.sub", "--type", "i32")
     _, report = report_of(*check, "--results", "results.jsonl", "--require", "check/require.jsonl")
-    assert report["summary"] == stored_report("check")["summary"]
+    assert report["summary"] == {"bounded": 0} | stored_report("check")["summary"]
 
 
 @in_each_release
@@ -104,8 +104,11 @@ def test_reports_open_whole(folders, whole):
     stored = stored_report(whole)
     assay("report", *folders, "--out", "again", status=int(stored["verdict"] == "fail"))
     again = stored_report("again")
-    for key in ("summary", "suite_hash", "by_type"):
-        assert again.get(key) == stored.get(key)
+    assert again.get("suite_hash") == stored.get("suite_hash")
+    for now, then in zip(
+        *([one["summary"], *one["by_type"]] for one in (again, stored)), strict=True
+    ):
+        assert now == {"bounded": 0} | then
     for now, then in zip(again.get("layers", []), stored.get("layers", []), strict=True):
         assert then.items() <= now.items()
     assert sorted(one["id"] for one in again["failures"]) == sorted(

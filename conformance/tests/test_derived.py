@@ -112,7 +112,7 @@ def test_a_starter_that_is_derived_from_any_form_passes():
         starter.write_text(starter.read_text() + main)
         succeed("cc", *STRICT, "-Wconversion", *undefined, starter, *kit, "-o", "backend")
         op = starter.stem.rpartition(".")[0]
-        (label,) = re.findall(r'[.]types = "(\w+)"', starter.read_text()) or ["*"]
+        (label,) = re.findall(r'[.]types = "([\w-]+)"', starter.read_text()) or ["*"]
         # The smoke suite need not have a case of each path.
         run = ("run", "--backend", "exec:./backend", "--filter", f"{op}/{label}/*")
         assert report_of(*run, "--gate", "disputed")[1]["summary"]["passed"] > 0, starter

@@ -8,6 +8,8 @@ import pytest
 from harness import SMOKE, assay, read_lines, report_of, row_case, write_lines
 
 EXPORTED_OPS = ("tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement")
+# It needs a row of over 32,768 elements.
+BEYOND_TINY = "arg_max.first-in-16-bits"
 
 
 def score(*selection):
@@ -23,13 +25,16 @@ def test_standard_catches_every_fault_and_not_by_luck():
 def test_smoke_catches_every_fault():
     entries = score("--vectors", SMOKE)
     assert len(entries) == len(assay("list", "faults").stdout.splitlines())
-    assert [entry["fault"] for entry in entries if not entry["caught"]] == []
+    assert [entry["fault"] for entry in entries if not entry["caught"]] == [BEYOND_TINY]
+    assay("run", "--backend", f"fault:{BEYOND_TINY}", "--suite", "smoke", "--no-shrink", status=1)
 
 
 @pytest.mark.parametrize("step", [1, 20])
 def test_each_fault_really_fails_as_a_backend(step):
     cases = {case["id"]: case for file in SMOKE.glob("*.jsonl") for case in read_lines(file)}
     for entry in score("--vectors", SMOKE)[::step]:
+        if entry["fault"] == BEYOND_TINY:
+            continue
         witness = json.dumps(cases[entry["smallest"]])
         run = ("run", "--backend", f"fault:{entry['fault']}", "--vectors", "-", "--no-shrink")
         assert "flaky" not in assay(*run, stdin=witness, status=1).stdout

@@ -10,10 +10,11 @@ from harness import ROOT
 # From the lowest floor up, and within each from the lowest folder up. A file belongs to the deepest
 # folder named here, and includes only from that one and those before it, so there can be no loop.
 FLOORS = {
-    "reference": "numeric core random affine lane frame patterns profiles interpreter ops registry",
+    "reference": "numeric core random affine lane frame patterns profiles interpreter registry "
+    "model ops",
     "oracle": "smt affine lane theorems opinion formulas ops",
-    "vectors": "format mlir cases factors faults runtimes cases/affine cases/int8 derived ops "
-    "shrink model suite export tests",
+    "vectors": "format mlir graphs cases factors faults runtimes cases/affine cases/int8 derived "
+    "ops shrink model suite export tests",
     "reports": "record render store",
     "conformance": "kit link backends launch judge runner diagnose score starter library templates "
     "examples tests",
@@ -91,7 +92,8 @@ def test_the_kit_stands_alone():
 
 
 def test_the_frame_names_no_op():
-    ops = (ROOT / "reference/ops/manifest.txt").read_text().split()
+    # A whole model has no arithmetic of its own, and the cases of --model are made of it.
+    ops = set((ROOT / "reference/ops/manifest.txt").read_text().split()) - {"tfl/model"}
     frame = (
         *(f"vectors/{name}/" for name in ("format", "model", "suite", "export")),
         "reports/",

@@ -44,10 +44,12 @@ def test_our_backends_pass_a_seeded_campaign(backend):
     folder = ROOT / ("oracle/ops" if backend == "eigen" else "conformance/backends/simd/ops")
     ops = {f"{op.parent.name}.{op.name}" for op in folder.glob("*/*")}
     assert {row["op"] for row in report["by_type"]} == ops
-    unreached = report["campaign"]["unreached"]
-    if backend != "eigen":  # it has ADD and MUL only in i8
+    # An empty result is disputed, and these campaigns do not gate that level.
+    unreached = [one for one in report["campaign"]["unreached"] if "an empty result" not in one]
+    if backend != "eigen":  # it has these ops only in i8
         other_types = (
-            r"tfl\.(add|mul) (where an operand or the result|where the result wraps|on the)"
+            r"tfl\.(add|mul|\w+_2d|fully_connected|softmax) "
+            r"(where an operand or the result|where the result wraps|on the)"
         )
         unreached = [one for one in unreached if not re.match(other_types, one)]
     assert len(unreached) < report["campaign"]["branches"] / 10

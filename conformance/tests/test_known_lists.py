@@ -58,8 +58,9 @@ def test_that_rule_catches_a_shape_of_case():
 
 def witnesses_of(name):
     entries = read_lines(KNOWN / f"{name}.jsonl")
+    # Stored answers are those to a case of that very id.
     return [
-        entry["witness"] | {"id": f"{entry['witness']['id']}/{n}"}
+        entry["witness"] | ({} if "answers" in entry else {"id": f"{entry['witness']['id']}/{n}"})
         for n, entry in enumerate(entries)
     ]
 
@@ -106,7 +107,10 @@ def judge(name, cases, outputs, *, as_known):
 def test_a_spoilt_right_answer_to_a_witness_is_not_excused(name, spoil):
     cases = witnesses_of(name)
     evaluated = assay("eval", write_lines("witnesses.jsonl", cases), "--profile", PROFILES[name])
-    goldens = map(json.loads, evaluated.stdout.splitlines())
+    goldens = [
+        json.loads(line, object_hook=lambda one: one["value"] if "low" in one else one)
+        for line in evaluated.stdout.splitlines()
+    ]
     outputs = {one["id"]: one["expected"]["outputs"] for one in goldens}
     judge(name, cases, spoilt(outputs, spoil), as_known=False)
 
@@ -114,7 +118,7 @@ def test_a_spoilt_right_answer_to_a_witness_is_not_excused(name, spoil):
 def opposite(got, right):
     """As far from the right answer, but on its other side. None if there is no such answer."""
     key = elements_key(got)
-    if got["shape"] != right["shape"] or "nan" in right[key]:
+    if got["shape"] != right["shape"] or any(x == "nan" or type(x) is dict for x in right[key]):
         return None
     number = (lambda bits: int(bits, 16)) if key == "bits" else int
     mirrored = [2 * number(r) - number(g) for g, r in zip(got[key], right[key], strict=True)]

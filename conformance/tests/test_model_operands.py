@@ -255,9 +255,9 @@ def test_a_wrong_kernel_fails_a_layer_with_state():
     assay("run", "--backend", "fault:svdf.input-shift-zero", "--model", recurrent(), status=1)
 
 
-def test_a_state_that_two_layers_share_is_not_passed_off_as_the_real_one():
-    printed, _ = report_of("run", "--backend", "eigen", "--model", recurrent(layers=2))
-    assert printed.count("from seeded values") == 2
+def test_a_layer_starts_from_the_state_that_another_left():
+    first, second = generated("--model", recurrent(layers=2), "--filter", "*/seeded-0")
+    assert second["inputs"][4]["values"] == first["expected"]["outputs"][1]["values"] != [0] * 6
 
 
 def test_a_state_that_is_not_variable_is_not_tested():

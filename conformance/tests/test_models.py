@@ -18,6 +18,7 @@ from model_files import (
     CUSTOM,
     F32,
     FULLY_CONNECTED,
+    I16,
     I32,
     INT4,
     RESHAPE,
@@ -240,10 +241,11 @@ def test_inputs_of_the_users_own():
 @pytest.mark.parametrize("form", ["tflite", "circle"])
 def test_an_exported_case_reads_back_as_a_model(form):
     firsts = {}
-    for case in generated("--suite", "smoke", "--filter", "tfl.*/i?/*", "--format", form).values():
-        if case["level"] == "core" and case["files"]["inputs"]:
+    for case in generated("--suite", "tiny", "--filter", "tfl.*", "--format", form).values():
+        if case["level"] == "core" and case["files"]["inputs"] and case["op"] != "tfl.model":
             firsts.setdefault(case["op"], case)
-    assert set(firsts) == set(re.findall(r"^tfl\.\w+", assay("list", "ops").stdout, re.MULTILINE))
+    ops = re.findall(r"^tfl\.\w+", assay("list", "ops").stdout, re.MULTILINE)
+    assert set(firsts) == set(ops) - {"tfl.model"}
     for op, case in firsts.items():
         files = case["files"]
         inputs = [flag for name in files["inputs"] for flag in ("--input", f"out/{name}")]
@@ -366,8 +368,8 @@ def test_tensors_are_counted_before_they_are_made():
 @pytest.mark.parametrize("command", [("run", *SIMD), ("fuzz", *SIMD), ("gen", "--out", "out")])
 def test_a_model_with_nothing_to_test_is_no_pass(command):
     m = Model()
-    x = m.input([4], kind=F32)
-    m.layer(SOFTMAX, [x], m.tensor([4], kind=F32), 9, {0: scalar("f", 1)})
+    x = m.input([4], [1], kind=I16)
+    m.layer(SOFTMAX, [x], m.tensor([4], [2**-15], kind=I16), 9, {0: scalar("f", 1)})
     done = assay(*command, "--model", m.write(), status=2)
     for words in ("tfl.softmax.U1", "no layer of the model can be tested"):
         assert words in done.stdout + done.stderr

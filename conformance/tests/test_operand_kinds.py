@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from harness import assay, read_lines, report_of, write_lines
 
+RULES_ON_FLOATS = {"U8", "U10"}
 LAYERS = ["conv_2d", "depthwise_conv_2d", "fully_connected"]
 
 
@@ -46,7 +47,8 @@ def test_each_rule_has_a_case(op, kind):
     cases = cases_of(op, "--type", kind, "--filter", "*/bad-*", "--filter", "*/undefined/*")
     broken = set(re.findall(rf"tfl\.{op}\.([CU]\d+):", json.dumps(cases)))
     page = (Path(__file__).parents[2] / f"docs/ops/tfl.{op}.md").read_text()
-    assert broken == set(re.findall(r"^\| `?(?:tfl\.\w+\.)?([CU]\d+)`? \|", page, re.MULTILINE))
+    rules = set(re.findall(r"^\| `?(?:tfl\.\w+\.)?([CU]\d+)`? \|", page, re.MULTILINE))
+    assert broken == rules - (RULES_ON_FLOATS if op == "conv_2d" else set())
 
 
 def test_a_rule_about_one_type_has_its_case_under_that_type():
@@ -115,15 +117,15 @@ def test_a_fault_of_packing_shrinks_to_a_layer_that_is_still_int4(fault, weights
     assert "<- first difference" in explained
 
 
-def test_a_compound_type_is_counted_required_and_excused_apart_from_i8():
+def test_an_opt_in_type_is_counted_required_and_excused_apart_from_i8():
     run = ("run", "--backend", "fault:fully_connected.lost-nibble", "--filter", "*/ranks/*")
     assay(*run, "--type", "i8")
     assay(*run, "--type", "I8xI4", status=1)
     assert "i8xi4" in assay(*run, "--type", "i8x4", status=2).stderr
     report_of(*run, "--no-shrink", status=1)
-    assert [x["type"] for x in read_lines("report/require.jsonl")] == ["i8", "i8xi4"]
+    assert [x["type"] for x in read_lines("report/require.jsonl")] == ["f32", "i8", "i8xi4", "ui8"]
     assay(*run, "--known", "report/known.jsonl", "--require", "report/require.jsonl")
-    wanted = write_lines("r.jsonl", [read_lines("report/require.jsonl")[1]])
+    wanted = write_lines("r.jsonl", [read_lines("report/require.jsonl")[2]])
     assert "i8xi4" in assay(*run, "--type", "i8", "--require", wanted, status=1).stdout
 
 

@@ -76,6 +76,17 @@ def test_the_manual_has_a_page_for_each_op():
         assert f"docs/ops/{op.replace('/', '.')}.md" in PAGES
 
 
+def test_no_rule_has_the_id_of_a_retired_one():
+    lists = 0
+    for page in (ROOT / "docs/ops").glob("*.md"):
+        words = page.read_text()
+        for retired in re.findall(r"The rules? ([^.]*) (?:is|are) \[retired\]", words):
+            lists += 1
+            for rule in re.findall(r"[CU]\d+", retired):
+                assert f"`{page.stem}.{rule}`" not in words
+    assert lists > 0
+
+
 def test_the_kit_is_freestanding_c99():
     own_headers = subprocess.check_output(["cc", "-print-file-name=include"], text=True).strip()
     flags = [

@@ -1,5 +1,6 @@
 """One-op models with the outputs that LiteRT and TFLite Micro gave, against the reference."""
 
+import ast
 import base64
 import json
 import struct
@@ -11,10 +12,12 @@ EVERY = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
 # These have only the first step's y, and not the state that it leaves.
 STEPS = [one for one in EVERY if one["op"] == "SVDF"]
 RECORDINGS = [one for one in EVERY if one not in STEPS]
+LAYERS = read_lines(ROOT / "vectors/recorded/builtins/layers.jsonl")
 # dtype: assay's type, NumPy's code
 TYPES = {
     "bool": ("i1", "|b1"),
     "int8": ("i8", "|i1"),
+    "uint8": ("ui8", "|u1"),
     "int16": ("i16", "<i2"),
     "int32": ("i32", "<i4"),
     "int64": ("i64", "<i8"),
@@ -49,14 +52,18 @@ def write_npy(path, array):
     return path
 
 
-def case_of(recording, folder):
-    """As assay reads it from the model, without the answer."""
+def files_of(recording, folder):
     model = folder / "m.tflite"
     model.write_bytes(base64.b64decode(recording["model"]))
-    flags = ["--model", model, "--filter", "*/input-0", "--out", folder / "out"]
+    flags = ["--model", model, "--out", folder / "out"]
     for n, array in enumerate(recording["inputs"]):
         flags += ["--input", write_npy(folder / f"{n}.npy", array)]
-    assay("gen", *flags)
+    return flags
+
+
+def case_of(recording, folder):
+    """As assay reads it from the model, without the answer."""
+    assay("gen", *files_of(recording, folder), "--filter", "*/input-0")
     (case,) = read_lines(folder / f"out/tfl.{recording['op'].lower()}.jsonl")
     del case["expected"]
     return case | {"id": recording["id"]}
@@ -120,3 +127,17 @@ def test_the_recordings_refute_a_wrong_op(cases, op):
     ]
     run = ("run", "--vectors", write_lines("recorded.jsonl", recorded), "--own-answers")
     assay(*run, "--no-shrink", "--backend", f"fault:{WRONG_OPS[op]}", status=1)
+
+
+@pytest.mark.parametrize("op", sorted({one["op"] for one in LAYERS}))
+@pytest.mark.parametrize("runtime", ["litert", "tflm"])
+def test_eval_writes_the_bytes_that_each_runtime_gave(op, runtime, tmp_path):
+    # In place of the outputs, a recording may have the runtime's error.
+    recordings = [one for one in LAYERS if one["op"] == op and isinstance(one[runtime], list)]
+    assert recordings
+    for one in recordings:
+        assay("eval", *files_of(one, tmp_path), "--profile", runtime)
+        for n, y in enumerate(one[runtime]):
+            header, _, data = (tmp_path / f"out/output-0-{n}.npy").read_bytes().partition(b"\n")
+            assert ast.literal_eval(header[10:].decode())["shape"] == tuple(y["shape"]), one["id"]
+            assert data == base64.b64decode(y["data"]), one["id"]

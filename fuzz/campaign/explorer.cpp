@@ -30,16 +30,16 @@ bool is_large(const Case& test) {
 }
 
 // Making cases of these would be most of the work, and for nothing. None, if that would leave none.
-std::vector<ElementType> undeclared_types(const OpGenerators& own,
-                                          const Explorer::Options& options) {
-  std::vector<ElementType> types;
+Words undeclared_types(const OpGenerators& own, const Explorer::Options& options) {
+  Words types;
   bool declares_any = false;
   for (const Family& family : own.families) {
     for (const Family::Share& share : family.shares) {
-      if (options.declares(*own.op, type_in_id(share.type, family))) {
+      const std::string type = type_in_id(share, family);
+      if (options.declares(*own.op, type)) {
         declares_any = true;
-      } else if (std::ranges::count(types, share.type) == 0) {
-        types.push_back(share.type);
+      } else if (std::ranges::count(types, type) == 0) {
+        types.push_back(type);
       }
     }
   }
@@ -121,7 +121,7 @@ class Explorer::Walk {
     const auto [family, share] = random_.pick(sources);
     const std::size_t number =
         random_.below(share->standard) + (family->is_endless ? family->shares[0].standard : 0);
-    return make_case(*subject.generators->op, share->type, *family, number, random_.next());
+    return make_case(*subject.generators->op, *share, *family, number, random_.next());
   }
 
   // Returns whether it was taken as one that counts.
@@ -187,14 +187,16 @@ void Explorer::survey(Subject& subject) {
   subject.left_out = undeclared_types(generators, options_);
   for (const Family& family : generators.families) {
     for (const Family::Share& share : family.shares) {
-      if (share.standard == 0 || std::ranges::count(subject.left_out, share.type) > 0) continue;
+      if (share.standard == 0 ||
+          std::ranges::count(subject.left_out, type_in_id(share, family)) > 0)
+        continue;
       if (family.is_large() || family.is_from_factors) {
         (family.is_large() ? subject.large_families : subject.factor_families)
             .push_back({&family, &share});
         continue;
       }
       // The seed is fixed, so that every campaign draws on the same families.
-      Case test = make_case(*generators.op, share.type, family, 0, 0);
+      Case test = make_case(*generators.op, share, family, 0, 0);
       if (test.sweep || is_large(test)) continue;
       subject.families.push_back({&family, &share});
       look_at(std::move(test));

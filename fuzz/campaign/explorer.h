@@ -59,7 +59,7 @@ class Explorer {
     std::vector<Source> families = {};
     std::vector<Source> large_families = {};
     std::vector<Source> factor_families = {};
-    std::vector<ElementType> left_out = {};
+    Words left_out = {};
     std::vector<Case> corpus = {};
     std::vector<Parent> parents = {};
   };

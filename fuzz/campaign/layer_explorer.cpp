@@ -17,8 +17,8 @@ Case LayerExplorer::case_number(std::uint64_t number) const {
   const Layer& layer = model_.layers[position];
   std::string id = layer_case_id(*layer.test, position, text("fuzz-", seed_, "-", number));
   Random random(seed_, id);
-  Case test = layer.in_pass(turn % model_.passes).value_or(*layer.test);
-  if (turn >= model_.passes) {
+  Case test = layer.in_pass(turn % model_.passes.size()).value_or(*layer.test);
+  if (turn >= model_.passes.size()) {
     const Variation variation =
         random.pick({Variation::ties, Variation::ties, Variation::bounds, Variation::extremes,
                      Variation::random, Variation::nearby});

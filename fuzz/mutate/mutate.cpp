@@ -136,8 +136,7 @@ Case with_one_change(Random& random, Case test) {
 
 Case mutate(Random& random, Case test) {
   const frame::Op* op = test.op->declared;
-  if (!op || op->pattern->kind() != frame::Pattern::Kind::gather)
-    return with_one_change(random, std::move(test));
+  if (!op || !op->pattern->arrange) return with_one_change(random, std::move(test));
   // One element of an input, such as a padding, can ask for gigabytes.
   Case changed = with_one_change(random, test);
   const bool is_huge =

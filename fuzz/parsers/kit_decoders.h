@@ -2,38 +2,64 @@
 #pragma once
 
 #include <assay/tfl_add.h>
+#include <assay/tfl_arg_max.h>
 #include <assay/tfl_average_pool_2d.h>
 #include <assay/tfl_concatenation.h>
 #include <assay/tfl_conv_2d.h>
 #include <assay/tfl_depthwise_conv_2d.h>
 #include <assay/tfl_dequantize.h>
+#include <assay/tfl_div.h>
 #include <assay/tfl_fully_connected.h>
+#include <assay/tfl_gather_nd.h>
 #include <assay/tfl_logistic.h>
 #include <assay/tfl_max_pool_2d.h>
+#include <assay/tfl_mean.h>
 #include <assay/tfl_mul.h>
+#include <assay/tfl_pack.h>
 #include <assay/tfl_pad.h>
+#include <assay/tfl_prelu.h>
 #include <assay/tfl_quantize.h>
+#include <assay/tfl_resize_bilinear.h>
+#include <assay/tfl_resize_nearest_neighbor.h>
 #include <assay/tfl_softmax.h>
 #include <assay/tfl_split.h>
+#include <assay/tfl_split_v.h>
 #include <assay/tfl_strided_slice.h>
 #include <assay/tfl_sub.h>
 #include <assay/tfl_svdf.h>
+#include <assay/tfl_tanh.h>
+#include <assay/tfl_transpose.h>
+#include <assay/tfl_unidirectional_sequence_lstm.h>
+#include <assay/tfl_unpack.h>
 
-#define ASSAY_EACH_DECODER(X)                                  \
-  X("tfl.sub", assay_sub_prepared)                             \
-  X("tfl.strided_slice", assay_strided_slice_prepared)         \
-  X("tfl.add", assay_add_prepared)                             \
-  X("tfl.mul", assay_mul_prepared)                             \
-  X("tfl.conv_2d", assay_conv_2d_prepared)                     \
-  X("tfl.depthwise_conv_2d", assay_depthwise_conv_2d_prepared) \
-  X("tfl.fully_connected", assay_fully_connected_prepared)     \
-  X("tfl.average_pool_2d", assay_average_pool_2d_prepared)     \
-  X("tfl.max_pool_2d", assay_max_pool_2d_prepared)             \
-  X("tfl.softmax", assay_softmax_prepared)                     \
-  X("tfl.quantize", assay_quantize_prepared)                   \
-  X("tfl.dequantize", assay_dequantize_prepared)               \
-  X("tfl.pad", assay_pad_prepared)                             \
-  X("tfl.split", assay_split_prepared)                         \
-  X("tfl.logistic", assay_logistic_prepared)                   \
-  X("tfl.concatenation", assay_concatenation_prepared)         \
-  X("tfl.svdf", assay_svdf_prepared)
+#define ASSAY_EACH_DECODER(X)                                              \
+  X("tfl.sub", assay_sub_prepared)                                         \
+  X("tfl.strided_slice", assay_strided_slice_prepared)                     \
+  X("tfl.add", assay_add_prepared)                                         \
+  X("tfl.mul", assay_mul_prepared)                                         \
+  X("tfl.conv_2d", assay_conv_2d_prepared)                                 \
+  X("tfl.depthwise_conv_2d", assay_depthwise_conv_2d_prepared)             \
+  X("tfl.fully_connected", assay_fully_connected_prepared)                 \
+  X("tfl.average_pool_2d", assay_average_pool_2d_prepared)                 \
+  X("tfl.max_pool_2d", assay_max_pool_2d_prepared)                         \
+  X("tfl.softmax", assay_softmax_prepared)                                 \
+  X("tfl.quantize", assay_quantize_prepared)                               \
+  X("tfl.dequantize", assay_dequantize_prepared)                           \
+  X("tfl.pad", assay_pad_prepared)                                         \
+  X("tfl.split", assay_split_prepared)                                     \
+  X("tfl.logistic", assay_logistic_prepared)                               \
+  X("tfl.concatenation", assay_concatenation_prepared)                     \
+  X("tfl.svdf", assay_svdf_prepared)                                       \
+  X("tfl.tanh", assay_tanh_prepared)                                       \
+  X("tfl.prelu", assay_prelu_prepared)                                     \
+  X("tfl.div", assay_div_prepared)                                         \
+  X("tfl.transpose", assay_transpose_prepared)                             \
+  X("tfl.split_v", assay_split_v_prepared)                                 \
+  X("tfl.pack", assay_pack_prepared)                                       \
+  X("tfl.unpack", assay_unpack_prepared)                                   \
+  X("tfl.gather_nd", assay_gather_nd_prepared)                             \
+  X("tfl.resize_nearest_neighbor", assay_resize_nearest_neighbor_prepared) \
+  X("tfl.resize_bilinear", assay_resize_bilinear_prepared)                 \
+  X("tfl.mean", assay_mean_prepared)                                       \
+  X("tfl.arg_max", assay_arg_max_prepared)                                 \
+  X("tfl.unidirectional_sequence_lstm", assay_unidirectional_sequence_lstm_prepared)

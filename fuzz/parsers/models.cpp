@@ -6,8 +6,8 @@
 #include "vectors/export/npy.h"
 #include "vectors/format/files.h"
 #include "vectors/format/npy_reader.h"
+#include "vectors/graphs/model_writer.h"
 #include "vectors/model/model_layers.h"
-#include "vectors/model/model_writer.h"
 
 namespace assay::parsers {
 namespace {

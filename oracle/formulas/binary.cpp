@@ -13,6 +13,7 @@ namespace {
 template <typename T>
 T combined(T a, T b, Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::add) return a + b;
+  if (arithmetic == Arithmetic::divide) return a / b;
   return arithmetic == Arithmetic::subtract ? a - b : a * b;
 }
 
@@ -21,19 +22,13 @@ template <typename T, typename Wrapping>
 Opinion lane_by_lane(const Binary& operands, Arithmetic arithmetic, const RealBounds& bounds) {
   const T low = bounds.low ? static_cast<T>(*bounds.low) : std::numeric_limits<T>::lowest();
   const T high = bounds.high ? static_cast<T>(*bounds.high) : std::numeric_limits<T>::max();
-  const auto a = lanes_of<T>(operands.a);
-  const auto b = lanes_of<T>(operands.b);
-  const Integers in_a = broadcast_positions(operands.a.shape, operands.shape);
-  const Integers in_b = broadcast_positions(operands.b.shape, operands.shape);
-  Output result{operands.shape, std::vector<std::uint8_t>(in_a.size() * sizeof(T))};
-  for (std::size_t i = 0; i < in_a.size(); ++i) {
-    auto y = static_cast<T>(combined<Wrapping>(a[in_a[i]], b[in_b[i]], arithmetic));
+  return for_each_pair<T>(operands.a, operands.b, operands.shape, [&](T a, T b) {
+    auto y = static_cast<T>(combined<Wrapping>(a, b, arithmetic));
     // Comparisons alone, so that NaN and -0 pass through.
     if (y < low) y = low;
     if (high < y) y = high;
-    std::memcpy(&result.data[i * sizeof y], &y, sizeof y);
-  }
-  return computed(std::move(result));
+    return y;
+  });
 }
 
 }  // namespace
@@ -54,6 +49,13 @@ Opinion unquantized(const Binary& operands, Arithmetic arithmetic) {
   return lane_by_lane<std::int64_t, std::uint64_t>(operands, arithmetic, *bounds);
 }
 
+std::variant<Shape, Opinion> checked_broadcast(const Operand& a, const Operand& b) {
+  const std::optional<Shape> shape = broadcast_shape(a.shape, b.shape);
+  if (!shape) return rejected("the shapes do not broadcast");
+  if (const Refusal refusal = check_size(*shape)) return *refusal;
+  return *shape;
+}
+
 Opinion answer_binary(const Question& question,
                       Opinion (*finish)(const Binary&, const AttributeLookup&)) {
   if (!question.has_operands(2)) return rejected("it takes two inputs");
@@ -66,10 +68,9 @@ Opinion answer_binary(const Question& question,
   } else if (!is_unquantized(a.type)) {
     return undefined("the operands are " + a.type);
   }
-  const std::optional<Shape> shape = broadcast_shape(a.shape, b.shape);
-  if (!shape) return rejected("the shapes do not broadcast");
-  if (const Refusal refusal = check_size(*shape)) return *refusal;
-  return finish({a, b, output, *shape, question.attributes.text("activation")},
+  const auto shape = checked_broadcast(a, b);
+  if (const auto* refusal = std::get_if<Opinion>(&shape)) return *refusal;
+  return finish({a, b, output, std::get<Shape>(shape), question.attributes.text("activation")},
                 question.attributes);
 }
 

@@ -96,12 +96,27 @@ void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
   }
 }
 
-Integers dot_rows(std::span<const std::int16_t> a, std::span<const std::int16_t> b,
+void multiply(std::span<const float> rows, std::span<const float> filters, std::int64_t depth,
+              float* product, std::int64_t row_stride) {
+  using Floats = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const Eigen::Map<const Floats> a(rows.data(), std::ssize(rows) / depth, depth);
+  const Eigen::Map<const Floats> b(filters.data(), std::ssize(filters) / depth, depth);
+  Eigen::Map<Floats, 0, Eigen::OuterStride<>>(
+      product, a.rows(), b.rows(), Eigen::OuterStride<>(row_stride)) = a.lazyProduct(b.transpose());
+}
+
+void normalize_rows(std::span<float> matrix, std::int64_t columns, float beta) {
+  for (; !matrix.empty(); matrix = matrix.subspan(columns)) {
+    Eigen::Map<Eigen::ArrayXf> row(matrix.data(), columns);
+    row = ((row - row.maxCoeff()) * beta).exp();
+    row *= 1 / row.sum();
+  }
+}
+
+Integers dot_rows(std::span<const std::int64_t> a, std::span<const std::int64_t> b,
                   std::int64_t rows) {
-  const Integers wide_a(a.begin(), a.end());
-  const Integers wide_b(b.begin(), b.end());
-  const ConstView left(wide_a.data(), rows, std::ssize(a) / rows);
-  const ConstView right(wide_b.data(), rows, std::ssize(b) / rows);
+  const ConstView left(a.data(), rows, std::ssize(a) / rows);
+  const ConstView right(b.data(), rows, std::ssize(b) / rows);
   Integers products(rows);
   for (Eigen::Index i = 0; i < rows; ++i) products[i] = left.row(i).dot(right.row(i));
   return products;

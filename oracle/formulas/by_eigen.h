@@ -38,8 +38,15 @@ struct Columns {
 void multiply(std::span<const std::int8_t> rows, std::int32_t zero_point,
               std::span<const std::int8_t> filters, std::int64_t depth, Columns product);
 
+// The same for floats without a zero point, in whatever order Eigen adds them.
+void multiply(std::span<const float> rows, std::span<const float> filters, std::int64_t depth,
+              float* product, std::int64_t row_stride);
+
+// Each row of a row-major matrix becomes its softmax, with Eigen's own exponential.
+void normalize_rows(std::span<float> matrix, std::int64_t columns, float beta);
+
 // For two row-major matrices of one shape, not empty: each row of a times that row of b.
-Integers dot_rows(std::span<const std::int16_t> a, std::span<const std::int16_t> b,
+Integers dot_rows(std::span<const std::int64_t> a, std::span<const std::int64_t> b,
                   std::int64_t rows);
 
 enum class Fold { sum, greatest };

@@ -13,4 +13,11 @@ namespace assay::opinion {
 Opinion convolve(const Weighted& layer, const Window& window, std::span<const std::int8_t> filters,
                  std::int64_t channels, std::int64_t groups);
 
+// The same for f32.
+Opinion convolve(const Weighted& layer, const Window& window, std::span<const float> filters,
+                 std::int64_t channels, std::int64_t groups);
+
+// An f32 x with i8 weights.
+Opinion convolve_hybrid(const Weighted& layer, const Window& window, std::int64_t groups);
+
 }  // namespace assay::opinion

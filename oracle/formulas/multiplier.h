@@ -26,6 +26,19 @@ class Multiplier {
     right_shift_ = std::max(-exponent, 0);
   }
 
+  // For a mean of that many terms. The mantissa is doubled before the division, while it cannot
+  // outgrow the count and the shift stays within 31.
+  Multiplier over(std::int64_t terms) const {
+    Multiplier mean = *this;
+    std::int64_t doubled = 1;
+    for (; 2 * doubled <= terms && mean.right_shift_ < 31; doubled *= 2) {
+      mean.right_shift_ += mean.gain_ == 1 ? 1 : 0;
+      mean.gain_ = (mean.gain_ + 1) / 2;
+    }
+    mean.mantissa_ = static_cast<std::int32_t>(mantissa_ * doubled / terms);
+    return mean;
+  }
+
   // The left shift as a factor; 1 for a ratio well below 1.
   std::int64_t gain() const { return gain_; }
 

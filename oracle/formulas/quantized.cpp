@@ -20,11 +20,6 @@ Integers widened(const Operand& x) {
   return {lanes.begin(), lanes.end()};
 }
 
-Integers integers_of(const Operand& x) {
-  if (x.type == "i8") return widened<std::int8_t>(x);
-  return x.type == "ui8" ? widened<std::uint8_t>(x) : widened<std::int16_t>(x);
-}
-
 template <typename T>
 Opinion narrowed(const Result& result, std::int64_t low, std::int64_t high) {
   // Real 0 lies between the bounds, and the zero point within T, so these are in order.
@@ -58,6 +53,12 @@ Refusal check_quantized(std::string_view type, std::initializer_list<const Opera
   return std::nullopt;
 }
 
+Refusal check_with_any_zero_point(Operand x) {
+  if (x.type == "i16" && x.scales.size() == 1 && std::in_range<std::int16_t>(zero_point_of(x)))
+    x.zero_points = {0};
+  return check_quantized(x.type, {&x});
+}
+
 Refusal check_same_quantization(const Operand& x, std::span<const Operand> outputs) {
   if (x.scales.size() > 1) return undefined("x has more than one scale");
   for (const Operand& output : outputs) {
@@ -84,6 +85,12 @@ Operand output_or_implied(const Question& question, const Operand& implied) {
   return output.type == implied.type && output.scales.empty() ? implied : output;
 }
 
+Integers integers_of(const Operand& x) {
+  if (x.type == "i8") return widened<std::int8_t>(x);
+  if (x.type == "i32") return widened<std::int32_t>(x);
+  return x.type == "ui8" ? widened<std::uint8_t>(x) : widened<std::int16_t>(x);
+}
+
 Integers less_zero_point(const Operand& x) {
   Integers centred = integers_of(x);
   const std::int32_t zero_point = zero_point_of(x);
@@ -108,14 +115,16 @@ Opinion activated(const Result& result, const Operand& output, std::string_view 
   if (!low || !high) return undefined("a quantized activation bound does not fit int32");
   if (output.type == "i8") return narrowed<std::int8_t>(result, *low, *high);
   if (output.type == "ui8") return narrowed<std::uint8_t>(result, *low, *high);
+  if (output.type == "i32") return narrowed<std::int32_t>(result, *low, *high);
   return narrowed<std::int16_t>(result, *low, *high);
 }
 
 Opinion rescaled(Result result, std::span<const double> ratios, const Operand& output,
                  std::string_view activation) {
   std::vector<Multiplier> multipliers;
-  // From 2^16 on, every sum but 0 saturates.
-  for (const double ratio : ratios) multipliers.emplace_back(std::min(ratio, 0x1p16));
+  // From 2^16 on, every sum but 0 saturates a narrow type.
+  for (const double ratio : ratios)
+    multipliers.emplace_back(output.type == "i32" ? ratio : std::min(ratio, 0x1p16));
   const std::int64_t zero_point = zero_point_of(output);
   std::size_t position = 0;
   for (std::int64_t& lane : result.lanes) {

@@ -29,11 +29,14 @@ inline std::int32_t zero_point_or_0(const Operand& x) {
   return x.scales.size() == 1 ? x.zero_points.front() : 0;
 }
 
-// Within an 8-bit type, and 0 for i16.
+// Within an 8-bit type, and 0 for a wider one.
 bool allows_zero_point(std::string_view type, std::int32_t zero_point);
 
 // U1 and U2: each has that type, one positive, normal scale and a zero point that the type allows.
 Refusal check_quantized(std::string_view type, std::initializer_list<const Operand*> operands);
+
+// The same for one operand of any of those types or i32, where an i16 may have a zero point.
+Refusal check_with_any_zero_point(Operand x);
 
 // For an op that copies lanes of any type: x has at most one scale, and an output that declares a
 // scale and a zero point has those of x.
@@ -48,6 +51,7 @@ Operand output_or_implied(const Question& question, const Operand& implied);
 // The rest take operands of a quantized type, with one scale and a zero point that it allows.
 inline float scale_of(const Operand& x) { return x.scales.front(); }
 inline std::int32_t zero_point_of(const Operand& x) { return x.zero_points.front(); }
+Integers integers_of(const Operand& x);
 Integers less_zero_point(const Operand& x);
 
 // zo + away(f32(real / so)), or nothing if it leaves int32 on the way.

@@ -3,14 +3,39 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include "oracle/formulas/floats.h"
 
 namespace assay::opinion {
+namespace {
+
+// `lanes` holds the data of the result.
+Operand moved_down(Operand x, std::vector<std::int8_t>& lanes) {
+  for (const std::uint8_t lane : lanes_of<std::uint8_t>(x))
+    lanes.push_back(static_cast<std::int8_t>(lane - 128));
+  x.type = "i8";
+  x.data = lanes.data();
+  x.zero_points[0] -= 128;
+  return x;
+}
+
+Opinion answer_unsigned(const Weighted& layer, Opinion (*finish)(const Weighted&)) {
+  if (const Refusal refusal = check_quantized("ui8", {&layer.x, &layer.w, &layer.output}))
+    return *refusal;
+  std::vector<std::int8_t> of_x;
+  std::vector<std::int8_t> of_w;
+  return finish({layer.attributes, moved_down(layer.x, of_x), moved_down(layer.w, of_w), layer.bias,
+                 layer.output});
+}
+
+}  // namespace
 
 bool Weighted::has_symmetric_weights() const {
-  return std::ranges::count(w.zero_points, 0) == std::ssize(w.zero_points);
+  return is_unsigned() || w.type == "f32" ||
+         std::ranges::count(w.zero_points, 0) == std::ssize(w.zero_points);
 }
 
 Refusal Weighted::check_weight_scales(int channel_axis) const {
+  if (w.type == "f32") return std::nullopt;
   const bool is_per_channel =
       w.axis == channel_axis && std::ssize(w.scales) == w.shape[channel_axis];
   if (w.scales.size() != 1 && !is_per_channel)
@@ -53,13 +78,22 @@ Opinion Weighted::finish(Result sums, std::span<const double> channel_ratios) co
   return rescaled(std::move(sums), channel_ratios, output, attributes.text("activation"));
 }
 
-Opinion answer_weighted(const Question& question, Opinion (*finish)(const Weighted&)) {
+Opinion answer_weighted(const Question& question, Opinion (*finish)(const Weighted&),
+                        bool takes_hybrids) {
   if (!question.has_operands(2, 1)) return rejected("it takes x, weights and perhaps a bias");
   const Weighted layer{question.attributes, question.input(0), question.input(1),
                        question.optional_input(2), question.output_or({"i8"})};
+  if (layer.is_real()) {
+    const Operand output = question.output_or({"f32"});
+    const bool is_hybrid = takes_hybrids && layer.w.type == "i8";
+    if (const Refusal refusal = check_floats({is_hybrid ? nullptr : &layer.w, layer.bias, &output}))
+      return *refusal;
+    return finish(layer);
+  }
+  if (layer.bias != nullptr && layer.bias->type != "i32") return undefined("the bias is not i32");
+  if (layer.x.type == "ui8") return answer_unsigned(layer, finish);
   if (layer.w.type != "i8" && layer.w.type != "i4")
     return undefined("the weights are neither i8 nor i4");
-  if (layer.bias != nullptr && layer.bias->type != "i32") return undefined("the bias is not i32");
   if (const Refusal refusal = check_int8({&layer.x, &layer.output})) return *refusal;
   return finish(layer);
 }

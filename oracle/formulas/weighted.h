@@ -1,5 +1,6 @@
 // What the convolutions and FULLY_CONNECTED share: an i8 input, i8 or i4 weights and perhaps a
-// bias.
+// bias. The x and w of a ui8 layer are moved down by 128 first, with their zero points. An f32
+// layer has only its checks here.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +22,8 @@ struct Weighted {
   bool has_bias_for(std::int64_t channels) const {
     return bias == nullptr || lane_count(bias->shape) == channels;
   }
+  bool is_unsigned() const { return output.type == "ui8"; }
+  bool is_real() const { return x.type == "f32"; }
   bool has_symmetric_weights() const;
   Refusal check_weight_scales(int channel_axis) const;
 
@@ -38,6 +41,7 @@ struct Weighted {
 };
 
 // Calls `finish` once the operands have passed C1, U1 and U2.
-Opinion answer_weighted(const Question& question, Opinion (*finish)(const Weighted&));
+Opinion answer_weighted(const Question& question, Opinion (*finish)(const Weighted&),
+                        bool takes_hybrids = false);
 
 }  // namespace assay::opinion

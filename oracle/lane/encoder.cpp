@@ -13,6 +13,7 @@ std::variant<EncodedProgram, NotEncoded> encode_program(z3::context& context,
     const frame::Node& node = program[id];
     if (node.operation == Operation::constant) return exact_number(context, node.value);
     if (node.operation == Operation::count) return exact_number(context, terms);
+    if (node.operation == Operation::position) return exact_number(context, term);
     if (node.of[0] == frame::kNoNode) return leaves(id, term);
     std::vector<z3::expr> operands;
     if (node.is_fold()) {

@@ -49,7 +49,7 @@ class WidthProof {
       if (!is_given(program_[id]) && !confirms(bound_follows(id))) return Proof::unknown;
       for (const Fit& fit : widths_.claimed) {
         if (fit.node == id && !confirms(fit_follows(fit)))
-          return has_counterexample(fit) ? Proof::refuted : Proof::unknown;
+          return is_refuted(fit) ? Proof::refuted : Proof::unknown;
       }
     }
     return Proof::proved;
@@ -126,16 +126,32 @@ class WidthProof {
                        is_sum_of(partial + term, k + 1) && lies_within(partial, bound));
   }
 
+  // The search is far quicker if what only the assumptions read is held near 0.
+  bool is_refuted(const Fit& fit) {
+    return has_counterexample(fit, program_.needed_by(std::vector{fit.node})) ||
+           (!widths_.assumed.empty() &&
+            has_counterexample(fit, std::vector(program_.size(), true)));
+  }
+
   // It tries only folds whose terms are all equal, so finding none proves nothing.
-  bool has_counterexample(const Fit& fit) {
+  bool has_counterexample(const Fit& fit, const std::vector<bool>& may_vary) {
     const Solver::Scope scope(solver_);
     std::vector<frame::NodeId> roots{fit.node};
     for (const Fit& assumed : widths_.assumed) roots.push_back(assumed.node);
     const std::vector<bool> needed = program_.needed_by(roots);
     const z3::expr terms = any_within("count", {1, widths_.terms});
     std::vector<z3::expr> values;
-    for (frame::NodeId id = 0; id < program_.size(); ++id)
-      values.push_back(needed[id] ? value_of(id, values, terms) : z3::expr(context_));
+    for (frame::NodeId id = 0; id < program_.size(); ++id) {
+      const auto [low, high] = bounds_.computed[id];
+      if (!needed[id]) {
+        values.emplace_back(context_);
+      } else if (!may_vary[id] && is_given(program_[id]) &&
+                 program_[id].operation != frame::Operation::count) {
+        values.push_back(exact_number(context_, std::clamp<frame::Value>(0, low, high)));
+      } else {
+        values.push_back(value_of(id, values, terms));
+      }
+    }
     for (const Fit& assumed : widths_.assumed)
       solver_.assume(lies_within(values[assumed.node], frame::range_of(assumed.type)));
     return solver_.prove(lies_within(values[fit.node], frame::range_of(fit.type)), name_) ==

@@ -17,6 +17,7 @@ frame::Interval computed_bound(const Widths& widths, const frame::Node& node,
     case element:
     case term: return frame::range_of(node.type);
     case inside: return {0, 1};
+    case position:
     case count: return {0, widths.terms};
     case greatest: {
       // Without terms it is 0.

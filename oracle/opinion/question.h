@@ -53,8 +53,8 @@ using Method = Opinion (*)(const Question&);
 // and the tests hold every such one against the reference.
 struct Methods {
   std::vector<Method> by_preference;
-  const char* limits = nullptr;          // of them all together, as in an assay_op
-  const char* compound_types = nullptr;  // such as "i8xi4", which a backend must name to be sent
+  const char* limits = nullptr;        // of them all together, as in an assay_op
+  const char* opt_in_types = nullptr;  // such as "i8xi4 ui8", which a backend must name to be sent
 };
 
 }  // namespace assay::opinion

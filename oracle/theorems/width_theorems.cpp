@@ -27,13 +27,14 @@ std::vector<Widths> widths_in(const OpDescriptor& op, const frame::Form& form) {
   return all;
 }
 
-// The slip is to claim one bit too few of the first value that has a name or a mark.
+// The slip is to claim one bit too few of the first value that is computed. Its operands are
+// independent, so its bounds are reached.
 Widths with_a_slip(Widths widths) {
   const frame::Program& program = widths.program;
   const std::vector<frame::Interval> bounds = bounds_of(widths).narrowed;
   for (frame::NodeId id = 0; id < program.size(); ++id) {
     const auto width = static_cast<int>(signed_width(bounds[id]));
-    if (!program[id].is_alias() || program[id].type.is_float() || width < 3) continue;
+    if (is_given(program[id]) || program[id].type.is_float() || width < 3) continue;
     widths.claimed.push_back({program.behind(id), ElementType::signless(width - 1)});
     break;
   }
@@ -127,7 +128,10 @@ std::vector<Theorem> width_theorems() {
   for (const OpDescriptor* op : all_ops()) {
     if (!op->declared) continue;
     for (const frame::Form& form : op->declared->forms) {
-      if (is_quantized(form)) all.push_back(theorem_of(*op, form));
+      if (!is_quantized(form)) continue;
+      // Forms that share a name differ only in the type of an index that they give.
+      Theorem own = theorem_of(*op, form);
+      if (all.empty() || all.back().id != own.id) all.push_back(std::move(own));
     }
   }
   return all;

@@ -12,11 +12,12 @@ namespace assay {
 
 // A lane that need not have one exact value.
 struct Freedom {
-  enum class Kind { one_of, any_nan, anything };
+  enum class Kind { one_of, any_nan, anything, within };
 
   std::size_t lane;
   Kind kind;
-  std::vector<Bits> choices = {};  // for one_of
+  // For one_of. For a float within an interval: the reference's own value, and then the two ends.
+  std::vector<Bits> choices = {};
 
   bool operator==(const Freedom&) const = default;
 };
@@ -38,6 +39,7 @@ class ExpectedTensor {
   const Freedom* freedom_of(std::size_t lane) const;
   const std::vector<Freedom>& freedoms() const { return freedoms_; }
 
+  std::size_t bounded_lanes() const;  // those within an interval
   bool allows(std::size_t lane, Bits bits) const;
   std::string describe_lane(std::size_t lane) const;
 

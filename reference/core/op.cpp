@@ -24,14 +24,15 @@ const OpDescriptor& find_op(OpCatalog catalog, std::string_view name) {
 }
 
 std::string find_type_name(const OpDescriptor& op, std::string_view name) {
-  for (const std::string_view subject : concatenate(op.subjects, op.compound_types)) {
+  for (const std::string_view subject : concatenate(op.subjects, op.opt_in_types)) {
     if (same_letters(subject, name)) return std::string(subject);
   }
   const std::optional<ElementType> type = ElementType::named(name);
   if (type && op.subjects.empty()) return type->name();
-  const std::vector<std::string_view> usual{"i8", "ui8", "i16", "i32", "i64", "f32"};
+  std::vector<std::string_view> usual{"i8", "ui8", "i16", "i32", "i64", "f32"};
+  for (const std::string_view own : op.opt_in_types) std::erase(usual, own);
   throw Error(unknown_name(
-      "type", name, op.subjects.empty() ? concatenate(usual, op.compound_types) : op.subjects));
+      "type", name, op.subjects.empty() ? concatenate(usual, op.opt_in_types) : op.subjects));
 }
 
 bool has_answer_under(const Case& any, const Profile& profile) {

@@ -74,8 +74,8 @@ struct OpDescriptor {
   // For an op without tensors: the words that stand where a type would.
   std::vector<std::string_view> subjects = {};
 
-  // Type names that are no element type, such as i8xi4.
-  std::vector<std::string_view> compound_types = {};
+  // The types that a backend gets only if it names them, such as i8xi4.
+  std::vector<std::string_view> opt_in_types = {};
 
   std::size_t data = 0;      // the position of the input that Case::data gives
   bool is_variadic = false;  // the last of its roles stands for one tensor or more
@@ -97,6 +97,8 @@ struct OpDescriptor {
   // What one element is made from, in a line: "a = 0 (scale 1), b = 1 (scale 1)".
   std::string (*describe_lane)(const Case& valid, Place place) = nullptr;
 
+  // For an op that runs others: their cases, whose variable inputs may be 0.
+  std::vector<Case> (*parts)(const Case& any) = nullptr;
   // Each lane of the one output depends on the same lane of each input, after broadcasting, and on
   // no other. Such a case can be swept, and cut into pieces.
   bool is_elementwise = false;

@@ -24,6 +24,14 @@ inline std::size_t lane_of(const Index& index, const Shape& shape) {
   return lane;
 }
 
+// To the next index in row-major order, and from the last to the first.
+inline void go_to_next(Index& index, const Shape& shape) {
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    if (++index[axis] < shape[axis]) break;
+    index[axis] = 0;
+  }
+}
+
 // Calls visit(lane, index) in row-major order.
 template <typename Visit>
 void for_each_index(const Shape& shape, Visit visit) {
@@ -31,10 +39,7 @@ void for_each_index(const Shape& shape, Visit visit) {
   const std::size_t count = element_count(shape);
   for (std::size_t lane = 0; lane < count; ++lane) {
     visit(lane, index);
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-      if (++index[axis] < shape[axis]) break;
-      index[axis] = 0;
-    }
+    go_to_next(index, shape);
   }
 }
 

@@ -13,6 +13,7 @@ struct Option {
   std::string_view attribute;   // empty for a byte that is 0 in the op as we know it
   std::string_view field = {};  // where the schema has another name for it
   bool defaults_to_one = false;
+  bool is_retired = false;  // nothing reads it, or only a variant that we lack
 };
 
 struct Builtin {
@@ -32,9 +33,23 @@ struct Builtin {
   // The case is as the file has it: with its outputs, and no absent input at the end. It may be
   // invalid, but has its data and a first input. Null is always 1.
   int (*version)(const Case& written) = nullptr;
+  // Where the operator also has inputs for variants that we lack: the place of each of the op's own
+  // among them all, and how many there are in all.
+  std::vector<std::size_t> places = {};
+  std::size_t all_inputs = 0;
+  // The tensors that the operator lists as its intermediates. They only carry scales.
+  std::vector<OutputDeclaration> (*intermediates)(const Case& written) = nullptr;
 };
 
 inline constexpr Option kActivationOption{"activation", "fused_activation_function"};
+inline constexpr Option kRetiredOption{.attribute = "", .is_retired = true};
+
+// The version of many ops, for Builtin::version.
+template <int of_i16 = 3>
+int version_by_type(const Case& written) {
+  if (written.data()->type() == kI16) return of_i16;
+  return written.data()->type() == kI8 ? 2 : 1;
+}
 
 // Whether x, the weights and the output have these types.
 inline bool has_types(const Case& written, ElementType x, ElementType w, ElementType y) {

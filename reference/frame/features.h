@@ -33,6 +33,8 @@ bool has_bounded_activation(const Case& valid);
 
 inline constexpr Feature kRank{"rank", "The rank of the result",
                                [](const Case& c) { return std::ssize(result_shape(c)); }};
+inline constexpr Feature kInputRank{"input_rank", "The rank of x",
+                                    [](const Case& c) { return std::ssize(c.data()->shape()); }};
 inline constexpr Feature kElements{
     "elements", "The number of elements in the result",
     [](const Case& c) { return static_cast<std::int64_t>(layout_of(c)->lanes()); }};

@@ -20,6 +20,15 @@ bool computes_a_float(const Program& program) {
   return false;
 }
 
+bool leaves_floats_open(const Program& program, const Method& method) {
+  return program[program.result].type.is_float() &&
+         std::ranges::any_of(program.nodes, [&](const Node& node) {
+           return node.operation == Operation::fexp ||
+                  (node.operation == Operation::sum && node.type.is_float() &&
+                   !method.sums_in_order);
+         });
+}
+
 }  // namespace
 
 Lane::Lane(const Layout& layout, const Form& form, const Method& method, const Output& output,
@@ -61,6 +70,10 @@ Word Lane::count() {
   return {program_, {.operation = Operation::count, .scope = Scope::element, .name = "count"}};
 }
 
+Word Lane::position() {
+  return {program_, {.operation = Operation::position, .scope = Scope::term, .name = "position"}};
+}
+
 Word Lane::known(Known parameter, ElementType type) {
   const Node node{.operation = Operation::parameter,
                   .type = type,
@@ -79,6 +92,13 @@ Word Lane::real_parameter(std::string_view name, float value) {
   return known({name, {bits_of(value)}, range_of(kF32)}, kF32);
 }
 
+Word Lane::parameters_along(std::size_t axis, Known all, ElementType type) {
+  const Shape& shape = layout_.shape;
+  all.stride = std::max<std::size_t>(
+      element_count({shape.begin() + static_cast<std::ptrdiff_t>(axis) + 1, shape.end()}), 1);
+  return known(std::move(all), type);
+}
+
 Word Lane::parameter(std::string_view name) {
   const auto found = std::ranges::find_if(program_.nodes, [&](const Node& node) {
     return node.operation == Operation::parameter && node.name == name;
@@ -87,10 +107,10 @@ Word Lane::parameter(std::string_view name) {
   return Word::at(program_, static_cast<NodeId>(found - program_.nodes.begin()));
 }
 
-Word Lane::zero_points(std::string_view name, const MaybeQuantized& quantization, ElementType type,
+Word Lane::zero_points(std::string_view name, const MaybeQuantized& quantization, const Slot& slot,
                        int sign) {
-  const auto [low, high] = std::minmax({sign * type.min(), sign * type.max()});
-  Known all{name, {}, type == kI16 ? Interval{} : Interval{low, high}};
+  const auto [low, high] = std::minmax({sign * slot.type->min(), sign * slot.type->max()});
+  Known all{name, {}, slot.has_zero_point() ? Interval{low, high} : Interval{}};
   if (!is_per_axis(quantization)) {
     all.values = {sign * std::int64_t{per_tensor(quantization).zero_point}};
     return known(std::move(all));
@@ -102,11 +122,11 @@ Word Lane::zero_points(std::string_view name, const MaybeQuantized& quantization
 }
 
 Word Lane::offset(std::string_view name, const Input& input) {
-  return zero_points(name, test[input].quantization, test[input].type(), -1);
+  return zero_points(name, test[input].quantization, form_.slots[input.position], -1);
 }
 
 Word Lane::offset(std::string_view name, const Output& output) {
-  return zero_points(name, quantization_of(test, output), type_of(test, form_, output), 1);
+  return zero_points(name, quantization_of(test, output), op_of(test).slot_of(form_, output), 1);
 }
 
 Word Lane::scale_parameter(std::string_view name, const MaybeQuantized& quantization) {
@@ -162,6 +182,7 @@ Recording record(const Layout& layout, const Form& form, const Method& method, s
     program.any_nan = is_nan(result).id_in(program);
   for (Node& node : program.nodes) node.flushes = method.flushes_subnormals;
   program.put_in_order();
+  program.is_open = leaves_floats_open(program, method);
   if (method.rewrite) method.rewrite(program);
   return recording;
 }

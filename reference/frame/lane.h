@@ -23,6 +23,7 @@ struct Ratio {
   float s1;
   std::vector<float> s2 = {1};
   float so = 1;
+  std::int64_t terms = 1;  // of a mean. Kernels divide the multiplier by it, and not the ratio
 };
 
 Ratio operator*(const Scale& one, Scale many);
@@ -74,6 +75,7 @@ class Lane {
   // For a fold: the input's element in each term, and how many terms there are.
   Word each(const Input& input);
   Word count();
+  Word position();  // of each term among them, from 0
 
   // For an op whose outputs have arithmetic of their own.
   bool gives(const Output& output) const { return output.position == output_.position; }
@@ -84,6 +86,8 @@ class Lane {
   Word parameter(std::string_view name, std::int64_t value, Interval range);
   Word real_parameter(std::string_view name, float value);
 
+  // One for each index of an axis of the output. Floats are given as their bits.
+  Word parameters_along(std::size_t axis, Known all, ElementType type = kExact);
   // One that the arithmetic has recorded before.
   Word parameter(std::string_view name);
 
@@ -111,6 +115,9 @@ class Lane {
   void poison_if(Word truth);
   void either_sign_if(Word truth) { program_.either_sign = truth.id_in(program_); }
 
+  // This result is right too.
+  void or_else(Word result) { program_.alternative = result.id_in(program_); }
+
   template <typename Value>
   void note(std::string_view name, const Value& value, std::string_view formula) {
     if (traced_) recording_.notes.push_back({std::string(name), text(value), std::string(formula)});
@@ -119,7 +126,7 @@ class Lane {
  private:
   Word known(Known parameter, ElementType type = kExact);
   Word leaf(Operation operation, const Input& input, Scope scope);
-  Word zero_points(std::string_view name, const MaybeQuantized& quantization, ElementType type,
+  Word zero_points(std::string_view name, const MaybeQuantized& quantization, const Slot& slot,
                    int sign);
   Rescaler rescaler(const Names& names, const Ratio& ratio, RatioRule rule, std::size_t channels,
                     bool is_below_one);

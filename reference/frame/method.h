@@ -30,6 +30,7 @@ struct Method {
   Rounder rounder = Rounder::twice;
   bool rounds_bounds_to_even = false;
 
+  bool sums_in_order = false;  // floats, term after term, with each product rounded
   bool flushes_subnormals = false;
   bool limits_nan_payloads = false;
   bool keeps_infinities = false;

@@ -33,7 +33,7 @@ std::size_t count_outputs(const Case& any) {
 }
 
 std::string Op::label_of(const Form& form) const {
-  if (!form.compound_label.empty()) return std::string(form.compound_label);
+  if (!form.opt_in_label.empty()) return std::string(form.opt_in_label);
   return form.slots[data].type ? form.slots[data].type->name() : "";
 }
 

@@ -13,6 +13,7 @@
 #include "reference/frame/operands.h"
 #include "reference/lane/layout.h"
 #include "reference/lane/word.h"
+#include "reference/random/random.h"
 
 namespace assay::frame {
 
@@ -35,6 +36,8 @@ struct Condition {
 
   // Makes a valid case break it. Without one, random edits are tried until they do.
   void (*spoil)(Case& valid) = nullptr;
+  // Makes a case keep it, where drawn operands would not: a divisor of 0 becomes 1.
+  void (*mend)(Case& broken) = nullptr;
 };
 
 // A breach of Cn is a Reject, and one of Un makes the case Unspecified. Ids are never reused.
@@ -67,7 +70,9 @@ struct Form {
   std::vector<Slot> slots;  // the inputs, then the outputs
   LaneRule rule;
   Path path = {};
-  std::string_view compound_label = {};  // where the data's type does not tell it from another
+  // The name of a form that a backend gets only if it names it: one that the data's type does not
+  // tell from another, or one that a kernel for the op's usual type would not expect.
+  std::string_view opt_in_label = {};
 };
 
 // How the kit's struct holds a parameter.
@@ -95,11 +100,26 @@ struct Harmless {
   std::string_view why;
 };
 
+// Draws the attributes and the other inputs, to suit the data. It may regroup the data's axes.
+// Further tensors of variadic data are left at 0, for the caller to fill.
+using Arrange = void (*)(Random& random, Case& test);
+
 // Says which elements of the inputs an element of an output is made from.
 class Pattern {
  public:
-  enum class Kind { elementwise, gather, window, reduction, contraction, stages };
+  enum class Kind {
+    elementwise,
+    gather,
+    window,
+    reduction,
+    contraction,
+    stages,
+    recurrence,
+    axes,
+    interpolation
+  };
 
+  explicit Pattern(Arrange own = nullptr) : arrange(own) {}
   virtual ~Pattern() = default;
 
   virtual Kind kind() const = 0;
@@ -116,6 +136,8 @@ class Pattern {
 
   // The steps that lead to the elements that it reads.
   virtual void note(Trace& /*trace*/, const Layout& /*layout*/) const {}
+
+  Arrange arrange;  // null if the pattern has families of its own
 };
 
 struct Op {

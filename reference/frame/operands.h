@@ -14,13 +14,15 @@ namespace assay::frame {
 struct Slot {
   enum Coding {
     plain,
-    one_scale,
+    one_scale,    // above 8 bits, its zero point is 0
+    offset,       // one scale, and any zero point of the type
     axis_scales,  // one, or one for each index of an axis
     weights,      // the op has its own rule for their scales
   };
 
   constexpr bool takes(ElementType given) const { return !type || given == type; }
   constexpr bool is_quantized() const { return coding != plain; }
+  constexpr bool has_zero_point() const { return coding == offset || type->width() <= 8; }
 
   // Without one, an input may have any type, and an output has that of the op's data.
   std::optional<ElementType> type = {};
@@ -35,7 +37,9 @@ inline constexpr Slot i64{kI64};
 inline constexpr Slot f32{kF32};
 inline constexpr Slot q8{kI8, Slot::one_scale};
 inline constexpr Slot qu8{kUI8, Slot::one_scale};
-inline constexpr Slot q16{kI16, Slot::one_scale};  // its zero point is 0
+inline constexpr Slot q16{kI16, Slot::one_scale};
+inline constexpr Slot q16_with_offset{kI16, Slot::offset};
+inline constexpr Slot q32{kI32, Slot::one_scale};
 inline constexpr Slot q8_by_axis{kI8, Slot::axis_scales};
 inline constexpr Slot w8{kI8, Slot::weights};
 inline constexpr Slot w4{kI4, Slot::weights};

@@ -16,6 +16,13 @@ constexpr double kRatioLimit = 0x1p30;
 constexpr std::array<std::string_view, 3> kWhereRounded{
     "in f64", "their product in f32, the quotient in f64", "in f32"};
 
+// The multiplier first gains as many bits as the division takes, and the shift has room for.
+Multiplier<std::int64_t> over_terms(Multiplier<std::int64_t> whole, std::int64_t terms) {
+  const std::int64_t gain =
+      std::min<std::int64_t>(assay::bit_length(terms) - 1, 31 + whole.exponent);
+  return {(whole.significand << gain) / terms, whole.exponent - gain};
+}
+
 Word in_floats(Word x, const Rescaler& by) {
   const Rounds rounds = by.rounder == Rounder::in_f32 ? Rounds::ties_to_even : Rounds::ties_away;
   return to_integer(fmul(to_float(x, by.ratio.type()), by.ratio), rounds);
@@ -75,8 +82,10 @@ Rescaler Lane::rescaler(const Names& names, const Ratio& ratio, RatioRule rule,
   Known shifts{names.shift, {}, {-31, is_below_one ? 0 : 31}};
   Known reals{"r", {}, range_of(real_type)};
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    const double r = std::min(recording_.ratios.emplace_back(ratio.at(channel, rule)), kRatioLimit);
-    const auto [significand, exponent] = encode_multiplier(r);
+    const double whole =
+        std::min(recording_.ratios.emplace_back(ratio.at(channel, rule)), kRatioLimit);
+    const auto [significand, exponent] = over_terms(encode_multiplier(whole), ratio.terms);
+    const double r = whole / static_cast<double>(ratio.terms);
     multipliers.values.push_back(significand);
     shifts.values.push_back(exponent);
     reals.values.push_back(is_single ? std::bit_cast<std::uint32_t>(static_cast<float>(r))

@@ -11,6 +11,9 @@ namespace assay::frame {
 namespace {
 
 constexpr std::size_t kHighestUsualRank = 6;
+constexpr int kAllOnesField = 0xff;
+
+int exponent_field(Bits single) { return static_cast<int>(single >> 23) & kAllOnesField; }
 
 // "a", "a and b", "a, b and c"
 std::string listed(const Words& words, std::string_view last = "and") {
@@ -37,25 +40,25 @@ void add_once(Words& words, std::string word) {
   if (std::ranges::count(words, word) == 0) words.push_back(std::move(word));
 }
 
-Breach check_scale(std::string_view operand, ElementType type, QuantParams own) {
+Breach check_scale(std::string_view operand, const Slot& slot, QuantParams own) {
   if (own.scale == 0) return text(operand, " needs one scale, and has none, several or 0");
   if (!is_positive_normal(own.scale)) return text(operand, " has the scale ", own.scale);
-  const bool is_allowed = type == kI16
-                              ? own.zero_point == 0
-                              : own.zero_point >= type.min() && own.zero_point <= type.max();
+  const bool is_allowed = slot.has_zero_point() ? own.zero_point >= slot.type->min() &&
+                                                      own.zero_point <= slot.type->max()
+                                                : own.zero_point == 0;
   return unless(is_allowed, operand, " has the zero point ", own.zero_point);
 }
 
 Breach check_slot(std::string_view operand, const Slot& slot, const MaybeQuantized& quantization,
                   const Shape& shape) {
   if (slot.coding == Slot::plain || slot.coding == Slot::weights) return std::nullopt;
-  if (slot.coding == Slot::one_scale || !is_per_axis(quantization))
-    return check_scale(operand, *slot.type, per_tensor(quantization));
+  if (slot.coding != Slot::axis_scales || !is_per_axis(quantization))
+    return check_scale(operand, slot, per_tensor(quantization));
   const auto& [scales, zero_points, axis] = *quantization;
   if (!axis || *axis < 0 || *axis >= std::ssize(shape) || shape[*axis] != std::ssize(scales))
     return text("the ", scales.size(), " scales of ", operand, " do not fit their axis of ", shape);
   for (std::size_t i = 0; i < scales.size(); ++i) {
-    if (Breach found = check_scale(operand, *slot.type, {scales[i], zero_points[i]})) return found;
+    if (Breach found = check_scale(operand, slot, {scales[i], zero_points[i]})) return found;
   }
   return std::nullopt;
 }
@@ -183,19 +186,28 @@ std::string scales_statement(const Op& op) {
   const Words names = operand_names(op);
   Words scaled;
   Words by_axis;
-  bool has_i16 = false;
+  Words centred;
+  std::string weights;
+  bool has_offsets = false;
   for (std::size_t i = 0; i < names.size(); ++i) {
     for (const Form& form : op.forms) {
       const Slot& slot = form.slots[i];
-      if (slot.coding == Slot::one_scale || slot.coding == Slot::axis_scales)
-        add_once(scaled, names[i]);
+      if (!slot.is_quantized() || slot.coding == Slot::weights) continue;
+      if (op.forms[0].slots[i].coding == Slot::weights) {
+        weights = text(". So has ", names[i], ", if it is ", slot.type->name());
+        continue;
+      }
+      add_once(scaled, names[i]);
       if (slot.coding == Slot::axis_scales) add_once(by_axis, names[i]);
-      has_i16 = has_i16 || (slot.is_quantized() && slot.type == kI16);
+      if (!slot.has_zero_point()) add_once(centred, slot.type->name());
+      has_offsets = has_offsets || slot.coding == Slot::offset;
     }
   }
   return text("When quantized, ", listed(scaled), scaled.size() == 1 ? " has" : " each have",
               " one positive, normal scale, and a zero point within the type",
-              has_i16 ? ", which is 0 for i16" : "",
+              centred.empty() ? "" : text(", which is 0 for ", listed(centred)),
+              has_offsets && !centred.empty() ? " unless the table of types allows any" : "",
+              weights,
               by_axis.empty() ? ""
                               : text(". Instead, ", listed(by_axis),
                                      " may have such a pair for each index of an axis"));
@@ -210,6 +222,39 @@ Breach check_bounds(const Case& test) {
                     QuantizedRange::Status::fits,
                 "at output scale ", y.scale, ", a bound of ",
                 test.attributes.get<std::string>("activation"), " leaves int32");
+}
+
+Breach check_finite(const Case& test) {
+  for (const Input& input : op_of(test).inputs) {
+    if (!test.has(input) || test[input].type() != kF32) continue;
+    const Tensor& x = test[input];
+    for (std::size_t lane = 0; lane < x.size(); ++lane) {
+      if (exponent_field(x.bits(lane)) == kAllOnesField)
+        return text("element ", lane, " of ", input.name, " is ", x.describe_lane(lane));
+    }
+  }
+  return std::nullopt;
+}
+
+void give_an_infinity(Case& valid) {
+  for (std::optional<Tensor>& x : valid.inputs) {
+    if (!x) continue;
+    x = Tensor(kF32, x->shape());
+    if (x->size() > 0) x->set_bits(0, kSingle.infinity().value());
+  }
+  valid.outputs.clear();
+}
+
+void make_finite(Case& any) {
+  constexpr int kFarthestExponent = 40;
+  for (std::optional<Tensor>& x : any.inputs) {
+    for (std::size_t lane = 0; x && x->type() == kF32 && lane < x->size(); ++lane) {
+      const int exponent = exponent_field(x->bits(lane)) - kSingle.bias;
+      if (std::abs(exponent) <= kFarthestExponent) continue;
+      const Bits size = exponent < 0 ? 0 : std::bit_cast<std::uint32_t>(8.0F);
+      x->set_bits(lane, (x->bits(lane) & kSingle.sign_mask()) | size);
+    }
+  }
 }
 
 bool needs_more_than_32_bits(const Case& valid) {

@@ -25,6 +25,13 @@ inline constexpr Condition kScales{"", check_scales, scales_statement};
 inline constexpr Condition kBoundsFit{"The activation's bounds fit int32 once they are quantized",
                                       check_bounds};
 
+Breach check_finite(const Case& test);
+void give_an_infinity(Case& valid);
+// It also replaces the numbers at either end of the range, at which a sum could be anything.
+void make_finite(Case& any);
+inline constexpr Condition kFinite{"No f32 operand holds an infinity or a NaN", check_finite,
+                                   nullptr, give_an_infinity, make_finite};
+
 bool needs_more_than_32_bits(const Case& valid);
 
 inline constexpr Caveat kOverflows{Level::disputed, "32 bits are not enough for some element",

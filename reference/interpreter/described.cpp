@@ -18,8 +18,8 @@ Level level_of(const Case& valid) {
 }
 
 std::string type_name_of(const Case& any) {
-  const Form* form = any.op->compound_types.empty() ? nullptr : find_form(any);
-  if (form && !form->compound_label.empty()) return std::string(form->compound_label);
+  const Form* form = any.op->opt_in_types.empty() ? nullptr : find_form(any);
+  if (form && !form->opt_in_label.empty()) return std::string(form->opt_in_label);
   return any.data() ? any.data()->type().name() : "none";
 }
 
@@ -53,7 +53,7 @@ Described::Described(Op declared) : op_(std::move(declared)) {
     if (output.replaces) descriptor_.states.push_back({*output.replaces, output.position});
   }
   for (const Form& form : op_.forms) {
-    if (!form.compound_label.empty()) descriptor_.compound_types.push_back(form.compound_label);
+    if (!form.opt_in_label.empty()) descriptor_.opt_in_types.push_back(form.opt_in_label);
   }
   std::vector<Numbered> rules = op_.rules;
   std::ranges::sort(rules, {}, [](const Numbered& rule) {

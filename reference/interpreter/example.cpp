@@ -3,7 +3,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "reference/patterns/gather.h"
+#include "reference/interpreter/interpreter.h"
 
 namespace assay::frame {
 namespace {
@@ -46,9 +46,11 @@ Case blank_case(const OpDescriptor& op, const Form& form, const std::vector<Shap
 Case example_of(const OpDescriptor& op, const Form& form) {
   const std::size_t inputs = op.declared->inputs.size();
   Random random(0, op.name);
-  for (const std::size_t rank : {1, 2, 4}) {
-    Case test = blank_case(op, form, std::vector(inputs, Shape(rank, 1)));
-    if (op.declared->pattern->kind() == Pattern::Kind::gather) arrange(random, test);
+  constexpr std::size_t kDraws = 60;
+  for (std::size_t draw = 0; draw < kDraws; ++draw) {
+    Case test = blank_case(op, form, std::vector(inputs, Shape(std::size_t{1} << draw % 3, 1)));
+    if (const Arrange arrange = op.declared->pattern->arrange) arrange(random, test);
+    mend(test);
     if (auto fitting = with_a_fitting_output(std::move(test), form)) return *fitting;
   }
   throw std::logic_error(text("no example of a form of ", op.name));

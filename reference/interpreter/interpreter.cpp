@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "reference/core/error.h"
+#include "reference/lane/enclosure.h"
 #include "reference/lane/evaluator.h"
 #include "reference/lane/floats.h"
 #include "reference/profiles/profiles.h"
@@ -23,7 +24,7 @@ std::vector<Bits> operands_at(const Program& program, const Batch& batch, std::s
 }
 
 std::optional<Freedom> freedom_at(const Program& program, const Method& method, const Batch& batch,
-                                  std::size_t i) {
+                                  std::size_t i, Bits mask) {
   const auto holds = [&](NodeId truth) { return truth != kNoNode && batch.at(truth, i) != 0; };
   const std::size_t lane = batch.first + i;
   if (holds(program.poison)) return Freedom{lane, Freedom::Kind::anything};
@@ -33,8 +34,12 @@ std::optional<Freedom> freedom_at(const Program& program, const Method& method, 
       return Freedom{lane, Freedom::Kind::any_nan};
     return limited_nans(format, lane, operands_at(program, batch, i));
   }
-  if (!holds(program.either_sign)) return std::nullopt;
   const auto y = static_cast<Bits>(batch.at(program.result, i));
+  if (program.alternative != kNoNode) {
+    const auto other = static_cast<Bits>(batch.at(program.alternative, i));
+    if (other != y) return Freedom{lane, Freedom::Kind::one_of, {y & mask, other & mask}};
+  }
+  if (!holds(program.either_sign)) return std::nullopt;
   const Bits sign = program[program.result].type.format().sign_mask();
   return Freedom{lane, Freedom::Kind::one_of, {y, y ^ sign}};
 }
@@ -47,14 +52,19 @@ class Result {
   void fill(const Computation& by, const Method& method, const std::optional<Blocks>& blocks,
             bool in_blocks) {
     const Program& program = by.program();
-    const std::vector wanted{program.result, program.poison, program.any_nan, program.either_sign};
-    const bool has_freedom = std::ranges::count(wanted, kNoNode) < 3;
+    const std::vector wanted{program.result, program.poison, program.any_nan, program.either_sign,
+                             program.alternative};
+    const bool has_freedom = std::ranges::count(wanted, kNoNode) + 1 < std::ssize(wanted);
+    std::optional<Encloser> encloser;
+    if (program.is_open) encloser.emplace(program, *by.layout);
     for_each_batch(program, *by.layout, wanted, [&](const Batch& batch) {
       if (!in_blocks) batch.store(program.result, y_);
       for (std::size_t i = 0; (in_blocks || has_freedom) && i < batch.size; ++i) {
         if (blocks && blocks->include(batch.first + i) != in_blocks) continue;
         if (in_blocks) y_.set_bits(batch.first + i, static_cast<Bits>(batch.at(program.result, i)));
-        if (auto freedom = freedom_at(program, method, batch, i)) add(std::move(*freedom));
+        if (auto freedom = encloser ? encloser->freedom_at(batch, i)
+                                    : freedom_at(program, method, batch, i, y_.type().mask()))
+          add(std::move(*freedom));
       }
     });
   }
@@ -92,7 +102,11 @@ ExpectedTensor evaluate_output(const Case& valid, std::size_t output, const Meth
                              trace->lane);
     note_steps(*trace, traced, traced.program());
   }
-  return std::move(result).done();
+  ExpectedTensor y = std::move(result).done();
+  if (const Freedom* freedom = trace ? y.freedom_of(trace->lane) : nullptr;
+      freedom && freedom->kind == Freedom::Kind::within)
+    trace->note("allowed", y.describe_lane(trace->lane), "in any order of the sums, fused or not");
+  return y;
 }
 
 }  // namespace
@@ -108,6 +122,14 @@ std::optional<BrokenRule> find_broken_rule(const Case& any, const Profile& profi
     if (Breach why = check(any)) return BrokenRule{&rule, std::move(*why)};
   }
   return std::nullopt;
+}
+
+void mend(Case& drawn) {
+  for (const Numbered& rule : op_of(drawn).rules) {
+    if (!rule.condition.mend) continue;
+    const std::optional<BrokenRule> broken = find_broken_rule(drawn);
+    if (broken && broken->rule == &rule) rule.condition.mend(drawn);
+  }
 }
 
 Expectation evaluate(const Case& any, const Profile& profile, Trace* trace) {

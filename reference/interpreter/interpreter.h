@@ -18,6 +18,9 @@ struct BrokenRule {
 std::optional<BrokenRule> find_broken_rule(const Case& any,
                                            const Profile& profile = kDefaultProfile);
 
+// Makes the case keep the rules that have a `mend`, unless it breaks an earlier one.
+void mend(Case& drawn);
+
 Expectation evaluate(const Case& any, const Profile& profile, Trace* trace);
 
 // A case's layout, with the program for one of its outputs. The case must outlive it.

@@ -25,6 +25,7 @@ void load(const Tensor* x, std::span<const std::int64_t> sources, W* out) {
     });
   };
   if (x->type() == kI8) return fill_from(std::int8_t{});
+  if (x->type() == kUI8) return fill_from(std::uint8_t{});
   if (x->type() == kI32) return fill_from(std::int32_t{});
   if (x->type() == kF32) return fill_from(std::uint32_t{});
   fill([&](std::int64_t source) { return static_cast<W>(wrapped(x->bits(source), x->type())); });

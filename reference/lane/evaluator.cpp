@@ -10,6 +10,7 @@
 #include "reference/lane/columns.h"
 #include "reference/lane/floats.h"
 #include "reference/lane/intervals.h"
+#include "reference/lane/ordinary_singles.h"
 
 namespace assay::frame {
 namespace {
@@ -64,6 +65,24 @@ Column quick_sums(const Program& program, const Node& fold, const Layout& layout
   const auto x_offset = offset_of_term(program, each.of[0], 0, intervals);
   const auto w_offset = offset_of_term(program, each.of[1], 1, intervals);
   return x_offset && w_offset ? layout.sums_of_products(*x_offset, *w_offset) : Column{};
+}
+
+// Takes some more terms into a fold of f32.
+template <typename W>
+W fold_singles(const Node& fold, std::optional<W> before, std::span<const W> values) {
+  if (fold.operation == Operation::greatest) {
+    const auto place = [](W single) { return single >> 31 != 0 ? -(single & INT32_MAX) : single; };
+    return std::ranges::max(before.value_or(values[0]), std::ranges::max(values, {}, place), {},
+                            place);
+  }
+  auto total = static_cast<std::int64_t>(before.value_or(0));
+  for (const W value : values) {
+    const auto term = static_cast<std::int64_t>(value);
+    if (add_ordinary_singles(total, term)) continue;
+    apply_to_floats({.operation = Operation::fadd, .flushes = fold.flushes}, kF32, {&total, 1},
+                    &total, &term, nullptr);
+  }
+  return total;
 }
 
 template <typename W>
@@ -132,14 +151,17 @@ class Machine {
   template <typename Visit>
   void for_each_term(NodeId fold, std::size_t first, std::size_t i, Visit visit) {
     const std::vector<NodeId>& steps = steps_inside(fold);
-    for (std::size_t input = 0; input < terms_.size(); ++input)
-      layout_.terms(input, first + i, terms_[input]);
-    for (std::size_t done = 0; done < terms_[0].size(); done += term_pitch_) {
-      const std::size_t size = std::min(term_pitch_, terms_[0].size() - done);
+    const std::vector<std::size_t>& inputs = fold_at(fold).inputs;
+    for (const std::size_t input : inputs) layout_.terms(input, first + i, terms_[input]);
+    const std::size_t count = terms_[inputs[0]].size();
+    for (std::size_t done = 0; done < count; done += term_pitch_) {
+      const std::size_t size = std::min(term_pitch_, count - done);
       for (const NodeId id : steps) {
         const Node& node = program_[id];
         if (node.scope != Scope::term) {
           repeat(cells(id)[i], {term_cells(id), size});
+        } else if (node.operation == Operation::position) {
+          std::iota(term_cells(id), term_cells(id) + size, static_cast<W>(done));
         } else if (node.operation == Operation::term) {
           load(layout_.operand(node.source), std::span(terms_[node.source]).subspan(done, size),
                term_cells(id));
@@ -157,6 +179,7 @@ class Machine {
     NodeId id;
     Column quick = {};  // if the layout has a quick way
     std::vector<NodeId> inside = {};
+    std::vector<std::size_t> inputs = {};  // whose terms it reads
     std::size_t last_run = SIZE_MAX;
     W last_value = 0;
   };
@@ -189,12 +212,15 @@ class Machine {
         continue;
       }
       steps.push_back(id);
-      if (node.operation == Operation::term && node.source >= terms_.size())
-        terms_.resize(node.source + 1);
+      if (node.operation == Operation::term) {
+        terms_.resize(std::max(terms_.size(), node.source + 1));
+        fold_at(fold).inputs.push_back(node.source);
+      }
       for (const NodeId operand : node.of) {
         if (operand != kNoNode && node.scope == Scope::term) is_inside[column_[operand]] = true;
       }
     }
+    if (fold_at(fold).inputs.empty()) fold_at(fold).inputs = {0};
     std::ranges::reverse(steps);
     return steps;
   }
@@ -203,16 +229,12 @@ class Machine {
     const Node& node = program_[id];
     std::optional<W> total;
     for_each_term(id, first, i, [&](std::span<const W> values) {
-      for (const W& value : values) {
-        if (!total) {
-          total = value;
-        } else if (node.operation == Operation::greatest) {
-          total = std::max(*total, value);
-        } else if (node.type.is_float()) {
-          apply_to_floats({Operation::fadd}, node.type, {&*total, 1}, &*total, &value, nullptr);
-        } else {
-          *total += value;
-        }
+      if (node.type.is_float()) {
+        total = fold_singles(node, total, values);
+      } else if (node.operation == Operation::greatest) {
+        total = std::max(total.value_or(values[0]), std::ranges::max(values));
+      } else {
+        total = std::accumulate(values.begin(), values.end(), total.value_or(0));
       }
     });
     return total.value_or(0);
@@ -245,17 +267,24 @@ class Machine {
     return std::ranges::all_of(results, [](Value one) { return kRoomy.contains({one, one}); });
   }
 
+  void spread(const Node& parameter, std::size_t first, std::span<W> out) const {
+    const Known& known = program_.parameters[parameter.source];
+    std::size_t index = first / known.stride % known.values.size();
+    for (std::size_t run = known.stride - first % known.stride; !out.empty(); run = known.stride) {
+      run = std::min(run, out.size());
+      std::fill_n(out.begin(), run,
+                  static_cast<W>(wrapped(static_cast<Bits>(known.values[index]), parameter.type)));
+      out = out.subspan(run);
+      if (++index == known.values.size()) index = 0;
+    }
+  }
+
   void compute(NodeId id, std::size_t first, std::span<W> out) {
     const Node& node = program_[id];
     const std::span sources(sources_.data(), out.size());
     switch (node.operation) {
       case Operation::constant: out[0] = static_cast<W>(node.value); break;
-      case Operation::parameter:
-        for (std::size_t i = 0; i < out.size(); ++i) {
-          const std::int64_t value = program_.parameters[node.source].at(first + i);
-          out[i] = static_cast<W>(wrapped(static_cast<Bits>(value), node.type));
-        }
-        break;
+      case Operation::parameter: spread(node, first, out); break;
       case Operation::element:
         layout_.locate(node.source, first, sources);
         load(layout_.operand(node.source), sources, out.data());

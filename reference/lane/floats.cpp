@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "reference/lane/integers.h"
+#include "reference/lane/ordinary_singles.h"
 #include "reference/numeric/single.h"
 
 namespace assay::frame {
@@ -37,6 +38,23 @@ Bits quotient(const FloatFormat& format, Bits a, Bits b) {
   const Bits sticky = dividend % y->significand != 0 ? 1 : 0;
   return *nearest_code(format, {sign != 0, dividend / y->significand | sticky,
                                 x->exponent - y->exponent - extra_bits});
+}
+
+Bits square_root(const FloatFormat& format, Bits code) {
+  const std::optional<BinaryNumber> x = value_of(format, code);
+  if (x && x->significand == 0) return code;
+  if (format.is_nan(code) || (code & format.sign_mask()) != 0) return *format.canonical_nan();
+  if (!x) return code;
+  const int root_bits = format.fraction_bits + 4;
+  int extra_bits = 2 * root_bits - assay::bit_length(x->significand);
+  extra_bits -= (x->exponent - extra_bits) & 1;
+  const Bits square = x->significand << extra_bits;
+  Bits root = 0;
+  for (Bits bit = Bits{1} << (root_bits - 1); bit != 0; bit >>= 1) {
+    if ((root | bit) * (root | bit) <= square) root |= bit;
+  }
+  const Bits sticky = root * root != square ? 1 : 0;
+  return *nearest_code(format, {false, root | sticky, (x->exponent - extra_bits) / 2});
 }
 
 Bits exponential(const FloatFormat& format, Bits x) {
@@ -92,6 +110,8 @@ void apply_in(const FloatFormat& format, const Node& node, std::span<W> out, con
       return fill([&](U x, std::size_t i) { return kept(product(format, kept(x), kept(b[i]))); });
     case Operation::fdiv:
       return fill([&](U x, std::size_t i) { return kept(quotient(format, kept(x), kept(b[i]))); });
+    case Operation::fsqrt:
+      return fill([&](U x, std::size_t) { return square_root(format, kept(x)); });
     case Operation::fexp: return fill([&](U x, std::size_t) { return exponential(format, x); });
     case Operation::fclamp:
       return fill([&](U x, std::size_t i) {
@@ -120,6 +140,7 @@ void convert(const Node& node, ElementType of, auto out, const auto* a) {
 [[gnu::flatten]] void apply_to_floats(const Node& node, ElementType of, std::span<std::int64_t> out,
                                       const std::int64_t* a, const std::int64_t* b,
                                       const std::int64_t* c) {
+  if (apply_to_ordinary_singles(node, of, out, a, b)) return;
   if (node.operation == Operation::to_float) {
     convert(node, of, out, a);
     return;

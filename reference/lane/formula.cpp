@@ -32,6 +32,7 @@ class Printer {
       case Operation::parameter:
       case Operation::element:
       case Operation::term:
+      case Operation::position:
       case Operation::count: return {node.label()};
       case Operation::inside: return {text("inside ", node.name), Binding::comparison};
       case Operation::step:
@@ -70,6 +71,7 @@ class Printer {
       case Operation::fclamp: return call(node, "clamp");
       case Operation::bit_length: return call(node, "bit_length");
       case Operation::lookup: return call(node, "table");
+      case Operation::fsqrt: return call(node, "sqrt");
       case Operation::fexp: return call(node, "exp");
       case Operation::is_nan: return call(node, "is_nan");
       case Operation::is_zero: return call(node, "is_zero");

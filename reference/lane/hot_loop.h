@@ -1,5 +1,5 @@
 // Marks a function whose loops take the time of a large case. GCC compiles it for each level of
-// x86-64, and the program picks one when it starts. Such loops hold only integer arithmetic, so the
+// x86-64, and the program picks one when it starts. Such loops hold only exact arithmetic, so the
 // choice cannot change a result.
 #pragma once
 

@@ -118,6 +118,7 @@ std::vector<Interval> intervals_in(const Program& program, const Layout& layout)
       case Operation::element:
       case Operation::term: all.push_back(of_elements(layout.operand(node.source))); break;
       case Operation::inside: all.push_back({0, 1}); break;
+      case Operation::position:
       case Operation::count: all.push_back({0, terms}); break;
       default: all.push_back(interval_of(program, node, all, terms));
     }

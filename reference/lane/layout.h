@@ -18,6 +18,12 @@ inline constexpr std::int64_t kOutside = -1;
 // Gives a number for each element of the output from `first` on.
 using Column = std::function<void(std::size_t first, std::span<std::int64_t> out)>;
 
+// The least and the greatest value that each element of an f32 tensor may have.
+struct Enclosed {
+  Tensor low;
+  Tensor high;
+};
+
 class Layout {
  public:
   // The case has an answer, and must outlive this.
@@ -29,6 +35,8 @@ class Layout {
   // The tensor that the elements of an input are counted in. It is null if that is absent. A
   // pattern may give one that it has computed, such as the tensors of a variadic input end to end.
   virtual const Tensor* operand(std::size_t input) const { return test.input(input); }
+  // Null, unless the pattern has computed the operand by an open program.
+  virtual const Enclosed* enclosure_of(std::size_t /*input*/) const { return nullptr; }
   // One of those elements as the case has it: "x[1, 2]".
   virtual std::string origin(std::size_t input, std::int64_t source) const {
     return text(test.op->input_name(input), index_of(source, operand(input)->shape()));
@@ -47,7 +55,7 @@ class Layout {
   // After how many elements of the output those of the input repeat. It is 0 if they may not.
   virtual std::size_t period(std::size_t /*input*/) const { return 0; }
 
-  // The element of the input in each term of a fold. Input 0 is in every term.
+  // The element of the input in each term of a fold. The inputs of one fold have as many.
   virtual void terms(std::size_t /*input*/, std::size_t /*lane*/, Integers& out) const {
     out.clear();
   }

@@ -59,7 +59,7 @@ void Program::put_in_order() {
     }
     id = moved[id];
   };
-  for (NodeId* root : {&result, &poison, &any_nan, &either_sign}) place(place, *root);
+  for (NodeId* root : {&result, &poison, &any_nan, &either_sign, &alternative}) place(place, *root);
   nodes = std::move(ordered);
 }
 

@@ -38,8 +38,9 @@ enum class Operation : std::uint8_t {
   inside,     // whether there is one
   term,       // the element of the input `source` in each term of a fold
   count,      // of the terms
+  position,   // of each term among them
 
-  sum,  // of a over the terms; floats are added in order
+  sum,  // of a over the terms; floats are added to +0 in order
   greatest,
 
   step,  // a, under a name
@@ -66,6 +67,7 @@ enum class Operation : std::uint8_t {
   fsub,
   fmul,
   fdiv,
+  fsqrt,
   fexp,    // of an f32, or of an f64 within 200 of 0
   fclamp,  // NaN passes through
   to_float,
@@ -158,6 +160,10 @@ struct Program {
   NodeId poison = kNoNode;
   NodeId any_nan = kNoNode;
   NodeId either_sign = kNoNode;
+
+  NodeId alternative = kNoNode;  // a result that is right too
+  // The order of its sums of floats is open, and so are fusing and the last bit of `fexp`.
+  bool is_open = false;
 };
 
 }  // namespace assay::frame

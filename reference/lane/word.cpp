@@ -106,6 +106,7 @@ Word fdiv(Word a, Word b) {
   return record({.operation = Operation::fdiv, .type = a.type()}, {a, b});
 }
 
+Word fsqrt(Word x) { return record({.operation = Operation::fsqrt, .type = x.type()}, {x}); }
 Word fexp(Word x) { return record({.operation = Operation::fexp, .type = x.type()}, {x}); }
 
 Word to_float(Word x, ElementType type) {
@@ -120,8 +121,15 @@ Word is_nan(Word x) { return record({Operation::is_nan}, {x}); }
 Word is_infinite(Word x) { return record({Operation::is_infinite}, {x}); }
 Word is_zero(Word x) { return record({Operation::is_zero}, {x}); }
 
+Word ordinal(Word x) {
+  const Word size = x & INT32_MAX;
+  return select(x >> 31, -size, size);
+}
+
 Word sum(Word each) { return record({.operation = Operation::sum, .type = kind_of(each)}, {each}); }
-Word greatest(Word each) { return record({Operation::greatest}, {each}); }
+Word greatest(Word each) {
+  return record({.operation = Operation::greatest, .type = kind_of(each)}, {each});
+}
 
 Word step(std::string_view name, Word x, std::string_view formula) {
   return record(

@@ -47,6 +47,7 @@ Word select(Word truth, Word if_true, Word if_false);
 
 Word max(Word a, Word b);
 Word min(Word a, Word b);
+inline Word magnitude(Word a) { return max(a, -a); }
 
 struct Bounds {
   Word low;
@@ -78,14 +79,17 @@ Word fadd(Word a, Word b);
 Word fsub(Word a, Word b, Rounding rounding = Rounding::to_nearest_even);
 Word fmul(Word a, Word b);
 Word fdiv(Word a, Word b);
+Word fsqrt(Word x);
 Word fexp(Word x);
 Word to_float(Word x, ElementType type);
 Word to_integer(Word x, Rounds rounds);
 Word is_nan(Word x);
 Word is_infinite(Word x);
 Word is_zero(Word x);
+// The place of an f32 among all others, as an integer. Both zeros have the place 0.
+Word ordinal(Word x);
 
-// Folds over the terms that the op's pattern gives an element.
+// Folds over the terms that the op's pattern gives an element. Floats must be f32.
 Word sum(Word each);
 Word greatest(Word each);
 

@@ -58,6 +58,14 @@ std::optional<Bits> FloatFormat::canonical_nan() const {
   return std::nullopt;
 }
 
+bool FloatFormat::lies_within(Bits code, Bits low, Bits high) const {
+  const auto place = [&](Bits one) {
+    const auto size = static_cast<__int128>(one & magnitude_mask());
+    return (one & sign_mask()) != 0 ? -size : size;
+  };
+  return !is_nan(code) && place(low) <= place(code) && place(code) <= place(high);
+}
+
 bool FloatFormat::is_nan(Bits code) const {
   switch (non_finite) {
     case NonFinite::ieee: return (code & magnitude_mask()) > *infinity();

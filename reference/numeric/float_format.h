@@ -35,6 +35,8 @@ struct FloatFormat {
   std::optional<Bits> infinity() const;
   std::optional<Bits> canonical_nan() const;
   bool is_nan(Bits code) const;
+  // The ends are included, and the two zeros are equal. A NaN lies nowhere.
+  bool lies_within(Bits code, Bits low, Bits high) const;
   // The magnitude above which every code is a NaN, where there is one.
   std::optional<Bits> greatest_below_nans() const;
 };

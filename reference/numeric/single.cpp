@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numbers>
 
+#include <mpfr.h>
 #include "reference/numeric/fixed_point.h"
 #include "reference/numeric/float_format.h"
 
@@ -14,6 +15,15 @@ namespace {
 BinaryNumber exact(float x) { return *value_of(kSingle, std::bit_cast<std::uint32_t>(x)); }
 
 float nearest(const BinaryNumber& number) { return single_of(*nearest_code(kSingle, number)); }
+
+// Rounding to odd first keeps the second rounding right, also for a subnormal result.
+float exponential_by_mpfr(float x) {
+  MPFR_DECL_INIT(power, kDouble.fraction_bits + 1);
+  mpfr_set_flt(power, x, MPFR_RNDN);
+  const bool is_exact = mpfr_exp(power, power, MPFR_RNDZ) == 0;
+  const auto bits = std::bit_cast<std::uint64_t>(mpfr_get_d(power, MPFR_RNDZ));
+  return nearest(*value_of(kDouble, is_exact ? bits : bits | 1));
+}
 
 }  // namespace
 
@@ -34,7 +44,11 @@ double double_exponential(double x) {
 }
 
 float single_exponential(float x) {
-  return nearest(*value_of(kDouble, std::bit_cast<std::uint64_t>(double_exponential(x))));
+  const auto rounded = [near = double_exponential(x)](double error) {
+    return nearest(*value_of(kDouble, std::bit_cast<std::uint64_t>(near + near * error)));
+  };
+  const float below = rounded(-kExponentialError);
+  return below == rounded(kExponentialError) ? below : exponential_by_mpfr(x);
 }
 
 }  // namespace assay

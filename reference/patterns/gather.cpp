@@ -26,10 +26,7 @@ class Walked final : public Layout {
     Index steps = index_of(first, lengths);
     for (std::int64_t& source : out) {
       source = lane_at(steps);
-      for (std::size_t axis = steps.size(); axis-- > 0;) {
-        if (++steps[axis] < lengths[axis]) break;
-        steps[axis] = 0;
-      }
+      go_to_next(steps, lengths);
     }
   }
 
@@ -53,15 +50,34 @@ class Walked final : public Layout {
   }
 };
 
+class Mapped final : public Layout {
+ public:
+  Mapped(const Case& valid, Movement movement)
+      : Layout(valid, std::move(movement.shape)), source_(std::move(movement.source)) {}
+
+  void locate(std::size_t /*input*/, std::size_t first,
+              std::span<std::int64_t> out) const override {
+    Index at = index_of(first, shape);
+    for (std::int64_t& source : out) {
+      source = source_(at);
+      go_to_next(at, shape);
+    }
+  }
+
+ private:
+  std::function<std::int64_t(const Index& at)> source_;
+};
+
 class Gathering final : public Pattern {
  public:
-  explicit Gathering(Gather how) : how_(how) {}
+  explicit Gathering(Gather how) : Pattern(how.arrange), how_(how) {}
 
   Kind kind() const override { return Kind::gather; }
 
   std::unique_ptr<Layout> layout(const Case& valid, std::size_t output) const override {
     Movement movement = how_.movement(valid, output);
     if (movement.joined_along) return joined(valid, movement.shape, *movement.joined_along);
+    if (movement.source) return std::make_unique<Mapped>(valid, std::move(movement));
     return std::make_unique<Walked>(valid, std::move(movement));
   }
 
@@ -74,9 +90,8 @@ class Gathering final : public Pattern {
 
   void note(Trace& trace, const Layout& layout) const override {
     trace.note("movement", how_.notation(layout.test), "");
-    if (layout.test.op->is_variadic) return;
+    if (movement_of(layout.test).walks.empty()) return;
     const auto& own = static_cast<const Walked&>(layout);
-    if (own.walks.empty()) return;
     const Index steps = index_of(trace.lane, own.lengths);
     Integers pitches = row_major_steps(own.extents);
     std::int64_t origin = 0;
@@ -104,9 +119,8 @@ class Gathering final : public Pattern {
 
 template <std::int64_t Walk::* part>
 Integers of_each_walk(const Case& valid) {
-  const Gather& how = static_cast<const Gathering&>(*op_of(valid).pattern).how();
   Integers all;
-  for (const Walk& walk : how.movement(valid, 0).walks) all.push_back(walk.*part);
+  for (const Walk& walk : movement_of(valid).walks) all.push_back(walk.*part);
   return all;
 }
 
@@ -114,12 +128,8 @@ Integers of_each_walk(const Case& valid) {
 
 std::shared_ptr<const Pattern> gather(Gather how) { return std::make_shared<Gathering>(how); }
 
-void arrange(Random& random, Case& test) {
-  static_cast<const Gathering&>(*op_of(test).pattern).how().arrange(random, test);
-}
-
-std::optional<std::size_t> joined_axis(const Case& valid) {
-  return static_cast<const Gathering&>(*op_of(valid).pattern).how().movement(valid, 0).joined_along;
+Movement movement_of(const Case& valid, std::size_t output) {
+  return static_cast<const Gathering&>(*op_of(valid).pattern).how().movement(valid, output);
 }
 
 std::vector<ParameterSpec> walk_parameters() {
@@ -130,13 +140,6 @@ std::vector<ParameterSpec> walk_parameters() {
            of_each_walk<&Walk::stride>, Held::list, kAxes},
           {"lengths", "For each axis of the input, the number of positions that are read",
            of_each_walk<&Walk::length>, Held::list, kAxes}};
-}
-
-Tensor constant_of(const Integers& values, Shape shape) {
-  Tensor tensor(kI32, std::move(shape));
-  for (std::size_t lane = 0; lane < values.size(); ++lane) tensor.set_integer(lane, values[lane]);
-  tensor.constant = true;
-  return tensor;
 }
 
 Breach check_kept_quantization(const Case& test) {

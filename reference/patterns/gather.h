@@ -8,7 +8,7 @@
 
 #include "reference/frame/lane.h"
 #include "reference/frame/op.h"
-#include "reference/random/random.h"
+#include "reference/patterns/arranging.h"
 
 namespace assay::frame {
 
@@ -28,6 +28,8 @@ struct Movement {
   // In place of walks, for variadic data: its tensors lie side by side along this axis of the
   // output.
   std::optional<std::size_t> joined_along = {};
+  // In place of walks, for any other movement: the element of the data at an index of the output.
+  std::function<std::int64_t(const Index& at)> source = {};
 };
 
 struct Gather {
@@ -36,25 +38,24 @@ struct Gather {
   // The movement in a few words, such as "x[1:3]".
   std::string (*notation)(const Case& valid);
 
-  // Draws the attributes and the other inputs, to suit the data. The case then has an answer.
-  // Further tensors of variadic data are left at 0, for the caller to fill.
-  void (*arrange)(Random& random, Case& test);
+  Arrange arrange;
 };
 
 std::shared_ptr<const Pattern> gather(Gather how);
 
-// For a case of an op with that pattern.
-void arrange(Random& random, Case& test);
-
-// Movement::joined_along of such a case, which has an answer.
-std::optional<std::size_t> joined_axis(const Case& valid);
+// For a case of an op with that pattern, which has an answer.
+Movement movement_of(const Case& valid, std::size_t output = 0);
+inline std::optional<std::size_t> joined_axis(const Case& valid) {
+  return movement_of(valid).joined_along;
+}
+// Whether it joins its tensors along a new axis.
+inline bool stacks(const Case& valid) {
+  return valid.op->is_variadic && movement_of(valid).shape.size() > valid.data()->rank();
+}
 
 // The walks of the first output, for a bare kernel: the lists starts, strides and lengths. The
 // starter kernel reads them. They hold six axes.
 std::vector<ParameterSpec> walk_parameters();
-
-// A constant i32 tensor, such as a shape.
-Tensor constant_of(const Integers& values, Shape shape);
 
 Breach check_kept_quantization(const Case& test);
 void rescale_the_output(Case& valid);

@@ -12,16 +12,18 @@ namespace {
 
 using Factors = std::vector<std::int16_t>;
 
-ASSAY_HOT_LOOP void add_offset(std::span<const std::uint8_t> x, std::int64_t offset,
+// `sign` is the bit that makes a byte negative, if any does.
+ASSAY_HOT_LOOP void add_offset(std::span<const std::uint8_t> x, int sign, std::int64_t offset,
                                std::int16_t* __restrict out) {
   for (std::size_t i = 0; i < x.size(); ++i)
-    out[i] = static_cast<std::int16_t>(static_cast<std::int8_t>(x[i]) + offset);
+    out[i] = static_cast<std::int16_t>((x[i] ^ sign) - sign + offset);
 }
 
 Factors with_offset(const Tensor& x, std::int64_t offset) {
   Factors all(x.size());
-  if (x.type() == kI8) add_offset(x.bytes(), offset, all.data());
-  for (std::size_t lane = 0; x.type() != kI8 && lane < all.size(); ++lane)
+  const bool has_bytes = x.type().width() == 8;
+  if (has_bytes) add_offset(x.bytes(), x.type().is_signed() ? 0x80 : 0, offset, all.data());
+  for (std::size_t lane = 0; !has_bytes && lane < all.size(); ++lane)
     all[lane] = static_cast<std::int16_t>(x.integer(lane) + offset);
   return all;
 }

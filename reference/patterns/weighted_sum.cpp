@@ -23,6 +23,32 @@ Word convolved(Lane& l) {
   return finish_sum(l, sum(centred * l.each(kWeights)), RatioRule::f64);
 }
 
+Word with_weight_offset(Lane& l, RatioRule rule) {
+  const Interval offsets =
+      l.test[kWeights].type() == kUI8 ? Interval{-255, 0} : Interval{-127, 128};
+  const Word ox = l.offset("input_offset", kSummed);
+  const Word ow = l.parameter("filter_offset", -weight_zero_point_of(l.test), offsets);
+  const Word centred = l.each(kSummed) + ox;
+  return finish_sum(l, sum(centred * (l.each(kWeights) + ow)), rule);
+}
+
+Word finish_in_floats(Lane& l, Word products) {
+  const Word total = step("A", fadd(products, l[kBias]));
+  return clamp(total, l.activation());
+}
+
+std::vector<Form> layer_forms(LaneRule of_i8) {
+  using namespace slots;
+  const auto of_ui8 = [](Lane& l) { return with_weight_offset(l, RatioRule::f64); };
+  const auto in_floats = [](Lane& l) {
+    return finish_in_floats(l, step("sum", sum(fmul(l.each(kSummed), l.each(kWeights)))));
+  };
+  return {{{q8, w8, i32, q8}, of_i8},
+          {{q8, w4, i32, q8}, of_i8, {}, "i8xi4"},
+          {{qu8, qu8, i32, qu8}, of_ui8, {}, "ui8"},
+          {{f32, f32, f32, f32}, in_floats, {}, "f32"}};
+}
+
 Breach check_bias_lanes(const Case& test) {
   if (!test.has(kBias)) return std::nullopt;
   const std::int64_t channels = layer_of(test).output_channels;
@@ -31,6 +57,7 @@ Breach check_bias_lanes(const Case& test) {
 }
 
 Breach check_weight_scales(const Case& test) {
+  if (test[kWeights].type().is_float()) return std::nullopt;
   const MaybeQuantized& own = test[kWeights].quantization;
   if (!own || own->scales.empty()) return "w has no scale";
   const Layer layer = layer_of(test);
@@ -46,7 +73,8 @@ Breach check_weight_scales(const Case& test) {
 
 bool has_weight_zero_points(const Case& valid) {
   const MaybeQuantized& own = valid[kWeights].quantization;
-  return own && std::ranges::any_of(own->zero_points, [](std::int32_t one) { return one != 0; });
+  return own && (valid[kWeights].type() == kI8 || valid[kWeights].type() == kI4) &&
+         std::ranges::any_of(own->zero_points, [](std::int32_t one) { return one != 0; });
 }
 
 bool has_bias_zero_point(const Case& valid) {
@@ -59,7 +87,7 @@ bool has_odd_bias(const Case& valid) {
 
 void give_the_bias_scales(Case& any) {
   if (!any.has(kWeights) || !any[kWeights].quantization || !any.has(kBias) ||
-      any[kBias].quantization)
+      any[kBias].quantization || any[kBias].type().is_float())
     return;
   Quantization own = *any[kWeights].quantization;
   if (own.axis) own.axis = 0;
@@ -69,11 +97,12 @@ void give_the_bias_scales(Case& any) {
 }
 
 std::vector<Caveat> sum_caveats() {
-  return {kOverflows,
-          {Level::extended, "the bias has a zero point, or a rank other than 1", has_odd_bias},
-          {Level::extended, "w has a zero point other than 0", has_weight_zero_points},
-          {Level::extended, "w is i4, and is not constant",
-           [](const Case& c) { return c[kWeights].type() == kI4 && !c[kWeights].constant; }}};
+  return {
+      kOverflows,
+      {Level::extended, "the bias has a zero point, or a rank other than 1", has_odd_bias},
+      {Level::extended, "w is signed, and has a zero point other than 0", has_weight_zero_points},
+      {Level::extended, "w is i4, and is not constant",
+       [](const Case& c) { return c[kWeights].type() == kI4 && !c[kWeights].constant; }}};
 }
 
 std::vector<Feature> sum_features() {

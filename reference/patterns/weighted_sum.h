@@ -17,6 +17,18 @@ Word finish_sum(Lane& l, Word products, RatioRule rule);
 
 // The arithmetic of both convolutions.
 Word convolved(Lane& l);
+// That of FULLY_CONNECTED, and of every ui8 layer. It subtracts the zero point of w, if w has one
+// scale: with a scale for each channel, runtimes ignore the zero points.
+Word with_weight_offset(Lane& l, RatioRule rule);
+inline std::int64_t weight_zero_point_of(const Case& c) {
+  return input_of(c, kWeights.position).zero_point;
+}
+
+// The end of every f32 layer: the bias and the activation.
+Word finish_in_floats(Lane& l, Word products);
+
+// The forms of a layer. `of_i8` is its arithmetic for signed weights.
+std::vector<Form> layer_forms(LaneRule of_i8);
 
 Breach check_bias_lanes(const Case& test);
 Breach check_weight_scales(const Case& test);
@@ -24,13 +36,15 @@ Breach check_weight_scales(const Case& test);
 inline constexpr Condition kBiasLanes{"A bias has one element for each output channel",
                                       check_bias_lanes};
 inline constexpr Condition kWeightScales{
-    "w has one scale, or one for each output channel, and they are finite and not negative",
+    "A quantized w has one scale, or one for each output channel, and they are finite and not "
+    "negative",
     check_weight_scales};
 
 inline bool has_one_weight_scale(const Case& test) {
-  return test[kWeights].quantization->scales.size() == 1;
+  return !is_per_axis(test[kWeights].quantization);
 }
 
+// Only signed weights count.
 bool has_weight_zero_points(const Case& valid);
 bool has_bias_zero_point(const Case& valid);
 
@@ -44,6 +58,8 @@ std::vector<Caveat> sum_caveats();
 std::vector<Feature> sum_features();
 std::vector<ParameterSpec> sum_parameters();
 
+inline constexpr ParameterSpec kUnsignedFilterOffset{"filter_offset",
+                                                     "For ui8: minus the zero point of w"};
 // Those, and the ones for a window.
 std::vector<Caveat> convolution_caveats();
 std::vector<Feature> convolution_features();

@@ -44,7 +44,12 @@ Integers folded_elements(const Layout& layout, std::size_t lane) {
 std::string describe_terms(const Layout& layout, std::size_t lane) {
   constexpr std::size_t kMostShown = 9;
   const Integers terms = folded_elements(layout, lane);
-  return terms.size() <= kMostShown ? text(terms) : text("of ", terms.size(), " elements");
+  if (terms.size() > kMostShown) return text("of ", terms.size(), " elements");
+  const ElementType type = layout.test.inputs[0]->type();
+  std::string line;
+  for (const std::int64_t term : terms)
+    line += text(line.empty() ? "" : ", ", type.describe(static_cast<Bits>(term) & type.mask()));
+  return text("[", line, "]");
 }
 
 std::string describe_output(const Layout& layout, std::size_t lane) {

@@ -72,6 +72,11 @@ inline void rescale_in_f64(Method& method) {
   method.rounder = Rounder::in_f64;
 }
 
+template <bool in_order>
+void sum_in_order(Method& method) {
+  method.sums_in_order = in_order;
+}
+
 inline void skip_the_power_of_two_path(Method& method) { method.skipped_path = "power of two"; }
 
 // Whether the case has floats for all its operands.
@@ -87,7 +92,10 @@ bool quantizes_floats(const Case& valid);
 Word logistic_in_f32(Lane& l);
 Word logistic_in_f64(Lane& l);
 Word logistic_in_16_bits(Lane& l);
+Word tanh_in_f32(Lane& l);     // for i8
+Word lstm_by_series(Lane& l);  // for i8
 bool is_i8(const Case& valid);
+bool is_quantized(const Case& valid);
 bool has_12_fraction_bits(const Case& valid);
 
 // XNNPACK's 8-bit ADD and SUB: everywhere, or in the cases that its delegate takes.

@@ -1,4 +1,4 @@
-// The ways in which LiteRT and XNNPACK compute LOGISTIC.
+// The ways in which LiteRT and XNNPACK compute LOGISTIC and TANH.
 #include "reference/frame/lane.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/numeric/scale_exponent.h"
@@ -22,6 +22,8 @@ Word logistic_in_256ths(Lane& l, ElementType type) {
 
 bool is_i8(const Case& valid) { return valid.data()->type() == kI8; }
 
+bool is_quantized(const Case& valid) { return !valid.data()->type().is_float(); }
+
 bool has_12_fraction_bits(const Case& valid) {
   return valid.data()->type() == kI16 && scale_exponent(input_of(valid).scale) == -12;
 }
@@ -36,9 +38,27 @@ Word logistic_in_f64(Lane& l) {
   return min(to_integer(level, Rounds::ties_to_even), 127);
 }
 
+// The math library's tanhf may be two places off, and so decide a result that lies at a tie.
+Word tanh_in_f32(Lane& l) {
+  const ElementType f64 = ElementType::floating(kDouble);
+  const Word a = step("A", logistic_operand(l) + l.parameter("input_offset"));
+  const Word scale = l.real_parameter("input_scale", input_of(l.test).scale);
+  const Word v = to_float(fmul(scale, to_float(-a, kF32)), f64);
+  const Word one = to_float(l.real_parameter("one", 1), f64);
+  const Word e = step("exp(-2v)", fexp(fadd(v, v)));
+  const Word t = step("t", to_float(fdiv(fsub(one, e), fadd(one, e)), kF32), "tanh(v), in f32");
+  const auto level = [&](std::string_view name, float factor) {
+    const Word steps = fmul(to_float(t, f64), to_float(l.real_parameter(name, factor), f64));
+    return saturate(to_integer(steps, Rounds::ties_away), kI8);
+  };
+  const Word nearest = level("levels", 128);
+  l.or_else(level("fewer", 128 - 0x1p-15F) + level("more", 128 + 0x1p-15F) - nearest);
+  return nearest;
+}
+
 Word logistic_in_16_bits(Lane& l) {
   const Word x = logistic_operand(l);
-  const Word e = step("E", fixed_exponential<12, 16>(min(x, -x)), "EXP(-|x|), in 16 bits");
+  const Word e = step("E", fixed_exponential<16>(min(x, -x), 12), "EXP(-|x|), in 16 bits");
   const Word v = step("V", fixed_reciprocal<16>(e), "REC(E), in 16 bits");
   return select(x == 0, 1 << 14, select(x < 0, INT16_MAX - v, v));
 }

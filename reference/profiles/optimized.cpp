@@ -22,7 +22,9 @@ Blocks blocks_of_channels(const Case& valid) {
 
 bool has_one_group(const Case& valid) { return layer_of(valid).groups() == 1; }
 
-bool requantizes(const Case& valid) { return valid[kX].type() != kF32; }
+bool requantizes_bytes(const Case& valid) {
+  return valid[kX].type().width() == 8 && valid.outputs[0].type.width() == 8;
+}
 bool has_one_input_scale(const Case& valid) { return !is_per_axis(valid[kX].quantization); }
 
 Word quantized_from(Lane& l, Word quotient, Rounds rounds) {
@@ -120,19 +122,21 @@ Word softmax_in_f32(Lane& l) {
   const Word total = step("sum", sum(exponential(l.each(kX) - largest)), "of the row's E, in f32");
   const Word scale = l.real_parameter("output_scale", output_of(l.test).scale);
   const Word share = step("share", fmul(e, fdiv(one, fmul(total, scale))));
-  return min(step("steps", to_integer(share, Rounds::ties_away)) - 128, 127);
+  const Word steps = step("steps", to_integer(share, Rounds::ties_away));
+  return min(steps - -l.output_type().min(), l.output_type().max());
 }
 
 Departures optimized_departures() {
   constexpr auto kTiesUp = round_with<Rounder::ties_up>;
   return {
       {{"tfl.conv_2d"}, kTiesUp, has_one_group},
-      {{"tfl.depthwise_conv_2d"}, kTiesUp, nullptr, blocks_of_channels},
+      {{"tfl.depthwise_conv_2d"}, kTiesUp, is_i8, blocks_of_channels},
       {{"tfl.fully_connected"}, kTiesUp},
-      {{"tfl.softmax"}, compute_with<softmax_in_f32>},
+      {{"tfl.softmax"}, compute_with<softmax_in_f32>, is_quantized},
+      {computes_in_floats, sum_in_order<false>},
       {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
       {{"tfl.logistic"}, compute_with<logistic_in_16_bits>, has_12_fraction_bits},
-      {{"tfl.quantize"}, kTiesUp, requantizes, blocks_of_all<16>},
+      {{"tfl.quantize"}, kTiesUp, requantizes_bytes, blocks_of_all<16>},
       {{"tfl.quantize"}, compute_with<divided_in_f64>, quantizes_floats},
       {{"tfl.quantize"}, compute_with<times_the_reciprocal>, quantizes_floats, blocks_of_all<8>},
       {{"tfl.dequantize"},

@@ -78,7 +78,7 @@ Departures departures_of(Part part) {
     case f32_ratios: return {{rescales, derive_ratios<RatioRule::f32>}};
     case f32_product: return {{rescales_once, derive_ratios<RatioRule::f32_product>}};
     case f64_ratios: return {{rescales_once, derive_ratios<RatioRule::f64>}};
-    case float_softmax: return {{{"tfl.softmax"}, compute_with<softmax_in_f32>}};
+    case float_softmax: return {{{"tfl.softmax"}, compute_with<softmax_in_f32>, is_quantized}};
     case no_power_of_two:
       return {{.ops = {"tfl.add", "tfl.sub"},
                .change = skip_the_power_of_two_path,
@@ -122,7 +122,7 @@ constexpr std::array kProfiles{
                  bits(strict_nan)},
     NamedProfile{"tflm", implementation,
                  "TFLite Micro: SUB divides its scales in float32, and MUL in float64; ADD and SUB "
-                 "have no power-of-two path",
+                 "have no power-of-two path; floats are summed in order",
                  bits(tflm)},
     NamedProfile{"tflm-single-rounding", implementation,
                  "tflm built for single rounding: each product is rounded once, and ties go up",
@@ -133,7 +133,8 @@ constexpr std::array kProfiles{
                  bits(optimized, avx2)},
     NamedProfile{"litert", implementation,
                  "LiteRT's reference kernels: the ratios of MUL and SVDF are in float64, "
-                 "FULLY_CONNECTED rescales in float64, and an i8 LOGISTIC is in float32",
+                 "FULLY_CONNECTED rescales in float64, an i8 LOGISTIC or TANH is in float32, and "
+                 "an i8 LSTM takes series; floats are summed in order",
                  bits(litert)},
     NamedProfile{"litert-optimized", implementation,
                  "tflite-optimized as LiteRT has it on PyPI: no AVX2, and every ratio in float64",

@@ -106,8 +106,9 @@ double requantizing_ratio(const Case& valid) {
 }
 
 bool takes_requantizing(const Case& valid) {
-  return valid.inputs[0]->type() == kI8 && is_usual(valid) && requantizing_ratio(valid) >= 0x1p-8 &&
-         requantizing_ratio(valid) <= 0x1p7;
+  const ElementType type = valid.inputs[0]->type();
+  return type.width() == 8 && type == valid.outputs[0].type && is_usual(valid) &&
+         requantizing_ratio(valid) >= 0x1p-8 && requantizing_ratio(valid) <= 0x1p7;
 }
 
 Word in_256ths(Lane& l) {
@@ -148,7 +149,9 @@ Departures xnnpack_departures() {
       {{"tfl.quantize"}, compute_with<in_256ths>, takes_requantizing},
       {{"tfl.quantize"},
        compute_with<times_the_reciprocal>,
-       [](const Case& c) { return quantizes_floats(c) && is_usual(c); }},
+       [](const Case& c) {
+         return quantizes_floats(c) && c.outputs[0].type.width() == 8 && is_usual(c);
+       }},
       {{"tfl.dequantize"}, compute_with<nullptr>, is_usual}};
   return concatenate(one_shift(/*is_delegated=*/true), own);
 }

@@ -30,9 +30,12 @@ LayerOutcome outcome_of(const LayerRecord& layer) {
       return {Kind::unsupported, "not taken by the backend: " + layer.why_unsupported};
     if (tally.not_run > 0) return {Kind::not_run, "not run after timeouts"};
     if (layer.apart > 0) return {Kind::untested, "not judged: its cases are disputed; see --gate"};
+    if (layer.summary.needs_the_whole_model)
+      return {Kind::unsupported, "not taken by the backend: it runs only in the whole model"};
     return {Kind::unselected, "not selected"};
   }
   LayerOutcome outcome = outcome_of_judged(tally);
+  if (layer.summary.needs_the_whole_model) outcome.words += ", in the whole model";
   if (!layer.summary.note.empty()) outcome.words += ", " + layer.summary.note;
   if (layer.withheld > 0) {
     outcome.words +=
@@ -54,7 +57,8 @@ bool is_beyond_assay(const LayerRecord& layer) { return outcome_of(layer).kind =
 std::optional<std::size_t> first_departure(const std::vector<LayerRecord>& layers) {
   for (const auto count : {&Tally::failed, &Tally::known}) {
     for (std::size_t number = 0; number < layers.size(); ++number) {
-      if (layers[number].tally.*count > 0) return number;
+      const LayerRecord& layer = layers[number];
+      if (layer.tally.*count > 0 && !layer.summary.needs_the_whole_model) return number;
     }
   }
   return std::nullopt;

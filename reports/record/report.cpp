@@ -8,12 +8,7 @@
 namespace assay {
 namespace {
 
-void add_to_its_layer(Report& report, const Verdict& verdict) {
-  const std::optional<std::size_t> number = layer_in_id(verdict.id);
-  // A campaign's corpus may have the cases of another model.
-  if (!number || *number >= report.layers.size()) return;
-  LayerRecord& layer = report.layers[*number];
-  if (layer.summary.op != verdict.op->name) return;
+void add_to_layer(const Report& report, LayerRecord& layer, const Verdict& verdict) {
   if (verdict.outcome == Outcome::unspecified || !report.context.gate.holds(verdict)) {
     ++layer.apart;
     layer.differing += verdict.evidence && verdict.level == Level::disputed ? 1 : 0;
@@ -22,6 +17,19 @@ void add_to_its_layer(Report& report, const Verdict& verdict) {
   }
   layer.withheld += verdict.is_declared ? 1 : 0;
   layer.note_unsupported(verdict.why_unsupported);
+}
+
+void add_to_its_layers(Report& report, const Verdict& verdict) {
+  if (verdict.op->parts && verdict.id.find(kWholeFamily) != std::string::npos) {
+    for (LayerRecord& layer : report.layers) {
+      if (layer.summary.needs_the_whole_model) add_to_layer(report, layer, verdict);
+    }
+  }
+  const std::optional<std::size_t> number = layer_in_id(verdict.id);
+  // A campaign's corpus may have the cases of another model.
+  if (number && *number < report.layers.size() &&
+      report.layers[*number].summary.op == verdict.op->name)
+    add_to_layer(report, report.layers[*number], verdict);
 }
 
 }  // namespace
@@ -33,6 +41,7 @@ void Tally::add(const Verdict& verdict) {
   unsupported += verdict.outcome == Outcome::unsupported ? 1 : 0;
   not_run += verdict.outcome == Outcome::not_run ? 1 : 0;
   lanes += verdict.outcome == Outcome::known ? 0 : verdict.lanes;
+  bounded += verdict.outcome == Outcome::known ? 0 : verdict.bounded;
 }
 
 void Tally::add(const Tally& other) {
@@ -42,6 +51,7 @@ void Tally::add(const Tally& other) {
   unsupported += other.unsupported;
   not_run += other.not_run;
   lanes += other.lanes;
+  bounded += other.bounded;
 }
 
 void LayerRecord::note_unsupported(const std::string& why) {
@@ -66,7 +76,7 @@ std::optional<double> KernelCost::instructions_an_element() const {
 
 void Report::add(const Verdict& verdict) {
   suite_hash += verdict.fingerprint;
-  if (!layers.empty()) add_to_its_layer(*this, verdict);
+  if (!layers.empty()) add_to_its_layers(*this, verdict);
   if (verdict.outcome == Outcome::unspecified) {
     ++unspecified;
     return;

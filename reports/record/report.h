@@ -27,7 +27,8 @@ struct Tally {
   std::uint64_t known = 0;
   std::uint64_t unsupported = 0;
   std::uint64_t not_run = 0;
-  std::uint64_t lanes = 0;  // but not those of known failures
+  std::uint64_t lanes = 0;    // but not those of known failures
+  std::uint64_t bounded = 0;  // of those, the ones that were held to an interval
 };
 
 // Short rows would drown the loop in the fixed cost of a call, so long ones are counted apart.

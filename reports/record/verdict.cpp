@@ -6,12 +6,14 @@
 namespace assay {
 namespace {
 
-std::size_t expected_lanes(const Golden& golden) {
-  std::size_t lanes = golden.test.sweep ? golden.test.sweep->count : 0;
-  if (const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected)) {
-    for (const ExpectedTensor& output : *outputs) lanes += output.tensor().size();
+void count_lanes(const Golden& golden, Verdict& verdict) {
+  verdict.lanes = golden.test.sweep ? golden.test.sweep->count : 0;
+  const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+  if (!outputs) return;
+  for (const ExpectedTensor& output : *outputs) {
+    verdict.lanes += output.tensor().size();
+    verdict.bounded += output.bounded_lanes();
   }
-  return lanes;
 }
 
 }  // namespace
@@ -27,18 +29,16 @@ void ErrorSpan::include(const ErrorSpan& other) {
 }
 
 Verdict Verdict::of(const Golden& golden, Outcome outcome, std::string why_unsupported) {
-  return {golden.test.op,
-          golden.test.type_name(),
-          golden.level,
-          outcome,
-          outcome == Outcome::passed ? expected_lanes(golden) : 0,
-          std::move(why_unsupported),
-          golden.test.id};
+  Verdict verdict{
+      golden.test.op, golden.test.type_name(), golden.level, outcome, 0, std::move(why_unsupported),
+      golden.test.id};
+  if (outcome == Outcome::passed) count_lanes(golden, verdict);
+  return verdict;
 }
 
 Verdict Verdict::failed(Golden golden, Failure failure) {
   Verdict verdict = of(golden, Outcome::failed);
-  if (failure.errors) verdict.lanes = expected_lanes(golden);
+  if (failure.errors) count_lanes(golden, verdict);
   verdict.evidence = std::make_unique<Evidence>(std::move(golden), std::move(failure));
   return verdict;
 }

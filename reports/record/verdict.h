@@ -120,6 +120,8 @@ struct Verdict {
   // For a sample of the cases, to tell which traits are common anyway.
   std::optional<std::vector<std::string_view>> traits = {};
 
+  std::size_t bounded = 0;  // of its lanes, those that were held to an interval
+
   // Only a failed case is kept.
   struct Evidence {
     Golden golden;

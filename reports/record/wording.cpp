@@ -106,17 +106,6 @@ Ranking commonest_first(const Counts& counts) {
   return sorted;
 }
 
-std::string printable(std::string_view text) {
-  const std::string escaped = fmt::format("{:?}", text);
-  std::string shown;
-  // The library also escapes the quote and the backslash, which read better as they are.
-  for (std::size_t i = 1; i + 1 < escaped.size(); ++i) {
-    if (escaped[i] == '\\' && (escaped[i + 1] == '"' || escaped[i + 1] == '\\')) ++i;
-    shown += escaped[i];
-  }
-  return shown;
-}
-
 std::string as_markup(std::string_view text) {
   std::string safe;
   for (const char c : printable(text))
@@ -286,6 +275,12 @@ std::string repeat_command(const RunContext& context) {
   if (record.had_a_corpus) command += " --corpus " + shell_quoted(record.corpus);
   if (record.had_a_corpus && record.saved > 0) command += "  # without the files just added";
   return command;
+}
+
+std::string values_in(const Tally& tally) {
+  if (tally.bounded == 0) return counted(tally.lanes, "value");
+  return text(counted(tally.lanes, "value"), " (", with_commas(tally.lanes - tally.bounded),
+              " exact, ", with_commas(tally.bounded), " bounded)");
 }
 
 }  // namespace assay

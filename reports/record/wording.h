@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "reports/record/report.h"
+#include "vectors/format/printable.h"
 
 namespace assay {
 
@@ -14,9 +15,6 @@ std::string counted(std::uint64_t number, std::string_view noun);  // "1 case", 
 
 using Ranking = std::vector<std::pair<std::string, std::uint64_t>>;
 Ranking commonest_first(const Counts& counts);
-
-// Control characters become escapes, so that a backend or an id cannot drive the terminal.
-std::string printable(std::string_view text);
 
 // Printable, and safe in the text or an attribute of XML or HTML.
 std::string as_markup(std::string_view text);
@@ -53,5 +51,8 @@ std::string replay_command(const RunContext& context, const Example& example);
 std::string explain_command(const RunContext& context, const FailureGroup& group);
 // Empty unless it is a campaign that one command repeats.
 std::string repeat_command(const RunContext& context);
+
+// "12 values", or "12 values (9 exact, 3 bounded)".
+std::string values_in(const Tally& tally);
 
 }  // namespace assay

@@ -71,9 +71,10 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   if (replay.empty() && context.campaign)
     lines.push_back(
         {"note", "it is too large to print; repeat with --corpus or --report to keep it"});
-  if (!example.files.reproducer.empty() && !context.reproduce.empty())
-    lines.push_back(
-        {"alone", text(context.reproduce, " ", shell_quoted(example.files.reproducer)), true});
+  const std::string& alone = example.files.reproducer;
+  if (alone.ends_with(".mlir") && !context.reproduce.empty())
+    lines.push_back({"alone", text(context.reproduce, " ", shell_quoted(alone)), true});
+  if (!alone.ends_with(".mlir")) lines.push_back({"model", alone});
   lines.push_back({"explain", explain_command(context, group), true});
   std::erase_if(lines, [](const LabelledLine& line) { return line.text.empty(); });
   return lines;

@@ -109,11 +109,13 @@ class TextReport {
     std::erase_if(rows, [](const auto& entry) { return entry.second.types.empty(); });
     if (rows.empty()) return;
     line("");
-    line("  {:<22}{:>9}{:>9}{:>13}  types judged", "op", "passed", "failed", "unsupported");
+    std::size_t width = 22;
+    for (const auto& [op, row] : rows) width = std::max(width, op.size());
+    line("  {:<{}}{:>9}{:>9}{:>13}  types judged", "op", width, "passed", "failed", "unsupported");
     for (const auto& [op, row] : rows) {
       std::string types = fmt::format("{}", fmt::join(row.types, " "));
       if (row.types.size() > kMostListed) types = counted(row.types.size(), "type");
-      line("  {:<22}{:>9}{:>9}{:>13}  {}", op, with_commas(row.tally.passed),
+      line("  {:<{}}{:>9}{:>9}{:>13}  {}", op, width, with_commas(row.tally.passed),
            with_commas(row.tally.failed), with_commas(row.tally.unsupported), types);
     }
   }
@@ -121,7 +123,11 @@ class TextReport {
   void layers() {
     if (!report_.context.model) return;
     line("");
-    line("  {:>5}  {:<23} {:<22} {}", "layer", "op", "output", "cases");
+    std::size_t width = 23;
+    for (const LayerRecord& layer : report_.layers) {
+      if (layer.summary.op.starts_with("tfl.")) width = std::max(width, layer.summary.op.size());
+    }
+    line("  {:>5}  {:<{}} {:<22} {}", "layer", "op", width, "output", "cases");
     std::size_t unselected = 0;
     for (std::size_t number = 0; number < report_.layers.size(); ++number) {
       const LayerSummary& layer = report_.layers[number].summary;
@@ -129,8 +135,8 @@ class TextReport {
       if (outcome.kind == LayerOutcome::Kind::unselected) {
         ++unselected;
       } else {
-        line("  {:>5}  {:<23} {:<22} {}", number, printable(layer.op), printable(layer.output),
-             outcome.words);
+        line("  {:>5}  {:<{}} {:<22} {}", number, printable(layer.op), width,
+             printable(layer.output), outcome.words);
       }
     }
     if (unselected > 0) line("  and {} not selected", counted(unselected, "layer"));
@@ -274,8 +280,9 @@ class TextReport {
     switch (report_.conclusion()) {
       case Conclusion::conforms:
         label("PASS", fmt::terminal_color::green);
-        line(": {}{}, all exact{}", counted(total.passed, "case"),
-             total.lanes > 0 ? " and " + counted(total.lanes, "value") : "", rest);
+        line(": {}{}{}{}", counted(total.passed, "case"),
+             total.lanes > 0 ? " and " + values_in(total) : "",
+             total.bounded > 0 ? "" : ", all exact", rest);
         break;
       case Conclusion::partial:
         label("PARTIAL", fmt::terminal_color::yellow);

@@ -33,8 +33,10 @@ void add_files_of_failures(Json report, const fs::path& folder, Inventory& files
     const std::string name(file ? file->string("file") : "");
     if (!name.ends_with(".jsonl")) return;
     files.try_emplace(name);
-    const std::string reproducer = fs::path(name).replace_extension(".mlir");
-    if (fs::exists(folder / reproducer)) files.try_emplace(reproducer);
+    for (const char* extension : kReproducerExtensions) {
+      const std::string reproducer = fs::path(name).replace_extension(extension);
+      if (fs::exists(folder / reproducer)) files.try_emplace(reproducer);
+    }
   };
   report.at("failures").for_each("failures", add);
   report.at("groups").for_each("groups", [&](Json group) { add(group.at("smallest")); });

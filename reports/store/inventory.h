@@ -1,12 +1,16 @@
 // The files that the report in a folder consists of, which the next report may replace.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace assay {
+
+// Of the file that may lie beside that of a failure, for the tool under test.
+inline constexpr std::array kReproducerExtensions{".mlir", ".tflite", ".circle"};
 
 inline constexpr const char* kInventoryName = ".assay-files";
 inline constexpr const char* kReportName = "report.json";

@@ -12,7 +12,7 @@ namespace {
 void write_members(JsonWriter& out, const Tally& tally) {
   out.member("passed", tally.passed).member("failed", tally.failed).member("known", tally.known);
   out.member("unsupported", tally.unsupported).member("not_run", tally.not_run);
-  out.member("lanes", tally.lanes);
+  out.member("lanes", tally.lanes).member("bounded", tally.bounded);
 }
 
 template <typename Map>
@@ -93,6 +93,7 @@ void write_model(JsonWriter& out, const Report& report) {
     write_members(out.member("outcome", name_of(outcome_of(layer).kind)), layer.tally);
     out.member("apart", layer.apart).member("withheld", layer.withheld);
     out.member("differing", layer.differing).member("why_untested", summary.why_untested);
+    out.member("needs_the_whole_model", summary.needs_the_whole_model);
     out.member("why_unsupported", layer.why_unsupported).member("note", summary.note).end_object();
   }
   out.end_array();

@@ -123,7 +123,8 @@ Tally tally_of(Json json) {
           number_at(json, "known"),
           number_at(json, "unsupported"),
           number_at(json, "not_run"),
-          number_at(json, "lanes")};
+          number_at(json, "lanes"),
+          number_at(json, "bounded")};
 }
 
 CampaignRecord campaign_of(Json json) {
@@ -152,7 +153,8 @@ LayerRecord layer_of(Json json, Json report) {
       outcome != name_of(LayerOutcome::Kind::unselected) &&
       !(outcome == name_of(LayerOutcome::Kind::untested) && lists_unselected_layers(report));
   return {{text_at(json, "op"), text_at(json, "name"), text_at(json, "output"),
-           text_at(json, "why_untested"), text_at(json, "note")},
+           text_at(json, "why_untested"), text_at(json, "note"),
+           flag_at(json, "needs_the_whole_model")},
           tally_of(json),
           number_at(json, "apart"),
           text_at(json, "why_unsupported"),
@@ -266,8 +268,11 @@ void read_group(Json json, const fs::path& folder, Report& report) {
 FailureFiles files_of(Json failure, const fs::path& folder) {
   const fs::path file = file_at(failure, "file", folder);
   if (file.empty()) return {};
-  const fs::path reproducer = fs::path(file).replace_extension(".mlir");
-  return {file, fs::exists(reproducer) ? reproducer : ""};
+  for (const char* extension : kReproducerExtensions) {
+    const fs::path reproducer = fs::path(file).replace_extension(extension);
+    if (fs::exists(reproducer)) return {file, reproducer};
+  }
+  return {file, ""};
 }
 
 void check_sums(Json json, const Report& report) {

@@ -24,6 +24,7 @@ struct SelectOptions {
   std::string profile;
   std::uint64_t seed = 0;
   bool own_answers = false;
+  bool offers_chains = false;  // of a model's layers, to a backend that may take them
 };
 
 struct JudgeOptions {
@@ -122,6 +123,7 @@ int flatten(const std::string& map_or_file, const ProofOptions& options);
 int prove(const ProofOptions& options);
 int list(const std::string& what);
 int eval(const SelectOptions& select);
+int eval_model(const SelectOptions& select, const std::string& out);
 int explain(const ExplainOptions& options, const SelectOptions& select);
 int init(const InitOptions& options);
 int gen(const GenOptions& options, const SelectOptions& select);

@@ -84,7 +84,8 @@ int gen(const GenOptions& options, const SelectOptions& select) {
       const bool is_written = exporter->add(golden, writer);
       ++(is_written ? written : left_out);
       if (is_written) cases.note_use(golden);
-      if (is_written && cases.model) layers.insert(layer_in_id(golden.test.id).value());
+      const std::optional<std::size_t> layer = layer_in_id(golden.test.id);
+      if (is_written && layer) layers.insert(*layer);
     }
     progress.update(cases.source->share_done(), written);
   }

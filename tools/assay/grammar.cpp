@@ -83,8 +83,8 @@ CLI::Option* add_model(CLI::App* command, SelectOptions& select) {
                          "Make cases from each layer of a .tflite or .circle model");
   command
       ->add_option("--input", select.inputs,
-                   "A .npy file for each input of the model, in order; repeat for more passes "
-                   "(default: seeded inputs)")
+                   "A .npy file for each input of the model, in order, or one .npz file with "
+                   "their names; repeat for more passes (default: seeded inputs)")
       ->type_name("FILE")
       ->check(not_empty())
       ->needs(model);
@@ -260,11 +260,20 @@ void add_gen(CLI::App& app, Arguments& a) {
 }
 
 void add_eval(CLI::App& app, Arguments& a) {
-  auto* command = add_command(app, "eval", "Print cases back with what the reference expects",
-                              "eval cases.jsonl");
-  add_text(command, "cases", "FILE|-", a.select.vectors, "Cases, one a line")->required();
+  auto* command = add_command(
+      app, "eval", "Print what the reference gives for cases, or run a model", "eval cases.jsonl");
+  auto* cases = add_text(command, "cases", "FILE|-", a.select.vectors, "Cases, one a line");
+  auto* model = add_model(command, a.select)->excludes(cases);
+  model->description("Run the reference through a .tflite or .circle model");
+  auto* out = add_text(command, "--out", "DIR", a.gen.out, "The folder for the model's outputs");
+  model->needs(out->needs(model));
+  add_seed(command, a.select)->needs(model);
   add_profile(command, a.select);
-  command->callback([&a] { a.status = eval(a.select); });
+  command->callback([&a] {
+    if (a.select.model.empty() && a.select.vectors.empty())
+      throw Error("eval takes a file of cases, or --model");
+    a.status = a.select.model.empty() ? eval(a.select) : eval_model(a.select, a.gen.out);
+  });
 }
 
 void add_explain(CLI::App& app, Arguments& a) {

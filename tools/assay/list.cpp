@@ -15,7 +15,7 @@ namespace assay::cli {
 namespace {
 
 void row(std::string_view name, std::string_view description) {
-  fmt::print("{:<23}{}\n", name, description);
+  fmt::print("{:<22} {}\n", name, description);
 }
 
 void list_ops() {
@@ -26,7 +26,7 @@ void list_ops() {
     row("  attributes", fmt::format("{}", fmt::join(attributes, ", ")));
     for (const Feature& feature : op->features) {
       row(&feature == op->features.data() ? "  features" : "",
-          fmt::format("{:<19}{}", feature.name, feature.meaning));
+          fmt::format("{:<18} {}", feature.name, feature.meaning));
     }
   }
 }
@@ -35,7 +35,7 @@ void list_predicates() {
   for (const OpGenerators& generators : all_generators()) {
     if (!generators.predicates.empty()) fmt::print("{}\n", generators.op->name);
     for (const Predicate& predicate : generators.predicates)
-      fmt::print("  {:<26}{:<10}{}{}\n", predicate.name,
+      fmt::print("  {:<25} {:<9} {}{}\n", predicate.name,
                  predicate.kind.empty() ? "-" : predicate.kind, predicate.meaning,
                  predicate.predicts_the_answer() ? " (predicts the answer)" : "");
   }

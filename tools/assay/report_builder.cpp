@@ -9,6 +9,7 @@
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/link/interrupt.h"
+#include "reference/model/whole_model.h"
 #include "reference/profiles/profiles.h"
 #include "reference/registry/registry.h"
 #include "reports/record/extended_groups.h"
@@ -137,6 +138,10 @@ FailureEntry ReportBuilder::entry_for(const Verdict::Evidence& evidence,
       make ? make(evidence.golden.test, context().folding_release) : std::nullopt;
   if (!reproducer) return entry;
   entry.extension = reproducer->extension;
+  if (!reproducer->is_text) {
+    entry.reproducer = reproducer->text;
+    return entry;
+  }
   entry.reproducer = text("// ", printable(text(entry.note.cause, ". ", entry.detail)), "\n");
   if (!context().reproduce.empty())
     entry.reproducer += text("// RUN: ", printable(context().reproduce), " %s\n");
@@ -155,8 +160,22 @@ FailureFiles ReportBuilder::store(const Verdict::Evidence& evidence) {
   return folder_->add(entry_for(evidence, {}));
 }
 
+// A chain can only show what goes wrong between layers if each of them is right by itself.
+void ReportBuilder::blame_layers_first(Verdict& verdict) {
+  if (!verdict.evidence || !context().model) return;
+  if (const auto layer = layer_in_id(verdict.id); layer && is_of_a_pass(verdict.id))
+    wrong_layers_.insert(static_cast<std::int64_t>(*layer));
+  const Golden& golden = verdict.evidence->golden;
+  const auto is_wrong = [&](std::int64_t layer) { return wrong_layers_.contains(layer); };
+  if (!verdict.op->parts || std::ranges::none_of(whole_model::layers_of(golden.test), is_wrong))
+    return;
+  verdict = Verdict::of(golden, Outcome::unsupported, "one of its layers differs by itself");
+  verdict.is_declared = true;
+}
+
 void ReportBuilder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
+  blame_layers_first(verdict);
   const bool gates = context().gate.holds(verdict);
   if (gates) hold_against_earlier(verdict);
   report_.add(verdict);

@@ -42,6 +42,7 @@ class ReportBuilder {
 
  private:
   void describe_layers(const ModelLayers& model);
+  void blame_layers_first(Verdict& verdict);
   void read_earlier(const SelectOptions& select, const JudgeOptions& judge);
   void hold_against_earlier(Verdict& verdict);
   void list_cause_as_known(const Report::Group& entry);
@@ -50,6 +51,7 @@ class ReportBuilder {
   void give_replay(FailureGroup& group);
 
   Selection selection_;
+  std::set<std::int64_t> wrong_layers_;  // on the activations of a pass
   KnownFailures known_;
   Baseline baseline_;
   KnownList known_list_;

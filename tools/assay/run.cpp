@@ -54,6 +54,12 @@ SelectOptions narrowed(SelectOptions select, const std::string& op_and_type) {
   return select;
 }
 
+// A budget is for a slow link, and would have to build them all to choose.
+SelectOptions with_chains(SelectOptions select, const RunOptions& options) {
+  select.offers_chains = options.budget.empty();
+  return select;
+}
+
 bool has_an_idle_filter(const SelectedCases& cases) {
   return std::ranges::any_of(cases.selection.globs, [&](const std::string& glob) {
     return cases.idle.contains("--filter " + glob);
@@ -63,7 +69,7 @@ bool has_an_idle_filter(const SelectedCases& cases) {
 // Few cases are built: those of a declared type, until one of them would be judged.
 int list_ops_and_types(const RunOptions& options, const SelectOptions& select, JudgeOptions judge) {
   judge.report.clear();
-  SelectedCases cases = select_cases(select);
+  SelectedCases cases = select_cases(with_chains(select, options));
   cases.warn_of_untested_layers();
   ReportBuilder builder(cases.provenance, select, judge, cases.model.get());
   const Backend backend(options, select, builder);
@@ -167,9 +173,10 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
 
 Report run_backend(const RunOptions& options, const SelectOptions& select,
                    const JudgeOptions& judge) {
-  std::variant<Report, Incidents> outcome = attempt(options, select, judge, {});
+  const SelectOptions all = with_chains(select, options);
+  std::variant<Report, Incidents> outcome = attempt(options, all, judge, {});
   if (const auto* incidents = std::get_if<Incidents>(&outcome))
-    return std::get<Report>(attempt(options, select, judge, *incidents));
+    return std::get<Report>(attempt(options, all, judge, *incidents));
   return std::get<Report>(std::move(outcome));
 }
 

@@ -36,7 +36,7 @@ void print_coverage(const Score& score) {
   Coverage::Share total;
   for (const auto& [op, own] : score.coverage()) {
     const auto [met, all] = own.second.share(*own.first);
-    fmt::print("  {:<23}{}\n", op, share_of(met, all, "combination"));
+    fmt::print("  {:<22} {}\n", op, share_of(met, all, "combination"));
     total = {total.met + met, total.all + all};
   }
   fmt::print("\nCOVERAGE: {}", share_of(total.met, total.all, "combination"));
@@ -53,7 +53,7 @@ void print_table(const Score& score, std::size_t caught) {
       missed += fmt::format("  {:<43} {}\n", entry.fault->name, entry.fault->summary);
   }
   for (const auto& [op, counts] : ops)
-    fmt::print("  {:<23}{}\n", op, share_of(counts.first, counts.second));
+    fmt::print("  {:<22} {}\n", op, share_of(counts.first, counts.second));
   if (!missed.empty()) fmt::print("\nMissed (each runs as --backend fault:NAME):\n{}", missed);
   print_coverage(score);
   fmt::print("\nSCORE: {} caught by {}\n", share_of(caught, score.entries().size()),

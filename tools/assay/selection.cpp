@@ -53,7 +53,7 @@ Words untested_subgraphs(const ModelLayers& model, const Selection& selection) {
 std::vector<std::string_view> usual_types() {
   std::vector<std::string_view> types{"i1", "i8", "ui8", "i16", "i32", "i64", "f16", "bf16", "f32"};
   for (const OpDescriptor* op : all_ops()) {
-    for (const std::string_view name : concatenate(op->subjects, op->compound_types)) {
+    for (const std::string_view name : concatenate(op->subjects, op->opt_in_types)) {
       if (std::ranges::count(types, name) == 0) types.push_back(name);
     }
   }
@@ -146,7 +146,8 @@ SelectedCases select_cases(const SelectOptions& options, const VectorReader::War
   const Profile profile = chosen.value_or(kDefaultProfile);
   const Selection selection = selection_of(options);
   if (const auto model = chosen_model(options, options.seed)) {
-    return {std::make_unique<ModelCases>(model, selection, options.seed, profile),
+    return {std::make_unique<ModelCases>(model, selection, options.seed, profile,
+                                         options.offers_chains),
             {"model", kSuiteVersion, profile.name, options.seed, untested_parts(*model, selection)},
             selection,
             model};

@@ -12,6 +12,7 @@ std::string option_object(const OpDescriptor& op, const frame::Option& option) {
   constexpr std::array kKinds{"boolean", "integer", "real", "text", "integers", "words"};
   const auto spec = std::ranges::find(op.attributes, option.attribute, &AttributeSpec::name);
   std::string_view kind = option.attribute.empty() ? "byte" : "no such attribute";
+  if (option.is_retired) kind = "retired";
   Words choices;
   if (spec != op.attributes.end()) {
     kind = kKinds.at(static_cast<std::size_t>(spec->kind));

@@ -33,6 +33,7 @@ static int32_t high_product(int32_t a, int32_t b) {
   const int64_t high = ((int64_t)a * b + (1 << 30)) >> 31;
   return high > INT32_MAX ? INT32_MAX : (int32_t)high;
 })"},
+    {"magnitude", "static int32_t magnitude(int32_t x) { return x < 0 ? -x : x; }"},
     {"shift_ties_up", R"(/* x / 2^bits, to the nearest integer. */
 static int64_t shift_ties_up(int64_t x, int32_t bits) {
   return bits == 0 ? x : (x >> bits) + ((x >> (bits - 1)) & 1);
@@ -46,6 +47,17 @@ static int64_t shift_ties_away(int64_t x, int32_t bits) {
 static int64_t divide_ties_away(int64_t x, int64_t divisor) {
   const int64_t rest = x % divisor;
   return x / divisor + (rest >= divisor - divisor / 2) - (-rest >= divisor - divisor / 2);
+})"},
+    {"divide_down", R"(/* x / divisor, rounded down. The divisor is positive. */
+static int64_t divide_down(int64_t x, int64_t divisor) { return x / divisor - (x % divisor < 0); })"},
+    {"square_root", R"(/* Without a math library. Newton's steps fall until they reach the root. */
+static float square_root(float x) {
+  const float zero = 0;
+  if (x < 0) return x * zero / zero; /* NaN */
+  if (!(x > 0) || x * 0.5F == x) return x;
+  double root = x > 1 ? x : 1;
+  for (double next; (next = (root + x / root) / 2) < root;) root = next;
+  return (float)root;
 })"},
     {"bit_length", R"(static int32_t bit_length(int64_t x) {
   int32_t bits = 0;

@@ -242,6 +242,7 @@ class StepWriter {
           kept_within(node.of[1], divisor, {1, std::max<Value>(intervals_[node.of[1]].high, 1)});
     if (node.rounds == Rounds::toward_zero) return infix(x, "/", divisor, Binding::product);
     if (node.rounds == Rounds::ties_away) return call("divide_ties_away", {x, divisor}, "int64_t");
+    if (node.rounds == Rounds::down) return call("divide_down", {x, divisor}, "int64_t");
     throw Underivable(text("no helper divides with ", words_for(node.rounds)));
   }
 
@@ -316,6 +317,7 @@ class StepWriter {
       case Operation::fsub: return infix(of[0], "-", of[1], Binding::sum);
       case Operation::fmul: return infix(of[0], "*", of[1], Binding::product);
       case Operation::fdiv: return infix(of[0], "/", of[1], Binding::product);
+      case Operation::fsqrt: return call("square_root", of, "float");
       case Operation::fexp: return call("exponential", of, "float");
       case Operation::fclamp:
         if (node.type != kF32) break;

@@ -64,13 +64,19 @@ std::optional<Idiom> as_high_product(const Match& last) {
   return Idiom{"high_product", {product[0].id(), product[1].id()}};
 }
 
+std::optional<Idiom> as_magnitude(const Match& last) {
+  const Match less = last.as(Operation::select)[0].as(Operation::less);
+  if (less[1].negated() != less[0] || last[1] != less[1] || last[2] != less[0]) return std::nullopt;
+  return Idiom{"magnitude", {less[0].id()}};
+}
+
 }  // namespace
 
 std::optional<Idiom> idiom_at(const Program& program, NodeId id,
                               const std::vector<Interval>& intervals) {
   const auto is_int32 = [&](NodeId one) { return range_of(kI32).contains(intervals[one]); };
   if (program[id].is_alias() || !is_int32(id)) return std::nullopt;
-  for (const auto recognize : {as_rescale, as_high_product}) {
+  for (const auto recognize : {as_rescale, as_high_product, as_magnitude}) {
     std::optional<Idiom> found = recognize({program, id});
     if (found && std::ranges::all_of(found->arguments, is_int32)) return found;
   }

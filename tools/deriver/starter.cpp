@@ -165,6 +165,7 @@ for (size_t row = 0, done = 0; done < bytes; ++row) {
 Kernel gathering(const Subject& subject) {
   const Op& op = *subject.op.declared;
   if (op.is_variadic()) return joining(subject);
+  if (movement_of(subject.example).source) throw Underivable("it has addresses of its own making");
   const auto is_listed = [&](const ParameterSpec& walk) {
     return std::ranges::count(op.parameters, walk.of, &ParameterSpec::of) > 0;
   };

@@ -71,6 +71,7 @@ std::string slot_cell(const Slot& slot) {
   switch (slot.coding) {
     case Slot::plain: return type;
     case Slot::one_scale: return type + ", with one scale";
+    case Slot::offset: return type + ", with one scale and any zero point";
     case Slot::axis_scales: return type + ", with one scale or one for each index of an axis";
     case Slot::weights: break;
   }
@@ -80,11 +81,13 @@ std::string slot_cell(const Slot& slot) {
 // What a kernel's author would not guess from the table of types.
 std::string operand_notes(const Op& op) {
   std::string notes;
+  Words labels;
   for (const Form& form : op.forms) {
-    if (form.compound_label.empty()) continue;
-    notes += text("\n", code(form.compound_label),
-                  " is a [compound type](../backends.md#int4-and-compound-types). A backend gets "
-                  "its cases only if it names it.\n");
+    if (!form.opt_in_label.empty()) labels.push_back(code(form.opt_in_label));
+  }
+  if (!labels.empty()) {
+    notes += text("\nA backend gets the cases of ", listed(labels),
+                  " [only if it names the type](../backends.md#opt-in-types).\n");
   }
   for (const Output& output : op.outputs) {
     if (!output.replaces) continue;
@@ -137,9 +140,10 @@ Words steps_tables(const OpDescriptor& op, const Output& output) {
       users.emplace_back();
     }
     const std::string label = op.declared->label_of(form);
-    users[place].push_back(
+    const std::string user =
         text(label.empty() ? "f32, as an example," : label,
-             form.path.is_taken ? text(" on the path \"", form.path.name, "\"") : ""));
+             form.path.is_taken ? text(" on the path \"", form.path.name, "\"") : "");
+    if (std::ranges::count(users[place], user) == 0) users[place].push_back(user);
   }
   const std::string which = op.declared->outputs.size() > 1 ? text(output.name, " for ") : "";
   for (std::size_t i = 0; i < tables.size(); ++i)

@@ -13,7 +13,7 @@ constexpr std::uint64_t kSeeds = 6;
 void make_cases_of(const OpDescriptor& op, const Family& family) {
   for (const Family::Share& share : family.shares) {
     for (std::uint64_t i = 0; i < kSeeds * share.standard; ++i)
-      make_case(op, share.type, family, i / kSeeds, i % kSeeds);
+      make_case(op, share, family, i / kSeeds, i % kSeeds);
   }
 }
 

@@ -12,22 +12,20 @@ std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
   return shares;
 }
 
-std::string type_in_id(ElementType type, const Family& family) {
+std::string type_in_id(const Family::Share& share, const Family& family) {
   if (!family.subject.empty()) return std::string(family.subject);
-  const auto share = std::ranges::find(family.shares, type, &Family::Share::type);
-  const bool is_compound = share != family.shares.end() && !share->compound_label.empty();
-  return is_compound ? std::string(share->compound_label) : type.name();
+  return share.opt_in_label.empty() ? share.type.name() : std::string(share.opt_in_label);
 }
 
-std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,
+std::string case_id(const OpDescriptor& op, const Family::Share& share, const Family& family,
                     std::size_t number) {
-  return text(op.name, "/", type_in_id(type, family), "/", family.name, "/", number);
+  return text(op.name, "/", type_in_id(share, family), "/", family.name, "/", number);
 }
 
-Case make_case(const OpDescriptor& op, ElementType type, const Family& family, std::size_t number,
-               std::uint64_t seed) {
-  std::string id = case_id(op, type, family, number);
-  Draw draw{Random(seed, id), type, number, &op};
+Case make_case(const OpDescriptor& op, const Family::Share& share, const Family& family,
+               std::size_t number, std::uint64_t seed) {
+  std::string id = case_id(op, share, family, number);
+  Draw draw{Random(seed, id), share.type, number, &op, share.opt_in_label};
   Case test = family.make(draw);
   test.id = std::move(id);
   return test;

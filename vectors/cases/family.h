@@ -21,6 +21,7 @@ struct Draw {
   ElementType type;
   std::size_t number;
   const OpDescriptor* op;
+  std::string_view opt_in_label = {};  // of the share
 
   // Takes the next digit of `number` in a mixed radix, to count through every combination.
   std::size_t digit(std::size_t radix) { return std::exchange(rest, rest / radix) % radix; }
@@ -43,8 +44,8 @@ struct Family {
     std::size_t standard;
     std::size_t smoke;
     std::size_t exhaustive = 0;
-    // For a compound form, such as i8xi4. `type` is then the one that sets it apart: i4.
-    std::string_view compound_label = {};
+    // For an opt-in form. `type` is then the one that its cases are first drawn in.
+    std::string_view opt_in_label = {};
   };
 
   // Each op's families of these names have cases that take as long to make as a hundred others.
@@ -66,11 +67,11 @@ std::vector<Family::Share> for_each_type(const std::vector<ElementType>& types,
                                          std::size_t standard, std::size_t smoke);
 
 // OP/TYPE/FAMILY/NUMBER
-std::string type_in_id(ElementType type, const Family& family);
-std::string case_id(const OpDescriptor& op, ElementType type, const Family& family,
+std::string type_in_id(const Family::Share& share, const Family& family);
+std::string case_id(const OpDescriptor& op, const Family::Share& share, const Family& family,
                     std::size_t number);
 
-Case make_case(const OpDescriptor& op, ElementType type, const Family& family, std::size_t number,
-               std::uint64_t seed);
+Case make_case(const OpDescriptor& op, const Family::Share& share, const Family& family,
+               std::size_t number, std::uint64_t seed);
 
 }  // namespace assay

@@ -30,10 +30,11 @@ std::vector<Requantizer> requantizers(const Case& valid) {
   return {ratios.begin(), ratios.end()};
 }
 
-OutputStage::OutputStage(const Case& valid, BoundTies ties) : OutputStage(output_of(valid)) {
+OutputStage::OutputStage(const Case& valid, BoundTies ties)
+    : OutputStage(output_of(valid),
+                  valid.outputs.empty() ? valid.inputs[0]->type() : valid.outputs[0].type) {
   if (!has_activation(valid)) return;
   const Activation activation = activation_of(valid.attributes);
-  const ElementType type = valid.inputs[0]->type();
   range = ties == BoundTies::even ? even_range(activation, type, output_of(valid))
                                   : quantized_range(activation, type, output_of(valid)).range;
 }

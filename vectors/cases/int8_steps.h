@@ -14,8 +14,8 @@
 namespace assay::int8 {
 using namespace frame;
 
-inline std::span<const std::int8_t> lanes_of(const Tensor& i8) {
-  return {reinterpret_cast<const std::int8_t*>(i8.bytes().data()), i8.size()};
+inline std::span<const std::int8_t> lanes_of(const Tensor& x) {
+  return {reinterpret_cast<const std::int8_t*>(x.bytes().data()), x.size()};
 }
 
 struct Requantizer {
@@ -48,8 +48,8 @@ enum class BoundTies { away, even };
 // The zero point and the clamp.
 struct OutputStage {
   // For an op without an activation.
-  explicit OutputStage(QuantParams output)
-      : zero_point(output.zero_point), range{kI8.min(), kI8.max()} {}
+  explicit OutputStage(QuantParams output, ElementType own = kI8)
+      : type(own), zero_point(output.zero_point), range{own.min(), own.max()} {}
   explicit OutputStage(const Case& valid, BoundTies ties = BoundTies::away);
 
   std::int64_t finish(std::int64_t rescaled) const { return activate(rescaled + zero_point); }
@@ -57,6 +57,7 @@ struct OutputStage {
     return std::min(std::max(unclamped, range.low), range.high);
   }
 
+  ElementType type;
   std::int64_t zero_point;
   IntegerRange range;
 };
@@ -72,9 +73,10 @@ inline bool has_constant_weights(const Case& valid) {
   return valid.inputs[1]->constant && (!valid.input(2) || valid.inputs[2]->constant);
 }
 
-// Only FULLY_CONNECTED subtracts one.
+// Only FULLY_CONNECTED and the ui8 layers subtract one.
 inline std::int64_t weight_zero_point(const Case& valid) {
-  return valid.inputs[1]->rank() == 2 ? input_of(valid, 1).zero_point : 0;
+  const Tensor& w = *valid.inputs[1];
+  return w.rank() == 2 || w.type() == kUI8 ? input_of(valid, 1).zero_point : 0;
 }
 
 inline std::int64_t weight_of(const Case& valid, const Term& term) {

@@ -39,6 +39,7 @@ struct Predicate {
 struct Reproducer {
   std::string_view extension;
   std::string text;
+  bool is_text = true;  // else it takes no comments
 };
 
 // Text to append to one of an export's files.
@@ -53,7 +54,12 @@ enum class Aim { ties, bounds };
 
 struct OpGenerators {
   // Any kind of case, now and then an invalid one. It may avoid the types that are left out.
-  Case arbitrary(Random& random, std::span<const ElementType> left_out = {}) const;
+  Case arbitrary(Random& random, std::span<const std::string> left_out = {}) const;
+
+  // Floats have neither ties nor levels to aim at.
+  bool can_aim(const Case& valid) const {
+    return aim && (op->is_elementwise || !valid.data()->type().is_float());
+  }
 
   const OpDescriptor* op;
   Families families;

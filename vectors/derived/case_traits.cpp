@@ -120,7 +120,7 @@ void add_contraction_traits(const Op& op, std::vector<CaseTrait>& all) {
 }
 
 void add_operand_traits(const Op& op, std::vector<CaseTrait>& all) {
-  const bool is_layer = op.pattern->kind() != Pattern::Kind::gather;
+  const bool is_layer = op.pattern->arrange == nullptr;
   for (const Input& input : op.inputs) {
     if (input.presence != Input::optional) continue;
     // Most layers have a bias, and most other optional inputs are left out.

@@ -22,11 +22,12 @@ Families fixed_output_families(const OpDescriptor& op);
 
 // Each sets the families, the ordinary one first, and the hooks that its pattern has.
 void add_elementwise(OpGenerators& own, std::size_t thinning);
-void add_gather(OpGenerators& own);
+void add_arranged(OpGenerators& own);
 void add_window(OpGenerators& own);
 void add_contraction(OpGenerators& own);
 
-// Gives each family of a layer, the op's own ones too, a share for each compound form.
-void add_compound_forms(OpGenerators& own);
+// Each gives the op's families, its own ones too, a share for each such form.
+void add_packed_forms(OpGenerators& own);
+void add_recast_forms(OpGenerators& own);
 
 }  // namespace assay::derived

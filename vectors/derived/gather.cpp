@@ -1,10 +1,12 @@
-// The cases of an op that moves elements. The op draws its own attributes, to suit the data.
+// The cases of an op that draws its own attributes to suit the data, as one that moves elements
+// does.
 #include "vectors/derived/gather.h"
 
 #include <stdexcept>
 
 #include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
+#include "reference/interpreter/interpreter.h"
 #include "reference/patterns/gather.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
@@ -108,7 +110,8 @@ std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, cons
                          std::vector<Shape>(declared.inputs.size()), data.type());
   test.inputs[declared.data] = data;
   for (OutputDeclaration& output : test.outputs) output.quantization = data.quantization;
-  arrange(random, test);
+  declared.pattern->arrange(random, test);
+  mend(test);
   return op.has_answer(test) ? std::optional(std::move(test)) : std::nullopt;
 }
 
@@ -117,11 +120,12 @@ std::optional<Case> moving(Draw& draw, const Tensor& data, std::size_t most_lane
   if (!test || !draw.op->is_variadic) return test;
   while (test->input_lanes() > most_lanes && test->inputs.size() > draw.op->data + 2)
     test->inputs.pop_back();
+  mend(*test);
   fill_parts(draw.random, *test);
   return test;
 }
 
-void add_gather(OpGenerators& own) {
+void add_arranged(OpGenerators& own) {
   const std::vector<ElementType> types = types_moved_by(*own.op->declared);
   const auto shares = [&](std::size_t first, std::size_t others, std::size_t smoke) {
     std::vector<Family::Share> all = for_each_type(types, others, 0);
@@ -140,7 +144,7 @@ void add_gather(OpGenerators& own) {
   own.mutate = [](Random& random, const Case& valid) {
     return arranged_around(random, *valid.op, *valid.inputs[op_of(valid).data]).value_or(valid);
   };
-  if (!own.op->is_variadic) return;
+  if (!own.op->is_variadic || stacks(example_of(*own.op, own.op->declared->forms[0]))) return;
   own.families = concatenate(own.families, joining_families(own.families[0].shares));
   own.reductions = with_smaller_parts;
   own.mutate = with_other_parts;

@@ -7,6 +7,7 @@
 #include "reference/interpreter/example.h"
 #include "reference/lane/integers.h"
 #include "reference/lane/intervals.h"
+#include "reference/patterns/weighted_sum.h"
 
 namespace assay::derived {
 namespace {
@@ -22,6 +23,7 @@ struct Address {
   Address(const Program& program, const Site& site)
       : operation(program[site.id].operation),
         is_leaf(program[site.id].of[0] == kNoNode),
+        is_float(program[site.id].type.is_float()),
         prefix(program[is_leaf ? site.id : site.step].prefix),
         name(program[is_leaf ? site.id : site.step].name) {}
 
@@ -31,6 +33,7 @@ struct Address {
 
   Operation operation;
   bool is_leaf;
+  bool is_float;
   std::string_view prefix;
   std::string_view name;
 };
@@ -67,6 +70,8 @@ std::vector<Interval> declared_intervals(const Program& program) {
       all.push_back({node.value, node.value});
     } else if (node.operation == Operation::count) {
       all.push_back({1, kTerms});
+    } else if (node.operation == Operation::position) {
+      all.push_back({0, kTerms});
     } else {
       all.push_back(node.of[0] == kNoNode ? range_of(node.type)
                                           : interval_of(program, node, all, kTerms));
@@ -119,7 +124,7 @@ class Mutator {
       add(
           words_for(other), text(is_tie ? "is rounded with " : "is ", words_for(other)),
           [=](Program& program, NodeId id) { program.nodes[id].rounds = other; },
-          is_tie && other != Rounds::ties_to_even ? family : "");
+          is_tie && other != Rounds::ties_to_even && node.rounds < Rounds::down ? family : "");
     }
   }
 
@@ -138,8 +143,21 @@ class Mutator {
     }
   }
 
+  // An interval must be narrow enough to tell a step that is kept in 16 bits.
+  void coarsen() {
+    for (const FloatFormat& format : {kHalf, kBrainFloat}) {
+      add(text("in ", format.name), text("is rounded to ", format.name),
+          wrapping(0, [type = ElementType::floating(format)](Word x) {
+            return to_float(to_float(x, type), kF32);
+          }));
+    }
+  }
+
   void narrow(const Node& step) {
-    if (step.type.is_float()) return;
+    if (step.type.is_float()) {
+      if (program_.is_open) coarsen();
+      return;
+    }
     const bool is_wide = program_[step.of[0]].type == kI64;
     const ElementType type = is_wide ? kI32 : kI16;
     if (range_of(type).contains(intervals_[site_.id])) return;
@@ -173,8 +191,15 @@ class Mutator {
     } else if (node.operation == Operation::lookup) {
       add("next entry", "takes the next entry of its table",
           wrapping(0, [](Word i) { return i + 1; }));
+    } else if (chooses_an_operand(node)) {
+      add("other operand", "is the other operand", [](Program& program, NodeId id) {
+        std::swap(program.nodes[id].of[1], program.nodes[id].of[2]);
+      });
     } else if (joins_truths(node)) {
       mistake_the_logic(node.operation == Operation::bit_and);
+    } else if (node.operation == Operation::fadd && program_[node.of[1]].name == kBias.name) {
+      add("no bias", "lacks the bias",
+          wrapping(1, [](Word bias) { return to_float(bias & 0, kF32); }));
     } else if (is_float_arithmetic(node)) {
       add("flushed", "flushes subnormals to zero",
           [](Program& program, NodeId id) { program.nodes[id].flushes = true; });
@@ -192,6 +217,12 @@ class Mutator {
         [](Program& program, NodeId id) { program.nodes[id].of[1] = program[id].of[0]; });
     add("second operand", "is its second operand",
         [](Program& program, NodeId id) { program.nodes[id].of[0] = program[id].of[1]; });
+  }
+
+  bool chooses_an_operand(const Node& node) const {
+    return node.operation == Operation::select &&
+           program_[node.of[1]].operation == Operation::element &&
+           program_[node.of[2]].operation == Operation::element;
   }
 
   bool joins_truths(const Node& node) const {

@@ -18,6 +18,13 @@ ASSAY_EACH_OP_WITH_GENERATORS(ASSAY_DECLARE_GENERATORS)
 namespace assay {
 namespace {
 
+bool has_an_empty_tensor(const Case& valid) {
+  for (std::size_t output = 0; output < valid.output_count(); ++output) {
+    if (frame::layout_of(valid, output)->lanes() == 0) return true;
+  }
+  return std::ranges::any_of(valid.inputs, [](const auto& x) { return x && x->size() == 0; });
+}
+
 OpGenerators own_or_derived(const OpDescriptor& wanted) {
 #define ASSAY_TRY_GENERATORS(dialect, op) \
   if (&wanted == &dialect::op::descriptor()) return dialect::op::generators();
@@ -37,7 +44,9 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
       own.factors = std::make_shared<Factors>(elementwise_factors(op));
       break;
     case gather:
-      add_gather(own);
+    case axes:
+    case interpolation:
+      add_arranged(own);
       own.factors = std::make_shared<Factors>(gather_factors(op));
       break;
     case window:
@@ -49,7 +58,8 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
       own.factors = std::make_shared<Factors>(contraction_factors(op));
       break;
     case reduction: own.factors = std::make_shared<Factors>(row_factors(op)); return own;
-    case stages: return own;
+    case stages:
+    case recurrence: return own;
   }
   own.families = concatenate(own.families, rule_families(op, own.families[0]));
   return own;
@@ -61,7 +71,11 @@ std::span<const OpGenerators> all_generators() {
     for (const OpDescriptor* op : all_ops()) {
       OpGenerators& own = all.emplace_back(own_or_derived(*op));
       derived::add_factor_families(own);
-      derived::add_compound_forms(own);
+      derived::add_packed_forms(own);
+      derived::add_recast_forms(own);
+      if (frame::builtin_of(*op))
+        own.predicates.push_back(
+            {"empty-tensor", "an input or an output is empty", "", has_an_empty_tensor});
     }
     return all;
   }();

@@ -143,35 +143,42 @@ std::optional<Case> breaking(const OpDescriptor& op, const Family& ordinary, Ele
   return std::nullopt;
 }
 
-// That of the first share of `ordinary`, unless the rule is about another, to which it spoils.
-ElementType type_that_breaks(const OpDescriptor& op, const Family& ordinary, const Numbered& rule) {
+// The first of `ordinary`, unless the rule is about another type, to which it spoils.
+Family::Share share_that_breaks(const OpDescriptor& op, const Family& ordinary,
+                                const Numbered& rule) {
   const ElementType usual = ordinary.shares[0].type;
-  if (!rule.condition.spoil) return usual;
+  if (!rule.condition.spoil) return {usual, 0, 0};
   Draw draw{Random(0, ""), usual, 0, &op};
   Case test = ordinary.make(draw);
   rule.condition.spoil(test);
-  return test.data()->type();
+  const Form* form = find_form(test);
+  return {test.data()->type(), 0, 0, 0, form ? form->opt_in_label : ""};
 }
 
 Family family_for(const OpDescriptor& op, const Family& ordinary, bool constraints) {
   constexpr std::size_t kVariants = 2;
   struct Group {
-    ElementType type;
+    Family::Share share;
     std::vector<const Numbered*> rules = {};
   };
-  std::vector<Group> groups{{ordinary.shares[0].type}};
+  const auto type_of_group = [](const Group& one) {
+    return std::pair(one.share.type, one.share.opt_in_label);
+  };
+  std::vector<Group> groups{{{ordinary.shares[0].type, 0, 0}}};
   for (const Numbered& rule : op.declared->rules) {
     if (rule.is_constraint() != constraints) continue;
-    const ElementType type = type_that_breaks(op, ordinary, rule);
-    if (std::ranges::count(groups, type, &Group::type) == 0) groups.push_back({type});
-    std::ranges::find(groups, type, &Group::type)->rules.push_back(&rule);
+    const Group alone{share_that_breaks(op, ordinary, rule)};
+    auto own = std::ranges::find(groups, type_of_group(alone), type_of_group);
+    if (own == groups.end()) own = groups.insert(own, alone);
+    own->rules.push_back(&rule);
   }
-  const auto make = [&op, ordinary, groups](Draw& draw) {
-    // A compound form has no group, and takes the rules of the first.
-    const auto own = std::ranges::find(groups, draw.type, &Group::type);
-    const bool is_compound = own == groups.end();
-    const Numbered& rule = *draw.each((is_compound ? groups[0] : *own).rules);
-    const ElementType base = is_compound ? draw.type : groups[0].type;
+  const auto make = [&op, ordinary, groups, type_of_group](Draw& draw) {
+    // A form with packed weights has no group, and takes the rules of the first.
+    const auto own =
+        std::ranges::find(groups, std::pair(draw.type, draw.opt_in_label), type_of_group);
+    const bool is_packed = own == groups.end();
+    const Numbered& rule = *draw.each((is_packed ? groups[0] : *own).rules);
+    const ElementType base = is_packed ? draw.type : groups[0].share.type;
     if (auto test = breaking(op, ordinary, base, rule, draw.rest)) return *test;
     throw std::logic_error(
         text("no edit breaks ", op.name, ".", rule.id, "; give its condition a `spoil`"));
@@ -181,9 +188,10 @@ Family family_for(const OpDescriptor& op, const Family& ordinary, bool constrain
                             : "nothing: it marks where no answer is right, and is not run",
                 make,
                 {}};
-  for (const auto& [type, rules] : groups) {
-    if (!rules.empty())
-      family.shares.push_back({type, (constraints ? kVariants : 1) * rules.size(), rules.size()});
+  for (auto& [share, rules] : groups) {
+    share.smoke = rules.size();
+    share.standard = (constraints ? kVariants : 1) * rules.size();
+    if (!rules.empty()) family.shares.push_back(share);
   }
   return family;
 }

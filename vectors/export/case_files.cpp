@@ -6,7 +6,8 @@
 #include "vectors/export/exporter.h"
 #include "vectors/export/npy.h"
 #include "vectors/format/case_json.h"
-#include "vectors/model/model_writer.h"
+#include "vectors/format/tensor_json.h"
+#include "vectors/graphs/model_writer.h"
 
 namespace assay {
 namespace {
@@ -15,6 +16,15 @@ Tensor free_lanes(const ExpectedTensor& output) {
   Tensor mask(kI1, output.tensor().shape());
   for (const Freedom& freedom : output.freedoms()) mask.set_bits(freedom.lane, 1);
   return mask;
+}
+
+// One end of each lane's interval. Any other lane has its one value.
+Tensor ends_of(const ExpectedTensor& output, std::size_t end) {
+  Tensor ends = output.tensor();
+  for (const Freedom& freedom : output.freedoms()) {
+    if (freedom.kind == Freedom::Kind::within) ends.set_bits(freedom.lane, freedom.choices[end]);
+  }
+  return ends;
 }
 
 class CaseFiles final : public Exporter {
@@ -26,7 +36,7 @@ class CaseFiles final : public Exporter {
     const Case& test = golden.test;
     const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
     const bool has_verdict = outputs || std::holds_alternative<Reject>(golden.expected);
-    if (!has_verdict || !test.op->subjects.empty() || (format_ && !fits_a_model(test)))
+    if (!has_verdict || !test.op->subjects.empty() || (format_ && !fits_a_model(test, *format_)))
       return false;
 
     const std::string stem = stem_for(test.id);
@@ -54,6 +64,10 @@ class CaseFiles final : public Exporter {
       line.begin_object().member("expected", write(text(".output", i, ".npy"), to_npy(y.tensor())));
       if (!y.freedoms().empty())
         line.member("free", write(text(".free", i, ".npy"), to_npy(free_lanes(y))));
+      for (std::size_t end = 1; y.bounded_lanes() > 0 && end < kIntervalKeys.size(); ++end) {
+        const std::string_view key = kIntervalKeys[end];
+        line.member(key, write(text(".", key, i, ".npy"), to_npy(ends_of(y, end))));
+      }
       line.end_object();
     }
     out.append("cases.jsonl", line.end_array().end_object().end_object().line(), 1);

@@ -98,6 +98,7 @@ std::optional<LaneRule> rule_of(const Freedom* freedom, ElementType type) {
   if (!freedom) return LaneRule::exact;
   if (freedom->kind == Freedom::Kind::anything) return LaneRule::anything;
   if (freedom->kind == Freedom::Kind::any_nan) return LaneRule::any_nan;
+  if (freedom->kind == Freedom::Kind::within) return std::nullopt;
   const std::vector<Bits>& choices = freedom->choices;
   const bool differ_in_sign = type.is_float() && choices.size() == 2 &&
                               (choices[0] ^ choices[1]) == type.format().sign_mask();

@@ -77,7 +77,7 @@ bool would_show_an_error(const Golden& golden) {
   for (std::size_t lane = 1; !differs && lane < y.size(); ++lane)
     differs = y.bits(lane) != y.bits(0);
   const frame::Pattern::Kind kind = frame::op_of(test).pattern->kind();
-  if (kind == frame::Pattern::Kind::gather) return y.size() > 0;
+  if (frame::op_of(test).pattern->arrange) return y.size() > 0;
   // Most results of a long row of probabilities are rightly at the least value.
   if (kind == frame::Pattern::Kind::reduction) return differs || y.shape().back() == 1;
   if (!differs || !y.quantization) return differs;

@@ -1,7 +1,9 @@
 #include "vectors/factors/variants.h"
 
 #include "reference/core/error.h"
+#include "reference/interpreter/interpreter.h"
 #include "vectors/cases/generators.h"
+#include "vectors/cases/recast.h"
 
 namespace assay {
 
@@ -20,7 +22,13 @@ std::optional<Case> with_factors(const Case& valid, const Settings& settings,
   for (const auto& [name, value] : settings) values.set(name, value);
   if (factors->work(values) > most_work) return std::nullopt;
   try {
-    Case test = factors->vary(valid, values);
+    Random random(0, valid.id);
+    const frame::Form& form = *frame::find_form(valid);
+    // Floats have no way back to the levels that a builder varies.
+    Draw draw{Random(0, valid.id), drawn_type(valid, factors->typed_input), 0, valid.op};
+    const bool is_drawn_anew = is_widened(frame::op_of(valid), form);
+    Case test = recast(
+        random, is_drawn_anew ? factors->build(draw, values) : factors->vary(valid, values), form);
     if (!factors_of(test)) return std::nullopt;
     test.id = valid.id;
     test.earlier.clear();
@@ -42,14 +50,15 @@ std::optional<Case> with_new_data(Random& random, const Case& valid, const Facto
       if (i != test.op->data && !test.op->is_variadic) continue;
       for (std::size_t lane = 0; lane < data.size(); ++lane) data.set_bits(lane, random.next());
     }
+    frame::mend(test);
     return test;
   }
   FactorValues values = factors->measure(valid);
   for (std::size_t i = 0; i < factors->all.size(); ++i) {
     if (factors->all[i].kind == Factor::hidden) values.numbers[i] = like.numbers[i];
   }
-  Draw draw{Random(random.next(), ""), valid.inputs[factors->typed_input]->type(), 0, valid.op};
-  Case test = factors->build(draw, values);
+  Draw draw{Random(random.next(), ""), drawn_type(valid, factors->typed_input), 0, valid.op};
+  Case test = recast(random, factors->build(draw, values), *frame::find_form(valid));
   test.id = valid.id;
   if (!factors_of(test) || test.type_name() != valid.type_name()) return std::nullopt;
   return test;

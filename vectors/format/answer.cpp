@@ -1,5 +1,6 @@
 #include "vectors/format/answer.h"
 
+#include "reference/core/operand_limit.h"
 #include "vectors/format/digest.h"
 #include "vectors/format/tensor_json.h"
 

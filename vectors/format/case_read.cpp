@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "reference/core/error.h"
+#include "reference/core/operand_limit.h"
 #include "reference/core/spelling.h"
 #include "reference/core/sweep.h"
 #include "reference/profiles/profiles.h"

@@ -39,6 +39,10 @@ struct PendingCase {
   std::function<Golden()> build;
   std::size_t lanes_held = 0;  // while it waits
   bool is_stored_as_unspecified = false;
+  // A case of a suite is known by these two, so it need not be built for a backend that lacks it.
+  std::string id = {};
+  std::uint64_t fingerprint = 0;
+  bool is_an_offer = false;  // it is not even counted, unless the backend declares its op
 };
 
 class CaseSource {

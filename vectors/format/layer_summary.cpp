@@ -15,6 +15,11 @@ std::string layer_case_id(const Case& test, std::size_t layer, std::string_view 
   return text(test.op->name, "/", test.type_name(), kFamily, layer, "/", name);
 }
 
+bool is_of_a_pass(std::string_view id) {
+  id.remove_prefix(id.rfind('/') + 1);
+  return id.starts_with("seeded-") || id.starts_with("input-");
+}
+
 std::optional<std::size_t> layer_in_id(std::string_view id) {
   const std::size_t start = id.find(kFamily);
   if (start == std::string_view::npos) return std::nullopt;

@@ -107,7 +107,6 @@ std::string_view take_header(std::string_view& content) {
     content.remove_prefix(size);
     return part;
   };
-  if (content.starts_with("PK")) throw Error("is an archive, such as .npz; save one array as .npy");
   if (!content.starts_with(kMagic)) throw Error("is no .npy file: it does not start as one");
   take(kMagic.size());
   const int version = static_cast<std::uint8_t>(take(2)[0]);

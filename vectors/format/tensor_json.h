@@ -1,14 +1,17 @@
 #pragma once
 
+#include <array>
 #include "reference/core/case.h"
 #include "vectors/format/json_reader.h"
 #include "vectors/format/json_writer.h"
 
 namespace assay {
 
+// Those of an element that is within an interval, in the order of its Freedom.
+inline constexpr std::array<std::string_view, 3> kIntervalKeys{"value", "low", "high"};
+
 // Of any list but a tensor's lanes. An item may take a hundred times the memory of its text.
 inline constexpr std::size_t kMaxListItems = std::size_t{1} << 20;
-inline constexpr std::size_t kMaxTensorsInAList = 1024;
 
 Tensor read_tensor(Json json);
 ExpectedTensor read_expected_tensor(Json json);

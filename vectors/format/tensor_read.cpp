@@ -90,6 +90,7 @@ class LaneReader {
     if (type_.is_float() && type_.format().canonical_nan() && is_word(lane, "nan")) {
       return Freedom{position, Freedom::Kind::any_nan};
     }
+    if (type_.is_float() && lane.is(JsonKind::object)) return interval(lane, position);
     if (!lane.is(JsonKind::array)) return std::nullopt;
     auto choices = read_list(lane, what_, [&](Json choice) { return exact(choice); });
     if (choices.empty()) lane.fail("a list of allowed values is empty");
@@ -97,6 +98,18 @@ class LaneReader {
   }
 
  private:
+  Freedom interval(Json lane, std::size_t position) const {
+    lane.allow_only("key of an interval", {kIntervalKeys[0], kIntervalKeys[1], kIntervalKeys[2]});
+    std::vector<Bits> own;
+    own.reserve(kIntervalKeys.size());
+    for (const std::string_view key : kIntervalKeys) own.push_back(exact(lane.at(key)));
+    const FloatFormat& format = type_.format();
+    if (format.is_nan(own[1]) || format.is_nan(own[2]) ||
+        !format.lies_within(own[0], own[1], own[2]))
+      lane.fail(R"(an interval's "value" does not lie between its "low" and its "high")");
+    return {position, Freedom::Kind::within, std::move(own)};
+  }
+
   Bits float_value(Json lane) const {
     if (lane.is(JsonKind::null)) {
       lane.fail(text(what_,

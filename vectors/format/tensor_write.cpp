@@ -29,6 +29,13 @@ void write_lane(JsonWriter& out, ElementType type, Bits bits) {
 }
 
 void write_freedom(JsonWriter& out, ElementType type, const Freedom& freedom) {
+  if (freedom.kind == Freedom::Kind::within) {
+    out.begin_object();
+    for (std::size_t i = 0; i < kIntervalKeys.size(); ++i)
+      write_lane(out.key(kIntervalKeys[i]), type, freedom.choices[i]);
+    out.end_object();
+    return;
+  }
   if (freedom.kind != Freedom::Kind::one_of) {
     out.value(freedom.kind == Freedom::Kind::any_nan ? "nan" : "any");
     return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/interpreter/interpreter.h"
 #include "vectors/cases/generators.h"
 #include "vectors/cases/values.h"
 
@@ -98,16 +99,18 @@ bool has_variable_lanes(const Case& layer) {
 }
 
 std::optional<Case> vary(Random& random, Variation variation, const Case& layer) {
-  const auto aim = generators_of(*layer.op).aim;
-  const bool aims = aim && (variation == Variation::ties || variation == Variation::bounds);
+  const OpGenerators& generators = generators_of(*layer.op);
+  const bool aims =
+      generators.can_aim(layer) && (variation == Variation::ties || variation == Variation::bounds);
   Case test = layer;
   for (int draw = 0; draw < kDraws; ++draw) {
     for (std::optional<Tensor>& input : test.inputs) {
       if (is_variable(input)) fill(random, variation, draw, *input);
     }
+    frame::mend(test);
     if (!test.op->has_answer(test)) continue;
     if (!aims) return test;
-    aim(random, variation == Variation::ties ? Aim::ties : Aim::bounds, test);
+    generators.aim(random, variation == Variation::ties ? Aim::ties : Aim::bounds, test);
     if (test.op->has_answer(test)) return test;
   }
   return std::nullopt;

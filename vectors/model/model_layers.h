@@ -4,13 +4,12 @@
 //     if (layer.test) use(*layer.test);
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "reference/core/op.h"
+#include "reference/model/walk.h"
 #include "vectors/format/layer_summary.h"
 
 namespace assay {
@@ -20,24 +19,27 @@ struct Layer {
   std::optional<Case> in_pass(std::size_t pass) const;
 
   LayerSummary summary;
-  // Nothing if it is not tested. It has an answer, and the lanes of the first pass that has one.
+  // Nothing if it is not tested by itself. It has an answer, and the lanes of the first pass that
+  // has one.
   std::optional<Case> test = {};
   std::size_t output_lanes = 0;
   std::string type = {};  // of its first input, by which it is selected
   // For each pass, each input that is not constant, or null; empty if there is no answer.
-  std::vector<std::vector<std::shared_ptr<const Tensor>>> activations = {};
+  std::vector<std::vector<Walk::Held>> activations = {};
 };
 
 struct ModelLayers {
   std::vector<Layer> layers;
   ModelSummary summary;
-  std::size_t passes = 0;
+  std::vector<std::vector<Walk::Held>> passes;  // the model's inputs
+  std::shared_ptr<const std::string> file;
+  ModelGraph graph;
 };
 
 struct ModelRequest {
   std::string file;
   std::uint64_t seed = 0;
-  // A .npy file for each of the model's inputs, for one pass after another. None: seeded passes.
+  // The model's inputs, in .npy or .npz files, for one pass after another. None: seeded passes.
   std::vector<std::string> inputs = {};
   // Of all tensors, counted for each layer and pass that holds them.
   std::size_t most_bytes = std::size_t{1} << 30;
@@ -47,6 +49,6 @@ inline constexpr std::size_t kMaxModelBytes = std::size_t{512} << 20;
 
 // Both throw Error, which names the file and the cause.
 ModelLayers read_model(const ModelRequest& request);
-ModelLayers read_model(const ModelRequest& request, const std::string& content);
+ModelLayers read_model(const ModelRequest& request, std::string content);
 
 }  // namespace assay

@@ -29,6 +29,7 @@ Integers svdf_state(const Case& valid, double ratio) {
   const std::int64_t filters = weights.shape()[0];
   const std::int64_t depth = weights.shape()[1];
   const std::int64_t memory = valid.inputs[kTimeWeights]->shape()[1];
+  const ElementType type = valid.inputs[kMemory]->type();
   Integers state = valid.inputs[kMemory]->integers();
   if (!state.empty()) std::ranges::rotate(state, state.begin() + 1);
   for (std::int64_t row = 0; row < std::ssize(state) / memory; ++row) {
@@ -37,7 +38,9 @@ Integers svdf_state(const Case& valid, double ratio) {
       sum += weights.integer(row % filters * depth + i) *
              (x.integer(row / filters * depth + i) - input_of(valid).zero_point);
     }
-    state[(row + 1) * memory - 1] = std::clamp(rescaled_in_i32(sum, ratio), kI16.min(), kI16.max());
+    // The zero point comes after the clamp, so the sum may wrap.
+    const std::int64_t feature = std::clamp(rescaled_in_i32(sum, ratio), type.min(), type.max());
+    state[(row + 1) * memory - 1] = type.integer(feature + input_of(valid, kMemory).zero_point);
   }
   return state;
 }
@@ -51,7 +54,8 @@ Integers svdf_result(const Case& valid, const Integers& state, double ratio) {
   for (std::size_t lane = 0; lane < y.size(); ++lane) {
     std::int64_t sum = bias ? bias->integer(lane % units) : 0;
     for (std::size_t i = 0; i < terms; ++i)
-      sum += state[lane * terms + i] * weights.integer(lane % units * terms + i);
+      sum += (state[lane * terms + i] - input_of(valid, kMemory).zero_point) *
+             weights.integer(lane % units * terms + i);
     const std::int64_t offset = rescaled_in_i32(sum, ratio) + output_of(valid).zero_point;
     y[lane] = std::clamp(wrapped_to_i32(offset), kI8.min(), kI8.max());
   }

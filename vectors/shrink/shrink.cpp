@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "reference/core/error.h"
+#include "reference/model/whole_model.h"
 #include "vectors/cases/generators.h"
 #include "vectors/format/digest.h"
+#include "vectors/graphs/chains.h"
 #include "vectors/shrink/reductions.h"
 #include "vectors/shrink/weight.h"
 
@@ -104,13 +106,15 @@ class Shrinker {
 
 Case shrink(Case test, std::optional<Place> wrong, const Retrial& retry, std::size_t batch) {
   constexpr std::size_t kFewLanes = 256;
-  if (test.input_lanes() > kFewLanes || !test.earlier.empty()) {
-    test = with_lower_counts(std::move(test), [&](const Case& smaller) {
-      const std::optional<Relapse> relapse = retry({smaller});
-      if (relapse) wrong = relapse->wrong;
-      return relapse.has_value();
-    });
-  }
+  const auto relapses = [&](const Case& smaller) {
+    const std::optional<Relapse> relapse = retry({smaller});
+    if (relapse) wrong = relapse->wrong;
+    return relapse.has_value();
+  };
+  // The other steps would edit the bytes of its file.
+  if (test.op->parts) return whole_model::has_operands(test) ? narrowed(test, relapses) : test;
+  if (test.input_lanes() > kFewLanes || !test.earlier.empty())
+    test = with_lower_counts(std::move(test), relapses);
   // The other steps would not change an earlier case alike.
   if (test.sweep || !test.earlier.empty() || test.input_lanes() > kLargestShrunkCase) return test;
   return Shrinker(std::move(test), wrong, retry, batch).run();

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "reference/registry/descriptors.h"
 #include "vectors/cases/generators.h"
 
 namespace assay {
@@ -15,15 +16,28 @@ std::size_t aimed_cases(const Layer& layer) {
   return std::clamp<std::size_t>(kLanesWanted / std::max<std::size_t>(layer.output_lanes, 1), 2, 8);
 }
 
+bool names_chains(const Selection& selection) {
+  const OpDescriptor& op = tfl::model::descriptor();
+  return std::ranges::count(selection.ops, &op) > 0 ||
+         std::ranges::any_of(selection.globs,
+                             [&](const std::string& glob) { return glob.starts_with(op.name); });
+}
+
 }  // namespace
 
 ModelCases::ModelCases(std::shared_ptr<const ModelLayers> model, Selection selection,
-                       std::uint64_t seed, Profile profile)
+                       std::uint64_t seed, Profile profile, bool offers_chains)
     : model_(std::move(model)),
       selection_(std::move(selection)),
       seed_(seed),
-      profile_(std::move(profile)) {
+      profile_(std::move(profile)),
+      are_chains_named_(names_chains(selection_)) {
   for (std::size_t position = 0; position < model_->layers.size(); ++position) plan(position);
+  if (!selection_.takes(tfl::model::descriptor()) || !(offers_chains || are_chains_named_)) return;
+  chains_ = chains_in(*model_);
+  std::erase_if(chains_, [&](const PlannedChain& one) {
+    return !selection_.takes_type(one.type) || !selection_.takes(one.id);
+  });
 }
 
 void ModelCases::plan(std::size_t position) {
@@ -40,9 +54,9 @@ void ModelCases::plan(std::size_t position) {
   };
   const bool varies = has_variable_lanes(*layer.test);
   add(model_->summary.inputs.empty() ? "seeded" : "input", std::nullopt,
-      varies ? model_->passes : 1);
+      varies ? model_->passes.size() : 1);
   if (!varies) return;
-  const bool aims = generators_of(*layer.test->op).aim != nullptr;
+  const bool aims = generators_of(*layer.test->op).can_aim(*layer.test);
   add("ties", Variation::ties, aims ? aimed_cases(layer) : 0);
   add("bounds", Variation::bounds, aims ? aimed_cases(layer) / 2 : 0);
   add("random", Variation::random, aims ? 0 : 2);
@@ -64,7 +78,17 @@ std::optional<PendingCase> ModelCases::next() {
                        },
                        lanes};
   }
-  return std::nullopt;
+  if (next_ == entries_.size() + chains_.size()) return std::nullopt;
+  const PlannedChain& chain = chains_[next_++ - entries_.size()];
+  return PendingCase{.op = &tfl::model::descriptor(),
+                     .type = chain.type,
+                     .build =
+                         [chain, model = model_, profile = profile_] {
+                           Case test = chain.make();
+                           test.id = chain.id;
+                           return make_golden(std::move(test), profile);
+                         },
+                     .is_an_offer = !are_chains_named_};
 }
 
 bool selects(const Selection& selection, const ModelLayers& model, std::size_t position) {
@@ -79,7 +103,8 @@ bool selects(const Selection& selection, const ModelLayers& model, std::size_t p
 }
 
 double ModelCases::share_done() const {
-  return entries_.empty() ? 1 : static_cast<double>(next_) / static_cast<double>(entries_.size());
+  const std::size_t all = entries_.size() + chains_.size();
+  return all == 0 ? 1 : static_cast<double>(next_) / static_cast<double>(all);
 }
 
 }  // namespace assay

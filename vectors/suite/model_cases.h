@@ -5,15 +5,17 @@
 
 #include "vectors/format/case_source.h"
 #include "vectors/model/layer_inputs.h"
+#include "vectors/model/model_chains.h"
 #include "vectors/model/model_layers.h"
 
 namespace assay {
 
-// Makes only the cases that are selected, and leaves out any that has no answer.
+// Makes only the cases that are selected, and leaves out a layer's case that has no answer. Those
+// of tfl.model come last, if the selection names that op, or as an offer.
 class ModelCases final : public CaseSource {
  public:
   ModelCases(std::shared_ptr<const ModelLayers> model, Selection selection, std::uint64_t seed,
-             Profile profile);
+             Profile profile, bool offers_chains = false);
 
   std::optional<PendingCase> next() override;
   double share_done() const override;
@@ -33,6 +35,8 @@ class ModelCases final : public CaseSource {
   std::uint64_t seed_;
   Profile profile_;
   std::vector<Entry> entries_;
+  std::vector<PlannedChain> chains_;
+  bool are_chains_named_;
   std::size_t next_ = 0;
 };
 

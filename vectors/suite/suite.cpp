@@ -47,7 +47,6 @@ SuiteCases::SuiteCases(const Suite& suite, Selection selection, std::uint64_t se
   for (const OpGenerators& generators : all_generators()) {
     if (!selection_.takes(*generators.op)) continue;
     for (const Family& family : generators.families) {
-      if (family.is_from_factors && !suite.has_factors) continue;
       for (const Family::Share& share : family.shares)
         add_series(suite, *generators.op, family, share);
     }
@@ -57,12 +56,13 @@ SuiteCases::SuiteCases(const Suite& suite, Selection selection, std::uint64_t se
 
 void SuiteCases::add_series(const Suite& suite, const OpDescriptor& op, const Family& family,
                             const Family::Share& share) {
-  if (!selection_.takes_type(type_in_id(share.type, family))) return;
-  series_.push_back({&op, &family, share.type, 0, share.*suite.count});
-  const auto picked = picks().find(case_id(op, share.type, family, 0));
+  if (!selection_.takes_type(type_in_id(share, family))) return;
+  const std::size_t count = family.is_from_factors && !suite.has_factors ? 0 : share.*suite.count;
+  series_.push_back({&op, &family, &share, 0, count});
+  const auto picked = picks().find(case_id(op, share, family, 0));
   if (!suite.has_picks || picked == picks().end()) return;
   for (const std::size_t number : picked->second) {
-    if (number >= share.*suite.count) series_.push_back({&op, &family, share.type, number, 1});
+    if (number >= count) series_.push_back({&op, &family, &share, number, 1});
   }
 }
 
@@ -72,15 +72,18 @@ std::optional<PendingCase> SuiteCases::next() {
     while (number_ < series.count) {
       const std::size_t number = series.first + number_++;
       ++visited_;
-      if (selection_.globs.empty() ||
-          selection_.takes(case_id(*series.op, series.type, *series.family, number))) {
-        return PendingCase{series.op, type_in_id(series.type, *series.family),
-                           [series, number, seed = seed_, profile = profile_] {
-                             return golden_of(
-                                 make_case(*series.op, series.type, *series.family, number, seed),
-                                 profile);
-                           }};
-      }
+      std::string id = case_id(*series.op, *series.share, *series.family, number);
+      if (!selection_.takes(id)) continue;
+      const auto build = [series, number, seed = seed_, profile = profile_] {
+        return golden_of(make_case(*series.op, *series.share, *series.family, number, seed),
+                         profile);
+      };
+      const std::uint64_t fingerprint = Random(seed_, text(kSuiteVersion, " ", id)).next();
+      return PendingCase{.op = series.op,
+                         .type = type_in_id(*series.share, *series.family),
+                         .build = build,
+                         .id = std::move(id),
+                         .fingerprint = fingerprint};
     }
   }
   return std::nullopt;

@@ -49,7 +49,7 @@ class SuiteCases final : public CaseSource {
   struct Series {
     const OpDescriptor* op;
     const Family* family;
-    ElementType type;
+    const Family::Share* share;
     std::size_t first;
     std::size_t count;
   };

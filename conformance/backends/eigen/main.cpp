@@ -105,9 +105,9 @@ int main() {
                    .run = assay::opinion::run,
                    .limits = methods.limits,
                    .user = const_cast<assay::opinion::Methods*>(&methods)});
-    if (!methods.compound_types) continue;
+    if (!methods.opt_in_types) continue;
     ops.push_back(ops.back());
-    ops.back().types = methods.compound_types;
+    ops.back().types = methods.opt_in_types;
   }
   const assay_backend backend{
       .name = "eigen", .ops = ops.data(), .op_count = ops.size(), .digest = assay_xxh3_digest};

@@ -12,6 +12,7 @@
 #include "assay/xxh3.h"
 #include "conformance/backends/adapter/call.h"
 #include "reference/core/spelling.h"
+#include "reference/registry/registry.h"
 #include "vectors/faults/fault.h"
 
 namespace assay {
@@ -137,17 +138,39 @@ assay_status run(assay_call* call) {
   return ASSAY_OK;
 }
 
+// The entries of a kernel point into it.
+struct Served {
+  Fault fault;
+  std::string op_name;
+  std::string opt_in_types = {};
+};
+
+// A runtime that takes a model must also take its layers, and these are right.
+std::vector<Served> kernels_for(const Fault& fault) {
+  std::vector<Served> all{{fault, std::string(fault.op->name)}};
+  for (const OpDescriptor* op : all_ops()) {
+    if (!fault.op->parts || !op->name.starts_with("tfl.") || op == fault.op) continue;
+    Fault right = fault;
+    right.op = op;
+    right.run = [](const Case& /*valid*/, Trace* /*trace*/) {
+      return std::optional<FaultEffect>();
+    };
+    all.push_back({std::move(right), std::string(op->name)});
+  }
+  return all;
+}
+
 int serve(const char* name) {
-  Fault fault = find_named("fault", all_faults(), name);
-  const std::string op_name(fault.op->name);
-  const std::string own_name = "fault:" + fault.name;
-  std::string compound_types;
-  for (const std::string_view type : fault.op->compound_types)
-    compound_types += text(compound_types.empty() ? "" : " ", type);
-  std::vector<assay_op> ops{{.name = op_name.c_str(), .run = run, .user = &fault}};
-  if (!compound_types.empty()) {
-    ops.push_back(ops.front());
-    ops.back().types = compound_types.c_str();
+  std::vector<Served> kernels = kernels_for(find_named("fault", all_faults(), name));
+  const std::string own_name = "fault:" + kernels[0].fault.name;
+  std::vector<assay_op> ops;
+  for (auto& [fault, op_name, opt_in_types] : kernels) {
+    for (const std::string_view type : fault.op->opt_in_types)
+      opt_in_types += text(opt_in_types.empty() ? "" : " ", type);
+    ops.push_back({.name = op_name.c_str(), .run = run, .user = &fault});
+    if (opt_in_types.empty()) continue;
+    ops.push_back(ops.back());
+    ops.back().types = opt_in_types.c_str();
   }
   const assay_backend backend{.name = own_name.c_str(),
                               .ops = ops.data(),

@@ -14,3 +14,6 @@ INT8_OPS = (
 )
 # Those of them whose weights may be int4.
 WEIGHTED_OPS = ("tfl.conv_2d", "tfl.depthwise_conv_2d", "tfl.fully_connected")
+
+# The opt-in types of QUANTIZE that LiteRT and TFLite Micro both have.
+REQUANTIZED_TYPES = "f32-i16 i8-ui8 i8-i16 ui8-i8 i16-i8 i16-i16 i16-i32 i32-i8 i32-i16"

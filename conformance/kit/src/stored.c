@@ -23,7 +23,7 @@ static const assay_op* entry_for(const assay_backend* backend, assay_span reques
   while (*type.end != 0) ++type.end;
   for (const assay_op* op = backend->ops; op != backend->ops + backend->op_count; ++op) {
     if (has_word(op->name, assay_field(request, ASSAY_REQUEST_OP)) &&
-        (op->types ? has_word(op->types, type) : !stored->is_compound)) {
+        (op->types ? has_word(op->types, type) : !stored->is_opt_in)) {
       return op;
     }
   }

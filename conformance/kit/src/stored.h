@@ -21,7 +21,7 @@ typedef struct assay_stored_case {
   bool may_be_declined : 1;
   bool is_disputed : 1;             /* so it only has to leave memory alone */
   unsigned overwritable_inputs : 3; /* a bit for each on which the output may lie */
-  bool is_compound : 1;             /* so an entry must name its type */
+  bool is_opt_in : 1;               /* so an entry must name its type */
 } assay_stored_case;
 
 bool assay_check_stored(const assay_stored_case* cases, size_t count, const assay_backend* backend,

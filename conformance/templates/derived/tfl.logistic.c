@@ -6,6 +6,8 @@ static int32_t high_product(int32_t a, int32_t b) {
   return high > INT32_MAX ? INT32_MAX : (int32_t)high;
 }
 
+static int32_t magnitude(int32_t x) { return x < 0 ? -x : x; }
+
 /* x / 2^bits, to the nearest integer, with ties away from zero. */
 static int64_t shift_ties_away(int64_t x, int32_t bits) {
   const int64_t mask = ((int64_t)1 << bits) - 1;
@@ -26,45 +28,42 @@ static int64_t clamp64(int64_t x, int64_t min, int64_t max) {
 static void my_kernel(const assay_logistic_params* p, const int8_t* x, int8_t* y, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const int32_t A = x[i] + p->input_offset;
-    const int32_t t1 = -A;
-    const int32_t t2 = (A < t1 ? t1 : A) < p->input_range_radius;
-    const int32_t t3 = high_product(
+    const int32_t t1 = high_product(
         (int32_t)clamp64(A * ((int64_t)1 << p->shift), INT32_MIN, INT32_MAX), p->multiplier);
-    const int32_t t4 = -t3;
-    const int32_t t5 = -(t3 < t4 ? t4 : t3);
-    const int32_t t6 = (t5 & 0x1ffffff) - 0x2000000;
-    const int64_t t7 = (int64_t)t6 - t5;
-    const int32_t t8 = 16 * t6 + 0x10000000;
-    const int32_t t9 = high_product(t8, t8);
-    const int32_t t10 = high_product(
-        (int32_t)(shift_ties_away(high_product(t9, t9), 2) + high_product(t9, t8)), 715827883);
-    const int32_t t11 = high_product((int32_t)(t8 + shift_ties_away(t10 + t9, 1)), 1895147668);
-    const int32_t t12 = 1895147668 + t11;
-    const int32_t t13 = (t7 & 0x2000000) == 0 ? t12 : high_product(t12, 1672461947);
-    const int32_t t14 = (t7 & 0x4000000) == 0 ? t13 : high_product(t13, 1302514674);
-    const int32_t t15 = (t7 & 0x8000000) == 0 ? t14 : high_product(t14, 790015084);
-    const int32_t t16 = (t7 & 0x10000000) == 0 ? t15 : high_product(t15, 290630308);
-    const int32_t t17 = (t7 & 0x20000000) == 0 ? t16 : high_product(t16, 39332535);
-    const int32_t t18 = (t7 & 0x40000000) == 0 ? t17 : high_product(t17, 720401);
-    const int32_t t19 = (int32_t)(((t5 == 0 ? INT32_MAX : t18) + 2147483648) >> 1);
-    const int32_t t20 = 1515870810 + high_product(t19, -1010580540);
-    const int32_t t21 =
-        clamp(4 * high_product(t20, 0x20000000 - high_product(t19, t20)), INT32_MIN, INT32_MAX);
-    const int32_t t22 = t20 + t21;
-    const int64_t t23 = (int64_t)4 * high_product(t22, 0x20000000 - high_product(t19, t22));
-    const int32_t t24 = (int32_t)(t22 + clamp64(t23, INT32_MIN, INT32_MAX));
-    const int64_t t25 = (int64_t)4 * high_product(t24, 0x20000000 - high_product(t19, t24));
-    const int32_t t26 =
-        (int32_t)clamp64(2 * (t24 + clamp64(t25, INT32_MIN, INT32_MAX)), INT32_MIN, INT32_MAX);
-    const int32_t t27 =
-        (int32_t)(A < 0 ? clamp64((int64_t)INT32_MAX - t26, INT32_MIN, INT32_MAX) : t26);
+    const int32_t t2 = -magnitude(t1);
+    const int32_t t3 = (t2 & 0x1ffffff) - 0x2000000;
+    const int64_t t4 = (int64_t)t3 - t2;
+    const int32_t t5 = 16 * t3 + 0x10000000;
+    const int32_t t6 = high_product(t5, t5);
+    const int32_t t7 = high_product(
+        (int32_t)(shift_ties_away(high_product(t6, t6), 2) + high_product(t6, t5)), 715827883);
+    const int32_t t8 = high_product((int32_t)(t5 + shift_ties_away(t7 + t6, 1)), 1895147668);
+    const int32_t t9 = 1895147668 + t8;
+    const int32_t t10 = (t4 & 0x2000000) == 0 ? t9 : high_product(t9, 1672461947);
+    const int32_t t11 = (t4 & 0x4000000) == 0 ? t10 : high_product(t10, 1302514674);
+    const int32_t t12 = (t4 & 0x8000000) == 0 ? t11 : high_product(t11, 790015084);
+    const int32_t t13 = (t4 & 0x10000000) == 0 ? t12 : high_product(t12, 290630308);
+    const int32_t t14 = (t4 & 0x20000000) == 0 ? t13 : high_product(t13, 39332535);
+    const int32_t t15 = (t4 & 0x40000000) == 0 ? t14 : high_product(t14, 720401);
+    const int32_t t16 = (int32_t)(((t2 == 0 ? INT32_MAX : t15) + 2147483648) >> 1);
+    const int32_t t17 = 1515870810 + high_product(t16, -1010580540);
+    const int32_t t18 =
+        clamp(4 * high_product(t17, 0x20000000 - high_product(t16, t17)), INT32_MIN, INT32_MAX);
+    const int32_t t19 = t17 + t18;
+    const int64_t t20 = (int64_t)4 * high_product(t19, 0x20000000 - high_product(t16, t19));
+    const int32_t t21 = (int32_t)(t19 + clamp64(t20, INT32_MIN, INT32_MAX));
+    const int64_t t22 = (int64_t)4 * high_product(t21, 0x20000000 - high_product(t16, t21));
+    const int32_t t23 =
+        (int32_t)clamp64(2 * (t21 + clamp64(t22, INT32_MIN, INT32_MAX)), INT32_MIN, INT32_MAX);
+    const int32_t t24 =
+        (int32_t)(A < 0 ? clamp64((int64_t)INT32_MAX - t23, INT32_MIN, INT32_MAX) : t23);
     /* share is REC(EXP27(-|H(A * 2^shift, multiplier)|)), mirrored if A < 0 */
-    const int32_t share = A == 0 ? 0x40000000 : t27;
+    const int32_t share = A == 0 ? 0x40000000 : t24;
     const int32_t steps = (int32_t)shift_ties_away(share, 23);
-    const int32_t t28 = steps - 128;
-    const int32_t t29 = 127 < t28 ? 127 : t28;
-    const int32_t t30 = A < 0 ? -128 : 127;
-    y[i] = (int8_t)(t2 ? t29 : t30);
+    const int32_t t25 = steps - 128;
+    const int32_t t26 = 127 < t25 ? 127 : t25;
+    const int32_t t27 = A < 0 ? -128 : 127;
+    y[i] = (int8_t)(magnitude(A) < p->input_range_radius ? t26 : t27);
   }
 }
 

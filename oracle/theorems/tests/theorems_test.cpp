@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "reference/frame/op.h"
 #include "reference/registry/registry.h"
@@ -20,9 +21,12 @@ std::size_t number_of_theorems() {
   std::size_t count = 17;
   for (const OpDescriptor* op : all_ops()) {
     if (!op->declared) continue;
-    count += std::ranges::count_if(op->declared->forms, [](const frame::Form& form) {
-      return std::ranges::any_of(form.slots, &frame::Slot::is_quantized);
-    });
+    std::set<std::pair<std::string, std::string_view>> names;
+    for (const frame::Form& form : op->declared->forms) {
+      if (std::ranges::any_of(form.slots, &frame::Slot::is_quantized))
+        names.emplace(op->declared->label_of(form), form.path.name);
+    }
+    count += names.size();
   }
   return count;
 }

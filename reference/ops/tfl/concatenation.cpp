@@ -10,7 +10,7 @@ constexpr Output y{0, "y", declared_or_inherited};
 
 std::int64_t rank(const Case& c) { return std::ssize(c[x].shape()); }
 std::int64_t given_axis(const Case& c) { return c.attributes.get<std::int64_t>("axis"); }
-std::int64_t axis(const Case& c) { return given_axis(c) + (given_axis(c) < 0 ? rank(c) : 0); }
+std::int64_t axis(const Case& c) { return axis_among(rank(c), given_axis(c)); }
 
 Movement movement(const Case& c, std::size_t /*output*/) {
   Movement own{.shape = c[x].shape(), .joined_along = axis(c)};
@@ -27,7 +27,7 @@ std::string notation(const Case& c) {
 // The first tensor stays. The others differ from it only along the axis.
 void draw_parts(Random& random, Case& c) {
   const std::int64_t chosen = random.between(0, std::max<std::int64_t>(rank(c) - 1, 0));
-  c.attributes.set("axis", random.one_in(3) ? chosen - rank(c) : chosen);
+  c.attributes.set("axis", spelled(random, rank(c), chosen));
   c.inputs.resize(1);
   c.outputs.clear();
   for (auto more = random.pick({0, 1, 1, 1, 2, 2, 3, 4, 9}); rank(c) > 0 && more > 0; --more) {

@@ -1,4 +1,5 @@
 #include "reference/frame/frame.h"
+#include "reference/lane/intervals.h"
 #include "reference/patterns/weighted_sum.h"
 
 namespace assay::tfl::conv_2d {
@@ -21,6 +22,52 @@ Layer layer(const Case& c) {
       .giving_images();
 }
 
+// With i8 weights, each image of an f32 x is quantized by its own greatest size.
+float greatest_size(const Case& c, std::int64_t image) {
+  const std::size_t lanes = c[x].size() / c[x].shape()[0];
+  Bits size = 0;
+  for (std::size_t lane = image * lanes; lane < (image + 1) * lanes; ++lane)
+    size = std::max(size, c[x].bits(lane) & kSingle.magnitude_mask());
+  return size == 0 ? 127 : single_of(size);
+}
+
+Word for_each_image(Lane& l, std::string_view name, float (*of)(float size, float sw)) {
+  Known all{name, Integers(std::max<std::int64_t>(l.test[x].shape()[0], 1)), range_of(kF32)};
+  for (std::int64_t image = 0; image < l.test[x].shape()[0]; ++image)
+    all.values[image] =
+        std::bit_cast<std::uint32_t>(of(greatest_size(l.test, image), input_of(l.test, 1).scale));
+  return l.parameters_along(0, std::move(all), kF32);
+}
+
+Word hybrid(Lane& l) {
+  const Word gain = for_each_image(l, "127 / size", [](float size, float) { return 127 / size; });
+  const Word scale =
+      for_each_image(l, "size / 127 * sw", [](float size, float sw) { return size / 127 * sw; });
+  const Word level = to_integer(fmul(l.each(x), gain), Rounds::ties_away);
+  const Word products = step("sum", fits(sum(clamp(level, -127, 127) * l.each(w))));
+  return finish_in_floats(l, step("scaled", fmul(to_float(products, kF32), scale)));
+}
+
+Breach check_hybrid(const Case& c) {
+  if (c[x].type() != kF32 || c[w].type() != kI8) return std::nullopt;
+  if (!has_one_weight_scale(c) || groups(c) != 1)
+    return text("w has ", c[w].quantization->scales.size(), " scales, for ", groups(c), " groups");
+  if (std::ranges::count(c[w].bytes(), 0x80) > 0) return "a weight is -128";
+  for (std::int64_t image = 0; image < c[x].shape()[0]; ++image) {
+    const float size = greatest_size(c, image);
+    if (size < 0x1p-100F) return text("the greatest size in image ", image, " is ", size);
+  }
+  return std::nullopt;
+}
+
+constexpr Condition kHybrid{
+    "Where x is f32 and w is i8, there is one group, w has one scale and no weight of -128, and "
+    "the greatest size in each image of x is 0 or at least 2^-100",
+    check_hybrid, nullptr, [](Case& c) {
+      c.inputs = {Tensor(kF32, {1, 1, 1, 2}), Tensor(kI8, {2, 1, 1, 1}, {{{1}, {0}, {}}})};
+      c.attributes = Case(*c.op).attributes;
+      c.outputs.clear();
+    }};
 constexpr Condition kRanks{"x and w have rank 4, and w is not empty", [](const Case& c) {
                              return unless(c[x].rank() == 4 && c[w].rank() == 4 && c[w].size() > 0,
                                            "x is ", c[x].shape(), " and w is ", c[w].shape());
@@ -34,7 +81,7 @@ constexpr Condition kGroups{
                     "x is ", c[x].shape(), " and w is ", c[w].shape());
     }};
 
-constexpr Condition kSymmetricWeights{"The zero points of w are 0", [](const Case& c) {
+constexpr Condition kSymmetricWeights{"The zero points of a signed w are 0", [](const Case& c) {
                                         return unless(!has_weight_zero_points(c),
                                                       "w has a zero point other than 0");
                                       }};
@@ -54,7 +101,7 @@ int version(const Case& c) {
 Op declare() {
   return {
       .name = "tfl.conv_2d",
-      .summary = "a convolution with groups, dilation and a scale for each channel: i8, i8xi4",
+      .summary = "a convolution with groups and dilation: i8, i8xi4, ui8, f32, f32xi8",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w"}),
@@ -77,13 +124,15 @@ Op declare() {
                 {"C4", kBiasLanes},
                 {"C7", kSymmetricWeights},
                 {"U6", kWeightScales},
-                {"U3", kBoundsFit}},
+                {"U3", kBoundsFit},
+                {"U10", kFinite},
+                {"U8", kHybrid}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, convolved}, {{q8, w4, i32, q8}, convolved, {}, "i8xi4"}},
+      .forms = concatenate(layer_forms(convolved), {{{f32, w8, f32, f32}, hybrid, {}, "f32xi8"}}),
       .caveats = convolution_caveats(),
       .features = concatenate(convolution_features(),
                               {{"groups", "The channels of x over those of w", groups}}),
-      .parameters = convolution_parameters(),
+      .parameters = concatenate(convolution_parameters(), {kUnsignedFilterOffset}),
       .can_be_prepared = has_narrow_window};
 }
 

@@ -55,7 +55,7 @@ Op declare() {
   constexpr std::string_view kMultiplier = "The number of output channels for each channel of x";
   return {
       .name = "tfl.depthwise_conv_2d",
-      .summary = "a convolution of each channel by itself: i8, i8xi4",
+      .summary = "a convolution of each channel by itself: i8, i8xi4, ui8, f32",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w", "depth_multiplier"}),
@@ -82,9 +82,10 @@ Op declare() {
                 {"C6", kNoNegativeSize},
                 {"C4", kBiasLanes},
                 {"U6", kWeightScales},
-                {"U3", kBoundsFit}},
+                {"U3", kBoundsFit},
+                {"U10", kFinite}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, convolved}, {{q8, w4, i32, q8}, convolved, {}, "i8xi4"}},
+      .forms = layer_forms(convolved),
       .caveats = concatenate(convolution_caveats(),
                              {{Level::extended, "`depth_multiplier` is not what the shapes give",
                                misstates_multiplier}}),
@@ -93,8 +94,9 @@ Op declare() {
           {{"depth_multiplier", kMultiplier, multiplier},
            {"wrong_multiplier", "1 if the attribute `depth_multiplier` is another number",
             number<misstates_multiplier>}}),
-      .parameters = concatenate(convolution_parameters(),
-                                {{"depth_multiplier", kMultiplier, scalar<multiplier>}}),
+      .parameters = concatenate(
+          convolution_parameters(),
+          {{"depth_multiplier", kMultiplier, scalar<multiplier>}, kUnsignedFilterOffset}),
       .can_be_prepared = has_narrow_window};
 }
 

@@ -26,13 +26,15 @@ int version(const Case& c) {
 
 Op declare() {
   return {.name = "tfl.dequantize",
-          .summary = "from i8 to f32",
+          .summary = "from i8, ui8 or i16 to f32",
           .inputs = {x},
           .outputs = {y},
           .builtin = {{.name = "DEQUANTIZE", .code = 6, .version = version}},
           .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}},
           .pattern = elementwise(),
-          .forms = {{{q8_by_axis, f32}, real}},
+          .forms = {{{q8_by_axis, f32}, real},
+                    {{qu8, f32}, real, {}, "ui8"},
+                    {{q16, f32}, real, {}, "i16"}},
           .caveats = {{Level::extended, "x has more than one scale", has_axis}},
           .features = {kRank,
                        kElements,

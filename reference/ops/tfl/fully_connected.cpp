@@ -13,9 +13,6 @@ std::int64_t depth(const Case& c) { return c[w].shape()[1]; }
 std::int64_t rows(const Case& c) { return static_cast<std::int64_t>(c[x].size()) / depth(c); }
 bool keeps_dims(const Case& c) { return c.attributes.get<bool>("keep_num_dims"); }
 
-// With a scale for each channel, runtimes ignore the zero points.
-std::int64_t weight_zero_point(const Case& c) { return input_of(c, w.position).zero_point; }
-
 Layer layer(const Case& c) {
   Shape result = keeps_dims(c) ? c[x].shape() : Shape{rows(c), 0};
   result.back() = c[w].shape()[0];
@@ -28,12 +25,9 @@ Layer layer(const Case& c) {
           .result = result};
 }
 
-Word quantized(Lane& l) {
-  const Word ox = l.offset("input_offset", x);
-  const Word ow = l.parameter("filter_offset", -weight_zero_point(l.test), {-127, 128});
-  const Word centred = l.each(x) + ox;
-  return finish_sum(l, sum(centred * (l.each(w) + ow)),
-                    has_one_weight_scale(l.test) ? RatioRule::f32_product : RatioRule::f64);
+Word multiplied(Lane& l) {
+  return with_weight_offset(l,
+                            has_one_weight_scale(l.test) ? RatioRule::f32_product : RatioRule::f64);
 }
 
 constexpr Condition kMatrix{"w has rank 2, and is not empty", [](const Case& c) {
@@ -51,7 +45,7 @@ Breach check_bias_scale(const Case& c) {
   const auto has_one_scale = [&](const Input& one) {
     return c.has(one) && c[one].quantization && c[one].quantization->scales.size() == 1;
   };
-  if (!has_one_scale(w) || !has_one_scale(kBias)) return std::nullopt;
+  if (c[x].type() == kF32 || !has_one_scale(w) || !has_one_scale(kBias)) return std::nullopt;
   const double product = double{input_of(c, 0).scale} * double{input_of(c, 1).scale};
   const double given = input_of(c, 2).scale;
   return unless(std::max(product - given, given - product) / double{output_of(c).scale} <= 0.02,
@@ -62,9 +56,11 @@ constexpr Condition kBiasScale{
     "Where w and the bias have one scale each, sb is within 0.02 so of sx sw", check_bias_scale};
 
 constexpr Condition kWeightZeroPoint{
-    "Where w has one scale, its zero point is within i8", [](const Case& c) {
-      return unless(std::in_range<std::int8_t>(weight_zero_point(c)), "w has the zero point ",
-                    weight_zero_point(c));
+    "Where a signed w has one scale, its zero point is within i8", [](const Case& c) {
+      const std::int64_t zero_point = weight_zero_point_of(c);
+      return unless(
+          c[w].type() == kUI8 || c[w].type() == kF32 || std::in_range<std::int8_t>(zero_point),
+          "w has the zero point ", zero_point);
     }};
 
 int version(const Case& c) {
@@ -85,7 +81,7 @@ Op declare() {
   constexpr std::string_view kDepth = "The number of elements in a row";
   return {
       .name = "tfl.fully_connected",
-      .summary = "rows of x times a matrix of weights: i8, i8xi4",
+      .summary = "rows of x times a matrix of weights: i8, i8xi4, ui8, f32",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = {{"keep_num_dims", AttributeKind::boolean, false}, activation_attribute()},
@@ -106,19 +102,23 @@ Op declare() {
                 {"C4", kBiasLanes},
                 {"U7", kWeightZeroPoint},
                 {"U6", kWeightScales},
-                {"U3", kBoundsFit}},
+                {"U3", kBoundsFit},
+                {"U10", kFinite}},
       .pattern = contraction(layer),
-      .forms = {{{q8, w8, i32, q8}, quantized}, {{q8, w4, i32, q8}, quantized, {}, "i8xi4"}},
+      .forms = layer_forms(multiplied),
       .caveats = concatenate(sum_caveats(),
                              {{Level::extended, "x ends in a part of a row, which is left out",
                                [](const Case& c) { return c[x].size() % depth(c) != 0; }}}),
       .features = concatenate(
-          sum_features(),
-          {kRank,
-           {"rows", kRows, rows},
-           {"depth", kDepth, depth},
-           {"weight_zero_point", "1 if w has one scale, and a zero point other than 0",
-            [](const Case& c) { return one_if(weight_zero_point(c) != 0); }, /*is_opt_in=*/true}}),
+          sum_features(), {kRank,
+                           {"rows", kRows, rows},
+                           {"depth", kDepth, depth},
+                           {"weight_zero_point",
+                            "1 if w is signed, and has one scale and a zero point other than 0",
+                            [](const Case& c) {
+                              return one_if(has_one_weight_scale(c) && has_weight_zero_points(c));
+                            },
+                            /*is_opt_in=*/true}}),
       .parameters = concatenate(
           sum_parameters(),
           {{"rows", kRows, scalar<rows>},
@@ -126,7 +126,7 @@ Op declare() {
            {"per_channel", "1 if w has more than one scale",
             [](const Case& c) { return Integers{one_if(!has_one_weight_scale(c))}; }, Held::truth},
            {"filter_offset",
-            "Minus the zero point of w. It is 0 unless the kernel has the limit "
+            "Minus the zero point of w. For a signed w, it is 0 unless the kernel has the limit "
             "`weight_zero_point<=1`"}})};
 }
 

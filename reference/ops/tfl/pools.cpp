@@ -23,6 +23,18 @@ Word maximum(Lane& l) {
   return clamp(unclamped, l.activation());
 }
 
+Word mean_in_floats(Lane& l) {
+  const Word total = step("sum", sum(l.each(x)));
+  return clamp(step("unclamped", fdiv(total, to_float(l.count(), kF32))), l.activation());
+}
+
+// The two zeros are equal, so either may be the greatest.
+Word maximum_in_floats(Lane& l) {
+  const Word has_minus_zero = greatest(l.each(x) == std::int64_t{1} << 31);
+  l.either_sign_if(has_minus_zero && is_zero(greatest(l.each(x))));
+  return maximum(l);
+}
+
 constexpr Condition kRankFour{
     "x has rank 4", [](const Case& c) { return unless(c[x].rank() == 4, "x is ", c[x].shape()); }};
 
@@ -34,13 +46,8 @@ bool changes_quantization(const Case& c) {
          double{std::max(from.scale - to.scale, to.scale - from.scale)} > 1e-6;
 }
 
-int version(const Case& c) {
-  if (c[x].type() == kI16 && c.outputs[0].type == kI16) return 3;
-  return c[x].type() == kI8 ? 2 : 1;
-}
-
 Op pool(std::string_view name, std::string_view summary, std::string_view builtin, int code,
-        LaneRule rule) {
+        LaneRule rule, LaneRule in_floats) {
   const std::vector<ParameterSpec> filter{
       {"filter_h", "The filter's height",
        [](const Case& c) { return Integers{window_of(c).rows.filter}; }},
@@ -64,16 +71,19 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
                     kActivationOption},
                    {},
                    nullptr,
-                   version}},
+                   version_by_type<>}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},
                 {"U2", kScales},
                 {"C2", kRankFour},
                 {"C3", kPositiveWindow},
                 {"C4", kNoNegativeSize},
-                {"U3", kBoundsFit}},
+                {"U3", kBoundsFit},
+                {"U7", kFinite}},
       .pattern = pooling(),
-      .forms = {{{q8, q8}, rule}},
+      .forms = {{{q8, q8}, rule},
+                {{qu8, qu8}, rule, {}, "ui8"},
+                {{f32, f32}, in_floats, {}, "f32"}},
       .caveats =
           {kWideWindow,
            {Level::extended,
@@ -88,14 +98,15 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
 }  // namespace
 
 Op average() {
-  Op own = pool("tfl.average_pool_2d", "the mean of each window: i8", "AVERAGE_POOL_2D", 1, mean);
+  Op own = pool("tfl.average_pool_2d", "the mean of each window: i8, ui8, f32", "AVERAGE_POOL_2D",
+                1, mean, mean_in_floats);
   own.harmless = {{"unclamped-in-16-bits", "a mean lies between its terms"}};
   return own;
 }
 
 Op largest() {
-  return pool("tfl.max_pool_2d", "the greatest element of each window: i8", "MAX_POOL_2D", 17,
-              maximum);
+  return pool("tfl.max_pool_2d", "the greatest element of each window: i8, ui8, f32", "MAX_POOL_2D",
+              17, maximum, maximum_in_floats);
 }
 
 }  // namespace assay::tfl::pools

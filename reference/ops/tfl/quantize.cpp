@@ -37,6 +37,18 @@ Breach check_numbers(const Case& c) {
 
 constexpr Condition kNoNan{"No element of an f32 x is NaN", check_numbers};
 
+constexpr Condition kWideRatio{
+    "For an i32 output, sx / so is below 2^30",
+    [](const Case& c) {
+      const double ratio = double{input_of(c).scale} / double{output_of(c).scale};
+      return unless(c.outputs[0].type != kI32 || ratio < 0x1p30, "the ratio is ", ratio);
+    },
+    nullptr,
+    [](Case& c) {
+      c.inputs[x.position] = Tensor(kI8, c[x].shape(), Quantization::per_tensor(1, 0));
+      c.outputs[0] = {kI32, Quantization::per_tensor(0x1p-30F, 0)};
+    }};
+
 bool has_axis(const Case& c) { return is_per_axis(c.outputs[0].quantization); }
 
 std::vector<double> ratios(const Case& c) {
@@ -56,13 +68,28 @@ int version(const Case& c) {
 Op declare() {
   return {
       .name = "tfl.quantize",
-      .summary = "to i8, from f32 or from i8 of another scale",
+      .summary = "to i8, ui8, i16 or i32, from f32 or from integers of another scale",
       .inputs = {x},
       .outputs = {y},
       .builtin = {{.name = "QUANTIZE", .code = 114, .version = version}},
-      .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"U5", kNoNan}},
+      .rules =
+          {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"U5", kNoNan}, {"U6", kWideRatio}},
       .pattern = elementwise(),
-      .forms = {{{f32, q8_by_axis}, from_real}, {{q8, q8}, from_quantized}},
+      .forms = {{{f32, q8_by_axis}, from_real},
+                {{q8, q8}, from_quantized},
+                {{f32, qu8}, from_real, {}, "f32-ui8"},
+                {{f32, q16_with_offset}, from_real, {}, "f32-i16"},
+                {{q8, qu8}, from_quantized, {}, "i8-ui8"},
+                {{q8, q16_with_offset}, from_quantized, {}, "i8-i16"},
+                {{q8, q32}, from_quantized, {}, "i8-i32"},
+                {{qu8, q8}, from_quantized, {}, "ui8-i8"},
+                {{qu8, qu8}, from_quantized, {}, "ui8-ui8"},
+                {{qu8, q16_with_offset}, from_quantized, {}, "ui8-i16"},
+                {{q16_with_offset, q8}, from_quantized, {}, "i16-i8"},
+                {{q16, q16}, from_quantized, {}, "i16-i16"},
+                {{q16_with_offset, q32}, from_quantized, {}, "i16-i32"},
+                {{q32, q8}, from_quantized, {}, "i32-i8"},
+                {{q32, q16_with_offset}, from_quantized, {}, "i32-i16"}},
       .caveats = {kOverflows, {Level::extended, "the output has more than one scale", has_axis}},
       .features = {kRank,
                    kElements,
@@ -70,9 +97,9 @@ Op declare() {
                    kGreatestRatio<ratios>,
                    kOverflow,
                    {"per_axis", "1 if the output has more than one scale", number<has_axis>}},
-      .parameters = {{"input_offset", "From i8: minus the zero point of x"},
+      .parameters = {{"input_offset", "From integers: minus the zero point of x"},
                      kOutputOffset,
-                     {"multiplier", "From i8: the multiplier of sx / so"},
+                     {"multiplier", "From integers: the multiplier of sx / so"},
                      {"shift", kShiftMeaning},
                      {"output_scale", "From f32: the divisor",
                       [](const Case& c) {

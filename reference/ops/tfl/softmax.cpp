@@ -6,10 +6,15 @@ namespace assay::tfl::softmax {
 using namespace frame;
 namespace {
 
-constexpr QuantParams kUsual{0x1p-8F, -128};
+// The results from 0 to 1 span the output's type.
+QuantParams usual(const Case& c) {
+  const ElementType type = c.outputs.empty() ? c.data()->type() : c.outputs[0].type;
+  return {type == kI16 ? 0x1p-16F : 0x1p-8F, static_cast<std::int32_t>(type.min())};
+}
 
-MaybeQuantized declared_or_usual(const Case& /*c*/, const MaybeQuantized& declared) {
-  return declared ? declared : Quantization::per_tensor(kUsual.scale, kUsual.zero_point);
+MaybeQuantized declared_or_usual(const Case& c, const MaybeQuantized& declared) {
+  if (c.data()->type().is_float()) return declared;
+  return declared ? declared : Quantization::per_tensor(usual(c).scale, usual(c).zero_point);
 }
 
 constexpr Input x{0, "x"};
@@ -36,7 +41,19 @@ Word fixed_point(Lane& l) {
   const Word reciprocal = step("V", fixed_reciprocal(((total << 32) >> bits) + INT32_MIN),
                                "REC(sum * 2^(32 - L) - 2^31)");
   const Word share = step("share", high_product(reciprocal, own), "H(V, E)");
-  return min(step("steps", called("", "shift", rounding_shift(share, bits + 3))) - 128, 127);
+  const ElementType type = l.output_type();
+  // For i16 it is L - 5, in a form from which the width theorem can see that L is at least 19.
+  const Word last_shift = type == kI16 ? bit_length(total >> 19) + 14 : bits + 3;
+  const Word steps = step("steps", called("", "shift", rounding_shift(share, last_shift)));
+  return min(type.is_signed() ? steps - -type.min() : steps, type.max());
+}
+
+Word in_floats(Lane& l) {
+  const Word factor = l.real_parameter("beta", beta(l.test));
+  const Word largest = step("greatest", greatest(l.each(x)));
+  const auto exponential = [&](Word one) { return fexp(fmul(fsub(one, largest), factor)); };
+  const Word own = step("E", exponential(l[x]));
+  return fdiv(own, step("sum", sum(exponential(l.each(x))), "of the row's E"));
 }
 
 constexpr Condition kNoScalar{"x has at least one axis", [](const Case& c) {
@@ -44,12 +61,15 @@ constexpr Condition kNoScalar{"x has at least one axis", [](const Case& c) {
                               }};
 
 constexpr Condition kOutputScale{
-    "The output has the zero point -128, and a scale within 0.1% of 1/256", [](const Case& c) {
+    "A quantized output's zero point is the least value of its type, and its scale is within 0.1% "
+    "of 1/256, or for i16 of 1/65536",
+    [](const Case& c) -> Breach {
+      if (c[x].type() == kF32) return std::nullopt;
       const auto [scale, zero_point] = output_of(c);
-      return unless(
-          zero_point == kUsual.zero_point &&
-              std::max(scale - kUsual.scale, kUsual.scale - scale) <= 0.001F * kUsual.scale,
-          "the output has zero point ", zero_point, " and scale ", scale);
+      const QuantParams right = usual(c);
+      return unless(zero_point == right.zero_point &&
+                        std::max(scale - right.scale, right.scale - scale) <= 0.001F * right.scale,
+                    "the output has zero point ", zero_point, " and scale ", scale);
     }};
 
 constexpr Condition kBetaSign{"`beta` is not negative", [](const Case& c) {
@@ -68,7 +88,7 @@ Op declare() {
   constexpr std::string_view kRowSize = "The last extent of x";
   return {
       .name = "tfl.softmax",
-      .summary = "softmax over the last axis, in fixed point: i8",
+      .summary = "softmax over the last axis: i8, ui8, i8-i16, f32",
       .inputs = {x},
       .outputs = {y},
       .attributes = {{"beta", AttributeKind::real, 1.0F}},
@@ -78,23 +98,29 @@ Op declare() {
                 {"U2", kScales},
                 {"C2", kNoScalar},
                 {"C3", kOutputScale},
-                {"C5", kBetaSign}},
+                {"C5", kBetaSign},
+                {"U5", kFinite}},
       .pattern = along_rows(),
-      .forms = {{{q8, q8}, fixed_point}},
+      .forms = {{{q8, q8}, fixed_point},
+                {{qu8, qu8}, fixed_point, {}, "ui8"},
+                {{q8, q16_with_offset}, fixed_point, {}, "i8-i16"},
+                {{f32, f32}, in_floats, {}, "f32"}},
       .caveats = {{Level::disputed,
                    "beta sx is at most 2^-26, so that every element of a row gets the same share",
-                   [](const Case& c) { return ratio(c) <= 1; }},
-                  {Level::extended, "the output's scale is not exactly 1/256",
-                   [](const Case& c) { return output_of(c).scale != kUsual.scale; }}},
+                   [](const Case& c) { return c[x].type() != kF32 && ratio(c) <= 1; }},
+                  {Level::extended, "the output's scale is not exactly a power of two",
+                   [](const Case& c) {
+                     return c[x].type() != kF32 && output_of(c).scale != usual(c).scale;
+                   }}},
       .features = {kRank, kElements, {"row_size", kRowSize, row_size}},
       .parameters = {{"multiplier", "The multiplier of beta sx 2^26"},
                      {"shift", "Its shift, which is to the left, by 1 to 31"},
                      {"diff_min",
                       "An element that is further below its row's greatest counts as 0"},
                      {"rows", "The number of rows", scalar<row_count>},
-                     {"row_size", kRowSize, scalar<row_size>}},
-      .harmless = {{"steps-ties-up", "a share is never negative"},
-                   {"steps-in-16-bits", "a share is at most 256 steps"}}};
+                     {"row_size", kRowSize, scalar<row_size>},
+                     {"beta", "For f32: the attribute"}},
+      .harmless = {{"steps-ties-up", "a share is never negative"}}};
 }
 
 }  // namespace assay::tfl::softmax

@@ -13,10 +13,7 @@ constexpr Output y{0, "y", declared_or_inherited, /*counted_by=*/"num_splits"};
 
 std::int64_t rank(const Case& c) { return std::ssize(c[x].shape()); }
 
-std::int64_t cut_axis(const Case& c) {
-  const std::int64_t given = c[axis].integer(0);
-  return given < 0 ? given + rank(c) : given;
-}
+std::int64_t cut_axis(const Case& c) { return axis_among(rank(c), c[axis].integer(0)); }
 
 Movement movement(const Case& c, std::size_t output) {
   Movement own{c[x].shape()};
@@ -40,7 +37,7 @@ void draw_cut(Random& random, Case& c) {
   }
   const bool is_whole = divisors.empty() || random.one_in(16);
   c.attributes.set("num_splits", is_whole ? std::int64_t{1} : random.pick(divisors));
-  const std::int64_t given = random.one_in(3) ? chosen - rank(c) : chosen;
+  const std::int64_t given = spelled(random, rank(c), chosen);
   c.inputs[axis.position] = constant_of({given}, random.one_in(4) ? Shape{1} : Shape{});
   c.inputs[axis.position]->constant = !random.one_in(16);
   c.outputs.clear();

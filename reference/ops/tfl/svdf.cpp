@@ -36,6 +36,11 @@ Sources state_sources(const Case& c, std::int64_t lane) {
           .terms = input_size(c)};
 }
 
+bool has_i8_state(const Case& c) { return c[state].type() == kI8; }
+Word state_zero_point(Lane& l) {
+  return l.parameter("state_zero_point", input_of(l.test, state.position).zero_point, {-128, 127});
+}
+
 Word remembered(Lane& l) {
   const Word zx = l.parameter("input_zero_point", input_of(l.test).zero_point, {-128, 127});
   const Rescaler r =
@@ -43,7 +48,9 @@ Word remembered(Lane& l) {
                    l.scale(x) * l.scale(weights_feature) / l.scale(state), RatioRule::f32);
   const Word centred = l.each(x) - zx;
   const Word dot = step("dot", sum(centred * l.each(weights_feature)));
-  const Word feature = step("feature", saturate(rescale(dot, r), kI16));
+  const Word scaled = rescale(dot, r);
+  const Word level = has_i8_state(l.test) ? fits(scaled + state_zero_point(l)) : scaled;
+  const Word feature = step("feature", saturate(level, l.output_type()));
   return select(l.has_element_of(state), l[state], feature);
 }
 
@@ -62,7 +69,9 @@ Word weighed(Lane& l) {
   const Rescaler r =
       l.multiplier({"output_multiplier", "output_shift", {}, "output"},
                    l.scale(state) * l.scale(weights_time) / l.scale(y), RatioRule::f32);
-  const Word products = step("sum", fits(sum(l.each(updated) * l.each(weights_time))));
+  const Word feature =
+      has_i8_state(l.test) ? l.each(updated) - state_zero_point(l) : l.each(updated);
+  const Word products = step("sum", fits(sum(feature * l.each(weights_time))));
   const Word rescaled = rescale(step("A", products + l[bias]), r);
   return clamp(step("unclamped", fits(rescaled + l.offset("output_offset", y))), l.activation());
 }
@@ -143,7 +152,8 @@ Op declare() {
       "The number of filters that are summed for one element of y";
   return {
       .name = "tfl.svdf",
-      .summary = "one step of filters that remember their last features: i8, with an i16 state",
+      .summary =
+          "one step of filters that remember their last features: i8, with an i16 or i8 state",
       .inputs = {x, weights_feature, weights_time, bias, state},
       .outputs = {y, new_state},
       .attributes = {{"rank", AttributeKind::integer, std::int64_t{1}}, activation_attribute()},
@@ -166,13 +176,17 @@ Op declare() {
                 {"C6", kVariableState},
                 {"U3", kBoundsFit}},
       .pattern = stages({{y_shape, y_sources, {new_state}}, {state_shape, state_sources}}),
-      .forms = {{{q8, q8, q16, i32, q16, q8, q16}, quantized}},
+      .forms = {{{q8, q8, q16, i32, q16, q8, q16}, quantized},
+                {{q8, q8, q8, i32, q8, q8, q8}, quantized, {}, "i8xi8"}},
       .caveats =
           {kOverflows,
            {Level::extended, "the activation is not `RELU`, the only one that LiteRT takes",
             [](const Case& c) { return c.attributes.get<std::string>("activation") != "RELU"; }},
-           {Level::extended, "weights_feature has a zero point, which kernels ignore",
-            [](const Case& c) { return input_of(c, weights_feature.position).zero_point != 0; }},
+           {Level::extended, "some weights have a zero point, which kernels ignore",
+            [](const Case& c) {
+              return input_of(c, weights_feature.position).zero_point != 0 ||
+                     input_of(c, weights_time.position).zero_point != 0;
+            }},
            {Level::extended,
             "the bias has a zero point, a rank other than 1, or a scale that is 1e-5 or more from "
             "ss st",
@@ -201,7 +215,8 @@ Op declare() {
                      {"batches", kBatches, scalar<batches>},
                      {"input_size", kInputSize, scalar<input_size>},
                      {"filters", kFilters, scalar<filters>},
-                     {"memory_size", kMemorySize, scalar<memory_size>}}};
+                     {"memory_size", kMemorySize, scalar<memory_size>},
+                     {"state_zero_point", "The zero point of an i8 state"}}};
 }
 
 }  // namespace assay::tfl::svdf

@@ -156,11 +156,37 @@ std::string_view look_of(LayerOutcome::Kind kind) {
   }
 }
 
+// A tile for each layer, in the order in which they run.
+std::string layers_picture(const Report& report) {
+  constexpr std::size_t kInARow = 10;
+  constexpr std::size_t kLongestLabel = 15;
+  constexpr int kWidth = 116;
+  constexpr int kHeight = 44;
+  std::string tiles;
+  for (std::size_t number = 0; number < report.layers.size(); ++number) {
+    const LayerSummary& layer = report.layers[number].summary;
+    const LayerOutcome outcome = outcome_of(report.layers[number]);
+    const std::string op = layer.op.substr(layer.op.starts_with("tfl.") ? 4 : 0, kLongestLabel);
+    tiles += fmt::format(
+        R"svg(<g class="{}" transform="translate({} {})"><title>{}: {}</title>)svg"
+        R"(<rect x="1" y="1" width="{}" height="{}" rx="5"/><text x="6" y="16">{} {}</text>)"
+        R"(<text x="6" y="32">{}</text></g>)",
+        look_of(outcome.kind), number % kInARow * kWidth, number / kInARow * kHeight,
+        as_markup(layer_title(number, layer)), as_markup(outcome.words), kWidth - 5, kHeight - 5,
+        number, name_of(outcome.kind), as_markup(op));
+  }
+  return fmt::format(
+      R"(<div class="scroll"><svg class="tiles" viewBox="0 0 {} {}" role="img">)"
+      "<title>The layers of the model, coloured by their verdicts</title>{}</svg></div>\n",
+      kInARow * kWidth, (report.layers.size() + kInARow - 1) / kInARow * kHeight, tiles);
+}
+
 std::string layers_table(const Report& report) {
   if (!report.context.model) return "";
   std::string table;
   for (const std::string& remark : layer_remarks(report))
     table += fmt::format("<p><strong>{}</strong></p>\n", as_markup(remark));
+  table += layers_picture(report);
   table +=
       R"(<div class="scroll"><table class="layers"><tr><th>Layer</th><th>Op</th><th>Output</th>)"
       "<th>Cases</th><th>Name</th></tr>\n";
@@ -177,10 +203,9 @@ std::string layers_table(const Report& report) {
 }
 
 std::string section(const Report& report, std::size_t column, const std::string& title) {
-  std::string page =
-      fmt::format("<h2 id=\"r{}\">{} {}</h2>\n<p>{}; {} judged in {:.1f} s.</p>\n", column,
-                  as_markup(title), badge(report.conclusion()), counts_of(report.total),
-                  counted(report.total.lanes, "value"), report.seconds);
+  std::string page = fmt::format("<h2 id=\"r{}\">{} {}</h2>\n<p>{}; {} judged in {:.1f} s.</p>\n",
+                                 column, as_markup(title), badge(report.conclusion()),
+                                 counts_of(report.total), values_in(report.total), report.seconds);
   if (const std::string why = why_no_pass(report); !why.empty())
     page += fmt::format("<p>{} {}</p>\n", badge(report.conclusion()), as_markup(why));
   for (const std::string& complaint : other_complaints(report))

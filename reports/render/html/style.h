@@ -51,6 +51,12 @@ figure { margin: 0; width: 37.5rem; font-size: 13px; }
 figure i { display: inline-block; width: .8em; height: .8em; margin-right: .3em; }
 .heat { width: 100%; font-size: 7px; fill: var(--faint); shape-rendering: crispEdges; }
 .heat rect { fill: var(--variants); stroke: var(--line); stroke-width: .5; }
+.tiles { display: block; width: 100%; min-width: 52rem; margin: .6rem 0; font-size: 12px; }
+.tiles text { fill: currentColor; }
+.tiles rect { fill: var(--variants); stroke: currentColor; }
+.tiles .pass rect { fill: var(--pass-bg); }
+.tiles .fail rect { fill: var(--fail-bg); stroke-width: 2; }
+.tiles .known rect { fill: var(--known-bg); }
 .s0 { stroke: var(--s0); background: var(--s0); }
 .s1 { stroke: var(--s1); background: var(--s1); }
 .s2 { stroke: var(--s2); background: var(--s2); }

@@ -10,7 +10,7 @@
 namespace assay::int8 {
 namespace {
 
-ElementType at_most_a_byte(ElementType type) { return type.width() < 8 ? type : kI8; }
+ElementType at_most_a_byte(ElementType type) { return type.width() <= 8 ? type : kI8; }
 
 }  // namespace
 

@@ -16,8 +16,10 @@ inline constexpr std::array<std::string_view, 4> kClamps{"NONE", "RELU", "RELU6"
 inline Quantization quantization_of(QuantParams own) {
   return Quantization::per_tensor(own.scale, own.zero_point);
 }
+// An output that is declared keeps its type.
 inline void set_output(Case& test, QuantParams output) {
-  declare_only_output(test, {kI8, quantization_of(output)});
+  declare_only_output(test,
+                      {test.outputs.empty() ? kI8 : test.outputs[0].type, quantization_of(output)});
 }
 inline void set_activation(Case& test, std::string_view name) {
   test.attributes.set("activation", std::string(name));
@@ -30,7 +32,7 @@ QuantParams output_for(Random& random, std::string_view activation);
 std::string_view any_clamp(Random& random);
 
 void fill(Random& random, Tensor& x, std::int64_t low, std::int64_t high = INT8_MAX);
-// These two take the range of i8, or that of a narrower type.
+// These two take the range of the type, or that of i8 if it is wider.
 void fill(Random& random, Tensor& x);
 void fill_with_ends(Random& random, Tensor& x);
 // Like real scales, for each index of an axis that has several. The shape has such an axis.

@@ -57,8 +57,8 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
     // The optimized MUL goes on to saturate to 16 bits, and wraps again as it adds the zero point.
     const auto in_16_bits = static_cast<std::int16_t>(
         clamp<std::int64_t>(rescaled, INT16_MIN, INT16_MAX) + stage.zero_point);
-    return stage.activate(in_32_bits(rescaled + stage.zero_point)) == kI8.integer(got) ||
-           (lane.may_narrow && stage.activate(in_16_bits) == kI8.integer(got));
+    return stage.activate(in_32_bits(rescaled + stage.zero_point)) == stage.type.integer(got) ||
+           (lane.may_narrow && stage.activate(in_16_bits) == stage.type.integer(got));
   };
   const std::int64_t sum = in_32_bits(lane.sum);
   for (const RatioRule rule : {RatioRule::f64, RatioRule::f32_product}) {
@@ -71,8 +71,8 @@ bool wraps_to(const Unscaled& lane, const OutputStage& stage, float so, Bits got
   // XNNPACK bounds its product only from above before it converts it.
   if (static_cast<float>(sum) * in_f32 <= -0x1p31F && gives_it(INT32_MIN)) return true;
   return gives_it(in_float64(sum, ratio_of(lane.s1, lane.s2, so, RatioRule::f64))) ||
-         (sum != lane.sum &&
-          stage.finish(round_half_even(static_cast<float>(sum) * in_f32)) == kI8.integer(got));
+         (sum != lane.sum && stage.finish(round_half_even(static_cast<float>(sum) * in_f32)) ==
+                                 stage.type.integer(got));
 }
 
 Predicate int32_wrap(bool (*overflows)(const Case& valid), LanePrediction gives_lane) {

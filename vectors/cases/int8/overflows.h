@@ -26,16 +26,17 @@ bool short_window_gives(const Case& valid, std::size_t lane, Bits got);
 
 inline Predicate int32_wrap_in_sums() {
   return int32_wrap(needs_more_than_32_bits, [](const Case& valid, std::size_t lane, Bits got) {
-    return sum_wraps_to(valid, lane, got);
+    return valid.data()->type() != kF32 && sum_wraps_to(valid, lane, got);
   });
 }
 
 inline Predicate int16_window() {
-  return {"int16-window", "strides, dilations and paddings wrap in 16 bits", "mismatch",
-          [](const Case& valid) { return window_of(valid).is_wide(); },
-          [](const Case& valid, std::size_t lane, Bits got) {
-            return short_window_gives(valid, lane, got);
-          }};
+  return {
+      "int16-window", "strides, dilations and paddings wrap in 16 bits", "mismatch",
+      [](const Case& valid) { return valid.data()->type() != kF32 && window_of(valid).is_wide(); },
+      [](const Case& valid, std::size_t lane, Bits got) {
+        return short_window_gives(valid, lane, got);
+      }};
 }
 
 }  // namespace assay::int8

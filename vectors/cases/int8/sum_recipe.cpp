@@ -17,7 +17,7 @@ void steer(Random& random, Case& valid, const std::vector<Term>& terms, std::int
   constexpr int kPasses = 8;
   Tensor& x = *valid.inputs[0];
   const auto move = [&](const Term& term, std::int64_t by) {
-    const std::int64_t lane = std::clamp<std::int64_t>(x.integer(term.x) + by, INT8_MIN, INT8_MAX);
+    const std::int64_t lane = std::clamp(x.integer(term.x) + by, x.type().min(), x.type().max());
     missing -= (lane - x.integer(term.x)) * weight_of(valid, term);
     x.set_integer(term.x, lane);
   };

@@ -30,6 +30,13 @@ bool convolves_as_onert(const Case& valid, const Computed& got) {
   return runtimes::onert::convolution(valid, got);
 }
 
+Predicate empty_pool_in_litert() {
+  return predicting(
+      "litert:empty-pool", "x is empty",
+      [](const Case& valid) { return valid.inputs[0]->size() == 0; },
+      runtimes::litert::empty_max_pool);
+}
+
 Predicate oversized_filter_in_onert() {
   return predicting(
       "onert:oversized-filter", "VALID, and a filter that passes x by more than a stride",
@@ -65,16 +72,13 @@ std::vector<Predicate> conv_2d_departures() {
 std::vector<Predicate> depthwise_departures() { return convolution_departures(); }
 
 std::vector<Predicate> average_pool_departures() {
-  return {oversized_filter_in_onert(),
+  return {oversized_filter_in_onert(), empty_pool_in_litert(),
           predicting("onert:int8-padding", "the padding at the top or on the left is 128 or more",
                      runtimes::onert::has_wide_padding, runtimes::onert::average_pool)};
 }
 
 std::vector<Predicate> max_pool_departures() {
-  return {predicting(
-              "litert:empty-pool", "x is empty",
-              [](const Case& valid) { return valid.inputs[0]->size() == 0; },
-              runtimes::litert::empty_max_pool),
+  return {empty_pool_in_litert(),
           predicting(
               "litert:oversized-filter", "VALID, and a filter that is larger than x",
               [](const Case& valid) {

@@ -160,7 +160,7 @@ Rows fast_path_rows() {
        for_each_type({kI8, kI16, kF32}, 70, 1), any_value},
 
       {"multiplier-patterns", "a lost carry between the halves of a multiplier",
-       multiplier_patterns, for_each_type(quantized, 30, 1)},
+       multiplier_patterns, for_each_type(quantized, 30, 1), own_scales},
       {"row-counts", "an unrolled loop over rows; a narrow count of rows", row_counts,
        for_each_type(concatenate(all, {kI1}), 64, 1), two_inputs},
       {"tiles", "a slip at the edge of a tile; a signed 16-bit count", tiles,

@@ -134,11 +134,11 @@ Rows quantization_rows() {
        for_each_type({kI8, kF32}, 96, 1), axis_scales},
 
       {"saturation", "clamping to -127, a wrap in a narrow intermediate", saturation,
-       shares(300, 4)},
+       shares(300, 4), own_scales},
       {"zero-point-limits", "an offset with the wrong sign, or too few bits", zero_point_limits,
-       shares(216, 6)},
+       shares(216, 6), own_scales},
       {"equal-parameters", "a short cut for equal scales or zero points that tests too little",
-       equal_parameters, shares(384, 8)},
+       equal_parameters, shares(384, 8), own_scales},
       {"quantized-bounds", "activation bounds rounded to even, truncated or divided in float64",
        activation_bounds, shares(600, 12), an_activation},
 

@@ -13,6 +13,8 @@ namespace {
 // What is found out about an op's form by trying it.
 struct Habits {
   bool multiplies = false;
+  bool divides_integers = false;
+  bool has_one_scale = false;
   MaybeQuantized fixed_output;
 };
 
@@ -20,9 +22,12 @@ Habits find_habits(const OpDescriptor& op, const Form& form) {
   Habits own;
   Case test = example_of(op, form);
   const std::vector<double> ratios = recorded_ratios(test);
-  if (test.inputs.size() == 2 && form.slots[1].is_quantized() && ratios.size() == 1) {
+  own.divides_integers = std::ranges::count(Computation(test).program().nodes,
+                                            Operation::round_divide, &Node::operation) > 0;
+  if (test.inputs.size() == 2 && form.slots[1].is_quantized() && ratios.size() <= 2) {
     test.inputs[1]->quantization->scales[0] *= 2;
-    own.multiplies = recorded_ratios(test)[0] == 2 * ratios[0];
+    own.has_one_scale = !op.has_answer(test);
+    own.multiplies = recorded_ratios(test).back() == 2 * ratios.back();
   }
   const MaybeQuantized usual = quantization_of(test, op.declared->outputs[0]);
   test.outputs[0].quantization = Quantization::per_tensor(5, 0);
@@ -58,6 +63,10 @@ bool has_a_fixed_output(const OpDescriptor& op, ElementType type) {
   return habits_of(op, usual_form(op, type)).fixed_output.has_value();
 }
 
+bool has_one_scale_for_all(const OpDescriptor& op, ElementType type) {
+  return habits_of(op, usual_form(op, type)).has_one_scale;
+}
+
 Case Recipe::blank() const {
   const Form& form = usual_form(*op, type);
   const Habits& habits = habits_of(*op, form);
@@ -67,14 +76,16 @@ Case Recipe::blank() const {
   };
   QuantParams of_b = scales.b;
   if (habits.multiplies)
-    of_b.scale = of_b.scale / std::max(scales.a.scale, of_b.scale) * two_to_the(2 - type.width());
+    of_b.scale = of_b.scale / std::max(scales.a.scale, of_b.scale) *
+                 two_to_the(2 - form.slots[1].type->width());
   Case test(*op);
   set_if_any(test, "activation", std::string(activation));
   set_if_any(test, "pot_scale_int16", pot_scale_int16);
   const bool has_b = op->declared->inputs.size() == 2;
   test.inputs.emplace_back(Tensor(type, has_b ? a_shape : *broadcast_shape(a_shape, b_shape),
                                   quantized(form.slots[0], scales.a)));
-  if (has_b) test.inputs.emplace_back(Tensor(type, b_shape, quantized(form.slots[1], of_b)));
+  if (has_b)
+    test.inputs.emplace_back(Tensor(*form.slots[1].type, b_shape, quantized(form.slots[1], of_b)));
   const Slot& y = form.slots.back();
   if (y.is_quantized() || y.type != type)
     test.outputs.push_back(
@@ -88,8 +99,12 @@ std::int64_t near_a_limit(Random& random, ElementType type) {
 }
 
 Case Recipe::make(Random& random) const {
+  const bool divides = habits_of(*op, usual_form(*op, type)).divides_integers;
   return make_from([&](std::size_t) {
-    return Operands{ordinary_value(random, *this), ordinary_value(random, *this)};
+    Operands both{ordinary_value(random, *this), ordinary_value(random, *this)};
+    // The quotient of two numbers of one size would always be near 0.
+    if (divides) both.b = type.integer(both.b) >> random.below(type.width() - 1);
+    return both;
   });
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "reference/frame/frame.h"
+#include "reference/interpreter/interpreter.h"
 #include "vectors/cases/family.h"
 
 namespace assay::elementwise {
@@ -21,6 +22,8 @@ const Form& usual_form(const OpDescriptor& op, ElementType type);
 
 // Whether the op's rules leave no choice of the output's scale.
 bool has_a_fixed_output(const OpDescriptor& op, ElementType type);
+// Whether they leave none of b's either.
+bool has_one_scale_for_all(const OpDescriptor& op, ElementType type);
 
 // They are drawn as for a sum. An op that multiplies its operands gets b's scale over a's size.
 struct Scales {
@@ -50,6 +53,7 @@ struct Recipe {
       if (lane < b.size()) b.set_bits(lane, pair.b);
       if (lane < a.size()) a.set_bits(lane, pair.a);
     }
+    mend(test);
     return test;
   }
 

@@ -24,7 +24,7 @@ std::vector<Case> reductions(const Case& valid) {
   if (!is_quantized(valid.inputs[0]->type()) || !quantization_of(valid, op_of(valid).outputs[0]) ||
       valid.input_lanes() > kMostLanes)
     return {};
-  const ElementType type = valid.inputs[0]->type();
+  const ElementType type = type_of(valid, *find_form(valid), op_of(valid).outputs[0]);
   // An unsigned result needs room below zero.
   const std::int32_t zero_point = type.is_signed() ? 0 : 1;
   std::vector<Case> cases;

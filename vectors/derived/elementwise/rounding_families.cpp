@@ -130,7 +130,7 @@ Families solved_families(const OpDescriptor& op) {
   Families all;
   for (const Form& form : op.declared->forms) {
     const ElementType type = *form.slots[0].type;
-    if (form.path.is_taken) continue;
+    if (form.path.is_taken || !form.opt_in_label.empty()) continue;
     for (const Delicacy& delicacy : delicacies(op, type)) {
       auto own = std::ranges::find(all, delicacy.family, &Family::name);
       const auto make = [name = delicacy.family](Draw& draw) {
@@ -154,12 +154,13 @@ Rows rounding_rows() {
       {"every-value", "a fault at any one value of an operand, at each shift", every_value,
        for_each_type({kI8, kUI8}, 60, 0)},
       {"near-ties", "a multiplier with too few bits", at_ties,
-       for_each_type({kI8, kUI8, kI16}, 96, 0)},
+       for_each_type({kI8, kUI8, kI16}, 96, 0), own_scales},
 
       {"tie-rich-scales",
        "any rounding scheme but this one, at powers of two and short decimals",
        tie_rich_scales,
-       {{kI8, 600, 12}, {kUI8, 300, 6}, {kI16, 300, 6}}},
+       {{kI8, 600, 12}, {kUI8, 300, 6}, {kI16, 300, 6}},
+       own_scales},
       {"all-pairs",
        "a fault at any one of the 65,536 operand pairs",
        all_pairs,

@@ -12,8 +12,9 @@ namespace assay::elementwise {
 namespace {
 
 bool has_type(const Op& op, ElementType type) {
-  return std::ranges::any_of(op.forms,
-                             [&](const Form& form) { return form.slots[0].type == type; });
+  return std::ranges::any_of(op.forms, [&](const Form& form) {
+    return form.slots[0].type == type && form.opt_in_label.empty();
+  });
 }
 
 unsigned offered_by(const OpDescriptor& op, ElementType type) {
@@ -22,10 +23,12 @@ unsigned offered_by(const OpDescriptor& op, ElementType type) {
   const bool by_axis = std::ranges::count(form.slots, Slot::axis_scales, &Slot::coding) > 0;
   const bool has_one_ratio =
       Computation(example).recording.ratios.size() == 1 && !has_a_fixed_output(op, type);
+  const bool has_scales = std::ranges::any_of(form.slots, &Slot::is_quantized);
   const auto flag = [](bool holds, Needs need) { return holds ? need : nothing; };
   return flag(example.inputs.size() == 2, two_inputs) |
          flag(has_activation(example), an_activation) | flag(has_one_ratio, one_ratio) |
          flag(by_axis, axis_scales) |
+         flag(has_scales && !has_one_scale_for_all(op, type), own_scales) |
          flag(!type.is_float() || !form.slots.back().is_quantized(), any_value);
 }
 
@@ -71,7 +74,7 @@ void add_elementwise(OpGenerators& own, std::size_t thinning) {
   std::vector<ElementType> types;
   std::vector<unsigned> offers;
   for (const Form& form : op.declared->forms) {
-    if (std::ranges::count(types, *form.slots[0].type) > 0) continue;
+    if (!form.opt_in_label.empty() || std::ranges::count(types, *form.slots[0].type) > 0) continue;
     offers.push_back(offered_by(op, types.emplace_back(*form.slots[0].type)));
   }
   Families all;

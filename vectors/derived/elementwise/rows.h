@@ -15,6 +15,7 @@ enum Needs : unsigned {
   axis_scales = 8,
   // Its inputs may have any value. An op from floats to integers has no answer for some.
   any_value = 16,
+  own_scales = 32,  // its operands are quantized, and need not all be alike
 };
 
 struct Row {

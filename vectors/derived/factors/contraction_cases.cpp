@@ -4,6 +4,7 @@
 
 #include "vectors/cases/generators.h"
 #include "vectors/cases/int8/sum_recipe.h"
+#include "vectors/cases/recast.h"
 #include "vectors/cases/values.h"
 #include "vectors/derived/factors/shared.h"
 
@@ -170,7 +171,7 @@ Case built_contraction(Draw& draw, const FactorValues& values) {
 Case varied_contraction(const Case& valid, const FactorValues& values) {
   const FactorValues old = generators_of(*valid.op).factors->measure(valid);
   const auto changes = [&](std::string_view name) { return values.get(name) != old.get(name); };
-  Draw draw{Random(0, valid.id), valid[kWeights].type(), 0, valid.op};
+  Draw draw{Random(0, valid.id), drawn_type(valid, kWeights.position), 0, valid.op};
   if (changes("left_shift")) return built_contraction(draw, values);
 
   const Case blank = blank_contraction(draw, values);

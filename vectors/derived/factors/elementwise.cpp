@@ -5,6 +5,7 @@
 #include "reference/interpreter/example.h"
 #include "vectors/cases/generators.h"
 #include "vectors/cases/int8/drawing.h"
+#include "vectors/cases/recast.h"
 #include "vectors/cases/values.h"
 #include "vectors/derived/elementwise/recipe.h"
 #include "vectors/derived/factors/broadcasts.h"
@@ -62,7 +63,7 @@ std::int64_t scale_ratio_of(const Case& c) {
 void relate_scales(Case& test, bool are_equal) {
   float& of_a = test.inputs[0]->quantization->scales[0];
   float& other = *other_scale(test);
-  const bool multiplies = test.inputs.size() == 2 && recorded_ratios(test).size() == 1;
+  const bool multiplies = test.inputs.size() == 2 && recorded_ratios(test).size() <= 2;
   while (multiplies && are_equal && (of_a > 2 * other || other > 2 * of_a)) {
     const float step = of_a > other ? 2 : 0.5F;
     of_a /= step;
@@ -106,7 +107,7 @@ Case built_elementwise(Draw& draw, const FactorValues& values) {
 Case varied_elementwise(const Case& valid, const FactorValues& values) {
   const FactorValues old = generators_of(*valid.op).factors->measure(valid);
   const auto changes = [&](std::string_view name) { return values.get(name) != old.get(name); };
-  Draw draw{Random(0, valid.id), valid.data()->type(), 0, valid.op};
+  Draw draw{Random(0, valid.id), drawn_type(valid, 0), 0, valid.op};
   if (changes("left_shift") || changes("scale_ratio")) return built_elementwise(draw, values);
   Case test = valid;
   const bool keeps_shapes =
@@ -128,6 +129,7 @@ Case varied_elementwise(const Case& valid, const FactorValues& values) {
       output.quantization->zero_points[0] =
           static_cast<std::int32_t>(values.get("output_zero_point"));
   }
+  mend(test);
   return test;
 }
 
@@ -160,10 +162,16 @@ std::vector<Joint> elementwise_joints(const OpDescriptor& op, const Factors& own
   std::vector<Joint> joints;
   if (own.position_of("input_zero_point")) joints.push_back(telling_zero_points(op, own));
   if (op.declared->inputs.size() == 1) return joints;
+  // Real layers of some ops only ever broadcast b.
+  Case wider_b = example_of(op, usual_form(op, own.type));
+  wider_b.inputs[1] = tiled(*wider_b.inputs[1], Shape(wider_b.inputs[1]->rank(), 2));
+  const bool broadcasts_a = op.level(wider_b) == Level::core;
   joints.push_back(joint_of(own,
                             {"broadcast", "unequal_ranks", "batch", "height", "width", "channels"},
-                            [](const FactorValues& v) {
+                            [=](const FactorValues& v) {
                               const auto [a, b] = operand_shapes(v, 4);
+                              if (!broadcasts_a && element_count(a) != element_count(image_in(v)))
+                                return false;
                               return broadcast_form(a, b) == v.get("broadcast") &&
                                      (a.size() != b.size()) == (v.get("unequal_ranks") == 1);
                             }));
@@ -178,6 +186,7 @@ std::vector<Factor> quantization_factors(const OpDescriptor& op, ElementType typ
   const Form& form = usual_form(op, type);
   if (!form.slots[0].is_quantized()) return {};
   std::vector<Factor> all{input_zero_point()};
+  if (has_one_scale_for_all(op, type)) return all;
   if (op.declared->inputs.size() == 2) {
     all[0].noun = "zero point of a";
     all.push_back(zero_point_factor("second_zero_point", "zero point of b", [](const Case& c) {
@@ -201,8 +210,9 @@ Factors elementwise_factors(const OpDescriptor& op) {
       std::ranges::any_of(forms, [](const Form& form) { return form.slots[0].type == kI8; });
   const ElementType type = has_i8 ? kI8 : *forms[0].slots[0].type;
   const bool has_two = op.declared->inputs.size() == 2;
-  const std::size_t of_two = type == kI8 ? 2650 : 1900;
-  Factors own{.all = concatenate(image_factors<result_shape>(), quantization_factors(op, type)),
+  const std::vector<Factor> of_scales = quantization_factors(op, type);
+  const std::size_t of_two = of_scales.empty() && !has_activation(Case(op)) ? 1900 : 2650;
+  Factors own{.all = concatenate(image_factors<result_shape>(), of_scales),
               .real_layers = large_images(),
               .joints = elementwise_joints,
               .type = type,

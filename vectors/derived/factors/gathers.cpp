@@ -1,6 +1,7 @@
-// The factors of an op that moves elements. Its data is seen as [batch, height, width, channels].
+// The factors of an op that arranges itself. Its data is seen as [batch, height, width, channels].
 #include "reference/core/concatenate.h"
 #include "reference/frame/op.h"
+#include "reference/interpreter/interpreter.h"
 #include "reference/patterns/gather.h"
 #include "vectors/cases/edits.h"
 #include "vectors/derived/factors/shared.h"
@@ -35,14 +36,18 @@ Case varied_gather(const Case& valid, const FactorValues& values) {
     Shape shape = x.shape();
     for (std::size_t back = 1; back <= std::min<std::size_t>(shape.size(), 4); ++back) {
       const std::size_t axis = shape.size() - back;
-      const bool is_own = i != test.op->data && joined_axis(valid) == axis;
+      const bool is_own = i != test.op->data && !stacks(valid) && joined_axis(valid) == axis;
       if (!is_own && wanted[4 - back] != old[4 - back]) shape[axis] = wanted[4 - back];
     }
     x = tiled(x, shape);
   }
-  for (Quantization* one : quantizations_of(test))
-    one->zero_points[0] = static_cast<std::int32_t>(values.get("input_zero_point"));
+  // An output that has a zero point of its own keeps it.
+  for (Quantization* one : quantizations_of(test)) {
+    if (*one == valid.data()->quantization)
+      one->zero_points[0] = static_cast<std::int32_t>(values.get("input_zero_point"));
+  }
   for (OutputDeclaration& output : test.outputs) output.shape.reset();
+  mend(test);
   return test;
 }
 

@@ -54,6 +54,54 @@ Fault misplacing(const OpDescriptor& op, std::string_view slip, std::string summ
           }};
 }
 
+// Each fold takes other terms than it should.
+class Misfolded final : public Layout {
+ public:
+  using Mistake = void (*)(Integers& terms);
+
+  Misfolded(std::unique_ptr<Layout> right, Mistake mistake)
+      : Layout(right->test, right->shape), right_(std::move(right)), mistake_(mistake) {
+    most_terms = right_->most_terms;
+  }
+
+  void locate(std::size_t input, std::size_t first, std::span<std::int64_t> out) const override {
+    right_->locate(input, first, out);
+  }
+
+  void terms(std::size_t input, std::size_t lane, Integers& out) const override {
+    right_->terms(input, lane, out);
+    mistake_(out);
+  }
+
+ private:
+  std::unique_ptr<Layout> right_;
+  Mistake mistake_;
+};
+
+Faults folding_faults(const OpDescriptor& op) {
+  const auto misfolding = [&](std::string_view slip, std::string summary,
+                              Misfolded::Mistake mistake) {
+    return Fault{fault_name(op, slip), std::move(summary),
+                 [=](const Case& valid, Trace* /*trace*/) {
+                   return computed(valid, nullptr, [&](Computation& own) {
+                     own.layout = std::make_unique<Misfolded>(std::move(own.layout), mistake);
+                     return true;
+                   });
+                 }};
+  };
+  return {
+      misfolding("lost-term", "the last term is left out",
+                 [](Integers& terms) { terms.resize(std::max<std::size_t>(terms.size() - 1, 1)); }),
+      misfolding("lost-terms", "the terms after the last whole vector of 16 are left out",
+                 [](Integers& terms) {
+                   if (terms.size() > 16) terms.resize(terms.size() / 16 * 16);
+                 }),
+      misfolding("short-count", "the terms after the first 256 are left out",
+                 [](Integers& terms) { terms.resize(std::min<std::size_t>(terms.size(), 256)); }),
+      misfolding("last-axes", "the terms are taken to lie side by side",
+                 [](Integers& terms) { std::iota(terms.begin(), terms.end(), terms[0]); })};
+}
+
 std::size_t row_of(const Shape& shape) { return shape.empty() ? 1 : shape.back(); }
 
 std::optional<FaultEffect> without_its_tail(const Case& valid, Trace* trace) {
@@ -120,6 +168,7 @@ Fault misreading(const OpDescriptor& op, std::string_view slip, std::string summ
           [change = std::move(change)](const Case& valid, Trace* trace) {
             Case misread = valid;
             change(misread);
+            mend(misread);
             if (misread == valid || !valid.op->has_answer(misread))
               return std::optional<FaultEffect>();
             return computed(misread, trace, [](Computation&) { return true; });
@@ -156,7 +205,9 @@ Faults loop_faults(const OpDescriptor& op) {
               "the elements after the last whole vector of 16 are not written", without_its_tail},
              {fault_name(op, "whole-word-store"), "the last elements are stored as a whole vector",
               storing_whole_words}};
-  if (op.declared->pattern->kind() > Pattern::Kind::gather) return all;
+  if (op.declared->pattern->kind() == Pattern::Kind::axes)
+    return concatenate(all, folding_faults(op));
+  if (!op.is_elementwise && !op.declared->pattern->arrange) return all;
   all.push_back(misplacing(op, "short-index", "the index of an element wraps in 8 bits",
                            [](std::size_t lane, const Shape&) { return lane % 256; }));
   all.push_back(

@@ -1,6 +1,7 @@
 // Wrong ways to join the tensors of variadic data.
 #include <algorithm>
 
+#include "reference/interpreter/example.h"
 #include "reference/patterns/gather.h"
 #include "vectors/derived/faults/faults.h"
 #include "vectors/derived/operand_kinds.h"
@@ -67,7 +68,8 @@ Effect end_to_end(const Case& valid) { return copying(valid, 1, in_order); }
 Effect along_the_next_axis(const Case& valid) {
   const Size next = joined_axis(valid).value() + 1;
   const auto is_like_first = [&](const auto& x) { return x->shape() == valid.data()->shape(); };
-  if (next == valid.data()->rank() || !std::ranges::all_of(joined_tensors(valid), is_like_first))
+  if (next == result_shape(valid).size() ||
+      !std::ranges::all_of(joined_tensors(valid), is_like_first))
     return std::nullopt;
   return copying(valid, rows_before(valid, next), in_order);
 }
@@ -93,7 +95,7 @@ Faults joining_faults(const OpDescriptor& op) {
                  [=](const Case& valid, Trace* /*trace*/) { return run(valid); }};
   };
   const auto first = static_cast<std::ptrdiff_t>(op.data);
-  return {
+  Faults all{
       misreading(op, "reversed-inputs", "the tensors are joined in reverse order",
                  [=](Case& test) { std::reverse(test.inputs.begin() + first, test.inputs.end()); }),
       misreading(
@@ -106,11 +108,15 @@ Faults joining_faults(const OpDescriptor& op) {
             }),
       fault("next-axis", "tensors of one shape are joined along the axis after the right one",
             along_the_next_axis),
-      fault("equal-sizes", "the rows of every tensor are taken to lie as far apart as the first's",
-            with_the_first_length),
       fault("ten-inputs", "the tensors after the tenth are not copied",
-            [](const Case& valid) { return copying_only(valid, 10); }),
-      fault("empty-input", "a tensor without elements ends the loop", up_to_an_empty_one)};
+            [](const Case& valid) { return copying_only(valid, 10); })};
+  if (stacks(example_of(op, op.declared->forms[0]))) return all;
+  all.push_back(fault("equal-sizes",
+                      "the rows of every tensor are taken to lie as far apart as the first's",
+                      with_the_first_length));
+  all.push_back(
+      fault("empty-input", "a tensor without elements ends the loop", up_to_an_empty_one));
+  return all;
 }
 
 }  // namespace assay::derived

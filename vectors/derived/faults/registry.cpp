@@ -4,6 +4,7 @@
 #include "reference/core/concatenate.h"
 #include "reference/registry/descriptors.h"
 #include "reference/registry/registry.h"
+#include "vectors/cases/recast.h"
 #include "vectors/derived/faults/faults.h"
 
 #define ASSAY_DECLARE_FAULTS(dialect, op) \
@@ -15,9 +16,23 @@ ASSAY_EACH_OP_WITH_FAULTS(ASSAY_DECLARE_FAULTS)
 namespace assay {
 namespace {
 
+// They are written for the op's usual types.
+Faults leaving_recast_forms_alone(Faults all) {
+  for (Fault& fault : all) {
+    fault.run = [run = std::move(fault.run)](const Case& valid, Trace* trace) {
+      const frame::Op* op = valid.op->declared;
+      const bool is_spared =
+          op && !valid.op->opt_in_types.empty() && is_recast(*op, *frame::find_form(valid));
+      return is_spared ? std::nullopt : run(valid, trace);
+    };
+  }
+  return all;
+}
+
 Faults written_by_hand(const OpDescriptor& wanted) {
-#define ASSAY_TRY_FAULTS(dialect, op) \
-  if (&wanted == &dialect::op::descriptor()) return dialect::op::faults();
+#define ASSAY_TRY_FAULTS(dialect, op)        \
+  if (&wanted == &dialect::op::descriptor()) \
+    return leaving_recast_forms_alone(dialect::op::faults());
   ASSAY_EACH_OP_WITH_FAULTS(ASSAY_TRY_FAULTS)
   return derived::loop_faults(wanted);
 }

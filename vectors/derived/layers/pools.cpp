@@ -50,9 +50,8 @@ void aim(Random& random, Aim target, Case& valid) {
     level = target == Aim::ties ? random.between(low, high) : bound + random.between(-2, 1);
   }
   for (std::size_t lane = 0; lane < x.size(); ++lane)
-    x.set_integer(lane,
-                  std::clamp<std::int64_t>(levels[lane % levels.size()] + random.between(0, 1),
-                                           INT8_MIN, INT8_MAX));
+    x.set_integer(lane, std::clamp(levels[lane % levels.size()] + random.between(0, 1),
+                                   x.type().min(), x.type().max()));
 }
 
 Case aimed(Draw& draw, Aim target) {
@@ -164,7 +163,8 @@ std::vector<Case> around_lane(const Case& valid, Place place) {
   if (lane >= element_count(result_shape(valid))) return {};
   const Integers lanes = folded_elements(*layout_of(valid), lane);
   Case one_window = valid;
-  one_window.inputs[0] = Tensor(kI8, {1, 1, std::ssize(lanes), 1}, valid.inputs[0]->quantization);
+  one_window.inputs[0] =
+      Tensor(valid.data()->type(), {1, 1, std::ssize(lanes), 1}, valid.inputs[0]->quantization);
   for (std::size_t i = 0; i < lanes.size(); ++i) one_window.inputs[0]->set_integer(i, lanes[i]);
   set_window(one_window, {{}, {.filter = std::ssize(lanes)}});
   Case one_channel = valid;

@@ -20,7 +20,8 @@ Case one_product(const Case& like, std::int64_t channels, float weight_scale, st
   Draw draw{Random(0, ""), like[kWeights].type(), 0, like.op};
   Case test = blank_layer(draw, {.channels = channels});
   test.id = like.id;
-  declare_only_output(test, {kI8, like.outputs[0].quantization});
+  test.inputs[0] = Tensor(like[kSummed].type(), test[kSummed].shape());
+  declare_only_output(test, {like.outputs[0].type, like.outputs[0].quantization});
   set_activation(test, like.attributes.get<std::string>("activation"));
   test.inputs[0]->quantization = quantization_of({input_of(like).scale, 0});
   fill(draw.random, *test.inputs[1], 1, 1);
@@ -56,11 +57,13 @@ std::vector<Case> sum_around_lane(const Case& valid, Place place) {
   const Layer layer = layer_of(valid);
   if (lane >= element_count(layer.result)) return {};
   const std::int64_t channel = static_cast<std::int64_t>(lane) % layer.output_channels;
-  const std::int64_t sum = accumulators(valid, layer)[lane];
   std::vector<Case> cases;
   // A flaw of the rescaling needs no more than A, though perhaps in a whole vector of channels.
-  for (const std::int64_t channels : {1, 2, 4, 8, 16})
-    cases.push_back(one_product(valid, channels, weight_scale(valid, channel), sum));
+  if (valid[kSummed].type() != kF32) {
+    const std::int64_t sum = accumulators(valid, layer)[lane];
+    for (const std::int64_t channels : {1, 2, 4, 8, 16})
+      cases.push_back(one_product(valid, channels, weight_scale(valid, channel), sum));
+  }
   for (std::int64_t count = 1; count < layer.output_channels; count *= 2) {
     const std::int64_t first = channel / count * count;
     if (auto test =
@@ -90,6 +93,7 @@ std::vector<Case> sum_reductions(const Case& valid) {
         crop(cases.emplace_back(valid), input, axis, 0, kept);
     }
   }
+  if (valid[kSummed].type() == kF32) return cases;
   if (valid.input(2)) cases.emplace_back(valid).inputs[2]->quantization.reset();
   set_weight_scales(cases.emplace_back(valid), {weight_scale(valid, 0)});
   // A flaw of the sum shows best with small numbers that are not rescaled.
@@ -151,7 +155,8 @@ void add_contraction(OpGenerators& own) {
   own.aim = aim_sum;
   own.mutate = [](Random& random, const Case& valid) {
     Case test = valid;
-    aim_sum(random, random.one_in(3) ? Aim::bounds : Aim::ties, test);
+    if (test[kSummed].type() != kF32)
+      aim_sum(random, random.one_in(3) ? Aim::bounds : Aim::ties, test);
     return test;
   };
   own.predicates = {int32_wrap_in_sums(), meeting_bounds()};

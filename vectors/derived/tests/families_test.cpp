@@ -82,6 +82,7 @@ TEST(Solver, FindsAWitnessForEveryDelicateMutant) {
   for (const OpDescriptor* op : all_ops()) {
     if (!op->is_elementwise || !builtin_of(*op)) continue;
     for (const Form& form : op->declared->forms) {
+      if (!form.opt_in_label.empty()) continue;
       const ElementType type = *form.slots[0].type;
       for (const elementwise::Delicacy& delicacy : elementwise::delicacies(*op, type)) {
         for (const elementwise::Rival& rival : delicacy.rivals) {

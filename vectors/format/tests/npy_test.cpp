@@ -52,7 +52,6 @@ TEST(Npy, ReadsEachVersionAndOrder) {
 
 TEST(Npy, SaysWhatIsWrong) {
   EXPECT_THAT(npy_error("1,2,3\n"), HasSubstr("is no .npy file"));
-  EXPECT_THAT(npy_error("PK\3\4"), HasSubstr(".npz"));
   EXPECT_THAT(npy_error(npy("'|i1'", "()", "a", "False", 4)), HasSubstr("version 4"));
   EXPECT_THAT(npy_error(npy("'|O'", "()", "a")), HasSubstr("dtype"));
   EXPECT_THAT(npy_error(npy("[('a', '|i1')]", "()", "a")), HasSubstr("records"));

@@ -4,13 +4,13 @@
 
 #include "reference/core/error.h"
 #include "reference/frame/op.h"
+#include "reference/model/operator_case.h"
 #include "vectors/cases/generators.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/files.h"
+#include "vectors/graphs/model_writer.h"
 #include "vectors/model/layer_inputs.h"
 #include "vectors/model/model_layers.h"
-#include "vectors/model/model_writer.h"
-#include "vectors/model/operator_case.h"
 
 namespace assay {
 namespace {
@@ -81,7 +81,8 @@ TEST(Models, GiveBackTheCaseThatWasWritten) {
       SCOPED_TRACE(to_line(golden));
       for (const ModelFormat& format : kModelFormats) {
         const std::string file = write_model(golden, format);
-        const ModelGraph graph = read_graph(file);
+        ModelGraph graph = read_graph(file);
+        ASSERT_EQ(keep_the_ops_own_inputs(graph.operators.at(0)), std::nullopt);
         Case read = std::get<Case>(case_of(graph.operators.at(0), graph));
         ASSERT_EQ(read.op, golden.test.op);
         EXPECT_EQ(read.attributes, golden.test.attributes);

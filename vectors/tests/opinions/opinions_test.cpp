@@ -104,18 +104,19 @@ void expect_agreement_on(std::string_view suite, const Subject& subject) {
   }
 }
 
-// The affine ops are judged by proof, and their second opinion is the prover.
-TEST(Opinions, CoverEveryOpButTheAffineOnes) {
+// The affine ops are judged by proof, and their second opinion is the prover. A model has those of
+// its layers.
+TEST(Opinions, CoverEveryOpButTheAffineOnesAndModels) {
   for (const OpDescriptor* op : all_ops()) {
     const auto count = std::ranges::count(all_subjects(), op->name, &Subject::op);
-    EXPECT_EQ(count, op->name.starts_with("affine.") ? 0 : 1) << op->name;
+    EXPECT_EQ(count, op->name.starts_with("affine.") || op->parts ? 0 : 1) << op->name;
   }
 }
 
 // A test for each op, so that one can be run alone.
 class OpinionOn : public testing::TestWithParam<Subject> {};
 
-TEST_P(OpinionOn, TheSmokeSuite) { expect_agreement_on("smoke", GetParam()); }
+TEST_P(OpinionOn, TheTinySuite) { expect_agreement_on("tiny", GetParam()); }
 
 TEST_P(OpinionOn, TheStandardSuite) { expect_agreement_on("standard", GetParam()); }
 

@@ -30,7 +30,7 @@ typedef struct assay_tensor {
   int32_t axis; /* of per-axis scales, else -1 */
   bool constant;
   /* Two elements share each byte, as in TFLite, although `element_size` is 1. Only the i4 inputs of
-   * a compound type, such as "i8xi4", are packed. */
+   * an opt-in type, such as "i8xi4", are packed. */
   bool packed;
 } assay_tensor;
 
@@ -60,7 +60,7 @@ typedef struct assay_call {
 typedef struct assay_op {
   const char* name; /* "tfl.sub" */
   assay_status (*run)(assay_call* call);
-  /* Of the first input: "i8 ui8". NULL is for all but the compound types, such as "i8xi4". */
+  /* Of the first input: "i8 ui8". NULL is for all but the opt-in types, such as "i8xi4". */
   const char* types;
   const char*
       limits;    /* on the features in `assay list ops`: "broadcast=0 rank<=4"; NULL for none */

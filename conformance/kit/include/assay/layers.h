@@ -27,9 +27,9 @@ typedef struct assay_pool_2d_params {
   int32_t padding_w;
   /* The rows of padding before x; there may be one more after it */
   int32_t padding_h;
-  /* The least value of an output */
+  /* The least value of an output, for integers of up to 32 bits */
   int32_t activation_min;
-  /* The greatest value of an output */
+  /* The greatest value of an output, for integers of up to 32 bits */
   int32_t activation_max;
   /* The filter's width */
   int32_t filter_w;
@@ -39,6 +39,10 @@ typedef struct assay_pool_2d_params {
   assay_dims input_dims;
   /* [B, Nh, Nw, C] */
   assay_dims output_dims;
+  /* The least value of an output, for f32 */
+  float float_activation_min;
+  /* The greatest value of an output, for f32 */
+  float float_activation_max;
 } assay_pool_2d_params;
 
 #endif

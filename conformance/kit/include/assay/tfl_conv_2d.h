@@ -28,9 +28,9 @@ typedef struct assay_conv_2d_params {
   int32_t dilation_w;
   /* The step from one tap to the next, in rows */
   int32_t dilation_h;
-  /* The least value of an output */
+  /* The least value of an output, for integers of up to 32 bits */
   int32_t activation_min;
-  /* The greatest value of an output */
+  /* The greatest value of an output, for integers of up to 32 bits */
   int32_t activation_max;
   /* For each output channel, the multiplier of sx sw / so */
   int32_t* multipliers;
@@ -44,6 +44,12 @@ typedef struct assay_conv_2d_params {
   assay_dims output_dims;
   /* The third input's data, or NULL if it is absent */
   const int32_t* bias;
+  /* For ui8: minus the zero point of w */
+  int32_t filter_offset;
+  /* The least value of an output, for f32 */
+  float float_activation_min;
+  /* The greatest value of an output, for f32 */
+  float float_activation_max;
 } assay_conv_2d_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. Arrays are

@@ -17,9 +17,9 @@ typedef struct assay_fully_connected_params {
   int32_t input_offset;
   /* The zero point of the output */
   int32_t output_offset;
-  /* The least value of an output */
+  /* The least value of an output, for integers of up to 32 bits */
   int32_t activation_min;
-  /* The greatest value of an output */
+  /* The greatest value of an output, for integers of up to 32 bits */
   int32_t activation_max;
   /* For each output channel, the multiplier of sx sw / so */
   int32_t* multipliers;
@@ -39,8 +39,13 @@ typedef struct assay_fully_connected_params {
   assay_dims output_dims;
   /* The third input's data, or NULL if it is absent */
   const int32_t* bias;
-  /* Minus the zero point of w. It is 0 unless the kernel has the limit `weight_zero_point<=1` */
+  /* Minus the zero point of w. For a signed w, it is 0 unless the kernel has the limit
+   * `weight_zero_point<=1` */
   int32_t filter_offset;
+  /* The least value of an output, for f32 */
+  float float_activation_min;
+  /* The greatest value of an output, for f32 */
+  float float_activation_max;
 } assay_fully_connected_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. Arrays are

@@ -11,11 +11,11 @@ extern "C" {
 #endif
 
 typedef struct assay_quantize_params {
-  /* From i8: minus the zero point of x */
+  /* From integers: minus the zero point of x */
   int32_t input_offset;
   /* The zero point of the output */
   int32_t output_offset;
-  /* From i8: the multiplier of sx / so */
+  /* From integers: the multiplier of sx / so */
   int32_t multiplier;
   /* Its shift: the pair stands for multiplier * 2^(shift - 31) */
   int32_t shift;

@@ -22,6 +22,8 @@ typedef struct assay_softmax_params {
   int32_t shift;
   /* An element that is further below its row's greatest counts as 0 */
   int32_t diff_min;
+  /* For f32: the attribute */
+  float beta;
 } assay_softmax_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

@@ -37,6 +37,8 @@ typedef struct assay_svdf_params {
   int32_t filters;
   /* The number of features that a filter remembers */
   int32_t memory_size;
+  /* The zero point of an i8 state */
+  int32_t state_zero_point;
 } assay_svdf_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

@@ -50,7 +50,7 @@ class Backend:
         """Declares the function for an op. A case goes to the first one that takes it.
 
         types: of the data, which is the first input of most ops, such as "i8 ui8". The default is
-            all but the compound types, such as "i8xi4".
+            all but the opt-in types, such as "i8xi4".
         limits: on the features in `assay list ops`, such as "broadcast=0 rank<=4".
         prepared: it is a bare kernel, and wants `call.prepared`.
         model: it is a whole runtime, and wants `call.model` in this format.

@@ -105,7 +105,7 @@ class Tensor(Output):
         super().__init__(fields)
         self._hold = hold
         self.constant: bool = _CONSTANT in fields
-        #: Two elements share each byte, as in TFLite. Only the i4 of a compound type is packed.
+        #: Two elements share each byte, as in TFLite. Only i4 weights are packed.
         self.packed: bool = packed
 
     @cached_property

@@ -6,8 +6,12 @@
 assay_average_pool_2d_params assay_average_pool_2d_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_average_pool_2d_params params = {0};
-  params.activation_min = (int32_t)assay_number_at(call, 1);
-  params.activation_max = (int32_t)assay_number_at(call, 2);
+  const int64_t activation_min = assay_number_at(call, 1);
+  params.activation_min = (int32_t)activation_min;
+  params.float_activation_min = assay_float_of(activation_min);
+  const int64_t activation_max = assay_number_at(call, 2);
+  params.activation_max = (int32_t)activation_max;
+  params.float_activation_max = assay_float_of(activation_max);
   params.stride_h = (int32_t)assay_number_at(call, 3);
   params.stride_w = (int32_t)assay_number_at(call, 4);
   params.padding_h = (int32_t)assay_number_at(call, 5);

@@ -6,8 +6,12 @@
 assay_conv_2d_params assay_conv_2d_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_conv_2d_params params = {0};
-  params.activation_min = (int32_t)assay_number_at(call, 1);
-  params.activation_max = (int32_t)assay_number_at(call, 2);
+  const int64_t activation_min = assay_number_at(call, 1);
+  params.activation_min = (int32_t)activation_min;
+  params.float_activation_min = assay_float_of(activation_min);
+  const int64_t activation_max = assay_number_at(call, 2);
+  params.activation_max = (int32_t)activation_max;
+  params.float_activation_max = assay_float_of(activation_max);
   params.input_offset = (int32_t)assay_number_at(call, 3);
   params.output_offset = (int32_t)assay_number_at(call, 4);
   params.multipliers = assay_int32s_at(call, 5);
@@ -18,6 +22,7 @@ assay_conv_2d_params assay_conv_2d_prepared(assay_call* call) {
   params.padding_w = (int32_t)assay_number_at(call, 10);
   params.dilation_h = (int32_t)assay_number_at(call, 11);
   params.dilation_w = (int32_t)assay_number_at(call, 12);
+  params.filter_offset = (int32_t)assay_number_at(call, 13);
   if (!params.shifts) params.multipliers = NULL;
   params.input_dims = assay_dims_of(&call->inputs[0]);
   params.filter_dims = assay_dims_of(&call->inputs[1]);

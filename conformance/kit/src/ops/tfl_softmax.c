@@ -11,6 +11,7 @@ assay_softmax_params assay_softmax_prepared(assay_call* call) {
   params.diff_min = (int32_t)assay_number_at(call, 3);
   params.rows = (int32_t)assay_number_at(call, 4);
   params.row_size = (int32_t)assay_number_at(call, 5);
+  params.beta = assay_float_of(assay_number_at(call, 6));
   assay_resume_meter(assay_job_of(call));
   return params;
 }

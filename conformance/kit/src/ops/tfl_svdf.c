@@ -6,7 +6,7 @@
 assay_svdf_params assay_svdf_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_svdf_params params = {0};
-  assay_read_run(call, 1, 13, (char*)&params + offsetof(assay_svdf_params, activation_min));
+  assay_read_run(call, 1, 14, (char*)&params + offsetof(assay_svdf_params, activation_min));
   assay_resume_meter(assay_job_of(call));
   return params;
 }

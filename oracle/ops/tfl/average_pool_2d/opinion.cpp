@@ -15,6 +15,6 @@ Opinion answer(const Question& question) { return answer_pool(question, Fold::su
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .opt_in_types = "ui8 f32"}; }
 
 }  // namespace assay::opinion::tfl::average_pool_2d

@@ -18,13 +18,18 @@ Opinion evaluate(const Weighted& layer) {
   const Window window = layer.dilated_window();
   if (const Refusal refusal = window.check()) return *refusal;
   if (const Refusal refusal = layer.check_weight_scales(0)) return *refusal;
+  if (layer.w.type == "f32")
+    return convolve(layer, window, lanes_of<float>(layer.w), channels, groups);
+  if (layer.is_real()) return convolve_hybrid(layer, window, groups);
   return convolve(layer, window, layer.weights(), channels, groups);
 }
 
-Opinion answer(const Question& question) { return answer_weighted(question, evaluate); }
+Opinion answer(const Question& question) {
+  return answer_weighted(question, evaluate, /*takes_hybrids=*/true);
+}
 
 }  // namespace
 
-Methods methods() { return {.by_preference = {answer}, .compound_types = "i8xi4"}; }
+Methods methods() { return {.by_preference = {answer}, .opt_in_types = "i8xi4 ui8 f32 f32xi8"}; }
 
 }  // namespace assay::opinion::tfl::conv_2d

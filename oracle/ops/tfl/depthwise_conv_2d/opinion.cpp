@@ -2,13 +2,15 @@
 #include <vector>
 
 #include "oracle/formulas/convolution.h"
+#include "oracle/formulas/floats.h"
 
 namespace assay::opinion::tfl::depthwise_conv_2d {
 namespace {
 
 // From [taps, channels] to [channels, taps].
-std::vector<std::int8_t> channels_first(std::span<const std::int8_t> w, std::size_t channels) {
-  std::vector<std::int8_t> filters(w.size());
+template <typename T>
+std::vector<T> channels_first(const std::vector<T>& w, std::size_t channels) {
+  std::vector<T> filters(w.size());
   const std::size_t taps = w.size() / channels;
   for (std::size_t i = 0; i < w.size(); ++i) filters[i % channels * taps + i / channels] = w[i];
   return filters;
@@ -28,6 +30,8 @@ Opinion evaluate(const Weighted& layer) {
   if (const Refusal refusal = window.check()) return *refusal;
   if (const Refusal refusal = layer.check_weight_scales(3)) return *refusal;
 
+  if (layer.is_real())
+    return convolve(layer, window, channels_first(floats_of(layer.w), channels), channels, groups);
   return convolve(layer, window, channels_first(layer.weights(), channels), channels, groups);
 }
 
@@ -35,6 +39,6 @@ Opinion answer(const Question& question) { return answer_weighted(question, eval
 
 }  // namespace
 
-Methods methods() { return {.by_preference = {answer}, .compound_types = "i8xi4"}; }
+Methods methods() { return {.by_preference = {answer}, .opt_in_types = "i8xi4 ui8 f32"}; }
 
 }  // namespace assay::opinion::tfl::depthwise_conv_2d

@@ -12,13 +12,16 @@ Opinion answer(const Question& question) {
   if (!question.has_operands(1)) return rejected("it takes one input");
   const Operand& x = question.input(0);
   if (question.output_or({"f32"}).type != "f32") return undefined("the output is not f32");
-  if (const Refusal refusal = check_int8_by_axis(x, x.shape)) return *refusal;
+  if (!is_quantized(x.type)) return undefined("x is " + x.type);
+  if (const Refusal refusal =
+          x.type == "i8" ? check_int8_by_axis(x, x.shape) : check_quantized(x.type, {&x}))
+    return *refusal;
 
-  const auto lanes = lanes_of<std::int8_t>(x);
+  const Integers lanes = integers_of(x);
   const Integers own = scale_positions(x, x.shape);
   Output result{x.shape, std::vector<std::uint8_t>(lanes.size() * sizeof(float))};
   for (std::size_t i = 0; i < lanes.size(); ++i) {
-    // A step has 9 bits and is exact as a float, so this rounds once.
+    // A step has at most 16 bits and is exact as a float, so this rounds once.
     const float real = x.scales[own[i]] * static_cast<float>(lanes[i] - x.zero_points[own[i]]);
     std::memcpy(&result.data[i * sizeof real], &real, sizeof real);
   }
@@ -27,6 +30,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .opt_in_types = "ui8 i16"}; }
 
 }  // namespace assay::opinion::tfl::dequantize

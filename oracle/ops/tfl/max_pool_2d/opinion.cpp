@@ -11,6 +11,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .opt_in_types = "ui8 f32"}; }
 
 }  // namespace assay::opinion::tfl::max_pool_2d

@@ -29,10 +29,12 @@ struct Layer {
 
 Refusal check_types(const Layer& layer, std::span<const Operand> outputs) {
   if (layer.bias != nullptr && layer.bias->type != "i32") return undefined("the bias is not i32");
-  if (outputs.size() == 2 && outputs[1].type != "i16") return undefined("the new state is not i16");
+  if (outputs.size() == 2 && outputs[1].type != layer.state.type)
+    return undefined("the new state has another type than the old");
   if (const Refusal refusal = check_int8({&layer.x, &layer.weights_feature, &layer.y}))
     return refusal;
-  return check_quantized("i16", {&layer.weights_time, &layer.state});
+  return check_quantized(layer.state.type == "i8" ? "i8" : "i16",
+                         {&layer.weights_time, &layer.state});
 }
 
 Refusal check_shapes(const Layer& layer) {
@@ -58,7 +60,7 @@ std::array<double, 1> ratio_of(const Operand& a, const Operand& b, const Operand
   return {ratio};
 }
 
-// One i16 for each batch and filter. As in TFLite, the zero point of the weights is not read.
+// One for each batch and filter. As in TFLite, the zero point of the weights is not read.
 Output features_of(const Layer& layer) {
   Integers sums(layer.batches() * layer.filters());
   multiply(lanes_of<std::int8_t>(layer.x), zero_point_of(layer.x),
@@ -70,21 +72,25 @@ Output features_of(const Layer& layer) {
 }
 
 // The whole state moves by one lane. What crosses into another memory is then overwritten.
-std::vector<std::int16_t> advanced_state(const Layer& layer) {
-  const auto before = lanes_of<std::int16_t>(layer.state);
-  std::vector<std::int16_t> state(before.begin(), before.end());
-  if (!state.empty()) std::ranges::rotate(state, state.begin() + 1);
+Output advanced_state(const Layer& layer) {
+  const std::size_t size = layer.state.element_size;
+  const auto* before = static_cast<const std::uint8_t*>(layer.state.data);
+  Output state{layer.state.shape, {before, before + lane_count(layer.state.shape) * size}};
+  if (!state.data.empty())
+    std::ranges::rotate(state.data, state.data.begin() + static_cast<std::ptrdiff_t>(size));
   const Output features = features_of(layer);
-  for (std::int64_t i = 0; i < lane_count(features.shape); ++i) {
-    std::memcpy(&state[(i + 1) * layer.memory() - 1], &features.data[i * sizeof(std::int16_t)],
-                sizeof(std::int16_t));
-  }
+  for (std::int64_t i = 0; i < lane_count(features.shape); ++i)
+    std::memcpy(&state.data[((i + 1) * layer.memory() - 1) * size], &features.data[i * size], size);
   return state;
 }
 
 // The filters of a unit are neighbours, so their memories make one row.
-Result unit_sums(const Layer& layer, std::span<const std::int16_t> state) {
-  const auto weights = lanes_of<std::int16_t>(layer.weights_time);
+Result unit_sums(const Layer& layer, const Output& advanced) {
+  Operand remembered = layer.state;
+  remembered.data = advanced.data.data();
+  const Integers centred = less_zero_point(remembered);
+  const std::span state(centred);
+  const Integers weights = integers_of(layer.weights_time);
   Result sums{{layer.batches(), layer.units()}, {}};
   for (std::int64_t batch = 0; batch < layer.batches(); ++batch) {
     const Integers products =
@@ -117,20 +123,19 @@ Opinion answer(const Question& question) {
   if (const Refusal refusal = check_shapes(layer)) return *refusal;
   if (layer.state.constant) return rejected("the state is constant");
 
-  const std::vector<std::int16_t> state = advanced_state(layer);
+  const Output state = advanced_state(layer);
   // TFLite's float kernel applies the activation, which is what the op means. Its integer one does
   // not.
   Opinion opinion =
       rescaled(unit_sums(layer, state), ratio_of(layer.state, layer.weights_time, layer.y), layer.y,
                question.attributes.text("activation"));
   if (opinion.finding != Finding::computed) return opinion;
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(state.data());
-  opinion.outputs.push_back({layer.state.shape, {bytes, bytes + std::span(state).size_bytes()}});
+  opinion.outputs.push_back(state);
   return opinion;
 }
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .opt_in_types = "i8xi8"}; }
 
 }  // namespace assay::opinion::tfl::svdf

@@ -47,11 +47,12 @@ Case past_int32(Draw& draw) {
 bool lane_wraps_to(const Case& valid, std::size_t lane, Bits got) {
   const Tensor& x = *valid.inputs[0];
   const QuantParams y = at_lane(*valid.outputs[0].quantization, x.shape(), lane);
-  if (x.type() == kI8)
-    return wraps_to({x.integer(lane) - input_of(valid).zero_point, input_of(valid).scale, 1},
-                    OutputStage(y), y.scale, got);
+  const OutputStage stage(y, valid.outputs[0].type);
+  if (x.type() != kF32)
+    return wraps_to({x.integer(lane) - input_of(valid).zero_point, input_of(valid).scale, 1}, stage,
+                    y.scale, got);
   return std::abs(single_of(x.bits(lane)) / y.scale) >= 0x1.fffffep30F &&
-         kI8.integer(got) == (y.zero_point < 0 ? INT8_MAX : INT8_MIN);
+         stage.type.integer(got) == (y.zero_point < 0 ? stage.range.high : stage.range.low);
 }
 
 }  // namespace

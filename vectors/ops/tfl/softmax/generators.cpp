@@ -26,7 +26,7 @@ void fill_near_the_top(Random& random, Case& test) {
   Tensor& x = *test.inputs[0];
   std::int64_t top = 0;
   for (std::size_t lane = 0; lane < x.size(); ++lane) {
-    if (lane % x.shape().back() == 0) top = random.between(INT8_MIN + spread, INT8_MAX);
+    if (lane % x.shape().back() == 0) top = random.between(x.type().min() + spread, x.type().max());
     x.set_integer(lane, top - random.between(0, spread));
   }
 }
@@ -230,6 +230,7 @@ NodeId step_named(const Program& program, std::string_view name) {
 constexpr std::int64_t kLongSum = 1 << 28;
 
 bool has_a_long_sum(const Case& valid) {
+  if (valid.data()->type() == kF32) return false;
   const Computation own(valid);
   const NodeId sum = step_named(own.program(), "sum");
   bool is_long = false;
@@ -254,7 +255,8 @@ bool is_from_wrapped_sums(const Case& valid, const Computed& got) {
 }
 
 bool is_flattened(const Case& valid) {
-  return double{valid.attributes.get<float>("beta")} * input_of(valid).scale <= 0x1p-26;
+  return valid.data()->type() != kF32 &&
+         double{valid.attributes.get<float>("beta")} * input_of(valid).scale <= 0x1p-26;
 }
 
 }  // namespace

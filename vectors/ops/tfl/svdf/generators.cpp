@@ -49,12 +49,16 @@ OpGenerators generators() {
   OpGenerators own = derived::generators(descriptor());
   own.families = concatenate(step_families(), rounding_families());
   own.families = concatenate(own.families, derived::rule_families(descriptor(), own.families[0]));
-  own.predicates = {{"clamping-activation", "the activation has a bound inside i8", "mismatch",
-                     has_a_clamping_activation, nullptr, runtimes::svdf_step},
-                    {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch",
-                     frame::needs_more_than_32_bits, nullptr, runtimes::svdf_step},
-                    {"no-bias", "there is no bias", "crash", has_no_bias},
-                    {"not-relu", "the activation is not RELU", "error", is_not_relu}};
+  own.predicates = {
+      {"clamping-activation", "the activation has a bound inside i8", "mismatch",
+       has_a_clamping_activation, nullptr, runtimes::svdf_step},
+      {"int32-wrap", "what is rescaled wraps in 32 bits", "mismatch",
+       frame::needs_more_than_32_bits, nullptr, runtimes::svdf_step},
+      {"state-wrap", "an i8 state is clamped before its zero point is added", "mismatch",
+       [](const Case& valid) { return input_of(valid, kState).zero_point != 0; }, nullptr,
+       runtimes::svdf_step},
+      {"no-bias", "there is no bias", "crash", has_no_bias},
+      {"not-relu", "the activation is not RELU", "error", is_not_relu}};
   own.traits.case_phrases = phrases_in(kCaseTraits);
   own.traits.of_case = [](const Case& valid) { return traits_in(kCaseTraits, valid); };
   own.traits.incidental = in_order({true, true});

@@ -1,0 +1,35 @@
+// A second opinion on tfl.tanh, from gemmlowp's tanh for i8 and the host's exp for the table of
+// i16.
+#include <cmath>
+
+#include "oracle/formulas/sigmoid.h"
+
+namespace assay::opinion::tfl::tanh {
+namespace {
+
+std::int64_t of_int8(SeriesArgument argument) {
+  return gemmlowp::RoundingDivideByPOT(gemmlowp::tanh(argument).raw(), 31 - 7);
+}
+
+Opinion answer(const Question& question) {
+  if (!question.has_operands(1)) return rejected("it takes one input");
+  const Operand& x = question.input(0);
+  const bool is_int8 = x.type == "i8";
+  if (!is_int8 && x.type != "i16") return undefined("x is " + x.type);
+  const Operand usual{.type = x.type, .scales = {is_int8 ? 0x1p-7f : 0x1p-15f}, .zero_points = {0}};
+  const Operand output = output_or_implied(question, usual);
+  if (const Refusal refusal = check_quantized(x.type, {&x, &output})) return *refusal;
+  if (output.scales != usual.scales || output.zero_points != usual.zero_points)
+    return undefined("the output does not have the scale and zero point of a tangent");
+  if (is_int8) return by_series(x, output, of_int8);
+  const int exponent = power_of_two_exponent(x).value_or(0);
+  const bool is_usual = exponent == -12 || exponent == -11;
+  return by_table(x, output, 12288.0 * (is_usual ? std::ldexp(1.0, exponent) : scale_of(x)),
+                  tanh_of_steps);
+}
+
+}  // namespace
+
+Methods methods() { return {{answer}}; }
+
+}  // namespace assay::opinion::tfl::tanh

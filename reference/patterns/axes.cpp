@@ -1,0 +1,140 @@
+#include "reference/patterns/axes.h"
+
+#include <algorithm>
+
+#include "reference/frame/features.h"
+#include "reference/patterns/wording.h"
+
+namespace assay::frame {
+namespace {
+
+// The shape of x, with the extent 1 on the axes that are folded, or on those that are not.
+Shape extents_where(const Case& test, bool is_folded) {
+  const std::vector<bool> folded = folded_axes(test);
+  Shape shape = test.data()->shape();
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (folded[axis] != is_folded) shape[axis] = 1;
+  }
+  return shape;
+}
+
+Shape folded_shape(const Case& test) {
+  const Attributes& attributes = test.attributes;
+  if (std::ranges::count(attributes.schema(), "keep_dims", &AttributeSpec::name) > 0 &&
+      attributes.get<bool>("keep_dims"))
+    return extents_where(test, false);
+  const std::vector<bool> folded = folded_axes(test);
+  Shape shape;
+  for (std::size_t axis = 0; axis < folded.size(); ++axis) {
+    if (!folded[axis]) shape.push_back(test.data()->shape()[axis]);
+  }
+  return shape;
+}
+
+class Folded final : public Layout {
+ public:
+  explicit Folded(const Case& valid)
+      : Layout(valid, folded_shape(valid)), kept_(extents_where(valid, false)) {
+    most_terms = folded_terms(valid);
+  }
+
+  void locate(std::size_t /*input*/, std::size_t /*first*/,
+              std::span<std::int64_t> out) const override {
+    std::ranges::fill(out, kOutside);
+  }
+
+  void terms(std::size_t /*input*/, std::size_t lane, Integers& out) const override {
+    const Shape& whole = test.data()->shape();
+    if (offsets_.empty()) {
+      for_each_index(extents_where(test, true), [&](std::size_t, const Index& at) {
+        offsets_.push_back(static_cast<std::int64_t>(lane_of(at, whole)));
+      });
+    }
+    const auto first = static_cast<std::int64_t>(lane_of(index_of(lane, kept_), whole));
+    out.resize(offsets_.size());
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = first + offsets_[i];
+  }
+
+ private:
+  Shape kept_;
+  mutable Integers offsets_;  // most layouts are only asked for their shape
+};
+
+class OverAxes final : public Pattern {
+ public:
+  using Pattern::Pattern;
+
+  Kind kind() const override { return Kind::axes; }
+
+  std::unique_ptr<Layout> layout(const Case& valid, std::size_t /*output*/) const override {
+    return std::make_unique<Folded>(valid);
+  }
+
+  std::string describe(const Layout& layout, std::size_t lane) const override {
+    const Case& test = layout.test;
+    const bool is_rescaled = !describe_output(layout, lane).empty();
+    return text("the terms ", describe_terms(layout, lane), " of ", test.data()->describe_type(),
+                " along ", test.inputs[1]->integers(),
+                is_rescaled ? ", x at " + frame::describe(input_of(test)) : "",
+                describe_output(layout, lane));
+  }
+
+  void note(Trace& trace, const Layout& layout) const override {
+    Integers sources;
+    layout.terms(0, trace.lane, sources);
+    trace.note(
+        "terms", describe_terms(layout, trace.lane),
+        text("from ", layout.origin(0, sources.front()), " to ", layout.origin(0, sources.back())));
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const Pattern> over_axes(Arrange arrange) {
+  return std::make_shared<OverAxes>(arrange);
+}
+
+std::vector<bool> folded_axes(const Case& test) {
+  std::vector<bool> folded(test.data()->rank());
+  for (const std::int64_t axis : test.inputs[1]->integers())
+    folded[axis_among(std::ssize(folded), axis)] = true;
+  return folded;
+}
+
+std::int64_t folded_terms(const Case& test) {
+  return static_cast<std::int64_t>(element_count(extents_where(test, true)));
+}
+
+Breach check_folded_axes(const Case& test) {
+  const Shape& shape = test.data()->shape();
+  for (const std::int64_t axis : test.inputs[1]->integers()) {
+    if (!is_an_axis_among(std::ssize(shape), axis))
+      return text("an axis is ", axis, " and x is ", shape);
+  }
+  return std::nullopt;
+}
+
+Breach check_folded_terms(const Case& test) {
+  const std::int64_t terms = folded_terms(test);
+  return unless(test.inputs[1]->size() > 0 && terms > 0 && terms <= INT32_MAX, "the axes are ",
+                test.inputs[1]->integers(), " and x is ", test.data()->shape());
+}
+
+void without_terms(Case& valid) {
+  Tensor& x = *valid.inputs[0];
+  x = Tensor(x.type(), Shape(x.rank(), 0), x.quantization);
+}
+
+void gather_near_an_end(Random& random, Tensor& x) {
+  const std::int64_t end = random.pick({x.type().min(), x.type().max()});
+  for (std::size_t lane = 0; lane < x.size(); ++lane)
+    x.set_integer(lane, end + (x.integer(lane) - end) / 8);
+}
+
+std::vector<Feature> axes_features() {
+  return {kInputRank,
+          kElements,
+          {"terms", "The number of elements of x for each of the result", folded_terms}};
+}
+
+}  // namespace assay::frame
