@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from harness import ROOT
 
 # Each line is the start of MODULE::TEST[PARAMETERS], without the prefixes `test_`.
 SLOW = tuple(Path(__file__).with_name("slow.txt").read_text().splitlines())
@@ -19,3 +20,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def kit_on_the_path(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "conformance/kit/python"))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")

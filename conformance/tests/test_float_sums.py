@@ -5,11 +5,7 @@ import json
 import pytest
 from harness import PYTHON, ROOT, assay, report_of, write_lines
 
-
-@pytest.fixture(autouse=True)
-def kit_on_the_path(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "conformance/kit/python"))
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+pytestmark = pytest.mark.usefixtures("kit_on_the_path")
 
 
 def run(way, op, status):

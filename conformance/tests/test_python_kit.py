@@ -11,11 +11,7 @@ from harness import PYTHON, ROOT, assay, report_of, row_case, rows, write_lines
 KIT = ROOT / "conformance/kit/python"
 EXAMPLE = ROOT / "conformance/examples/my_sub.py"
 
-
-@pytest.fixture(autouse=True)
-def kit_on_the_path(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(KIT))
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+pytestmark = pytest.mark.usefixtures("kit_on_the_path")
 
 
 def backend(body, declaration='"tfl.sub"'):

@@ -123,9 +123,7 @@ def test_only_a_backend_that_takes_models_is_judged_on_variables():
 
 
 @pytest.fixture
-def fusing(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "conformance/kit/python"))
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+def fusing(kit_on_the_path):
     program = f"exec:'{PYTHON}' '{ROOT}/conformance/tests/backends/fusing.py'"
     return ("run", "--backend", program, "--profile", "litert")
 
