@@ -108,24 +108,24 @@ void recast_outputs(Random& random, Case& test, const Form& form) {
 
 }  // namespace
 
-const Form& drawn_form(const Op& op, const Form& form) {
+const Form* drawn_form(const Op& op, const Form& form) {
   const bool is_drawn =
       form.opt_in_label.empty() || std::ranges::count(form.slots, kI4, &Slot::type) > 0;
+  if (is_drawn) return &form;
   const auto usual = std::ranges::find_if(op.forms, [&](const Form& other) {
-    if (is_drawn) return &other == &form;
     return other.opt_in_label.empty() &&
            other.slots[op.data].type->is_float() == form.slots[op.data].type->is_float();
   });
-  return usual == op.forms.end() ? op.forms[0] : *usual;
+  return usual == op.forms.end() ? op.forms.data() : &*usual;
 }
 
 bool is_widened(const Op& op, const Form& form) {
   return !form.opt_in_label.empty() && form.slots[op.data].type->is_float() &&
-         !drawn_form(op, form).slots[op.data].type->is_float();
+         !drawn_form(op, form)->slots[op.data].type->is_float();
 }
 
 ElementType drawn_type(const Case& typed, std::size_t input) {
-  const Form& form = drawn_form(op_of(typed), *find_form(typed));
+  const Form& form = *drawn_form(op_of(typed), *find_form(typed));
   return form.slots[input].type.value_or(typed.inputs[input]->type());
 }
 

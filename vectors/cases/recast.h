@@ -8,9 +8,9 @@
 namespace assay {
 
 // The form that this one's cases are drawn in. That is the form itself, unless it is recast.
-const frame::Form& drawn_form(const frame::Op& op, const frame::Form& form);
+const frame::Form* drawn_form(const frame::Op& op, const frame::Form& form);
 inline bool is_recast(const frame::Op& op, const frame::Form& form) {
-  return &drawn_form(op, form) != &form;
+  return drawn_form(op, form) != &form;
 }
 // Whether it takes floats, and is drawn in integers.
 bool is_widened(const frame::Op& op, const frame::Form& form);

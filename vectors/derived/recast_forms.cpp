@@ -60,7 +60,7 @@ void add_recast_forms(OpGenerators& own) {
     if (forms.empty() || family.name.starts_with("bad-") || family.name == "undefined") continue;
     const Family usual = family;
     for (const Form* form : forms) {
-      const ElementType type = *drawn_form(*op, *form).slots[op->data].type;
+      const ElementType type = *drawn_form(*op, *form)->slots[op->data].type;
       const auto share = std::ranges::find(usual.shares, type, &Family::Share::type);
       if (share == usual.shares.end()) continue;
       family.shares.push_back({.type = type,

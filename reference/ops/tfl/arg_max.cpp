@@ -53,9 +53,6 @@ void draw_the_axis(Random& random, Case& c) {
   if (!random.one_in(3)) plant_peaks(random, c);
 }
 
-constexpr Condition kOneAxis{"`axis` has one element", [](const Case& c) {
-                               return unless(c[axis].size() == 1, "axis is ", c[axis].shape());
-                             }};
 constexpr Condition kIndexType{
     "`output_type` is the type of the output: `INT32` for i32, and `INT64` for i64",
     [](const Case& c) {
@@ -101,7 +98,7 @@ Op declare() {
                    {"U1", kTypes},
                    {"U2", kScales},
                    {"U3", kIndexType},
-                   {"C2", kOneAxis},
+                   {"C2", kOneAxis<axis>},
                    {"C3", kAxesExist},
                    {"U4", kHasTerms},
                    {"U5", kNoNan}},

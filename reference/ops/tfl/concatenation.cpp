@@ -9,8 +9,7 @@ constexpr Input x{0, "x", Input::variadic};
 constexpr Output y{0, "y", declared_or_inherited};
 
 std::int64_t rank(const Case& c) { return std::ssize(c[x].shape()); }
-std::int64_t given_axis(const Case& c) { return c.attributes.get<std::int64_t>("axis"); }
-std::int64_t axis(const Case& c) { return axis_among(rank(c), given_axis(c)); }
+std::int64_t axis(const Case& c) { return axis_among(rank(c), axis_attribute(c)); }
 
 Movement movement(const Case& c, std::size_t /*output*/) {
   Movement own{.shape = c[x].shape(), .joined_along = axis(c)};
@@ -40,12 +39,6 @@ void draw_parts(Random& random, Case& c) {
 // LiteRT makes a vector of scalars that are all constant, and overruns its output for others.
 constexpr Condition kNoScalar{"x0 is not a scalar",
                               [](const Case& c) { return unless(rank(c) > 0, "x0 is a scalar"); }};
-
-constexpr Condition kAxisExists{"The axis is at least minus the rank of x, and less than that rank",
-                                [](const Case& c) {
-                                  return unless(axis(c) >= 0 && axis(c) < rank(c), "the axis is ",
-                                                given_axis(c), " and x0 is ", c[x].shape());
-                                }};
 
 Breach check_shapes(const Case& c) {
   for (std::size_t i = 1; i < c.inputs.size(); ++i) {
@@ -89,7 +82,7 @@ Op declare() {
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U3", kNoScalar},
-                    {"C2", kAxisExists},
+                    {"C2", kAxisExists<x, axis_attribute>},
                     {"C3", kShapesAgree},
                     {"C4", kNoActivation},
                     {"U2", kKeepsQuantization}},

@@ -10,8 +10,7 @@ constexpr Output y{0, "y", declared_or_inherited};
 
 std::int64_t values_count(const Case& c) { return c.attributes.get<std::int64_t>("values_count"); }
 std::int64_t result_rank(const Case& c) { return std::ssize(c[x].shape()) + 1; }
-std::int64_t given_axis(const Case& c) { return c.attributes.get<std::int64_t>("axis"); }
-std::int64_t axis(const Case& c) { return axis_among(result_rank(c), given_axis(c)); }
+std::int64_t axis(const Case& c) { return axis_among(result_rank(c), axis_attribute(c)); }
 
 Movement movement(const Case& c, std::size_t /*output*/) {
   Movement own{.shape = c[x].shape(), .joined_along = axis(c)};
@@ -41,11 +40,11 @@ constexpr Condition kCount{"`values_count` is the number of inputs",
                                            values_count(c), " for ", c.inputs.size(), " inputs");
                            },
                            nullptr, nullptr, count_the_inputs};
-constexpr Condition kAxisExists{
+constexpr Condition kNewAxisExists{
     "The axis is at least minus the rank of the result, and less than that rank",
     [](const Case& c) {
-      return unless(is_an_axis_among(result_rank(c), given_axis(c)), "the axis is ", given_axis(c),
-                    " and x0 is ", c[x].shape());
+      return unless(is_an_axis_among(result_rank(c), axis_attribute(c)), "the axis is ",
+                    axis_attribute(c), " and x0 is ", c[x].shape());
     }};
 constexpr Condition kOneShape{"All x have the same shape", [](const Case& c) -> Breach {
                                 for (std::size_t i = 1; i < c.inputs.size(); ++i) {
@@ -76,7 +75,7 @@ Op declare() {
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"C2", kCount},
-                    {"C3", kAxisExists},
+                    {"C3", kNewAxisExists},
                     {"C4", kOneShape},
                     {"U2", kKeepsQuantization}},
           .pattern = gather({movement, notation, draw_parts}),

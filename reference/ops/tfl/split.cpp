@@ -43,16 +43,6 @@ void draw_cut(Random& random, Case& c) {
   c.outputs.clear();
 }
 
-constexpr Condition kOneAxis{"`axis` has one element", [](const Case& c) {
-                               return unless(c[axis].size() == 1, "axis is ", c[axis].shape());
-                             }};
-
-constexpr Condition kAxisExists{
-    "The axis is at least minus the rank of x, and less than that rank", [](const Case& c) {
-      return unless(cut_axis(c) >= 0 && cut_axis(c) < rank(c), "the axis is ", c[axis].integer(0),
-                    " and x is ", c[x].shape());
-    }};
-
 constexpr Condition kEqualParts{
     "`num_splits` is positive, and divides the extent of x on the axis", [](const Case& c) {
       const std::int64_t extent = c[x].shape()[cut_axis(c)];
@@ -81,8 +71,8 @@ Op declare() {
           .builtin = {{"SPLIT", 49, "SplitOptions", 35, {{"num_splits"}}, {}, nullptr, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
-                    {"U2", kOneAxis},
-                    {"C2", kAxisExists},
+                    {"U2", kOneAxis<axis>},
+                    {"C2", kAxisExists<x, axis_in<axis>>},
                     {"C3", kEqualParts},
                     {"U3", kKeepsQuantization}},
           .pattern = gather({movement, notation, draw_cut}),

@@ -55,14 +55,6 @@ void draw_cuts(Random& random, Case& c) {
   c.outputs.clear();
 }
 
-constexpr Condition kOneAxis{"`axis` has one element", [](const Case& c) {
-                               return unless(c[axis].size() == 1, "axis is ", c[axis].shape());
-                             }};
-constexpr Condition kAxisExists{
-    "The axis is at least minus the rank of x, and less than that rank", [](const Case& c) {
-      return unless(is_an_axis_among(rank(c), c[axis].integer(0)), "the axis is ",
-                    c[axis].integer(0), " and x is ", c[x].shape());
-    }};
 constexpr Condition kSizeForEach{
     "`num_splits` is positive, and `size_splits` is a vector of that length", [](const Case& c) {
       return unless(splits(c) > 0 && c[sizes].shape() == Shape{splits(c)}, "num_splits is ",
@@ -98,8 +90,8 @@ Op declare() {
                        version_by_type<1>}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
-                    {"U2", kOneAxis},
-                    {"C2", kAxisExists},
+                    {"U2", kOneAxis<axis>},
+                    {"C2", kAxisExists<x, axis_in<axis>>},
                     {"C3", kSizeForEach},
                     {"C4", kSizesAddUp},
                     {"U3", kKeepsQuantization}},

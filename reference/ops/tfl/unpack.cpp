@@ -10,8 +10,7 @@ constexpr Output y{0, "y", declared_or_inherited, /*counted_by=*/"num"};
 
 std::int64_t parts(const Case& c) { return c.attributes.get<std::int64_t>("num"); }
 std::int64_t rank(const Case& c) { return std::ssize(c[x].shape()); }
-std::int64_t given_axis(const Case& c) { return c.attributes.get<std::int64_t>("axis"); }
-std::int64_t axis(const Case& c) { return axis_among(rank(c), given_axis(c)); }
+std::int64_t axis(const Case& c) { return axis_among(rank(c), axis_attribute(c)); }
 
 Movement movement(const Case& c, std::size_t output) {
   Movement own{c[x].shape()};
@@ -33,11 +32,6 @@ void draw_parts(Random& random, Case& c) {
   c.outputs.clear();
 }
 
-constexpr Condition kAxisExists{
-    "The axis is at least minus the rank of x, and less than that rank", [](const Case& c) {
-      return unless(is_an_axis_among(rank(c), given_axis(c)), "the axis is ", given_axis(c),
-                    " and x is ", c[x].shape());
-    }};
 constexpr Condition kPartForEach{
     "`num` is positive, and is the extent of x on the axis", [](const Case& c) {
       return unless(parts(c) > 0 && parts(c) == c[x].shape()[axis(c)], "num is ", parts(c),
@@ -65,7 +59,7 @@ Op declare() {
       .builtin = {{"UNPACK", 88, "UnpackOptions", 64, {{"num"}, {"axis"}}, {}, nullptr, version}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},
-                {"C2", kAxisExists},
+                {"C2", kAxisExists<x, axis_attribute>},
                 {"C3", kPartForEach},
                 {"U2", kKeepsQuantization}},
       .pattern = gather({movement, notation, draw_parts}),
