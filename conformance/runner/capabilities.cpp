@@ -81,7 +81,9 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const Case& test,
                                                        const Profile& profile) {
-  const bool has_answer = has_answer_under(test, profile);
+  // For a model, finding that out takes a pass through it.
+  const bool matters = entry.prepared || !entry.limits.empty();
+  const bool has_answer = matters && has_answer_under(test, profile);
   if (const auto limit = has_answer ? entry.limits.first_broken_by(test) : std::nullopt)
     return Exclusion{"outside the limit " + *limit};
   const auto withheld = [](std::string reason) { return Exclusion{std::move(reason), true}; };

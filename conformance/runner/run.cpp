@@ -17,17 +17,18 @@ constexpr std::size_t kLeastChunk = 64;
 // Bounds what a worker holds at once, but for a single case that is larger.
 constexpr std::size_t kLanesInFlight = 1 << 19;
 // Workers go on while one has a slow chunk, until this many wait for their turn.
-constexpr std::size_t kMostChunksWaiting = 32;
+constexpr std::size_t kMostChunksWaiting = 128;
 
-// Most backends have few of the ops, and making the cases of the others would take most of the
-// time.
+// Most backends have few of the ops and types, and making the cases of the others would take most
+// of the time.
 std::optional<Verdict> undeclared(const PendingCase& pending, const Capabilities& capabilities) {
-  if (pending.id.empty() || capabilities.declares(*pending.op)) return std::nullopt;
+  if (pending.id.empty() || capabilities.declares(*pending.op, pending.type)) return std::nullopt;
+  const bool has_the_op = capabilities.declares(*pending.op);
   return Verdict{.op = pending.op,
                  .type = pending.type,
                  .level = Level::core,
                  .outcome = Outcome::unsupported,
-                 .why_unsupported = std::string(kOpNotDeclared),
+                 .why_unsupported = std::string(has_the_op ? kTypeNotDeclared : kOpNotDeclared),
                  .id = pending.id};
 }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import assay, report_of, row_case, rows, write_lines
 from lxml import etree
-from model_files import ADD_N, FULLY_CONNECTED, I16, SOFTMAX, SUB, Model, scalar
+from model_files import ADD_N, F32, FULLY_CONNECTED, I16, QUANTIZE, SOFTMAX, SUB, Model, scalar
 
 SIMD = ("--backend", "simd")
 SMOKE = ("--suite", "smoke")
@@ -137,6 +137,14 @@ def test_a_declared_layer_that_the_target_cannot_hold_makes_it_partial():
     run = ("run", "--backend", "mcu:cortex-m0", "--model")
     assert "not tested: too large" in assay(*run, dense(16000, 10000), status=3).stdout
     assay(*run, dense(16, 10000))
+
+
+def test_made_up_floats_do_not_make_a_layer_overflow():
+    m = Model()
+    m.layer(QUANTIZE, [m.input([1, 1], kind=F32)], m.tensor([1, 1], [0.1]))
+    for seed in range(30):
+        assay("gen", "--model", m.write(), "--seed", seed, "--filter", "*/extremes-*", "--out", "out")
+        assert "disputed" not in Path("out/tfl.quantize.jsonl").read_text()
 
 
 def test_another_answer_to_a_disputed_case_of_a_layer_makes_it_partial():

@@ -81,6 +81,12 @@ void fill(Random& random, Variation variation, int draw, Tensor& x) {
   }
 }
 
+// Any integer may reach a layer, but no model feeds it floats so large that it overflows.
+bool is_plausible(const Case& test) {
+  return test.op->has_answer(test) &&
+         (!test.data()->type().is_float() || test.op->level(test) != Level::disputed);
+}
+
 }  // namespace
 
 void InputStream::fill(Tensor& tensor) {
@@ -108,7 +114,7 @@ std::optional<Case> vary(Random& random, Variation variation, const Case& layer)
       if (is_variable(input)) fill(random, variation, draw, *input);
     }
     frame::mend(test);
-    if (!test.op->has_answer(test)) continue;
+    if (!(draw + 1 < kDraws ? is_plausible(test) : test.op->has_answer(test))) continue;
     if (!aims) return test;
     generators.aim(random, variation == Variation::ties ? Aim::ties : Aim::bounds, test);
     if (test.op->has_answer(test)) return test;

@@ -50,7 +50,8 @@ PlannedChain planned(const ModelLayers& model, const Integers& numbers) {
   const std::string type = first == inputs.end() ? "" : (*first)->type().name();
   std::string family = "layers";
   for (const std::int64_t number : numbers) family += text("-", number);
-  return {text("tfl.model/", type, "/", family, "/", name_of_passes(model), "-0"), type, make};
+  return {text("tfl.model/", type, "/", family, "/", name_of_passes(model), "-0"), type, make,
+          model.layers[numbers[0]].test->input_lanes()};
 }
 
 std::optional<PlannedChain> planned_whole(const ModelLayers& model) {
@@ -72,7 +73,8 @@ std::optional<PlannedChain> planned_whole(const ModelLayers& model) {
                                   std::move(numbers));
   };
   const std::string type = first[0]->tensor().type().name();
-  return PlannedChain{text("tfl.model/", type, kWholeFamily, name_of_passes(model)), type, make};
+  return PlannedChain{text("tfl.model/", type, kWholeFamily, name_of_passes(model)), type, make,
+                      model.file->size()};
 }
 
 }  // namespace
@@ -80,6 +82,8 @@ std::optional<PlannedChain> planned_whole(const ModelLayers& model) {
 std::vector<PlannedChain> chains_in(const ModelLayers& model) {
   const std::vector<std::set<std::int64_t>> feeders = feeders_in(model);
   std::vector<PlannedChain> all;
+  // It takes the longest, so the others run beside it.
+  if (std::optional<PlannedChain> whole = planned_whole(model)) all.push_back(std::move(*whole));
   for (std::int64_t last = 0; last < std::ssize(feeders); ++last) {
     for (const std::int64_t middle : feeders[last]) {
       all.push_back(planned(model, {middle, last}));
@@ -88,7 +92,6 @@ std::vector<PlannedChain> chains_in(const ModelLayers& model) {
     }
   }
   std::erase_if(all, [](const PlannedChain& one) { return one.type.empty(); });
-  if (std::optional<PlannedChain> whole = planned_whole(model)) all.push_back(std::move(*whole));
   return all;
 }
 

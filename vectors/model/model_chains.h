@@ -12,6 +12,7 @@ struct PlannedChain {
   std::string id;
   std::string type;
   std::function<Case()> make;  // the model must outlive it
+  std::size_t lanes;           // about those of its inputs
 };
 
 std::vector<PlannedChain> chains_in(const ModelLayers& model);

@@ -66,17 +66,18 @@ void ModelCases::plan(std::size_t position) {
 std::optional<PendingCase> ModelCases::next() {
   while (next_ < entries_.size()) {
     const Entry& entry = entries_[next_++];
-    Random random(seed_, entry.id);
-    std::optional<Case> test = entry.variation ? vary(random, *entry.variation, *entry.layer->test)
-                                               : entry.layer->in_pass(entry.number);
-    if (!test) continue;
-    test->id = entry.id;
-    const std::size_t lanes = test->input_lanes();
-    return PendingCase{entry.layer->test->op, entry.layer->test->type_name(),
-                       [made = std::move(*test), profile = profile_]() mutable {
-                         return make_golden(std::move(made), profile);
-                       },
-                       lanes};
+    const Layer& layer = *entry.layer;
+    if (!entry.variation && layer.activations[entry.number].empty()) continue;
+    const auto build = [entry, model = model_, seed = seed_, profile = profile_] {
+      Random random(seed, entry.id);
+      const Case& own = *entry.layer->test;
+      // A layer that overflows on every draw is left with its own activations.
+      Case test = entry.variation ? vary(random, *entry.variation, own).value_or(own)
+                                  : *entry.layer->in_pass(entry.number);
+      test.id = entry.id;
+      return make_golden(std::move(test), profile);
+    };
+    return PendingCase{layer.test->op, layer.test->type_name(), build, layer.test->input_lanes()};
   }
   if (next_ == entries_.size() + chains_.size()) return std::nullopt;
   const PlannedChain& chain = chains_[next_++ - entries_.size()];
@@ -88,6 +89,7 @@ std::optional<PendingCase> ModelCases::next() {
                            test.id = chain.id;
                            return make_golden(std::move(test), profile);
                          },
+                     .lanes_held = chain.lanes,
                      .is_an_offer = !are_chains_named_};
 }
 

@@ -155,12 +155,12 @@ void aim_sum(Random& random, Aim aim, Case& valid) {
     const std::size_t lane = first + random.below(group_size);
     const std::size_t channel = lane % channels.size();
     std::vector<Term> terms = terms_of(layer, lane);
+    const auto was_spent = [&](const Term& term) { return is_spent[term.x]; };
+    if (2 * std::ranges::count_if(terms, was_spent) > std::ssize(terms)) continue;
     std::int64_t sum = valid.input(2) ? valid.input(2)->integer(channel) : 0;
     for (const Term& term : terms)
       sum += weight_of(valid, term) * (valid.inputs[0]->integer(term.x) - zx);
-    const std::size_t all = terms.size();
-    if (2 * std::erase_if(terms, [&](const Term& term) { return is_spent[term.x]; }) > all)
-      continue;
+    std::erase_if(terms, was_spent);
     std::int64_t steps = steps_for(random, aim, stage);
     // The nearest tie is the easiest to reach.
     const std::int64_t now =
