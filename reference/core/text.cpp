@@ -26,10 +26,10 @@ void append_text(std::string& out, std::span<const std::int64_t> part) {
 
 std::string hexadecimal(Bits bits, int width) {
   constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string out = "0x";
-  for (int shift = (width - 1) / 4 * 4; shift >= 0; shift -= 4) {
-    out += kDigits[static_cast<std::size_t>(bits >> shift) & 0xf];
-  }
+  std::string out(2 + (width + 3) / 4, 'x');
+  out[0] = '0';
+  for (std::size_t i = out.size(); i-- > 2; bits >>= 4)
+    out[i] = kDigits[static_cast<std::size_t>(bits) & 0xf];
   return out;
 }
 
