@@ -46,9 +46,11 @@ Case blank_case(const OpDescriptor& op, const Form& form, const std::vector<Shap
 Case example_of(const OpDescriptor& op, const Form& form) {
   const std::size_t inputs = op.declared->inputs.size();
   Random random(0, op.name);
+  const bool moves_data = op.declared->pattern->kind() == Pattern::Kind::gather;
   constexpr std::size_t kDraws = 60;
   for (std::size_t draw = 0; draw < kDraws; ++draw) {
-    Case test = blank_case(op, form, std::vector(inputs, Shape(std::size_t{1} << draw % 3, 1)));
+    const std::vector shapes(inputs, Shape(std::size_t{1} << draw % 3, 1));
+    Case test = blank_case(op, form, shapes, moves_data ? kI8 : kF32);
     if (const Arrange arrange = op.declared->pattern->arrange) arrange(random, test);
     mend(test);
     if (auto fitting = with_a_fitting_output(std::move(test), form)) return *fitting;

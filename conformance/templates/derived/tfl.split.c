@@ -15,12 +15,12 @@ static ptrdiff_t source_of(const assay_split_params* p, const int32_t* shape, si
 }
 
 /* Replace this function. */
-static void my_kernel(const assay_split_params* p, const int32_t* shape, const float* x, float* y,
+static void my_kernel(const assay_split_params* p, const int32_t* shape, const int8_t* x, int8_t* y,
                       size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const ptrdiff_t source = source_of(p, shape, i);
     const bool inside = source >= 0;
-    y[i] = inside ? x[source] : 0;
+    y[i] = (int8_t)(inside ? x[source] : 0);
   }
 }
 
@@ -34,5 +34,5 @@ static assay_status run(assay_call* call) {
   return ASSAY_OK;
 }
 
-static const assay_op my_op = {.name = "tfl.split", .run = run, .types = "f32", .prepared = true};
+static const assay_op my_op = {.name = "tfl.split", .run = run, .types = "i8", .prepared = true};
 const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};
