@@ -58,7 +58,7 @@ Case without_elements(Draw& draw) {
 }
 
 std::vector<ElementType> types_moved_by(const Op& op) {
-  if (!op.forms[0].slots[op.data].type) return {kI8, kI16, kI32, kF32};
+  if (!op.forms[0].slots[op.data].type) return {kI8, kI16, kI32, kF32, kUI8};
   std::vector<ElementType> types;
   for (const Form& form : op.forms) {
     if (std::ranges::count(types, *form.slots[op.data].type) == 0)
@@ -96,7 +96,7 @@ Tensor drawn_data(Draw& draw, Shape shape) {
   for (std::size_t lane = 0; lane < data.size(); ++lane)
     data.set_bits(lane, random_bits(draw.random, draw.type));
   const Slot& slot = form_for(op, draw.type).slots[op.data];
-  if (slot.is_quantized() || (!slot.type && draw.type == kI8)) {
+  if (slot.is_quantized() || (!slot.type && (draw.type == kI8 || draw.type == kUI8))) {
     const auto [scale, zero_point] = int8::model_like(draw.random);
     data.quantization = Quantization::per_tensor(
         scale, draw.type == kI16 ? 0 : zero_point + (draw.type == kUI8 ? 128 : 0));

@@ -106,10 +106,10 @@ Case near_a_fast_path(Draw& draw) {
 }
 
 // The first are those of models. The others grow from a class of shape.
-Case real_size(Draw& draw) {
+Case real_size(Draw& draw, LargeCases large) {
   const Factors& factors = crossing_of(*draw.op)->factors();
   const std::size_t models = factors.real_layers.size();
-  if (draw.number < 2 * models && draw.type == factors.type) {
+  if (draw.number < (large == LargeCases::few ? 1 : 2) * models && draw.type == factors.type) {
     FactorValues values = ordinary_values(draw, std::nullopt);
     for (const auto& [name, value] : factors.real_layers[draw.number % models])
       values.set(name, value);
@@ -132,10 +132,11 @@ struct WideCount {
 };
 
 // Some stay between 15 and 16 bits, since a backend may declare a limit there.
-std::vector<WideCount> wide_counts_of(const Factors& factors) {
+std::vector<WideCount> wide_counts_of(const Factors& factors, LargeCases large) {
   std::vector<WideCount> all;
   const std::size_t classes = factors.shapes.size() + 1;
-  for (std::size_t number = 0; number < std::max<std::size_t>(classes, 4); ++number) {
+  const std::size_t rounds = large == LargeCases::few ? 1 : std::max<std::size_t>(classes, 4);
+  for (std::size_t number = 0; number < rounds; ++number) {
     const std::optional<std::size_t> shape = class_numbered(factors, number);
     for (std::size_t i = 0; i < factors.all.size(); ++i) {
       const Factor& factor = factors.all[i];
@@ -191,7 +192,7 @@ Case sequence(Draw& draw) {
 
 }  // namespace
 
-void add_factor_families(OpGenerators& own) {
+void add_factor_families(OpGenerators& own, LargeCases large) {
   if (!own.factors) return;
   constexpr std::size_t kThinning = 12;
   const Factors& factors = *own.factors;
@@ -205,8 +206,10 @@ void add_factor_families(OpGenerators& own) {
     return all;
   };
   const std::size_t classes = factors.shapes.size() + 1;
-  const std::vector<WideCount> counts = wide_counts_of(factors);
+  const std::vector<WideCount> counts = wide_counts_of(factors, large);
   const std::size_t listed = factors.real_layers.size();
+  const bool has_few = large == LargeCases::few;
+  const std::size_t real_sizes = has_few ? listed + classes + 2 : 2 * listed + 12 * classes + 6;
   const std::size_t of_any_shape = std::ranges::count(counts, std::size_t{0}, &WideCount::round);
   const auto widen = [counts, type = factors.type](Draw& draw) {
     if (draw.type != type) draw.spread_over(counts.size());
@@ -222,8 +225,8 @@ void add_factor_families(OpGenerators& own) {
        .is_endless = true},
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
-       .make = real_size,
-       .shares = shares(2 * listed + 12 * classes + 6, listed - 1, 2),
+       .make = [large](Draw& draw) { return real_size(draw, large); },
+       .shares = shares(real_sizes, listed - 1, has_few ? 1 : 2),
        .is_endless = true},
       {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen,
        shares(counts.size(), of_any_shape, 4)},
