@@ -1,8 +1,11 @@
 #include "convolution.h"
 
+#include "weights.h"
+
 void bare_run_convolution(assay_call* call, const assay_conv_2d_params* p) {
   if (!p->multipliers || call->outputs[0].count == 0) return;
-  const int8_t* w = call->inputs[1].data;
+  const int8_t* w = bare_weights_of(call);
+  if (!w) return;
   const size_t size = bare_convolution_scratch_size(p);
   void* scratch = NULL;
   if (size > 0) {

@@ -3,36 +3,27 @@
  *
  * The scratch starts with the kernel sums, bias + input_offset * (the sum of a channel's weights),
  * so that the inner loop multiplies raw bytes, 16 at a time. The patches follow them. */
-#include <string.h>
-
 #include "convolution.h"
+#include "patches.h"
 #include "rescale_helium.h"
-#include "window.h"
 
 enum { BYTES = 16, CHANNELS = 4, PATCH_BYTES = 2048 };
 
-static int32_t depth_of(const assay_conv_2d_params* p) {
-  return p->filter_dims.h * p->filter_dims.w * p->filter_dims.c;
-}
-
-static int32_t pixels_of(const assay_conv_2d_params* p) {
-  return p->output_dims.n * p->output_dims.h * p->output_dims.w;
-}
-
 /* How many are held at a time; 0 if the input serves as it is. */
 static int32_t patches_of(const assay_conv_2d_params* p) {
-  if (p->filter_dims.h * p->filter_dims.w == 1 && p->stride_h * p->stride_w == 1) return 0;
-  const int32_t fitting = (PATCH_BYTES + depth_of(p) - 1) / depth_of(p);
-  return fitting < pixels_of(p) ? fitting : pixels_of(p);
+  if (bare_is_pointwise(p)) return 0;
+  const int32_t fitting = (PATCH_BYTES + bare_depth_of(p) - 1) / bare_depth_of(p);
+  return fitting < bare_pixels_of(p) ? fitting : bare_pixels_of(p);
 }
 
 size_t bare_convolution_scratch_size(const assay_conv_2d_params* p) {
-  return (size_t)p->filter_dims.n * sizeof(int32_t) + (size_t)patches_of(p) * (size_t)depth_of(p);
+  return (size_t)p->filter_dims.n * sizeof(int32_t) +
+         (size_t)patches_of(p) * (size_t)bare_depth_of(p);
 }
 
 void bare_fill_convolution_scratch(const assay_conv_2d_params* p, const int8_t* w, void* scratch) {
   uint32_t* sums = scratch; /* unsigned, since only the whole sum is sure to fit */
-  const int32_t depth = depth_of(p);
+  const int32_t depth = bare_depth_of(p);
   const mve_pred16_t tail = vctp8q(depth % BYTES);
   for (int32_t c = 0; c < p->filter_dims.n; ++c, w += depth % BYTES) {
     int32_t sum = 0;
@@ -87,7 +78,7 @@ BARE_INLINE int32x4_t four_dots(const int8_t* x, four_rows w, uint32_t depth, bo
 BARE_INLINE void multiply_as(const assay_conv_2d_params* p, const product* operands, bool is_ragged,
                              bool is_long) {
   const product m = *operands;
-  const int32_t depth = depth_of(p);
+  const int32_t depth = bare_depth_of(p);
   const int32_t y_stride = p->output_dims.c;
   const int32_t offset = p->output_offset;
   const int32_t min = p->activation_min;
@@ -112,9 +103,9 @@ BARE_INLINE void multiply_as(const assay_conv_2d_params* p, const product* opera
 }
 
 static void multiply(const assay_conv_2d_params* p, const product* m) {
-  if (depth_of(p) <= BYTES) {
+  if (bare_depth_of(p) <= BYTES) {
     multiply_as(p, m, true, false);
-  } else if (depth_of(p) % BYTES != 0) {
+  } else if (bare_depth_of(p) % BYTES != 0) {
     multiply_as(p, m, true, true);
   } else {
     multiply_as(p, m, false, true);
@@ -128,34 +119,12 @@ BARE_INLINE void copy_bytes(int8_t* to, const int8_t* from, int32_t count) {
   }
 }
 
-/* x is at the group's first channel. A tap outside the input gets the zero point. */
-static void copy_patch(const assay_conv_2d_params* p, const int8_t* x, int32_t pixel,
-                       int8_t* patch) {
-  const assay_dims in = p->input_dims;
-  const assay_dims filter = p->filter_dims;
-  const int32_t line = pixel / p->output_dims.w;
-  const bare_taps rows = BARE_ROW_TAPS(p, line % p->output_dims.h);
-  const bare_taps columns = BARE_COLUMN_TAPS(p, pixel % p->output_dims.w);
-  if (rows.count < filter.h || columns.count < filter.w)
-    memset(patch, (int)-p->input_offset, (size_t)depth_of(p));
-  const bool is_dense = p->dilation_w == 1 && filter.c == in.c;
-  const int32_t pieces = is_dense ? 1 : columns.count;
-  const int32_t size = is_dense ? columns.count * filter.c : filter.c;
-  x += bare_offset_of(&in, line / p->output_dims.h, rows.position, columns.position);
-  patch += bare_offset_of(&filter, 0, rows.first, columns.first);
-  for (int32_t i = 0; i < rows.count; ++i) {
-    for (int32_t j = 0; j < pieces; ++j)
-      copy_bytes(patch + bare_offset_of(&filter, 0, i, j),
-                 x + bare_offset_of(&in, 0, i * p->dilation_h, j * p->dilation_w), size);
-  }
-}
-
 void bare_convolve(const assay_conv_2d_params* p, const int8_t* x, const int8_t* w, int8_t* y,
                    void* scratch) {
   const int32_t channels = p->filter_dims.n;
   const int32_t in_a_group = channels / (p->input_dims.c / p->filter_dims.c);
-  const int32_t pixels = pixels_of(p);
-  const int32_t depth = depth_of(p);
+  const int32_t pixels = bare_pixels_of(p);
+  const int32_t depth = bare_depth_of(p);
   const int32_t held = patches_of(p);
   int8_t* patches = (int8_t*)scratch + channels * sizeof(int32_t);
   for (int32_t c = 0; c < channels; c += in_a_group, x += p->filter_dims.c) {
@@ -166,7 +135,7 @@ void bare_convolve(const assay_conv_2d_params* p, const int8_t* x, const int8_t*
     for (int32_t first = 0; first < pixels; first += held) {
       const int32_t rows = pixels - first < held ? pixels - first : held;
       for (int32_t i = 0; i < rows; ++i)
-        copy_patch(p, x, first + i, patches + (ptrdiff_t)i * depth);
+        bare_copy_patch(p, x, first + i, patches + (ptrdiff_t)i * depth, copy_bytes);
       multiply(p, &(product){patches, rows, depth, w, scratch, c, c + in_a_group,
                              y + (ptrdiff_t)first * channels});
     }

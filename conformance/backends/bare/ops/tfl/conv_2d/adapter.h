@@ -6,6 +6,6 @@
 assay_status bare_run_conv_2d(assay_call* call);
 
 #define BARE_TFL_CONV_2D_ENTRIES \
-  {BARE_ENTRY("tfl.conv_2d", bare_run_conv_2d), .types = "i8", .limits = "wide_window<=1"},
+  {BARE_ENTRY("tfl.conv_2d", bare_run_conv_2d), .types = "i8 i8xi4", .limits = "wide_window<=1"},
 
 #endif

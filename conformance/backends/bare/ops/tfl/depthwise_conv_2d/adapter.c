@@ -1,11 +1,13 @@
 #include "adapter.h"
 
 #include "kernel.h"
+#include "routines/weights.h"
 
 assay_status bare_run_depthwise_conv_2d(assay_call* call) {
   const assay_depthwise_conv_2d_params params = assay_depthwise_conv_2d_prepared(call);
   if (!params.multipliers || call->outputs[0].count == 0) return ASSAY_OK;
-  const int8_t* w = call->inputs[1].data;
+  const int8_t* w = bare_weights_of(call);
+  if (!w) return ASSAY_OK;
   const size_t size = bare_depthwise_scratch_size(&params);
   void* scratch = NULL;
   if (size > 0) {

@@ -5,8 +5,8 @@
 
 assay_status bare_run_depthwise_conv_2d(assay_call* call);
 
-#define BARE_TFL_DEPTHWISE_CONV_2D_ENTRIES                                         \
-  {BARE_ENTRY("tfl.depthwise_conv_2d", bare_run_depthwise_conv_2d), .types = "i8", \
+#define BARE_TFL_DEPTHWISE_CONV_2D_ENTRIES                                               \
+  {BARE_ENTRY("tfl.depthwise_conv_2d", bare_run_depthwise_conv_2d), .types = "i8 i8xi4", \
    .limits = "wide_window<=1"},
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "routines/convolution.h"
 #include "routines/rescale.h"
+#include "routines/weights.h"
 
 /* Such weights are rare, so every variant takes this loop. */
 static void multiply_with_zero_point(const assay_fully_connected_params* p, const int8_t* x,
@@ -25,8 +26,10 @@ assay_status bare_run_fully_connected(assay_call* call) {
   const assay_fully_connected_params p = assay_fully_connected_prepared(call);
   const assay_tensor* w = &call->inputs[1];
   if (p.multipliers && !p.per_channel && w->zero_point != 0) {
-    multiply_with_zero_point(&p, call->inputs[0].data, w->data, w->zero_point,
-                             call->outputs[0].data);
+    const int8_t* weights = bare_weights_of(call);
+    if (weights)
+      multiply_with_zero_point(&p, call->inputs[0].data, weights, w->zero_point,
+                               call->outputs[0].data);
     return ASSAY_OK;
   }
   const int32_t channels = p.output_dims.c;

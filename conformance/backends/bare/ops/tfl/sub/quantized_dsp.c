@@ -4,8 +4,9 @@
 
 #include "plan.h"
 #include "routines/element.h"
+#include "routines/words_dsp.h"
 
-/* ACLE has no intrinsics for these three. */
+/* ACLE has no intrinsics for these two. */
 BARE_INLINE int32_t smmla(int32_t x, int32_t y, int32_t sum) {
   int32_t result;
   __asm__("smmla %0, %1, %2, %3" : "=r"(result) : "r"(x), "r"(y), "r"(sum));
@@ -15,12 +16,6 @@ BARE_INLINE int32_t smmla(int32_t x, int32_t y, int32_t sum) {
 BARE_INLINE int32_t smmlar(int32_t x, int32_t y, int32_t sum) {
   int32_t result;
   __asm__("smmlar %0, %1, %2, %3" : "=r"(result) : "r"(x), "r"(y), "r"(sum));
-  return result;
-}
-
-BARE_INLINE int16x2_t pair_of(int32_t low, int32_t high) {
-  int16x2_t result;
-  __asm__("pkhbt %0, %1, %2, lsl #16" : "=r"(result) : "r"(low), "r"(high));
   return result;
 }
 
@@ -74,8 +69,8 @@ BARE_INLINE int32_t general_lane(const constants* c, int left_shift, int32_t coa
 
 BARE_INLINE int16x2_t general_pair(const constants* c, int left_shift, int16x2_t coarse,
                                    int16x2_t fine) {
-  return pair_of(general_lane(c, left_shift, low_of(coarse), low_of(fine)),
-                 general_lane(c, left_shift, high_of(coarse), high_of(fine)));
+  return bare_pair_of(general_lane(c, left_shift, low_of(coarse), low_of(fine)),
+                      general_lane(c, left_shift, high_of(coarse), high_of(fine)));
 }
 
 /* Bytes 0 and 2 of a word, each plus its offset. */
@@ -96,8 +91,8 @@ BARE_INLINE uint32_t general(bare_element type, const constants* c, uint32_t a, 
 }
 
 BARE_INLINE int16x2_t shift_pair(int16x2_t x, const ratio* r) {
-  return pair_of((low_of(x) + rounding(low_of(x), r)) >> r->right_shift,
-                 (high_of(x) + rounding(x, r)) >> r->right_shift);
+  return bare_pair_of((low_of(x) + rounding(low_of(x), r)) >> r->right_shift,
+                      (high_of(x) + rounding(x, r)) >> r->right_shift);
 }
 
 BARE_INLINE uint32_t power_of_two(bare_element type, const constants* c, uint32_t a, uint32_t b) {
@@ -142,7 +137,7 @@ BARE_INLINE void map(bare_element type, word_rule* rule, const constants* c, con
   memcpy(y, &word, tail);
 }
 
-BARE_INLINE int16x2_t both(int32_t value) { return pair_of(value, value); }
+BARE_INLINE int16x2_t both(int32_t value) { return bare_pair_of(value, value); }
 
 BARE_INLINE void map_general(bare_element type, const assay_sub_params* p, const bare_row* row) {
   const bare_sub_plan plan = bare_plan_sub(p, row);
