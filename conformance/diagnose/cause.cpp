@@ -18,6 +18,8 @@ bool is_a_slip(FailureKind kind) {
 
 bool is_subtle(const Failure& failure) { return failure.errors && !is_gross(failure); }
 
+bool crashes(const Cause& one) { return one.example->failure.kind == FailureKind::crash; }
+
 // Arithmetic is written anew for each type, but loops and addressing are mostly shared.
 GroupKey whatever_the_type(GroupKey key, const OpDescriptor& op) {
   if (!op.is_elementwise || key.kind != FailureKind::mismatch) key.subject.type.clear();
@@ -81,8 +83,11 @@ bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
   if (contradict(a, b, factors)) return false;
   if (common.empty()) return subjects_of(a, factors) == subjects_of(b, factors);
   // In one fast path, either of two things may bring a slip to light.
-  const bool is_in_one_path =
-      ours.size() + theirs.size() <= std::min<std::size_t>(common.size(), 3);
+  // A bound on a product of sizes is too little to show that a crash lies in that path too.
+  const std::size_t marks = std::ranges::count_if(common, [&](const Constraint& one) {
+    return crashes(a) == crashes(b) || factors.all[one.factor].can_be_set();
+  });
+  const bool is_in_one_path = ours.size() + theirs.size() <= std::min<std::size_t>(marks, 3);
   return is_in_one_path || std::ranges::includes(ours, theirs) ||
          std::ranges::includes(theirs, ours);
 }
@@ -169,9 +174,6 @@ bool Cause::is_one_with(const Cause& other) const {
       !other.conditions.empty())
     return have_one_trigger(*this, other, *factors);
   // Only a trigger can show that a crash and a wrong answer have one cause.
-  const auto crashes = [](const Cause& one) {
-    return one.example->failure.kind == FailureKind::crash;
-  };
   if (has_a_match ||
       (crashes(*this) != crashes(other) && !(findings.is_robust && other.findings.is_robust)))
     return false;

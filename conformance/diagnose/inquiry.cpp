@@ -44,6 +44,23 @@ std::vector<Cause>::iterator closest_to(const Cause& cause, std::vector<Cause>& 
   return closest;
 }
 
+// The first cause that fitted took the failure, but one that was found later may fit as well, and
+// have its very symptom.
+void go_by_symptoms(std::vector<Cause>& causes) {
+  for (Cause& cause : causes) {
+    std::erase_if(cause.members, [&](const Entry* member) {
+      const auto has_its_symptom = [&](const Cause& one) {
+        return one.example->failure.kind == member->brief.kind;
+      };
+      if (member == cause.seed || has_its_symptom(cause)) return false;
+      const auto better = std::ranges::find_if(causes, [&](const Cause& other) {
+        return has_its_symptom(other) && !other.conditions.empty() && other.explains(*member);
+      });
+      return better != causes.end() && better->members.emplace_back(member);
+    });
+  }
+}
+
 // A map of operands is for one type.
 std::vector<std::uint32_t> wrong_pairs_of(const Cause& cause, const std::string& type) {
   FailureGroup own;
@@ -162,6 +179,7 @@ std::vector<Cause> Inquiry::causes_of(const std::vector<Entry>& entries) {
     });
     causes.push_back(std::move(cause));
   }
+  go_by_symptoms(causes);
   return causes;
 }
 

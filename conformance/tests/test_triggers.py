@@ -74,6 +74,12 @@ def test_an_index_overflow_gets_its_threshold_and_no_coincidence():
     assert not [trait for trait in group["shared"] if "tail" in trait or "tie" in trait]
 
 
+def test_a_crash_goes_to_the_bug_that_crashes_although_another_fits_it():
+    _, groups = groups_of(*RUN, *slipping("null-bias", "short-sizes"))
+    assert [group["kind"] for group in groups] == ["crash", "mismatch"]
+    assert "SIGABRT" not in str(groups[1]["symptoms"])
+
+
 def test_shards_join_their_causes():
     for index in (1, 2, 3):
         shard = ("--shard", f"{index}/3", "--report", index)

@@ -1,10 +1,11 @@
 /* A convolution with each of the bugs that its arguments name. */
 #include <assay/host.h>
 #include <assay/tfl_conv_2d.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool odd_padding, strided_row, groups_without_bias, short_index, product_ties, shift_ties,
-    weights_by_address, first_offset;
+    weights_by_address, first_offset, null_bias, short_sizes;
 
 static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
   const int32_t right = shift < 0 ? -shift : 0;
@@ -73,6 +74,12 @@ static assay_status run(assay_call* call) {
   const int8_t* x = call->inputs[0].data;
   const int8_t* w = weights_by_address ? kept_weights(&call->inputs[1]) : call->inputs[1].data;
   int8_t* y = call->outputs[0].data;
+  const bool has_groups = p.filter_dims.c != p.input_dims.c;
+  if (null_bias && has_groups && !p.bias) abort();
+  if (short_sizes && (has_groups || p.filter_dims.h * p.filter_dims.w > 1)) {
+    p.input_dims.h = (uint16_t)p.input_dims.h;
+    p.input_dims.w = (uint16_t)p.input_dims.w;
+  }
   const assay_dims in = p.input_dims;
   for (int32_t image = 0; image < in.n; ++image, x += (ptrdiff_t)in.h * in.w * in.c) {
     for (int32_t i = 0; i < p.output_dims.h; ++i) {
@@ -93,6 +100,8 @@ int main(int argc, char** argv) {
     product_ties |= strcmp(argv[i], "product-ties") == 0;
     shift_ties |= strcmp(argv[i], "shift-ties") == 0;
     weights_by_address |= strcmp(argv[i], "weights-by-address") == 0;
+    null_bias |= strcmp(argv[i], "null-bias") == 0;
+    short_sizes |= strcmp(argv[i], "short-sizes") == 0;
     first_offset |= strcmp(argv[i], "first-offset") == 0;
   }
   static const assay_op op = {.name = "tfl.conv_2d", .run = run, .types = "i8", .prepared = true};
