@@ -162,7 +162,9 @@ def show_litert() -> None:
 def show_model() -> None:
     model = Path(os.environ["ASSAY_MODELS"], "person_detect.tflite")
     show(model.name, "--model", str(model))
-    for backend in ("mcu:cortex-m55", "mcu:cortex-m55:portable"):
+    for backend in (
+        f"mcu:cortex-{core}{kernels}" for core in ("m4", "m55") for kernels in ("", ":portable")
+    ):
         with tempfile.TemporaryDirectory() as folder:
             command = [f"{BIN}/assay", "run", "--backend", backend, "--model", str(model)]
             subprocess.check_output([*command, "--filter=*/seeded-0", "--report", folder])

@@ -92,17 +92,18 @@ def instructions_of(report):
     return sum(row["cost_sums"][0] for row in report["by_type"])
 
 
-def test_helium_runs_person_detect_in_a_quarter_of_the_instructions():
+@pytest.mark.parametrize(("board", "gain"), [("cortex-m55", 4), ("cortex-m4", 3)])
+def test_the_tuned_kernels_run_person_detect_in_far_fewer_instructions(board, gain):
     model = Path(os.environ.get("ASSAY_MODELS", ""), "person_detect.tflite")
     if not model.is_file():
         pytest.skip("ASSAY_MODELS names no folder with person_detect.tflite")
     totals = []
-    for backend in ("mcu:cortex-m55", "mcu:cortex-m55:portable"):
+    for backend in (f"mcu:{board}", f"mcu:{board}:portable"):
         one_pass = ("--model", model, "--filter", "*/seeded-0")
         _, report = report_of("run", "--backend", backend, *one_pass)
         assert [layer["passed"] for layer in report["layers"]] == [1] * 31
         totals.append(instructions_of(report))
-    assert 0 < totals[0] <= totals[1] / 4
+    assert 0 < totals[0] <= totals[1] / gain
 
 
 def test_channels_that_outgrow_the_arena_count_as_too_large():
