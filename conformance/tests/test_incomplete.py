@@ -143,7 +143,9 @@ def test_made_up_floats_do_not_make_a_layer_overflow():
     m = Model()
     m.layer(QUANTIZE, [m.input([1, 1], kind=F32)], m.tensor([1, 1], [0.1]))
     for seed in range(30):
-        assay("gen", "--model", m.write(), "--seed", seed, "--filter", "*/extremes-*", "--out", "out")
+        assay(
+            "gen", "--model", m.write(), "--seed", seed, "--filter", "*/extremes-*", "--out", "out"
+        )
         assert "disputed" not in Path("out/tfl.quantize.jsonl").read_text()
 
 

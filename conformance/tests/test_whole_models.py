@@ -13,9 +13,11 @@ from model_files import (
     ASSIGN_VARIABLE,
     CALL_ONCE,
     CUSTOM,
+    F32,
     MUL,
     READ_VARIABLE,
     RESOURCE,
+    SOFTMAX,
     SUB,
     VAR_HANDLE,
     Model,
@@ -63,11 +65,55 @@ def test_inputs_go_by_order_or_by_name():
     assert [path.name for path in Path("out").glob("*.npy")] == ["output-0-0.npy"]
 
 
+def test_arrays_without_names_go_by_order():
+    chain(SUB)
+    assay(*EVAL, "--input", write_npz("p.npz", arr_1=[1] * 4, arr_0=[5] * 4))
+    assert output("0-0") == [4] * 4
+
+
+def files_in_out():
+    return {path.name: path.read_bytes() for path in Path("out").glob("*.npy")}
+
+
+def test_seeded_inputs_stay_only_while_they_belong_to_the_outputs():
+    chain(SUB)
+    assay(*EVAL)
+    assay(*EVAL, "--seed", 5)
+    assay(*EVAL, "--input", "out/input-0-0.npy", "--input", "out/input-0-1.npy")
+    assert set(files_in_out()) == {"input-0-0.npy", "input-0-1.npy", "output-0-0.npy"}
+    assay(*EVAL, "--input", write_npz("p.npz", a=[1] * 4, b=[2] * 4))
+    assert [path.name for path in Path("out").iterdir()] == ["output-0-0.npy"]
+
+
+def test_no_file_of_the_user_is_lost():
+    chain(SUB)
+    Path("out").mkdir()
+    mine = write_npy("out/input-0-0.npy", [4], [1, 2, 3, 4])
+    assay(*EVAL, *["--input", mine] * 4)
+    before = files_in_out()
+    assert "assay did not write this file" in assay(*EVAL, status=2).stderr
+    fed_back = ("--input", "out/output-1-0.npy", "--input", mine)
+    assert "choose another --out" in assay(*EVAL, *fed_back, status=2).stderr
+    assert files_in_out() == before
+
+
+def test_a_layer_that_overflows_is_named():
+    def warning(scale):
+        m = Model()
+        x = m.input([4], [1])
+        m.outputs = [m.layer(MUL, [x, x], m.tensor([4], [scale]), OPTIONS[MUL], {})]
+        m.write()
+        return assay(*EVAL, "--input", write_npy("x.npy", [4], [100] * 4)).stderr
+
+    assert "may differ from the reference at layer 0" in warning(2**-20)
+    assert warning(1) == ""
+
+
 @pytest.mark.parametrize(
     ("arrays", "cause"),
     [
         ({"a": [1] * 4, "c": [1] * 4}, 'its inputs are "a", "b"'),
-        ({"a": [1] * 4}, "has 2 inputs"),
+        ({"a": [1] * 4}, 'p.npz has no array named "b"'),
         ({"a": [1] * 4, "b": [1] * 3}, "input 1 is i8[4]"),
         ({}, "has no arrays"),
     ],
@@ -140,11 +186,23 @@ def test_a_fault_between_two_layers_is_narrowed_to_them(fusing):
     printed, report = report_of(*fusing, "--model", chain(ADD, ADD, SUB, MUL, ADD), status=1)
     assert [layer["outcome"] for layer in report["layers"]] == ["passed"] * 5
     assert len(report["groups"]) == 1
+    tiles = html.parse("report/index.html").xpath("//svg[@class='tiles']/g")
+    assert [n for n, tile in enumerate(tiles) if tile.get("class") == "fail"] == [2, 3]
     assert "SUB (layer 2), then MUL (layer 3)" in printed
     _, small = report_of(
         *fusing, "--model", Path("report/smallest/1.tflite").rename("small.tflite"), status=1
     )
     assert [layer["op"] for layer in small["layers"]] == ["tfl.sub", "tfl.mul"]
+
+
+def test_the_verdict_names_the_float_chains_that_it_could_not_check():
+    m = Model()
+    x = m.input([1, 4], kind=F32)
+    for _ in range(2):
+        x = m.layer(SOFTMAX, [x], m.tensor([1, 4], kind=F32), 9, {0: scalar("f", 1)})
+    m.outputs = [x]
+    printed = assay("run", "--backend", "litert:reference", "--model", m.write()).stdout
+    assert "chains in which a float layer may round" in printed.splitlines()[-1]
 
 
 def test_the_page_draws_each_layer_in_the_colour_of_its_verdict():

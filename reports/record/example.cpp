@@ -53,7 +53,8 @@ std::string describe_lane(const Case& valid, Place place, const Tensor& output) 
   Words forms;
   bool is_news = false;
   for (const std::optional<Tensor>& input : valid.inputs) {
-    if (!input) continue;
+    // The first input of a model is its file.
+    if (!input || (valid.op->parts && &input == valid.inputs.data())) continue;
     forms.push_back(input->describe_type());
     is_news |= input->shape() != output.shape();
   }

@@ -31,11 +31,12 @@ LayerOutcome outcome_of(const LayerRecord& layer) {
     if (tally.not_run > 0) return {Kind::not_run, "not run after timeouts"};
     if (layer.apart > 0) return {Kind::untested, "not judged: its cases are disputed; see --gate"};
     if (layer.summary.needs_the_whole_model)
-      return {Kind::unsupported, "not taken by the backend: it runs only in the whole model"};
-    return {Kind::unselected, "not selected"};
+      return {Kind::unsupported, "not judged: it runs only in the whole model"};
+    return {Kind::unselected, "no case was run"};
   }
   LayerOutcome outcome = outcome_of_judged(tally);
   if (layer.summary.needs_the_whole_model) outcome.words += ", in the whole model";
+  if (layer.is_in_a_wrong_chain) outcome.words += "; differs together with its neighbours";
   if (!layer.summary.note.empty()) outcome.words += ", " + layer.summary.note;
   if (layer.withheld > 0) {
     outcome.words +=

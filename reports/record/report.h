@@ -76,7 +76,8 @@ struct LayerRecord {
   bool is_selected = true;
   // Cases that the backend declares, and that got no verdict.
   std::uint64_t withheld = 0;
-  std::uint64_t differing = 0;  // disputed, and answered otherwise than by the reference
+  std::uint64_t differing = 0;       // disputed, and answered otherwise than by the reference
+  bool is_in_a_wrong_chain = false;  // the smallest of some group
 
   void note_unsupported(const std::string& why);
 };

@@ -78,6 +78,8 @@ std::string why_nothing_was_checked(const Report& report) {
   if (total.unsupported > 0) return "the backend supports none of the cases that count";
   if (!report.apart.empty()) return "the cases are disputed or invalid; see --gate";
   if (std::ranges::any_of(report.layers, is_beyond_assay)) return "no selected layer can be tested";
+  if (report.unspecified > 0 && report.context.model)
+    return "the selected cases have no right answer under this profile";
   if (report.unspecified > 0) return "the cases are unspecified; `assay eval FILE` says why";
   return fmt::format("no case was selected{}{}", report.idle.empty() ? "" : " by ",
                      fmt::join(report.idle, " "));

@@ -128,18 +128,18 @@ class TextReport {
       if (layer.summary.op.starts_with("tfl.")) width = std::max(width, layer.summary.op.size());
     }
     line("  {:>5}  {:<{}} {:<22} {}", "layer", "op", width, "output", "cases");
-    std::size_t unselected = 0;
+    Counts idle;
     for (std::size_t number = 0; number < report_.layers.size(); ++number) {
       const LayerSummary& layer = report_.layers[number].summary;
       const LayerOutcome outcome = outcome_of(report_.layers[number]);
       if (outcome.kind == LayerOutcome::Kind::unselected) {
-        ++unselected;
+        ++idle[report_.layers[number].is_selected ? "of which no case was run" : "not selected"];
       } else {
         line("  {:>5}  {:<{}} {:<22} {}", number, printable(layer.op), width,
              printable(layer.output), outcome.words);
       }
     }
-    if (unselected > 0) line("  and {} not selected", counted(unselected, "layer"));
+    for (const auto& [why, layers] : idle) line("  and {} {}", counted(layers, "layer"), why);
     const std::vector<std::string> remarks = layer_remarks(report_);
     if (!remarks.empty()) line("");
     for (const std::string& remark : remarks) line("{}", remark);

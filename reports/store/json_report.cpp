@@ -93,6 +93,7 @@ void write_model(JsonWriter& out, const Report& report) {
     write_members(out.member("outcome", name_of(outcome_of(layer).kind)), layer.tally);
     out.member("apart", layer.apart).member("withheld", layer.withheld);
     out.member("differing", layer.differing).member("why_untested", summary.why_untested);
+    out.member("in_a_wrong_chain", layer.is_in_a_wrong_chain);
     out.member("needs_the_whole_model", summary.needs_the_whole_model);
     out.member("why_unsupported", layer.why_unsupported).member("note", summary.note).end_object();
   }

@@ -109,6 +109,7 @@ void add(LayerRecord& whole, const LayerRecord& part) {
   whole.apart += part.apart;
   whole.withheld += part.withheld;
   whole.differing += part.differing;
+  whole.is_in_a_wrong_chain |= part.is_in_a_wrong_chain;
   whole.is_selected |= part.is_selected;
   whole.note_unsupported(part.why_unsupported);
 }

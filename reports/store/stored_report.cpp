@@ -160,7 +160,8 @@ LayerRecord layer_of(Json json, Json report) {
           text_at(json, "why_unsupported"),
           is_selected,
           number_at(json, "withheld"),
-          number_at(json, "differing")};
+          number_at(json, "differing"),
+          flag_at(json, "in_a_wrong_chain")};
 }
 
 RunContext context_of(Json json) {

@@ -1,26 +1,26 @@
 // assay eval --model: the reference's outputs for a whole model.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <fnmatch.h>
-#include <filesystem>
+#include <set>
 
 #include "reference/core/error.h"
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
 #include "tools/assay/commands.h"
+#include "tools/assay/pass_folder.h"
 #include "tools/assay/selection.h"
-#include "vectors/export/npy.h"
 #include "vectors/format/files.h"
-#include "vectors/format/staging.h"
 #include "vectors/model/model_inputs.h"
 
 namespace assay::cli {
 namespace {
 
 struct ModelRun {
-  std::vector<std::pair<std::string, Walk::Held>> files = {};
+  PassFiles files = {};
   std::size_t passes = 0;
   bool has_open_elements = false;
+  std::set<std::size_t> disputed_layers = {};
 };
 
 ModelRun run_model(const SelectOptions& select, const std::string& content,
@@ -34,6 +34,8 @@ ModelRun run_model(const SelectOptions& select, const std::string& content,
                        ") cannot be computed: ", step.why_not));
     }
     for (const Walk::Held& y : step.results) run.has_open_elements |= y->bounded_lanes() > 0;
+    if (step.test && step.test->op->level(*step.test) == Level::disputed)
+      run.disputed_layers.insert(step.layer);
   };
   for (const std::vector<Walk::Held>& inputs : passes_for(walk, given, select.seed)) {
     walk.renew_limit();
@@ -51,18 +53,6 @@ ModelRun run_model(const SelectOptions& select, const std::string& content,
   return run;
 }
 
-// The outputs of an earlier run with more passes would pass for those of this one.
-Words outdated_outputs(const std::filesystem::path& folder, const Words& published) {
-  Words names;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (fnmatch("output-+([0-9])-+([0-9]).npy", name.c_str(), FNM_EXTMATCH) == 0 &&
-        std::ranges::count(published, name) == 0)
-      names.push_back(name);
-  }
-  return names;
-}
-
 }  // namespace
 
 int eval_model(const SelectOptions& select, const std::string& out) {
@@ -75,19 +65,20 @@ int eval_model(const SelectOptions& select, const std::string& out) {
   } catch (const Error& error) {
     throw Error(text(select.model, ": ", error.what()));
   }
-  const Staging folder(out);
-  Staging::Change change;
-  for (const auto& [name, tensor] : run.files) {
-    folder.write(name, to_npy(tensor->tensor()));
-    change.published.push_back(name);
-  }
-  change.outdated = outdated_outputs(out, change.published);
-  folder.commit(change);
+  write_passes(out, run.files, select.inputs);
   fmt::print("Wrote {} for {} {} to {}.\n", counted(run.files.size(), "file"), run.passes,
              run.passes == 1 ? "pass" : "passes", printable(out));
   if (run.has_open_elements)
     fmt::print(
         "Some layers leave the last bits of their floats open, so a right runtime may differ.\n");
+  if (!run.disputed_layers.empty()) {
+    warn(
+        fmt::format("on these inputs, runtimes may differ from the reference at {} {}, for example "
+                    "because a sum overflows; "
+                    "`assay run --model` with `--gate disputed` shows whether one does",
+                    run.disputed_layers.size() == 1 ? "layer" : "layers",
+                    fmt::join(run.disputed_layers, ", ")));
+  }
   return 0;
 }
 

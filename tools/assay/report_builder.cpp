@@ -173,9 +173,26 @@ void ReportBuilder::blame_layers_first(Verdict& verdict) {
   verdict.is_declared = true;
 }
 
+void ReportBuilder::note_an_open_chain(const Verdict& verdict) {
+  constexpr std::string_view kOpen =
+      "models and chains in which a float layer may round in several ways";
+  Words& unchecked = context().unchecked;
+  if (context().model && verdict.op->parts && verdict.outcome == Outcome::unspecified &&
+      std::ranges::count(unchecked, kOpen) == 0)
+    unchecked.emplace_back(kOpen);
+}
+
+void ReportBuilder::mark_the_layers_of(const Example& smallest) {
+  if (!smallest.evidence || !smallest.evidence->golden.test.op->parts) return;
+  for (const std::int64_t layer : whole_model::layers_of(smallest.evidence->golden.test)) {
+    if (layer < std::ssize(report_.layers)) report_.layers[layer].is_in_a_wrong_chain = true;
+  }
+}
+
 void ReportBuilder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
   blame_layers_first(verdict);
+  note_an_open_chain(verdict);
   const bool gates = context().gate.holds(verdict);
   if (gates) hold_against_earlier(verdict);
   report_.add(verdict);
@@ -260,6 +277,7 @@ Report ReportBuilder::finish() {
   rejoin_levels(report_);
   for (const Report::Group* entry : report_.gating_groups()) {
     give_replay(report_.groups.at(entry->first));
+    mark_the_layers_of(entry->second.smallest);
     if (!folder_) continue;
     if (context().campaign) {
       list_cause_as_known(*entry);

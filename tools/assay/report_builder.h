@@ -43,6 +43,8 @@ class ReportBuilder {
  private:
   void describe_layers(const ModelLayers& model);
   void blame_layers_first(Verdict& verdict);
+  void note_an_open_chain(const Verdict& verdict);
+  void mark_the_layers_of(const Example& smallest);
   void read_earlier(const SelectOptions& select, const JudgeOptions& judge);
   void hold_against_earlier(Verdict& verdict);
   void list_cause_as_known(const Report::Group& entry);

@@ -15,6 +15,7 @@ namespace assay {
 namespace {
 
 constexpr std::size_t kSeededPasses = 2;
+constexpr std::string_view kArrayOf = ", array \"";
 
 using Pass = std::vector<Walk::Held>;
 
@@ -50,7 +51,7 @@ std::vector<GivenArray> read_npz(const std::string& content, const std::string& 
     require(zip_stat_index(archive.get(), i, 0, &entry) == 0);
     std::string name = entry.name;
     if (name.ends_with(".npy")) name.resize(name.size() - 4);
-    const std::string place = text(file, ", array \"", printable(name), "\"");
+    const std::string place = text(file, kArrayOf, printable(name), "\"");
     limit_file_size(place, entry.size, kMaxNpyBytes);
     allowance.spend(entry.size, file);
     // Only a read past the end makes the library check the sum.
@@ -99,33 +100,41 @@ Walk::Held held_input(const ModelGraph& graph, std::size_t position, const Given
   return std::make_shared<ExpectedTensor>(std::move(x));
 }
 
-std::string names_of_inputs(const ModelGraph& graph) {
-  std::string names;
-  for (const std::int32_t index : graph.inputs) {
-    const GraphTensor& x = graph.tensors[index];
-    names += text(names.empty() ? "\"" : ", \"", x.name, "\"",
-                  x.signature_name.empty() ? "" : text(" or \"", x.signature_name, "\""));
+// numpy.savez calls the arrays that it gets without a name arr_0, arr_1 and so on.
+std::string name_by_position(std::size_t position) { return text("arr_", position); }
+
+std::string name_of_input(const ModelGraph& graph, std::size_t position) {
+  const GraphTensor& x = graph.tensors[graph.inputs[position]];
+  return printable(text("\"", x.name.empty() ? name_by_position(position) : x.name, "\"",
+                        x.signature_name.empty() ? "" : text(" or \"", x.signature_name, "\"")));
+}
+
+std::size_t position_of(const ModelGraph& graph, const GivenArray& given) {
+  for (const bool goes_by_name : {true, false}) {
+    for (std::size_t i = 0; i < graph.inputs.size(); ++i) {
+      const GraphTensor& x = graph.tensors[graph.inputs[i]];
+      if (goes_by_name ? x.name == given.name || x.signature_name == given.name
+                       : name_by_position(i) == given.name)
+        return i;
+    }
   }
-  return printable(names);
+  std::string names;
+  for (std::size_t i = 0; i < graph.inputs.size(); ++i)
+    names += text(i == 0 ? "" : ", ", name_of_input(graph, i));
+  throw Error(text("has no input for ", given.file, "; its inputs are ", names));
 }
 
 Pass pass_by_names(const ModelGraph& graph, const std::vector<GivenArray>& arrays) {
   Pass pass(graph.inputs.size());
   for (const GivenArray& given : arrays) {
-    const auto named = std::ranges::find_if(graph.inputs, [&](std::int32_t index) {
-      return graph.tensors[index].name == given.name ||
-             graph.tensors[index].signature_name == given.name;
-    });
-    const std::size_t position = named - graph.inputs.begin();
-    if (named == graph.inputs.end())
-      throw Error(
-          text("has no input for ", given.file, "; its inputs are ", names_of_inputs(graph)));
+    const std::size_t position = position_of(graph, given);
     if (pass[position]) throw Error(text("input ", position, " is given again by ", given.file));
     pass[position] = held_input(graph, position, given);
   }
-  if (arrays.size() < pass.size()) {
-    throw Error(text("has ", pass.size(), " inputs, but the file of ", arrays[0].file, " has only ",
-                     arrays.size(), "; they are ", names_of_inputs(graph)));
+  if (const auto lacking = std::ranges::find(pass, nullptr); lacking != pass.end()) {
+    const std::string& place = arrays[0].file;
+    throw Error(text("has ", pass.size(), " inputs, but ", place.substr(0, place.rfind(kArrayOf)),
+                     " has no array named ", name_of_input(graph, lacking - pass.begin())));
   }
   return pass;
 }

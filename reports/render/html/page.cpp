@@ -158,22 +158,27 @@ std::string_view look_of(LayerOutcome::Kind kind) {
 
 // A tile for each layer, in the order in which they run.
 std::string layers_picture(const Report& report) {
-  constexpr std::size_t kInARow = 10;
-  constexpr std::size_t kLongestLabel = 15;
-  constexpr int kWidth = 116;
+  constexpr std::size_t kInARow = 8;
+  constexpr std::size_t kLongestLabel = 20;
+  constexpr int kWidth = 148;
   constexpr int kHeight = 44;
   std::string tiles;
   for (std::size_t number = 0; number < report.layers.size(); ++number) {
     const LayerSummary& layer = report.layers[number].summary;
     const LayerOutcome outcome = outcome_of(report.layers[number]);
-    const std::string op = layer.op.substr(layer.op.starts_with("tfl.") ? 4 : 0, kLongestLabel);
+    std::string op = layer.op.substr(layer.op.starts_with("tfl.") ? 4 : 0);
+    if (op.size() > kLongestLabel)
+      op = text(std::string_view(op).substr(0, kLongestLabel - 1), "…");
+    const bool is_chained =
+        report.layers[number].is_in_a_wrong_chain && outcome.kind == LayerOutcome::Kind::passed;
     tiles += fmt::format(
         R"svg(<g class="{}" transform="translate({} {})"><title>{}: {}</title>)svg"
-        R"(<rect x="1" y="1" width="{}" height="{}" rx="5"/><text x="6" y="16">{} {}</text>)"
+        R"(<rect x="1" y="1" width="{}" height="{}" rx="5"/><text x="6" y="16">Layer {}: {}</text>)"
         R"(<text x="6" y="32">{}</text></g>)",
-        look_of(outcome.kind), number % kInARow * kWidth, number / kInARow * kHeight,
-        as_markup(layer_title(number, layer)), as_markup(outcome.words), kWidth - 5, kHeight - 5,
-        number, name_of(outcome.kind), as_markup(op));
+        is_chained ? "fail" : look_of(outcome.kind), number % kInARow * kWidth,
+        number / kInARow * kHeight, as_markup(layer_title(number, layer)), as_markup(outcome.words),
+        kWidth - 5, kHeight - 5, number, is_chained ? "chain failed" : name_of(outcome.kind),
+        as_markup(op));
   }
   return fmt::format(
       R"(<div class="scroll"><svg class="tiles" viewBox="0 0 {} {}" role="img">)"
