@@ -164,6 +164,13 @@ def test_old_backends_pass_on_either_kit(kit, monkeypatch):
         assert report_of(*run)[1]["summary"]["passed"] > 20
 
 
+def drop_int4(bare):
+    as_it_is = "const int8_t* bare_weights_of(assay_call* call) { return call->inputs[1].data; }"
+    (bare / "routines/weights.c").write_text(f'#include "weights.h"\n{as_it_is}\n')
+    for adapter in bare.glob("ops/tfl/*/adapter.h"):
+        adapter.write_text(adapter.read_text().replace(" i8xi4", ""))
+
+
 @in_each_release
 def test_the_old_kit_decodes_the_parameters_for_our_bare_kernels():
     kit = Path("conformance/kit")
@@ -175,6 +182,8 @@ def test_the_old_kit_decodes_the_parameters_for_our_bare_kernels():
     for folder in Path("conformance/backends/bare/ops").glob("*/*"):
         if f"{folder.parent.name}.{folder.name}" not in ops:
             shutil.rmtree(folder)
+    if "assay_int4_at" not in (kit / "include/assay/kit.h").read_text():
+        drop_int4(Path("conformance/backends/bare"))
     configure("conformance/backends/bare", "-DASSAY_TARGET=cortex-m4", "-DBARE_VARIANT=portable")
     succeed("cmake", "--build", "conformance/backends/bare/build")
     firmware = "qemu:cortex-m4:conformance/backends/bare/build/backend.elf"
