@@ -150,6 +150,29 @@ def test_compare_runs_all_that_are_installed():
     assert set(verdicts) <= {report["backend"]["spec"] for report in reports}
 
 
+def test_the_delegate_flushes_subnormals_in_a_pool_that_is_no_copy():
+    x = {"type": "f32", "shape": [1, 2, 1, 1], "bits": ["0x00000001", "0x80000002"]}
+    cases = [
+        {
+            "op": "tfl.max_pool_2d",
+            "inputs": [x],
+            "attrs": {
+                "padding": "VALID",
+                "filter_h": rows,
+                "filter_w": 1,
+                "stride_h": stride,
+                "stride_w": 1,
+                "activation": activation,
+            },
+        }
+        for rows, stride in [(1, 1), (2, 1), (2, 3)]
+        for activation in ("NONE", "RELU")
+    ]
+    run = ("run", "--backend", "litert:xnnpack", "--vectors", write_lines("c.jsonl", cases))
+    assay(*run, "--profile", "xnnpack-without-avx2")
+    assert report_of(*run, status=1)[1]["summary"]["failed"] == 3
+
+
 def test_the_delegate_leaves_a_bias_with_a_zero_point_to_the_optimized_kernel():
     x = {"type": "i8", "shape": [1, 1], "scale": 0.01412200927734375, "values": [0]}
     w = x | {"scale": 0.0262451171875, "constant": True}

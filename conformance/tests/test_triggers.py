@@ -76,8 +76,9 @@ def test_an_index_overflow_gets_its_threshold_and_no_coincidence():
 
 def test_a_crash_goes_to_the_bug_that_crashes_although_another_fits_it():
     _, groups = groups_of(*RUN, *slipping("null-bias", "short-sizes"))
-    assert [group["kind"] for group in groups] == ["crash", "mismatch"]
-    assert "SIGABRT" not in str(groups[1]["symptoms"])
+    crash, mismatch = sorted(groups, key=lambda group: group["kind"])
+    assert crash["trigger"]["factors"] == TRIGGERS["groups-without-bias"]
+    assert "SIGABRT" not in str(mismatch["symptoms"])
 
 
 def test_shards_join_their_causes():

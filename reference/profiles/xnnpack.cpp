@@ -101,6 +101,21 @@ bool takes_pool(const Case& valid) {
   return is_usual(valid) && rows.stride <= rows.filter && columns.stride <= columns.filter;
 }
 
+// A pool of one element without an activation becomes a copy.
+bool compares_floats(const Case& valid) {
+  const auto [rows, columns] = window_of(valid);
+  return is_in_floats(valid) && takes_pool(valid) &&
+         (rows.filter > 1 || columns.filter > 1 || has_bounded_activation(valid));
+}
+
+// Its comparisons take a subnormal for zero, as its products do.
+Word flushed_maximum(Lane& l) {
+  const Word largest = greatest(l.each(op_of(l.test).inputs[0]));
+  const Word flushed = step("flushed", fmul(largest, l.real_parameter("one", 1)));
+  l.either_sign_if(is_zero(flushed));
+  return clamp(flushed, l.parameter("activation_min"), l.parameter("activation_max"));
+}
+
 double requantizing_ratio(const Case& valid) {
   return input_of(valid).scale / output_of(valid).scale;
 }
@@ -143,6 +158,7 @@ Departures xnnpack_departures() {
       {{"tfl.max_pool_2d"},
        [](Method& method) { method.rounds_bounds_to_even = true; },
        takes_pool},
+      {{"tfl.max_pool_2d"}, compute_with<flushed_maximum>, compares_floats},
       {{"tfl.logistic"},
        compute_with<logistic_in_f64>,
        [](const Case& c) { return is_i8(c) && is_usual(c); }},
