@@ -53,6 +53,8 @@ Case with_long_axes(Draw& draw) {
                                              Shape{1, 48, 48, 30}}));
 }
 
+Case one_long_row(Draw& draw) { return of_shape(draw, {draw.random.between(66'000, 99'000)}); }
+
 Case without_elements(Draw& draw) {
   return of_shape(draw, draw.each(std::array{Shape{0}, Shape{2, 0}, Shape{0, 2, 2}}));
 }
@@ -140,6 +142,10 @@ void add_arranged(OpGenerators& own) {
       {"images", "a slip in a routine for rank 4", image, shares(64, 16, 0)},
       {"large", "a count or an offset in 16 bits", with_long_axes, shares(4, 1, 0)},
       {"empty", "a loop that always runs once", without_elements, shares(3, 1, 1)}};
+  if (own.op->declared->pattern->kind() == Pattern::Kind::axes) {
+    own.families.push_back({"long-rows", "a count of terms, or a position among them, in 16 bits",
+                            one_long_row, shares(20, 2, 0)});
+  }
   own.reductions = rearranged;
   own.mutate = [](Random& random, const Case& valid) {
     return arranged_around(random, *valid.op, *valid.inputs[op_of(valid).data]).value_or(valid);
