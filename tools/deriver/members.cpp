@@ -8,6 +8,7 @@
 #include "reference/interpreter/example.h"
 #include "reference/interpreter/interpreter.h"
 #include "reference/lane/intervals.h"
+#include "tools/deriver/c_expression.h"
 #include "tools/deriver/words.h"
 
 namespace assay::derive {
@@ -122,8 +123,8 @@ const Member& ParameterStruct::member_for(const Program& program, const Node& no
     const auto found = std::ranges::find(members, wanted, &Member::name);
     if (found != members.end()) return *found;
   }
-  throw Error(text("the arithmetic of ", op_name, " reads ", node.name,
-                   ", which is not among its parameters"));
+  throw Underivable(text("the arithmetic of ", op_name, " reads ", node.name,
+                         ", which is not among its parameters"));
 }
 
 }  // namespace assay::derive
