@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "reference/core/error.h"
 #include "tools/assay/commands.h"
 
 namespace assay::cli {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "reference/core/error.h"
 #include "vectors/format/files.h"

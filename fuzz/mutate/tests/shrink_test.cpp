@@ -45,7 +45,11 @@ RC_GTEST_PROP(Shrink, EndsInAValidFailingCaseWhateverTheBatch, ()) {
   };
   const Case small = shrunk(test, at_random);
   RC_ASSERT(at_random(small));
-  RC_ASSERT(weight_of(small, true) <= weight_of(test, true));
+  if (const auto layers = test.op->parts) {
+    RC_ASSERT(layers(small).size() <= layers(test).size());
+  } else {
+    RC_ASSERT(weight_of(small, true) <= weight_of(test, true));
+  }
   RC_ASSERT(small == shrunk(test, at_random, 7));
   RC_ASSERT(small == stored_and_read(small));
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "reference/core/concatenate.h"
 #include "reference/frame/lstm_gates.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/derived/faults/faults.h"
