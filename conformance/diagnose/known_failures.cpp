@@ -100,8 +100,14 @@ bool KnownFailure::covers(const Case& test) const {
 }
 
 bool KnownFailure::matches(const Verdict& verdict) const {
-  if (!verdict.evidence || !covers(verdict.evidence->golden.test)) return false;
+  if (!verdict.evidence) return false;
   const Verdict::Evidence& first = *verdict.evidence;
+  // A crash in an earlier call fails the case that was to follow it.
+  if (first.failure.kind == FailureKind::crash &&
+      std::ranges::count(kinds, FailureKind::crash) > 0 && answers.empty() && !hypothesis &&
+      std::ranges::any_of(first.golden.test.earlier, [&](const Case& one) { return covers(one); }))
+    return true;
+  if (!covers(first.golden.test)) return false;
   if (!answers.empty() && !std::ranges::binary_search(answers, signature_of(first))) return false;
   const auto predicts = [&](const Verdict::Evidence& one) {
     return (!predicate || fits(*predicate, one)) && (!hypothesis || hypothesis->match(one));

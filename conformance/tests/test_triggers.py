@@ -81,6 +81,19 @@ def test_a_crash_goes_to_the_bug_that_crashes_although_another_fits_it():
     assert "SIGABRT" not in str(mismatch["symptoms"])
 
 
+def test_a_known_crash_is_excused_in_an_earlier_call_too():
+    x = {"type": "i8", "shape": [1, 1, 1, 2], "scale": 1, "values": [1, 2]}
+    inputs = [x, x | {"shape": [2, 1, 1, 1]}]
+    crashing = {"op": "tfl.conv_2d", "inputs": inputs, "outputs": [{"type": "i8", "scale": 1}]}
+    sound = crashing | {"inputs": [*inputs, {"type": "i32", "shape": [2], "values": [0, 0]}]}
+    entry = {"reason": "no bias", "op": "tfl.conv_2d", "kind": "crash", "witness": crashing}
+    known = write_lines("known.jsonl", [entry | {"factors": "groups>=2, bias=0"}])
+    cases = write_lines("c.jsonl", [sound, sound | {"after": [crashing]}])
+    run = ("run", *slipping("null-bias"), "--vectors", cases)
+    assay(*run, status=1)
+    assert report_of(*run, "--known", known)[1]["summary"]["known"] == 1
+
+
 def test_shards_join_their_causes():
     for index in (1, 2, 3):
         shard = ("--shard", f"{index}/3", "--report", index)
