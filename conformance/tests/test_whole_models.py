@@ -237,7 +237,7 @@ for n in range(3):
 
 
 @pytest.mark.parametrize("runtime", ["litert", "tflm"])
-@pytest.mark.parametrize("model", REAL_MODELS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("model", REAL_MODELS, ids=[path.stem for path in REAL_MODELS])
 def test_the_outputs_of_a_real_model_are_those_of_each_runtime(model, runtime):
     if (model.stem, runtime) == ("person_detect", "litert"):
         pytest.skip("LiteRT refuses this file, whose biases name an axis that they lack")
