@@ -8,13 +8,12 @@ assay_status bare_run_depthwise_conv_2d(assay_call* call) {
   if (!params.multipliers || call->outputs[0].count == 0) return ASSAY_OK;
   const int8_t* w = bare_weights_of(call);
   if (!w) return ASSAY_OK;
-  const size_t size = bare_depthwise_scratch_size(&params);
   void* scratch = NULL;
-  if (size > 0) {
-    scratch = assay_scratch(call, size, sizeof(int32_t));
-    if (!scratch) return ASSAY_OK;
-    bare_fill_depthwise_scratch(&params, w, scratch);
-  }
+#ifdef BARE_HELIUM
+  scratch = assay_scratch(call, bare_depthwise_scratch_size(&params), sizeof(int32_t));
+  if (!scratch) return ASSAY_OK;
+  bare_fill_depthwise_scratch(&params, w, scratch);
+#endif
   bare_depthwise(&params, call->inputs[0].data, w, call->outputs[0].data, scratch);
   return ASSAY_OK;
 }

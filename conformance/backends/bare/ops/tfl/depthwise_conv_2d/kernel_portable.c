@@ -2,18 +2,6 @@
 #include "routines/rescale.h"
 #include "routines/window.h"
 
-size_t bare_depthwise_scratch_size(const assay_depthwise_conv_2d_params* p) {
-  (void)p;
-  return 0;
-}
-
-void bare_fill_depthwise_scratch(const assay_depthwise_conv_2d_params* p, const int8_t* w,
-                                 void* scratch) {
-  (void)p;
-  (void)w;
-  (void)scratch;
-}
-
 /* The taps inside the input, and the steps from one to the next. */
 typedef struct window {
   int32_t rows;
