@@ -12,7 +12,6 @@ from projects import flash_of, succeed
 KIT = ROOT / "conformance/kit"
 KNOWN = {"mcu:cortex-m4": ("--known", ROOT / "conformance/known/cortex-m4.jsonl")}
 OPS = {f"{op.parent.name}.{op.name}" for op in ROOT.glob("conformance/backends/bare/ops/*/*")}
-LENGTHS = {"simd:sve": (128, 256, 384, 512, 2048), "simd:rvv": (128, 256, 512, 1024)}
 F64 = ("--filter", "arith.subf/f64/*")
 
 
@@ -24,21 +23,12 @@ F64 = ("--filter", "arith.subf/f64/*")
     ],
 )
 def test_each_passes(backend):
-    suite = "smoke" if backend in LENGTHS else SLOW_SUITE
-    selection = ("--suite", suite, "--gate", "disputed", *KNOWN.get(backend, ()))
+    selection = ("--suite", SLOW_SUITE, "--gate", "disputed", *KNOWN.get(backend, ()))
     _, report = report_of("run", "--backend", backend, *selection)
     assert {row["op"] for row in report["by_type"] if row["passed"] > 0} == OPS
     assert report["summary"]["passed"] > 1400
     lengths = [note for note in report["notes"] if "vectors of" in note]
-    assert len(lengths) == len(LENGTHS.get(backend, ()))
-
-
-@pytest.mark.parametrize("backend", LENGTHS)
-def test_the_vector_lengths_share_the_standard_suite(backend):
-    for number, bits in enumerate(LENGTHS[backend], 1):
-        shard = ("--shard", f"{number}/{len(LENGTHS[backend])}")
-        run = ("run", "--backend", f"{backend}:{bits}", *shard, "--gate", "disputed")
-        assert report_of(*run)[1]["summary"]["passed"] > 10000
+    assert len(lengths) == {"simd:sve": 5, "simd:rvv": 4}.get(backend, 0)
 
 
 def test_one_vector_length_can_be_chosen():
