@@ -16,7 +16,7 @@ assay_library(assay_shrink FOLDERS shrink LINKS assay_generators)
 assay_library(assay_faults FOLDERS derived/faults cases/affine/faults cases/int8/faults ${fault_folders} LINKS assay_generators)
 
 assay_library(assay_model FOLDERS model LINKS assay_generators dep::zip)
-assay_unit_tests(model FOLDERS model LINKS assay_model)
+assay_unit_tests(model FOLDERS model LINKS assay_model dep::crypto)
 add_subdirectory(suite)
 assay_library(assay_export FOLDERS export LINKS assay_model)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "oracle/lane/bit_vectors.h"
+#include "reference/frame/lane.h"
 #include "reference/lane/intervals.h"
 
 namespace assay::smt {
@@ -112,7 +113,8 @@ Widths widths_of(frame::Program program, bool may_overflow) {
     const frame::NodeId value = own.behind(id);
     if (node.operation == frame::Operation::fits) {
       const bool is_watched = needed[id] && node.scope != frame::Scope::term;
-      const bool is_assumed = may_overflow && is_watched && node.type.width() == 32;
+      const bool is_assumed =
+          may_overflow && is_watched && (node.type.width() == 32 || node.type == frame::kWideSum);
       (is_assumed ? widths.assumed : widths.claimed).push_back({value, node.type});
     } else if (node.is_alias() && !node.type.is_float() && !has_a_type[value]) {
       has_a_type[value] = true;

@@ -33,8 +33,8 @@ struct Builtin {
   // The case is as the file has it: with its outputs, and no absent input at the end. It may be
   // invalid, but has its data and a first input. Null is always 1.
   int (*version)(const Case& written) = nullptr;
-  // Where the operator also has inputs for variants that we lack: the place of each of the op's own
-  // among them all, and how many there are in all.
+  // Where the operator has another order, or inputs for variants that we lack: the place of each of
+  // the op's own among them all, and how many there are at the least.
   std::vector<std::size_t> places = {};
   std::size_t all_inputs = 0;
   // The tensors that the operator lists as its intermediates. They only carry scales.
@@ -43,6 +43,14 @@ struct Builtin {
 
 inline constexpr Option kActivationOption{"activation", "fused_activation_function"};
 inline constexpr Option kRetiredOption{.attribute = "", .is_retired = true};
+
+// An attribute that names one of the schema's types, of which these are the first.
+inline AttributeSpec type_attribute(std::string_view name, std::string usual) {
+  return {name,
+          AttributeKind::text,
+          std::move(usual),
+          {"FLOAT32", "FLOAT16", "INT32", "UINT8", "INT64"}};
+}
 
 // The version of many ops, for Builtin::version.
 template <int of_i16 = 3>

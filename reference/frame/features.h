@@ -40,8 +40,9 @@ inline constexpr Feature kElements{
     [](const Case& c) { return static_cast<std::int64_t>(layout_of(c)->lanes()); }};
 inline constexpr Feature kActivation{"activation", "1 if the activation has a bound",
                                      number<has_bounded_activation>};
-inline constexpr Feature kOverflow{"overflow", "1 if 32 bits are not enough for some element",
-                                   number<needs_more_than_32_bits>, /*is_opt_in=*/true};
+inline constexpr Feature kOverflow{
+    "overflow", "1 if some value does not fit the 32 or 48 bits that kernels have for it",
+    number<needs_more_than_32_bits>, /*is_opt_in=*/true};
 
 using RatiosOf = std::vector<double> (*)(const Case& valid);
 

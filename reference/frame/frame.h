@@ -9,6 +9,7 @@
 #include "reference/frame/lane.h"
 #include "reference/frame/op.h"
 #include "reference/frame/rules.h"
+#include "reference/lane/intervals.h"
 
 namespace assay::frame {
 using namespace slots;

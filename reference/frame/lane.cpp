@@ -23,9 +23,8 @@ bool computes_a_float(const Program& program) {
 bool leaves_floats_open(const Program& program, const Method& method) {
   return program[program.result].type.is_float() &&
          std::ranges::any_of(program.nodes, [&](const Node& node) {
-           return node.operation == Operation::fexp ||
-                  (node.operation == Operation::sum && node.type.is_float() &&
-                   !method.sums_in_order);
+           return node.calls_a_library() || (node.operation == Operation::sum &&
+                                             node.type.is_float() && !method.sums_in_order);
          });
 }
 
@@ -92,6 +91,10 @@ Word Lane::real_parameter(std::string_view name, float value) {
   return known({name, {bits_of(value)}, range_of(kF32)}, kF32);
 }
 
+Word Lane::real_constant(float value) {
+  return {program_, {.operation = Operation::constant, .type = kF32, .value = bits_of(value)}};
+}
+
 Word Lane::parameters_along(std::size_t axis, Known all, ElementType type) {
   const Shape& shape = layout_.shape;
   all.stride = std::max<std::size_t>(
@@ -135,8 +138,9 @@ Word Lane::scale_parameter(std::string_view name, const MaybeQuantized& quantiza
   return known(std::move(all), kF32);
 }
 
-Bounds Lane::activation() {
-  const Activation activation = activation_of(test.attributes);
+Bounds Lane::activation() { return bounds(activation_of(test.attributes)); }
+
+Bounds Lane::bounds(const Activation& activation) {
   const ElementType type = output_type();
   if (type.is_float()) {
     using Limits = std::numeric_limits<float>;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reference/frame/activation.h"
 #include "reference/frame/method.h"
 #include "reference/frame/op.h"
 #include "reference/lane/word.h"
@@ -53,6 +54,14 @@ struct Rescaler {
 // x times the ratio, as an integer.
 Word rescale(Word x, const Rescaler& by);
 
+// Kernels keep a sum of 16-bit products in 64 bits, and count on its fitting this type. They cut
+// the multiplier to 16 bits, and round once.
+inline constexpr ElementType kWideSum = ElementType::signless(48);
+Word rescale_wide(Word x, const Rescaler& by);
+
+// The level of the op's output that lies so many steps from its zero point, within its type.
+Word saturated_level(Lane& l, Word steps);
+
 // A program, and what else was worked out on the way to it.
 struct Recording {
   Program program;
@@ -85,6 +94,7 @@ class Lane {
   // `range` holds for every case that takes the same operations.
   Word parameter(std::string_view name, std::int64_t value, Interval range);
   Word real_parameter(std::string_view name, float value);
+  Word real_constant(float value);
 
   // One for each index of an axis of the output. Floats are given as their bits.
   Word parameters_along(std::size_t axis, Known all, ElementType type = kExact);
@@ -110,6 +120,7 @@ class Lane {
 
   // The parameters activation_min and activation_max.
   Bounds activation();
+  Bounds bounds(const Activation& activation);
 
   // Where the truth holds, any bits are right; or either sign is.
   void poison_if(Word truth);

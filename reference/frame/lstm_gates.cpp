@@ -11,9 +11,11 @@ int cell_exponent(const Case& valid) {
 std::pair<Word, Word> gate_sums(Lane& l, const Gate& gate) {
   const Word x = l.each(kX) + l.parameter("input_offset");
   const Word hidden = l.each(kHidden) - l.parameter("output_offset");
-  const Word of_x = sum(x * l.each(gate.over_x)) + l[gate.bias];
-  return {step_of(gate.of_x.result, "sum", of_x),
-          step_of(gate.of_hidden.result, "sum", sum(hidden * l.each(gate.over_hidden)))};
+  const auto named = [&](const Names& names, Word total) {
+    return step_of(names.result, "sum", l.test[kX].type() == kI16 ? fits(total, kWideSum) : total);
+  };
+  return {named(gate.of_x, sum(x * l.each(gate.over_x)) + l[gate.bias]),
+          named(gate.of_hidden, sum(hidden * l.each(gate.over_hidden)))};
 }
 
 Word clipped_cell(Lane& l, Word cell) {

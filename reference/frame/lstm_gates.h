@@ -44,7 +44,8 @@ inline constexpr std::size_t kNewCell = 2;  // among the outputs
 // The power of two that the scale of an i16 cell is.
 int cell_exponent(const Case& valid);
 
-// The sums that go into a gate, in i8: that over x with its bias, and that over the hidden state.
+// The sums that go into a quantized gate: that over x with its bias, and that over the hidden
+// state.
 std::pair<Word, Word> gate_sums(Lane& l, const Gate& gate);
 
 // Within the attribute `cell_clip`, if that is positive.

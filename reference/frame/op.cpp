@@ -49,6 +49,7 @@ const Form* find_form(const Case& any, std::string_view skipped) {
     // The tensors of a variadic input have one type.
     for (std::size_t i = op.inputs.size(); fits && op.is_variadic() && i < any.inputs.size(); ++i)
       fits = any.input(i) && any.inputs[i]->type() == any.inputs[i - 1]->type();
+    if (fits && form.is_for) fits = form.is_for(any);
     if (!fits || (form.path.is_taken && (form.path.name == skipped || !form.path.is_taken(any))))
       continue;
     for (const Output& output : op.outputs) {

@@ -73,6 +73,8 @@ struct Form {
   // The name of a form that a backend gets only if it names it: one that the data's type does not
   // tell from another, or one that a kernel for the op's usual type would not expect.
   std::string_view opt_in_label = {};
+  // For a form that the types alone do not tell from a later one. Null is always.
+  bool (*is_for)(const Case& typed) = nullptr;
 };
 
 // How the kit's struct holds a parameter.
@@ -94,7 +96,8 @@ struct ParameterSpec {
   std::size_t capacity = 0;  // of a list
 };
 
-// A mutant of the arithmetic that no case can tell from it, and so is no fault.
+// A mutant of the arithmetic, or a slip of the loops, that no case can tell from it, and so is no
+// fault.
 struct Harmless {
   std::string_view mutant;
   std::string_view why;
@@ -116,7 +119,8 @@ class Pattern {
     stages,
     recurrence,
     axes,
-    interpolation
+    interpolation,
+    indexed
   };
 
   explicit Pattern(Arrange own = nullptr) : arrange(own) {}
@@ -137,7 +141,8 @@ class Pattern {
   // The steps that lead to the elements that it reads.
   virtual void note(Trace& /*trace*/, const Layout& /*layout*/) const {}
 
-  Arrange arrange;  // null if the pattern has families of its own
+  Arrange arrange;             // null if the pattern has families of its own
+  bool reads_its_data = true;  // else the values of the data, or its shape, play no part
 };
 
 struct Op {

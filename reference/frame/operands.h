@@ -32,6 +32,9 @@ struct Slot {
 namespace slots {
 inline constexpr Slot any_type{};
 inline constexpr Slot boolean{kI1};
+// Without a scale, or with one that plays no part.
+inline constexpr Slot i8{kI8};
+inline constexpr Slot i16{kI16};
 inline constexpr Slot i32{kI32};
 inline constexpr Slot i64{kI64};
 inline constexpr Slot f32{kF32};

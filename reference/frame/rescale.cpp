@@ -73,6 +73,21 @@ Word rescale(Word x, const Rescaler& by) {
               is_real ? in_floats(x, by) : in_integers(x, by));
 }
 
+Word rescale_wide(Word x, const Rescaler& by) {
+  if (by.rounder == Rounder::in_f32 || by.rounder == Rounder::in_f64) return rescale(x, by);
+  const Word short_multiplier = min((by.multiplier + (1 << 15)) >> 16, INT16_MAX);
+  const Word product = x * step_of(by.names.result, "reduced", short_multiplier)
+                       << max(by.shift - 15, 0);
+  const Word rounded =
+      called(by.names.whose, "wide product", shift_half_up(product, max(15 - by.shift, 0)));
+  return step_of(by.names.result, "narrowed", fits(rounded));
+}
+
+Word saturated_level(Lane& l, Word steps) {
+  const Word offset = l.offset("output_offset", op_of(l.test).outputs[0]);
+  return saturate(step("unclamped", fits(steps + offset)), l.output_type());
+}
+
 Rescaler Lane::rescaler(const Names& names, const Ratio& ratio, RatioRule rule,
                         std::size_t channels, bool is_below_one) {
   rule = method_.ratio_rule.value_or(rule);

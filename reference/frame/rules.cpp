@@ -11,6 +11,7 @@ namespace assay::frame {
 namespace {
 
 constexpr std::size_t kHighestUsualRank = 6;
+constexpr std::size_t kMostListedForms = 8;
 constexpr int kAllOnesField = 0xff;
 
 int exponent_field(Bits single) { return static_cast<int>(single >> 23) & kAllOnesField; }
@@ -69,6 +70,15 @@ bool has_a_foreign_zero_point(const Case& valid) {
   return std::ranges::any_of(data.quantization->zero_points, [&](std::int32_t zero_point) {
     return zero_point < data.type().min() || zero_point > data.type().max();
   });
+}
+
+std::int64_t zero_of_divisor(const Case& typed) {
+  return find_form(typed)->slots[1].is_quantized() ? input_of(typed, 1).zero_point : 0;
+}
+
+bool stands_for_zero(const Tensor& x, std::size_t lane, std::int64_t zero) {
+  return x.type().is_float() ? (x.bits(lane) & kSingle.magnitude_mask()) == 0
+                             : x.integer(lane) == zero;
 }
 
 bool has_high_input(const Case& typed) {
@@ -141,12 +151,18 @@ std::string types_statement(const Op& op) {
     std::string line =
         text(op.outputs.back().counted_by.empty() ? "The" : "Each", " output has the type of ",
              op.is_variadic() ? "every " : "", names[op.data]);
-    for (const Input& input : op.inputs) {
-      if (const auto& type = op.forms[0].slots[input.position].type)
-        line += text(", and ", input.name, " is ", type->name());
+    if (op.forms[0].slots.back().type) line = text(names[op.data], " has any type");
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      Words types;
+      for (const Form& form : op.forms) {
+        if (form.slots[i].type) add_once(types, form.slots[i].type->name());
+      }
+      if (!types.empty()) line += text(", and ", names[i], " is ", listed(types, "or"));
     }
     return line;
   }
+  if (op.forms.size() > kMostListedForms)
+    return "The types are those of a row in the table of types";
   Words alike;
   Words mixed;
   for (const Form& form : op.forms) {
@@ -225,7 +241,7 @@ Breach check_bounds(const Case& test) {
 }
 
 Breach check_finite(const Case& test) {
-  for (const Input& input : op_of(test).inputs) {
+  for (const Input& input : inputs_of(test)) {
     if (!test.has(input) || test[input].type() != kF32) continue;
     const Tensor& x = test[input];
     for (std::size_t lane = 0; lane < x.size(); ++lane) {
@@ -237,8 +253,12 @@ Breach check_finite(const Case& test) {
 }
 
 void give_an_infinity(Case& valid) {
-  for (std::optional<Tensor>& x : valid.inputs) {
-    if (!x) continue;
+  const Op& op = op_of(valid);
+  const Form& real =
+      *std::ranges::find(op.forms, kF32, [&](const Form& one) { return one.slots[op.data].type; });
+  for (const Input& input : inputs_of(valid)) {
+    if (!valid.has(input) || op.slot_of(real, input).type != kF32) continue;
+    std::optional<Tensor>& x = valid.inputs[input.position];
     x = Tensor(kF32, x->shape());
     if (x->size() > 0) x->set_bits(0, kSingle.infinity().value());
   }
@@ -254,6 +274,65 @@ void make_finite(Case& any) {
       const Bits size = exponent < 0 ? 0 : std::bit_cast<std::uint32_t>(8.0F);
       x->set_bits(lane, (x->bits(lane) & kSingle.sign_mask()) | size);
     }
+  }
+}
+
+Breach check_one_quantization(const Case& test) {
+  const Op& op = op_of(test);
+  const Form& form = *find_form(test);
+  if (!form.slots[op.data].is_quantized()) return std::nullopt;
+  const auto differs = [data = input_of(test, op.data)](QuantParams own) {
+    return own.scale != data.scale || own.zero_point != data.zero_point;
+  };
+  for (const Input& input : op.inputs) {
+    if (op.slot_of(form, input).is_quantized() && differs(input_of(test, input.position)))
+      return text(input.name, " differs from ", op.inputs[op.data].name);
+  }
+  return unless(!differs(output_of(test)), "the output differs from ", op.inputs[op.data].name);
+}
+
+void give_one_quantization(Case& any) {
+  const MaybeQuantized own = any.data()->quantization;
+  for (std::optional<Tensor>& x : any.inputs) {
+    if (x->quantization) x->quantization = own;
+  }
+  for (OutputDeclaration& output : any.outputs) output.quantization = own;
+}
+
+Breach check_not_below_zero(const Case& test) {
+  const Tensor& x = *test.data();
+  const std::int64_t zero = input_of(test).zero_point;
+  for (std::size_t lane = 0; !x.type().is_float() && lane < x.size(); ++lane) {
+    if (x.integer(lane) < zero)
+      return text("element ", lane, " is ", x.integer(lane), ", and the zero point is ", zero);
+  }
+  return std::nullopt;
+}
+
+void mirror_at_zero(Case& any) {
+  Tensor& x = *any.inputs[0];
+  const std::int64_t zero = input_of(any).zero_point;
+  for (std::size_t lane = 0; lane < x.size(); ++lane)
+    x.set_integer(lane, zero + std::abs(x.integer(lane) - zero) % (x.type().max() - zero + 1));
+}
+
+Breach check_divisors(const Case& test) {
+  const Tensor& b = *test.inputs[1];
+  const std::int64_t zero = zero_of_divisor(test);
+  for (std::size_t lane = 0; lane < b.size(); ++lane) {
+    if (stands_for_zero(b, lane, zero))
+      return text("element ", lane, " of b is ", b.describe_lane(lane));
+  }
+  return std::nullopt;
+}
+
+void replace_zero_divisors(Case& any) {
+  Tensor& b = *any.inputs[1];
+  const std::int64_t zero = zero_of_divisor(any);
+  const std::int64_t three = zero > 0 ? zero - 3 : zero + 3;
+  for (std::size_t lane = 0; lane < b.size(); ++lane) {
+    if (stands_for_zero(b, lane, zero))
+      b.set_bits(lane, b.type().is_float() ? std::bit_cast<std::uint32_t>(3.0F) : three);
   }
 }
 

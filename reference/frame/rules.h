@@ -32,10 +32,31 @@ void make_finite(Case& any);
 inline constexpr Condition kFinite{"No f32 operand holds an infinity or a NaN", check_finite,
                                    nullptr, give_an_infinity, make_finite};
 
+// For an op that chooses among the elements of its inputs. Those of another type than the data's
+// are left out.
+Breach check_one_quantization(const Case& test);
+void give_one_quantization(Case& any);
+inline constexpr Condition kOneQuantization{
+    "When quantized, the inputs and the output have the same scale and zero point",
+    check_one_quantization, nullptr, nullptr, give_one_quantization};
+
+// For an op that is not defined below real zero. Floats give NaN there.
+Breach check_not_below_zero(const Case& test);
+void mirror_at_zero(Case& any);
+inline constexpr Condition kNotBelowZero{"No element of a quantized x is below its zero point",
+                                         check_not_below_zero, nullptr, nullptr, mirror_at_zero};
+
+// For a division of a by b.
+Breach check_divisors(const Case& test);
+void replace_zero_divisors(Case& any);
+inline constexpr Condition kNoZeroDivisor{"No element of b stands for 0", check_divisors, nullptr,
+                                          nullptr, replace_zero_divisors};
+
 bool needs_more_than_32_bits(const Case& valid);
 
-inline constexpr Caveat kOverflows{Level::disputed, "32 bits are not enough for some element",
-                                   needs_more_than_32_bits};
+inline constexpr Caveat kOverflows{
+    Level::disputed, "some value does not fit the 32 or 48 bits that kernels have for it",
+    needs_more_than_32_bits};
 
 // What holds for every op, or for every op of TFLite, and then the op's own.
 std::vector<Caveat> caveats_of(const Op& op);

@@ -46,7 +46,8 @@ Case blank_case(const OpDescriptor& op, const Form& form, const std::vector<Shap
 Case example_of(const OpDescriptor& op, const Form& form) {
   const std::size_t inputs = op.declared->inputs.size();
   Random random(0, op.name);
-  const bool moves_data = op.declared->pattern->kind() == Pattern::Kind::gather;
+  const bool moves_data =
+      op.declared->builtin || op.declared->pattern->kind() == Pattern::Kind::gather;
   constexpr std::size_t kDraws = 60;
   for (std::size_t draw = 0; draw < kDraws; ++draw) {
     const std::vector shapes(inputs, Shape(std::size_t{1} << draw % 3, 1));

@@ -38,7 +38,7 @@ Encloser::Encloser(const Program& program, const Layout& layout)
       spans_(program.nodes.size()),
       sums_(program.nodes.size()),
       folds_(program.nodes.size()) {
-  const std::vector<bool> needed = program.needed_by({program.result});
+  const std::vector<bool> needed = program.needed_by({program.result, program.alternative});
   for (NodeId id = 0; id < program.size(); ++id) {
     const Node& node = program[id];
     if (!needed[id] || !node.type.is_float()) continue;
@@ -62,6 +62,8 @@ Encloser::Encloser(const Program& program, const Layout& layout)
 Span Encloser::read(std::size_t input, std::int64_t source) const {
   // An absent bias adds nothing, not even a sign to a zero.
   if (!lows_[input] || source == kOutside) return {0, 0, true};
+  if (layout_.most_terms == 0 && !program_[program_.result].flushes)
+    return Span::at(single_in(*lows_[input], source));
   return operand_span(single_in(*lows_[input], source), single_in(*highs_[input], source));
 }
 
@@ -83,6 +85,10 @@ void Encloser::take_step(NodeId id) {
     case Operation::fmul: spans_[id] = product_of(operand(0), operand(1)); break;
     case Operation::fdiv: spans_[id] = quotient_of(operand(0), operand(1)); break;
     case Operation::fexp: spans_[id] = exponential_of(operand(0)); break;
+    case Operation::library:
+      spans_[id] = value_within(static_cast<Function>(node.source), operand(0));
+      break;
+    case Operation::fsqrt: spans_[id] = root_of(operand(0)); break;
     case Operation::fclamp:
       spans_[id] = clamped(operand(0), operand(1).low, operand(2).high);
       break;
@@ -137,22 +143,30 @@ Span Encloser::at(const Batch& batch, std::size_t i) {
     } else if (is_computed_once(node)) {
       const float value = single_of(static_cast<Bits>(batch.at(id, i)));
       spans_[id] = operand_span(value, value);
+    } else if (node.operation == Operation::select) {
+      // No op selects by a value that is open.
+      spans_[id] = spans_[node.of[batch.at(node.of[0], i) != 0 ? 1 : 2]];
     } else if (node.operation == Operation::sum) {
       add_up(id, lane);
     } else {
       take_step(id);
     }
   }
-  const Span& y = spans_[program_.result];
+  Span y = spans_[program_.result];
+  if (program_.alternative != kNoNode) y = hull_of(y, spans_[program_.alternative]);
   if (!y.is_bounded()) return Span::unbounded();
   return {least_single_from(y.low), -least_single_from(-y.high), y.has_either_zero};
 }
 
 std::optional<Freedom> Encloser::freedom_at(const Batch& batch, std::size_t i) {
-  const Span y = at(batch, i);
   const std::size_t lane = batch.first + i;
   const auto own = static_cast<Bits>(batch.at(program_.result, i));
-  if (!y.is_bounded()) return Freedom{lane, Freedom::Kind::anything};
+  // Without a sum, no order is open that could avoid a NaN or an infinity.
+  const bool has_sums = layout_.most_terms > 0;
+  if (!has_sums && kSingle.is_nan(own)) return Freedom{lane, Freedom::Kind::any_nan};
+  const Span y = at(batch, i);
+  if (!y.is_bounded())
+    return has_sums ? std::optional(Freedom{lane, Freedom::Kind::anything}) : std::nullopt;
   if (!y.is_a_point())
     return Freedom{lane, Freedom::Kind::within, {own, code_of(y.low), code_of(y.high)}};
   if (!y.has_either_zero) return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "reference/lane/integers.h"
 #include "reference/lane/ordinary_singles.h"
+#include "reference/numeric/elementary.h"
 #include "reference/numeric/single.h"
 
 namespace assay::frame {
@@ -65,6 +66,19 @@ Bits exponential(const FloatFormat& format, Bits x) {
       double_exponential(std::bit_cast<double>(static_cast<std::uint64_t>(x))));
 }
 
+Bits exact_remainder(const FloatFormat& format, Bits a, Bits b) {
+  const std::optional<BinaryNumber> x = value_of(format, a);
+  const std::optional<BinaryNumber> y = value_of(format, b);
+  if (!x || format.is_nan(b) || (y && y->significand == 0)) return *format.canonical_nan();
+  if ((a & format.magnitude_mask()) < (b & format.magnitude_mask())) return a;
+  const int unit = std::min(x->exponent, y->exponent);
+  const Bits divisor = y->significand << (y->exponent - unit);
+  Bits rest = x->significand % divisor;
+  for (int left = x->exponent - unit; left > 0; left -= 32)
+    rest = (rest << std::min(left, 32)) % divisor;
+  return *nearest_code(format, {x->negative, rest, unit});
+}
+
 Bits converted(Value x, ElementType from, const FloatFormat& to) {
   if (!from.is_float()) return *nearest_code(to, {x < 0, static_cast<Bits>(x < 0 ? -x : x), 0});
   const auto code = static_cast<Bits>(x);
@@ -113,6 +127,14 @@ void apply_in(const FloatFormat& format, const Node& node, std::span<W> out, con
     case Operation::fsqrt:
       return fill([&](U x, std::size_t) { return square_root(format, kept(x)); });
     case Operation::fexp: return fill([&](U x, std::size_t) { return exponential(format, x); });
+    case Operation::library:
+      return fill([&](U x, std::size_t) {
+        return std::bit_cast<std::uint32_t>(
+            single_value(static_cast<Function>(node.source), single_of(x)));
+      });
+    case Operation::fremainder:
+      return fill(
+          [&](U x, std::size_t i) { return exact_remainder(format, x, static_cast<U>(b[i])); });
     case Operation::fclamp:
       return fill([&](U x, std::size_t i) {
         return arithmetic.clamp(x, static_cast<U>(b[i]), static_cast<U>(c[i]));

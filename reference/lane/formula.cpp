@@ -4,6 +4,7 @@
 
 #include "reference/core/text.h"
 #include "reference/lane/integers.h"
+#include "reference/numeric/elementary.h"
 
 namespace assay::frame {
 namespace {
@@ -28,7 +29,9 @@ class Printer {
   Phrase spelled_out(NodeId id) const {
     const Node& node = program_[id];
     switch (node.operation) {
-      case Operation::constant: return {describe_value(node, node.value)};
+      case Operation::constant:
+        return {node.type == kF32 ? text(single_of(static_cast<Bits>(node.value)))
+                                  : describe_value(node, node.value)};
       case Operation::parameter:
       case Operation::element:
       case Operation::term:
@@ -73,6 +76,8 @@ class Printer {
       case Operation::lookup: return call(node, "table");
       case Operation::fsqrt: return call(node, "sqrt");
       case Operation::fexp: return call(node, "exp");
+      case Operation::library: return call(node, name_of(static_cast<Function>(node.source)));
+      case Operation::fremainder: return call(node, "fmod");
       case Operation::is_nan: return call(node, "is_nan");
       case Operation::is_zero: return call(node, "is_zero");
       case Operation::is_infinite: break;

@@ -10,6 +10,7 @@
 #include "reference/core/case.h"
 #include "reference/core/op.h"
 #include "reference/core/text.h"
+#include "reference/lane/span.h"
 
 namespace assay::frame {
 
@@ -20,6 +21,14 @@ using Column = std::function<void(std::size_t first, std::span<std::int64_t> out
 
 // The least and the greatest value that each element of an f32 tensor may have.
 struct Enclosed {
+  void set(std::size_t lane, const Span& span) {
+    const auto code_of = [](double end) {
+      return std::bit_cast<std::uint32_t>(static_cast<float>(end));
+    };
+    low.set_bits(lane, code_of(span.has_either_zero ? -0.0 : span.low));
+    high.set_bits(lane, code_of(span.high));
+  }
+
   Tensor low;
   Tensor high;
 };

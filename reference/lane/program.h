@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,8 +69,10 @@ enum class Operation : std::uint8_t {
   fmul,
   fdiv,
   fsqrt,
-  fexp,    // of an f32, or of an f64 within 200 of 0
-  fclamp,  // NaN passes through
+  fexp,        // of an f32, or of an f64 within 200 of 0
+  library,     // the Function `source`, of an f32
+  fremainder,  // of a / b rounded toward zero, which is exact
+  fclamp,      // NaN passes through
   to_float,
   to_integer,  // saturates at 2^61 in size
   is_nan,
@@ -97,6 +100,9 @@ inline constexpr ElementType kExact = ElementType::signless(ElementType::kMaxWid
 
 struct Node {
   bool is_fold() const { return operation == Operation::sum || operation == Operation::greatest; }
+  bool calls_a_library() const {
+    return operation == Operation::fexp || operation == Operation::library;
+  }
   bool is_alias() const { return operation == Operation::step || operation == Operation::fits; }
 
   // Empty if it has no name.
@@ -153,6 +159,7 @@ struct Program {
   std::vector<Node> nodes;
   std::vector<Known> parameters;
   std::vector<std::span<const std::int32_t>> tables;
+  std::vector<std::shared_ptr<const std::vector<std::int32_t>>> kept_tables;  // made for this case
 
   NodeId result = kNoNode;
 
@@ -161,8 +168,9 @@ struct Program {
   NodeId any_nan = kNoNode;
   NodeId either_sign = kNoNode;
 
-  NodeId alternative = kNoNode;  // a result that is right too
-  // The order of its sums of floats is open, and so are fusing and the last bit of `fexp`.
+  // A result that is right too. In an open program, so is everything between the two.
+  NodeId alternative = kNoNode;
+  // The order of its sums of floats is open, and so are fusing and a math library's last bit.
   bool is_open = false;
 };
 

@@ -82,6 +82,28 @@ Span exponential_of(const Span& x) {
   return or_flushed({std::max(y.low - kLeastNormal, 0.0), y.high + kLeastNormal});
 }
 
+Span value_within(Function function, const Span& x) {
+  const double first = near_value(function, x.low);
+  const double last = x.is_a_point() ? first : near_value(function, x.high);
+  if (!Span::at(first).is_bounded() || !Span::at(last).is_bounded()) return Span::unbounded();
+  Span y = widened_by(hull_of({first, last}), 3 * kOneRounding + kElementaryError);
+  y.has_either_zero = is_zero_point(y) && x.has_either_zero;
+  return y;
+}
+
+// IEEE 754 fixes the square root as it does a quotient.
+Span root_of(const Span& x) {
+  if (!x.is_bounded()) return x;
+  const double low = std::sqrt(std::max(x.low, 0.0));
+  if (x.is_a_point()) return rounded_or_not(low);
+  return widened_by({low, std::sqrt(x.high)}, kOneRounding);
+}
+
+Span hull_of(const Span& a, const Span& b) {
+  const Span y{std::min(a.low, b.low), std::max(a.high, b.high)};
+  return {y.low, y.high, is_zero_point(y) && (a.has_either_zero || b.has_either_zero)};
+}
+
 Span clamped(const Span& x, double low, double high) {
   if (!x.is_bounded()) return x;
   const Span y{std::clamp(x.low, low, high), std::clamp(x.high, low, high)};

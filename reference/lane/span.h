@@ -1,9 +1,10 @@
 // Intervals of real numbers, and how one step of f32 arithmetic widens them. docs/floats.md has the
-// reasoning. The ends are doubles of the host, of which only + - * / are used.
+// reasoning. The ends are doubles of the host, of which only + - * / and the square root are used.
 #pragma once
 
 #include <cstdint>
 #include <limits>
+#include "reference/numeric/elementary.h"
 
 namespace assay::frame {
 
@@ -32,6 +33,11 @@ Span product_of(const Span& a, const Span& b);
 Span quotient_of(const Span& a, const Span& b);
 // A math library may give either neighbour of the right f32.
 Span exponential_of(const Span& x);
+// The function rises or falls throughout x.
+Span value_within(Function function, const Span& x);
+Span root_of(const Span& x);
+Span hull_of(const Span& a, const Span& b);
+
 Span clamped(const Span& x, double low, double high);
 Span negated(const Span& x);
 

@@ -90,6 +90,11 @@ Word lookup(std::span<const std::int32_t> table, Word index) {
   return record({.operation = Operation::lookup, .source = tables.size() - 1}, {index});
 }
 
+std::span<const std::int32_t> kept_with(Word any, std::vector<std::int32_t> table) {
+  return *any.program()->kept_tables.emplace_back(
+      std::make_shared<std::vector<std::int32_t>>(std::move(table)));
+}
+
 Word fadd(Word a, Word b) {
   return record({.operation = Operation::fadd, .type = a.type()}, {a, b});
 }
@@ -108,6 +113,17 @@ Word fdiv(Word a, Word b) {
 
 Word fsqrt(Word x) { return record({.operation = Operation::fsqrt, .type = x.type()}, {x}); }
 Word fexp(Word x) { return record({.operation = Operation::fexp, .type = x.type()}, {x}); }
+
+Word library(Function function, Word x) {
+  return record({.operation = Operation::library,
+                 .type = x.type(),
+                 .source = static_cast<std::size_t>(function)},
+                {x});
+}
+
+Word fremainder(Word a, Word b) {
+  return record({.operation = Operation::fremainder, .type = a.type()}, {a, b});
+}
 
 Word to_float(Word x, ElementType type) {
   return record({.operation = Operation::to_float, .type = type}, {x});

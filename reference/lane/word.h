@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "reference/lane/program.h"
+#include "reference/numeric/elementary.h"
 
 namespace assay::frame {
 
@@ -73,6 +74,8 @@ Word bit_length(Word x);
 
 // The table must outlive the program. An index outside it takes the nearest entry.
 Word lookup(std::span<const std::int32_t> table, Word index);
+// A table that lives as long as the program of this word.
+std::span<const std::int32_t> kept_with(Word any, std::vector<std::int32_t> table);
 
 // Floats are rounded to nearest, with ties to even.
 Word fadd(Word a, Word b);
@@ -81,6 +84,8 @@ Word fmul(Word a, Word b);
 Word fdiv(Word a, Word b);
 Word fsqrt(Word x);
 Word fexp(Word x);
+Word library(Function function, Word x);
+Word fremainder(Word a, Word b);
 Word to_float(Word x, ElementType type);
 Word to_integer(Word x, Rounds rounds);
 Word is_nan(Word x);
@@ -88,6 +93,8 @@ Word is_infinite(Word x);
 Word is_zero(Word x);
 // The place of an f32 among all others, as an integer. Both zeros have the place 0.
 Word ordinal(Word x);
+// Whether an f32 is below 0, which neither -0 nor a NaN is.
+inline Word is_below_zero(Word x) { return ordinal(x) < 0 && !is_nan(x); }
 
 // Folds over the terms that the op's pattern gives an element. Floats must be f32.
 Word sum(Word each);

@@ -307,43 +307,38 @@ void read_annotations(const FlatTable& model, ModelGraph& first) {
 }
 
 // Its tensors and operators join those of the first subgraph.
-void take_in(ModelGraph& first, std::size_t caller, ModelGraph called) {
+Subgraph take_in(ModelGraph& first, ModelGraph called) {
   const auto offset = static_cast<std::int32_t>(first.tensors.size());
+  const auto moved = [offset](std::vector<std::int32_t> indices) {
+    for (std::int32_t& index : indices) index += index == GraphOperator::kAbsent ? 0 : offset;
+    return indices;
+  };
+  const Subgraph own{moved(called.inputs), moved(called.outputs), first.operators.size(),
+                     called.operators.size()};
   std::ranges::move(called.tensors, std::back_inserter(first.tensors));
   for (GraphOperator& node : called.operators) {
-    for (auto* list : {&node.inputs, &node.outputs}) {
-      for (std::int32_t& index : *list) index += index == GraphOperator::kAbsent ? 0 : offset;
-    }
-    first.operators[caller].calls.push_back(first.operators.size());
+    node.inputs = moved(node.inputs);
+    node.outputs = moved(node.outputs);
     first.operators.push_back(std::move(node));
   }
   if (first.operators.size() > kMostOperators)
     throw Error(text("is past the limit of ", kMostOperators, " layers"));
+  return own;
 }
 
-// The first that calls each subgraph, by the number of that.
-std::map<std::size_t, std::size_t> callers_in(const ModelGraph& first) {
-  constexpr int kCallOptions = 103;
-  std::map<std::size_t, std::size_t> callers;
-  for (std::size_t i = 0; i < first.operators.size(); ++i) {
-    const GraphOperator& node = first.operators[i];
-    if (node.code == GraphOperator::kCallOnce && node.options_type == kCallOptions && node.options)
-      callers.emplace(node.options->scalar<std::uint32_t>(0), i);
-  }
-  return callers;
+std::vector<std::size_t> subgraphs_named_by(const GraphOperator& node) {
+  // The type of each op's options, which hold nothing but these numbers.
+  static const std::map<int, int> kTables{
+      {GraphOperator::kIf, 92}, {GraphOperator::kWhile, 93}, {GraphOperator::kCallOnce, 103}};
+  if (!node.runs_subgraphs() || node.options_type != kTables.at(node.code) || !node.options)
+    return {};
+  std::vector<std::size_t> numbers{node.options->scalar<std::uint32_t>(0)};
+  if (node.code != GraphOperator::kCallOnce)
+    numbers.push_back(node.options->scalar<std::uint32_t>(1));
+  return numbers;
 }
 
 }  // namespace
-
-std::vector<std::size_t> ModelGraph::order_of_operators(bool is_first_pass) const {
-  std::vector<std::size_t> order;
-  for (std::size_t i = 0; i < own_operators; ++i) {
-    order.push_back(i);
-    if (is_first_pass)
-      order.insert(order.end(), operators[i].calls.begin(), operators[i].calls.end());
-  }
-  return order;
-}
 
 std::string GraphTensor::describe_type() const { return text(type_name, shape); }
 
@@ -361,15 +356,18 @@ ModelGraph read_graph(std::string_view file) {
   ModelGraph first = reader.read(graphs[0], 0);
   first.format = &format;
   read_annotations(model, first);
-  const std::map<std::size_t, std::size_t> callers = callers_in(first);
-  for (std::size_t number = 1; number < graphs.size(); ++number) {
-    ModelGraph other = reader.read(graphs[number], number);
-    if (callers.contains(number) && other.inputs.empty()) {
-      take_in(first, callers.at(number), std::move(other));
-    } else {
-      ++first.further_subgraphs;
+  std::map<std::size_t, ModelGraph> others;
+  for (std::size_t number = 1; number < graphs.size(); ++number)
+    others.emplace(number, reader.read(graphs[number], number));
+  // The list grows as the operators of each subgraph that is called join it.
+  for (std::size_t i = 0; i < first.operators.size(); ++i) {
+    first.operators[i].calls = subgraphs_named_by(first.operators[i]);
+    for (const std::size_t number : std::vector(first.operators[i].calls)) {
+      if (auto other = others.extract(number))
+        first.called.emplace(number, take_in(first, std::move(other.mapped())));
     }
   }
+  first.further_subgraphs = others.size();
   return first;
 }
 

@@ -1,7 +1,8 @@
-// The first subgraph of a TFLite or Circle file, and those that it calls once, with every index and
+// The first subgraph of a TFLite or Circle file, and those that it calls, with every index and
 // size checked.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,12 +34,18 @@ struct GraphTensor {
 
 struct GraphOperator {
   static constexpr std::int32_t kAbsent = -1;
-  // The codes of the builtins that compute nothing, but keep a model's variables.
-  enum : int { kCallOnce = 129, kVarHandle = 142, kReadVariable = 143, kAssignVariable = 144 };
+  // The codes of the builtins that compute nothing, but run subgraphs or keep a model's variables.
+  enum : int {
+    kIf = 118,
+    kWhile = 119,
+    kCallOnce = 129,
+    kVarHandle = 142,
+    kReadVariable = 143,
+    kAssignVariable = 144
+  };
 
-  bool keeps_variables() const {
-    return code == kCallOnce || (code >= kVarHandle && code <= kAssignVariable);
-  }
+  bool runs_subgraphs() const { return code == kIf || code == kWhile || code == kCallOnce; }
+  bool keeps_variables() const { return code >= kVarHandle && code <= kAssignVariable; }
 
   int code;
   std::string name;  // the builtin's, or that of a custom op
@@ -46,13 +53,19 @@ struct GraphOperator {
   std::vector<std::int32_t> outputs;
   int options_type;
   std::optional<FlatTable> options;
-  std::vector<std::size_t> calls = {};  // the operators that a CALL_ONCE runs
+  // The numbers of the subgraphs that it runs: IF's two branches, or WHILE's condition and body.
+  std::vector<std::size_t> calls = {};
+};
+
+// Its tensors and operators lie among those of the model.
+struct Subgraph {
+  std::vector<std::int32_t> inputs;
+  std::vector<std::int32_t> outputs;
+  std::size_t first_operator;
+  std::size_t operators;
 };
 
 struct ModelGraph {
-  // Of the first pass through the model, or of a later one.
-  std::vector<std::size_t> order_of_operators(bool is_first_pass) const;
-
   const ModelFormat* format = nullptr;
   std::vector<GraphTensor> tensors;
   // Those of the first subgraph, in the order in which they run, and then those that it calls.
@@ -60,7 +73,8 @@ struct ModelGraph {
   std::size_t own_operators = 0;
   std::vector<std::int32_t> inputs;  // without any that is constant
   std::vector<std::int32_t> outputs;
-  std::size_t further_subgraphs = 0;  // that are not called in that way
+  std::map<std::size_t, Subgraph> called = {};  // by number; never the first
+  std::size_t further_subgraphs = 0;            // that nothing calls
 };
 
 // The graph points into the bytes, which are aligned to 8. Throws Error with the cause, but without

@@ -131,9 +131,6 @@ Outputs Walk::compute(std::size_t layer, const Case& test) {
 
 // Returns why it could not.
 std::string Walk::keep_variable(const GraphOperator& node, const Hooks& hooks) {
-  if (node.code == GraphOperator::kCallOnce)
-    return node.calls.empty() ? "it calls no subgraph of its own that has layers and no inputs"
-                              : "";
   const bool is_assigned = node.code == GraphOperator::kAssignVariable;
   const std::vector<std::int32_t> both = concatenate(node.inputs, node.outputs);
   const std::size_t count = node.code == GraphOperator::kVarHandle ? 1 : 2;
@@ -156,8 +153,8 @@ std::string Walk::keep_variable(const GraphOperator& node, const Hooks& hooks) {
 Walk::Step Walk::run(std::size_t layer, const Hooks& hooks) {
   const GraphOperator& node = graph_.operators[layer];
   Step step{layer};
-  if (node.keeps_variables()) {
-    step.why_not = keep_variable(node, hooks);
+  if (node.keeps_variables() || node.runs_subgraphs()) {
+    step.why_not = node.runs_subgraphs() ? run_subgraphs(node, hooks) : keep_variable(node, hooks);
     return step;
   }
   std::variant<Case, std::string>& made = case_at(layer);
@@ -195,7 +192,9 @@ void Walk::run_pass(const std::vector<Held>& inputs, const Hooks& hooks) {
     if (!stored.is_state && stored.data.empty()) values_[index] = nullptr;
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) values_[graph_.inputs[i]] = inputs[i];
-  for (const std::size_t layer : graph_.order_of_operators(!has_run_))
+  called_layers_ = 0;
+  running_.clear();
+  for (std::size_t layer = 0; layer < graph_.own_operators; ++layer)
     hooks.after_step(run(layer, hooks));
   has_run_ = true;
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <variant>
 
 #include "reference/core/op.h"
@@ -16,7 +17,7 @@ class Walk {
  public:
   using Held = std::shared_ptr<const ExpectedTensor>;
 
-  // What one layer did in one pass.
+  // What one layer did, each time that it ran. One that runs subgraphs comes after their layers.
   struct Step {
     std::size_t layer;
     // With this pass's activations, until the layer runs again. Null if the layer makes no case.
@@ -62,11 +63,21 @@ class Walk {
   std::string keep_variable(const GraphOperator& node, const Hooks& hooks);
   Step run(std::size_t layer, const Hooks& hooks);
 
+  // These are in control_flow.cpp. Each gives why it could not, or else nothing.
+  std::string run_subgraphs(const GraphOperator& node, const Hooks& hooks);
+  std::string branch(const GraphOperator& node, std::vector<Held>& values, const Hooks& hooks);
+  std::string loop(const GraphOperator& node, std::vector<Held>& values, const Hooks& hooks);
+  // The values are the subgraph's inputs, and become its outputs.
+  std::string call(std::size_t number, std::vector<Held>& values, const Hooks& hooks);
+
   ModelGraph graph_;
   Profile profile_;
   std::size_t most_bytes_;
   std::size_t spent_ = 0;
   bool has_run_ = false;
+  std::size_t called_layers_ = 0;     // in this pass
+  std::vector<std::size_t> running_;  // the subgraphs that have been called and have not ended
+  std::set<std::size_t> called_once_;
   std::vector<Held> values_;  // by tensor
   std::map<std::string, Held> variables_;
   std::map<std::size_t, std::variant<Case, std::string>> cases_;  // by layer

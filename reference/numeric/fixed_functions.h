@@ -1,4 +1,4 @@
-// The exponential and the reciprocal of SOFTMAX and LOGISTIC, in fixed point. The comments speak
+// The functions of SOFTMAX, LOGISTIC, RSQRT and their like, in fixed point. The comments speak
 // of a width of 32 bits; LiteRT also has them in 16.
 #pragma once
 
@@ -73,6 +73,53 @@ constexpr W half_reciprocal(W a) {
 template <int width = 32, typename W>
 constexpr W fixed_reciprocal(W a) {
   return saturated<width>(2 * half_reciprocal<width>(a));
+}
+
+// ISQ(n), for an int32 that is not negative: a multiplier near 1 / sqrt(n), and just below 1 for 0.
+template <typename W>
+struct InverseRoot {
+  W multiplier;
+  W shift;
+};
+
+template <typename W>
+constexpr InverseRoot<W> fixed_inverse_root(W n) {
+  constexpr std::int64_t kOne = 1 << 28;
+  constexpr std::int64_t kRootOfAHalf = 1518500250;
+  // By pairs of bits, n moves to between 2^27 and 2^29.
+  const W pairs = clamp((29 - bit_length(n)) >> 1, W(-1), W(13));
+  const W half =
+      rounding_shift(saturated(select(pairs < 0, n >> 3, n << 2 * max(pairs, W(0)) >> 1)), W(1));
+  W x = saturated(8 * (kOne / 8 * 3 / 2 - high_product(half, kOne)));
+  for (int step = 1; step < 5; ++step) {
+    const W cube = saturated(64 * high_product(high_product(x, x), x));
+    x = saturated(8 * (high_product(x, kOne * 3 / 2) - high_product(half, cube)));
+  }
+  const W root = saturated(high_product(x, kRootOfAHalf) << max(pairs - 11, W(0)));
+  return {select(n < 2, W(INT32_MAX), max(root, W(0))), min(pairs - 11, W(0))};
+}
+
+// LOG(a), near 2^26 log(a / 2^19), for an int32 of at least 2^19.
+template <typename W>
+constexpr W fixed_logarithm(W a) {
+  constexpr std::int64_t kRootOfAHalf = 1518500250;
+  constexpr std::int64_t kFourthRootOfAHalf = 1805811301;
+  constexpr std::int64_t kLogOfTwo = 1488522236;
+  // Two ways to write a as r 2^power, with an odd number of quarters for the power.
+  const W room = 31 - bit_length(a);
+  const W more_room = 31 - bit_length(high_product(a, kRootOfAHalf));
+  const W r = min(saturated(2 * high_product(saturated(a << room), kRootOfAHalf)),
+                  saturated(a << more_room));
+  const W power = max(45 - 4 * room, 47 - 4 * more_room) * (1 << 23);
+
+  const W p = (r + kFourthRootOfAHalf + 1) >> 1;
+  const W q = saturated(2 * (r - kFourthRootOfAHalf));
+  const W square = high_product(q, q);
+  const W above = high_product(q, r) + high_product(high_product(q, square), 117049297);
+  const W series = saturated(1057819769 + q + high_product(square, 127690142));
+  const W below = saturated(high_product(p, series) + high_product(q, 638450708));
+  return saturated(2 * (high_product(saturated(power), kLogOfTwo) +
+                        high_product(rounding_shift(above, W(6)), fixed_reciprocal(below))));
 }
 
 // TAN(a), near 2^31 (1 - a / 2^31) / (1 + a / 2^31).

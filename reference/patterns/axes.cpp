@@ -125,6 +125,52 @@ void without_terms(Case& valid) {
   x = Tensor(x.type(), Shape(x.rank(), 0), x.quantization);
 }
 
+ParameterSpec folded_parameter() {
+  const auto mask = [](const Case& c) {
+    const std::vector<bool> folded = folded_axes(c);
+    return Integers(folded.begin(), folded.end());
+  };
+  return {"folded", "For each axis of x, 1 if the op runs along it", mask, Held::list, 6};
+}
+
+void draw_axes(Random& random, Case& c) {
+  Tensor& x = *c.inputs[0];
+  Integers chosen{draw_axis(random, x)};
+  const std::int64_t rank = std::ssize(x.shape());
+  for (std::int64_t axis = 0; axis < rank; ++axis) {
+    if (x.shape()[axis] > 0 && random.one_in(axis == chosen[0] ? 12 : 3)) chosen.push_back(axis);
+  }
+  if (rank == 4 && x.size() > 0 && random.one_in(2)) chosen = {1, 2};
+  for (std::int64_t& axis : chosen) axis -= random.one_in(6) ? rank : 0;
+  const bool is_scalar = chosen.size() == 1 && random.one_in(2);
+  c.inputs[1] = drawn_indices(random, chosen, is_scalar ? Shape{} : Shape{std::ssize(chosen)});
+  c.attributes.set("keep_dims", random.one_in(2));
+}
+
+void plant_peaks(Random& random, Case& c, int sign) {
+  Tensor& x = *c.inputs[0];
+  const ElementType type = x.type();
+  const Bits real_end = sign > 0 ? 0x40490fdb : 0xc0490fdb;
+  const Bits end = sign > 0 ? type.max() : type.min();
+  for (std::size_t lane = 0; lane < x.size(); ++lane) {
+    if (type == kF32)
+      x.set_bits(lane, x.bits(lane) & ~(Bits{1} << 30));
+    else if (type == kI1)
+      x.set_bits(lane, ~end);
+    else
+      x.set_integer(lane, x.integer(lane) / 2 + (type.is_signed() ? 0 : 64));
+  }
+  const std::unique_ptr<Layout> layout = layout_of(c);
+  Integers terms;
+  for (std::size_t lane = 0; lane < layout->lanes(); ++lane) {
+    layout->terms(0, lane, terms);
+    const std::int64_t inward = random.between(0, 40);
+    const Bits peak = type == kF32 ? real_end - inward : end - static_cast<Bits>(sign * inward);
+    x.set_bits(random.one_in(3) ? terms.back() : random.pick(terms), peak);
+    if (random.one_in(2)) x.set_bits(random.pick(terms), peak);
+  }
+}
+
 void gather_near_an_end(Random& random, Tensor& x) {
   const std::int64_t end = random.pick({x.type().min(), x.type().max()});
   for (std::size_t lane = 0; lane < x.size(); ++lane)

@@ -27,6 +27,19 @@ inline constexpr Caveat kVariableAxes{Level::extended, "the second input is not 
                                       [](const Case& c) { return !c.inputs[1]->constant; }};
 
 std::vector<Feature> axes_features();
+inline constexpr Feature kAxesCount{"axes", "The number of elements in `axes`", [](const Case& c) {
+                                      return static_cast<std::int64_t>(c.inputs[1]->size());
+                                    }};
+
+// For each axis of x, 1 if it is folded. The starter kernel reads this.
+ParameterSpec folded_parameter();
+
+// Draws the axes and `keep_dims`. Kernels have a routine for the rows and columns of an image.
+void draw_axes(Random& random, Case& c);
+
+// Among many random terms, the greatest or the least would always be near the end of the type, and
+// come early. So the terms are halved, and one or two of each element's become a peak of this sign.
+void plant_peaks(Random& random, Case& c, int sign);
 
 // Random integers add up to little. These move close to one end of their type.
 void gather_near_an_end(Random& random, Tensor& x);

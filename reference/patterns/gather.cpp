@@ -19,7 +19,7 @@ class Walked final : public Layout {
 
   void locate(std::size_t /*input*/, std::size_t first,
               std::span<std::int64_t> out) const override {
-    if (walks.empty()) {
+    if (walks.empty() && (!extents.empty() || lanes() == 1)) {
       std::iota(out.begin(), out.end(), first);
       return;
     }
@@ -130,6 +130,19 @@ std::shared_ptr<const Pattern> gather(Gather how) { return std::make_shared<Gath
 
 Movement movement_of(const Case& valid, std::size_t output) {
   return static_cast<const Gathering&>(*op_of(valid).pattern).how().movement(valid, output);
+}
+
+Word moved_or_zero(Lane& l) {
+  const Op& op = op_of(l.test);
+  const bool is_quantized = find_form(l.test)->slots.back().is_quantized();
+  const Word zero = is_quantized ? l.offset("output_offset", op.outputs[0]) : Word(0);
+  return select(l.has_element_of(op.inputs[op.data]), moved(l), zero);
+}
+
+std::vector<Walk> whole_walks(const Shape& shape) {
+  std::vector<Walk> all;
+  for (const std::int64_t extent : shape) all.push_back({0, 1, extent});
+  return all;
 }
 
 std::vector<ParameterSpec> walk_parameters() {

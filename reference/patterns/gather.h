@@ -23,7 +23,8 @@ struct Walk {
 struct Movement {
   Shape shape;
 
-  // One for each axis of the data. Without any, the elements keep their order.
+  // One for each axis of the data. They start again if the output has more elements. Without any,
+  // the elements keep their order.
   std::vector<Walk> walks = {};
   // In place of walks, for variadic data: its tensors lie side by side along this axis of the
   // output.
@@ -48,8 +49,9 @@ Movement movement_of(const Case& valid, std::size_t output = 0);
 inline std::optional<std::size_t> joined_axis(const Case& valid) {
   return movement_of(valid).joined_along;
 }
-// Whether it joins its tensors along a new axis.
+// Whether the tensors of its variadic data have one shape, as when it joins them along a new axis.
 inline bool stacks(const Case& valid) {
+  if (op_of(valid).pattern->kind() != Pattern::Kind::gather) return valid.op->is_variadic;
   return valid.op->is_variadic && movement_of(valid).shape.size() > valid.data()->rank();
 }
 
@@ -63,6 +65,12 @@ void rescale_the_output(Case& valid);
 inline constexpr Condition kKeepsQuantization{
     "x has at most one scale, and each output has that scale and zero point",
     check_kept_quantization, nullptr, rescale_the_output};
+
+// The element of the data, or real zero where there is none.
+Word moved_or_zero(Lane& l);
+
+// Walks that take each axis whole.
+std::vector<Walk> whole_walks(const Shape& shape);
 
 // The arithmetic of an op that only moves elements.
 inline Word moved(Lane& l) { return l[op_of(l.test).inputs[op_of(l.test).data]]; }

@@ -128,17 +128,12 @@ class Unrolled final : public Layout {
   void advance(const Program& program, History& history) const {
     std::optional<Encloser> encloser;
     if (program.is_open && !method_.rewrite) encloser.emplace(program, *this);
-    const auto code_of = [](double end) {
-      return std::bit_cast<std::uint32_t>(static_cast<float>(end));
-    };
+
     for_each_batch(program, *this, {program.result}, [&](const Batch& batch) {
       for (std::size_t i = 0; i < batch.size; ++i) {
         const std::size_t lane = (*step_ + 1) * lanes() + batch.first + i;
         history.values.set_bits(lane, static_cast<Bits>(batch.at(program.result, i)));
-        if (!encloser) continue;
-        const Span span = encloser->at(batch, i);
-        history.ends->low.set_bits(lane, code_of(span.has_either_zero ? -0.0 : span.low));
-        history.ends->high.set_bits(lane, code_of(span.high));
+        if (encloser) history.ends->set(lane, encloser->at(batch, i));
       }
     });
   }

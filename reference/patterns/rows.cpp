@@ -26,6 +26,8 @@ class Rows final : public Layout {
 
 class AlongRows final : public Pattern {
  public:
+  using Pattern::Pattern;
+
   Kind kind() const override { return Kind::reduction; }
 
   std::unique_ptr<Layout> layout(const Case& valid, std::size_t /*output*/) const override {
@@ -40,6 +42,8 @@ class AlongRows final : public Pattern {
 
 }  // namespace
 
-std::shared_ptr<const Pattern> along_rows() { return std::make_shared<AlongRows>(); }
+std::shared_ptr<const Pattern> along_rows(Arrange arrange) {
+  return std::make_shared<AlongRows>(arrange);
+}
 
 }  // namespace assay::frame

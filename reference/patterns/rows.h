@@ -9,7 +9,11 @@
 
 namespace assay::frame {
 
-std::shared_ptr<const Pattern> along_rows();
+std::shared_ptr<const Pattern> along_rows(Arrange arrange = nullptr);
+
+inline constexpr Condition kHasRows{"x has at least one axis", [](const Case& c) {
+                                      return unless(c.data()->rank() > 0, "x has rank 0");
+                                    }};
 
 inline std::int64_t row_size(const Case& valid) { return valid.inputs[0]->shape().back(); }
 

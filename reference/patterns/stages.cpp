@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "reference/frame/lane.h"
+#include "reference/lane/enclosure.h"
 #include "reference/lane/evaluator.h"
 #include "reference/patterns/wording.h"
 
@@ -17,6 +18,11 @@ std::int64_t element_of(std::size_t input, const std::vector<Source>& sources) {
   }
   return kOutside;
 }
+
+struct HeldState {
+  Tensor values;
+  std::optional<Enclosed> ends = {};  // if an open program has computed them
+};
 
 class Staged final : public Layout {
  public:
@@ -32,7 +38,12 @@ class Staged final : public Layout {
     const Output* state = replacement(input);
     if (!state) return test.input(input);
     if (!states_.contains(input)) states_.emplace(input, computed(*state));
-    return &states_.at(input);
+    return &states_.at(input).values;
+  }
+
+  const Enclosed* enclosure_of(std::size_t input) const override {
+    return replacement(input) && operand(input) && states_.at(input).ends ? &*states_.at(input).ends
+                                                                          : nullptr;
   }
 
   std::string origin(std::size_t input, std::int64_t source) const override {
@@ -71,20 +82,29 @@ class Staged final : public Layout {
     return found == stage_.after.end() ? nullptr : &*found;
   }
 
-  Tensor computed(const Output& state) const {
+  HeldState computed(const Output& state) const {
     const auto layout = op_of(test).pattern->layout_by(method_, test, state.position);
     const Form& form = *find_form(test, method_.skipped_path);
     const Program program = record(*layout, form, method_, state.position).program;
-    Tensor all(type_of(test, form, state), layout->shape, quantization_of(test, state));
-    for_each_batch(program, *layout, {program.result},
-                   [&](const Batch& batch) { batch.store(program.result, all); });
+    HeldState all{{type_of(test, form, state), layout->shape, quantization_of(test, state)}};
+    // A wrong kernel's program has no use for intervals.
+    std::optional<Encloser> encloser;
+    if (program.is_open && !method_.rewrite) {
+      encloser.emplace(program, *layout);
+      all.ends = {all.values, all.values};
+    }
+    for_each_batch(program, *layout, {program.result}, [&](const Batch& batch) {
+      batch.store(program.result, all.values);
+      for (std::size_t i = 0; encloser && i < batch.size; ++i)
+        all.ends->set(batch.first + i, encloser->at(batch, i));
+    });
     return all;
   }
 
   const Stage& stage_;
   Method method_;
   // Most layouts are only asked for their shape.
-  mutable std::map<std::size_t, Tensor> states_;
+  mutable std::map<std::size_t, HeldState> states_;
   mutable std::size_t last_lane_ = SIZE_MAX;
   mutable Sources last_sources_;
 };

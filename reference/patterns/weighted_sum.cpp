@@ -8,12 +8,26 @@
 
 namespace assay::frame {
 
+bool names_its_bias_type(const Case& any) {
+  return std::ranges::count(any.attributes.schema(), "quantized_bias_type", &AttributeSpec::name) >
+         0;
+}
+
+bool has_wide_sums(const Case& any) {
+  if (any[kSummed].type() != kI16) return false;
+  if (any.has(kBias)) return any[kBias].type() == kI64;
+  return !names_its_bias_type(any) ||
+         any.attributes.get<std::string>("quantized_bias_type") != "INT32";
+}
+
 Word finish_sum(Lane& l, Word products, RatioRule rule) {
   const Output& y = op_of(l.test).outputs[0];
   const Rescaler r = l.multipliers({"multipliers", "shifts"},
                                    l.scale(kSummed) * l.scale(kWeights) / l.scale(y), rule);
-  const Word total = step("A", step("sum", products) + l[kBias]);
-  const Word rescaled = rescale(total, r);
+  const Word rescaled =
+      has_wide_sums(l.test)
+          ? rescale_wide(step("A", fits(step("sum", fits(products, kI64)) + l[kBias], kWideSum)), r)
+          : rescale(step("A", step("sum", products) + l[kBias]), r);
   const Word unclamped = step("unclamped", fits(rescaled + l.offset("output_offset", y)));
   return clamp(unclamped, l.activation());
 }
@@ -46,24 +60,37 @@ std::vector<Form> layer_forms(LaneRule of_i8) {
   return {{{q8, w8, i32, q8}, of_i8},
           {{q8, w4, i32, q8}, of_i8, {}, "i8xi4"},
           {{qu8, qu8, i32, qu8}, of_ui8, {}, "ui8"},
-          {{f32, f32, f32, f32}, in_floats, {}, "f32"}};
+          {{f32, f32, f32, f32}, in_floats, {}, "f32"},
+          {{q16, w8, i64, q16}, of_i8, {}, "i16", has_wide_sums},
+          {{q16, w8, i32, q16}, of_i8, {}, "i16-b32"},
+          {{q16, w4, i64, q16}, of_i8, {}, "i16xi4", has_wide_sums}};
 }
 
-Breach check_bias_lanes(const Case& test) {
+Breach check_bias_type(const Case& test) {
+  const auto& named = test.attributes.get<std::string>("quantized_bias_type");
+  if (test[kSummed].type() != kI16 || named == "FLOAT32") return std::nullopt;
+  return unless(named == (has_wide_sums(test) ? "INT64" : "INT32"), "it is ", named);
+}
+
+void misname_the_bias_type(Case& valid) {
+  valid.inputs[0] = Tensor(kI16, valid[kSummed].shape(), Quantization::per_tensor(1, 0));
+  if (valid.has(kBias)) valid.inputs[kBias.position].reset();
+  valid.outputs = {{kI16, Quantization::per_tensor(1, 0)}};
+  valid.attributes.set("quantized_bias_type", std::string("UINT8"));
+}
+
+Breach check_bias_lanes(const Case& test, std::int64_t channels) {
   if (!test.has(kBias)) return std::nullopt;
-  const std::int64_t channels = layer_of(test).output_channels;
   return unless(std::cmp_equal(test[kBias].size(), channels), "the bias has ", test[kBias].size(),
                 " elements for ", channels, " channels");
 }
 
-Breach check_weight_scales(const Case& test) {
+Breach check_weight_scales(const Case& test, int channel_axis, std::int64_t channels) {
   if (test[kWeights].type().is_float()) return std::nullopt;
   const MaybeQuantized& own = test[kWeights].quantization;
   if (!own || own->scales.empty()) return "w has no scale";
-  const Layer layer = layer_of(test);
-  if (own->scales.size() > 1 &&
-      (own->axis != layer.channel_axis || std::ssize(own->scales) != layer.output_channels))
-    return text("the scales of w are not on axis ", layer.channel_axis);
+  if (own->scales.size() > 1 && (own->axis != channel_axis || std::ssize(own->scales) != channels))
+    return text("the scales of w are not on axis ", channel_axis);
   for (const float scale : own->scales) {
     const bool is_usable = scale >= 0 && scale <= std::numeric_limits<float>::max();
     if (!is_usable) return text("a scale of w is ", scale);
@@ -86,6 +113,8 @@ bool has_odd_bias(const Case& valid) {
 }
 
 void give_the_bias_scales(Case& any) {
+  if (names_its_bias_type(any) && any[kSummed].type() == kI16 && !has_wide_sums(any))
+    any.attributes.set("quantized_bias_type", std::string("INT32"));
   if (!any.has(kWeights) || !any[kWeights].quantization || !any.has(kBias) ||
       any[kBias].quantization || any[kBias].type().is_float())
     return;

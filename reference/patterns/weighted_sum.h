@@ -12,6 +12,20 @@ inline constexpr Input kSummed{0, "x"};
 inline constexpr Input kWeights{1, "w"};
 inline constexpr Input kBias{2, "bias", Input::optional};
 
+// An i16 x is summed in 64 bits, unless its bias is i32. Without a bias, the attribute
+// `quantized_bias_type` tells. FLOAT32 is what a model has that does not say.
+bool has_wide_sums(const Case& any);
+bool names_its_bias_type(const Case& any);  // DEPTHWISE_CONV_2D lacks the attribute
+inline AttributeSpec bias_type_attribute() {
+  return type_attribute("quantized_bias_type", "FLOAT32");
+}
+Breach check_bias_type(const Case& test);
+void misname_the_bias_type(Case& valid);
+inline constexpr Condition kBiasType{
+    "For an i16 x, `quantized_bias_type` is `FLOAT32`, or names the type of the bias: `INT32` or "
+    "`INT64`",
+    check_bias_type, nullptr, misname_the_bias_type};
+
 // From the sum of the products to an element: the bias, the rescaling and the activation.
 Word finish_sum(Lane& l, Word products, RatioRule rule);
 
@@ -30,15 +44,19 @@ Word finish_in_floats(Lane& l, Word products);
 // The forms of a layer. `of_i8` is its arithmetic for signed weights.
 std::vector<Form> layer_forms(LaneRule of_i8);
 
-Breach check_bias_lanes(const Case& test);
-Breach check_weight_scales(const Case& test);
+Breach check_bias_lanes(const Case& test, std::int64_t channels);
+Breach check_weight_scales(const Case& test, int channel_axis, std::int64_t channels);
 
-inline constexpr Condition kBiasLanes{"A bias has one element for each output channel",
-                                      check_bias_lanes};
+inline constexpr Condition kBiasLanes{
+    "A bias has one element for each output channel",
+    [](const Case& c) { return check_bias_lanes(c, layer_of(c).output_channels); }};
 inline constexpr Condition kWeightScales{
     "A quantized w has one scale, or one for each output channel, and they are finite and not "
     "negative",
-    check_weight_scales};
+    [](const Case& c) {
+      const Layer layer = layer_of(c);
+      return check_weight_scales(c, layer.channel_axis, layer.output_channels);
+    }};
 
 inline bool has_one_weight_scale(const Case& test) {
   return !is_per_axis(test[kWeights].quantization);
@@ -51,7 +69,7 @@ bool has_bias_zero_point(const Case& valid);
 // Of a rank other than 1, or with a zero point.
 bool has_odd_bias(const Case& valid);
 
-// A runtime checks the bias's scale, which a case may leave out.
+// A runtime checks the bias's scale, and needs its type named, which a case may leave out.
 void give_the_bias_scales(Case& any);
 
 std::vector<Caveat> sum_caveats();

@@ -37,7 +37,7 @@ std::string describe_element(const Case& valid, const Input& input, std::size_t 
 Integers folded_elements(const Layout& layout, std::size_t lane) {
   Integers terms;
   layout.terms(0, lane, terms);
-  for (std::int64_t& term : terms) term = layout.test.inputs[0]->integer(term);
+  for (std::int64_t& term : terms) term = layout.operand(0)->integer(term);
   return terms;
 }
 

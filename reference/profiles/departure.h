@@ -95,7 +95,7 @@ Word logistic_in_16_bits(Lane& l);
 Word tanh_in_f32(Lane& l);     // for i8
 Word lstm_by_series(Lane& l);  // for i8
 bool is_i8(const Case& valid);
-bool is_quantized(const Case& valid);
+bool has_8_bits(const Case& valid);
 bool has_12_fraction_bits(const Case& valid);
 
 // XNNPACK's 8-bit ADD and SUB: everywhere, or in the cases that its delegate takes.

@@ -13,7 +13,7 @@ Word logistic_operand(Lane& l) { return l[op_of(l.test).inputs[0]]; }
 Word logistic_in_256ths(Lane& l, ElementType type) {
   const Word a = step("A", logistic_operand(l) + l.parameter("input_offset"));
   const Word scale = l.real_parameter("input_scale", input_of(l.test).scale);
-  const Word one = to_float(l.real_parameter("one", 1), type);
+  const Word one = to_float(l.real_constant(1), type);
   const Word e = step("exp(-v)", fexp(to_float(fmul(scale, to_float(-a, kF32)), type)));
   return fmul(step("p", to_float(fdiv(one, fadd(one, e)), kF32)), l.real_parameter("levels", 256));
 }
@@ -22,7 +22,7 @@ Word logistic_in_256ths(Lane& l, ElementType type) {
 
 bool is_i8(const Case& valid) { return valid.data()->type() == kI8; }
 
-bool is_quantized(const Case& valid) { return !valid.data()->type().is_float(); }
+bool has_8_bits(const Case& valid) { return valid.data()->type().width() == 8; }
 
 bool has_12_fraction_bits(const Case& valid) {
   return valid.data()->type() == kI16 && scale_exponent(input_of(valid).scale) == -12;
@@ -44,7 +44,7 @@ Word tanh_in_f32(Lane& l) {
   const Word a = step("A", logistic_operand(l) + l.parameter("input_offset"));
   const Word scale = l.real_parameter("input_scale", input_of(l.test).scale);
   const Word v = to_float(fmul(scale, to_float(-a, kF32)), f64);
-  const Word one = to_float(l.real_parameter("one", 1), f64);
+  const Word one = to_float(l.real_constant(1), f64);
   const Word e = step("exp(-2v)", fexp(fadd(v, v)));
   const Word t = step("t", to_float(fdiv(fsub(one, e), fadd(one, e)), kF32), "tanh(v), in f32");
   const auto level = [&](std::string_view name, float factor) {

@@ -113,7 +113,7 @@ Word softmax_in_f32(Lane& l) {
   const Word largest = step("greatest", greatest(l.each(kX)));
   const Word factor =
       l.real_parameter("beta * sx", input_of(l.test).scale * l.test.attributes.get<float>("beta"));
-  const Word one = l.real_parameter("one", 1);
+  const Word one = l.real_constant(1);
   const auto exponential = [&](Word d) {
     const Word power = fexp(fmul(factor, to_float(d, kF32)));
     return select(d == 0, one, power);
@@ -132,7 +132,7 @@ Departures optimized_departures() {
       {{"tfl.conv_2d"}, kTiesUp, has_one_group},
       {{"tfl.depthwise_conv_2d"}, kTiesUp, is_i8, blocks_of_channels},
       {{"tfl.fully_connected"}, kTiesUp},
-      {{"tfl.softmax"}, compute_with<softmax_in_f32>, is_quantized},
+      {{"tfl.softmax"}, compute_with<softmax_in_f32>, has_8_bits},
       {computes_in_floats, sum_in_order<false>},
       {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
       {{"tfl.logistic"}, compute_with<logistic_in_16_bits>, has_12_fraction_bits},

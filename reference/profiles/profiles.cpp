@@ -78,7 +78,7 @@ Departures departures_of(Part part) {
     case f32_ratios: return {{rescales, derive_ratios<RatioRule::f32>}};
     case f32_product: return {{rescales_once, derive_ratios<RatioRule::f32_product>}};
     case f64_ratios: return {{rescales_once, derive_ratios<RatioRule::f64>}};
-    case float_softmax: return {{{"tfl.softmax"}, compute_with<softmax_in_f32>, is_quantized}};
+    case float_softmax: return {{{"tfl.softmax"}, compute_with<softmax_in_f32>, has_8_bits}};
     case no_power_of_two:
       return {{.ops = {"tfl.add", "tfl.sub"},
                .change = skip_the_power_of_two_path,
@@ -211,7 +211,8 @@ bool computes_in_floats(const Op& op) {
   const auto may_be_float = [](const Slot& slot) { return !slot.type || slot.type->is_float(); };
   return op.pattern->kind() != Pattern::Kind::gather &&
          std::ranges::any_of(op.forms, [&](const Form& form) {
-           return std::ranges::all_of(form.slots, may_be_float);
+           return may_be_float(form.slots[op.data]) && may_be_float(form.slots.back()) &&
+                  (form.slots[op.data].type || !op.builtin);
          });
 }
 

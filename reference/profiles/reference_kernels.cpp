@@ -1,14 +1,40 @@
 // Where the reference kernels of TFLite Micro and of LiteRT depart.
+#include <cmath>
+
+#include "reference/frame/tabulated.h"
 #include "reference/profiles/departure.h"
 
 namespace assay::frame {
 
+namespace {
+
+bool is_i16(const Case& valid) { return valid.data()->type() == kI16; }
+
+Word elu_by_exp(Lane& l) {
+  const Word v = real_value(l);
+  const Word power = select(is_below_zero(v), step("exp(v)", fexp(v)), l.real_constant(0));
+  return nearest_level(l, step("t", select(is_below_zero(v), fsub(power, l.real_constant(1)), v)),
+                       power);
+}
+
+// Its table has no room for the steep start of the function.
+Word rsqrt_by_table(Lane& l) {
+  const auto f = [greatest = INT16_MAX * output_of(l.test).scale](float v) {
+    return v > 0 ? 1 / std::sqrt(v) : greatest;
+  };
+  return through_a_table(l, f, /*calls_a_library=*/false);
+}
+
+}  // namespace
+
 Departures tflm_departures() {
   return {
-      {{"tfl.sub"}, derive_ratios<RatioRule::f32>},
+      {{"tfl.sub", "tfl.abs", "tfl.relu", "tfl.leaky_relu"}, derive_ratios<RatioRule::f32>},
+      {{"tfl.elu"}, compute_with<elu_by_exp>, is_i8},
       {.ops = {"tfl.add", "tfl.sub"}, .change = skip_the_power_of_two_path, .changes_rules = true},
       {{"tfl.mul"}, derive_ratios<RatioRule::f64>},
-      {computes_in_floats, sum_in_order<true>}};
+      {computes_in_floats, sum_in_order<true>},
+      {{"tfl.svdf"}, sum_in_order<false>}};
 }
 
 Departures litert_departures() {
@@ -18,7 +44,10 @@ Departures litert_departures() {
           {{"tfl.unidirectional_sequence_lstm"}, compute_with<lstm_by_series>, is_i8},
           {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
           {{"tfl.tanh"}, compute_with<tanh_in_f32>, is_i8},
-          {computes_in_floats, sum_in_order<true>}};
+          {{"tfl.softmax"}, compute_with<softmax_by_tables<double>>, is_i16},
+          {{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
+          {computes_in_floats, sum_in_order<true>},
+          {{"tfl.svdf"}, sum_in_order<false>}};
 }
 
 }  // namespace assay::frame

@@ -111,7 +111,7 @@ bool compares_floats(const Case& valid) {
 // Its comparisons take a subnormal for zero, as its products do.
 Word flushed_maximum(Lane& l) {
   const Word largest = greatest(l.each(op_of(l.test).inputs[0]));
-  const Word flushed = step("flushed", fmul(largest, l.real_parameter("one", 1)));
+  const Word flushed = step("flushed", fmul(largest, l.real_constant(1)));
   l.either_sign_if(is_zero(flushed));
   return clamp(flushed, l.parameter("activation_min"), l.parameter("activation_max"));
 }

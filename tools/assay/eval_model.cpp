@@ -34,7 +34,8 @@ ModelRun run_model(const SelectOptions& select, const std::string& content,
                        ") cannot be computed: ", step.why_not));
     }
     for (const Walk::Held& y : step.results) run.has_open_elements |= y->bounded_lanes() > 0;
-    if (step.test && step.test->op->level(*step.test) == Level::disputed)
+    if (step.test && !run.disputed_layers.contains(step.layer) &&
+        step.test->op->level(*step.test) == Level::disputed)
       run.disputed_layers.insert(step.layer);
   };
   for (const std::vector<Walk::Held>& inputs : passes_for(walk, given, select.seed)) {

@@ -85,17 +85,68 @@ static int64_t truncated(double x) {
   const double error = (double)away - x;
   return away % 2 != 0 ? away - (error == 0.5) + (error == -0.5) : away;
 })"},
-    {"exponential", R"(/* exp(x) for an x that is not positive, without a math library. */
-static float exponential(float x) {
-  if (!(x > -110.0F)) return x < 0 ? 0.0F : x;
-  const double ln2 = 0.6931471805599453;
-  const int halvings = (int)(-x / ln2);
-  const double rest = x + halvings * ln2;
-  double y = 1;
-  for (int n = 20; n > 0; --n) y = 1 + y * rest / n;
-  for (int n = 0; n < halvings; ++n) y /= 2;
-  return (float)y;
+    {"round_down", R"(static int64_t round_down(double x) {
+  const int64_t whole = truncated(x);
+  return whole - ((double)whole > x);
 })"},
+    {"wide_exponential", R"(/* exp(x) - 1, without a math library. */
+static double wide_exponential(double x) {
+  const double ln2 = 0.6931471805599453;
+  const int doublings = (int)(x / ln2);
+  const double rest = x - doublings * ln2;
+  double y = 0;
+  for (int n = 16; n > 0; --n) y = (1 + y) * rest / n;
+  for (int n = 0; n < doublings; ++n) y = 2 * y + 1;
+  for (int n = 0; n > doublings; --n) y = (y - 1) / 2;
+  return y;
+})"},
+    {"exponential", R"(static float exponential(float x) {
+  if (!(x > -110.0F)) return x < 0 ? 0.0F : x;
+  const double size = x < 0 ? -x : x;
+  const double power = 1 + wide_exponential(size < 110 ? size : 110);
+  return (float)(x < 0 ? 1 / power : power);
+})"},
+    {"exponential_minus_one", R"(static float exponential_minus_one(float x) {
+  if (!(x > -110.0F)) return x < 0 ? -1.0F : x;
+  return (float)wide_exponential(x < 110 ? x : 110);
+})"},
+    {"logarithm", R"(/* Without a math library. log m is 2 atanh((m - 1) / (m + 1)). */
+static float logarithm(float x) {
+  const float zero = 0;
+  if (x <= 0) return (x == 0 ? -1 : zero) / zero;
+  if (x - x != 0) return x;
+  double m = x;
+  int exponent = 0;
+  for (; m > 1.5; m /= 2) ++exponent;
+  for (; m < 0.75; m *= 2) --exponent;
+  const double t = (m - 1) / (m + 1);
+  double series = 0;
+  for (int odd = 15; odd > 0; odd -= 2) series = 1.0 / odd + series * t * t;
+  return (float)(exponent * 0.6931471805599453 + 2 * t * series);
+})"},
+    {"turned_sine", R"(/* sin(x + quarters * pi / 2), without a math library. */
+static float turned_sine(float x, int quarters) {
+  /* 2 / pi in digits of 24 bits, whose products with a float are exact. */
+  static const int32_t digits[] = {0xa2f983, 0x6e4e44, 0x1529fc, 0x2757d1, 0xf534dd, 0xc0db62, 0x95993c, 0x439041, 0xfe5163};
+  if (x - x != 0) return x - x;
+  double rest = 0;
+  double scaled = x;
+  for (int i = 0; i < 9; ++i) {
+    const double part = (scaled *= 0x1p-24) * digits[i];
+    if (part > 0x1p52 || part < -0x1p52) continue; /* whole turns */
+    rest += part - (double)(int64_t)part;
+    const int carry = (rest > 0.5) - (rest < -0.5);
+    rest -= carry;
+    quarters += (int)((int64_t)part & 3) + carry + 4;
+  }
+  rest = x == 0 ? x : rest * 1.5707963267948966;
+  double series = 1;
+  for (int n = 15 - quarters % 2; n > 1; n -= 2) series = 1 - series * rest * rest / (n * (n - 1));
+  const double size = quarters % 2 == 1 ? series : series * rest;
+  return (float)(quarters % 4 < 2 ? size : -size);
+})"},
+    {"sine", "static float sine(float x) { return turned_sine(x, 0); }"},
+    {"cosine", "static float cosine(float x) { return turned_sine(x, 1); }"},
     {"float_bits", R"(static uint32_t float_bits(float x) {
   const union { float number; uint32_t bits; } both = {x};
   return both.bits;
@@ -121,7 +172,10 @@ std::string helper_definitions(const std::set<std::string_view>& keys) {
   std::set<std::string_view> all = keys;
   if (all.contains("rescale:either")) all.erase("rescale:right");
   if (all.contains("round_ties_to_even")) all.insert("round_ties_away");
-  if (all.contains("round_ties_away")) all.insert("truncated");
+  if (all.contains("round_ties_away") || all.contains("round_down")) all.insert("truncated");
+  if (all.contains("exponential") || all.contains("exponential_minus_one"))
+    all.insert("wide_exponential");
+  if (all.contains("sine") || all.contains("cosine")) all.insert("turned_sine");
   std::string lines;
   for (const Helper& helper : kHelpers) {
     if (all.contains(helper.key)) lines += text(helper.definition, "\n\n");

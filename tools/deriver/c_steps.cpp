@@ -26,6 +26,7 @@ Interval of_leaf_or_operation(const Program& program, const Node& node,
     case Operation::element:
     case Operation::term: return range_of(node.type);
     case Operation::inside: return {0, 1};
+    case Operation::position:
     case Operation::count: return {0, kMostTerms};
     default: return interval_of(program, node, before, kMostTerms);
   }
@@ -58,6 +59,12 @@ std::string literal(Value number) {
   return number == INT64_MIN ? "INT64_MIN" : text(static_cast<std::int64_t>(number));
 }
 
+std::string real_literal(Value bits) {
+  const std::string digits = text(single_of(static_cast<Bits>(bits)));
+  if (digits == "inf") throw Underivable("it has an infinite constant");
+  return text(digits, digits.find_first_of(".e") == std::string::npos ? ".0F" : "F");
+}
+
 class StepWriter {
  public:
   StepWriter(const Program& program, const ParameterStruct& parameters, const Surroundings& around)
@@ -75,7 +82,7 @@ class StepWriter {
     const Expression result = at(program_[program_.result].of[0]);
     body_ += text(around_.target, result.as(c_type_of(around_.target_type)).code, ";\n");
     return {tables_ + helper_definitions(helpers_),
-            (around_.terms ? around_.terms->setup : "") + body_};
+            (around_.terms ? around_.terms->setup : "") + body_, hoisted_};
   }
 
  private:
@@ -126,7 +133,9 @@ class StepWriter {
   // The first loop over the terms also counts them.
   Expression fold(NodeId id, const std::string& wanted_name) {
     const Node& node = program_[id];
-    if (!around_.terms || node.type.is_float()) throw Underivable("no loop is known for its fold");
+    if (!around_.terms || (node.type.is_float() && node.operation != Operation::sum))
+      throw Underivable("no loop is known for its fold");
+    const bool is_shared_by_a_row = !around_.terms->when.empty();
     std::string start;
     std::string each;
     const auto count = std::ranges::find(program_.nodes, Operation::count, &Node::operation);
@@ -140,9 +149,13 @@ class StepWriter {
       const bool is_sum = node.operation == Operation::sum;
       const std::string name = fresh_name(wanted_name);
       // Only the whole of a sum is sure to fit its type.
-      written_[id] = Expression{name, is_sum ? "int64_t" : type_at(id)};
-      start += text(written_[id]->type, " ", name, " = ", literal(is_sum ? 0 : intervals_[id].low),
-                    ";\n");
+      written_[id] = Expression{name, is_sum && !node.type.is_float() ? "int64_t" : type_at(id)};
+      if (is_sum && !node.type.is_float() && !range_of(kI64).contains(intervals_[id]))
+        throw Underivable("a sum may need more than 64 bits");
+      const std::string declared_type = written_[id]->type + " ";
+      if (is_shared_by_a_row) hoisted_ += text(declared_type, name, " = 0;\n");
+      start += text(is_shared_by_a_row ? "" : declared_type, name, " = ",
+                    literal(is_sum ? 0 : intervals_[id].low), ";\n");
       declare_outside(node.of[0]);
       std::string before = std::exchange(body_, "");
       const Expression value = at(node.of[0]);
@@ -152,7 +165,8 @@ class StepWriter {
       each += is_sum ? text(name, " += ", term, ";\n")
                      : text("if (", term, " > ", name, ") ", name, " = ", term, ";\n");
     }
-    body_ += start + around_.terms->opening + each + around_.terms->closing;
+    const std::string loop = start + around_.terms->opening + each + around_.terms->closing;
+    body_ += is_shared_by_a_row ? text("if (", around_.terms->when, ") {\n", loop, "}\n") : loop;
     for (NodeId inner = 0; inner < id; ++inner) {
       if (program_[inner].scope == Scope::term) written_[inner].reset();
     }
@@ -252,6 +266,7 @@ class StepWriter {
       return call("nearest", {x}, "int32_t", x.type);
     if (rounds == Rounds::ties_away) return call("round_ties_away", {x}, "int64_t", x.type);
     if (rounds == Rounds::ties_to_even) return call("round_ties_to_even", {x}, "int64_t", x.type);
+    if (rounds == Rounds::down) return call("round_down", {x}, "int64_t", x.type);
     if (rounds == Rounds::toward_zero) return call("truncated", {x}, "int64_t", x.type);
     throw Underivable(text("no helper rounds a float with ", words_for(rounds)));
   }
@@ -272,7 +287,9 @@ class StepWriter {
 
   Expression leaf(NodeId id, bool is_known_inside = false) const {
     const Node& node = program_[id];
-    if (node.operation == Operation::constant) return {literal(node.value), type_at(id)};
+    if (node.operation == Operation::constant)
+      return {node.type == kF32 ? real_literal(node.value) : literal(node.value), type_at(id)};
+    if (node.operation == Operation::position) return {"(int32_t)k", "int32_t"};
     if (node.operation == Operation::parameter) {
       const Member& member = parameters_.member_for(program_, node);
       const bool is_list = member.parameter->held == Held::per_channel;
@@ -319,6 +336,12 @@ class StepWriter {
       case Operation::fdiv: return infix(of[0], "/", of[1], Binding::product);
       case Operation::fsqrt: return call("square_root", of, "float");
       case Operation::fexp: return call("exponential", of, "float");
+      case Operation::library: {
+        constexpr std::array<std::string_view, 5> kHelperNames{"logarithm", "exponential_minus_one",
+                                                               "", "sine", "cosine"};
+        if (kHelperNames.at(node.source).empty()) break;
+        return call(kHelperNames.at(node.source), of, "float");
+      }
       case Operation::fclamp:
         if (node.type != kF32) break;
         return call("clamp_float", of, "float");
@@ -396,6 +419,7 @@ class StepWriter {
   int temporaries_ = 0;
   std::string tables_;
   std::string body_;
+  std::string hoisted_;
 };
 
 }  // namespace

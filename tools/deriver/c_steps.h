@@ -16,6 +16,8 @@ struct TermLoop {
   std::string opening;
   std::string closing;
   Words indices;  // of each input's element in a term
+  // Whether this element has other terms than the one before. Empty is always.
+  std::string when = {};
 };
 
 // What the loop around the statements calls things. The parameters are behind `p`.
@@ -31,6 +33,7 @@ struct Surroundings {
 struct Statements {
   std::string definitions;  // the tables and the functions that they use
   std::string body;
+  std::string hoisted = {};  // declares what lasts from one element to the next
 };
 
 // Throws Underivable if the program has a fold without its loop, or an operation that plain C

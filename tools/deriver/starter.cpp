@@ -39,9 +39,9 @@ struct Kernel {
 bool reads(const Program& program, const Input& input) {
   const std::vector<bool> needed = program.needed_by({program.result});
   for (NodeId id = 0; id < program.size(); ++id) {
-    if (needed[id] && program[id].operation == Operation::element &&
-        program[id].source == input.position)
-      return true;
+    const bool is_read =
+        program[id].operation == Operation::element || program[id].operation == Operation::term;
+    if (needed[id] && is_read && program[id].source == input.position) return true;
   }
   return false;
 }
@@ -50,15 +50,18 @@ std::string data_of(const Input& input) { return text("call->inputs[", input.pos
 
 // Gives the kernel its typed tensors, and returns the statements for element i.
 std::string add_arithmetic(Kernel& kernel, const Subject& subject, const std::string& index,
-                           const std::string& inside = "") {
+                           const std::string& inside = "",
+                           const std::optional<TermLoop>& terms = {}) {
   const Op& op = *subject.op.declared;
   const Program& program = subject.computation.program();
   const std::string y(op.outputs[0].name);
-  Surroundings around{index,
-                      inside,
-                      y + "[i] = ",
-                      type_of(subject.example, subject.form, op.outputs[0]),
-                      {"p", "i", "count", "shape", "source", "source_of", "inside", y}};
+  Surroundings around{
+      index,
+      inside,
+      y + "[i] = ",
+      type_of(subject.example, subject.form, op.outputs[0]),
+      {"p", "i", "k", "count", "terms", "start", "at", "shape", "source", "source_of", "inside", y},
+      terms};
   for (const Input& input : op.inputs) {
     if (!reads(program, input)) continue;
     if (input.presence == Input::optional) throw Underivable("it reads an optional input");
@@ -70,13 +73,14 @@ std::string add_arithmetic(Kernel& kernel, const Subject& subject, const std::st
   kernel.types = subject.example.type_name();
   const Statements statements = statements_of(program, subject.parameters, around);
   kernel.definitions += statements.definitions;
+  kernel.loop = statements.hoisted;
   return statements.body;
 }
 
 void add_loop(Kernel& kernel, const std::string& body) {
   kernel.take("size_t count", "y->count");
   const bool is_one_line = std::ranges::count(body, '\n') == 1;
-  kernel.loop =
+  kernel.loop +=
       text("for (size_t i = 0; i < count; ++i) ", is_one_line ? body : "{\n" + body + "}\n");
 }
 
@@ -176,6 +180,45 @@ Kernel gathering(const Subject& subject) {
   return only_moves(subject) ? copying(subject) : in_order(subject);
 }
 
+Kernel along_axes(const Subject& subject) {
+  Kernel kernel;
+  kernel.take("const int32_t* shape", "call->inputs[0].shape");
+  kernel.take("size_t terms", "y->count == 0 ? 0 : call->inputs[0].count / y->count");
+  const TermLoop terms{"const size_t start = offset_of(p, shape, 0, i);\n",
+                       "for (size_t k = 0; k < terms; ++k) {\nconst size_t at = start + "
+                       "offset_of(p, shape, 1, k);\n",
+                       "}\n",
+                       {"at"}};
+  add_loop(kernel, add_arithmetic(kernel, subject, "i", "", terms));
+  kernel.definitions += text(
+      "/* Where the i-th index lies in x, counting only the axes that are folded, or only the "
+      "others. */\n"
+      "static size_t offset_of(const ",
+      subject.parameters.name, R"(* p, const int32_t* shape, int32_t folded, size_t i) {
+  size_t offset = 0;
+  for (size_t axis = (uint8_t)p->folded_count, pitch = 1; axis-- > 0; pitch *= (size_t)shape[axis]) {
+    if (p->folded[axis] != folded) continue;
+    offset += i % (size_t)shape[axis] * pitch;
+    i /= (size_t)shape[axis];
+  }
+  return offset;
+}
+
+)");
+  return kernel;
+}
+
+Kernel in_rows(const Subject& subject) {
+  Kernel kernel;
+  const TermLoop terms{"",
+                       "for (size_t at = i; at < i + (size_t)p->row_size; ++at) {\n",
+                       "}\n",
+                       {"at"},
+                       "i % (size_t)p->row_size == 0"};
+  add_loop(kernel, add_arithmetic(kernel, subject, "i", "", terms));
+  return kernel;
+}
+
 bool has_counted_outputs(const Op& op) { return !op.outputs.back().counted_by.empty(); }
 
 // Counted outputs follow one another along an axis, and the parameters are those of the first.
@@ -237,6 +280,8 @@ Kernel kernel_for(const Subject& subject) {
   switch (op.pattern->kind()) {
     case Pattern::Kind::elementwise: return in_order(subject);
     case Pattern::Kind::gather: return gathering(subject);
+    case Pattern::Kind::axes: return along_axes(subject);
+    case Pattern::Kind::reduction: return in_rows(subject);
     case Pattern::Kind::window:
     case Pattern::Kind::contraction: return sliding(subject);
     default: throw Underivable("its pattern has no loop in C");

@@ -69,12 +69,19 @@ Case in_floats(Random& random, Case quantized, const frame::Form& form) {
                         frame::layout_of(quantized)->lanes() <= kMostRoughLanes;
   if (kind == contraction) {
     widen_layer(random, quantized, form, is_rough);
+  } else if (kind == stages) {
+    // Three factors of five bits each leave room for some hundred terms.
+    for (std::optional<Tensor>& x : quantized.inputs) {
+      if (x)
+        widen(random.next(), *x,
+              {x->type() == kI32 ? 0 : x->type().width() - 5, 0x1p-4F, is_rough, 32});
+    }
   } else {
     // The differences within a row decide a softmax, so there the scale stays.
     const float unit = kind == reduction ? frame::input_of(quantized).scale : 0x1p-4F;
     widen(random.next(), *quantized.inputs[0], {0, unit, is_rough && kind != reduction});
   }
-  quantized.outputs = {{kF32}};
+  quantized.outputs.assign(quantized.output_count(), {kF32});
   return quantized;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reference/interpreter/interpreter.h"
 #include "reference/numeric/fixed_point.h"
 #include "reference/patterns/weighted_sum.h"
 #include "vectors/cases/in_floats.h"
@@ -58,33 +59,69 @@ Recoding fit_to_weights(Random& random, const Tensor& w, ElementType type) {
   std::int64_t reach = 0;
   for (const std::int64_t weight : w.integers())
     reach = std::max(reach, std::abs(weight - w.quantization->zero_points[0]));
-  if (type.is_signed()) return {std::min(7 - bit_length(reach), 0), 0};
+  if (type.is_signed()) return {std::min(type.width() - 1 - bit_length(reach), 0), 0};
   if (reach < 100) return {0, random.between(reach, type.max() - reach)};
   return {0, random.one_in(12) ? random.pick({type.min(), type.max()}) : random.between(100, 156)};
 }
 
+// A narrower type keeps the low bits, and a wider one gets new ones.
+Tensor converted(Random& random, const Tensor& x, ElementType type) {
+  Tensor y(type, x.shape());
+  y.constant = x.constant;
+  const int wider = std::max(type.width() - x.type().width(), 0);
+  for (std::size_t lane = 0; lane < y.size(); ++lane) {
+    const Bits shifted = static_cast<Bits>(x.integer(lane)) << random.between(0, wider);
+    y.set_bits(lane, random.one_in(16) ? 0 : shifted);
+  }
+  return y;
+}
+
+bool is_a_bias(const Input& input) { return input.name.ends_with(kBias.name); }
+
+// A bias is in steps of a product, which has gained that many bits.
+void recast_bias(Tensor& bias, ElementType type, std::int64_t gained_bits) {
+  Tensor own(type, bias.shape());
+  own.constant = bias.constant;
+  for (std::size_t lane = 0; lane < own.size(); ++lane) {
+    const std::int64_t moved = gained_bits < 0 ? rounding_shift(bias.integer(lane), -gained_bits)
+                                               : bias.integer(lane) * (1 << gained_bits);
+    own.set_integer(lane, std::clamp(moved, type.min(), type.max()));
+  }
+  bias = std::move(own);
+}
+
 void recast_inputs(Random& random, Case& test, const Form& form) {
   const Op& op = op_of(test);
-  std::int64_t lost_bits = 0;
+  std::int64_t of_data = 0;
+  std::int64_t of_weights = 0;
   for (const Input& input : op.inputs) {
     const Slot& slot = op.slot_of(form, input);
-    if (!test.has(input) || slot.takes(test[input].type())) continue;
+    if (!test.has(input) || is_a_bias(input) || slot.takes(test[input].type())) continue;
     Tensor& x = *test.inputs[input.position];
+    if (!x.quantization) {
+      x = converted(random, x, *slot.type);
+      continue;
+    }
     const bool is_weights = input.position != op.data &&
                             std::ranges::count(test.op->states, input.position, &State::input) == 0;
     const Recoding by = is_weights
                             ? fit_to_weights(random, x, *slot.type)
                             : draw_recoding(random, x.type(), x.quantization->zero_points[0], slot);
     x = recoded(random, x, *slot.type, by);
-    lost_bits -= std::min<std::int64_t>(by.shift, 0);
+    if (input.position == op.data)
+      of_data = by.shift;
+    else
+      of_weights += std::min<std::int64_t>(by.shift, 0);
   }
-  const auto bias = std::ranges::find(op.inputs, kBias.name, &Input::name);
-  if (bias == op.inputs.end() || !test.has(*bias)) return;
-  Tensor& own = *test.inputs[bias->position];
-  for (std::size_t lane = 0; lane < own.size(); ++lane)
-    own.set_integer(lane, rounding_shift(own.integer(lane), lost_bits));
-  own.quantization.reset();
-  op.builtin->complete(test);
+  for (const Input& input : op.inputs) {
+    if (!is_a_bias(input)) continue;
+    const ElementType type = *op.slot_of(form, input).type;
+    if (test.has(input))
+      recast_bias(*test.inputs[input.position], type, of_data + of_weights);
+    else if (type == kI32 && test.data()->type() == kI16 && names_its_bias_type(test))
+      test.attributes.set("quantized_bias_type", std::string("INT32"));
+  }
+  if (std::ranges::any_of(op.inputs, is_a_bias)) op.builtin->complete(test);
 }
 
 void recast_outputs(Random& random, Case& test, const Form& form) {
@@ -95,6 +132,7 @@ void recast_outputs(Random& random, Case& test, const Form& form) {
     OutputDeclaration& declared = test.outputs[position];
     if (slot.takes(declared.type)) continue;
     const ElementType from = std::exchange(declared.type, *slot.type);
+    if (!slot.is_quantized()) declared.quantization.reset();
     if (!declared.quantization) continue;
     if (output.derive_quantization && from.width() != declared.type.width()) {
       declared.quantization = output.derive_quantization(test, std::nullopt);
@@ -110,7 +148,8 @@ void recast_outputs(Random& random, Case& test, const Form& form) {
 
 const Form* drawn_form(const Op& op, const Form& form) {
   const bool is_drawn =
-      form.opt_in_label.empty() || std::ranges::count(form.slots, kI4, &Slot::type) > 0;
+      form.opt_in_label.empty() ||
+      (form.slots[op.data].type == kI8 && std::ranges::count(form.slots, kI4, &Slot::type) > 0);
   if (is_drawn) return &form;
   const auto usual = std::ranges::find_if(op.forms, [&](const Form& other) {
     return other.opt_in_label.empty() &&
@@ -139,6 +178,7 @@ Case recast(Random& random, Case test, const Form& form) {
   if (is_widened(op_of(test), form)) return in_floats(random, std::move(test), form);
   recast_inputs(random, test, form);
   recast_outputs(random, test, form);
+  mend(test);
   return test;
 }
 

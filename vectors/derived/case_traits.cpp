@@ -137,9 +137,10 @@ void add_operand_traits(const Op& op, std::vector<CaseTrait>& all) {
                    true});
   }
   if (op.inputs.size() < 2 || op.pattern->kind() == Pattern::Kind::elementwise) return;
-  all.push_back({is_layer ? "with weights that are not constant"
-                          : "when an input that gives a shape is not constant",
-                 [&op](const Case& c, const Layout&) {
+  std::string_view others =
+      is_layer ? "with weights that are" : "when an input that gives a shape is";
+  if (op.pattern->kind() == Pattern::Kind::indexed) others = "when another input is";
+  all.push_back({text(others, " not constant"), [&op](const Case& c, const Layout&) {
                    return std::ranges::any_of(op.inputs, [&](const Input& input) {
                      return input.position != op.data && c.has(input) && !c[input].constant &&
                             std::ranges::count(c.op->states, input.position, &State::input) == 0;
@@ -220,7 +221,8 @@ std::vector<CaseTrait> case_traits(const Op& op) {
   if (kind == Pattern::Kind::gather && op.is_variadic()) add_joining_traits(op, all);
   if (const Input* w = packed_input(op)) add_packing_traits(*w, all);
   if (kind == Pattern::Kind::contraction) add_contraction_traits(op, all);
-  if (has_attribute(op, "stride_h")) add_window_traits(has_attribute(op, "dilation_h"), all);
+  if (has_attribute(op, "stride_h") && !op.pattern->arrange)
+    add_window_traits(has_attribute(op, "dilation_h"), all);
   if (kind == Pattern::Kind::reduction) {
     all.push_back(
         {"with several rows", [](const Case&, const Layout& y) { return y.lanes() > y.run; }});

@@ -20,6 +20,10 @@ Families rule_families(const OpDescriptor& op, const Family& ordinary);
 // None, unless the op is elementwise, has one input, and dictates the scale of its output.
 Families fixed_output_families(const OpDescriptor& op);
 
+// For an op that arranges itself: a case for each mutant that changes only one element in very
+// many.
+Families border_families(const OpDescriptor& op);
+
 // Each sets the families, the ordinary one first, and the hooks that its pattern has.
 void add_elementwise(OpGenerators& own, std::size_t thinning);
 void add_arranged(OpGenerators& own);

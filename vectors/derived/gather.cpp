@@ -7,6 +7,7 @@
 #include "reference/core/concatenate.h"
 #include "reference/interpreter/example.h"
 #include "reference/interpreter/interpreter.h"
+#include "reference/patterns/arranging.h"
 #include "reference/patterns/gather.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
@@ -18,8 +19,9 @@ using namespace frame;
 namespace {
 
 const Form& form_for(const Op& op, ElementType type) {
-  return *std::ranges::find_if(op.forms,
-                               [&](const Form& form) { return form.slots[op.data].takes(type); });
+  return *std::ranges::find_if(op.forms, [&](const Form& form) {
+    return form.slots[op.data].takes(type) && form.opt_in_label.empty();
+  });
 }
 
 // A scalar becomes a row, where the op needs an axis.
@@ -60,10 +62,10 @@ Case without_elements(Draw& draw) {
 }
 
 std::vector<ElementType> types_moved_by(const Op& op) {
-  if (!op.forms[0].slots[op.data].type) return {kI8, kI16, kI32, kF32, kUI8};
+  if (!op.forms[0].slots[op.data].type) return {kI8, kI16, kI32, kF32, kUI8, kI64, kI1};
   std::vector<ElementType> types;
   for (const Form& form : op.forms) {
-    if (std::ranges::count(types, *form.slots[op.data].type) == 0)
+    if (form.opt_in_label.empty() && std::ranges::count(types, *form.slots[op.data].type) == 0)
       types.push_back(*form.slots[op.data].type);
   }
   return types;
@@ -97,7 +99,12 @@ Tensor drawn_data(Draw& draw, Shape shape) {
   Tensor data(draw.type, std::move(shape));
   for (std::size_t lane = 0; lane < data.size(); ++lane)
     data.set_bits(lane, random_bits(draw.random, draw.type));
-  const Slot& slot = form_for(op, draw.type).slots[op.data];
+  const Form& form = form_for(op, draw.type);
+  const Slot& slot = form.slots[op.data];
+  // Sums of any bits would overflow, or be their largest term.
+  if (slot.type == kF32 && form.slots.back().type == kF32 &&
+      op.pattern->kind() != Pattern::Kind::gather)
+    return drawn_like(draw.random, data, data.shape());
   if (slot.is_quantized() || (!slot.type && (draw.type == kI8 || draw.type == kUI8))) {
     const auto [scale, zero_point] = int8::model_like(draw.random);
     data.quantization = Quantization::per_tensor(
@@ -119,7 +126,8 @@ std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, cons
 
 std::optional<Case> moving(Draw& draw, const Tensor& data, std::size_t most_lanes) {
   std::optional<Case> test = arranged_around(draw.random, *draw.op, data);
-  if (!test || !draw.op->is_variadic) return test;
+  if (!test || !draw.op->is_variadic || draw.op->declared->pattern->kind() != Pattern::Kind::gather)
+    return test;
   while (test->input_lanes() > most_lanes && test->inputs.size() > draw.op->data + 2)
     test->inputs.pop_back();
   mend(*test);
@@ -131,6 +139,8 @@ void add_arranged(OpGenerators& own) {
   const std::vector<ElementType> types = types_moved_by(*own.op->declared);
   const auto shares = [&](std::size_t first, std::size_t others, std::size_t smoke) {
     std::vector<Family::Share> all = for_each_type(types, others, 0);
+    // Kernels mostly have one loop for all the further types.
+    for (std::size_t i = 4; i < all.size(); ++i) all[i].standard = (others + 3) / 4;
     // A case of many tensors is long, and the families for joining have smaller ones.
     all[0] = {types[0], first, own.op->is_variadic ? smoke / 6 : smoke};
     return all;

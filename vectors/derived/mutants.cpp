@@ -4,6 +4,7 @@
 #include <array>
 
 #include "reference/core/concatenate.h"
+#include "reference/frame/lane.h"
 #include "reference/interpreter/example.h"
 #include "reference/lane/integers.h"
 #include "reference/lane/intervals.h"
@@ -158,7 +159,7 @@ class Mutator {
       if (program_.is_open) coarsen();
       return;
     }
-    const bool is_wide = program_[step.of[0]].type == kI64;
+    const bool is_wide = program_[step.of[0]].type == kI64 || program_[step.of[0]].type == kWideSum;
     const ElementType type = is_wide ? kI32 : kI16;
     if (range_of(type).contains(intervals_[site_.id])) return;
     add(text("in ", type.width(), " bits"), text("wraps in ", type.width(), " bits"),
@@ -191,6 +192,8 @@ class Mutator {
     } else if (node.operation == Operation::lookup) {
       add("next entry", "takes the next entry of its table",
           wrapping(0, [](Word i) { return i + 1; }));
+    } else if (compares_two_values(node)) {
+      mistake_the_comparison(node.operation == Operation::less);
     } else if (chooses_an_operand(node)) {
       add("other operand", "is the other operand", [](Program& program, NodeId id) {
         std::swap(program.nodes[id].of[1], program.nodes[id].of[2]);
@@ -217,6 +220,28 @@ class Mutator {
         [](Program& program, NodeId id) { program.nodes[id].of[1] = program[id].of[0]; });
     add("second operand", "is its second operand",
         [](Program& program, NodeId id) { program.nodes[id].of[0] = program[id].of[1]; });
+  }
+
+  void mistake_the_comparison(bool is_less) {
+    if (!is_less) {
+      add("low bits", "compares only the low 8 bits", [](Program& program, NodeId id) {
+        const Word difference =
+            Word::at(program, program[id].of[0]) - Word::at(program, program[id].of[1]);
+        const std::array sides{(difference & 255).id_in(program), constant(program, 0), kNoNode};
+        program.nodes[id].of = sides;
+        program.put_in_order();
+      });
+      return;
+    }
+    add("or equal", "holds for equal values too", wrapping(0, [](Word u) { return u - 1; }));
+    add("swapped", "has its two sides swapped", [](Program& program, NodeId id) {
+      std::swap(program.nodes[id].of[0], program.nodes[id].of[1]);
+    });
+  }
+
+  bool compares_two_values(const Node& node) const {
+    return (node.operation == Operation::less || node.operation == Operation::equal) &&
+           program_[node.of[1]].operation != Operation::constant;
   }
 
   bool chooses_an_operand(const Node& node) const {

@@ -15,6 +15,11 @@ bool has_several_scales(const Case& test) {
   });
 }
 
+bool keeps_its_weights(const Form& form) {
+  return form.slots[0].type == kI16 && form.slots[1].type == kI8 &&
+         form.slots[1].coding == Slot::weights;
+}
+
 bool keeps_its_answers(const Case& test) {
   return test.op->has_answer(test) && std::ranges::all_of(test.earlier, test.op->has_answer);
 }
@@ -31,7 +36,7 @@ Case drawn_and_recast(Draw& draw, const Family& usual, const Form& form) {
     Draw own{Random(draw.random.next(), ""), draw.type, usual.is_endless ? next : next % whole,
              draw.op};
     Case test = usual.make(own);
-    const bool is_cheap = !usual.is_large() && !usual.is_from_factors;
+    const bool is_cheap = !usual.is_large() && !usual.is_from_factors && !keeps_its_weights(form);
     if (is_cheap && has_several_scales(test) && (draws + 1) % kDrawsOfOne != 0) continue;
     test = recast(draw.random, std::move(test), form);
     if (keeps_its_answers(test) && find_form(test) == &form) return test;
@@ -42,9 +47,38 @@ Case drawn_and_recast(Draw& draw, const Family& usual, const Form& form) {
 // The usual form has tried the arithmetic, so a part of each family is enough, and a smaller part
 // where there are many forms.
 std::size_t recast_cases(const Family& family, std::size_t whole, std::size_t forms) {
-  if (family.is_large()) return std::min<std::size_t>(whole, forms > 4 ? 1 : 6);
-  const std::size_t least = std::min<std::size_t>(whole, forms > 4 ? 6 : 16);
-  return std::clamp<std::size_t>(whole / (forms > 4 ? 24 : 6), least, 400);
+  if (forms > 20)
+    return family.is_large() || family.is_from_factors || family.name == "tiles" ? 0 : 2;
+  const bool are_many = forms > 8;
+  if (family.is_large()) return std::min<std::size_t>(whole, are_many ? 1 : 6);
+  const std::size_t least = std::min<std::size_t>(whole, are_many ? 6 : 16);
+  return std::clamp<std::size_t>(whole / (are_many ? 24 : 6), least, 400);
+}
+
+bool has_few_values(const Op& op, const Form& form) {
+  return op.pattern->kind() == Pattern::Kind::elementwise && op.inputs.size() == 1 &&
+         form.slots[0].type->width() <= 16;
+}
+
+// Recasting would leave gaps among them.
+Family whole_types(const Family& ordinary, const Op& op, const std::vector<const Form*>& forms) {
+  const auto make = [ordinary](Draw& draw) {
+    Case test = ordinary.make(draw);
+    const Tensor& old = *test.data();
+    test.inputs[0] = Tensor(old.type(), {std::int64_t{1} << old.type().width()}, old.quantization);
+    for (std::size_t lane = 0; lane < test.data()->size(); ++lane)
+      test.inputs[0]->set_bits(lane, lane);
+    return test;
+  };
+  Family own{"whole-type", "a fault at any one value of the input", make, {}};
+  for (const Form* form : forms) {
+    if (has_few_values(op, *form))
+      own.shares.push_back({.type = *drawn_form(op, *form)->slots[0].type,
+                            .standard = form->slots[0].is_quantized() ? 4U : 1U,
+                            .smoke = 0,
+                            .opt_in_label = form->opt_in_label});
+  }
+  return own;
 }
 
 }  // namespace
@@ -62,9 +96,11 @@ void add_recast_forms(OpGenerators& own) {
     for (const Form* form : forms) {
       const ElementType type = *drawn_form(*op, *form)->slots[op->data].type;
       const auto share = std::ranges::find(usual.shares, type, &Family::Share::type);
-      if (share == usual.shares.end()) continue;
+      const std::size_t count =
+          share == usual.shares.end() ? 0 : recast_cases(family, share->standard, forms.size());
+      if (count == 0) continue;
       family.shares.push_back({.type = type,
-                               .standard = recast_cases(family, share->standard, forms.size()),
+                               .standard = count,
                                .smoke = &family == own.families.data() ? 1U : 0U,
                                .opt_in_label = form->opt_in_label});
     }
@@ -73,6 +109,9 @@ void add_recast_forms(OpGenerators& own) {
       return form == forms.end() ? usual.make(draw) : drawn_and_recast(draw, usual, **form);
     };
   }
+  if (forms.empty()) return;
+  if (Family whole = whole_types(own.families[0], *op, forms); !whole.shares.empty())
+    own.families.push_back(std::move(whole));
 }
 
 }  // namespace assay::derived

@@ -61,11 +61,20 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
       own.families = concatenate(own.families, fixed_output_families(op));
       own.factors = std::make_shared<Factors>(elementwise_factors(op));
       break;
+    case reduction:
+      if (!op.declared->pattern->arrange) {
+        own.factors = std::make_shared<Factors>(row_factors(op));
+        return own;
+      }
+      [[fallthrough]];
     case gather:
     case axes:
     case interpolation:
+    case indexed:
       add_arranged(own);
-      own.factors = std::make_shared<Factors>(gather_factors(op));
+      own.families = concatenate(own.families, border_families(op));
+      if (op.declared->pattern->reads_its_data)
+        own.factors = std::make_shared<Factors>(gather_factors(op));
       break;
     case window:
       add_window(own);
@@ -75,7 +84,6 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
       add_contraction(own);
       own.factors = std::make_shared<Factors>(contraction_factors(op));
       break;
-    case reduction: own.factors = std::make_shared<Factors>(row_factors(op)); return own;
     case stages:
     case recurrence: return own;
   }

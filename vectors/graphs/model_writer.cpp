@@ -147,8 +147,11 @@ class ModelBuilder {
     const frame::Builtin& builtin = *frame::builtin_of(*test.op);
     if (!builtin.places.empty()) {
       std::vector<std::int32_t> all(builtin.all_inputs, -1);
-      for (std::size_t i = 0; i < std::min(wiring.operands.size(), builtin.places.size()); ++i)
+      for (std::size_t i = 0; i < std::min(wiring.operands.size(), builtin.places.size()); ++i) {
+        if (wiring.operands[i] == -1) continue;
+        all.resize(std::max(all.size(), builtin.places[i] + 1), -1);
         all[builtin.places[i]] = wiring.operands[i];
+      }
       wiring.operands = std::move(all);
     }
     for (const std::string_view name : builtin.constant_inputs)

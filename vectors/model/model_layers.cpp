@@ -21,7 +21,7 @@ class LayerRecorder {
     for (const GraphOperator& node : walk.graph().operators) {
       const OpDescriptor* op = op_of(node);
       Layer& layer = layers_.emplace_back(Layer{{.op = op ? std::string(op->name) : node.name}});
-      layer.summary.needs_the_whole_model = node.keeps_variables();
+      layer.summary.needs_the_whole_model = node.keeps_variables() || node.runs_subgraphs();
       layer.activations.resize(passes);
       const std::size_t data = op ? op->data : 0;
       if (data < node.inputs.size() && node.inputs[data] != GraphOperator::kAbsent)

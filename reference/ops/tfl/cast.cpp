@@ -1,3 +1,5 @@
+#include <set>
+
 #include "reference/frame/frame.h"
 #include "reference/patterns/elementwise.h"
 
@@ -9,24 +11,44 @@ constexpr Input x{0, "x"};
 constexpr Output y{0, "y"};
 
 // A scale and a zero point play no part.
-constexpr Slot i8{kI8};
-constexpr Slot ui8{kUI8};
-constexpr Slot i16{kI16};
+constexpr ElementType kUI32 = ElementType::unsigned_integer(32);
+constexpr std::array kCastTypes{kF32, kI32, kI8, kUI8, kI16, kUI32, kI64, kI1};
 
-Word to_real(Lane& l) { return to_float(l[x], kF32); }
-Word truncated(Lane& l) { return wrap(to_integer(l[x], Rounds::toward_zero), kI32); }
-
-bool is_past_i32(const Tensor& any, std::size_t lane) {
-  constexpr Bits kLeast = 0xcf000000;  // -2^31
-  const Bits bits = any.bits(lane);
-  return any.type() == kF32 && (bits & INT32_MAX) >= (kLeast & INT32_MAX) && bits != kLeast;
+Word converted(Lane& l) {
+  const ElementType to = l.output_type();
+  const bool is_real = l.test[x].type() == kF32;
+  if (to == kI1) return is_real ? !is_zero(l[x]) : l[x] != 0;
+  if (to == kF32) return is_real ? l[x] : to_float(l[x], kF32);
+  return wrap(is_real ? to_integer(l[x], Rounds::toward_zero) : l[x], to);
 }
 
-constexpr Condition kWithinI32{
-    "Each element of an f32 x is a number within the range of i32",
+// C++ leaves the conversion of any other float undefined.
+bool has_no_integer(Bits bits, ElementType to) {
+  const double value = single_of(bits);
+  const bool fits_the_type =
+      value > static_cast<double>(to.min()) - 1 && value < static_cast<double>(to.max()) + 1;
+  return !fits_the_type || std::abs(value) >= 0x1p61;
+}
+
+// It keeps its sign and its fraction, in the last binade that fits.
+void move_into_the_type(Case& c) {
+  const ElementType to = type_of(c, *find_form(c), y);
+  const Bits kept = to.is_signed() ? 0x807fffff : 0x7fffff;
+  const Bits binade = Bits{127U + std::min(assay::bit_length(to.max()), 61) - 1} << 23;
+  for (std::size_t lane = 0; lane < c[x].size(); ++lane) {
+    if (has_no_integer(c[x].bits(lane), to))
+      c.inputs[x.position]->set_bits(lane, (c[x].bits(lane) & kept) | binade);
+  }
+}
+
+constexpr Condition kWithinTheType{
+    "Where an f32 becomes an integer, its whole part is a value of that type, and below 2^61 in "
+    "size",
     [](const Case& c) -> Breach {
+      const ElementType to = type_of(c, *find_form(c), y);
+      if (c[x].type() != kF32 || to == kF32 || to == kI1) return std::nullopt;
       for (std::size_t lane = 0; lane < c[x].size(); ++lane) {
-        if (is_past_i32(c[x], lane))
+        if (has_no_integer(c[x].bits(lane), to))
           return text("element ", lane, " is ", c[x].describe_lane(lane));
       }
       return std::nullopt;
@@ -36,35 +58,50 @@ constexpr Condition kWithinI32{
       c.inputs[x.position].emplace(kF32, Shape{1}).set_bits(0, 0x4f000000);
       c.outputs[0].type = kI32;
     },
-    // It keeps its sign and its fraction, in the last binade that fits.
-    [](Case& c) {
-      Tensor& own = *c.inputs[x.position];
-      for (std::size_t lane = 0; lane < own.size(); ++lane) {
-        if (is_past_i32(own, lane)) own.set_bits(lane, (own.bits(lane) & 0x807fffff) | 0x4e800000);
-      }
-    }};
+    move_into_the_type};
 
-int version(const Case& c) { return c[x].type() == kI8 || c.outputs[0].type == kI8 ? 3 : 1; }
+int version(const Case& c) {
+  const auto has = [&](ElementType type) {
+    return c[x].type() == type || c.outputs[0].type == type;
+  };
+  if (has(kI8)) return 3;
+  return has(kUI32) ? 2 : 1;
+}
+
+// A type alone stands for its conversion to f32, and f32 for that to i32.
+std::vector<Form> forms() {
+  static std::set<std::string> labels;
+  std::vector<Form> all;
+  for (const ElementType from : {kI32, kI8, kUI8, kI16}) all.push_back({{{from}, f32}, converted});
+  all.push_back({{f32, i32}, converted});
+  for (const ElementType from : kCastTypes) {
+    for (const ElementType to : kCastTypes) {
+      const auto is_it = [&](const Form& one) {
+        return one.slots[0].type == from && one.slots[1].type == to;
+      };
+      if (std::ranges::none_of(all, is_it))
+        all.push_back({{{from}, {to}},
+                       converted,
+                       {},
+                       *labels.insert(text(from.name(), "-", to.name())).first});
+    }
+  }
+  return all;
+}
 
 }  // namespace
 
 Op declare() {
-  return {
-      .name = "tfl.cast",
-      .summary =
-          "the same number in another type: from i8, ui8, i16 or i32 to f32, and from f32 to i32",
-      .inputs = {x},
-      .outputs = {y},
-      .builtin = {{.name = "CAST", .code = 53, .version = version}},
-      .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kWithinI32}},
-      .pattern = elementwise(),
-      .forms = {{{i32, f32}, to_real},
-                {{i8, f32}, to_real},
-                {{ui8, f32}, to_real},
-                {{i16, f32}, to_real},
-                {{f32, i32}, truncated}},
-      .features = {kRank, kElements},
-      .harmless = {{"y-saturates", "a rule keeps x within i32"}}};
+  return {.name = "tfl.cast",
+          .summary =
+              "the same number in another type: any two of f32, i1, i8, ui8, i16, i32, ui32, i64",
+          .inputs = {x},
+          .outputs = {y},
+          .builtin = {{.name = "CAST", .code = 53, .version = version}},
+          .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kWithinTheType}},
+          .pattern = elementwise(),
+          .forms = forms(),
+          .features = {kRank, kElements}};
 }
 
 }  // namespace assay::tfl::cast

@@ -86,7 +86,7 @@ Op declare() {
                     {"C3", kShapesAgree},
                     {"C4", kNoActivation},
                     {"U2", kKeepsQuantization}},
-          .pattern = gather({movement, notation, draw_parts}),
+          .pattern = frame::gather({movement, notation, draw_parts}),
           .forms = {{{any_type, any_type}, moved}},
           .features = {kRank,
                        kElements,

@@ -87,6 +87,7 @@ constexpr Condition kSymmetricWeights{"The zero points of a signed w are 0", [](
                                       }};
 
 int version(const Case& c) {
+  if (has_types(c, kI16, kI8, kI16) && !has_wide_sums(c)) return 8;
   if (c.has(w) && c[x].rank() == 4 && c[w].rank() == 4 && c[x].shape()[3] != c[w].shape()[3])
     return 6;
   if (has_types(c, kI16, kI16, kI16)) return 4;
@@ -101,19 +102,27 @@ int version(const Case& c) {
 Op declare() {
   return {
       .name = "tfl.conv_2d",
-      .summary = "a convolution with groups and dilation: i8, i8xi4, ui8, f32, f32xi8",
+      .summary =
+          "a convolution with groups and dilation: i8, i8xi4, ui8, i16, i16-b32, i16xi4, f32, "
+          "f32xi8",
       .inputs = {x, w, kBias},
       .outputs = {y},
-      .attributes = window_attributes({"dilation_h", "dilation_w"}),
-      .builtin =
-          {{"CONV_2D",
-            3,
-            "Conv2DOptions",
-            1,
-            {{"padding"}, {"stride_w"}, {"stride_h"}, kActivationOption, kDilationW, kDilationH},
-            {},
-            give_the_bias_scales,
-            version}},
+      .attributes =
+          concatenate(window_attributes({"dilation_h", "dilation_w"}), {bias_type_attribute()}),
+      .builtin = {{"CONV_2D",
+                   3,
+                   "Conv2DOptions",
+                   1,
+                   {{"padding"},
+                    {"stride_w"},
+                    {"stride_h"},
+                    kActivationOption,
+                    kDilationW,
+                    kDilationH,
+                    {"quantized_bias_type"}},
+                   {},
+                   give_the_bias_scales,
+                   version}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},
                 {"U2", kScales},
@@ -126,7 +135,8 @@ Op declare() {
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit},
                 {"U10", kFinite},
-                {"U8", kHybrid}},
+                {"U8", kHybrid},
+                {"U11", kBiasType}},
       .pattern = contraction(layer),
       .forms = concatenate(layer_forms(convolved), {{{f32, w8, f32, f32}, hybrid, {}, "f32xi8"}}),
       .caveats = convolution_caveats(),

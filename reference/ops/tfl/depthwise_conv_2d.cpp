@@ -55,7 +55,8 @@ Op declare() {
   constexpr std::string_view kMultiplier = "The number of output channels for each channel of x";
   return {
       .name = "tfl.depthwise_conv_2d",
-      .summary = "a convolution of each channel by itself: i8, i8xi4, ui8, f32",
+      .summary =
+          "a convolution of each channel by itself: i8, i8xi4, ui8, i16, i16-b32, i16xi4, f32",
       .inputs = {x, w, kBias},
       .outputs = {y},
       .attributes = window_attributes({"dilation_h", "dilation_w", "depth_multiplier"}),

@@ -66,6 +66,8 @@ constexpr Condition kWeightZeroPoint{
 int version(const Case& c) {
   const bool is_hybrid = has_types(c, kF32, kI8, kF32);
   if (is_hybrid && has_scales_along(c[w], 0)) return 12;
+  if (has_types(c, kI16, kI4, kI16)) return 13;
+  if (has_types(c, kI16, kI8, kI16) && !has_wide_sums(c)) return 11;
   if (has_types(c, kI16, kI16, kI16)) return 7;
   if (c.inputs.size() == 2) return 6;
   if (keeps_dims(c)) return 5;
@@ -81,15 +83,21 @@ Op declare() {
   constexpr std::string_view kDepth = "The number of elements in a row";
   return {
       .name = "tfl.fully_connected",
-      .summary = "rows of x times a matrix of weights: i8, i8xi4, ui8, f32",
+      .summary = "rows of x times a matrix of weights: i8, i8xi4, ui8, i16, i16-b32, i16xi4, f32",
       .inputs = {x, w, kBias},
       .outputs = {y},
-      .attributes = {{"keep_num_dims", AttributeKind::boolean, false}, activation_attribute()},
+      .attributes = {{"keep_num_dims", AttributeKind::boolean, false},
+                     activation_attribute(),
+                     bias_type_attribute()},
       .builtin = {{"FULLY_CONNECTED",
                    9,
                    "FullyConnectedOptions",
                    8,
-                   {kActivationOption, {"", "weights_format"}, {"keep_num_dims"}},
+                   {kActivationOption,
+                    {"", "weights_format"},
+                    {"keep_num_dims"},
+                    kRetiredOption,
+                    {"quantized_bias_type"}},
                    {},
                    give_the_bias_scales,
                    version}},
@@ -103,7 +111,8 @@ Op declare() {
                 {"U7", kWeightZeroPoint},
                 {"U6", kWeightScales},
                 {"U3", kBoundsFit},
-                {"U10", kFinite}},
+                {"U10", kFinite},
+                {"U11", kBiasType}},
       .pattern = contraction(layer),
       .forms = layer_forms(multiplied),
       .caveats = concatenate(sum_caveats(),

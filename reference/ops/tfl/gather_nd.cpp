@@ -93,7 +93,7 @@ Op declare() {
                     {"C2", kDepth},
                     {"C3", kWithinX},
                     {"U2", kKeepsQuantization}},
-          .pattern = gather({movement, notation, draw_indices}),
+          .pattern = frame::gather({movement, notation, draw_indices}),
           .forms = {{{any_type, i32, any_type}, moved}},
           .features = {kRank, kInputRank, kElements, {"depth", kDepthMeaning, depth}},
           .parameters = {{"depth", kDepthMeaning, scalar<depth>}}};

@@ -78,7 +78,7 @@ Op declare() {
                     {"C3", kNewAxisExists},
                     {"C4", kOneShape},
                     {"U2", kKeepsQuantization}},
-          .pattern = gather({movement, notation, draw_parts}),
+          .pattern = frame::gather({movement, notation, draw_parts}),
           .forms = {{{any_type, any_type}, moved}},
           .features = {kRank,
                        kElements,

@@ -1,4 +1,4 @@
-// The two pools differ only in their fold. Neither requantizes: the output's scale serves only to
+// The pools differ only in their fold. None requantizes: the output's scale serves only to
 // place the activation's bounds.
 #include "reference/frame/frame.h"
 #include "reference/patterns/pooling.h"
@@ -33,6 +33,11 @@ Word maximum_in_floats(Lane& l) {
   const Word has_minus_zero = greatest(l.each(x) == std::int64_t{1} << 31);
   l.either_sign_if(has_minus_zero && is_zero(greatest(l.each(x))));
   return maximum(l);
+}
+
+Word root_mean_square(Lane& l) {
+  const Word total = step("sum", sum(fmul(l.each(x), l.each(x))));
+  return clamp(step("unclamped", fsqrt(fdiv(total, to_float(l.count(), kF32)))), l.activation());
 }
 
 constexpr Condition kRankFour{
@@ -83,7 +88,8 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
       .pattern = pooling(),
       .forms = {{{q8, q8}, rule},
                 {{qu8, qu8}, rule, {}, "ui8"},
-                {{f32, f32}, in_floats, {}, "f32"}},
+                {{f32, f32}, in_floats, {}, "f32"},
+                {{q16, q16}, rule, {}, "i16"}},
       .caveats =
           {kWideWindow,
            {Level::extended,
@@ -98,15 +104,26 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
 }  // namespace
 
 Op average() {
-  Op own = pool("tfl.average_pool_2d", "the mean of each window: i8, ui8, f32", "AVERAGE_POOL_2D",
-                1, mean, mean_in_floats);
+  Op own = pool("tfl.average_pool_2d", "the mean of each window: i8, ui8, i16, f32",
+                "AVERAGE_POOL_2D", 1, mean, mean_in_floats);
   own.harmless = {{"unclamped-in-16-bits", "a mean lies between its terms"}};
   return own;
 }
 
 Op largest() {
-  return pool("tfl.max_pool_2d", "the greatest element of each window: i8, ui8, f32", "MAX_POOL_2D",
-              17, maximum, maximum_in_floats);
+  return pool("tfl.max_pool_2d", "the greatest element of each window: i8, ui8, i16, f32",
+              "MAX_POOL_2D", 17, maximum, maximum_in_floats);
+}
+
+Op euclidean() {
+  Op own = pool("tfl.l2_pool_2d", "the root of the mean square of each window: f32", "L2_POOL_2D",
+                12, nullptr, nullptr);
+  own.forms = {{{f32, f32}, root_mean_square}};
+  own.rules = {{"C1", kOperands},       {"U1", kTypes},          {"C2", kRankFour},
+               {"C3", kPositiveWindow}, {"C4", kNoNegativeSize}, {"U2", kFinite}};
+  own.caveats = {kWideWindow};
+  own.harmless = {{"y-no-floor", "a root is never negative"}};
+  return own;
 }
 
 }  // namespace assay::tfl::pools
@@ -118,3 +135,7 @@ frame::Op declare() { return pools::average(); }
 namespace assay::tfl::max_pool_2d {
 frame::Op declare() { return pools::largest(); }
 }  // namespace assay::tfl::max_pool_2d
+
+namespace assay::tfl::l2_pool_2d {
+frame::Op declare() { return pools::euclidean(); }
+}  // namespace assay::tfl::l2_pool_2d

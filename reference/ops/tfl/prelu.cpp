@@ -20,7 +20,7 @@ Word quantized(Lane& l) {
   const Word kept = rescale(max(centred, 0), as_it_is);
   const Word sloped = rescale(step("B", min(centred, 0) * (l[b] + ob)), by_the_slope);
   const Word steps = select(centred < 0, sloped, kept);
-  return saturate(step("unclamped", fits(steps + l.offset("output_offset", y))), l.output_type());
+  return saturated_level(l, steps);
 }
 
 Word real(Lane& l) {

@@ -10,21 +10,17 @@ namespace {
 constexpr Input x{0, "x"};
 constexpr Output y{0, "y"};
 
-Word finished(Lane& l, Word steps) {
-  return saturate(step("unclamped", fits(steps + l.offset("output_offset", y))), l.output_type());
-}
-
 Word from_real(Lane& l) {
   const Word scale = l.scale_parameter("output_scale", quantization_of(l.test, y));
   const Word quotient = step("quotient", fdiv(l[x], scale));
-  return finished(
+  return saturated_level(
       l, fits(step("rescaled", called("", "quotient", to_integer(quotient, Rounds::ties_away)))));
 }
 
 Word from_quantized(Lane& l) {
   const Word ox = l.offset("input_offset", x);
   const Rescaler r = l.multiplier({"multiplier", "shift"}, l.scale(x) / l.scale(y), RatioRule::f64);
-  return finished(l, rescale(step("A", l[x] + ox), r));
+  return saturated_level(l, rescale(step("A", l[x] + ox), r));
 }
 
 Breach check_numbers(const Case& c) {

@@ -98,7 +98,7 @@ Op declare() {
                     {"C2", kExtents},
                     {"C3", kSameLanes},
                     {"U2", kInferable}},
-          .pattern = gather({movement, notation, regroup}),
+          .pattern = frame::gather({movement, notation, regroup}),
           .forms = {{{any_type, any_type, any_type}, moved}},
           .caveats = {{Level::extended, "the second input is there, but is no vector of i32",
                        [](const Case& c) { return c.has(shape) && !has_shape_input(c); }}},

@@ -10,7 +10,9 @@ namespace {
 constexpr Input x = kImage;
 constexpr Output y{0, "y", declared_or_inherited};
 
-// For a signed type, a position in x has ten fraction bits.
+bool has_real_positions(const Case& c) { return c[x].type() == kUI8 || c[x].type() == kF32; }
+
+// For i8 and i16, a position in x has ten fraction bits.
 std::int64_t fixed_position(const ResizedAxis& axis, std::int64_t at) {
   const std::int64_t scale = (1024 * axis.span() + axis.steps() / 2) / axis.steps();
   return at * scale + (axis.has_half_pixels ? scale / 2 - 512 : 0);
@@ -22,7 +24,7 @@ float real_position(const ResizedAxis& axis, std::int64_t at) {
 }
 
 Neighbours neighbours(const Case& c, const ResizedAxis& axis, std::int64_t at) {
-  const double position = c[x].type() == kUI8
+  const double position = has_real_positions(c)
                               ? real_position(axis, at)
                               : static_cast<double>(fixed_position(axis, at)) / 1024;
   const auto before = static_cast<std::int64_t>(position);
@@ -66,12 +68,14 @@ Word in_floats(Lane& l) {
   const auto [top, bottom] = real_weights(l, 1, "1 - dy", "dy");
   const auto [left, right] = real_weights(l, 2, "1 - dx", "dx");
   const auto share = [&](const Input& corner, Word of_row, Word of_column) {
-    return fmul(fmul(to_float(l[corner], kF32), of_row), of_column);
+    const Word pixel = l.output_type() == kF32 ? l[corner] : to_float(l[corner], kF32);
+    return fmul(fmul(pixel, of_row), of_column);
   };
   const Word two = step("left", fadd(share(kTopLeft, top, left), share(kBottomLeft, bottom, left)));
   const Word three = step("three", fadd(two, share(kTopRight, top, right)));
   const Word total = step("sum", fadd(three, share(kBottomRight, bottom, right)));
-  const Word raised = fadd(total, l.real_parameter("half", 0.5F));
+  if (l.output_type() == kF32) return fadd(total, l.real_constant(0));
+  const Word raised = fadd(total, l.real_constant(0.5F));
   return saturate(to_integer(raised, Rounds::toward_zero), kUI8);
 }
 
@@ -83,10 +87,10 @@ constexpr Condition kOneConvention{
 
 // The error of the ten bits grows with each step. Kernels then read outside x.
 bool overshoots(const Case& c) {
-  return c[x].type() != kUI8 && std::ranges::any_of(std::array{1, 2}, [&](std::size_t along) {
-           const ResizedAxis axis(c, along);
-           return fixed_position(axis, axis.to - 1) / 1024 >= axis.from;
-         });
+  return !has_real_positions(c) && std::ranges::any_of(std::array{1, 2}, [&](std::size_t along) {
+    const ResizedAxis axis(c, along);
+    return fixed_position(axis, axis.to - 1) / 1024 >= axis.from;
+  });
 }
 
 int version(const Case& c) {
@@ -99,7 +103,7 @@ int version(const Case& c) {
 Op declare() {
   return {
       .name = "tfl.resize_bilinear",
-      .summary = "an image in another size, each pixel from four of x: i8, ui8, i16",
+      .summary = "an image in another size, each pixel from four of x: i8, ui8, i16, f32",
       .inputs = {x, kNewSize},
       .outputs = {y},
       .attributes = resizing_attributes(),
@@ -122,7 +126,8 @@ Op declare() {
       .pattern = interpolation(neighbours),
       .forms = {{{q8, i32, q8}, fixed_point},
                 {{qu8, i32, qu8}, in_floats},
-                {{q16, i32, q16}, fixed_point}},
+                {{q16, i32, q16}, fixed_point},
+                {{f32, i32, f32}, in_floats}},
       .caveats = {{Level::disputed,
                    "a position with ten fraction bits passes the last row or column", overshoots},
                   kVariableSize},

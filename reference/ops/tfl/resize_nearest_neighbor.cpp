@@ -56,7 +56,7 @@ Op declare() {
                     {"C3", kPositiveSize},
                     {"U3", kHasPixels},
                     {"U2", kKeepsQuantization}},
-          .pattern = gather({movement, describe_resizing, draw_size}),
+          .pattern = frame::gather({movement, describe_resizing, draw_size}),
           .forms = {{{any_type, i32, any_type}, moved}},
           .caveats = {kVariableSize},
           .features = {kElements},

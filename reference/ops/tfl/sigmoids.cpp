@@ -1,6 +1,8 @@
-// LOGISTIC and TANH. An i8 takes a series in fixed point, and an i16 takes one table for both.
+// LOGISTIC and TANH. An i8 takes a series in fixed point, an i16 takes one table for both, and a
+// ui8 takes the formula of f32.
 #include "reference/frame/frame.h"
 #include "reference/frame/table_sigmoids.h"
+#include "reference/frame/tabulated.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/numeric/scale_exponent.h"
 #include "reference/patterns/elementwise.h"
@@ -15,10 +17,12 @@ bool is_tanh(const Case& c) { return c.op->name == "tfl.tanh"; }
 
 QuantParams usual(const Case& c) {
   if (c[x].type() == kI16) return {0x1p-15F, 0};
-  return is_tanh(c) ? QuantParams{0x1p-7F, 0} : QuantParams{0x1p-8F, -128};
+  const auto least = static_cast<std::int32_t>(c[x].type() == kUI8 ? 0 : -128);
+  return is_tanh(c) ? QuantParams{0x1p-7F, least + 128} : QuantParams{0x1p-8F, least};
 }
 
 MaybeQuantized declared_or_usual(const Case& c, const MaybeQuantized& declared) {
+  if (c[x].type().is_float()) return declared;
   return declared ? declared : Quantization::per_tensor(usual(c).scale, usual(c).zero_point);
 }
 
@@ -89,17 +93,54 @@ Word table_input(Lane& l) {
 Word logistic_by_table(Lane& l) { return logistic_from_table(table_input(l)); }
 Word tanh_by_table(Lane& l) { return tanh_from_table(table_input(l)); }
 
+Word plain_logistic(Lane& l, Word v) {
+  const Word one = l.real_constant(1);
+  return fdiv(one, fadd(one, step("exp(-v)", fexp(fmul(v, l.real_constant(-1))))));
+}
+
+// Below -9, TFLite's kernels leave out the divisor, which is then within 1.3e-4 of 1.
+Word real_logistic(Lane& l) {
+  const Word is_far =
+      step("far below", ordinal(l[x]) < ordinal(l.real_constant(-9)), "whether x < -9");
+  const Word power = fexp(l[x]);
+  const Word plain = plain_logistic(l, l[x]);
+  l.or_else(select(is_far, fdiv(power, fadd(l.real_constant(1), power)), plain));
+  return select(is_far, power, plain);
+}
+
+// Math libraries take it from expm1, with the roundings that this adds. Past 20, it is 1.
+Word real_tanh(Lane& l) {
+  const Word twice =
+      fmul(clamp(l[x], l.real_constant(-20), l.real_constant(20)), l.real_constant(2));
+  const Word t = library(Function::expm1, twice);
+  l.or_else(fdiv(t, fadd(t, l.real_constant(2))));
+  return step("tangent", library(Function::tanh, l[x]));
+}
+
+Word unsigned_logistic(Lane& l) {
+  const Word t = step("t", plain_logistic(l, real_value(l)));
+  return nearest_level(l, t, t, 0x1p-22F);
+}
+
+Word unsigned_tanh(Lane& l) {
+  const Word t = step("t", library(Function::tanh, real_value(l)));
+  return nearest_level(l, t, t, 0x1p-22F);
+}
+
 Breach check_output_scale(const Case& c) {
+  if (c[x].type() == kF32) return std::nullopt;
   const auto [scale, zero_point] = output_of(c);
   return unless(scale == usual(c).scale && zero_point == usual(c).zero_point,
                 "the output has zero point ", zero_point, " and scale ", scale);
 }
 
 constexpr Condition kLogisticScale{
-    "An i8 output has the scale 1/256 and the zero point -128, and an i16 output the scale 2^-15",
+    "An 8-bit output has the scale 1/256 and the least zero point, and an i16 output the scale "
+    "2^-15",
     check_output_scale};
 constexpr Condition kTanhScale{
-    "An i8 output has the scale 1/128 and the zero point 0, and an i16 output the scale 2^-15",
+    "An 8-bit output has the scale 1/128 and the zero point 0, or for ui8 128. An i16 output has "
+    "the scale 2^-15",
     check_output_scale};
 
 constexpr Condition kMultiplierFits{
@@ -132,28 +173,35 @@ Op sigmoid(std::string_view name, std::string_view summary, std::string_view bui
                    kElements,
                    {"input_scale", "floor(log2) of the scale of x",
                     [](const Case& c) { return exponent_of(input_of(c).scale); }}},
-      .parameters = {{"input_offset", "For i8: minus the zero point of x"},
+      .parameters = {{"input_offset", "For 8 bits: minus the zero point of x"},
                      {"multiplier", "For i8, the multiplier of sx 2^27. For i16, 12288 sx 2^shift"},
                      {"shift",
                       "Its shift, from 0 to 31: to the left for i8, and to the right for i16"},
-                     {"input_range_radius", "For i8: an x that is this far from zx saturates"}},
+                     {"input_range_radius", "For i8: an x that is this far from zx saturates"},
+                     {"input_scale", "For ui8: the scale of x"}},
       .harmless = {{"p-in-16-bits", "p is at most 32767"}}};
 }
 
 }  // namespace
 
 Op logistic() {
-  Op own = sigmoid("tfl.logistic", "1 / (1 + exp(-x)), in fixed point: i8, i16", "LOGISTIC", 14,
+  Op own = sigmoid("tfl.logistic", "1 / (1 + exp(-x)): i8, i16, ui8, f32", "LOGISTIC", 14,
                    {"C2", kLogisticScale});
-  own.forms = {{{q8, q8}, logistic_by_series}, {{q16, q16}, logistic_by_table}};
+  own.forms = {{{q8, q8}, logistic_by_series},
+               {{q16, q16}, logistic_by_table},
+               {{qu8, qu8}, unsigned_logistic},
+               {{f32, f32}, real_logistic}};
   own.harmless.push_back({"steps-ties-up", "share is never negative"});
   return own;
 }
 
 Op tangent() {
-  Op own = sigmoid("tfl.tanh", "the hyperbolic tangent, in fixed point: i8, i16", "TANH", 28,
+  Op own = sigmoid("tfl.tanh", "the hyperbolic tangent: i8, i16, ui8, f32", "TANH", 28,
                    {"U4", kTanhScale});
-  own.forms = {{{q8, q8}, tanh_by_series}, {{q16, q16}, tanh_by_table}};
+  own.forms = {{{q8, q8}, tanh_by_series},
+               {{q16, q16}, tanh_by_table},
+               {{qu8, qu8}, unsigned_tanh},
+               {{f32, f32}, real_tanh}};
   return own;
 }
 

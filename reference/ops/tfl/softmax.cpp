@@ -1,4 +1,5 @@
 #include "reference/frame/frame.h"
+#include "reference/frame/tabulated.h"
 #include "reference/numeric/fixed_functions.h"
 #include "reference/patterns/rows.h"
 
@@ -6,8 +7,9 @@ namespace assay::tfl::softmax {
 using namespace frame;
 namespace {
 
-// The results from 0 to 1 span the output's type.
+// The results from 0 to 1 span the output's type, or from an i16 its upper half.
 QuantParams usual(const Case& c) {
+  if (c.data()->type() == kI16) return {0x1p-15F, 0};
   const ElementType type = c.outputs.empty() ? c.data()->type() : c.outputs[0].type;
   return {type == kI16 ? 0x1p-16F : 0x1p-8F, static_cast<std::int32_t>(type.min())};
 }
@@ -56,13 +58,9 @@ Word in_floats(Lane& l) {
   return fdiv(own, step("sum", sum(exponential(l.each(x))), "of the row's E"));
 }
 
-constexpr Condition kNoScalar{"x has at least one axis", [](const Case& c) {
-                                return unless(c[x].rank() > 0, "x has rank 0");
-                              }};
-
 constexpr Condition kOutputScale{
     "A quantized output's zero point is the least value of its type, and its scale is within 0.1% "
-    "of 1/256, or for i16 of 1/65536",
+    "of 1/256, or for i16 of 1/65536. From an i16 x, they are 0 and 1/32768",
     [](const Case& c) -> Breach {
       if (c[x].type() == kF32) return std::nullopt;
       const auto [scale, zero_point] = output_of(c);
@@ -86,41 +84,44 @@ int version(const Case& c) {
 
 Op declare() {
   constexpr std::string_view kRowSize = "The last extent of x";
-  return {
-      .name = "tfl.softmax",
-      .summary = "softmax over the last axis: i8, ui8, i8-i16, f32",
-      .inputs = {x},
-      .outputs = {y},
-      .attributes = {{"beta", AttributeKind::real, 1.0F}},
-      .builtin = {{"SOFTMAX", 25, "SoftmaxOptions", 9, {{"beta"}}, {}, nullptr, version}},
-      .rules = {{"C1", kOperands},
-                {"U1", kTypes},
-                {"U2", kScales},
-                {"C2", kNoScalar},
-                {"C3", kOutputScale},
-                {"C5", kBetaSign},
-                {"U5", kFinite}},
-      .pattern = along_rows(),
-      .forms = {{{q8, q8}, fixed_point},
-                {{qu8, qu8}, fixed_point, {}, "ui8"},
-                {{q8, q16_with_offset}, fixed_point, {}, "i8-i16"},
-                {{f32, f32}, in_floats, {}, "f32"}},
-      .caveats = {{Level::disputed,
-                   "beta sx is at most 2^-26, so that every element of a row gets the same share",
-                   [](const Case& c) { return c[x].type() != kF32 && ratio(c) <= 1; }},
-                  {Level::extended, "the output's scale is not exactly a power of two",
-                   [](const Case& c) {
-                     return c[x].type() != kF32 && output_of(c).scale != usual(c).scale;
-                   }}},
-      .features = {kRank, kElements, {"row_size", kRowSize, row_size}},
-      .parameters = {{"multiplier", "The multiplier of beta sx 2^26"},
-                     {"shift", "Its shift, which is to the left, by 1 to 31"},
-                     {"diff_min",
-                      "An element that is further below its row's greatest counts as 0"},
-                     {"rows", "The number of rows", scalar<row_count>},
-                     {"row_size", kRowSize, scalar<row_size>},
-                     {"beta", "For f32: the attribute"}},
-      .harmless = {{"steps-ties-up", "a share is never negative"}}};
+  return {.name = "tfl.softmax",
+          .summary = "softmax over the last axis: i8, ui8, i8-i16, i16, f32",
+          .inputs = {x},
+          .outputs = {y},
+          .attributes = {{"beta", AttributeKind::real, 1.0F}},
+          .builtin = {{"SOFTMAX", 25, "SoftmaxOptions", 9, {{"beta"}}, {}, nullptr, version}},
+          .rules = {{"C1", kOperands},
+                    {"U1", kTypes},
+                    {"U2", kScales},
+                    {"C2", kHasRows},
+                    {"C3", kOutputScale},
+                    {"C5", kBetaSign},
+                    {"U5", kFinite}},
+          .pattern = along_rows(),
+          .forms = {{{q8, q8}, fixed_point},
+                    {{qu8, qu8}, fixed_point, {}, "ui8"},
+                    {{q8, q16_with_offset}, fixed_point, {}, "i8-i16"},
+                    {{f32, f32}, in_floats, {}, "f32"},
+                    {{q16, q16}, softmax_by_tables<float>, {}, "i16"}},
+          .caveats = {kOverflows,
+                      {Level::disputed,
+                       "for 8 bits, beta sx is at most 2^-26, so that every element of a row gets "
+                       "the same share",
+                       [](const Case& c) { return c[x].type().width() == 8 && ratio(c) <= 1; }},
+                      {Level::extended, "the output's scale is not exactly a power of two",
+                       [](const Case& c) {
+                         return c[x].type() != kF32 && output_of(c).scale != usual(c).scale;
+                       }}},
+          .features = {kRank, kElements, {"row_size", kRowSize, row_size}, kOverflow},
+          .parameters =
+              {{"multiplier", "The multiplier of beta sx 2^26, or for an i16 x of beta sx 6553.5"},
+               {"shift", "Its shift to the left: by 1 to 31, or for an i16 x by -31 to 31"},
+               {"diff_min", "An element that is further below its row's greatest counts as 0"},
+               {"rows", "The number of rows", scalar<row_count>},
+               {"row_size", kRowSize, scalar<row_size>},
+               {"beta", "For f32: the attribute"}},
+          .harmless = {{"steps-ties-up", "a share is never negative"},
+                       {"y-no-floor", "a portion is never negative"}}};
 }
 
 }  // namespace assay::tfl::softmax

@@ -18,7 +18,7 @@ std::int64_t cut_axis(const Case& c) { return axis_among(rank(c), c[axis].intege
 Movement movement(const Case& c, std::size_t output) {
   Movement own{c[x].shape()};
   const std::int64_t length = own.shape[cut_axis(c)] /= splits(c);
-  for (const std::int64_t extent : own.shape) own.walks.push_back({0, 1, extent});
+  own.walks = whole_walks(own.shape);
   own.walks[cut_axis(c)].start = static_cast<std::int64_t>(output) * length;
   return own;
 }
@@ -75,7 +75,7 @@ Op declare() {
                     {"C2", kAxisExists<x, axis_in<axis>>},
                     {"C3", kEqualParts},
                     {"U3", kKeepsQuantization}},
-          .pattern = gather({movement, notation, draw_cut}),
+          .pattern = frame::gather({movement, notation, draw_cut}),
           .forms = {{{i32, any_type, any_type}, moved}},
           .caveats = {{Level::extended, "`axis` is not constant",
                        [](const Case& c) { return !c[axis].constant; }}},

@@ -28,7 +28,7 @@ Movement movement(const Case& c, std::size_t output) {
   const Integers all = lengths(c);
   Movement own{c[x].shape()};
   own.shape[cut_axis(c)] = all[output];
-  for (const std::int64_t extent : own.shape) own.walks.push_back({0, 1, extent});
+  own.walks = whole_walks(own.shape);
   own.walks[cut_axis(c)].start =
       std::reduce(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(output));
   return own;
@@ -95,7 +95,7 @@ Op declare() {
                     {"C3", kSizeForEach},
                     {"C4", kSizesAddUp},
                     {"U3", kKeepsQuantization}},
-          .pattern = gather({movement, notation, draw_cuts}),
+          .pattern = frame::gather({movement, notation, draw_cuts}),
           .forms = {{{any_type, i32, i32, any_type}, moved}},
           .caveats = {{Level::extended, "`size_splits` or `axis` is not constant",
                        [](const Case& c) { return !c[sizes].constant || !c[axis].constant; }}},

@@ -271,7 +271,7 @@ Op declare() {
                     {"C6", kShrinkInRange},
                     {"U1", kOffsetDomain},
                     {"U2", kPerTensor}},
-          .pattern = gather({movement, slicing::notation, draw_ranges}),
+          .pattern = frame::gather({movement, slicing::notation, draw_ranges}),
           .forms = {{{any_type, any_type}, moved}},
           .caveats = caveats(),
           .features = features(),

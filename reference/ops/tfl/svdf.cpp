@@ -78,6 +78,27 @@ Word weighed(Lane& l) {
 
 Word quantized(Lane& l) { return l.gives(new_state) ? remembered(l) : weighed(l); }
 
+Word in_floats(Lane& l) {
+  if (l.gives(new_state)) {
+    const Word feature = step("feature", sum(fmul(l.each(x), l.each(weights_feature))));
+    return select(l.has_element_of(state), l[state], feature);
+  }
+  const Word products = step("sum", sum(fmul(l.each(updated), l.each(weights_time))));
+  return clamp(step("A", fadd(products, l[bias])), l.activation());
+}
+
+constexpr Condition kClampsFloats{"For f32, the activation is neither `TANH` nor `SIGN_BIT`",
+                                  [](const Case& c) {
+                                    return unless(
+                                        c[x].type() != kF32 || !activation_is_ignored(c.attributes),
+                                        "it is one of them");
+                                  },
+                                  nullptr,
+                                  [](Case& c) {
+                                    give_an_infinity(c);
+                                    c.attributes.set("activation", std::string("TANH"));
+                                  }};
+
 Breach check_shapes(const Case& c) {
   const bool agree = c[x].rank() == 2 && c[weights_time].rank() == 2 &&
                      c[weights_feature].shape() == Shape{filters(c), input_size(c)};
@@ -125,7 +146,8 @@ Quantization usual_for_the_bias(const Case& c) {
 }
 
 void give_the_bias_a_scale(Case& c) {
-  if (c.has(weights_time) && c.has(state) && c.has(bias) && !c[bias].quantization)
+  if (c.has(weights_time) && c.has(state) && c.has(bias) && c[bias].type() == kI32 &&
+      !c[bias].quantization)
     c.inputs[bias.position]->quantization = usual_for_the_bias(c);
 }
 
@@ -153,7 +175,8 @@ Op declare() {
   return {
       .name = "tfl.svdf",
       .summary =
-          "one step of filters that remember their last features: i8, with an i16 or i8 state",
+          "one step of filters that remember their last features: i8, with an i16 or i8 state, and "
+          "f32",
       .inputs = {x, weights_feature, weights_time, bias, state},
       .outputs = {y, new_state},
       .attributes = {{"rank", AttributeKind::integer, std::int64_t{1}}, activation_attribute()},
@@ -174,14 +197,20 @@ Op declare() {
                 {"C4", kWholeUnits},
                 {"C5", kBiasLanes},
                 {"C6", kVariableState},
-                {"U3", kBoundsFit}},
+                {"U3", kBoundsFit},
+                {"U5", kClampsFloats},
+                {"U6", kFinite}},
       .pattern = stages({{y_shape, y_sources, {new_state}}, {state_shape, state_sources}}),
       .forms = {{{q8, q8, q16, i32, q16, q8, q16}, quantized},
-                {{q8, q8, q8, i32, q8, q8, q8}, quantized, {}, "i8xi8"}},
+                {{q8, q8, q8, i32, q8, q8, q8}, quantized, {}, "i8xi8"},
+                {std::vector(7, f32), in_floats, {}, "f32"}},
       .caveats =
           {kOverflows,
-           {Level::extended, "the activation is not `RELU`, the only one that LiteRT takes",
-            [](const Case& c) { return c.attributes.get<std::string>("activation") != "RELU"; }},
+           {Level::extended,
+            "x is i8, and the activation is not `RELU`, the only one that LiteRT takes",
+            [](const Case& c) {
+              return c[x].type() == kI8 && c.attributes.get<std::string>("activation") != "RELU";
+            }},
            {Level::extended, "some weights have a zero point, which kernels ignore",
             [](const Case& c) {
               return input_of(c, weights_feature.position).zero_point != 0 ||

@@ -85,7 +85,7 @@ Op declare() {
                 {"U1", kTypes},
                 {"C2", kPermutation},
                 {"U2", kKeepsQuantization}},
-      .pattern = gather({movement, notation, draw_order}),
+      .pattern = frame::gather({movement, notation, draw_order}),
       .forms = {{{any_type, i32, any_type}, moved}},
       .caveats = {{Level::extended, "x is a scalar", [](const Case& c) { return rank(c) == 0; }},
                   {Level::extended, "an axis in `perm` is negative",

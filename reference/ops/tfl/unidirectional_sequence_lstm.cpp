@@ -25,7 +25,8 @@ float clip_of(const Case& c) { return c.attributes.get<float>("cell_clip"); }
 Word quantized_gate(Lane& l, const Gate& gate) {
   const auto in_16_bits = [&](Word total, const Names& names, const Input& from, const Input& w) {
     const Ratio ratio = l.scale(from) * l.scale(w) / Scale{{0x1p-12F}};
-    return saturate(rescale(total, l.multiplier(names, ratio, RatioRule::f32_product)), kI16);
+    const Rescaler r = l.multiplier(names, ratio, RatioRule::f32_product);
+    return saturate(l.test[kX].type() == kI16 ? rescale_wide(total, r) : rescale(total, r), kI16);
   };
   const auto [of_x, of_hidden] = gate_sums(l, gate);
   const Word first = in_16_bits(of_x, gate.of_x, kX, gate.over_x);
@@ -57,16 +58,16 @@ Word quantized(Lane& l) {
   const Word power = l.parameter("cell_scale_power", exponent, {-15, -9});
   const Word s = shift_half_up(3 * step("c", cell) << max(power + 12, 0), max(-12 - power, 0));
   const Word t = step("t", tanh_from_table(s, Steps::unnamed), "TANH(c)");
-  return saturate(rescale(o * t, shown) + zero_point, kI8);
+  return saturate(rescale(o * t, shown) + zero_point, l.test[kX].type());
 }
 
 // Libraries approximate both functions as a whole, so that their errors are shares of 1, and not of
 // a small result. These formulas have such errors. Past 20, a tangent is 1 in f32.
 Word tangent(Lane& l, Word v) {
-  const Word one = l.real_parameter("one", 1);
-  const Word near = clamp(v, l.real_parameter("least", -20), l.real_parameter("greatest", 20));
-  const Word e = fexp(fmul(near, l.real_parameter("minus two", -2)));
-  return fsub(fdiv(l.real_parameter("two", 2), fadd(one, e)), one);
+  const Word one = l.real_constant(1);
+  const Word near = clamp(v, l.real_constant(-20), l.real_constant(20));
+  const Word e = fexp(fmul(near, l.real_constant(-2)));
+  return fsub(fdiv(l.real_constant(2), fadd(one, e)), one);
 }
 
 Word gate_in_floats(Lane& l, const Gate& gate) {
@@ -74,7 +75,7 @@ Word gate_in_floats(Lane& l, const Gate& gate) {
   const Word total = fadd(of_x, sum(fmul(l.each(kHidden), l.each(gate.over_hidden))));
   const Word v = step_of(gate.name, "sum", total);
   if (gate.name == kCellGate.name) return step(gate.name, tangent(l, v), "tanh(g sum)");
-  const Word half = l.real_parameter("half", 0.5F);
+  const Word half = l.real_constant(0.5F);
   return step(gate.name, fadd(half, fmul(half, tangent(l, fmul(half, v)))), "logistic of its sum");
 }
 
@@ -159,7 +160,8 @@ Breach check_fixed_point(const Case& c) {
 }
 
 constexpr Condition kFixedPoint{
-    "In i8, no weights have a zero point, the cell's scale is a power of two from 2^-15 to 2^-9, "
+    "When quantized, no weights have a zero point, the cell's scale is a power of two from 2^-15 "
+    "to 2^-9, "
     "and "
     "the hidden state's is at least 2^-20",
     check_fixed_point, nullptr, nullptr, [](Case& c) {
@@ -169,7 +171,7 @@ constexpr Condition kFixedPoint{
 // TFLite Micro checks the biases' scales, which a case may leave out.
 void give_the_biases_scales(Case& c) {
   for (const Gate& gate : kGates) {
-    if (!c.has(gate.bias) || !c.has(gate.over_x) || c[gate.bias].type() != kI32) continue;
+    if (!c.has(gate.bias) || !c.has(gate.over_x) || c[gate.bias].type().is_float()) continue;
     const float scale = input_of(c).scale * input_of(c, gate.over_x.position).scale;
     c.inputs[gate.bias.position]->quantization = Quantization::per_tensor(scale, 0);
   }
@@ -177,9 +179,9 @@ void give_the_biases_scales(Case& c) {
 
 // LiteRT takes five of them as the mark of an integer layer, and reads the last.
 std::vector<OutputDeclaration> intermediates(const Case& c) {
-  if (c[kX].type() != kI8 || !c.has(kHidden)) return {};
+  if (c[kX].type().is_float() || !c.has(kHidden)) return {};
   std::vector<OutputDeclaration> all(4, {kF32, std::nullopt, Shape{0}});
-  all.push_back({kI8, c[kHidden].quantization, Shape{0}});
+  all.push_back({c[kX].type(), c[kHidden].quantization, Shape{0}});
   return all;
 }
 
@@ -191,8 +193,8 @@ std::vector<Input> all_inputs() {
   return concatenate(all, {kHidden, kCell});
 }
 
-std::vector<Slot> slots_of(Slot values, Slot bias, Slot cell) {
-  return concatenate(std::vector(9, values), std::vector(4, bias),
+std::vector<Slot> slots_of(Slot values, Slot weights, Slot bias, Slot cell) {
+  return concatenate(std::vector{values}, std::vector(8, weights), std::vector(4, bias),
                      std::vector{values, cell, values, values, cell});
 }
 
@@ -238,7 +240,7 @@ Op declare() {
   activation.name = "cell_activation";
   activation.default_value = std::string("TANH");
   return {.name = "tfl.unidirectional_sequence_lstm",
-          .summary = "an LSTM over a sequence, with a hidden state and a cell: i8, f32",
+          .summary = "an LSTM over a sequence, with a hidden state and a cell: i8, i16, f32",
           .inputs = all_inputs(),
           .outputs = {y, new_hidden, new_cell},
           .attributes = {activation,
@@ -269,7 +271,9 @@ Op declare() {
                     {"U6", kFinite}},
           .pattern = recurrence(
               {{kInputGate.over_x, kForgetGate.over_x, kCellGate.over_x, kOutputGate.over_x}}),
-          .forms = {{slots_of(q8, i32, q16), quantized}, {slots_of(f32, f32, f32), in_floats}},
+          .forms = {{slots_of(q8, q8, i32, q16), quantized},
+                    {slots_of(f32, f32, f32, f32), in_floats},
+                    {slots_of(q16, q8, i64, q16), quantized, {}, "i16"}},
           .caveats = {kOverflows,
                       {Level::extended, "some weights or a bias are not constant",
                        has_variable_weights}},

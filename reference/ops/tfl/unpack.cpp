@@ -14,7 +14,7 @@ std::int64_t axis(const Case& c) { return axis_among(rank(c), axis_attribute(c))
 
 Movement movement(const Case& c, std::size_t output) {
   Movement own{c[x].shape()};
-  for (const std::int64_t extent : own.shape) own.walks.push_back({0, 1, extent});
+  own.walks = whole_walks(own.shape);
   own.walks[axis(c)] = {static_cast<std::int64_t>(output), 1, 1};
   own.shape.erase(own.shape.begin() + axis(c));
   return own;
@@ -62,7 +62,7 @@ Op declare() {
                 {"C2", kAxisExists<x, axis_attribute>},
                 {"C3", kPartForEach},
                 {"U2", kKeepsQuantization}},
-      .pattern = gather({movement, notation, draw_parts}),
+      .pattern = frame::gather({movement, notation, draw_parts}),
       .forms = {{{any_type, any_type}, moved}},
       .features = {kInputRank,
                    {"elements", "The number of elements in each output", kElements.of},

@@ -117,6 +117,28 @@ Case plain_bounds(Draw& draw) {
   });
 }
 
+// Whole numbers and halves of every size, and their neighbours.
+Case halves(Draw& draw) {
+  Random& random = draw.random;
+  return unclamped_row(draw, [&] {
+    const std::int64_t reach = std::int64_t{1}
+                               << random.pick<std::int64_t>({1, 2, 3, random.between(4, 33)});
+    const float half = static_cast<float>(random.between(1, reach)) / 2;
+    const Bits size = float_bits(half) + random.pick({0, 0, 0, 1, -1});
+    return Operands{random.one_in(2) ? size : size | kSign, 0};
+  });
+}
+
+Case each_exponent(Draw& draw) {
+  Random& random = draw.random;
+  Recipe recipe{draw.op, draw.type};
+  recipe.set_length(255);
+  return recipe.make_from([&](std::size_t lane) {
+    const std::uint32_t size = positive_float(random, static_cast<std::int64_t>(lane));
+    return in_any_order_and_sign(random, size, size);
+  });
+}
+
 Case wrap_around(Draw& draw) {
   Random& random = draw.random;
   Recipe recipe = ordinary_recipe(draw);
@@ -181,6 +203,12 @@ Rows plain_value_rows() {
        within_exponents<229, 254>,
        {{kF32, 150, 6}},
        any_value},
+      {"halves", "a wrong rounding to a whole number", halves, {{kF32, 200, 0}}, one_plain_input},
+      {"exponents",
+       "a reduction of the argument that fails at some size",
+       each_exponent,
+       {{kF32, 100, 0}},
+       one_plain_input},
       {"activation-bounds", "a missing or wrong bound", plain_bounds,
        for_each_type({kF32, kI32, kI64}, 150, 6), an_activation},
       {"wrap-around", "saturating, or clamping before the wrap", wrap_around,

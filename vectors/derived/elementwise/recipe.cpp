@@ -15,6 +15,7 @@ struct Habits {
   bool multiplies = false;
   bool divides_integers = false;
   bool has_one_scale = false;
+  bool compares = false;
   MaybeQuantized fixed_output;
 };
 
@@ -22,8 +23,10 @@ Habits find_habits(const OpDescriptor& op, const Form& form) {
   Habits own;
   Case test = example_of(op, form);
   const std::vector<double> ratios = recorded_ratios(test);
-  own.divides_integers = std::ranges::count(Computation(test).program().nodes,
+  own.divides_integers = test.inputs.size() == 2 && !form.slots[0].is_quantized() &&
+                         std::ranges::count(Computation(test).program().nodes,
                                             Operation::round_divide, &Node::operation) > 0;
+  own.compares = form.slots.back().type == kI1 && form.slots[0].type != kI1;
   if (test.inputs.size() == 2 && form.slots[1].is_quantized() && ratios.size() <= 2) {
     test.inputs[1]->quantization->scales[0] *= 2;
     own.has_one_scale = !op.has_answer(test);
@@ -99,9 +102,15 @@ std::int64_t near_a_limit(Random& random, ElementType type) {
 }
 
 Case Recipe::make(Random& random) const {
-  const bool divides = habits_of(*op, usual_form(*op, type)).divides_integers;
+  const Habits& habits = habits_of(*op, usual_form(*op, type));
+  const bool divides = habits.divides_integers;
+  // Values that are drawn apart would hardly ever be equal. At any scales, real zeros are.
+  Operands equal{static_cast<Bits>(scales.a.zero_point), static_cast<Bits>(scales.b.zero_point)};
+  if (habits.compares && !is_quantized(type)) equal.a = equal.b = ordinary_value(random, *this);
   return make_from([&](std::size_t) {
     Operands both{ordinary_value(random, *this), ordinary_value(random, *this)};
+    if (habits.compares && random.one_in(2)) both.a = equal.a;
+    if (habits.compares && random.one_in(2)) both.b = equal.b;
     // The quotient of two numbers of one size would always be near 0.
     if (divides) both.b = type.integer(both.b) >> random.below(type.width() - 1);
     return both;

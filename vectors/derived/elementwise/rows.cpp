@@ -29,7 +29,8 @@ unsigned offered_by(const OpDescriptor& op, ElementType type) {
          flag(has_activation(example), an_activation) | flag(has_one_ratio, one_ratio) |
          flag(by_axis, axis_scales) |
          flag(has_scales && !has_one_scale_for_all(op, type), own_scales) |
-         flag(!type.is_float() || !form.slots.back().is_quantized(), any_value);
+         flag(!type.is_float() || !form.slots.back().is_quantized(), any_value) |
+         flag(example.inputs.size() == 1 && !has_scales, one_plain_input);
 }
 
 Case ordinary_case(Draw& draw) {
@@ -102,6 +103,14 @@ void add_elementwise(OpGenerators& own, std::size_t thinning) {
                                ordinary_case, for_each_type(types, 100, 2)}},
                              truth_families(op),
                              thinned(concatenate(std::move(all), solved_families(op)), thinning));
+  // A family may move a scale or an element after the recipe has mended them.
+  for (Family& family : own.families) {
+    family.make = [make = std::move(family.make)](Draw& draw) {
+      Case test = make(draw);
+      mend(test);
+      return test;
+    };
+  }
   own.reductions = reductions;
   own.aim = aim;
 }

@@ -16,6 +16,7 @@ enum Needs : unsigned {
   // Its inputs may have any value. An op from floats to integers has no answer for some.
   any_value = 16,
   own_scales = 32,  // its operands are quantized, and need not all be alike
+  one_plain_input = 64,
 };
 
 struct Row {

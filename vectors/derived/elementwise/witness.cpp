@@ -120,6 +120,9 @@ class Search {
 
   // Near its zero point, an operand lets the last place of a scale make the finest difference.
   Bits any_operand(std::int64_t zero_point, std::int64_t reach) {
+    if (recipe_.type.is_float() &&
+        usual_form(*recipe_.op, recipe_.type).slots.back().type->is_float())
+      return std::bit_cast<std::uint32_t>(static_cast<float>(random_.between(-reach, reach)) / 2);
     if (recipe_.type.is_float()) return ordinary_value(random_, recipe_);
     const std::int64_t zeros = random_.one_in(2) ? 0 : random_.between(0, bit_length(reach));
     const std::int64_t centred = random_.between(-reach, reach) >> zeros << zeros;

@@ -97,6 +97,7 @@ Case attempted_elementwise(Draw& draw, const FactorValues& values) {
     relate_scales(test, ratio == ratio_of_one);
   while (shifts_left == 0 && test.op->has_answer(test) && left_shift_factor().of(test) == 1)
     test.outputs[0].quantization->scales[0] *= 2;
+  mend(test);
   return test;
 }
 
@@ -198,7 +199,8 @@ std::vector<Factor> quantization_factors(const OpDescriptor& op, ElementType typ
   all.push_back(output_zero_point());
   if (op.declared->inputs.size() == 1) all.push_back(ratio);
   // A sum has several ratios, and none of them may reach 1.
-  if (recorded_ratios(example_of(op, form)).size() == 1) all.push_back(left_shift_factor());
+  if (Computation(example_of(op, form)).recording.ratios.size() == 1)
+    all.push_back(left_shift_factor());
   return all;
 }
 

@@ -16,7 +16,7 @@ Shape data_shape(const Case& c) { return c.data()->shape(); }
 Case built_gather(Draw& draw, const FactorValues& values) {
   Tensor data = drawn_data(draw, image_in(values));
   if (data.quantization)
-    data.quantization->zero_points[0] = zero_point_in(draw.type, values.get("input_zero_point"));
+    data.quantization->zero_points[0] = zero_point_in(draw.type, values.get("input_zero_point", 0));
   // A border on every axis would multiply a large input many times over.
   const std::size_t most_lanes = 2 * data.size() + 20'000;
   while (true) {
@@ -44,7 +44,7 @@ Case varied_gather(const Case& valid, const FactorValues& values) {
   // An output that has a zero point of its own keeps it.
   for (Quantization* one : quantizations_of(test)) {
     if (*one == valid.data()->quantization)
-      one->zero_points[0] = static_cast<std::int32_t>(values.get("input_zero_point"));
+      one->zero_points[0] = static_cast<std::int32_t>(values.get("input_zero_point", 0));
   }
   for (OutputDeclaration& output : test.outputs) output.shape.reset();
   mend(test);
@@ -55,8 +55,10 @@ Case varied_gather(const Case& valid, const FactorValues& values) {
 
 Factors gather_factors(const OpDescriptor& op) {
   const std::optional<ElementType> type = op.declared->forms[0].slots[op.data].type;
-  return {.all = concatenate(image_factors<data_shape>(),
-                             std::vector{input_zero_point(), input_elements(), output_elements()}),
+  std::vector<Factor> of_scales{input_zero_point()};
+  if (type == kI1) of_scales.clear();
+  return {.all = concatenate(image_factors<data_shape>(), of_scales,
+                             std::vector{input_elements(), output_elements()}),
           .real_layers = large_images(),
           .type = type.value_or(kI8),
           .typed_input = op.data,

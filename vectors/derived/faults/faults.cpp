@@ -62,7 +62,10 @@ class Misfolded final : public Layout {
   Misfolded(std::unique_ptr<Layout> right, Mistake mistake)
       : Layout(right->test, right->shape), right_(std::move(right)), mistake_(mistake) {
     most_terms = right_->most_terms;
+    run = right_->run;
   }
+
+  const Tensor* operand(std::size_t input) const override { return right_->operand(input); }
 
   void locate(std::size_t input, std::size_t first, std::span<std::int64_t> out) const override {
     right_->locate(input, first, out);
@@ -89,17 +92,22 @@ Faults folding_faults(const OpDescriptor& op) {
                    });
                  }};
   };
-  return {
+  Faults all{
       misfolding("lost-term", "the last term is left out",
-                 [](Integers& terms) { terms.resize(std::max<std::size_t>(terms.size() - 1, 1)); }),
+                 [](Integers& terms) {
+                   if (terms.size() > 1) terms.pop_back();
+                 }),
       misfolding("lost-terms", "the terms after the last whole vector of 16 are left out",
                  [](Integers& terms) {
                    if (terms.size() > 16) terms.resize(terms.size() / 16 * 16);
                  }),
       misfolding("short-count", "the terms after the first 256 are left out",
-                 [](Integers& terms) { terms.resize(std::min<std::size_t>(terms.size(), 256)); }),
+                 [](Integers& terms) { terms.resize(std::min<std::size_t>(terms.size(), 256)); })};
+  if (op.declared->pattern->kind() != Pattern::Kind::axes) return all;
+  all.push_back(
       misfolding("last-axes", "the terms are taken to lie side by side",
-                 [](Integers& terms) { std::iota(terms.begin(), terms.end(), terms[0]); })};
+                 [](Integers& terms) { std::iota(terms.begin(), terms.end(), terms[0]); }));
+  return all;
 }
 
 std::size_t row_of(const Shape& shape) { return shape.empty() ? 1 : shape.back(); }
@@ -121,7 +129,8 @@ std::optional<FaultEffect> storing_whole_words(const Case& valid, Trace* /*trace
 
 bool has_a_border(const OpDescriptor& op) {
   const Case example = example_of(op, op.declared->forms[0]);
-  return std::ranges::count(Computation(example).program().nodes, Operation::inside,
+  return op.declared->pattern->kind() == Pattern::Kind::gather &&
+         std::ranges::count(Computation(example).program().nodes, Operation::inside,
                             &Node::operation) > 0;
 }
 
@@ -205,9 +214,9 @@ Faults loop_faults(const OpDescriptor& op) {
               "the elements after the last whole vector of 16 are not written", without_its_tail},
              {fault_name(op, "whole-word-store"), "the last elements are stored as a whole vector",
               storing_whole_words}};
-  if (op.declared->pattern->kind() == Pattern::Kind::axes)
-    return concatenate(all, folding_faults(op));
   if (!op.is_elementwise && !op.declared->pattern->arrange) return all;
+  if (layout_of(example_of(op, op.declared->forms[0]))->most_terms > 0)
+    return concatenate(all, folding_faults(op));
   all.push_back(misplacing(op, "short-index", "the index of an element wraps in 8 bits",
                            [](std::size_t lane, const Shape&) { return lane % 256; }));
   all.push_back(

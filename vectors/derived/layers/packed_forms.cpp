@@ -1,6 +1,7 @@
 // A layer's forms with packed weights, such as i8xi4. They differ from its first in nothing else.
 #include <algorithm>
 
+#include "vectors/cases/recast.h"
 #include "vectors/derived/derived.h"
 #include "vectors/derived/layers/sum_families.h"
 
@@ -30,7 +31,7 @@ void add_packed_forms(OpGenerators& own) {
   Family sums = int8::packed_sums_family();
   for (const frame::Form& form : op->forms) {
     const ElementType weights = *op->slot_of(form, frame::kWeights).type;
-    if (weights.width() >= 8) continue;
+    if (weights.width() >= 8 || is_recast(*op, form)) continue;
     for (Family& family : own.families) add_thin_share(family, weights, form.opt_in_label);
     packing.shares.push_back(
         {.type = weights, .standard = 96, .smoke = 1, .opt_in_label = form.opt_in_label});

@@ -13,6 +13,9 @@ extern "C" {
 typedef struct assay_arg_max_params {
   /* The axis, counted from 0 */
   int32_t axis;
+  /* For each axis of x, 1 if the op runs along it */
+  int8_t folded_count;
+  int32_t folded[6];
 } assay_arg_max_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

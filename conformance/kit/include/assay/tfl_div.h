@@ -11,10 +11,24 @@ extern "C" {
 #endif
 
 typedef struct assay_div_params {
-  /* The least value of an output */
-  float activation_min;
-  /* The greatest value of an output */
-  float activation_max;
+  /* The least value of an output, for integers of up to 32 bits */
+  int32_t activation_min;
+  /* The greatest value of an output, for integers of up to 32 bits */
+  int32_t activation_max;
+  /* Minus the zero point of a */
+  int32_t input1_offset;
+  /* Minus the zero point of b */
+  int32_t input2_offset;
+  /* The zero point of the output */
+  int32_t output_offset;
+  /* The multiplier of sa / (sb so) */
+  int32_t output_multiplier;
+  /* Its shift: the pair stands for multiplier * 2^(shift - 31) */
+  int32_t output_shift;
+  /* The least value of an output, for f32 */
+  float float_activation_min;
+  /* The greatest value of an output, for f32 */
+  float float_activation_max;
 } assay_div_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

@@ -19,7 +19,7 @@ typedef struct assay_mean_params {
   int32_t multiplier;
   /* Its shift: the pair stands for multiplier * 2^(shift - 31) */
   int32_t shift;
-  /* For each axis of x, 1 if the mean runs along it */
+  /* For each axis of x, 1 if the op runs along it */
   int8_t folded_count;
   int32_t folded[6];
 } assay_mean_params;

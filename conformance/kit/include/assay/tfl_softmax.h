@@ -16,9 +16,9 @@ typedef struct assay_softmax_params {
   int32_t rows;
   /* The last extent of x */
   int32_t row_size;
-  /* The multiplier of beta sx 2^26 */
+  /* The multiplier of beta sx 2^26, or for an i16 x of beta sx 6553.5 */
   int32_t multiplier;
-  /* Its shift, which is to the left, by 1 to 31 */
+  /* Its shift to the left: by 1 to 31, or for an i16 x by -31 to 31 */
   int32_t shift;
   /* An element that is further below its row's greatest counts as 0 */
   int32_t diff_min;

@@ -11,9 +11,9 @@ extern "C" {
 #endif
 
 typedef struct assay_svdf_params {
-  /* The least value of an output */
+  /* The least value of an output, for integers of up to 32 bits */
   int32_t activation_min;
-  /* The greatest value of an output */
+  /* The greatest value of an output, for integers of up to 32 bits */
   int32_t activation_max;
   /* The zero point of x, which is subtracted */
   int32_t input_zero_point;
@@ -39,6 +39,10 @@ typedef struct assay_svdf_params {
   int32_t memory_size;
   /* The zero point of an i8 state */
   int32_t state_zero_point;
+  /* The least value of an output, for f32 */
+  float float_activation_min;
+  /* The greatest value of an output, for f32 */
+  float float_activation_max;
 } assay_svdf_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

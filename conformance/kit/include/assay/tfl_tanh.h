@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 typedef struct assay_tanh_params {
-  /* For i8: minus the zero point of x */
+  /* For 8 bits: minus the zero point of x */
   int32_t input_offset;
   /* For i8, the multiplier of sx 2^27. For i16, 12288 sx 2^shift */
   int32_t multiplier;
@@ -19,6 +19,8 @@ typedef struct assay_tanh_params {
   int32_t shift;
   /* For i8: an x that is this far from zx saturates */
   int32_t input_range_radius;
+  /* For ui8: the scale of x */
+  float input_scale;
 } assay_tanh_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

@@ -7,6 +7,7 @@ assay_arg_max_params assay_arg_max_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_arg_max_params params = {0};
   params.axis = (int32_t)assay_number_at(call, 1);
+  params.folded_count = assay_list_at(call, 2, params.folded, 6);
   assay_resume_meter(assay_job_of(call));
   return params;
 }

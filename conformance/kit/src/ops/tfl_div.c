@@ -6,8 +6,17 @@
 assay_div_params assay_div_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_div_params params = {0};
-  params.activation_min = assay_float_of(assay_number_at(call, 1));
-  params.activation_max = assay_float_of(assay_number_at(call, 2));
+  const int64_t activation_min = assay_number_at(call, 1);
+  params.activation_min = (int32_t)activation_min;
+  params.float_activation_min = assay_float_of(activation_min);
+  const int64_t activation_max = assay_number_at(call, 2);
+  params.activation_max = (int32_t)activation_max;
+  params.float_activation_max = assay_float_of(activation_max);
+  params.input1_offset = (int32_t)assay_number_at(call, 3);
+  params.input2_offset = (int32_t)assay_number_at(call, 4);
+  params.output_offset = (int32_t)assay_number_at(call, 5);
+  params.output_multiplier = (int32_t)assay_number_at(call, 6);
+  params.output_shift = (int32_t)assay_number_at(call, 7);
   assay_resume_meter(assay_job_of(call));
   return params;
 }

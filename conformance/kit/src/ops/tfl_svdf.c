@@ -6,7 +6,13 @@
 assay_svdf_params assay_svdf_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_svdf_params params = {0};
-  assay_read_run(call, 1, 14, (char*)&params + offsetof(assay_svdf_params, activation_min));
+  const int64_t activation_min = assay_number_at(call, 1);
+  params.activation_min = (int32_t)activation_min;
+  params.float_activation_min = assay_float_of(activation_min);
+  const int64_t activation_max = assay_number_at(call, 2);
+  params.activation_max = (int32_t)activation_max;
+  params.float_activation_max = assay_float_of(activation_max);
+  assay_read_run(call, 3, 14, (char*)&params + offsetof(assay_svdf_params, input_zero_point));
   assay_resume_meter(assay_job_of(call));
   return params;
 }

@@ -10,6 +10,7 @@ assay_tanh_params assay_tanh_prepared(assay_call* call) {
   params.multiplier = (int32_t)assay_number_at(call, 2);
   params.shift = (int32_t)assay_number_at(call, 3);
   params.input_range_radius = (int32_t)assay_number_at(call, 4);
+  params.input_scale = assay_float_of(assay_number_at(call, 5));
   assay_resume_meter(assay_job_of(call));
   return params;
 }

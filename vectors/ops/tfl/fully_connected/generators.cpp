@@ -52,8 +52,8 @@ Case weight_zero_points(Draw& draw) {
   Case test = blank_layer(draw, sizes);
   test.inputs[0]->quantization = quantization_of(model_like(draw.random));
   test.inputs[1]->quantization = quantization_of({1, zero_point});
-  fill(draw.random, *test.inputs[0]);
-  fill(draw.random, *test.inputs[1]);
+  int8::fill(draw.random, *test.inputs[0]);
+  int8::fill(draw.random, *test.inputs[1]);
   calibrate(draw.random, test, "NONE", /*is_per_axis=*/false);
   return test;
 }

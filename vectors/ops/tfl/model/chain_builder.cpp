@@ -53,8 +53,8 @@ void ChainBuilder::give_weights(Case& test, Label x, Shape shape, int channel_ax
   test.inputs.emplace_back(Tensor(kI8, std::move(shape), quantization_of({scale, 0})));
   const float of_bias = tensors_[x].quantization->scales[0] * scale;
   test.inputs.emplace_back(Tensor(kI32, {channels}, quantization_of({of_bias, 0})));
-  fill(random_, *test.inputs[1], -127, 127);
-  fill(random_, *test.inputs[2], -3000, 3000);
+  int8::fill(random_, *test.inputs[1], -127, 127);
+  int8::fill(random_, *test.inputs[2], -3000, 3000);
   test.inputs[1]->constant = test.inputs[2]->constant = true;
   set_output(test, usual_scale(random_));
 }

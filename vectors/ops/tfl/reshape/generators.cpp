@@ -66,7 +66,7 @@ Case zero_and_inferred(Draw& draw) {
 Case odd_shape_inputs(Draw& draw) {
   Case test = reshape_of(draw, {6}, {2, 3}, Source::both);
   test.inputs[1] = draw.each(std::array{Tensor(kI32, {}), Tensor(kI32, {1, 2}), Tensor(kI64, {2})});
-  fill(draw.random, *test.inputs[1], 6, 6);
+  int8::fill(draw.random, *test.inputs[1], 6, 6);
   test.inputs[1]->constant = true;
   return test;
 }

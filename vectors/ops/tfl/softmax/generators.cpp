@@ -105,7 +105,7 @@ Case flat_rows(Draw& draw) {
   Case test =
       of_shape(draw, {draw.each(std::array{1, 2, 3, 4, 7, 16, 64, 170, 171, 255, 256, 257, 511})});
   const std::int64_t level = draw.random.between(INT8_MIN, INT8_MAX);
-  fill(draw.random, *test.inputs[0], level, level);
+  int8::fill(draw.random, *test.inputs[0], level, level);
   return test;
 }
 
@@ -115,7 +115,7 @@ Case with_peaks(Draw& draw, std::int64_t rows, std::int64_t length) {
   test.attributes.set("beta", 1.0F);
   Tensor& x = *test.inputs[0];
   x.quantization->scales[0] = random_scale(draw.random, -4, -4);
-  fill(draw.random, x, INT8_MIN, 20);
+  int8::fill(draw.random, x, INT8_MIN, 20);
   for (std::int64_t row = 0; row < rows; ++row) {
     for (const std::int64_t place :
          {draw.random.between(0, length - 1), draw.random.between(0, length - 1), length - 1})
@@ -147,7 +147,7 @@ Case flattened(Draw& draw) {
   Case test = ordinary(draw);
   test.inputs[0]->quantization->scales[0] = scale;
   test.attributes.set("beta", 1.0F);
-  fill(draw.random, *test.inputs[0]);
+  int8::fill(draw.random, *test.inputs[0]);
   return test;
 }
 

@@ -97,8 +97,8 @@ Case Recipe::with_features(Random& random) const {
       Tensor(kI16, {extents.batches, filters * extents.memory_size}, quantization_of({1, 0}))};
   for (const InputPosition input : {kWeightsFeature, kWeightsTime, kUnitBias})
     test.inputs[input]->constant = true;
-  fill(random, *test.inputs[kWeightsFeature], -greatest_weight, greatest_weight);
-  if (!is_first_step) fill(random, *test.inputs[kState], -greatest_feature, greatest_feature);
+  int8::fill(random, *test.inputs[kWeightsFeature], -greatest_weight, greatest_weight);
+  if (!is_first_step) int8::fill(random, *test.inputs[kState], -greatest_feature, greatest_feature);
   const float ratio = static_cast<float>(greatest_feature) /
                       static_cast<float>(greatest_size(feature_sums(test))) /
                       (1 + random_scale(random, -4, -4));
@@ -110,7 +110,7 @@ void Recipe::draw_time_weights(Random& random, Case& test) const {
   const std::int64_t terms = extents.rank * extents.memory_size;
   const std::int64_t size = std::clamp<std::int64_t>(
       greatest_sum / terms / greatest_size(next_state(test).integers()), 1, INT16_MAX);
-  fill(random, *test.inputs[kWeightsTime], -size, size);
+  int8::fill(random, *test.inputs[kWeightsTime], -size, size);
 }
 
 void Recipe::fit_output(Random& random, Case& test) const {
@@ -129,8 +129,8 @@ void Recipe::fit_output(Random& random, Case& test) const {
   const std::int64_t room = std::max<std::int64_t>(INT32_MAX - reach, 0);
   const std::int64_t middle = std::clamp(
       round_half_away((static_cast<double>(low + high) / 2 - y.zero_point) / ratio), -room, room);
-  fill(random, *test.inputs[kUnitBias], std::max(middle - reach / 8 - 1, -room),
-       std::min(middle + reach / 8 + 1, room));
+  int8::fill(random, *test.inputs[kUnitBias], std::max(middle - reach / 8 - 1, -room),
+             std::min(middle + reach / 8 + 1, room));
 }
 
 }  // namespace assay::tfl::svdf

@@ -32,7 +32,7 @@ Case later_step(Draw& draw) {
   Case test = recipe.with_features(random);
   for (auto steps = random.between(1, recipe.extents.memory_size + 1); steps > 0; --steps) {
     test.inputs[kState] = next_state(test);
-    fill(random, *test.inputs[kX]);
+    int8::fill(random, *test.inputs[kX]);
   }
   recipe.draw_time_weights(random, test);
   recipe.fit_output(random, test);
@@ -85,7 +85,7 @@ Case extremes(Draw& draw) {
   for (std::size_t lane = 0; lane < test.inputs[kState]->size(); ++lane)
     test.inputs[kState]->set_integer(lane, random.pick(kEnds));
   Tensor& time = *test.inputs[kWeightsTime];
-  fill(random, time, -2000, 2000);
+  int8::fill(random, time, -2000, 2000);
   const std::int64_t memory_size = recipe.extents.memory_size;
   for (std::int64_t filter = 0; filter < recipe.extents.filters(); ++filter) {
     const std::int64_t lane = filter * memory_size + random.between(0, memory_size - 1);
@@ -127,9 +127,9 @@ Case unusual(Draw& draw) {
 
 Case overflowing(Draw& draw) {
   Case test = Recipe{.extents = {1, 2, 2, 1, draw.each(std::array{4, 6})}}.make(draw.random);
-  fill(draw.random, *test.inputs[kState], 32000, INT16_MAX);
-  fill(draw.random, *test.inputs[kWeightsTime], 32000, INT16_MAX);
-  fill(draw.random, *test.inputs[kWeightsFeature], 0, 0);
+  int8::fill(draw.random, *test.inputs[kState], 32000, INT16_MAX);
+  int8::fill(draw.random, *test.inputs[kWeightsTime], 32000, INT16_MAX);
+  int8::fill(draw.random, *test.inputs[kWeightsFeature], 0, 0);
   return test;
 }
 

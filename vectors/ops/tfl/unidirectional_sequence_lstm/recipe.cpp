@@ -39,16 +39,16 @@ Case drawn_layer(Random& random, const Extents& extents) {
       random.one_in(2) ? random.between(-12, -11) : random.between(-15, -9);
   operand(test, kCell).quantization = Quantization::per_tensor(two_to_the(exponent), 0);
   const std::int64_t reach = std::min<std::int64_t>(2 << -exponent, INT16_MAX);
-  fill(random, operand(test, kCell), -reach, reach);
+  int8::fill(random, operand(test, kCell), -reach, reach);
   for (const Gate& gate : kGates) {
     for (const auto& [weights, terms] : {std::pair{gate.over_x, size}, {gate.over_hidden, units}}) {
       const int spread = -1 - bit_length(terms) / 2;
       set_ratio(test, weights, random_scale(random, spread, spread + 1));
-      fill(random, operand(test, weights), -127, 127);
+      int8::fill(random, operand(test, weights), -127, 127);
       operand(test, weights).constant = true;
     }
     const std::int64_t greatest = 4000 << bit_length(size) / 2;
-    fill(random, operand(test, gate.bias), -greatest, greatest);
+    int8::fill(random, operand(test, gate.bias), -greatest, greatest);
     operand(test, gate.bias).constant = true;
   }
   return test;

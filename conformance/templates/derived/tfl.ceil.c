@@ -1,0 +1,40 @@
+#include <assay/kit.h>
+
+/* Toward zero, and at most 2^61 in size. NaN gives 0. */
+static int64_t truncated(double x) {
+  if (x > -0x1p61 && x < 0x1p61) return (int64_t)x;
+  return ((x > 0) - (x < 0)) * ((int64_t)1 << 61);
+}
+
+static int64_t round_down(double x) {
+  const int64_t whole = truncated(x);
+  return whole - ((double)whole > x);
+}
+
+static uint32_t float_bits(float x) {
+  const union {
+    float number;
+    uint32_t bits;
+  } both = {x};
+  return both.bits;
+}
+
+/* Replace this function. */
+static void my_kernel(const float* x, float* y, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    /* is_whole is whether |x| is at least 2^23, or x is NaN */
+    const int32_t is_whole = (((int64_t)float_bits(x[i]) & INT32_MAX) < 1258291200) == 0;
+    const int64_t n = -round_down(x[i] * -1.0F);
+    const float t1 = n == 0 ? x[i] * 0.0F : (float)n;
+    y[i] = is_whole ? x[i] : t1;
+  }
+}
+
+static assay_status run(assay_call* call) {
+  const assay_tensor* y = &call->outputs[0];
+  my_kernel(call->inputs[0].data, y->data, y->count);
+  return ASSAY_OK;
+}
+
+static const assay_op my_op = {.name = "tfl.ceil", .run = run, .types = "f32", .prepared = true};
+const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};

@@ -1,0 +1,45 @@
+#include <assay/tfl_squared_difference.h>
+
+/* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. */
+static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
+  const int32_t right = shift < 0 ? -shift : 0;
+  const int64_t high =
+      ((int64_t)x * (INT32_C(1) << (shift + right)) * multiplier + (1 << 30)) >> 31;
+  const int64_t half = ((int64_t)1 << right) >> 1;
+  return (int32_t)(high < 0 ? -((half - high) >> right) : (high + half) >> right);
+}
+
+static int32_t clamp(int32_t x, int32_t min, int32_t max) {
+  if (x < min) x = min;
+  return x > max ? max : x;
+}
+
+/* Replace this function. */
+static void my_kernel(const assay_squared_difference_params* p, const int8_t* a, const int8_t* b,
+                      int8_t* y, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t u = rescale((a[i] + p->input1_offset) * (1 << p->left_shift),
+                              p->input1_multiplier, p->input1_shift);
+    const int32_t v = rescale((b[i] + p->input2_offset) * (1 << p->left_shift),
+                              p->input2_multiplier, p->input2_shift);
+    const int32_t difference = u - v;
+    const int32_t square = difference * difference;
+    const int32_t w = rescale(square, p->output_multiplier, p->output_shift);
+    const int32_t unclamped = w + p->output_offset;
+    y[i] = (int8_t)clamp(unclamped, -128, 127);
+  }
+}
+
+static assay_status run(assay_call* call) {
+  const assay_squared_difference_params params = assay_squared_difference_prepared(call);
+  const assay_tensor* y = &call->outputs[0];
+  my_kernel(&params, call->inputs[0].data, call->inputs[1].data, y->data, y->count);
+  return ASSAY_OK;
+}
+
+static const assay_op my_op = {.name = "tfl.squared_difference",
+                               .run = run,
+                               .types = "i8",
+                               .limits = "broadcast=0",
+                               .prepared = true};
+const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};
