@@ -55,6 +55,7 @@ struct Methods {
   std::vector<Method> by_preference;
   const char* limits = nullptr;        // of them all together, as in an assay_op
   const char* opt_in_types = nullptr;  // such as "i8xi4 ui8", which a backend must name to be sent
+  const char* usual_types = nullptr;   // null if it has them all
 };
 
 }  // namespace assay::opinion

@@ -170,6 +170,8 @@ struct Op {
   std::vector<ParameterSpec> parameters = {};
   bool (*can_be_prepared)(const Case& valid) = nullptr;  // null if every case can
   std::vector<Harmless> harmless = {};
+  // Libraries keep several routines for it, chosen by size and shape. It gets more cases.
+  bool is_tuned = false;
 };
 
 inline const Op& op_of(const Case& test) { return *test.op->declared; }

@@ -309,6 +309,16 @@ Breach check_not_below_zero(const Case& test) {
   return std::nullopt;
 }
 
+void give_unscaled_levels(Case& valid) {
+  valid.inputs = {Tensor(kI8, {1})};
+  valid.outputs = {{kI8}};
+}
+
+void go_below_zero(Case& valid) {
+  valid.inputs = {Tensor(kI8, {2}, Quantization::per_tensor(1, 1))};
+  valid.outputs = {{kI8, Quantization::per_tensor(1, 0)}};
+}
+
 void mirror_at_zero(Case& any) {
   Tensor& x = *any.inputs[0];
   const std::int64_t zero = input_of(any).zero_point;

@@ -22,6 +22,10 @@ inline constexpr Condition kOperands{"", check_operands, operands_statement};
 // Some form has the case's types. The two after it rely on that.
 inline constexpr Condition kTypes{"", check_types, types_statement};
 inline constexpr Condition kScales{"", check_scales, scales_statement};
+// The same, for an op whose first form has no scales that an edit could spoil.
+void give_unscaled_levels(Case& valid);
+inline constexpr Condition kScalesOfLaterForms{"", check_scales, scales_statement, give_unscaled_levels};
+
 inline constexpr Condition kBoundsFit{"The activation's bounds fit int32 once they are quantized",
                                       check_bounds};
 
@@ -42,9 +46,10 @@ inline constexpr Condition kOneQuantization{
 
 // For an op that is not defined below real zero. Floats give NaN there.
 Breach check_not_below_zero(const Case& test);
+void go_below_zero(Case& valid);
 void mirror_at_zero(Case& any);
 inline constexpr Condition kNotBelowZero{"No element of a quantized x is below its zero point",
-                                         check_not_below_zero, nullptr, nullptr, mirror_at_zero};
+                                         check_not_below_zero, nullptr, go_below_zero, mirror_at_zero};
 
 // For a division of a by b.
 Breach check_divisors(const Case& test);

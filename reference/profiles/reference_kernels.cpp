@@ -3,12 +3,24 @@
 
 #include "reference/frame/tabulated.h"
 #include "reference/profiles/departure.h"
+#include "reference/patterns/weighted_sum.h"
 
 namespace assay::frame {
 
 namespace {
 
 bool is_i16(const Case& valid) { return valid.data()->type() == kI16; }
+
+bool compares_numbers(const Op& op) { return op.forms[0].slots[0].is_quantized() && op.forms[0].slots.back().type == kI1; }
+
+// It reads every bias as i64, and so takes the wide arithmetic even without one.
+bool has_no_bias_of_i16(const Case& valid) { return is_i16(valid) && !valid.has(kBias); }
+
+Word convolved_widely(Lane& l) {
+  const Rescaler r{l.parameter("multipliers"), l.parameter("shifts"), Word(), Rounder::twice, false, {}};
+  const Word steps = rescale_wide(step("A", sum(l.each(kSummed) * l.each(kWeights))), r);
+  return clamp(steps, l.parameter("activation_min"), l.parameter("activation_max"));
+}
 
 Word elu_by_exp(Lane& l) {
   const Word v = real_value(l);
@@ -30,7 +42,8 @@ Word rsqrt_by_table(Lane& l) {
 Departures tflm_departures() {
   return {
       {{"tfl.sub", "tfl.abs", "tfl.relu", "tfl.leaky_relu"}, derive_ratios<RatioRule::f32>},
-      {{"tfl.elu"}, compute_with<elu_by_exp>, is_i8},
+      {{"tfl.transpose_conv"}, compute_with<convolved_widely>, has_no_bias_of_i16},
+{{"tfl.elu"}, compute_with<elu_by_exp>, is_i8},
       {.ops = {"tfl.add", "tfl.sub"}, .change = skip_the_power_of_two_path, .changes_rules = true},
       {{"tfl.mul"}, derive_ratios<RatioRule::f64>},
       {computes_in_floats, sum_in_order<true>},
@@ -45,7 +58,8 @@ Departures litert_departures() {
           {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
           {{"tfl.tanh"}, compute_with<tanh_in_f32>, is_i8},
           {{"tfl.softmax"}, compute_with<softmax_by_tables<double>>, is_i16},
-          {{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
+          {compares_numbers, [](Method& method) { method.keeps_small_scales = true; }, is_i16},
+{{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
           {computes_in_floats, sum_in_order<true>},
           {{"tfl.svdf"}, sum_in_order<false>}};
 }

@@ -20,7 +20,9 @@ void make_cases_of(const OpDescriptor& op, const Family& family) {
 void make_elementwise_cases() {
   for (const OpGenerators& own : all_generators()) {
     if (!own.op->is_elementwise || !own.op->declared->builtin) continue;
-    for (const Family& family : own.families) make_cases_of(*own.op, family);
+    for (const Family& family : own.families) {
+      if (!family.is_from_factors && !family.is_large()) make_cases_of(*own.op, family);
+    }
   }
 }
 

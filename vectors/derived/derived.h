@@ -6,7 +6,8 @@
 
 namespace assay::derived {
 
-// `thinning` keeps one in so many of the cases of an elementwise op's large families.
+// `thinning` keeps one in so many of the cases of an elementwise op's large families, and a
+// quarter as many if libraries do not tune the op.
 OpGenerators generators(const OpDescriptor& op, std::size_t thinning = 6);
 
 // Its parts.

@@ -140,7 +140,7 @@ void add_arranged(OpGenerators& own) {
   const auto shares = [&](std::size_t first, std::size_t others, std::size_t smoke) {
     std::vector<Family::Share> all = for_each_type(types, others, 0);
     // Kernels mostly have one loop for all the further types.
-    for (std::size_t i = 4; i < all.size(); ++i) all[i].standard = (others + 3) / 4;
+    for (std::size_t i = own.op->declared->is_tuned ? 4 : 2; i < all.size(); ++i) all[i].standard = (others + 3) / 4;
     // A case of many tensors is long, and the families for joining have smaller ones.
     all[0] = {types[0], first, own.op->is_variadic ? smoke / 6 : smoke};
     return all;
@@ -150,7 +150,7 @@ void add_arranged(OpGenerators& own) {
       {"lengths", "a wrong tail, at every length around the vector widths", any_row_length,
        shares(kRowLengths, 40, 1)},
       {"images", "a slip in a routine for rank 4", image, shares(64, 16, 0)},
-      {"large", "a count or an offset in 16 bits", with_long_axes, shares(4, 1, 0)},
+      {"large", "a count or an offset in 16 bits", with_long_axes, for_each_type({types[0]}, 4, 0)},
       {"empty", "a loop that always runs once", without_elements, shares(3, 1, 1)}};
   if (own.op->declared->pattern->kind() == Pattern::Kind::axes) {
     own.families.push_back({"long-rows", "a count of terms, or a position among them, in 16 bits",

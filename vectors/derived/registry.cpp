@@ -32,24 +32,6 @@ OpGenerators own_or_derived(const OpDescriptor& wanted) {
   return derived::generators(wanted);
 }
 
-// Libraries keep several routines for each of these, chosen by size and shape.
-derived::LargeCases large_cases_for(const OpDescriptor& op) {
-  using namespace tfl;
-  const std::array tuned{&add::descriptor(),
-                         &sub::descriptor(),
-                         &mul::descriptor(),
-                         &conv_2d::descriptor(),
-                         &depthwise_conv_2d::descriptor(),
-                         &fully_connected::descriptor(),
-                         &average_pool_2d::descriptor(),
-                         &max_pool_2d::descriptor(),
-                         &softmax::descriptor(),
-                         &quantize::descriptor(),
-                         &pad::descriptor(),
-                         &concatenation::descriptor()};
-  return std::ranges::count(tuned, &op) > 0 ? derived::LargeCases::many : derived::LargeCases::few;
-}
-
 }  // namespace
 
 OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
@@ -57,7 +39,7 @@ OpGenerators derived::generators(const OpDescriptor& op, std::size_t thinning) {
   OpGenerators own{.op = &op, .families = {}, .traits = traits(op)};
   switch (op.declared->pattern->kind()) {
     case elementwise:
-      add_elementwise(own, thinning);
+      add_elementwise(own, op.declared->is_tuned ? thinning : 4 * thinning);
       own.families = concatenate(own.families, fixed_output_families(op));
       own.factors = std::make_shared<Factors>(elementwise_factors(op));
       break;
@@ -96,7 +78,7 @@ std::span<const OpGenerators> all_generators() {
     std::vector<OpGenerators> all;
     for (const OpDescriptor* op : all_ops()) {
       OpGenerators& own = all.emplace_back(own_or_derived(*op));
-      derived::add_factor_families(own, large_cases_for(*op));
+      derived::add_factor_families(own);
       derived::add_packed_forms(own);
       derived::add_recast_forms(own);
       if (frame::builtin_of(*op))

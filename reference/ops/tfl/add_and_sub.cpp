@@ -122,6 +122,7 @@ constexpr Condition kFiniteScales{"T and D are finite in f32", [](const Case& c)
 
 template <Sign sign>
 Op either(Op own, std::string_view finite_scales) {
+  own.is_tuned = true;
   own.inputs = {a, b};
   own.outputs = {y};
   own.attributes = {activation_attribute(), {"pot_scale_int16", AttributeKind::boolean, true}};

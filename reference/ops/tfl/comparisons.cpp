@@ -1,4 +1,4 @@
-// The six comparisons. Quantized operands are compared by the real values that they stand for.
+// The six comparisons. Quantized operands are first moved to one scale.
 #include "reference/frame/frame.h"
 #include "reference/patterns/elementwise.h"
 
@@ -19,24 +19,24 @@ Word is_at_least(Word u, Word v) { return !step("below", u < v); }
 Word is_equal(Word u, Word v) { return u == v; }
 Word is_unequal(Word u, Word v) { return !step("same", u == v); }
 
-// The scale as an integer, in units of the last place of the other one, if that is less. Past 18
-// doublings, one step outweighs all of the other operand.
-Word weight(Lane& l, std::string_view name, const Input& own, const Input& other) {
-  const auto bits_of = [&](const Input& x) {
-    return std::bit_cast<std::int32_t>(input_of(l.test, x.position).scale);
-  };
-  const std::int64_t significand = (bits_of(own) & 0x7fffff) | 0x800000;
-  return l.parameter(
-      name, significand << std::clamp((bits_of(own) >> 23) - (bits_of(other) >> 23), 0, 18),
-      {1 << 23, std::int64_t{1} << 42});
+// Kernels compare in steps of 1/256, and take no scale of 1 or more. So where the greater scale is
+// not between those two, both are divided by the power of two that brings it there.
+float unit(const Case& c) {
+  const std::int64_t exponent = exponent_of(std::max(input_of(c, 0).scale, input_of(c, 1).scale));
+  const std::int64_t excess = exponent - std::clamp<std::int64_t>(exponent, -8, -1);
+  return single_of(static_cast<Bits>(127 + excess) << 23);
 }
 
 template <Relation holds>
 Word quantized(Lane& l) {
-  const Word of_a = l[a] + l.offset("input1_offset", a);
-  const Word of_b = l[b] + l.offset("input2_offset", b);
-  const Word u = step("u", fits(of_a * weight(l, "input1_weight", a, b), kI64));
-  return holds(u, step("v", fits(of_b * weight(l, "input2_weight", b, a), kI64)));
+  const Scale common = l.unit(unit(l.test));
+  const Word shift = l.parameter("left_shift", 8, {8, 8});
+  const auto moved = [&](const Input& x, std::string_view offset, const Names& names) {
+    const Word centred = l[x] + l.offset(offset, x);
+    return rescale(centred * (1 << shift), l.fraction(names, l.scale(x) / common, RatioRule::f64));
+  };
+  const Word u = moved(a, "input1_offset", {"input1_multiplier", "input1_shift", "u", "input"});
+  return holds(u, moved(b, "input2_offset", {"input2_multiplier", "input2_shift", "v", "input"}));
 }
 
 template <Relation holds>
@@ -53,6 +53,10 @@ Word real(Lane& l) {
   return select(has_a_nan, one_if(holds == is_unequal), holds(u, v));
 }
 
+constexpr Condition kModestScales{"When quantized, both scales are below 2^100", [](const Case& c) {
+  return unless(c[a].type().width() > 16 || std::max(input_of(c, 0).scale, input_of(c, 1).scale) < 0x1p100F, "one is not");
+}};
+
 template <Relation holds>
 Op comparison(std::string_view name, std::string_view summary, Builtin builtin) {
   Op own{.name = name,
@@ -60,7 +64,7 @@ Op comparison(std::string_view name, std::string_view summary, Builtin builtin) 
          .inputs = {a, b},
          .outputs = {y},
          .builtin = std::move(builtin),
-         .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"C2", kShapesBroadcast}},
+         .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"C2", kShapesBroadcast}, {"U3", kModestScales}},
          .pattern = elementwise(),
          .forms = {{{q8, q8, boolean}, quantized<holds>},
                    {{qu8, qu8, boolean}, quantized<holds>},
@@ -74,11 +78,8 @@ Op comparison(std::string_view name, std::string_view summary, Builtin builtin) 
                                      return exponent_of(
                                          std::max(input_of(c, 0).scale, input_of(c, 1).scale));
                                    }}}),
-         .parameters = {
-             kInput1Offset,
-             kInput2Offset,
-             {"input1_weight", "The scale of a, as an integer in a unit that both scales share"},
-             {"input2_weight", "The scale of b, likewise"}}};
+         .parameters = {{"left_shift", "It is 8"}, kInput1Offset, {"input1_multiplier", "The multiplier of sa, over the power of two that brings the greater scale to between 1/256 and 1"},
+ {"input1_shift", kShiftMeaning}, kInput2Offset, {"input2_multiplier", "The multiplier of sb, likewise"}, {"input2_shift", kShiftMeaning}}};
   if (holds == is_equal || holds == is_unequal)
     own.forms.push_back({{boolean, boolean, boolean}, plain<holds>});
   return own;

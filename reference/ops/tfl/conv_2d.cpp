@@ -143,7 +143,7 @@ Op declare() {
       .features = concatenate(convolution_features(),
                               {{"groups", "The channels of x over those of w", groups}}),
       .parameters = concatenate(convolution_parameters(), {kUnsignedFilterOffset}),
-      .can_be_prepared = has_narrow_window};
+      .can_be_prepared = has_narrow_window, .is_tuned = true};
 }
 
 }  // namespace assay::tfl::conv_2d

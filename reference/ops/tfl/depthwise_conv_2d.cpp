@@ -98,7 +98,7 @@ Op declare() {
       .parameters = concatenate(
           convolution_parameters(),
           {{"depth_multiplier", kMultiplier, scalar<multiplier>}, kUnsignedFilterOffset}),
-      .can_be_prepared = has_narrow_window};
+      .can_be_prepared = has_narrow_window, .is_tuned = true};
 }
 
 }  // namespace assay::tfl::depthwise_conv_2d

@@ -165,6 +165,7 @@ Op with_zeros() {
                     .pattern = frame::gather({movement, notation, draw_border}),
                     .parameters = concatenate({kOutputOffset}, walk_parameters())},
                    {{"U2", kScales}, {"U3", kKeepsQuantization}, {"U4", kExtentsFit}});
+  own.is_tuned = true;
   for (const Slot& index : {i32, i64}) {
     for (const Slot& slot : kPadded) own.forms.push_back({{slot, index, slot}, moved_or_zero});
   }

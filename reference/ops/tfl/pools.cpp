@@ -98,7 +98,7 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
       .features = concatenate({kElements, kActivation}, window_features()),
       .parameters =
           concatenate(std::vector{kActivationMin, kActivationMax}, window_parameters(), filter),
-      .can_be_prepared = has_narrow_window};
+      .can_be_prepared = has_narrow_window, .is_tuned = true};
 }
 
 }  // namespace
@@ -122,6 +122,7 @@ Op euclidean() {
   own.rules = {{"C1", kOperands},       {"U1", kTypes},          {"C2", kRankFour},
                {"C3", kPositiveWindow}, {"C4", kNoNegativeSize}, {"U2", kFinite}};
   own.caveats = {kWideWindow};
+  own.is_tuned = false;
   own.harmless = {{"y-no-floor", "a root is never negative"}};
   return own;
 }

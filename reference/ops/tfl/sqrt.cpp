@@ -28,7 +28,7 @@ Op declare() {
           .inputs = {x},
           .outputs = {y},
           .builtin = {{.name = "SQRT", .code = 75, .version = version}},
-          .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"C2", kNotBelowZero}},
+          .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScalesOfLaterForms}, {"C2", kNotBelowZero}},
           .pattern = elementwise(),
           .forms = {{{f32, f32}, real}, {{q8, q8}, quantized}, {{q16, q16}, quantized}},
           .caveats = {kOverflows},

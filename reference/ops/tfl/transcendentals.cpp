@@ -64,7 +64,7 @@ Op in_floats(std::string_view name, std::string_view summary, Builtin builtin, L
 
 Op also_quantized(Op own, LaneRule of_i8, LaneRule of_i16) {
   own.builtin->version = version;
-  own.rules.push_back({"U2", kScales});
+  own.rules.push_back({"U2", kScalesOfLaterForms});
   own.forms.push_back({{q8, q8}, of_i8});
   own.forms.push_back({{q16, q16}, of_i16});
   own.caveats = {kOverflows};

@@ -47,7 +47,7 @@ Case ordinary_case(Draw& draw) {
 }  // namespace
 
 Families thinned(Families families, std::size_t thinning) {
-  constexpr std::size_t kLeast = 12;
+  const std::size_t least = thinning > 12 ? 4 : 12;
   for (Family& family : families) {
     if (thinning == 1) break;
     family.make = [whole = family](Draw& draw) {
@@ -58,7 +58,8 @@ Families thinned(Families families, std::size_t thinning) {
       // Most kernels have i8, and an op on truths has no other type.
       const bool is_main = share.type == kI8 || share.type == kI1;
       const std::size_t kept = share.standard / (is_main ? (thinning + 1) / 2 : 2 * thinning);
-      share.standard = std::max(kept, std::min(share.standard / 4 + 1, kLeast));
+      share.standard = std::max(kept, std::min(share.standard / 4 + 1, least));
+      if (thinning > 12 && (family.is_large() || family.name == "tiles")) share.standard = 1;
       share.smoke = share.type == kI8 ? std::min<std::size_t>(share.smoke, 1) : 0;
     }
   }
@@ -99,8 +100,10 @@ void add_elementwise(OpGenerators& own, std::size_t thinning) {
     };
     namesake->shares = concatenate(namesake->shares, row.shares);
   }
+  std::vector<Family::Share> random = for_each_type(types, op.declared->is_tuned ? 100 : 24, 2);
+  random[0].standard = 100;
   own.families = concatenate({{"random", "a wrong formula, at scales like a real model's",
-                               ordinary_case, for_each_type(types, 100, 2)}},
+                               ordinary_case, random}},
                              truth_families(op),
                              thinned(concatenate(std::move(all), solved_families(op)), thinning));
   // A family may move a scale or an element after the recipe has mended them.

@@ -78,23 +78,24 @@ class Search {
   Witness run() {
     constexpr int kAttempts = 2000;
     bool is_solved = false;
-    for (int i = 0; i < kAttempts && !is_solved; ++i) is_solved = attempt();
+    for (int i = 0; i < kAttempts && !is_solved; ++i) is_solved = attempt(/*needs_a_tie=*/i < kAttempts / 2);
     return {recipe_.scales, operands_, is_solved};
   }
 
  private:
   static constexpr NodeId kShown = INT32_MAX;
 
-  bool attempt() {
+  bool attempt(bool needs_a_tie) {
     draw_scales();
     const NodeId reached = draw_operands();
     if (reached == kShown) return true;
     // A float or a series is never at a tie by chance, so there the border alone must do it.
-    if (reached == kNoNode && !recipe_.type.is_float() &&
+    if (reached == kNoNode && needs_a_tie && !recipe_.type.is_float() &&
         !has_a_fixed_output(*recipe_.op, recipe_.type))
       return false;
     Scales& scales = recipe_.scales;
-    return find_border(scales.y.scale) ||
+    const bool has_a_level = usual_form(*recipe_.op, recipe_.type).slots.back().is_quantized();
+    return (has_a_level && find_border(scales.y.scale)) ||
            (is_quantized(recipe_.type) &&
             find_border(a_is_smaller_ ? scales.a.scale : scales.b.scale));
   }

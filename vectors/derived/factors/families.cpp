@@ -106,10 +106,10 @@ Case near_a_fast_path(Draw& draw) {
 }
 
 // The first are those of models. The others grow from a class of shape.
-Case real_size(Draw& draw, LargeCases large) {
+Case real_size(Draw& draw) {
   const Factors& factors = crossing_of(*draw.op)->factors();
   const std::size_t models = factors.real_layers.size();
-  if (draw.number < (large == LargeCases::few ? 1 : 2) * models && draw.type == factors.type) {
+  if (draw.number < (draw.op->declared->is_tuned ? 2 * models : 1) && draw.type == factors.type) {
     FactorValues values = ordinary_values(draw, std::nullopt);
     for (const auto& [name, value] : factors.real_layers[draw.number % models])
       values.set(name, value);
@@ -132,10 +132,10 @@ struct WideCount {
 };
 
 // Some stay between 15 and 16 bits, since a backend may declare a limit there.
-std::vector<WideCount> wide_counts_of(const Factors& factors, LargeCases large) {
+std::vector<WideCount> wide_counts_of(const Factors& factors, bool is_tuned) {
   std::vector<WideCount> all;
   const std::size_t classes = factors.shapes.size() + 1;
-  const std::size_t rounds = large == LargeCases::few ? 1 : std::max<std::size_t>(classes, 4);
+  const std::size_t rounds = is_tuned ? std::max<std::size_t>(classes, 4) : 1;
   for (std::size_t number = 0; number < rounds; ++number) {
     const std::optional<std::size_t> shape = class_numbered(factors, number);
     for (std::size_t i = 0; i < factors.all.size(); ++i) {
@@ -192,24 +192,23 @@ Case sequence(Draw& draw) {
 
 }  // namespace
 
-void add_factor_families(OpGenerators& own, LargeCases large) {
+void add_factor_families(OpGenerators& own) {
   if (!own.factors) return;
-  constexpr std::size_t kThinning = 12;
+  const bool is_tuned = own.op->declared->is_tuned;
+  const std::size_t thinning = is_tuned ? 12 : 48;
   const Factors& factors = *own.factors;
   const auto shares = [&](std::size_t count, std::size_t smoke,
                           std::size_t most_of_others = SIZE_MAX) {
-    std::vector<Family::Share> all{{factors.type, count, smoke}};
+    std::vector<Family::Share> all{{factors.type, count, is_tuned ? smoke : smoke / 4}};
     for (const Family::Share& share : own.families[0].shares) {
-      if (share.type != factors.type)
-        all.push_back({share.type, std::min(count / kThinning + 1, most_of_others), 0});
+      if (share.type != factors.type && most_of_others > 0) all.push_back({share.type, std::min(count / thinning + 1, most_of_others), 0});
     }
     return all;
   };
   const std::size_t classes = factors.shapes.size() + 1;
-  const std::vector<WideCount> counts = wide_counts_of(factors, large);
+  const std::vector<WideCount> counts = wide_counts_of(factors, is_tuned);
   const std::size_t listed = factors.real_layers.size();
-  const bool has_few = large == LargeCases::few;
-  const std::size_t real_sizes = has_few ? listed + classes + 2 : 2 * listed + 12 * classes + 6;
+  const std::size_t real_sizes = is_tuned ? 2 * listed + 12 * classes + 6 : 3;
   const std::size_t of_any_shape = std::ranges::count(counts, std::size_t{0}, &WideCount::round);
   const auto widen = [counts, type = factors.type](Draw& draw) {
     if (draw.type != type) draw.spread_over(counts.size());
@@ -221,15 +220,14 @@ void add_factor_families(OpGenerators& own, LargeCases large) {
       {.name = "classes",
        .catches = "a slip in the routine for a class of shape, or a dispatch that tests too little",
        .make = near_a_fast_path,
-       .shares = shares(96 * classes, 8 * classes),
+       .shares = shares((is_tuned ? 96 : 24) * classes, 8 * classes),
        .is_endless = true},
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
-       .make = [large](Draw& draw) { return real_size(draw, large); },
-       .shares = shares(real_sizes, listed - 1, has_few ? 1 : 2),
+       .make = real_size, .shares = shares(real_sizes, listed - 1, is_tuned ? 2 : 0),
        .is_endless = true},
       {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen,
-       shares(counts.size(), of_any_shape, 4)},
+       shares(counts.size(), is_tuned ? of_any_shape : 12, 4)},
       {.name = "sequences",
        .catches = "something kept from the call before, such as sums of weights or a table",
        .make = sequence,

@@ -86,10 +86,7 @@ Factors elementwise_factors(const OpDescriptor& op);
 Factors row_factors(const OpDescriptor& op);
 Factors gather_factors(const OpDescriptor& op);
 
-// Large cases take most of a suite's time. Many pay off where libraries have many routines.
-enum class LargeCases { few, many };
-
 // combinations, classes, real-sizes, wide-counts and sequences, for an op that has factors.
-void add_factor_families(OpGenerators& own, LargeCases large);
+void add_factor_families(OpGenerators& own);
 
 }  // namespace assay::derived

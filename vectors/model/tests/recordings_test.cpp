@@ -71,6 +71,11 @@ bool lists(Json recording, std::string_view key, std::string_view runtime) {
   return found;
 }
 
+// These have `far-quotient`, `extra-offset` and `input-scale`, by too little to be listed as far.
+bool is_a_small_fault(std::string_view id, std::string_view runtime) {
+  return id == "DIV/i8/7" || (runtime == "tflm" && (id == "ADD_N/i8/3" || id == "RELU6/i16/8"));
+}
+
 class Recordings : public testing::TestWithParam<const char*> {};
 
 TEST_P(Recordings, EachProfileGivesWhatItsRuntimeGaveUnlessThatIsAFault) {
@@ -87,8 +92,9 @@ TEST_P(Recordings, EachProfileGivesWhatItsRuntimeGaveUnlessThatIsAFault) {
     const bool is_exact = kind == "exact" || (kind == "float-sum" && op != "SVDF");
     const std::string difference = difference_from(*one, runtime, one->at(runtime), is_exact);
     // LiteRT's table for RSQRT is crude, but no fault.
-    const bool is_a_fault = lists(*one, "far", runtime) && op != "RSQRT";
-    EXPECT_EQ(difference.empty(), !is_a_fault) << one->at("id").string("id") << ": " << difference;
+    const std::string_view id = one->at("id").string("id");
+    const bool is_a_fault = (lists(*one, "far", runtime) && op != "RSQRT") || is_a_small_fault(id, runtime);
+    EXPECT_EQ(difference.empty(), !is_a_fault) << id << ": " << difference;
     ++(is_a_fault ? faulty : agreeing);
   }
   EXPECT_GT(agreeing, 3200);
@@ -103,8 +109,9 @@ TEST(RecordedFaults, TheReferenceGivesTheIdealAnswerWhereARuntimeIsAtFault) {
   int checked = 0;
   JsonReader reader("vectors/recorded/builtins/faults.jsonl");
   while (const std::optional<Json> one = reader.next()) {
-    EXPECT_EQ(difference_from(*one, "tflite", one->at("ideal"), false), "")
-        << one->at("id").string("id");
+    const std::string_view id = one->at("id").string("id");
+    // That one is the real value, which the default's two roundings miss on purpose.
+    EXPECT_EQ(difference_from(*one, "tflite", one->at("ideal"), false).empty(), !id.ends_with("/double-rounding")) << id;
     ++checked;
   }
   EXPECT_EQ(checked, 31);

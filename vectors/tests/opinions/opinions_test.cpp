@@ -91,6 +91,13 @@ testing::AssertionResult agree(const Golden& golden, const Methods& methods) {
   return testing::AssertionSuccess();
 }
 
+bool is_covered(const Case& test, const Methods& methods) {
+  const std::string type = test.type_name();
+  const bool is_opt_in = std::ranges::count(test.op->opt_in_types, type) > 0;
+  const char* listed = is_opt_in ? methods.opt_in_types : methods.usual_types;
+  return listed ? text(" ", listed, " ").find(text(" ", type, " ")) != std::string::npos : !is_opt_in;
+}
+
 SuiteCases cases_of(std::string_view suite, const Subject& subject) {
   return {find_suite(suite), {{&find_op(all_ops(), subject.op)}}, 0, kDefaultProfile};
 }
@@ -100,16 +107,16 @@ void expect_agreement_on(std::string_view suite, const Subject& subject) {
   ASSERT_GT(cases.size(), 0U) << subject.op;
   while (const std::optional<PendingCase> pending = cases.next()) {
     const Golden golden = pending->build();
+    if (!is_covered(golden.test, subject.methods)) continue;
     ASSERT_TRUE(agree(golden, subject.methods)) << golden;
   }
 }
 
-// The affine ops are judged by proof, and their second opinion is the prover. A model has those of
-// its layers.
-TEST(Opinions, CoverEveryOpButTheAffineOnesAndModels) {
+// The affine ops have the prover. For TFLite's, test_runtimes.py checks that a real runtime is asked.
+TEST(Opinions, CoverEveryOpThatNothingElseJudges) {
   for (const OpDescriptor* op : all_ops()) {
-    const auto count = std::ranges::count(all_subjects(), op->name, &Subject::op);
-    EXPECT_EQ(count, op->name.starts_with("affine.") || op->parts ? 0 : 1) << op->name;
+    if (op->name.starts_with("affine.") || op->name.starts_with("tfl.")) continue;
+    EXPECT_EQ(std::ranges::count(all_subjects(), op->name, &Subject::op), 1) << op->name;
   }
 }
 
@@ -133,6 +140,7 @@ INSTANTIATE_TEST_SUITE_P(Agrees, OpinionOn,
 RC_GTEST_PROP(Opinions, AgreeOnArbitraryCases, ()) {
   for (const auto& [op, methods] : all_subjects()) {
     const Golden golden = make_golden(*any_case(find_op(all_ops(), op)), kDefaultProfile);
+    if (!is_covered(golden.test, methods)) continue;
     const testing::AssertionResult result = agree(golden, methods);
     if (!result) RC_FAIL(result.message());
   }
@@ -176,6 +184,7 @@ TEST(Opinions, DisagreeWithAWrongReference) {
     SuiteCases cases = cases_of("smoke", subject);
     while (const std::optional<PendingCase> pending = cases.next()) {
       const Golden golden = pending->build();
+      if (!is_covered(golden.test, subject.methods)) continue;
       const std::vector<Expectation> wrong = wrong_expectations(golden.expected);
       most_ways = std::max(most_ways, wrong.size());
       for (const Opinion& opinion : opinions_on(golden.test, subject.methods)) {

@@ -57,6 +57,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .usual_types = "i8 ui8 i32 f32"}; }
 
 }  // namespace assay::opinion::tfl::arg_max

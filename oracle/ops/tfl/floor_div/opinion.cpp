@@ -25,6 +25,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .usual_types = "i32"}; }
 
 }  // namespace assay::opinion::tfl::floor_div

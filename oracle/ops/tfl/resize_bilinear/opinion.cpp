@@ -94,6 +94,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .usual_types = "i8 ui8 i16"}; }
 
 }  // namespace assay::opinion::tfl::resize_bilinear

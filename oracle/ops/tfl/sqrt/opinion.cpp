@@ -17,6 +17,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .usual_types = "f32"}; }
 
 }  // namespace assay::opinion::tfl::sqrt

@@ -30,6 +30,6 @@ Opinion answer(const Question& question) {
 
 }  // namespace
 
-Methods methods() { return {{answer}}; }
+Methods methods() { return {.by_preference = {answer}, .usual_types = "i8 i16"}; }
 
 }  // namespace assay::opinion::tfl::tanh

@@ -21,7 +21,7 @@ Case as_its_own(const Case& average) {
 
 OpGenerators generators() {
   OpGenerators average = derived::generators(average_pool_2d::descriptor());
-  derived::add_factor_families(average, derived::LargeCases::few);
+  derived::add_factor_families(average);
   derived::add_recast_forms(average);
   OpGenerators own{.op = &descriptor(),
                    .families = {},
