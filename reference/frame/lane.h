@@ -110,9 +110,6 @@ class Lane {
   Scale scale(const Input& input) const { return {test[input].quantization->scales}; }
   Scale scale(const Output& output) const { return {{output_of(test, output.position).scale}}; }
 
-  // A power of two by which an op divides all its scales, unless the method leaves them as they are.
-  Scale unit(float power) const { return {{method_.keeps_small_scales ? std::max(power, 1.0F) : power}}; }
-
   Rescaler multiplier(const Names& names, const Ratio& ratio, RatioRule rule);
 
   // For a ratio that the op's rules keep below 1.

@@ -34,7 +34,6 @@ struct Method {
   bool flushes_subnormals = false;
   bool limits_nan_payloads = false;
   bool keeps_infinities = false;
-  bool keeps_small_scales = false;  // in a comparison, so that it cannot tell all levels apart
 
   std::string_view skipped_path = {};
 

@@ -76,8 +76,7 @@ Word rescale(Word x, const Rescaler& by) {
 Word rescale_wide(Word x, const Rescaler& by) {
   if (by.rounder == Rounder::in_f32 || by.rounder == Rounder::in_f64) return rescale(x, by);
   const Word short_multiplier = min((by.multiplier + (1 << 15)) >> 16, INT16_MAX);
-  const Word product = x * step_of(by.names.result, "reduced", short_multiplier)
-                       << max(by.shift - 15, 0);
+  const Word product = x * short_multiplier << max(by.shift - 15, 0);
   const Word rounded =
       called(by.names.whose, "wide product", shift_half_up(product, max(15 - by.shift, 0)));
   return step_of(by.names.result, "narrowed", fits(rounded));

@@ -24,7 +24,8 @@ inline constexpr Condition kTypes{"", check_types, types_statement};
 inline constexpr Condition kScales{"", check_scales, scales_statement};
 // The same, for an op whose first form has no scales that an edit could spoil.
 void give_unscaled_levels(Case& valid);
-inline constexpr Condition kScalesOfLaterForms{"", check_scales, scales_statement, give_unscaled_levels};
+inline constexpr Condition kScalesOfLaterForms{"", check_scales, scales_statement,
+                                               give_unscaled_levels};
 
 inline constexpr Condition kBoundsFit{"The activation's bounds fit int32 once they are quantized",
                                       check_bounds};
@@ -49,7 +50,8 @@ Breach check_not_below_zero(const Case& test);
 void go_below_zero(Case& valid);
 void mirror_at_zero(Case& any);
 inline constexpr Condition kNotBelowZero{"No element of a quantized x is below its zero point",
-                                         check_not_below_zero, nullptr, go_below_zero, mirror_at_zero};
+                                         check_not_below_zero, nullptr, go_below_zero,
+                                         mirror_at_zero};
 
 // For a division of a by b.
 Breach check_divisors(const Case& test);

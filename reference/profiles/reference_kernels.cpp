@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "reference/frame/tabulated.h"
-#include "reference/profiles/departure.h"
 #include "reference/patterns/weighted_sum.h"
+#include "reference/profiles/departure.h"
 
 namespace assay::frame {
 
@@ -11,15 +11,33 @@ namespace {
 
 bool is_i16(const Case& valid) { return valid.data()->type() == kI16; }
 
-bool compares_numbers(const Op& op) { return op.forms[0].slots[0].is_quantized() && op.forms[0].slots.back().type == kI1; }
+bool compares_numbers(const Op& op) {
+  return op.forms[0].slots[0].is_quantized() && op.forms[0].slots.back().type == kI1;
+}
 
 // It reads every bias as i64, and so takes the wide arithmetic even without one.
 bool has_no_bias_of_i16(const Case& valid) { return is_i16(valid) && !valid.has(kBias); }
 
 Word convolved_widely(Lane& l) {
-  const Rescaler r{l.parameter("multipliers"), l.parameter("shifts"), Word(), Rounder::twice, false, {}};
+  const Rescaler r{
+      l.parameter("multipliers"), l.parameter("shifts"), Word(), Rounder::twice, false, {}};
   const Word steps = rescale_wide(step("A", sum(l.each(kSummed) * l.each(kWeights))), r);
   return clamp(steps, l.parameter("activation_min"), l.parameter("activation_max"));
+}
+
+// It takes an i16 for a plain integer, whatever its scale.
+void compare_levels(Method& method) {
+  method.has_parameters = false;
+  method.rewrite = [](Program& program) {
+    for (Node& step : program.nodes) {
+      if (step.operation != Operation::step || (step.name != "u" && step.name != "v")) continue;
+      const auto level = std::ranges::find_if(program.nodes, [&](const Node& node) {
+        return node.operation == Operation::element && node.source == (step.name == "u" ? 0 : 1);
+      });
+      step.of[0] = static_cast<NodeId>(level - program.nodes.begin());
+    }
+    program.put_in_order();
+  };
 }
 
 Word elu_by_exp(Lane& l) {
@@ -43,7 +61,7 @@ Departures tflm_departures() {
   return {
       {{"tfl.sub", "tfl.abs", "tfl.relu", "tfl.leaky_relu"}, derive_ratios<RatioRule::f32>},
       {{"tfl.transpose_conv"}, compute_with<convolved_widely>, has_no_bias_of_i16},
-{{"tfl.elu"}, compute_with<elu_by_exp>, is_i8},
+      {{"tfl.elu"}, compute_with<elu_by_exp>, is_i8},
       {.ops = {"tfl.add", "tfl.sub"}, .change = skip_the_power_of_two_path, .changes_rules = true},
       {{"tfl.mul"}, derive_ratios<RatioRule::f64>},
       {computes_in_floats, sum_in_order<true>},
@@ -58,8 +76,8 @@ Departures litert_departures() {
           {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
           {{"tfl.tanh"}, compute_with<tanh_in_f32>, is_i8},
           {{"tfl.softmax"}, compute_with<softmax_by_tables<double>>, is_i16},
-          {compares_numbers, [](Method& method) { method.keeps_small_scales = true; }, is_i16},
-{{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
+          {compares_numbers, compare_levels, is_i16},
+          {{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
           {computes_in_floats, sum_in_order<true>},
           {{"tfl.svdf"}, sum_in_order<false>}};
 }

@@ -1,6 +1,7 @@
 // A tie in an early step, or a multiplier that is 1 off, shows only where a result lies at a border
 // between two levels. These cases are searched for, by moving the scale of the data to such
 // borders.
+#include <cmath>
 #include "reference/interpreter/example.h"
 #include "reference/interpreter/interpreter.h"
 #include "vectors/cases/edits.h"
@@ -26,6 +27,13 @@ Case at_the_scale(Case test, float scale) {
     if (x && x->quantization == old) x->quantization->scales[0] = scale;
   }
   return test;
+}
+
+// A product is only at a tie if its multiplier has few bits.
+void shorten_the_ratio(Case& test) {
+  if (test.outputs.empty() || !test.outputs[0].quantization) return;
+  float& scale = test.outputs[0].quantization->scales[0];
+  scale = two_to_the(std::ilogb(scale));
 }
 
 // The two neighbouring scales between which one element of the result first changes.
@@ -57,7 +65,8 @@ Case witness_of(const Draw& draw, const Mutant& mutant) {
   for (int attempt = 0;; ++attempt) {
     const Shape shape = attempt < kByChance ? Shape{3, own.random.pick({1, 2, 7})}
                                             : Shape{own.random.between(1, 3)};
-    const Case test = moving(own, drawn_data(own, shape), kSmallCase).value();
+    Case test = moving(own, drawn_data(own, shape), kSmallCase).value();
+    if (attempt > kByChance && attempt % 2 == 1) shorten_the_ratio(test);
     if (attempt == kAttempts || shows_the_mutant(test, mutant)) return test;
     if (attempt < kByChance) continue;
     for (const Case& one : around_a_border(own.random, test)) {

@@ -140,7 +140,8 @@ void add_arranged(OpGenerators& own) {
   const auto shares = [&](std::size_t first, std::size_t others, std::size_t smoke) {
     std::vector<Family::Share> all = for_each_type(types, others, 0);
     // Kernels mostly have one loop for all the further types.
-    for (std::size_t i = own.op->declared->is_tuned ? 4 : 2; i < all.size(); ++i) all[i].standard = (others + 3) / 4;
+    for (std::size_t i = own.op->declared->is_tuned ? 4 : 2; i < all.size(); ++i)
+      all[i].standard = (others + 3) / 4;
     // A case of many tensors is long, and the families for joining have smaller ones.
     all[0] = {types[0], first, own.op->is_variadic ? smoke / 6 : smoke};
     return all;

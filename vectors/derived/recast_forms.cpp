@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "reference/patterns/weighted_sum.h"
 #include "vectors/cases/recast.h"
 #include "vectors/derived/derived.h"
 
@@ -55,6 +56,11 @@ std::size_t recast_cases(const Family& family, std::size_t whole, std::size_t fo
   return std::clamp<std::size_t>(whole / (are_many ? 24 : 6), least, 400);
 }
 
+// Without an attribute that names the type of the bias, a case that has none is of another form.
+bool is_told_by_its_bias(const OpDescriptor& op, const Form& form) {
+  return form.opt_in_label == "i16-b32" && !names_its_bias_type(Case(op));
+}
+
 bool has_few_values(const Op& op, const Form& form) {
   return op.pattern->kind() == Pattern::Kind::elementwise && op.inputs.size() == 1 &&
          form.slots[0].type->width() <= 16;
@@ -98,7 +104,7 @@ void add_recast_forms(OpGenerators& own) {
       const auto share = std::ranges::find(usual.shares, type, &Family::Share::type);
       const std::size_t count =
           share == usual.shares.end() ? 0 : recast_cases(family, share->standard, forms.size());
-      if (count == 0) continue;
+      if (count == 0 || (family.name == "no-bias" && is_told_by_its_bias(*own.op, *form))) continue;
       family.shares.push_back({.type = type,
                                .standard = count,
                                .smoke = &family == own.families.data() ? 1U : 0U,

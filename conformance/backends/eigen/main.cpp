@@ -102,7 +102,8 @@ int main() {
   std::vector<assay_op> ops;
   for (const auto& [op, methods] : assay::opinion::all_subjects()) {
     ops.push_back({.name = op,
-                   .run = assay::opinion::run, .types = methods.usual_types,
+                   .run = assay::opinion::run,
+                   .types = methods.usual_types,
                    .limits = methods.limits,
                    .user = const_cast<assay::opinion::Methods*>(&methods)});
     if (!methods.opt_in_types) continue;

@@ -1,11 +1,20 @@
 #include <assay/tfl_equal.h>
 
+/* x * multiplier * 2^(shift - 31), rounded twice as TFLite does. The shift is not positive. */
+static int32_t rescale(int32_t x, int32_t multiplier, int32_t shift) {
+  const int64_t high = ((int64_t)x * multiplier + (1 << 30)) >> 31;
+  const int64_t half = ((int64_t)1 << -shift) >> 1;
+  return (int32_t)(high < 0 ? -((half - high) >> -shift) : (high + half) >> -shift);
+}
+
 /* Replace this function. */
 static void my_kernel(const assay_equal_params* p, const int8_t* a, const int8_t* b, uint8_t* y,
                       size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    const int64_t u = (a[i] + p->input1_offset) * p->input1_weight;
-    const int64_t v = (b[i] + p->input2_offset) * p->input2_weight;
+    const int32_t u = rescale((a[i] + p->input1_offset) * (1 << p->left_shift),
+                              p->input1_multiplier, p->input1_shift);
+    const int32_t v = rescale((b[i] + p->input2_offset) * (1 << p->left_shift),
+                              p->input2_multiplier, p->input2_shift);
     y[i] = (uint8_t)(u == v);
   }
 }

@@ -29,7 +29,7 @@ float unit(const Case& c) {
 
 template <Relation holds>
 Word quantized(Lane& l) {
-  const Scale common = l.unit(unit(l.test));
+  const Scale common{{unit(l.test)}};
   const Word shift = l.parameter("left_shift", 8, {8, 8});
   const auto moved = [&](const Input& x, std::string_view offset, const Names& names) {
     const Word centred = l[x] + l.offset(offset, x);
@@ -53,9 +53,12 @@ Word real(Lane& l) {
   return select(has_a_nan, one_if(holds == is_unequal), holds(u, v));
 }
 
-constexpr Condition kModestScales{"When quantized, both scales are below 2^100", [](const Case& c) {
-  return unless(c[a].type().width() > 16 || std::max(input_of(c, 0).scale, input_of(c, 1).scale) < 0x1p100F, "one is not");
-}};
+constexpr Condition kModestScales{
+    "When quantized, both scales are below 2^100", [](const Case& c) {
+      return unless(c[a].type().width() > 16 ||
+                        std::max(input_of(c, 0).scale, input_of(c, 1).scale) < 0x1p100F,
+                    "one is not");
+    }};
 
 template <Relation holds>
 Op comparison(std::string_view name, std::string_view summary, Builtin builtin) {
@@ -64,7 +67,11 @@ Op comparison(std::string_view name, std::string_view summary, Builtin builtin) 
          .inputs = {a, b},
          .outputs = {y},
          .builtin = std::move(builtin),
-         .rules = {{"C1", kOperands}, {"U1", kTypes}, {"U2", kScales}, {"C2", kShapesBroadcast}, {"U3", kModestScales}},
+         .rules = {{"C1", kOperands},
+                   {"U1", kTypes},
+                   {"U2", kScales},
+                   {"C2", kShapesBroadcast},
+                   {"U3", kModestScales}},
          .pattern = elementwise(),
          .forms = {{{q8, q8, boolean}, quantized<holds>},
                    {{qu8, qu8, boolean}, quantized<holds>},
@@ -78,8 +85,15 @@ Op comparison(std::string_view name, std::string_view summary, Builtin builtin) 
                                      return exponent_of(
                                          std::max(input_of(c, 0).scale, input_of(c, 1).scale));
                                    }}}),
-         .parameters = {{"left_shift", "It is 8"}, kInput1Offset, {"input1_multiplier", "The multiplier of sa, over the power of two that brings the greater scale to between 1/256 and 1"},
- {"input1_shift", kShiftMeaning}, kInput2Offset, {"input2_multiplier", "The multiplier of sb, likewise"}, {"input2_shift", kShiftMeaning}}};
+         .parameters = {{"left_shift", "It is 8"},
+                        kInput1Offset,
+                        {"input1_multiplier",
+                         "The multiplier of sa, over the power of two that brings the greater "
+                         "scale to between 1/256 and 1"},
+                        {"input1_shift", kShiftMeaning},
+                        kInput2Offset,
+                        {"input2_multiplier", "The multiplier of sb, likewise"},
+                        {"input2_shift", kShiftMeaning}}};
   if (holds == is_equal || holds == is_unequal)
     own.forms.push_back({{boolean, boolean, boolean}, plain<holds>});
   return own;

@@ -92,7 +92,8 @@ Op declare() {
                        kElements,
                        {"inputs", "The number of tensors that are joined",
                         [](const Case& c) { return std::ssize(c.inputs); }}},
-          .parameters = {{"axis", "The axis, counted from 0", scalar<axis>}}, .is_tuned = true};
+          .parameters = {{"axis", "The axis, counted from 0", scalar<axis>}},
+          .is_tuned = true};
 }
 
 }  // namespace assay::tfl::concatenation

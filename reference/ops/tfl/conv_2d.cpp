@@ -143,7 +143,8 @@ Op declare() {
       .features = concatenate(convolution_features(),
                               {{"groups", "The channels of x over those of w", groups}}),
       .parameters = concatenate(convolution_parameters(), {kUnsignedFilterOffset}),
-      .can_be_prepared = has_narrow_window, .is_tuned = true};
+      .can_be_prepared = has_narrow_window,
+      .is_tuned = true};
 }
 
 }  // namespace assay::tfl::conv_2d

@@ -98,7 +98,8 @@ Op declare() {
       .parameters = concatenate(
           convolution_parameters(),
           {{"depth_multiplier", kMultiplier, scalar<multiplier>}, kUnsignedFilterOffset}),
-      .can_be_prepared = has_narrow_window, .is_tuned = true};
+      .can_be_prepared = has_narrow_window,
+      .is_tuned = true};
 }
 
 }  // namespace assay::tfl::depthwise_conv_2d

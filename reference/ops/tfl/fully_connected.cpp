@@ -136,7 +136,8 @@ Op declare() {
             [](const Case& c) { return Integers{one_if(!has_one_weight_scale(c))}; }, Held::truth},
            {"filter_offset",
             "Minus the zero point of w. For a signed w, it is 0 unless the kernel has the limit "
-            "`weight_zero_point<=1`"}}), .is_tuned = true};
+            "`weight_zero_point<=1`"}}),
+      .is_tuned = true};
 }
 
 }  // namespace assay::tfl::fully_connected

@@ -74,6 +74,7 @@ constexpr Condition kUsualOutput{
 
 Op declare() {
   constexpr std::string_view kRowSize = "The last extent of x";
+  constexpr std::string_view kShort = "no element is longer than its row";
   return {.name = "tfl.l2_normalization",
           .summary = "each row over its Euclidean length: i8, ui8, f32",
           .inputs = {x},
@@ -98,7 +99,9 @@ Op declare() {
                       {Level::extended, "the rank is above 4",
                        [](const Case& c) { return c[x].rank() > 4; }}},
           .features = {kRank, kElements, {"row_size", kRowSize, row_size}, kOverflow},
-          .parameters = {kInputOffset, {"row_size", kRowSize, scalar<row_size>}}};
+          .parameters = {kInputOffset, {"row_size", kRowSize, scalar<row_size>}},
+          .harmless = {
+              {"high-in-16-bits", kShort}, {"steps-in-16-bits", kShort}, {"y-no-floor", kShort}}};
 }
 
 }  // namespace assay::tfl::l2_normalization

@@ -52,6 +52,10 @@ void arrange(Random& random, Case& c) {
   Tensor& own = *c.inputs[x.position];
   if (own.rank() == 0) give_shape(own, {1});
   c.outputs.clear();
+  // Far from 0, the exponentials overflow unless the greatest element is taken off.
+  const bool is_far = own.type() == kF32 && random.one_in(6);
+  for (std::size_t lane = 0; is_far && lane < own.size(); ++lane)
+    own.set_bits(lane, std::bit_cast<std::uint32_t>(single_of(own.bits(lane)) + 100'000));
   if (!own.quantization) return;
   const auto thousandths = static_cast<float>(random.one_in(3) ? 1000 : random.between(1000, 2000));
   own.quantization->scales[0] =
@@ -98,11 +102,12 @@ Op declare() {
       .forms = {{{q8, q8}, fixed_point}, {{qu8, qu8}, fixed_point}, {{f32, f32}, in_floats}},
       .caveats = {kOverflows},
       .features = {kRank, kElements, {"row_size", kRowSize, row_size}, kOverflow},
-      .parameters = {
-          {"multiplier", "The multiplier of sx 2^26"},
-          {"shift", "Its shift, which is to the left, by 1 to 31"},
-          {"diff_min", "An element that is further below its row's greatest gets the least level"},
-          {"row_size", kRowSize, scalar<row_size>}}};
+      .parameters = {{"multiplier", "The multiplier of sx 2^26"},
+                     {"shift", "Its shift, which is to the left, by 1 to 31"},
+                     {"diff_min",
+                      "An element that is further below its row's greatest gets the least level"},
+                     {"row_size", kRowSize, scalar<row_size>}},
+      .harmless = {{"steps-ties-down", "the logarithm of a share is never positive"}}};
 }
 
 }  // namespace assay::tfl::log_softmax

@@ -68,7 +68,8 @@ Op declare() {
                          kInput2Offset,
                          kOutputOffset,
                          {"output_multiplier", "The multiplier of sa sb / so"},
-                         {"output_shift", kShiftMeaning}}, .is_tuned = true};
+                         {"output_shift", kShiftMeaning}},
+          .is_tuned = true};
 }
 
 }  // namespace assay::tfl::mul

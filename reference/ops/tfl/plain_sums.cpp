@@ -32,6 +32,7 @@ void draw_output(Random& random, Case& c, std::int64_t terms) {
   const std::int64_t drift = std::abs(input_of(c).zero_point) * terms;
   spread_the_output(random, c, input_of(c).scale,
                     std::min<std::int64_t>(drift + (64 << assay::bit_length(terms) / 2), 4000));
+  if (random.one_in(24)) c.outputs[0].quantization->scales[0] = input_of(c).scale / 700;
 }
 
 constexpr Condition kRatioBelowOne{
@@ -44,6 +45,7 @@ Op either(Op own) {
   own.outputs = {y};
   own.rules.insert(own.rules.end(), {{"U2", kScales}, {"U3", kRatioBelowOne}, {"U4", kFinite}});
   own.caveats.push_back(kOverflows);
+  own.harmless = {{"sum-in-16-bits", "a sum of more than 13 bits overflows when it is shifted"}};
   own.features = concatenate({kRank, kElements, kOverflow}, own.features);
   own.parameters = concatenate({kInputOffset,
                                 kOutputOffset,

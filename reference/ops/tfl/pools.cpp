@@ -98,7 +98,8 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
       .features = concatenate({kElements, kActivation}, window_features()),
       .parameters =
           concatenate(std::vector{kActivationMin, kActivationMax}, window_parameters(), filter),
-      .can_be_prepared = has_narrow_window, .is_tuned = true};
+      .can_be_prepared = has_narrow_window,
+      .is_tuned = true};
 }
 
 }  // namespace

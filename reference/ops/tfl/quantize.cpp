@@ -101,7 +101,8 @@ Op declare() {
                       [](const Case& c) {
                         return Integers{std::bit_cast<std::uint32_t>(output_of(c).scale)};
                       }}},
-      .can_be_prepared = [](const Case& c) { return !has_axis(c); }, .is_tuned = true};
+      .can_be_prepared = [](const Case& c) { return !has_axis(c); },
+      .is_tuned = true};
 }
 
 }  // namespace assay::tfl::quantize

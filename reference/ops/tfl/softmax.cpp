@@ -121,7 +121,8 @@ Op declare() {
                {"row_size", kRowSize, scalar<row_size>},
                {"beta", "For f32: the attribute"}},
           .harmless = {{"steps-ties-up", "a share is never negative"},
-                       {"y-no-floor", "a portion is never negative"}}, .is_tuned = true};
+                       {"y-no-floor", "a portion is never negative"}},
+          .is_tuned = true};
 }
 
 }  // namespace assay::tfl::softmax

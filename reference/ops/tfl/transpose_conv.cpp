@@ -82,6 +82,17 @@ void draw_scales(Random& random, Case& c, std::int64_t size) {
   spread_the_output(random, c, input_of(c).scale * scale, size);
 }
 
+// All products are large and have one sign, so that a sum over i16 passes 32 bits.
+void draw_a_great_sum(Random& random, Case& c, std::int64_t terms) {
+  const std::int64_t level = c[x].type().max() * (terms > 60'000 ? 1 : 8) / 8;
+  for (const auto& [input, most] : {std::pair(x, level), {w, std::int64_t{127}}}) {
+    for (std::size_t lane = 0; lane < c[input].size(); ++lane)
+      c.inputs[input.position]->set_integer(lane, random.between(most * 3 / 4, most));
+  }
+  c.inputs[x.position]->quantization->zero_points = {0};
+  draw_scales(random, c, terms * level * 127);
+}
+
 void draw_layer(Random& random, Case& c) {
   Tensor& image = *c.inputs[x.position];
   if (image.size() == 0) give_shape(image, {0, 1, 1, 1});
@@ -108,8 +119,10 @@ void draw_layer(Random& random, Case& c) {
   c.inputs[kBias.position] = drawn_like(random, c[kBias], {filter[0]});
   c.inputs[w.position]->constant = c.inputs[kBias.position]->constant = !random.one_in(16);
   if (random.one_in(4)) c.inputs[kBias.position].reset();
-  if (image.quantization)
-    draw_scales(random, c, usual_size(image) * 64 << assay::bit_length(reading(c).most_terms) / 2);
+  if (!image.quantization) return;
+  const auto terms = static_cast<std::int64_t>(reading(c).most_terms);
+  if (terms > 600 && random.one_in(2)) return draw_a_great_sum(random, c, terms);
+  draw_scales(random, c, usual_size(image) * 64 << assay::bit_length(terms) / 2);
 }
 
 constexpr Condition kRanks{

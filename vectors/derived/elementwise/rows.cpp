@@ -102,10 +102,9 @@ void add_elementwise(OpGenerators& own, std::size_t thinning) {
   }
   std::vector<Family::Share> random = for_each_type(types, op.declared->is_tuned ? 100 : 24, 2);
   random[0].standard = 100;
-  own.families = concatenate({{"random", "a wrong formula, at scales like a real model's",
-                               ordinary_case, random}},
-                             truth_families(op),
-                             thinned(concatenate(std::move(all), solved_families(op)), thinning));
+  own.families = concatenate(
+      {{"random", "a wrong formula, at scales like a real model's", ordinary_case, random}},
+      truth_families(op), thinned(concatenate(std::move(all), solved_families(op)), thinning));
   // A family may move a scale or an element after the recipe has mended them.
   for (Family& family : own.families) {
     family.make = [make = std::move(family.make)](Draw& draw) {

@@ -1,5 +1,6 @@
 #include "vectors/derived/elementwise/witness.h"
 
+#include <cmath>
 #include <map>
 
 #include "reference/core/concatenate.h"
@@ -78,7 +79,11 @@ class Search {
   Witness run() {
     constexpr int kAttempts = 2000;
     bool is_solved = false;
-    for (int i = 0; i < kAttempts && !is_solved; ++i) is_solved = attempt(/*needs_a_tie=*/i < kAttempts / 2);
+    for (int i = 0; i < kAttempts && !is_solved; ++i)
+      is_solved = attempt(/*needs_a_tie=*/i < kAttempts / 2);
+    is_widened_ = true;
+    for (int i = 0; i < kAttempts && !is_solved; ++i)
+      is_solved = attempt(/*needs_a_tie=*/i % 2 == 0);
     return {recipe_.scales, operands_, is_solved};
   }
 
@@ -109,8 +114,8 @@ class Search {
     };
     const float larger = any(-9, -3);
     const float smaller = larger * any(random_.one_in(2) ? -4 : -2, -1);
-    const float output =
-        larger * (random_.one_in(4) ? any(-3, 1) : two_to_the(random_.between(-3, 2)));
+    const float output = (is_widened_ ? 0.25F : larger) *
+                         (random_.one_in(4) ? any(-3, 1) : two_to_the(random_.between(-3, 2)));
     a_is_smaller_ = op_inputs() == 1 || random_.one_in(2);
     recipe_.scales = with_zero_points(
         random_, recipe_.type,
@@ -130,6 +135,17 @@ class Search {
     return std::clamp(zero_point + centred, recipe_.type.min(), recipe_.type.max());
   }
 
+  Operands nearly_equal(Operands own) const {
+    if (!is_quantized(recipe_.type)) return own;
+    const auto& [a, b, y] = recipe_.scales;
+    const auto moved = [&](Bits level, const QuantParams& from, const QuantParams& to) {
+      const auto centred = static_cast<double>(recipe_.type.integer(level) - from.zero_point);
+      return static_cast<Bits>(std::llround(centred * from.scale / to.scale) + to.zero_point);
+    };
+    return a_is_smaller_ ? Operands{own.a, moved(own.a, a, b)}
+                         : Operands{moved(own.b, b, a), own.b};
+  }
+
   // Keeps the operands at which the rival's error gets furthest, and says to which node.
   NodeId draw_operands() {
     constexpr std::size_t kLanes = 96;
@@ -138,8 +154,9 @@ class Search {
     std::vector<Operands> drawn;
     recipe_.set_length(kLanes);
     const Case test = recipe_.make_from([&](std::size_t) {
-      return drawn.emplace_back(Operands{any_operand(recipe_.scales.a.zero_point, reach),
-                                         any_operand(recipe_.scales.b.zero_point, reach)});
+      const Operands own{any_operand(recipe_.scales.a.zero_point, reach),
+                         any_operand(recipe_.scales.b.zero_point, reach)};
+      return drawn.emplace_back(is_widened_ ? nearly_equal(own) : own);
     });
     recipe_.set_length(1);
     operands_ = drawn[0];
@@ -203,6 +220,8 @@ class Search {
   Recipe recipe_;
   Operands operands_{};
   bool a_is_smaller_ = false;
+  // To what sums and products do not need: a large output scale, and operands of equal value.
+  bool is_widened_ = false;
 };
 
 }  // namespace

@@ -201,7 +201,8 @@ void add_factor_families(OpGenerators& own) {
                           std::size_t most_of_others = SIZE_MAX) {
     std::vector<Family::Share> all{{factors.type, count, is_tuned ? smoke : smoke / 4}};
     for (const Family::Share& share : own.families[0].shares) {
-      if (share.type != factors.type && most_of_others > 0) all.push_back({share.type, std::min(count / thinning + 1, most_of_others), 0});
+      if (share.type != factors.type && most_of_others > 0)
+        all.push_back({share.type, std::min(count / thinning + 1, most_of_others), 0});
     }
     return all;
   };
@@ -224,7 +225,8 @@ void add_factor_families(OpGenerators& own) {
        .is_endless = true},
       {.name = "real-sizes",
        .catches = "a tile, a buffer or an offset that fails at the size of a real layer",
-       .make = real_size, .shares = shares(real_sizes, listed - 1, is_tuned ? 2 : 0),
+       .make = real_size,
+       .shares = shares(real_sizes, listed - 1, is_tuned ? 2 : 0),
        .is_endless = true},
       {"wide-counts", "a count or an index in 8, 15 or 16 bits", widen,
        shares(counts.size(), is_tuned ? of_any_shape : 12, 4)},

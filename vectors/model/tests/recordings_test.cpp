@@ -93,7 +93,8 @@ TEST_P(Recordings, EachProfileGivesWhatItsRuntimeGaveUnlessThatIsAFault) {
     const std::string difference = difference_from(*one, runtime, one->at(runtime), is_exact);
     // LiteRT's table for RSQRT is crude, but no fault.
     const std::string_view id = one->at("id").string("id");
-    const bool is_a_fault = (lists(*one, "far", runtime) && op != "RSQRT") || is_a_small_fault(id, runtime);
+    const bool is_a_fault =
+        (lists(*one, "far", runtime) && op != "RSQRT") || is_a_small_fault(id, runtime);
     EXPECT_EQ(difference.empty(), !is_a_fault) << id << ": " << difference;
     ++(is_a_fault ? faulty : agreeing);
   }
@@ -111,7 +112,9 @@ TEST(RecordedFaults, TheReferenceGivesTheIdealAnswerWhereARuntimeIsAtFault) {
   while (const std::optional<Json> one = reader.next()) {
     const std::string_view id = one->at("id").string("id");
     // That one is the real value, which the default's two roundings miss on purpose.
-    EXPECT_EQ(difference_from(*one, "tflite", one->at("ideal"), false).empty(), !id.ends_with("/double-rounding")) << id;
+    EXPECT_EQ(difference_from(*one, "tflite", one->at("ideal"), false).empty(),
+              !id.ends_with("/double-rounding"))
+        << id;
     ++checked;
   }
   EXPECT_EQ(checked, 31);

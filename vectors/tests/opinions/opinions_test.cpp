@@ -95,7 +95,8 @@ bool is_covered(const Case& test, const Methods& methods) {
   const std::string type = test.type_name();
   const bool is_opt_in = std::ranges::count(test.op->opt_in_types, type) > 0;
   const char* listed = is_opt_in ? methods.opt_in_types : methods.usual_types;
-  return listed ? text(" ", listed, " ").find(text(" ", type, " ")) != std::string::npos : !is_opt_in;
+  return listed ? text(" ", listed, " ").find(text(" ", type, " ")) != std::string::npos
+                : !is_opt_in;
 }
 
 SuiteCases cases_of(std::string_view suite, const Subject& subject) {
@@ -112,7 +113,8 @@ void expect_agreement_on(std::string_view suite, const Subject& subject) {
   }
 }
 
-// The affine ops have the prover. For TFLite's, test_runtimes.py checks that a real runtime is asked.
+// The affine ops have the prover. For TFLite's, test_runtimes.py checks that a real runtime is
+// asked.
 TEST(Opinions, CoverEveryOpThatNothingElseJudges) {
   for (const OpDescriptor* op : all_ops()) {
     if (op->name.starts_with("affine.") || op->name.starts_with("tfl.")) continue;

@@ -11,14 +11,21 @@ extern "C" {
 #endif
 
 typedef struct assay_greater_equal_params {
+  /* It is 8 */
+  int32_t left_shift;
   /* Minus the zero point of a */
   int32_t input1_offset;
+  /* The multiplier of sa, over the power of two that brings the greater scale to between 1/256 and
+   * 1 */
+  int32_t input1_multiplier;
+  /* Its shift: the pair stands for multiplier * 2^(shift - 31) */
+  int32_t input1_shift;
   /* Minus the zero point of b */
   int32_t input2_offset;
-  /* The scale of a, as an integer in a unit that both scales share */
-  int64_t input1_weight;
-  /* The scale of b, likewise */
-  int64_t input2_weight;
+  /* The multiplier of sb, likewise */
+  int32_t input2_multiplier;
+  /* Its shift: the pair stands for multiplier * 2^(shift - 31) */
+  int32_t input2_shift;
 } assay_greater_equal_params;
 
 /* The op's entry must have `.prepared = true`. The kernel may change its copy. */

@@ -6,10 +6,7 @@
 assay_greater_params assay_greater_prepared(assay_call* call) {
   assay_pause_meter(assay_job_of(call));
   assay_greater_params params = {0};
-  params.input1_offset = (int32_t)assay_number_at(call, 1);
-  params.input2_offset = (int32_t)assay_number_at(call, 2);
-  params.input1_weight = assay_number_at(call, 3);
-  params.input2_weight = assay_number_at(call, 4);
+  assay_read_run(call, 1, 7, (char*)&params + offsetof(assay_greater_params, left_shift));
   assay_resume_meter(assay_job_of(call));
   return params;
 }

@@ -10,7 +10,8 @@ namespace assay::opinion::tfl::pad {
 namespace {
 
 Refusal check_types(const Operand& x, const Operand& paddings, const Operand& output) {
-  if (paddings.type != "i32" && paddings.type != "i64") return undefined("the paddings are " + paddings.type);
+  if (paddings.type != "i32" && paddings.type != "i64")
+    return undefined("the paddings are " + paddings.type);
   if (output.type != x.type) return undefined("the output does not have the type of x");
   if (is_quantized(x.type) || is_unquantized(x.type) || x.type == "i1") return std::nullopt;
   return undefined("x is " + x.type);
@@ -42,15 +43,18 @@ Opinion answer(const Question& question) {
     std::ranges::copy(lanes_of<std::int32_t>(paddings), std::back_inserter(pairs));
   } else {
     for (const std::int64_t wide : lanes_of<std::int64_t>(paddings)) {
-      if (pairs.emplace_back(static_cast<std::int32_t>(wide)) != wide) return undefined("a padding does not fit int32");
+      if (pairs.emplace_back(static_cast<std::int32_t>(wide)) != wide)
+        return undefined("a padding does not fit int32");
     }
   }
   if (paddings.shape != Shape{std::ssize(x.shape), 2})
     return rejected("the paddings are not a pair for each axis");
-  
+
   if (std::ranges::any_of(pairs, [](std::int32_t padding) { return padding < 0; }))
     return rejected("a padding is negative");
-  if (const Refusal refusal = is_quantized(x.type) ? check_quantized(x.type, {&x, &output}) : std::nullopt) return *refusal;
+  if (const Refusal refusal =
+          is_quantized(x.type) ? check_quantized(x.type, {&x, &output}) : std::nullopt)
+    return *refusal;
   if (const Refusal refusal = check_same_quantization(x, question.declared_outputs))
     return *refusal;
 

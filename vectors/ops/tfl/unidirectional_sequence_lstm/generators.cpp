@@ -86,6 +86,23 @@ Case like_a_model(Draw& draw) {
   return in_type(draw, drawn_layer(draw.random, draw.each(kLayers)));
 }
 
+// Once x and the hidden state are widened to fill i16, each sum of products passes 32 bits.
+Case with_great_sums(Draw& draw) {
+  Case test = drawn_layer(draw.random, {1, 1, 640, 640});
+  test.outputs.clear();
+  for (const Input& input : {kX, kHidden}) {
+    operand(test, input).quantization->zero_points = {-128};
+    int8::fill(draw.random, operand(test, input), 110, 127);
+  }
+  for (const Gate& gate : kGates) {
+    for (const Input& weights : {gate.over_x, gate.over_hidden}) {
+      int8::fill(draw.random, operand(test, weights), 115, 127);
+      set_ratio(test, weights, 0x1p-13F);
+    }
+  }
+  return test;
+}
+
 Case unusual(Draw& draw) {
   const bool is_empty = draw.digit(2) == 0;
   Case test = drawn_layer(draw.random, {is_empty ? 0 : 1, 2, 3, 2});
@@ -153,6 +170,7 @@ OpGenerators generators() {
       {"saturation", "a gate, a cell or an output that wraps", saturating, both(80, 1)},
       {"from-rest", "a state that is not carried from step to step", from_rest, both(16, 0)},
       {"large", "a count or an offset in 8 or 16 bits", like_a_model, both(6, 0)},
+      {"great-sums", "a sum over i16 that is kept in 32 bits", with_great_sums, {{kI8, 3, 0}}},
       {"unusual", "no rows; weights that are not constant", unusual, both(4, 0)}};
   own.families = concatenate(own.families, derived::rule_families(descriptor(), own.families[0]));
   own.traits.case_phrases = phrases_in(kTraits);
