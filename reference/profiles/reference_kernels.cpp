@@ -1,19 +1,18 @@
 // Where the reference kernels of TFLite Micro and of LiteRT depart.
 #include <cmath>
+#include <algorithm>
 
 #include "reference/frame/tabulated.h"
 #include "reference/patterns/weighted_sum.h"
 #include "reference/profiles/departure.h"
+
+#include "reference/numeric/fixed_point.h"
 
 namespace assay::frame {
 
 namespace {
 
 bool is_i16(const Case& valid) { return valid.data()->type() == kI16; }
-
-bool compares_numbers(const Op& op) {
-  return op.forms[0].slots[0].is_quantized() && op.forms[0].slots.back().type == kI1;
-}
 
 // It reads every bias as i64, and so takes the wide arithmetic even without one.
 bool has_no_bias_of_i16(const Case& valid) { return is_i16(valid) && !valid.has(kBias); }
@@ -25,7 +24,7 @@ Word convolved_widely(Lane& l) {
   return clamp(steps, l.parameter("activation_min"), l.parameter("activation_max"));
 }
 
-// It takes an i16 for a plain integer, whatever its scale.
+// It takes both operands to have one scale.
 void compare_levels(Method& method) {
   method.has_parameters = false;
   method.rewrite = [](Program& program) {
@@ -38,6 +37,27 @@ void compare_levels(Method& method) {
     }
     program.put_in_order();
   };
+}
+
+// The op's own result, from a ratio that no RatioRule describes.
+Word with_ratio(Lane& l, std::string_view multiplier, std::string_view shift, double ratio) {
+  Program& program = *l.parameter(multiplier).program();
+  const auto [significand, exponent] = encode_multiplier(std::min(ratio, 0x1p30));
+  for (Known& one : program.parameters) {
+    if (one.name == multiplier) one.values = {significand};
+    if (one.name == shift) one.values = {exponent};
+  }
+  return Word::at(program, program.size() - 1);
+}
+
+Word rsqrt_with_a_double_root(Lane& l) {
+  const double root = std::sqrt(double{input_of(l.test).scale});
+  return with_ratio(l, "multiplier", "shift", 0x1p-20 / (root * output_of(l.test).scale));
+}
+
+Word div_with_a_double_divisor(Lane& l) {
+  const double divisor = double{input_of(l.test, 1).scale} * output_of(l.test).scale;
+  return with_ratio(l, "output_multiplier", "output_shift", input_of(l.test).scale / divisor);
 }
 
 Word elu_by_exp(Lane& l) {
@@ -76,7 +96,10 @@ Departures litert_departures() {
           {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
           {{"tfl.tanh"}, compute_with<tanh_in_f32>, is_i8},
           {{"tfl.softmax"}, compute_with<softmax_by_tables<double>>, is_i16},
-          {compares_numbers, compare_levels, is_i16},
+          {{"tfl.less", "tfl.less_equal", "tfl.greater", "tfl.greater_equal"}, compare_levels, is_i16},
+{{"tfl.rsqrt"}, compute_with<rsqrt_with_a_double_root>, is_i8},
+{{"tfl.div"}, compute_with<div_with_a_double_divisor>, [](const Case& c) { return c.data()->type().width() <= 16; }},
+{{"tfl.batch_matmul"}, derive_ratios<RatioRule::f64>},
           {{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
           {computes_in_floats, sum_in_order<true>},
           {{"tfl.svdf"}, sum_in_order<false>}};

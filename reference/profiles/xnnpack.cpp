@@ -76,7 +76,7 @@ bool takes_sum(const Case& valid) {
     return !x || !x->quantization ||
            std::ranges::all_of(x->quantization->scales, is_positive_normal);
   };
-  return is_usual(valid) && valid[kWeights].constant &&
+  return is_usual(valid) && valid.data()->type() != kI16 && valid[kWeights].constant &&
          (!valid.has(kBias) || valid[kBias].constant) && !has_bias_zero_point(valid) &&
          !has_weight_zero_points(valid) && std::ranges::all_of(valid.inputs, has_usable_scales);
 }
@@ -98,7 +98,7 @@ bool takes_depthwise(const Case& valid) {
 
 bool takes_pool(const Case& valid) {
   const auto [rows, columns] = window_of(valid);
-  return is_usual(valid) && rows.stride <= rows.filter && columns.stride <= columns.filter;
+  return is_usual(valid) && valid.data()->type() != kI16 && rows.stride <= rows.filter && columns.stride <= columns.filter;
 }
 
 // A pool of one element without an activation becomes a copy.

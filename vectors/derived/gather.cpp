@@ -24,6 +24,11 @@ const Form& form_for(const Op& op, ElementType type) {
   });
 }
 
+const Form* opt_in_form(const Case& valid) {
+const Form* own = find_form(valid);
+return own->opt_in_label.empty() ? nullptr : own;
+}
+
 // A scalar becomes a row, where the op needs an axis.
 Case of_shape(Draw& draw, Shape shape) {
   constexpr std::size_t kMostJoined = 150'000;  // lanes
@@ -85,7 +90,7 @@ std::vector<Case> rearranged(const Case& valid) {
   std::vector<Case> cases;
   for (const Tensor& one : smaller) {
     for (std::size_t draws = one.size() <= kSmallCase ? 4 : 1; draws > 0; --draws) {
-      if (auto test = arranged_around(random, *valid.op, one))
+      if (auto test = arranged_around(random, *valid.op, one, opt_in_form(valid)))
         cases.emplace_back(std::move(*test)).id = valid.id;
     }
   }
@@ -113,9 +118,9 @@ Tensor drawn_data(Draw& draw, Shape shape) {
   return data;
 }
 
-std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data) {
+std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data, const Form* form) {
   const Op& declared = *op.declared;
-  Case test = blank_case(op, form_for(declared, data.type()),
+  Case test = blank_case(op, form ? *form : form_for(declared, data.type()),
                          std::vector<Shape>(declared.inputs.size()), data.type());
   test.inputs[declared.data] = data;
   for (OutputDeclaration& output : test.outputs) output.quantization = data.quantization;
@@ -159,7 +164,7 @@ void add_arranged(OpGenerators& own) {
   }
   own.reductions = rearranged;
   own.mutate = [](Random& random, const Case& valid) {
-    return arranged_around(random, *valid.op, *valid.inputs[op_of(valid).data]).value_or(valid);
+    return arranged_around(random, *valid.op, *valid.data(), opt_in_form(valid)).value_or(valid);
   };
   if (!own.op->is_variadic || stacks(example_of(*own.op, own.op->declared->forms[0]))) return;
   own.families = concatenate(own.families, joining_families(own.families[0].shares));

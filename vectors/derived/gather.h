@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "vectors/cases/op_generators.h"
+#include "reference/frame/op.h"
 
 namespace assay::derived {
 
@@ -11,7 +12,8 @@ namespace assay::derived {
 Tensor drawn_data(Draw& draw, Shape shape);
 
 // The outputs get the data's type and scale. Nothing if the op takes no data of this shape.
-std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data);
+// Without a form, the case takes the usual one for that type.
+std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data, const frame::Form* form = nullptr);
 
 // The same, with its parts filled. It has as many of them as fit in that many lanes, or two.
 std::optional<Case> moving(Draw& draw, const Tensor& data, std::size_t most_lanes);

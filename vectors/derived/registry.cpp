@@ -8,6 +8,7 @@
 #include "vectors/cases/generators.h"
 #include "vectors/derived/derived.h"
 #include "vectors/derived/factors/shared.h"
+#include "vectors/runtimes/slips.h"
 
 #define ASSAY_DECLARE_GENERATORS(dialect, op) \
   namespace assay::dialect::op {              \
@@ -17,13 +18,6 @@ ASSAY_EACH_OP_WITH_GENERATORS(ASSAY_DECLARE_GENERATORS)
 
 namespace assay {
 namespace {
-
-bool has_an_empty_tensor(const Case& valid) {
-  for (std::size_t output = 0; output < valid.output_count(); ++output) {
-    if (frame::layout_of(valid, output)->lanes() == 0) return true;
-  }
-  return std::ranges::any_of(valid.inputs, [](const auto& x) { return x && x->size() == 0; });
-}
 
 OpGenerators own_or_derived(const OpDescriptor& wanted) {
 #define ASSAY_TRY_GENERATORS(dialect, op) \
@@ -81,9 +75,9 @@ std::span<const OpGenerators> all_generators() {
       derived::add_factor_families(own);
       derived::add_packed_forms(own);
       derived::add_recast_forms(own);
-      if (frame::builtin_of(*op))
-        own.predicates.push_back(
-            {"empty-tensor", "an input or an output is empty", "", has_an_empty_tensor});
+      for (const Predicate& slip : runtimes::slips_in(*op)) {
+if (std::ranges::count(own.predicates, slip.name, &Predicate::name) == 0) own.predicates.push_back(slip);
+}
     }
     return all;
   }();

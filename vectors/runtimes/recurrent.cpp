@@ -64,29 +64,7 @@ Integers svdf_result(const Case& valid, const Integers& state, double ratio) {
   return y;
 }
 
-void wrap_where_it_should_fit(Program& program) {
-  for (Node& node : program.nodes) {
-    if (node.operation == Operation::fits) node.operation = Operation::wrap;
-  }
-}
-
 }  // namespace
-
-bool wrapping_lstm(const Case& valid, const Computed& got) {
-  if (got.outputs.size() != valid.output_count()) return false;
-  return std::ranges::any_of(std::array{"tflm", "litert"}, [&](const char* profile) {
-    Method method = methods_for(valid, find_profile(profile)).usual;
-    method.rewrite = wrap_where_it_should_fit;
-    for (std::size_t output = 0; output < got.outputs.size(); ++output) {
-      const Computation wrapping(valid, output, method);
-      const Tensor own = wrapping.result(wrapping.program());
-      if (own.shape() != got.outputs[output].shape() ||
-          !std::ranges::equal(own.bytes(), got.outputs[output].bytes()))
-        return false;
-    }
-    return true;
-  });
-}
 
 bool svdf_step(const Case& valid, const Computed& got) {
   const Tensor& before = *valid.inputs[kMemory];

@@ -8,7 +8,6 @@ namespace assay::runtimes {
 // Whether both outputs are those of a step in wrapping 32-bit integers, with no activation.
 bool svdf_step(const Case& valid, const Computed& got);
 
-// Whether the outputs are those of either runtime's LSTM, once its sums wrap in 32 bits.
-bool wrapping_lstm(const Case& valid, const Computed& got);
+
 
 }  // namespace assay::runtimes

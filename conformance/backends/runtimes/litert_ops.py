@@ -15,7 +15,8 @@ Rows = list[tuple[str, str, str]]
 EVERYWHERE: Rows = [
     ("add mul pad padv2 svdf model unidirectional_sequence_lstm", "", ""),
     ("conv_2d depthwise_conv_2d fully_connected average_pool_2d max_pool_2d reshape", "", ""),
-    ("softmax quantize dequantize cast floor_div floor_mod arg_max arg_min", "", ""),
+    ("softmax quantize dequantize cast floor_div arg_max arg_min", "", ""),
+    ("floor_mod", "i8 i16 i32 i64", ""),
     ("sub logical_and logical_or logical_not", "", "rank<=32"),
     ("conv_2d depthwise_conv_2d fully_connected", "i8xi4", ""),
     ("conv_2d", "ui8 f32 i16 i16-b32 i16xi4", "wide_window=0"),
@@ -53,6 +54,7 @@ ONLY_REFERENCE: Rows = [
     ("abs neg square floor ceil round relu relu6 leaky_relu", "", ""),
     ("mean sum reduce_max reduce_min log_softmax l2_normalization l2_pool_2d", "", ""),
     ("batch_matmul transpose_conv", "", ""),
+    ("floor_mod", "f32", ""),
     ("transpose_conv", "i16 i16-b32", ""),
     ("squared_difference", "f32 i8 i32", ""),
     ("resize_nearest_neighbor", "f32 i8 i16 i32 ui8", ""),
@@ -74,7 +76,7 @@ FASTER: Rows = [
 
 ONLY_OPTIMIZED: Rows = [
     ("conv_2d", "f32xi8", "wide_window=0"),
-    ("maximum minimum prelu", "f32", ""),
+    ("maximum minimum prelu floor_mod", "f32", ""),
     ("sqrt rsqrt sin cos log abs neg square floor ceil round relu relu6", "", ""),
     ("reduce_max reduce_min", "", ""),
     ("squared_difference", "f32 i8 i32", ""),

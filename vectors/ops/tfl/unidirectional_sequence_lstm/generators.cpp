@@ -1,11 +1,11 @@
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/int8/drawing.h"
-#include "vectors/cases/int8/overflows.h"
+
 #include "vectors/cases/values.h"
 #include "vectors/derived/derived.h"
 #include "vectors/ops/tfl/unidirectional_sequence_lstm/recipe.h"
-#include "vectors/runtimes/recurrent.h"
+
 
 namespace assay::tfl::unidirectional_sequence_lstm {
 namespace {
@@ -177,8 +177,6 @@ OpGenerators generators() {
   own.traits.of_case = [](const Case& valid) { return traits_in(kTraits, valid); };
   own.traits.incidental = in_order({true});
   own.reductions = reductions;
-  own.predicates = {int8::int32_wrap(frame::needs_more_than_32_bits, nullptr)};
-  own.predicates[0].gives = runtimes::wrapping_lstm;
   return own;
 }
 
