@@ -104,9 +104,9 @@ def test_a_moved_member_is_seen():
 def test_a_starter_that_is_derived_from_any_form_passes():
     succeed(BUILD / "tools/assay-derive", "starters", ".")
     starters = sorted(Path().glob("*.c"))
-    assert len(starters) >= 20
+    assert len(starters) >= 300
     main = "#include <assay/host.h>\nint main(void) { return assay_serve_stdio(&my_backend); }\n"
-    kit = (f"-I{ROOT}/conformance/kit/include", f"-L{BUILD}/lib", "-lassay_kit")
+    kit = (f"-I{ROOT}/conformance/kit/include", f"-L{BUILD}/lib", "-lassay_kit", "-lm")
     undefined = ("-fsanitize=undefined,float-cast-overflow", "-fsanitize-undefined-trap-on-error")
     for starter in starters:
         starter.write_text(starter.read_text() + main)

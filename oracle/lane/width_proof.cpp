@@ -126,15 +126,18 @@ class WidthProof {
                        is_sum_of(partial + term, k + 1) && lies_within(partial, bound));
   }
 
-  // The search is far quicker if what only the assumptions read is held near 0.
+  // The search is far quicker if what only the assumptions read is held near 0. Often the greatest
+  // operands will do, which needs no search.
   bool is_refuted(const Fit& fit) {
-    return has_counterexample(fit, program_.needed_by(std::vector{fit.node})) ||
+    const std::vector<bool> own = program_.needed_by(std::vector{fit.node});
+    return has_counterexample(fit, own, /*at_the_top=*/true) || has_counterexample(fit, own) ||
            (!widths_.assumed.empty() &&
             has_counterexample(fit, std::vector(program_.size(), true)));
   }
 
   // It tries only folds whose terms are all equal, so finding none proves nothing.
-  bool has_counterexample(const Fit& fit, const std::vector<bool>& may_vary) {
+  bool has_counterexample(const Fit& fit, const std::vector<bool>& may_vary,
+                          bool at_the_top = false) {
     const Solver::Scope scope(solver_);
     std::vector<frame::NodeId> roots{fit.node};
     for (const Fit& assumed : widths_.assumed) roots.push_back(assumed.node);
@@ -145,9 +148,10 @@ class WidthProof {
       const auto [low, high] = bounds_.computed[id];
       if (!needed[id]) {
         values.emplace_back(context_);
-      } else if (!may_vary[id] && is_given(program_[id]) &&
+      } else if ((at_the_top || !may_vary[id]) && is_given(program_[id]) &&
                  program_[id].operation != frame::Operation::count) {
-        values.push_back(exact_number(context_, std::clamp<frame::Value>(0, low, high)));
+        values.push_back(
+            exact_number(context_, may_vary[id] ? high : std::clamp<frame::Value>(0, low, high)));
       } else {
         values.push_back(value_of(id, values, terms));
       }

@@ -16,6 +16,18 @@ bool is_quantized(const frame::Form& form) {
   return std::ranges::any_of(form.slots, &frame::Slot::is_quantized);
 }
 
+// Others only convert a level to a float, or pass it through a function of the math library.
+bool computes_in_integers(const OpDescriptor& op, const frame::Form& form) {
+  const frame::Program program = frame::Computation(frame::example_of(op, form)).program();
+  const auto is_integer = [](const frame::Node& node) {
+    return !is_given(node) && !node.type.is_float();
+  };
+  const bool rounds_a_float =
+      std::ranges::count(program.nodes, frame::Operation::to_integer, &frame::Node::operation) > 0;
+  return std::ranges::any_of(program.nodes, is_integer) &&
+         (program.alternative == frame::kNoNode || !rounds_a_float);
+}
+
 // One for each output.
 std::vector<Widths> widths_in(const OpDescriptor& op, const frame::Form& form) {
   const bool may_overflow =
@@ -128,10 +140,10 @@ std::vector<Theorem> width_theorems() {
   for (const OpDescriptor* op : all_ops()) {
     if (!op->declared) continue;
     for (const frame::Form& form : op->declared->forms) {
-      if (!is_quantized(form)) continue;
-      // Forms that share a name differ only in the type of an index that they give.
+      if (!is_quantized(form) || !computes_in_integers(*op, form)) continue;
+      // Forms that share a name differ only in the type of an index.
       Theorem own = theorem_of(*op, form);
-      if (all.empty() || all.back().id != own.id) all.push_back(std::move(own));
+      if (std::ranges::count(all, own.id, &Theorem::id) == 0) all.push_back(std::move(own));
     }
   }
   return all;

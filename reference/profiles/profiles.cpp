@@ -121,7 +121,8 @@ constexpr std::array kProfiles{
     NamedProfile{"strict-nan", choice, "a computed NaN must have a payload that LLVM allows",
                  bits(strict_nan)},
     NamedProfile{"tflm", implementation,
-                 "TFLite Micro: SUB, ABS and the RELUs divide their scales in float32, and MUL in float64; ADD and SUB "
+                 "TFLite Micro: SUB, ABS and the RELUs divide their scales in float32, and MUL in "
+                 "float64; ADD and SUB "
                  "have no power-of-two path; floats are summed in order",
                  bits(tflm)},
     NamedProfile{"tflm-single-rounding", implementation,
@@ -134,7 +135,8 @@ constexpr std::array kProfiles{
     NamedProfile{"litert", implementation,
                  "LiteRT's reference kernels: ratios are in float64, "
                  "FULLY_CONNECTED rescales in float64, an i8 LOGISTIC or TANH is in float32, "
-                 "an i8 LSTM takes series, and i16 levels are ordered without their scales; floats are summed in order",
+                 "an i8 LSTM takes series, and i16 levels are ordered without their scales; floats "
+                 "are summed in order",
                  bits(litert)},
     NamedProfile{"litert-optimized", implementation,
                  "tflite-optimized as LiteRT has it on PyPI: no AVX2, and every ratio in float64",

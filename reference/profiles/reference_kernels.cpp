@@ -1,6 +1,6 @@
 // Where the reference kernels of TFLite Micro and of LiteRT depart.
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 #include "reference/frame/tabulated.h"
 #include "reference/patterns/weighted_sum.h"
@@ -89,20 +89,23 @@ Departures tflm_departures() {
 }
 
 Departures litert_departures() {
-  return {{{"tfl.mul", "tfl.svdf"}, derive_ratios<RatioRule::f64>},
-          {{"tfl.fully_connected"}, rescale_in_f64},
-          {{"tfl.unidirectional_sequence_lstm"}, derive_ratios<RatioRule::f32>},
-          {{"tfl.unidirectional_sequence_lstm"}, compute_with<lstm_by_series>, is_i8},
-          {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
-          {{"tfl.tanh"}, compute_with<tanh_in_f32>, is_i8},
-          {{"tfl.softmax"}, compute_with<softmax_by_tables<double>>, is_i16},
-          {{"tfl.less", "tfl.less_equal", "tfl.greater", "tfl.greater_equal"}, compare_levels, is_i16},
-{{"tfl.rsqrt"}, compute_with<rsqrt_with_a_double_root>, is_i8},
-{{"tfl.div"}, compute_with<div_with_a_double_divisor>, [](const Case& c) { return c.data()->type().width() <= 16; }},
-{{"tfl.batch_matmul"}, derive_ratios<RatioRule::f64>},
-          {{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
-          {computes_in_floats, sum_in_order<true>},
-          {{"tfl.svdf"}, sum_in_order<false>}};
+  return {
+      {{"tfl.mul", "tfl.svdf"}, derive_ratios<RatioRule::f64>},
+      {{"tfl.fully_connected"}, rescale_in_f64},
+      {{"tfl.unidirectional_sequence_lstm"}, derive_ratios<RatioRule::f32>},
+      {{"tfl.unidirectional_sequence_lstm"}, compute_with<lstm_by_series>, is_i8},
+      {{"tfl.logistic"}, compute_with<logistic_in_f32>, is_i8},
+      {{"tfl.tanh"}, compute_with<tanh_in_f32>, is_i8},
+      {{"tfl.softmax"}, compute_with<softmax_by_tables<double>>, is_i16},
+      {{"tfl.less", "tfl.less_equal", "tfl.greater", "tfl.greater_equal"}, compare_levels, is_i16},
+      {{"tfl.rsqrt"}, compute_with<rsqrt_with_a_double_root>, is_i8},
+      {{"tfl.div"},
+       compute_with<div_with_a_double_divisor>,
+       [](const Case& c) { return c.data()->type().width() <= 16; }},
+      {{"tfl.batch_matmul"}, derive_ratios<RatioRule::f64>},
+      {{"tfl.rsqrt"}, compute_with<rsqrt_by_table>, is_i16},
+      {computes_in_floats, sum_in_order<true>},
+      {{"tfl.svdf"}, sum_in_order<false>}};
 }
 
 }  // namespace assay::frame

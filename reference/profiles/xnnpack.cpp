@@ -98,7 +98,8 @@ bool takes_depthwise(const Case& valid) {
 
 bool takes_pool(const Case& valid) {
   const auto [rows, columns] = window_of(valid);
-  return is_usual(valid) && valid.data()->type() != kI16 && rows.stride <= rows.filter && columns.stride <= columns.filter;
+  return is_usual(valid) && valid.data()->type() != kI16 && rows.stride <= rows.filter &&
+         columns.stride <= columns.filter;
 }
 
 // A pool of one element without an activation becomes a copy.

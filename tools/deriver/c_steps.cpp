@@ -160,7 +160,10 @@ class StepWriter {
       std::string before = std::exchange(body_, "");
       const Expression value = at(node.of[0]);
       const bool is_product = program_[node.of[0]].operation == Operation::multiply;
-      const std::string term = (is_product ? declared(node.of[0], value, "product") : value).code;
+      const std::string term = (is_product || (!is_sum && value.binding == Binding::loose)
+                                    ? declared(node.of[0], value, is_product ? "product" : "term")
+                                    : value)
+                                   .code;
       each += std::exchange(body_, std::move(before));
       each += is_sum ? text(name, " += ", term, ";\n")
                      : text("if (", term, " > ", name, ") ", name, " = ", term, ";\n");
@@ -272,6 +275,7 @@ class StepWriter {
   }
 
   Expression entry(const Node& node, const Expression& index) {
+    if (!program_.kept_tables.empty()) throw Underivable("it makes a table for each case");
     const std::span<const std::int32_t> table = program_.tables[node.source];
     const auto first = std::ranges::find(program_.tables, table.data(),
                                          [](const auto& one) { return one.data(); });
@@ -305,8 +309,10 @@ class StepWriter {
                        node.type.bytes() < 4 ? "int32_t" : c_type_of(node.type)};
     // The struct holds an optional input, as a pointer that may be null.
     if (std::ranges::count(parameters_.members, node.name, &Member::name) > 0)
-      element = {text("p->", node.name, " ? p->", element.code, " : 0"), element.type,
-                 Binding::loose};
+      element = {node.type == kI32 ? text("p->", node.name, " ? p->", element.code, " : 0")
+                                   : text("p->", node.name, " ? ((const ", element.type, "*)p->",
+                                          node.name, ")[", index, "] : 0"),
+                 element.type, Binding::loose};
     if (!is_known_inside && !around_.inside.empty())
       element = {text(around_.inside, " ? ", element.code, " : 0"), element.type, Binding::loose};
     return element.cast_to(type_at(id));

@@ -9,8 +9,9 @@ namespace {
 
 constexpr Computed kInputDims{"assay_dims", "input_dims", "assay_dims_of(&call->inputs[0])",
                               "[B, H, W, C]"};
-constexpr Computed kBias{"const int32_t*", "bias", "assay_bias_of(call)",
-                         "The third input's data, or NULL if it is absent"};
+constexpr Computed kBias{
+    "const int32_t*", "bias", "assay_bias_of(call)",
+    "The third input's data, or NULL if it is absent. Cast it if the bias is i64 or f32"};
 
 constexpr Computed filter_dims(std::string_view meaning) {
   return {"assay_dims", "filter_dims", "assay_dims_of(&call->inputs[1])", meaning};

@@ -311,7 +311,7 @@ bool picks_operations(const Subject& subject, const AttributeSpec& spec) {
 // after an attribute or a path keeps other cases away.
 Words limits_of(const Subject& subject) {
   const Op& op = *subject.op.declared;
-  Words pinned{"broadcast"};
+  Words pinned{"broadcast", "wide_result"};
   for (const AttributeSpec& spec : op.attributes) {
     if (picks_operations(subject, spec)) pinned.emplace_back(spec.name);
   }

@@ -25,8 +25,8 @@ const Form& form_for(const Op& op, ElementType type) {
 }
 
 const Form* opt_in_form(const Case& valid) {
-const Form* own = find_form(valid);
-return own->opt_in_label.empty() ? nullptr : own;
+  const Form* own = find_form(valid);
+  return own->opt_in_label.empty() ? nullptr : own;
 }
 
 // A scalar becomes a row, where the op needs an axis.
@@ -118,7 +118,8 @@ Tensor drawn_data(Draw& draw, Shape shape) {
   return data;
 }
 
-std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data, const Form* form) {
+std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data,
+                                    const Form* form) {
   const Op& declared = *op.declared;
   Case test = blank_case(op, form ? *form : form_for(declared, data.type()),
                          std::vector<Shape>(declared.inputs.size()), data.type());

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "vectors/cases/op_generators.h"
 #include "reference/frame/op.h"
+#include "vectors/cases/op_generators.h"
 
 namespace assay::derived {
 
@@ -13,7 +13,8 @@ Tensor drawn_data(Draw& draw, Shape shape);
 
 // The outputs get the data's type and scale. Nothing if the op takes no data of this shape.
 // Without a form, the case takes the usual one for that type.
-std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data, const frame::Form* form = nullptr);
+std::optional<Case> arranged_around(Random& random, const OpDescriptor& op, const Tensor& data,
+                                    const frame::Form* form = nullptr);
 
 // The same, with its parts filled. It has as many of them as fit in that many lanes, or two.
 std::optional<Case> moving(Draw& draw, const Tensor& data, std::size_t most_lanes);

@@ -76,8 +76,9 @@ std::span<const OpGenerators> all_generators() {
       derived::add_packed_forms(own);
       derived::add_recast_forms(own);
       for (const Predicate& slip : runtimes::slips_in(*op)) {
-if (std::ranges::count(own.predicates, slip.name, &Predicate::name) == 0) own.predicates.push_back(slip);
-}
+        if (std::ranges::count(own.predicates, slip.name, &Predicate::name) == 0)
+          own.predicates.push_back(slip);
+      }
     }
     return all;
   }();

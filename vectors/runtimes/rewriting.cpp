@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "reference/interpreter/interpreter.h"
-#include "reference/profiles/profiles.h"
 #include "reference/numeric/fixed_point.h"
+#include "reference/profiles/profiles.h"
 
 namespace assay::runtimes {
 using namespace frame;
@@ -35,9 +35,9 @@ void compute_as_x86(Program& program) {
     if (node.operation == Operation::fits && node.type != kWideSum) {
       program.nodes[id].operation = Operation::wrap;
     } else if (node.operation == Operation::to_integer) {
-const Word whole = word(program.append(node));
-replace(program, id, select(wrap(whole, kI32) == whole, whole, INT32_MIN));
-} else if (node.name == "wide product") {
+      const Word whole = word(program.append(node));
+      replace(program, id, select(wrap(whole, kI32) == whole, whole, INT32_MIN));
+    } else if (node.name == "wide product") {
       const std::array left = program[node.of[0]].of;
       replace(program, id, long_rounding_shift(word(left[0]), word(node.of[1]) - word(left[1])));
     } else if (node.operation == Operation::round_shift && node.name == "shift" &&
@@ -77,8 +77,10 @@ bool answers_on_x86(const Case& computed, const Computed& got, const Rewrite& sl
   return std::ranges::any_of(std::array{"tflm", "litert"}, [&](const char* profile) {
     Method method = methods_for(computed, find_profile(profile)).usual;
     const std::vector<double> ratios = Computation(computed, 0, method).recording.ratios;
-method.rewrite = [&](Program& program) {
-if (computed.output_count() == 1 && std::ranges::count(program.nodes, "wide product", &Node::name) > 0) encode_without_a_bound(program, ratios);
+    method.rewrite = [&](Program& program) {
+      if (computed.output_count() == 1 &&
+          std::ranges::count(program.nodes, "wide product", &Node::name) > 0)
+        encode_without_a_bound(program, ratios);
       if (slip) slip(program);
       compute_as_x86(program);
     };

@@ -17,8 +17,12 @@ using namespace frame;
 namespace {
 
 bool is_quantized(const Case& valid) { return valid.data()->quantization.has_value(); }
-bool has_i16_levels(const Case& valid) { return is_quantized(valid) && valid.data()->type() == kI16; }
-bool has_an_offset(const Case& valid) { return is_quantized(valid) && input_of(valid).zero_point != 0; }
+bool has_i16_levels(const Case& valid) {
+  return is_quantized(valid) && valid.data()->type() == kI16;
+}
+bool has_an_offset(const Case& valid) {
+  return is_quantized(valid) && input_of(valid).zero_point != 0;
+}
 
 bool wrapped(const Case& valid, const Computed& got) { return answers_on_x86(valid, got); }
 
@@ -51,17 +55,21 @@ bool saturated_quotient(const Case& valid, std::size_t lane, Bits got) {
 }
 
 bool far_quotient(const Case& valid, const Computed& got) {
-  const double ratio = input_of(valid).scale / (double{input_of(valid, 1).scale} * output_of(valid).scale);
-return answers_on_x86(valid, got, [&](Program& program) {
-if (const auto [significand, exponent] = encode_multiplier(ratio); exponent > 30) {
-set_parameter(program, "output_multiplier", significand);
-set_parameter(program, "output_shift", exponent);
-}
+  const double ratio =
+      input_of(valid).scale / (double{input_of(valid, 1).scale} * output_of(valid).scale);
+  return answers_on_x86(valid, got, [&](Program& program) {
+    if (const auto [significand, exponent] = encode_multiplier(ratio); exponent > 30) {
+      set_parameter(program, "output_multiplier", significand);
+      set_parameter(program, "output_shift", exponent);
+    }
     change_step(program, "rescaled", [&](Word) {
-const NodeId bounded = program.behind(word_named(program, "total shift").id_in(program));
-const Word product = word_named(program, "quotient") * word_named(program, "output_multiplier");
-return called("", "shift", rounding_shift(shift_half_up(product, 31), -Word::at(program, program[bounded].of[0])));
-});
+      const NodeId bounded = program.behind(word_named(program, "total shift").id_in(program));
+      const Word product =
+          word_named(program, "quotient") * word_named(program, "output_multiplier");
+      return called(
+          "", "shift",
+          rounding_shift(shift_half_up(product, 31), -Word::at(program, program[bounded].of[0])));
+    });
   });
 }
 
@@ -69,7 +77,7 @@ bool far_root(const Case& valid, const Computed& got) {
   const double ratio = 1.0F / (std::sqrt(input_of(valid).scale) * output_of(valid).scale);
   return answers_on_x86(valid, got, [own = encode_multiplier(ratio)](Program& program) {
     set_parameter(program, "multiplier", own.significand);
-set_parameter(program, "shift", own.exponent - 20);
+    set_parameter(program, "shift", own.exponent - 20);
   });
 }
 
@@ -79,8 +87,12 @@ float greater_scale(const Case& valid) {
   return std::max(input_of(valid, 0).scale, input_of(valid, 1).scale);
 }
 
-bool has_small_scales(const Case& valid) { return is_quantized(valid) && greater_scale(valid) < 0x1p-8F; }
-bool has_a_large_scale(const Case& valid) { return is_quantized(valid) && greater_scale(valid) >= 1; }
+bool has_small_scales(const Case& valid) {
+  return is_quantized(valid) && greater_scale(valid) < 0x1p-8F;
+}
+bool has_a_large_scale(const Case& valid) {
+  return is_quantized(valid) && greater_scale(valid) >= 1;
+}
 
 bool compares_at_scales(const Case& valid, const Computed& got, float of_a, float of_b) {
   return answers_on_x86(valid, got, [&](Program& program) {
@@ -96,7 +108,9 @@ bool at_its_own_scales(const Case& valid, const Computed& got) {
   return compares_at_scales(valid, got, input_of(valid, 0).scale, input_of(valid, 1).scale);
 }
 
-bool as_zeros(const Case& valid, const Computed& got) { return compares_at_scales(valid, got, 0, 0); }
+bool as_zeros(const Case& valid, const Computed& got) {
+  return compares_at_scales(valid, got, 0, 0);
+}
 
 // Scales and zero points that are left out.
 
@@ -124,9 +138,11 @@ bool with_an_extra_offset(const Case& valid, const Computed& got) {
 // Memory that is misread.
 
 bool with_any_padding(const Case& valid, const Computed& got) {
-  const Computation inside(valid, 0, {.rule = [](Lane& l) { return l.has_element_of(op_of(l.test).inputs[0]); }});
+  const Computation inside(
+      valid, 0, {.rule = [](Lane& l) { return l.has_element_of(op_of(l.test).inputs[0]); }});
   const Tensor is_inside = inside.result(inside.program());
-  return answers_on_x86(valid, got, nullptr, [&](std::size_t lane) { return is_inside.bits(lane) != 0; });
+  return answers_on_x86(valid, got, nullptr,
+                        [&](std::size_t lane) { return is_inside.bits(lane) != 0; });
 }
 
 // The same bytes, taken for elements of twice the width. The second half lies past their end.
@@ -145,13 +161,16 @@ bool has_a_narrow_bias(const Case& valid) {
 bool with_a_wide_bias(const Case& valid, const Computed& got) {
   Case mistaken = valid;
   misread(*mistaken.inputs[kBias.position], kI64);
-  if (names_its_bias_type(valid)) mistaken.attributes.set("quantized_bias_type", std::string("INT64"));
+  if (names_its_bias_type(valid))
+    mistaken.attributes.set("quantized_bias_type", std::string("INT64"));
   const std::size_t channels = valid[kBias].size();
   return answers_on_x86(mistaken, got, nullptr,
                         [&](std::size_t lane) { return lane % channels < channels / 2; });
 }
 
-bool has_packed_weights(const Case& valid) { return has_i16_levels(valid) && valid[kWeights].type() == kI4; }
+bool has_packed_weights(const Case& valid) {
+  return has_i16_levels(valid) && valid[kWeights].type() == kI4;
+}
 
 bool with_unpacked_weights(const Case& valid, const Computed& got) {
   Case mistaken = valid;
@@ -165,7 +184,9 @@ bool with_unpacked_weights(const Case& valid, const Computed& got) {
   });
 }
 
-bool may_overflow(const Op& op) { return std::ranges::count(op.features, "overflow", &Feature::name) > 0; }
+bool may_overflow(const Op& op) {
+  return std::ranges::count(op.features, "overflow", &Feature::name) > 0;
+}
 
 bool compares_numbers(const Op& op) {
   return op.forms[0].slots[0].is_quantized() && op.forms[0].slots.back().type == kI1;
@@ -183,24 +204,48 @@ Predicate naming(std::string_view name, std::string_view meaning, bool (*holds)(
 std::vector<Predicate> slips_in(const OpDescriptor& op) {
   static const std::vector<std::pair<Ops, Predicate>> slips{
       {is_any, {"empty-tensor", "an input or an output is empty", "", has_an_empty_tensor}},
-      {may_overflow, naming("int32-wrap", "what is rescaled wraps in 32 bits", needs_more_than_32_bits, wrapped)},
-      {{"tfl.conv_2d", "tfl.depthwise_conv_2d", "tfl.fully_connected", "tfl.transpose_conv", "tfl.batch_matmul"},
-       naming("wide-wrap", "a sum over i16 is shifted or narrowed out of range", has_i16_levels, wrapped)},
+      {may_overflow,
+       naming("int32-wrap", "what is rescaled wraps in 32 bits", needs_more_than_32_bits, wrapped)},
+      {{"tfl.conv_2d", "tfl.depthwise_conv_2d", "tfl.fully_connected", "tfl.transpose_conv",
+        "tfl.batch_matmul"},
+       naming("wide-wrap", "a sum over i16 is shifted or narrowed out of range", has_i16_levels,
+              wrapped)},
       {{"tfl.div", "tfl.floor_div", "tfl.floor_mod"},
-       {"least-by-minus-one", "the least integer is divided by -1", "crash", divides_least_by_minus_one}},
-      {{"tfl.floor_div"}, {"saturated-quotient", "the least integer over -1 saturates", "mismatch", divides_least_by_minus_one, saturated_quotient}},
-      {{"tfl.div"}, naming("far-quotient", "a right shift that is not from 0 to 31 is taken modulo 32", is_quantized, far_quotient)},
-      {{"tfl.rsqrt"}, naming("far-root", "a shift by 32 or more is taken modulo 32", is_i8, far_root)},
-      {compares_numbers, naming("coarse-steps", "operands are rounded to steps of 1/256", has_small_scales, at_its_own_scales)},
-      {compares_numbers, predicting("large-scale", "a scale is 1 or more", has_a_large_scale, at_its_own_scales)},
-      
-      {compares_numbers, predicting("no-multipliers", "the operands are i16", has_i16_levels, as_zeros)},
-      {{"tfl.neg"}, {"raw-levels", "levels are negated without their scale", "mismatch", is_quantized, negated_level}},
-      {{"tfl.relu6"}, {"input-scale", "the output is left at the input's scale", "mismatch", is_quantized, clamped_level}},
-      {{"tfl.add_n", "tfl.cumsum"}, naming("extra-offset", "the sum starts at minus the input's zero point", has_an_offset, with_an_extra_offset)},
-      {{"tfl.space_to_batch_nd"}, predicting("unset-padding", "any case", [](const Case&) { return true; }, with_any_padding)},
-      {{"tfl.depthwise_conv_2d", "tfl.transpose_conv"}, predicting("narrow-bias", "x is i16, and the bias i32", has_a_narrow_bias, with_a_wide_bias)},
-      {{"tfl.depthwise_conv_2d"}, predicting("packed-weights", "x is i16, and the weights are i4", has_packed_weights, with_unpacked_weights)},
+       {"least-by-minus-one", "the least integer is divided by -1", "crash",
+        divides_least_by_minus_one}},
+      {{"tfl.floor_div"},
+       {"saturated-quotient", "the least integer over -1 saturates", "mismatch",
+        divides_least_by_minus_one, saturated_quotient}},
+      {{"tfl.div"},
+       naming("far-quotient", "a right shift that is not from 0 to 31 is taken modulo 32",
+              is_quantized, far_quotient)},
+      {{"tfl.rsqrt"},
+       naming("far-root", "a shift by 32 or more is taken modulo 32", is_i8, far_root)},
+      {compares_numbers, naming("coarse-steps", "operands are rounded to steps of 1/256",
+                                has_small_scales, at_its_own_scales)},
+      {compares_numbers,
+       predicting("large-scale", "a scale is 1 or more", has_a_large_scale, at_its_own_scales)},
+
+      {compares_numbers,
+       predicting("no-multipliers", "the operands are i16", has_i16_levels, as_zeros)},
+      {{"tfl.neg"},
+       {"raw-levels", "levels are negated without their scale", "mismatch", is_quantized,
+        negated_level}},
+      {{"tfl.relu6"},
+       {"input-scale", "the output is left at the input's scale", "mismatch", is_quantized,
+        clamped_level}},
+      {{"tfl.add_n", "tfl.cumsum"},
+       naming("extra-offset", "the sum starts at minus the input's zero point", has_an_offset,
+              with_an_extra_offset)},
+      {{"tfl.space_to_batch_nd"},
+       predicting(
+           "unset-padding", "any case", [](const Case&) { return true; }, with_any_padding)},
+      {{"tfl.depthwise_conv_2d", "tfl.transpose_conv"},
+       predicting("narrow-bias", "x is i16, and the bias i32", has_a_narrow_bias,
+                  with_a_wide_bias)},
+      {{"tfl.depthwise_conv_2d"},
+       predicting("packed-weights", "x is i16, and the weights are i4", has_packed_weights,
+                  with_unpacked_weights)},
   };
   std::vector<Predicate> own;
   for (const auto& [ops, predicate] : slips) {

@@ -28,8 +28,8 @@ static void my_kernel(const assay_arg_min_params* p, const int32_t* shape, size_
     int32_t total = -2147483647;
     for (size_t k = 0; k < terms; ++k) {
       const size_t at = start + offset_of(p, shape, 1, k);
-      if (x[at] == least ? -(int32_t)k : -2147483647 > total)
-        total = x[at] == least ? -(int32_t)k : -2147483647;
+      const int32_t term = x[at] == least ? -(int32_t)k : -2147483647;
+      if (term > total) total = term;
     }
     /* first is the position of the first term with that value */
     const int32_t first = -total;
@@ -45,5 +45,6 @@ static assay_status run(assay_call* call) {
   return ASSAY_OK;
 }
 
-static const assay_op my_op = {.name = "tfl.arg_min", .run = run, .types = "i8", .prepared = true};
+static const assay_op my_op = {
+    .name = "tfl.arg_min", .run = run, .types = "i8", .limits = "wide_result=0", .prepared = true};
 const assay_backend my_backend = {.name = "my kernel", .ops = &my_op, .op_count = 1};

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <numeric>
+#include <set>
 
 #include "reference/interpreter/example.h"
 #include "reference/interpreter/interpreter.h"
@@ -103,6 +104,14 @@ void expect_agreement(Program program, const std::string& name, std::size_t term
 }
 
 TEST(Encoder, AgreesWithTheEvaluatorOnEveryIntegerFormAndRefusesTheOthers) {
+  const std::set<std::string> through_floats{"tfl.resize_bilinear ui8",
+                                             "tfl.logistic ui8",
+                                             "tfl.tanh ui8",
+                                             "tfl.sqrt i8",
+                                             "tfl.sqrt i16",
+                                             "tfl.exp i8",
+                                             "tfl.log i8",
+                                             "tfl.elu i8"};
   int agreed = 0;
   for (const OpDescriptor* op : all_ops()) {
     if (!op->declared) continue;
@@ -116,7 +125,7 @@ TEST(Encoder, AgreesWithTheEvaluatorOnEveryIntegerFormAndRefusesTheOthers) {
         continue;
       }
       EXPECT_TRUE(example.inputs[0]->type().is_float() || example.outputs[0].type.is_float() ||
-                  name == "tfl.resize_bilinear ui8")
+                  through_floats.contains(name))
           << name;
       z3::context context;
       const auto zero = [&](NodeId, std::size_t) { return exact_number(context, 0); };

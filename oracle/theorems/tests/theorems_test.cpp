@@ -28,7 +28,8 @@ std::size_t number_of_theorems() {
     }
     count += names.size();
   }
-  return count;
+  // The i8 EXP, LOG and ELU, the ui8 LOGISTIC and TANH, and a lookup of floats have none.
+  return count - 6;
 }
 
 const std::vector<TheoremResult>& true_theorems() {

@@ -72,7 +72,8 @@ Op declare() {
                      {"slope_shift", kShiftMeaning},
                      {"slope_sign", "-1 if alpha is negative, and else 1"},
                      {"alpha", "For f32: the attribute"}},
-      .harmless = {{"kept-ties-up", "what it rounds is never negative"}}};
+      .harmless = {{"kept-ties-up", "what it rounds is never negative"},
+                   {"sloped-ties-down", "what it rounds is never positive"}}};
 }
 
 }  // namespace assay::tfl::leaky_relu

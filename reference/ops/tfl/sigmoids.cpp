@@ -192,6 +192,7 @@ Op logistic() {
                {{qu8, qu8}, unsigned_logistic},
                {{f32, f32}, real_logistic}};
   own.harmless.push_back({"steps-ties-up", "share is never negative"});
+  own.harmless.push_back({"output-offset-zero", "the zero point of a ui8 result is 0"});
   return own;
 }
 

@@ -90,7 +90,8 @@ Op declare() {
                          {"output_multiplier", "The multiplier of T^2 / (2^2L so)"},
                          {"output_shift", kShiftMeaning}},
           .harmless = {{"w-ties-up", "a square is never negative"},
-                       {"y-no-floor", "a square is never negative"}}};
+                       {"y-no-floor", "a square is never negative"},
+                       {"difference-flushed", "the square of so small a difference is 0"}}};
 }
 
 }  // namespace assay::tfl::squared_difference

@@ -48,17 +48,22 @@ Word logarithm_of_i16(Lane& l) {
   return through_a_table(l, f, /*calls_a_library=*/true);
 }
 
-constexpr Condition kFiniteTable{"For i16, exp(32767 sx) / so is below 2^126",
-[](const Case& c) {
-const float greatest = single_exponential(INT16_MAX * input_of(c).scale) / output_of(c).scale;
-return unless(c[x].type() != kI16 || greatest < 0x1p126F, "it is ", greatest);
-}, nullptr,
-[](Case& c) {
-const auto unit = Quantization::per_tensor(1, 0);
-c.inputs[0] = Tensor(kI16, {1}, unit);
-c.outputs = {{kI16, unit}};
-},
-[](Case& c) { c.inputs[0]->quantization->scales[0] = 0x1p-12F; c.outputs[0].quantization->scales[0] = 0x1p-4F; }};
+constexpr Condition kFiniteTable{
+    "For i16, exp(32767 sx) / so is below 2^126",
+    [](const Case& c) {
+      const float greatest = single_exponential(INT16_MAX * input_of(c).scale) / output_of(c).scale;
+      return unless(c[x].type() != kI16 || greatest < 0x1p126F, "it is ", greatest);
+    },
+    nullptr,
+    [](Case& c) {
+      const auto unit = Quantization::per_tensor(1, 0);
+      c.inputs[0] = Tensor(kI16, {1}, unit);
+      c.outputs = {{kI16, unit}};
+    },
+    [](Case& c) {
+      c.inputs[0]->quantization->scales[0] = 0x1p-12F;
+      c.outputs[0].quantization->scales[0] = 0x1p-4F;
+    }};
 
 int version(const Case& c) { return c[x].type() == kF32 ? 1 : 2; }
 
@@ -89,10 +94,10 @@ Op also_quantized(Op own, LaneRule of_i8, LaneRule of_i16) {
 
 Op exponential() {
   Op own = also_quantized(in_floats("tfl.exp", "e to the power of x: f32, i8, i16",
-                                  {"EXP", 47, "ExpOptions", 33}, power),
-                        power_of_i8, power_of_i16);
-own.rules.push_back({"U3", kFiniteTable});
-return own;
+                                    {"EXP", 47, "ExpOptions", 33}, power),
+                          power_of_i8, power_of_i16);
+  own.rules.push_back({"U3", kFiniteTable});
+  return own;
 }
 
 Op logarithm() {

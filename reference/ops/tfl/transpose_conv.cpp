@@ -84,7 +84,7 @@ void draw_scales(Random& random, Case& c, std::int64_t size) {
 
 // All products are large and have one sign, so that a sum over i16 passes 32 bits.
 void draw_a_great_sum(Random& random, Case& c, std::int64_t terms) {
-  const std::int64_t level = c[x].type().max() * (terms > 60'000 ? 1 : 8) / 8;
+  const std::int64_t level = c[x].type().max();
   for (const auto& [input, most] : {std::pair(x, level), {w, std::int64_t{127}}}) {
     for (std::size_t lane = 0; lane < c[input].size(); ++lane)
       c.inputs[input.position]->set_integer(lane, random.between(most * 3 / 4, most));
@@ -97,6 +97,9 @@ void draw_layer(Random& random, Case& c) {
   Tensor& image = *c.inputs[x.position];
   if (image.size() == 0) give_shape(image, {0, 1, 1, 1});
   make_an_image(image);
+  const bool has_a_great_sum =
+      image.quantization && image.size() > 0 && image.size() < 200 && random.one_in(10);
+  if (has_a_great_sum) give_shape(image, {1, 1, 1, 1100});
   const bool is_small = image.size() <= 3000;
   const bool is_same = random.one_in(2);
   c.attributes.set("padding", std::string(is_same ? "SAME" : "VALID"));
@@ -121,7 +124,7 @@ void draw_layer(Random& random, Case& c) {
   if (random.one_in(4)) c.inputs[kBias.position].reset();
   if (!image.quantization) return;
   const auto terms = static_cast<std::int64_t>(reading(c).most_terms);
-  if (terms > 600 && random.one_in(2)) return draw_a_great_sum(random, c, terms);
+  if (has_a_great_sum) return draw_a_great_sum(random, c, terms);
   draw_scales(random, c, usual_size(image) * 64 << assay::bit_length(terms) / 2);
 }
 

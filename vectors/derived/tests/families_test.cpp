@@ -86,9 +86,6 @@ TEST(Solver, FindsAWitnessForEveryDelicateMutant) {
       const ElementType type = *form.slots[0].type;
       for (const elementwise::Delicacy& delicacy : elementwise::delicacies(*op, type)) {
         for (const elementwise::Rival& rival : delicacy.rivals) {
-          // Only a negative slope shows ties that go down, and LEAKY_RELU has its own family for
-          // that.
-          if (delicacy.family == "slope-shift-ties" && &rival != delicacy.rivals.data()) continue;
           Draw draw{Random(1, delicacy.family), type, 0, op};
           const elementwise::Witness witness =
               elementwise::find_witness(draw, delicacy, &rival - delicacy.rivals.data());

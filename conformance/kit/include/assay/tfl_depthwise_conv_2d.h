@@ -45,7 +45,7 @@ typedef struct assay_depthwise_conv_2d_params {
   assay_dims filter_dims;
   /* [B, Nh, Nw, O] */
   assay_dims output_dims;
-  /* The third input's data, or NULL if it is absent */
+  /* The third input's data, or NULL if it is absent. Cast it if the bias is i64 or f32 */
   const int32_t* bias;
   /* For ui8: minus the zero point of w */
   int32_t filter_offset;

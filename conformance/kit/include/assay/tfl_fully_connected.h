@@ -37,7 +37,7 @@ typedef struct assay_fully_connected_params {
   assay_dims filter_dims;
   /* [rows, 1, 1, O] */
   assay_dims output_dims;
-  /* The third input's data, or NULL if it is absent */
+  /* The third input's data, or NULL if it is absent. Cast it if the bias is i64 or f32 */
   const int32_t* bias;
   /* Minus the zero point of w. For a signed w, it is 0 unless the kernel has the limit
    * `weight_zero_point<=1` */

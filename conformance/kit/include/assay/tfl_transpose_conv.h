@@ -45,7 +45,7 @@ typedef struct assay_transpose_conv_params {
   assay_dims filter_dims;
   /* [B, Nh, Nw, O] */
   assay_dims output_dims;
-  /* The third input's data, or NULL if it is absent */
+  /* The third input's data, or NULL if it is absent. Cast it if the bias is i64 or f32 */
   const int32_t* bias;
 } assay_transpose_conv_params;
 

@@ -6,7 +6,6 @@
 #include "vectors/derived/derived.h"
 #include "vectors/ops/tfl/unidirectional_sequence_lstm/recipe.h"
 
-
 namespace assay::tfl::unidirectional_sequence_lstm {
 namespace {
 
@@ -88,7 +87,8 @@ Case like_a_model(Draw& draw) {
 
 // Once x and the hidden state are widened to fill i16, each sum of products passes 32 bits.
 Case with_great_sums(Draw& draw) {
-  Case test = drawn_layer(draw.random, {1, 1, 640, 640});
+  Case test =
+      drawn_layer(draw.random, draw.number < 3 ? Extents{1, 1, 2, 640} : Extents{1, 1, 700, 4});
   test.outputs.clear();
   for (const Input& input : {kX, kHidden}) {
     operand(test, input).quantization->zero_points = {-128};
@@ -170,7 +170,7 @@ OpGenerators generators() {
       {"saturation", "a gate, a cell or an output that wraps", saturating, both(80, 1)},
       {"from-rest", "a state that is not carried from step to step", from_rest, both(16, 0)},
       {"large", "a count or an offset in 8 or 16 bits", like_a_model, both(6, 0)},
-      {"great-sums", "a sum over i16 that is kept in 32 bits", with_great_sums, {{kI8, 3, 0}}},
+      {"great-sums", "a sum over i16 that is kept in 32 bits", with_great_sums, {{kI8, 15, 0}}},
       {"unusual", "no rows; weights that are not constant", unusual, both(4, 0)}};
   own.families = concatenate(own.families, derived::rule_families(descriptor(), own.families[0]));
   own.traits.case_phrases = phrases_in(kTraits);

@@ -1,0 +1,19 @@
+// A root is positive, so only a tiny one with the least zero point reaches the least level.
+#include "reference/registry/descriptors.h"
+#include "vectors/derived/derived.h"
+
+namespace assay::tfl::rsqrt {
+
+OpGenerators generators() {
+  OpGenerators own = derived::generators(descriptor());
+  const auto at_the_floor = [ordinary = own.families[0].make](Draw& draw) {
+    Case test = ordinary(draw);
+    test.inputs[0]->quantization->scales = {1};
+    test.outputs[0].quantization = Quantization::per_tensor(0.5F, INT8_MIN);
+    return test;
+  };
+  own.families.push_back({"floor", "a lower bound that is too high", at_the_floor, {{kI8, 4, 0}}});
+  return own;
+}
+
+}  // namespace assay::tfl::rsqrt
