@@ -60,6 +60,8 @@ def test_vectors_open_whole(folder):
             case["expected"], again["expected"] = rule_of(case), rule_of(again)
         if case["op"] == "tfl.add":
             case["attrs"].setdefault("pot_scale_int16", True)  # it gained this attribute
+        if case["op"] in ("tfl.conv_2d", "tfl.fully_connected"):
+            case["attrs"].setdefault("quantized_bias_type", "FLOAT32")  # and they gained this
     assert today == stored
     assay("gen", "--suite", "smoke", "--op", "tfl.add", "--out", folder)
     assert {path.name for path in Path(folder).iterdir()} == {"manifest.json", "tfl.add.jsonl"}

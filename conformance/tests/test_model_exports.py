@@ -72,7 +72,7 @@ for case in map(json.loads, open("out/cases.jsonl")):
         for lane, data in zip(tensor.get("bits", []), array.flat):
             if isinstance(lane, str) and lane.startswith("0x"):
                 assert int(lane, 16) == int.from_bytes(data.tobytes(), "little"), name
-        if "values" in tensor and "any" not in tensor["values"]:
+        if "values" in tensor and all(isinstance(value, int) for value in tensor["values"]):
             modulus = {"i4": 2**4, "i24": 2**24}.get(tensor["type"])
             values = [value % modulus if modulus else value for value in tensor["values"]]
             assert array.ravel().tolist() == values, name

@@ -1,17 +1,13 @@
-"""One-op models with the outputs that LiteRT and TFLite Micro gave, against the reference."""
+"""Recorded one-op models, through the commands. The unit tests of models compare all of them."""
 
 import ast
 import base64
-import json
 import struct
 
 import pytest
-from harness import ROOT, assay, read_lines, report_of, write_lines
+from harness import ROOT, assay, read_lines, write_lines
 
-EVERY = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
-# These have only the first step's y, and not the state that it leaves.
-STEPS = [one for one in EVERY if one["op"] == "SVDF"]
-RECORDINGS = [one for one in EVERY if one not in STEPS]
+RECORDINGS = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
 LAYERS = read_lines(ROOT / "vectors/recorded/builtins/layers.jsonl")
 # dtype: assay's type, NumPy's code
 TYPES = {
@@ -69,61 +65,23 @@ def case_of(recording, folder):
     return case | {"id": recording["id"]}
 
 
-@pytest.fixture(scope="module")
-def cases(tmp_path_factory):
-    return {one["id"]: case_of(one, tmp_path_factory.mktemp("model")) for one in EVERY}
+def is_sound_and_exact(recording):
+    doubted = recording.get("far", []) + recording.get("unsound", [])
+    is_given = isinstance(recording["litert"], list)
+    return is_given and "litert" not in doubted and recording["class"] == "exact"
 
 
 def outputs_of(recording, runtime):
     return [as_tensor(array) for array in recording[runtime]]
 
 
-def check(runtime, recordings, cases, status=0):
-    write_lines("cases.jsonl", cases)
-    results = [{"id": one["id"], "outputs": outputs_of(one, runtime)} for one in recordings]
-    files = ("--vectors", "cases.jsonl", "--results", write_lines("results.jsonl", results))
-    return report_of("check", *files, "--profile", runtime, status=status)[1]["summary"]
-
-
-@pytest.mark.parametrize("runtime", ["litert", "tflm"])
-def test_each_profile_gives_what_its_runtime_gave(cases, runtime):
-    sound = [
-        one for one in RECORDINGS if runtime not in one.get("far", []) + one.get("unsound", [])
-    ]
-    assert len(sound) >= 275
-    assert check(runtime, sound, [cases[one["id"]] for one in sound])["passed"] == len(sound)
-
-
-def test_the_rest_is_an_i32_add_whose_activation_tflm_ignores(cases):
-    far = [one for one in RECORDINGS if "far" in one or "unsound" in one]
-    own = [cases[one["id"]] for one in far]
-    assert check("tflm", far, own, status=1)["failed"] == len(far) == 5
-    assert check("tflm", far, [case | {"attrs": {}} for case in own])["passed"] == 5
-
-
-@pytest.mark.parametrize("runtime", ["litert", "tflm"])
-def test_svdf_gives_what_each_runtime_gave_unless_that_ignored_the_activation(cases, runtime):
-    def agrees(recording, **attrs):
-        case = cases[recording["id"]]
-        line = json.dumps(case | {"attrs": case["attrs"] | attrs})
-        answer = json.loads(assay("eval", "--profile", runtime, "-", stdin=line).stdout)
-        (y,) = recording[runtime]
-        ours = answer["expected"]["outputs"][0]
-        data = bytes(value % 256 for value in ours["values"])
-        return (ours["shape"], data) == (y["shape"], base64.b64decode(y["data"]))
-
-    far = [one for one in STEPS if "far" in one]
-    assert (len(STEPS), len(far)) == (10, 1)
-    assert [one for one in STEPS if not agrees(one)] == far
-    assert agrees(far[0], activation="NONE")
-
-
 @pytest.mark.parametrize("op", WRONG_OPS)
-def test_the_recordings_refute_a_wrong_op(cases, op):
+def test_the_recordings_refute_a_wrong_op(op, tmp_path_factory):
     recorded = [
-        cases[one["id"]] | {"expected": {"outputs": outputs_of(one, "litert")}}
+        case_of(one, tmp_path_factory.mktemp("model"))
+        | {"expected": {"outputs": outputs_of(one, "litert")}}
         for one in RECORDINGS
-        if one["op"] == op
+        if one["op"] == op and is_sound_and_exact(one)
     ]
     run = ("run", "--vectors", write_lines("recorded.jsonl", recorded), "--own-answers")
     assay(*run, "--no-shrink", "--backend", f"fault:{WRONG_OPS[op]}", status=1)

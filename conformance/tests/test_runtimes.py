@@ -61,9 +61,19 @@ def test_the_witnesses_pass_on_a_right_backend_and_the_manual_has_each_cause(nam
     witnesses = [entry["witness"] | {"id": str(n)} for n, entry in enumerate(entries)]
     run = ("run", "--backend", "eigen", "--vectors", write_lines("witnesses.jsonl", witnesses))
     assay(*run, "--gate", "disputed")
-    page = (ROOT / "docs/findings.md").read_text()
+    pages = [ROOT / "docs/findings.md", *ROOT.glob("docs/findings/*.md")]
+    manual = "".join(page.read_text() for page in pages)
     for entry in entries:
-        assert f"`{entry['reason'].partition(':')[0]}`" in page
+        assert f"`{entry['reason'].partition(':')[0]}`" in manual
+
+
+def test_each_builtin_is_judged_against_a_runtime():
+    judged = set()
+    for backend in ("litert:reference", "tflm"):
+        _, report = report_of("run", *flags_of(backend), *TFL, "--suite", "tiny")
+        judged |= {row["op"] for row in report["by_type"] if row["passed"] > 0}
+    manifest = (ROOT / "reference/ops/manifest.txt").read_text().split()
+    assert judged == {op.replace("/", ".") for op in manifest if op.startswith("tfl/")}
 
 
 @pytest.mark.parametrize("fault", ["sub-shift-ties-up", "slice-swapped-masks"])

@@ -29,7 +29,8 @@ def groups_of(*command):
 def test_without_a_bug_it_passes_and_the_verdict_is_about_its_own_op():
     printed = assay("run", *slipping(), "--suite", "smoke").stdout
     assert "unsupported" not in printed.splitlines()[-1]
-    assert "Left out: 41 ops that the backend does not declare." in printed
+    others = len((ROOT / "reference/ops/manifest.txt").read_text().split()) - 1
+    assert f"Left out: {others} ops that the backend does not declare." in printed
 
 
 def test_the_trigger_leads_the_group():

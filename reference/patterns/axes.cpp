@@ -1,6 +1,7 @@
 #include "reference/patterns/axes.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "reference/frame/features.h"
 #include "reference/patterns/wording.h"
@@ -141,6 +142,10 @@ void draw_axes(Random& random, Case& c) {
     if (x.shape()[axis] > 0 && random.one_in(axis == chosen[0] ? 12 : 3)) chosen.push_back(axis);
   }
   if (rank == 4 && x.size() > 0 && random.one_in(2)) chosen = {1, 2};
+  if (rank > 4 && x.size() > 0 && random.one_in(2)) {
+    chosen.resize(rank);
+    std::iota(chosen.begin(), chosen.end(), 0);
+  }
   for (std::int64_t& axis : chosen) axis -= random.one_in(6) ? rank : 0;
   const bool is_scalar = chosen.size() == 1 && random.one_in(2);
   c.inputs[1] = drawn_indices(random, chosen, is_scalar ? Shape{} : Shape{std::ssize(chosen)});

@@ -11,9 +11,12 @@ Case OpGenerators::arbitrary(Random& random, std::span<const std::string> left_o
   if (own_arbitrary) return own_arbitrary(random);
   while (true) {
     const Family& family = families[random.one_in(2) ? 0 : random.below(families.size())];
-    const Family::Share share = random.pick(family.shares);
-    if (family.is_from_factors || std::ranges::count(left_out, type_in_id(share, family)) > 0)
-      continue;
+    std::vector<Family::Share> shares = family.shares;
+    std::erase_if(shares, [&](const Family::Share& one) {
+      return std::ranges::count(left_out, type_in_id(one, family)) > 0;
+    });
+    if (family.is_from_factors || shares.empty()) continue;
+    const Family::Share share = random.pick(shares);
     if (family.is_large() && !random.one_in(8)) continue;
     Draw draw{Random(random.next(), family.name), share.type, random.below(share.standard), op,
               share.opt_in_label};

@@ -77,6 +77,14 @@ std::vector<ElementType> types_moved_by(const Op& op) {
 }
 
 // The attributes must shrink with the data, so they are drawn anew.
+// An op that takes only one axis gets any.
+Case over_five_axes(Draw& draw) {
+  for (int attempts = 20;; --attempts) {
+    Case test = of_shape(draw, {2, 3, 2, 2, 3});
+    if (attempts == 0 || layout_of(test)->lanes() == 1) return test;
+  }
+}
+
 std::vector<Case> rearranged(const Case& valid) {
   const Tensor& data = *valid.inputs[op_of(valid).data];
   std::vector<Tensor> smaller{data};
@@ -162,6 +170,8 @@ void add_arranged(OpGenerators& own) {
   if (own.op->declared->pattern->kind() == Pattern::Kind::axes) {
     own.families.push_back({"long-rows", "a count of terms, or a position among them, in 16 bits",
                             one_long_row, shares(20, 2, 0)});
+    own.families.push_back(
+        {"all-axes", "a list of axes with room for four", over_five_axes, shares(4, 4, 0)});
   }
   own.reductions = rearranged;
   own.mutate = [](Random& random, const Case& valid) {

@@ -135,6 +135,12 @@ bool with_an_extra_offset(const Case& valid, const Computed& got) {
   });
 }
 
+bool with_a_short_offset(const Case& valid, const Computed& got) {
+  return answers_on_x86(valid, got, [](Program& program) {
+    change_step(program, "unclamped", [](Word level) { return wrap(level, kI16); });
+  });
+}
+
 // Memory that is misread.
 
 bool with_any_padding(const Case& valid, const Computed& got) {
@@ -182,6 +188,12 @@ bool with_unpacked_weights(const Case& valid, const Computed& got) {
   return answers_on_x86(mistaken, got, nullptr, [&](std::size_t lane) {
     return std::ranges::none_of(terms_of(layer, lane), is_stray);
   });
+}
+
+bool has_a_narrow_state(const Case& valid) { return valid.inputs.back()->type() == kI8; }
+
+bool with_any_elements(const Case& valid, const Computed& got) {
+  return answers_on_x86(valid, got, nullptr, [](std::size_t) { return false; });
 }
 
 bool may_overflow(const Op& op) {
@@ -237,6 +249,11 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
       {{"tfl.add_n", "tfl.cumsum"},
        naming("extra-offset", "the sum starts at minus the input's zero point", has_an_offset,
               with_an_extra_offset)},
+      {{"tfl.svdf"},
+       predicting("narrow-state", "the state is i8", has_a_narrow_state, with_any_elements)},
+      {{"tfl.hard_swish"},
+       naming("short-offset", "the zero point is added in 16 bits", is_quantized,
+              with_a_short_offset)},
       {{"tfl.space_to_batch_nd"},
        predicting(
            "unset-padding", "any case", [](const Case&) { return true; }, with_any_padding)},

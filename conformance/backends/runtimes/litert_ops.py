@@ -1,4 +1,4 @@
-"""What LiteRT is given. Each row has ops, their types, and limits. No types means the usual ones."""
+"""What LiteRT is given. A row has ops, types and limits. No types means the usual ones."""
 
 MOVED = "f32 i1 i8 i16 i32 i64 ui8"
 MOVED_NUMBERS = "f32 i8 i16 i32 i64 ui8"
@@ -54,6 +54,7 @@ ONLY_REFERENCE: Rows = [
     ("abs neg square floor ceil round relu relu6 leaky_relu", "", ""),
     ("mean sum reduce_max reduce_min log_softmax l2_normalization l2_pool_2d", "", ""),
     ("batch_matmul transpose_conv", "", ""),
+    ("svdf", "i8xi8", ""),
     ("floor_mod", "f32", ""),
     ("transpose_conv", "i16 i16-b32", ""),
     ("squared_difference", "f32 i8 i32", ""),

@@ -3,7 +3,11 @@
 from litert_ops import CASTS, MOVED, REQUANTIZED, Rows
 
 ROWS: Rows = [
-    ("model conv_2d fully_connected average_pool_2d max_pool_2d l2_pool_2d reshape softmax", "", ""),
+    (
+        "model conv_2d fully_connected average_pool_2d max_pool_2d l2_pool_2d reshape softmax",
+        "",
+        "",
+    ),
     ("quantize dequantize svdf unidirectional_sequence_lstm batch_matmul transpose_conv", "", ""),
     ("square floor ceil round sin cos elu rsqrt logical_not reduce_all broadcast_args", "", ""),
     ("add mul", "f32 i32 i8 i16", ""),

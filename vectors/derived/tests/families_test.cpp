@@ -1,5 +1,6 @@
 // What the families of the int8 ops promise, beyond catching the catalogue's faults.
 #include <gtest/gtest.h>
+#include <set>
 
 #include "reference/interpreter/interpreter.h"
 #include "reference/profiles/profiles.h"
@@ -98,6 +99,37 @@ TEST(Solver, FindsAWitnessForEveryDelicateMutant) {
               << &rival - delicacy.rivals.data();
         }
       }
+    }
+  }
+}
+
+bool is_exhaustive(const Case& test) {
+  const Tensor& a = *test.inputs[0];
+  const Tensor& b = *test.inputs.back();
+  std::size_t all = std::size_t{1} << a.type().width() * test.inputs.size();
+  if (a.size() < all || b.size() != a.size()) return false;
+  std::set<std::pair<Bits, Bits>> seen;
+  for (std::size_t lane = 0; lane < a.size(); ++lane) seen.emplace(a.bits(lane), b.bits(lane));
+  // A rule may exclude the negative half of x, up to any zero point, or a divisor of 0.
+  if (test.op->name.ends_with("sqrt")) all = a.type().max() - input_of(test).zero_point + 1;
+  return seen.size() >= (test.inputs.size() == 2 ? all - 256 : all);
+}
+
+TEST(Families, TryEveryInputOfASmallTypeUnderSeveralScales) {
+  for (const OpDescriptor* op : all_ops()) {
+    if (!op->is_elementwise || !builtin_of(*op)) continue;
+    for (const Form& form : op->declared->forms) {
+      const Slot& slot = form.slots[0];
+      const std::size_t bits = slot.type->width() * op->declared->inputs.size();
+      if (bits > 16 || slot.type == kI1 || form.path.is_taken) continue;
+      const std::string id = text(op->name, "/", op->declared->label_of(form));
+      SuiteCases cases(find_suite("standard"),
+                       {.globs = {id + "/every-value/*", id + "/all-*", id + "/whole-type/*"}}, 0,
+                       kDefaultProfile);
+      std::int64_t wanted = slot.is_quantized() ? 3 : 1;
+      for (std::optional<PendingCase> one; wanted > 0 && (one = cases.next());)
+        wanted -= one_if(is_exhaustive(one->build().test));
+      EXPECT_EQ(wanted, 0) << id;
     }
   }
 }

@@ -29,7 +29,7 @@ OpGenerators generators() {
                    .reductions = average.reductions};
   for (Family& family : average.families) {
     const auto share = std::ranges::find(family.shares, "f32", &Family::Share::opt_in_label);
-    if (share == family.shares.end()) continue;
+    if (share == family.shares.end() || family.name == "undefined") continue;
     family.shares = {{kF32, share->standard, share->smoke}};
     family.make = [make = std::move(family.make)](Draw& draw) {
       Draw like{draw.random, kI8, draw.number, &average_pool_2d::descriptor(), "f32"};

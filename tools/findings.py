@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Writes docs/findings from the lists in conformance/known. Another folder may be named."""
+
+import ast
+import base64
+import json
+import math
+import struct
+import subprocess
+import sys
+import tempfile
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+Json = dict[str, Any]
+
+LITERT = """\
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+run = Interpreter(model_content=model, experimental_op_resolver_type=OpResolverType.{})
+run.allocate_tensors()
+for place, x in zip(run.get_input_details(), inputs):
+    run.set_tensor(place["index"], x)
+run.invoke()
+got = [run.get_tensor(place["index"]) for place in run.get_output_details()]"""
+TFLM = """\
+from tflite_micro import runtime
+run = runtime.Interpreter.from_bytes(model, arena_size=1 << 20)
+for place, x in enumerate(inputs):
+    run.set_input(x, place)
+run.invoke()
+got = [run.get_output(place) for place in range(len(right))]"""
+
+
+@dataclass
+class Runtime:
+    title: str
+    profile: str
+    program: str
+    fallback: str = ""  # the list of the kernels that it leaves ops to
+
+
+RUNTIMES = {
+    "litert": Runtime("LiteRT's reference kernels", "litert", LITERT.format("BUILTIN_REF")),
+    "litert-optimized": Runtime(
+        "LiteRT's optimized kernels",
+        "litert-optimized",
+        LITERT.format("BUILTIN_WITHOUT_DEFAULT_DELEGATES"),
+        "litert",
+    ),
+    "litert-xnnpack": Runtime(
+        "LiteRT's XNNPACK delegate",
+        "xnnpack-without-avx2",
+        LITERT.format("BUILTIN"),
+        "litert-optimized",
+    ),
+    "tflm": Runtime("TFLite Micro", "tflm", TFLM),
+}
+# NumPy's code for a type: that of `struct`
+CODES = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "i4": "i", "i8": "q", "f4": "f"}
+
+
+def causes_in(name: str) -> dict[str, list[Json]]:
+    causes: dict[str, list[Json]] = {}
+    for line in (ROOT / f"conformance/known/{name}.jsonl").read_text().splitlines():
+        entry = json.loads(line)
+        causes.setdefault(entry["reason"].partition(":")[0], []).append(entry)
+    return causes
+
+
+def array_in(path: Path) -> str:
+    header, _, data = path.read_bytes()[10:].partition(b"\n")
+    form = ast.literal_eval(header.decode())
+    code, shape = form["descr"][1:], form["shape"]
+    values = list(struct.unpack(f"<{math.prod(shape)}{CODES[code]}", data))
+    if len(values) > 1 and len(set(values)) == 1:
+        return f'np.full({shape}, {values[0]}, "{code}")'
+    return f'np.array({values}, "{code}").reshape({shape})'
+
+
+def script_for(witness: Json, runtime: Runtime) -> str:
+    with tempfile.TemporaryDirectory() as name:
+        case, out = Path(name, "case.jsonl"), Path(name, "out")
+        kept = {key: witness[key] for key in ("op", "attrs", "inputs", "outputs") if key in witness}
+        case.write_text(json.dumps(kept))
+        options = ["--profile", runtime.profile, "--format", "tflite", "--out", str(out)]
+        command = [str(ROOT / "build/bin/assay"), "gen", "--vectors", str(case), *options]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        (index,) = out.rglob("*.jsonl")
+        files = json.loads(index.read_text())["files"]
+        model = base64.b64encode((index.parent / files["model"]).read_bytes()).decode()
+        inputs = [array_in(index.parent / one) for one in files["inputs"] if one]
+        right = [array_in(index.parent / one["expected"]) for one in files["outputs"]]
+    return f"""\
+import base64, numpy as np
+model = base64.b64decode("{model}")
+inputs = [{", ".join(inputs)}]
+right = [{", ".join(right)}]
+{runtime.program}
+for y, expected in zip(got, right):
+    np.testing.assert_array_equal(y, expected, strict=True)"""
+
+
+def section_for(name: str, entries: list[Json], runtime: Runtime) -> str:
+    reason = entries[0]["reason"].partition(": ")[2]
+    comments = dict.fromkeys(entry["comment"] for entry in entries if "comment" in entry)
+    cause = " ".join(comments) or f"{reason[0].upper()}{reason[1:]}."
+    ops = dict.fromkeys(entry["op"].removeprefix("tfl.").upper() for entry in entries)
+    where = f"It shows in {', '.join(ops)}. " if len(ops) > 1 else ""
+    words = textwrap.fill(f"{cause} {where}The model below has one {next(iter(ops))}.", 110)
+    return (
+        f"## `{name}`\n\n{words}\n\n```python\n{script_for(entries[0]['witness'], runtime)}\n```\n"
+    )
+
+
+def inherited_by(runtime: Runtime) -> set[tuple[str, str]]:
+    if not runtime.fallback:
+        return set()
+    causes = causes_in(runtime.fallback)
+    own = {(name, entry["op"]) for name, entries in causes.items() for entry in entries}
+    return own | inherited_by(RUNTIMES[runtime.fallback])
+
+
+def page_for(name: str, runtime: Runtime) -> str:
+    inherited = inherited_by(runtime)
+    sections = [
+        section_for(cause, own, runtime)
+        for cause, entries in causes_in(name).items()
+        if (own := [entry for entry in entries if (cause, entry["op"]) not in inherited])
+    ]
+    opening = (
+        f"`tools/findings.py` writes this page from `conformance/known/{name}.jsonl`. Each script "
+        "needs only NumPy and the runtime, at [the version that was checked](../findings.md). It "
+        "fails an assertion, raises an error or crashes where it should do nothing."
+    )
+    if runtime.fallback:
+        other = f"[{RUNTIMES[runtime.fallback].title}]({runtime.fallback}.md)"
+        opening += f" Bugs that are shared with {other} are not repeated."
+    opening = textwrap.fill(opening, 110, break_long_words=False, break_on_hyphens=False)
+    return "\n".join([f"# Bugs in {runtime.title}\n", opening + "\n", *sections])
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs/findings"
+    folder.mkdir(exist_ok=True)
+    for name, runtime in RUNTIMES.items():
+        (folder / f"{name}.md").write_text(page_for(name, runtime))
+
+
+if __name__ == "__main__":
+    main()
