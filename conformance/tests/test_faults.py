@@ -8,8 +8,13 @@ import pytest
 from harness import SMOKE, assay, read_lines, report_of, row_case, write_lines
 
 EXPORTED_OPS = ("tfl.sub", "tfl.strided_slice", "arith.subf", "vector.extractelement")
-# It needs a row of over 32,768 elements.
-BEYOND_TINY = "arg_max.first-in-16-bits"
+# They need a row of over 32,768 elements, or sums of hundreds of products for each of many outputs.
+BEYOND_TINY = [
+    "arg_max.first-in-16-bits",
+    "arg_min.first-in-16-bits",
+    "transpose_conv.sum-in-32-bits",
+    *(f"unidirectional_sequence_lstm.{gate}h-sum-in-32-bits" for gate in "ofig"),
+]
 
 
 def score(*selection):
@@ -25,8 +30,10 @@ def test_standard_catches_every_fault_and_not_by_luck():
 def test_smoke_catches_every_fault():
     entries = score("--vectors", SMOKE)
     assert len(entries) == len(assay("list", "faults").stdout.splitlines())
-    assert [entry["fault"] for entry in entries if not entry["caught"]] == [BEYOND_TINY]
-    assay("run", "--backend", f"fault:{BEYOND_TINY}", "--suite", "smoke", "--no-shrink", status=1)
+    assert [entry["fault"] for entry in entries if not entry["caught"]] == BEYOND_TINY
+    backend = f"fault:{BEYOND_TINY[0]}"
+    assay("run", "--backend", backend, "--suite", "smoke", "--no-shrink", status=1
+    )
 
 
 @pytest.mark.parametrize("step", [1, 20])

@@ -52,6 +52,12 @@ def test_our_backends_pass_a_seeded_campaign(backend):
             r"(where an operand or the result|where the result wraps|on the)"
         )
         unreached = [one for one in unreached if not re.match(other_types, one)]
+    else:  # it has no 16x8 layers, no quantized DIV or SQRT, and no f32 in these ops
+        other_types = (
+            r".*wide product|tfl\.(div|sqrt)\b"
+            r"|tfl\.(logistic|tanh|mean|svdf|resize_bilinear) where an operand or the result"
+        )
+        unreached = [one for one in unreached if not re.match(other_types, one)]
     assert len(unreached) < report["campaign"]["branches"] / 10
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import assay, report_of, row_case, rows, write_lines
 from lxml import etree
-from model_files import ADD_N, F32, FULLY_CONNECTED, I16, QUANTIZE, SOFTMAX, SUB, Model, scalar
+from model_files import F32, FULLY_CONNECTED, I32, POW, QUANTIZE, SOFTMAX, SUB, Model, scalar
 
 SIMD = ("--backend", "simd")
 SMOKE = ("--suite", "smoke")
@@ -64,20 +64,20 @@ def test_a_run_in_which_no_case_passed(excuse):
     assert "no case passed" in assay(*run, *excuse, status=2).stdout
 
 
-def model(*codes, in_i16=False):
+def model(*codes, in_i32=False):
     """A SUB, and then a layer for each code."""
     m = Model()
     x = m.input([4], [1])
     m.layer(SUB, [x, m.tensor([4], [1], data=range(4))], m.tensor([4], [1]))
     for code in codes:
-        own = m.input([1, 4], [0.25], kind=I16) if in_i16 else m.input([1, 4], [0.25])
-        y = m.tensor([1, 4], [2**-15], kind=I16) if in_i16 else m.tensor([1, 4], [1 / 256], -128)
+        own = m.input([1, 4], [0.25], kind=I32) if in_i32 else m.input([1, 4], [0.25])
+        y = m.tensor([1, 4], [2**-15], kind=I32) if in_i32 else m.tensor([1, 4], [1 / 256], -128)
         m.layer(code, [own], y, 9, {0: scalar("f", 1)})
     return m
 
 
 @pytest.mark.parametrize("command", [("run",), ("fuzz", "--cases", 20)])
-@pytest.mark.parametrize("m", [model(ADD_N), model(SOFTMAX, in_i16=True)])
+@pytest.mark.parametrize("m", [model(POW), model(SOFTMAX, in_i32=True)])
 def test_a_layer_that_assay_cannot_test_makes_it_partial(command, m):
     text, report = report_of(*command, *SIMD, "--model", m.write(), status=3)
     assert text.splitlines()[-1].startswith("PARTIAL: assay cannot test 1 of 2 layers;")
@@ -99,7 +99,7 @@ def test_a_layer_that_assay_cannot_test_makes_it_partial(command, m):
     ],
 )
 def test_only_a_selected_layer_counts(flags, status):
-    assay("run", *SIMD, "--model", model(SOFTMAX, in_i16=True).write(), *flags, status=status)
+    assay("run", *SIMD, "--model", model(SOFTMAX, in_i32=True).write(), *flags, status=status)
 
 
 def test_a_layer_that_the_backend_does_not_declare_is_a_count():
@@ -117,7 +117,7 @@ def test_a_further_subgraph_makes_it_partial():
 
 
 def test_vectors_made_from_a_model_remember_the_layers_that_they_lack():
-    assay("gen", "--model", model(ADD_N).write(), "--out", "out")
+    assay("gen", "--model", model(POW).write(), "--out", "out")
     assert "1 layer of m.tflite" in assay("run", *SIMD, "--vectors", "out", status=3).stdout
     assay("run", *SIMD, "--vectors", "out", "--op", "tfl.sub")
     assay("gen", "--model", "m.tflite", "--op", "tfl.sub", "--out", "out")

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from math import prod
 from pathlib import Path
 
@@ -16,6 +17,7 @@ OWNERS = {backend: own[:2] for backend, own in RUNTIMES.items()}
 OWNERS["mcu:cortex-m4"] = ("tflite", "cortex-m4")
 PROFILES = {name: profile for profile, name in OWNERS.values()}
 PROFILES |= dict.fromkeys(["xnnpack", "xnnpack-2024"], OWNERS["xnnpack"][0])
+RANGES = {"i1": range(2), "i8": range(-128, 128), "ui8": range(256), "i16": range(-32768, 32768)}
 FOREIGN_BITS = {"f32": "0x42c60000", "f64": "0x4058c00000000000"}
 
 
@@ -85,8 +87,17 @@ def with_another_axis(tensor):
     return tensor | {"shape": [1, 1, *tensor["shape"]]}
 
 
+def is_one_truth(tensor):
+    return tensor["type"] == "i1" and len(tensor["values"]) == 1
+
+
 def spoilt(outputs, spoil):
-    return {key: [spoil(first), *rest] for key, (first, *rest) in outputs.items()}
+    """A truth has only one wrong value, and each element of a narrow-state is stray."""
+    return {
+        key: [spoil(first), *rest]
+        for key, (first, *rest) in outputs.items()
+        if spoil is with_another_axis or not (is_one_truth(first) or "narrow-state" in key)
+    }
 
 
 def judge(name, cases, outputs, *, as_known):
@@ -122,7 +133,7 @@ def opposite(got, right):
         return None
     number = (lambda bits: int(bits, 16)) if key == "bits" else int
     mirrored = [2 * number(r) - number(g) for g, r in zip(got[key], right[key], strict=True)]
-    if got["type"] == "i8" and not all(-128 <= one <= 127 for one in mirrored):
+    if got["type"] in RANGES and not all(one in RANGES[got["type"]] for one in mirrored):
         return None
     return got | {key: [hex(one) for one in mirrored] if key == "bits" else mirrored}
 
@@ -151,6 +162,7 @@ def test_the_backends_own_answer_is_excused_and_none_near_it(backend):
     mirrored = {
         key: list(map(opposite, own, failures[key]["expected"]["outputs"]))
         for key, own in got.items()
+        if not re.match("narrow-|unset-padding", key)  # their wrong elements are stray
     }
     judge(name, cases, {key: own for key, own in mirrored.items() if all(own)}, as_known=False)
 

@@ -13,14 +13,13 @@ from lxml import etree, html
 from markdown_it import MarkdownIt
 from model_files import (
     ADD,
-    ADD_N,
     CONV_2D,
     CUSTOM,
     F32,
     FULLY_CONNECTED,
-    I16,
     I32,
     INT4,
+    POW,
     RESHAPE,
     SOFTMAX,
     SUB,
@@ -41,7 +40,7 @@ WRONG_SUB = ("--backend", "fault:sub-swapped-operands")
 HOSTILE = '<img src=x onerror="alert(1)">]]>`|` [a](b) \x1b[31m\n# é'
 
 
-def network(name="difference", middle=ADD_N, custom=None):
+def network(name="difference", middle=POW, custom=None):
     """CONV_2D, an op that assay lacks, RESHAPE, SUB, FULLY_CONNECTED, SUB and SOFTMAX."""
     m = Model()
     x = m.input([1, 4, 4, 2], [0.5], -3)
@@ -109,7 +108,7 @@ def test_layers_are_listed_in_order_and_none_is_dropped():
     printed, report = report_of("run", *SIMD, "--model", model.write(), status=3)
     assert outcomes(report) == ["passed", "not tested", *["passed"] * 5]
     assert report["first_departure"] is None
-    assert re.search(r"1  ADD_N +i8\[1, 2, 3, 3\] +not tested: assay lacks this op\n", printed)
+    assert re.search(r"1  POW +i8\[1, 2, 3, 3\] +not tested: assay lacks this op\n", printed)
     assert re.search(r"2  tfl.reshape .* passed, from seeded values\n", printed)
     assert "2 further subgraphs" in printed
     assert "PARTIAL: assay cannot test 1 of 7 layers" in printed
@@ -126,6 +125,7 @@ def test_each_layer_gets_what_the_last_one_gave_and_keeps_its_weights():
         "dilation_h": 1,
         "dilation_w": 1,
         "activation": "RELU",
+        "quantized_bias_type": "FLOAT32",
     }
     assert conv["inputs"][1]["axis"] == 0
     assert "scale" not in conv["inputs"][2]
@@ -209,7 +209,7 @@ def test_check_score_and_compare_take_a_model():
     next(one for one in results if "layer-4" in one["id"])["outputs"][0]["values"][0] ^= 1
     write_lines("results.jsonl", results)
     assert report_of(*check, status=1)[1]["first_departure"] == 4
-    assert "ADD_N" in assay("score", *model).stderr
+    assert "POW" in assay("score", *model).stderr
     assay("compare", *SIMD, *WRONG_SUB, *model, "--out", "both", status=1)
     assert len(html.parse("both/index.html").xpath("//table[@class='layers']")) == 2
 
@@ -257,7 +257,7 @@ def test_an_exported_case_reads_back_as_a_model(form):
 @pytest.mark.parametrize("form", ["jsonl", "npy", "tflite", "circle"])
 def test_an_export_is_vectors_too(form):
     done = assay("gen", "--model", network().write(), "--format", form, "--out", "out")
-    assert 'layer 1 (ADD_N, "difference") has no cases' in done.stderr
+    assert 'layer 1 (POW, "difference") has no cases' in done.stderr
     assert "1 layer of m.tflite" in assay("run", *SIMD, "--vectors", "out", status=3).stdout
 
 
@@ -368,8 +368,8 @@ def test_tensors_are_counted_before_they_are_made():
 @pytest.mark.parametrize("command", [("run", *SIMD), ("fuzz", *SIMD), ("gen", "--out", "out")])
 def test_a_model_with_nothing_to_test_is_no_pass(command):
     m = Model()
-    x = m.input([4], [1], kind=I16)
-    m.layer(SOFTMAX, [x], m.tensor([4], [2**-15], kind=I16), 9, {0: scalar("f", 1)})
+    x = m.input([4], [1], kind=I32)
+    m.layer(SOFTMAX, [x], m.tensor([4], [2**-15], kind=I32), 9, {0: scalar("f", 1)})
     done = assay(*command, "--model", m.write(), status=2)
     for words in ("tfl.softmax.U1", "no layer of the model can be tested"):
         assert words in done.stdout + done.stderr

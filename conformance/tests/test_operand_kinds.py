@@ -8,6 +8,7 @@ import pytest
 from harness import assay, read_lines, report_of, write_lines
 
 RULES_ON_FLOATS = {"U8", "U10"}
+RULES_ON_I16 = {"U11"}
 LAYERS = ["conv_2d", "depthwise_conv_2d", "fully_connected"]
 
 
@@ -48,7 +49,7 @@ def test_each_rule_has_a_case(op, kind):
     broken = set(re.findall(rf"tfl\.{op}\.([CU]\d+):", json.dumps(cases)))
     page = (Path(__file__).parents[2] / f"docs/ops/tfl.{op}.md").read_text()
     rules = set(re.findall(r"^\| `?(?:tfl\.\w+\.)?([CU]\d+)`? \|", page, re.MULTILINE))
-    assert broken == rules - (RULES_ON_FLOATS if op == "conv_2d" else set())
+    assert broken == rules - (RULES_ON_FLOATS | RULES_ON_I16 if op == "conv_2d" else set())
 
 
 def test_a_rule_about_one_type_has_its_case_under_that_type():
@@ -123,9 +124,10 @@ def test_an_opt_in_type_is_counted_required_and_excused_apart_from_i8():
     assay(*run, "--type", "I8xI4", status=1)
     assert "i8xi4" in assay(*run, "--type", "i8x4", status=2).stderr
     report_of(*run, "--no-shrink", status=1)
-    assert [x["type"] for x in read_lines("report/require.jsonl")] == ["f32", "i8", "i8xi4", "ui8"]
+    required = {x["type"]: x for x in read_lines("report/require.jsonl")}
+    assert list(required) == ["f32", "i16", "i16-b32", "i16xi4", "i8", "i8xi4", "ui8"]
     assay(*run, "--known", "report/known.jsonl", "--require", "report/require.jsonl")
-    wanted = write_lines("r.jsonl", [read_lines("report/require.jsonl")[2]])
+    wanted = write_lines("r.jsonl", [required["i8xi4"]])
     assert "i8xi4" in assay(*run, "--type", "i8", "--require", wanted, status=1).stdout
 
 

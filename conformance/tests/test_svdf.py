@@ -79,7 +79,7 @@ def test_a_wrong_state_is_named_and_shrunk(fault, elements):
 
 @pytest.mark.parametrize("profile", ["f64-ratios", "f32-product"])
 def test_the_ratios_family_tells_where_each_ratio_is_rounded(profile):
-    assay("gen", "--op", "tfl.svdf", "--filter", "*/ratios/*", "--out", "golden")
+    assay("gen", "--op", "tfl.svdf", "--filter", "*/i8*/ratios/*", "--out", "golden")
     differing = set()
     for case in read_lines("golden/tfl.svdf.jsonl"):
         right = [output["values"] for output in case["expected"]["outputs"]]

@@ -98,6 +98,21 @@ bool has_empty_result(const Case& valid) {
   return false;
 }
 
+std::string any_type_statement(const Op& op, const Words& names) {
+  std::string line =
+      text(op.outputs.back().counted_by.empty() ? "The" : "Each", " output has the type of ",
+           op.is_variadic() ? "every " : "", names[op.data]);
+  if (op.forms[0].slots.back().type) line = text(names[op.data], " has any type");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Words types;
+    for (const Form& form : op.forms) {
+      if (form.slots[i].type) add_once(types, form.slots[i].type->name());
+    }
+    if (!types.empty()) line += text(", and ", names[i], " is ", listed(types, "or"));
+  }
+  return line;
+}
+
 }  // namespace
 
 Breach check_operands(const Case& test) {
@@ -147,20 +162,7 @@ Breach check_types(const Case& test) {
 
 std::string types_statement(const Op& op) {
   const Words names = operand_names(op);
-  if (!op.forms[0].slots[op.data].type) {
-    std::string line =
-        text(op.outputs.back().counted_by.empty() ? "The" : "Each", " output has the type of ",
-             op.is_variadic() ? "every " : "", names[op.data]);
-    if (op.forms[0].slots.back().type) line = text(names[op.data], " has any type");
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      Words types;
-      for (const Form& form : op.forms) {
-        if (form.slots[i].type) add_once(types, form.slots[i].type->name());
-      }
-      if (!types.empty()) line += text(", and ", names[i], " is ", listed(types, "or"));
-    }
-    return line;
-  }
+  if (!op.forms[0].slots[op.data].type) return any_type_statement(op, names);
   if (op.forms.size() > kMostListedForms)
     return "The types are those of a row in the table of types";
   Words alike;

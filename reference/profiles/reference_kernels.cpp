@@ -31,7 +31,7 @@ void compare_levels(Method& method) {
     for (Node& step : program.nodes) {
       if (step.operation != Operation::step || (step.name != "u" && step.name != "v")) continue;
       const auto level = std::ranges::find_if(program.nodes, [&](const Node& node) {
-        return node.operation == Operation::element && node.source == (step.name == "u" ? 0 : 1);
+        return node.operation == Operation::element && node.source == (step.name == "u" ? 0U : 1U);
       });
       step.of[0] = static_cast<NodeId>(level - program.nodes.begin());
     }

@@ -114,11 +114,17 @@ static double wide_exponential(double x) {
 static float logarithm(float x) {
   const float zero = 0;
   if (x <= 0) return (x == 0 ? -1 : zero) / zero;
-  if (x - x != 0) return x;
+  if (!(x < 1e39)) return x;
   double m = x;
   int exponent = 0;
-  for (; m > 1.5; m /= 2) ++exponent;
-  for (; m < 0.75; m *= 2) --exponent;
+  while (m > 1.5) {
+    m /= 2;
+    ++exponent;
+  }
+  while (m < 0.75) {
+    m *= 2;
+    --exponent;
+  }
   const double t = (m - 1) / (m + 1);
   double series = 0;
   for (int odd = 15; odd > 0; odd -= 2) series = 1.0 / odd + series * t * t;
@@ -128,7 +134,7 @@ static float logarithm(float x) {
 static float turned_sine(float x, int quarters) {
   /* 2 / pi in digits of 24 bits, whose products with a float are exact. */
   static const int32_t digits[] = {0xa2f983, 0x6e4e44, 0x1529fc, 0x2757d1, 0xf534dd, 0xc0db62, 0x95993c, 0x439041, 0xfe5163};
-  if (x - x != 0) return x - x;
+  if (!(x > -1e39 && x < 1e39)) return x * 0;
   double rest = 0;
   double scaled = x;
   for (int i = 0; i < 9; ++i) {

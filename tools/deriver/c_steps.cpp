@@ -130,6 +130,19 @@ class StepWriter {
     return *written_[id];
   }
 
+  bool is_a_test(NodeId id) const {
+    return program_[id].operation == Operation::less || program_[id].operation == Operation::equal;
+  }
+
+  // A maximum reads each term twice.
+  Expression term_of(const Node& fold) {
+    const Expression value = at(fold.of[0]);
+    if (program_[fold.of[0]].operation == Operation::multiply)
+      return declared(fold.of[0], value, "product");
+    const bool is_long = fold.operation == Operation::greatest && value.binding == Binding::loose;
+    return is_long ? declared(fold.of[0], value, "term") : value;
+  }
+
   // The first loop over the terms also counts them.
   Expression fold(NodeId id, const std::string& wanted_name) {
     const Node& node = program_[id];
@@ -158,12 +171,7 @@ class StepWriter {
                     literal(is_sum ? 0 : intervals_[id].low), ";\n");
       declare_outside(node.of[0]);
       std::string before = std::exchange(body_, "");
-      const Expression value = at(node.of[0]);
-      const bool is_product = program_[node.of[0]].operation == Operation::multiply;
-      const std::string term = (is_product || (!is_sum && value.binding == Binding::loose)
-                                    ? declared(node.of[0], value, is_product ? "product" : "term")
-                                    : value)
-                                   .code;
+      const std::string term = term_of(node).code;
       each += std::exchange(body_, std::move(before));
       each += is_sum ? text(name, " += ", term, ";\n")
                      : text("if (", term, " > ", name, ") ", name, " = ", term, ";\n");
@@ -248,8 +256,11 @@ class StepWriter {
     const Rounds rounds = node.operation == Operation::shift_right ? Rounds::down : node.rounds;
     if (rounds == Rounds::down)
       return infix(x, ">>", count, Binding::loose, is_long ? "int64_t" : "");
-    if (rounds == Rounds::ties_up) return call("shift_ties_up", {x, count}, "int64_t");
-    if (rounds == Rounds::ties_away) return call("shift_ties_away", {x, count}, "int64_t");
+    // Linters warn of a product that is widened only afterwards.
+    const bool is_short = x.binding == Binding::product && x.type == "int32_t";
+    const Expression wide = is_short ? Expression{"(int64_t)" + x.code, "int64_t", x.binding} : x;
+    if (rounds == Rounds::ties_up) return call("shift_ties_up", {wide, count}, "int64_t");
+    if (rounds == Rounds::ties_away) return call("shift_ties_away", {wide, count}, "int64_t");
     throw Underivable(text("no helper shifts with ", words_for(rounds)));
   }
 
@@ -391,7 +402,9 @@ class StepWriter {
           return infix(of[0], "-", of[1], Binding::sum, type);
         return {"-" + of[1].within(Binding::atom), type, Binding::product};
       case Operation::multiply: return infix(of[0], "*", of[1], Binding::product, type);
-      case Operation::bit_and: return infix(of[0], "&", of[1], Binding::loose);
+      case Operation::bit_and:
+        return infix(of[0], is_a_test(node.of[0]) && is_a_test(node.of[1]) ? "&&" : "&", of[1],
+                     Binding::loose);
       case Operation::bit_or: return infix(of[0], "|", of[1], Binding::loose);
       case Operation::less: return compared(of[0], "<", of[1]);
       case Operation::equal: return compared(of[0], "==", of[1]);

@@ -49,7 +49,7 @@ static void my_kernel(const assay_elu_params* p, const int8_t* x, int8_t* y, siz
     const float v = p->input_scale * (float)A;
     const int32_t t1 = (int32_t)((int64_t)float_bits(v) & INT32_MAX);
     /* negative is whether the real value is below 0 */
-    const int32_t negative = (((int64_t)float_bits(v) >> 31 ? -t1 : t1) < 0) &
+    const int32_t negative = (((int64_t)float_bits(v) >> 31 ? -t1 : t1) < 0) &&
                              (((float_bits(v) & 0x7fffffff) > 0x7f800000) == 0);
     const float power = exponential_minus_one(v);
     const float t = negative ? power : v;

@@ -35,7 +35,7 @@ static void my_kernel(const assay_hard_swish_params* p, const int8_t* x, int8_t*
     const int32_t gate = ((0 < p->gate_shift ? clamp(2 * t3, -32768, 32767) : t5) + 32768) >> 1;
     /* own is A * output_multiplier / 2^15, ties up */
     const int32_t own =
-        (int32_t)clamp64(shift_ties_up(A * p->output_multiplier, 15), -32768, 32767);
+        (int32_t)clamp64(shift_ties_up((int64_t)A * p->output_multiplier, 15), -32768, 32767);
     const int32_t product = gate * own / 32768;
     const int32_t steps = (int32_t)shift_ties_away(product, -p->output_shift);
     const int32_t unclamped = steps + p->output_offset;

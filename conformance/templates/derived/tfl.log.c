@@ -4,11 +4,17 @@
 static float logarithm(float x) {
   const float zero = 0;
   if (x <= 0) return (x == 0 ? -1 : zero) / zero;
-  if (x - x != 0) return x;
+  if (!(x < 1e39)) return x;
   double m = x;
   int exponent = 0;
-  for (; m > 1.5; m /= 2) ++exponent;
-  for (; m < 0.75; m *= 2) --exponent;
+  while (m > 1.5) {
+    m /= 2;
+    ++exponent;
+  }
+  while (m < 0.75) {
+    m *= 2;
+    --exponent;
+  }
   const double t = (m - 1) / (m + 1);
   double series = 0;
   for (int odd = 15; odd > 0; odd -= 2) series = 1.0 / odd + series * t * t;

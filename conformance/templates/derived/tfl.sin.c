@@ -5,7 +5,7 @@ static float turned_sine(float x, int quarters) {
   /* 2 / pi in digits of 24 bits, whose products with a float are exact. */
   static const int32_t digits[] = {0xa2f983, 0x6e4e44, 0x1529fc, 0x2757d1, 0xf534dd,
                                    0xc0db62, 0x95993c, 0x439041, 0xfe5163};
-  if (x - x != 0) return x - x;
+  if (!(x > -1e39 && x < 1e39)) return x * 0;
   double rest = 0;
   double scaled = x;
   for (int i = 0; i < 9; ++i) {

@@ -61,12 +61,12 @@ constexpr Condition kModestScales{
     }};
 
 template <Relation holds>
-Op comparison(std::string_view name, std::string_view summary, Builtin builtin) {
+Op comparison(std::string_view name, std::string_view summary, const Builtin& builtin) {
   Op own{.name = name,
          .summary = summary,
          .inputs = {a, b},
          .outputs = {y},
-         .builtin = std::move(builtin),
+         .builtin = builtin,
          .rules = {{"C1", kOperands},
                    {"U1", kTypes},
                    {"U2", kScales},

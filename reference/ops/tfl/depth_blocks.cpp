@@ -75,7 +75,7 @@ constexpr Condition kImageAndBlock{
     }};
 
 template <bool is_deepening>
-Op either(std::string_view name, std::string_view summary, Builtin builtin,
+Op either(std::string_view name, std::string_view summary, const Builtin& builtin,
           std::string_view whole_blocks) {
   constexpr std::string_view kBlock = "The attribute";
   return {.name = name,
@@ -83,7 +83,7 @@ Op either(std::string_view name, std::string_view summary, Builtin builtin,
           .inputs = {x},
           .outputs = {y},
           .attributes = {{"block_size", AttributeKind::integer, std::int64_t{1}}},
-          .builtin = std::move(builtin),
+          .builtin = builtin,
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"C2", kImageAndBlock},

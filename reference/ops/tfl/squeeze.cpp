@@ -45,9 +45,9 @@ void draw_unit_axes(Random& random, Case& c) {
 
 constexpr Condition kUnitAxes{
     "Each of `squeeze_dims` is an axis of x with the extent 1", [](const Case& c) {
-      const std::int64_t rank = std::ssize(c[x].shape());
-      const auto is_a_unit = [&](std::int64_t axis) {
-        return is_an_axis_among(rank, axis) && c[x].shape()[axis_among(rank, axis)] == 1;
+      const std::int64_t axes = std::ssize(c[x].shape());
+      const auto is_a_unit = [&](std::int64_t given) {
+        return is_an_axis_among(axes, given) && c[x].shape()[axis_among(axes, given)] == 1;
       };
       return unless(std::ranges::all_of(named_axes(c), is_a_unit), notation(c));
     }};

@@ -124,8 +124,10 @@ void draw_layer(Random& random, Case& c) {
   if (random.one_in(4)) c.inputs[kBias.position].reset();
   if (!image.quantization) return;
   const auto terms = static_cast<std::int64_t>(reading(c).most_terms);
-  if (has_a_great_sum) return draw_a_great_sum(random, c, terms);
-  draw_scales(random, c, usual_size(image) * 64 << assay::bit_length(terms) / 2);
+  if (has_a_great_sum)
+    draw_a_great_sum(random, c, terms);
+  else
+    draw_scales(random, c, usual_size(image) * 64 << assay::bit_length(terms) / 2);
 }
 
 constexpr Condition kRanks{

@@ -41,7 +41,9 @@ Case lone_truth(Draw& draw) {
 }  // namespace
 
 Families truth_families(const OpDescriptor& op) {
-  const auto takes_truths = [](const Form& form) { return form.slots[0].type == kI1; };
+  const auto takes_truths = [](const Form& form) {
+    return form.slots[0].type == kI1 && form.opt_in_label.empty();
+  };
   if (std::ranges::none_of(op.declared->forms, takes_truths)) return {};
   return {{"truth-table", "another function of the operands", truth_table, {{kI1, 3, 2}}},
           {"value-pairs",

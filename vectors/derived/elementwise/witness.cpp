@@ -140,7 +140,8 @@ class Search {
     const auto& [a, b, y] = recipe_.scales;
     const auto moved = [&](Bits level, const QuantParams& from, const QuantParams& to) {
       const auto centred = static_cast<double>(recipe_.type.integer(level) - from.zero_point);
-      return static_cast<Bits>(std::llround(centred * from.scale / to.scale) + to.zero_point);
+      const std::int64_t nearest = std::llround(centred * from.scale / to.scale) + to.zero_point;
+      return static_cast<Bits>(nearest);
     };
     return a_is_smaller_ ? Operands{own.a, moved(own.a, a, b)}
                          : Operands{moved(own.b, b, a), own.b};
