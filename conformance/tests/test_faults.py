@@ -31,9 +31,8 @@ def test_smoke_catches_every_fault():
     entries = score("--vectors", SMOKE)
     assert len(entries) == len(assay("list", "faults").stdout.splitlines())
     assert [entry["fault"] for entry in entries if not entry["caught"]] == BEYOND_TINY
-    backend = f"fault:{BEYOND_TINY[0]}"
-    assay("run", "--backend", backend, "--suite", "smoke", "--no-shrink", status=1
-    )
+    for fault in BEYOND_TINY[:4]:
+        assay("run", "--backend", f"fault:{fault}", "--fail-fast", "--no-shrink", status=1)
 
 
 @pytest.mark.parametrize("step", [1, 20])
