@@ -11,6 +11,7 @@
 
 #include "reference/numeric/fixed_point.h"
 #include "reference/numeric/float_format.h"
+#include "reference/numeric/mpfr_cache.h"
 #include "reference/numeric/single.h"
 
 namespace assay {
@@ -19,6 +20,7 @@ namespace {
 // Rounded to odd, which keeps a second rounding right.
 double value_by_mpfr(Function function, double x) {
   constexpr std::array kFunctions{mpfr_log, mpfr_expm1, mpfr_tanh, mpfr_sin, mpfr_cos};
+  free_mpfr_cache_with_the_thread();
   MPFR_DECL_INIT(y, kDouble.fraction_bits + 1);
   mpfr_set_d(y, x, MPFR_RNDN);
   const bool is_exact = kFunctions.at(static_cast<std::size_t>(function))(y, y, MPFR_RNDZ) == 0;

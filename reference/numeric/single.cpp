@@ -8,6 +8,7 @@
 #include <mpfr.h>
 #include "reference/numeric/fixed_point.h"
 #include "reference/numeric/float_format.h"
+#include "reference/numeric/mpfr_cache.h"
 
 namespace assay {
 namespace {
@@ -18,6 +19,7 @@ float nearest(const BinaryNumber& number) { return single_of(*nearest_code(kSing
 
 // Rounding to odd first keeps the second rounding right, also for a subnormal result.
 float exponential_by_mpfr(float x) {
+  free_mpfr_cache_with_the_thread();
   MPFR_DECL_INIT(power, kDouble.fraction_bits + 1);
   mpfr_set_flt(power, x, MPFR_RNDN);
   const bool is_exact = mpfr_exp(power, power, MPFR_RNDZ) == 0;
