@@ -47,6 +47,13 @@ inline bool has_type(const assay_tensor& tensor, std::string_view type) {
   return tensor.type == type;
 }
 
+// A negative one counts from the end.
+inline std::size_t axis_of(const assay_tensor& tensor, std::int64_t axis) {
+  const auto rank = static_cast<std::int64_t>(tensor.rank);
+  require(axis >= -rank && axis < rank, "an axis is outside the rank");
+  return axis < 0 ? axis + rank : axis;
+}
+
 // Gives the result its shape, and says whether there are lanes to fill.
 inline bool shape_result(assay_call* call, std::span<const std::int32_t> shape) {
   return assay_shape_output(call, 0, shape.size(), shape.data()) && call->outputs[0].count > 0;

@@ -1,8 +1,9 @@
-// A nest of loops over N sources and one dense destination.
+// A nest of loops, each with a step in N arrays.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <utility>
 
 namespace assay::simd {
 
@@ -33,6 +34,8 @@ class Loops {
 
   // Counted from the innermost. Beyond the nest, each is a loop of one turn.
   Loop at(std::size_t level) const { return level < depth_ ? loops_[level] : Loop{1, {}}; }
+
+    void swap(std::size_t level, std::size_t other) { std::swap(loops_[level], loops_[other]); }
 
   // Calls body(offsets) for each turn of the loops from `level` outward. No count may be zero.
   template <typename Body>

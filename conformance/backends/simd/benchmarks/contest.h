@@ -1,4 +1,4 @@
-// A speed is only ever stated as a ratio to a peer that ran in the same process.
+// A speed is only ever stated as a ratio to a peer that took turns with us.
 #pragma once
 
 #include <cstddef>
@@ -16,6 +16,8 @@ struct Contest {
   std::size_t elements;
   std::function<void()> ours;
   std::function<void()> peer;
+  // In place of `peer`: makes that many calls in another process, and gives the nanoseconds of one.
+  std::function<double(int)> remote_peer = nullptr;
 };
 
 // Random bytes, aligned to a page and with room for a peer that reads past the end.

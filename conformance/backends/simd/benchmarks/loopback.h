@@ -9,7 +9,7 @@
 
 namespace assay::simd {
 
-inline constexpr std::size_t kLoopbackArena = 1 << 20;
+inline constexpr std::size_t kLoopbackArena = 4 << 20;
 
 std::string framed(const std::string& request);
 

@@ -15,8 +15,9 @@
 namespace assay::simd {
 namespace {
 
+constexpr int kCalls = 16;
+
 double nanoseconds_for(const std::function<void()>& work) {
-  constexpr int kCalls = 16;
   work();  // to own the caches
   const auto start = std::chrono::steady_clock::now();
   for (int i = 0; i < kCalls; ++i) {
@@ -40,7 +41,8 @@ void run_contest(benchmark::State& state, const Contest& contest) {
   std::vector<double> ratios;
   while (state.KeepRunning()) {
     const double ours = nanoseconds_for(contest.ours);
-    ratios.push_back(nanoseconds_for(contest.peer) / ours);
+    const double theirs = contest.peer ? nanoseconds_for(contest.peer) : contest.remote_peer(kCalls);
+ratios.push_back(theirs / ours);
     speeds.push_back(static_cast<double>(contest.elements) / ours);
   }
   state.counters["speed"] = median(speeds);
@@ -62,7 +64,7 @@ class RatioTable : public benchmark::BenchmarkReporter {
       const double speed = run.counters.at("speed");
       const double ratio = run.counters.at("ratio");
       const double target = run.counters.at("target");
-      std::printf("%-32s %12.2f %11.3f  %-8s %6.2f %7.2f%s\n", run.benchmark_name().c_str(), speed,
+      std::printf("%-32s %12.2f %11.3f  %-8s %6.2f %7.2f%s\n", run.run_name.function_name.c_str(), speed,
                   1 / speed, run.report_label.c_str(), ratio, target,
                   ratio < target ? "  missed" : "");
     }
@@ -97,7 +99,7 @@ void stop_for_different_work(const std::string& name) {
 
 }  // namespace assay::simd
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace assay::simd;
   benchmark::Initialize(&argc, argv);
   if (argc > 1 && !force_target(argv[1])) {
@@ -107,8 +109,11 @@ int main(int argc, char** argv) {
   for (const auto group :
        {sub_contests, slice_contests, reference_contests, sweep_contests, model_contests}) {
     for (const Contest& contest : group())
-      benchmark::RegisterBenchmark(contest.name.c_str(), run_contest, contest);
+      benchmark::RegisterBenchmark(contest.name.c_str(), run_contest, contest)->UseRealTime();
   }
   RatioTable table;
   return benchmark::RunSpecifiedBenchmarks(&table) > 0 ? 0 : 2;
+} catch (const std::exception& error) {
+std::fprintf(stderr, "%s\n", error.what());
+return 2;
 }

@@ -3,7 +3,7 @@
 #include <unsupported/Eigen/CXX11/Tensor>
 
 #include "conformance/backends/simd/benchmarks/contest.h"
-#include "conformance/backends/simd/ops/tfl/strided_slice/kernels.h"
+#include "conformance/backends/simd/ops/tfl/strided_slice/slice.h"
 
 namespace assay::simd {
 namespace {

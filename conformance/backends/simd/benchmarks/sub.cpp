@@ -85,8 +85,8 @@ std::vector<Contest> sub_contests() {
   return {i8_contest("model-scales", 0.7, {0.0235294F, -128}, {0.0391726F, 4}, {0.0517389F, -33}),
           i8_contest("model-scales-fine-output", 0.7, {0.1043512F, 11}, {0.0872231F, -9},
                      {0.0361908F, 2}),
-          i8_contest("ties-decimal", 0.25, {0.05F, 3}, {0.03F, -7}, {0.06F, 2}),
-          i8_contest("ties-powers-of-two", 0.25, {1, 0}, {1, 0}, {2, 0}), f32_contest()};
+          i8_contest("ties-decimal", 0.5, {0.05F, 3}, {0.03F, -7}, {0.06F, 2}),
+          i8_contest("ties-powers-of-two", 0.5, {1, 0}, {1, 0}, {2, 0}), f32_contest()};
 }
 
 }  // namespace assay::simd

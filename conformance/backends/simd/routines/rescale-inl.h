@@ -69,6 +69,40 @@ HWY_INLINE ByteVector to_bytes(WideVector x, const OutputRange& range) {
                    hn::Set(Bytes(), static_cast<std::int8_t>(range.high)));
 }
 
+template <typename T>
+HWY_INLINE void store_one(WideVector x, const OutputRange& range, T* to) {
+  const hn::Rebind<T, Wide> narrow;
+  const WideVector held = hn::Clamp(x, wide(range.low - range.zero), wide(range.high - range.zero));
+  hn::StoreU(hn::DemoteTo(narrow, hn::Add(held, wide(range.zero))), narrow, to);
+}
+
+// Adds the zero point to four vectors, clamps them, and stores them one after another.
+template <typename T>
+HWY_INLINE void store_four(WideVector a, WideVector b, WideVector c, WideVector d,
+                           const OutputRange& range, T* to) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (sizeof(T) == 1) {
+    // Packing first leaves a quarter of the work. It takes a part from each vector in turn.
+    const __m512i zero = _mm512_set1_epi16(static_cast<std::int16_t>(range.zero));
+    const __m512i front = _mm512_adds_epi16(_mm512_packs_epi32(a.raw, b.raw), zero);
+    const __m512i back = _mm512_adds_epi16(_mm512_packs_epi32(c.raw, d.raw), zero);
+    const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    const hn::ScalableTag<T> bytes;
+    const hn::Vec<decltype(bytes)> packed{_mm512_maskz_permutexvar_epi32(
+        0xffff, order,
+        hwy::IsSigned<T>() ? _mm512_packs_epi16(front, back) : _mm512_packus_epi16(front, back))};
+    hn::StoreU(hn::Clamp(packed, hn::Set(bytes, static_cast<T>(range.low)),
+                         hn::Set(bytes, static_cast<T>(range.high))),
+               bytes, to);
+    return;
+  }
+#endif
+  store_one(a, range, to);
+  store_one(b, range, to + hn::Lanes(Wide()));
+  store_one(c, range, to + 2 * hn::Lanes(Wide()));
+  store_one(d, range, to + 3 * hn::Lanes(Wide()));
+}
+
 }  // namespace assay::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

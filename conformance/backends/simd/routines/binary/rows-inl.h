@@ -46,14 +46,14 @@ HWY_NOINLINE void sweep(const Block block, const Row<T> row, std::size_t first, 
 template <typename T, typename Block>
 void run_row(const Block& block, const T* a, bool a_moves, const T* b, bool b_moves, T* y,
              std::size_t count) {
-  using Copies = std::array<T, HWY_MAX_BYTES / sizeof(T)>;
+  using Copies = std::array<T, HWY_MAX_BYTES>;  // four vectors of 32-bit lanes
   HWY_ALIGN Copies a_copies;
   HWY_ALIGN Copies b_copies;
   HWY_ALIGN Copies y_copies;
   const bool is_short = count < block.lanes();
   const auto stage = [&](const T* from, bool moves, Copies& copies) -> const T* {
     if (moves && !is_short) return from;
-    copies.fill(*from);
+    std::fill_n(copies.begin(), block.lanes(), *from);
     if (moves) std::copy_n(from, count, copies.begin());
     return copies.data();
   };

@@ -9,7 +9,8 @@ namespace assay::simd {
 inline adapter::Kernel prepare_pool(assay_call* call, decltype(&max_pool) kernel) {
   adapter::require_operands(call, 1, 1);
   adapter::require(adapter::has_type(call->inputs[0], "i8"), "x must be i8");
-  const OutputRange range = i8_range(i8_affine(call->outputs[0]), activation_bounds(call));
+  adapter::require(adapter::has_type(call->outputs[0], "i8"), "the output must be i8");
+const OutputRange range = range_of(call->outputs[0], activation_bounds(call));
   const Pool pool{adapter::pool_window(call), static_cast<std::int8_t>(range.low),
                   static_cast<std::int8_t>(range.high)};
   if (!adapter::shape_result(call, pool.window.result_shape(call->inputs[0].shape[3])))

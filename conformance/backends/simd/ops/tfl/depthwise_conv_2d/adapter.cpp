@@ -1,5 +1,6 @@
 #include "conformance/backends/adapter/shapes.h"
-#include "conformance/backends/simd/routines/filter/depthwise.h"
+#include "conformance/backends/simd/routines/filter.h"
+#include "conformance/backends/simd/routines/sums/depthwise.h"
 
 namespace assay::simd {
 namespace {
@@ -9,9 +10,10 @@ adapter::Kernel prepare_depthwise_conv_2d(assay_call* call) {
   const assay_tensor& w = call->inputs[1];
   const adapter::Window window = adapter::convolution_window(call);
   const std::ptrdiff_t multiplier = adapter::depth_multiplier(window, w);
-  const Filter filter = filter_of(call, 3);
+  const Scaling scaling = filter_scaling(call, w.shape[3], "INT64");
   if (!adapter::shape_result(call, window.result_shape(w.shape[3]))) return nullptr;
-  return depthwise_kernel(window, multiplier, filter);
+  const Terms terms = filter_terms(call, w.shape[3], Channels::in_turns);
+return layer_kernel(DepthwiseSums(window, multiplier, terms), terms, scaling);
 }
 
 }  // namespace

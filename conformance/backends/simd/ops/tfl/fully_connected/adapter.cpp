@@ -2,7 +2,8 @@
 
 #include <utility>
 #include "conformance/backends/adapter/shapes.h"
-#include "conformance/backends/simd/routines/filter/dense.h"
+#include "conformance/backends/simd/routines/filter.h"
+#include "conformance/backends/simd/routines/sums/dense.h"
 
 namespace assay::simd {
 namespace {
@@ -17,25 +18,22 @@ Multiplier per_tensor_multiplier(const assay_call* call) {
     adapter::require(std::abs(double{x} * w - bias->scale) / y <= 0.02,
                      "the bias's scale is not the product of the others");
   }
-  return i8_multiplier_of(x * w / y);
+  return multiplier_for(element_of(call->outputs[0]), x * w / y);
 }
 
 adapter::Kernel prepare_fully_connected(assay_call* call) {
   adapter::require_operands(call, 2, 3);
   const assay_tensor& w = call->inputs[1];
   const std::vector<std::int32_t> shape = adapter::fully_connected_shape(call);
-  Filter filter = filter_of(call, 0);
-  if (w.scale_count == 1) {
+  Scaling scaling = filter_scaling(call, w.shape[0], assay_attr_text(call, "quantized_bias_type"));
+if (w.scale_count == 1) {
     adapter::require(std::in_range<std::int8_t>(w.zero_point), "the zero point of w is outside i8");
-    filter.multipliers.assign(w.shape[0], per_tensor_multiplier(call));
-    filter.w_zero = w.zero_point;
+    scaling.multipliers.assign(w.shape[0], per_tensor_multiplier(call));
   }
   if (!adapter::shape_result(call, shape)) return nullptr;
-  // It is a 1x1 convolution of an image with a pixel for each row of x.
   const auto rows = static_cast<std::ptrdiff_t>(call->inputs[0].count / w.shape[1]);
-  const adapter::Window window{1, adapter::with_outputs({1, 1}, false),
-                               adapter::with_outputs({rows, 1}, false), w.shape[1]};
-  return dense_kernel(window, 1, filter);
+  const Terms terms = filter_terms(call, w.shape[0], Channels::one_after_another, w.zero_point);
+  return layer_kernel(DenseSums(matrix_window(rows, w.shape[1]), 1, terms), terms, scaling);
 }
 
 }  // namespace

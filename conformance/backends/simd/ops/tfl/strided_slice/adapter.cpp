@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "conformance/backends/adapter/call.h"
-#include "conformance/backends/simd/ops/tfl/strided_slice/kernels.h"
+#include "conformance/backends/simd/ops/tfl/strided_slice/slice.h"
 
 namespace assay::simd {
 namespace {

@@ -54,12 +54,6 @@ struct IntegerBlock {
   T high;
 };
 
-template <typename T>
-HWY_INLINE void store_clamped(WideVector x, const QuantizedSub& params, T* to) {
-  const hn::Rebind<T, Wide> narrow;
-  hn::StoreU(hn::DemoteTo(narrow, hn::Clamp(x, wide(params.low), wide(params.high))), narrow, to);
-}
-
 // A shift with ties away from zero adds a half, and one less to a negative number.
 struct Rounding {
   explicit Rounding(int places)
@@ -68,7 +62,12 @@ struct Rounding {
   // Of a number to which the half was added. It was negative if `sign` is below `zero`.
   HWY_INLINE WideVector finish(WideVector x, WideVector sign, std::int32_t zero = 0) const {
     const auto is_negative = hn::Lt(sign, wide(shift > 0 ? zero : INT32_MIN));
+    #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // Under a mask, this is one instruction.
+    return hn::Shr(hn::IfThenElse(is_negative, hn::Sub(x, wide(1)), x), wide(shift));
+#else
     return hn::ShiftRightSame(hn::Add(x, hn::VecFromMask(Wide(), is_negative)), shift);
+#endif
   }
 
   int shift;
@@ -99,25 +98,20 @@ class ExactBlock {
   explicit ExactBlock(const QuantizedSub& given)
       : params(given),
         flip_(params.adds ? -1 : 0),
-        halved_zero_((a_is_halved ? params.a_zero : params.b_zero ^ flip_) *
-                     (1 << (kLeftShift - 1))),
+        excess_((a_is_halved ? params.a_zero : -(params.b_zero ^ flip_)) * (1 << (kLeftShift - 1))),
         scaled_zero_(a_is_halved ? params.b_zero : params.a_zero),
         high_(scaler().mantissa >> kDropped),
         low_(scaler().mantissa & ((1 << kDropped) - 1)),
         operand_(scaler().right_shift),
         output_(params.y.right_shift) {}
 
-  // Two vectors, since the chain of one is too long to keep the processor busy.
-  static std::size_t lanes() { return 2 * hn::Lanes(Wide()); }
+  static std::size_t lanes() { return 4 * hn::Lanes(Wide()); }
 
   HWY_INLINE void operator()(const T* a, const T* b, T* y) const {
     const std::size_t next = hn::Lanes(Wide());
-    const WideVector first = difference(a, b);
-    const WideVector second = difference(a + next, b + next);
-    const WideVector first_result = result(first);
-    const WideVector second_result = result(second);
-    store_clamped(first_result, params, y);
-    store_clamped(second_result, params, y + next);
+    store_four(result(difference(a, b)), result(difference(a + next, b + next)),
+               result(difference(a + 2 * next, b + 2 * next)),
+               result(difference(a + 3 * next, b + 3 * next)), params.range(), y);
   }
 
   QuantizedSub params;
@@ -130,7 +124,7 @@ class ExactBlock {
 
   HWY_INLINE WideVector difference(const T* a, const T* b) const {
     const WideVector whole = a_is_halved ? load_wide(a) : hn::Xor(load_wide(b), wide(flip_));
-    const WideVector halved = hn::Sub(hn::ShiftLeft<kLeftShift - 1>(whole), wide(halved_zero_));
+    const WideVector halved = hn::ShiftLeft<kLeftShift - 1>(whole);
     const WideVector x = load_wide(a_is_halved ? b : a);
     const WideVector high =
         hn::Add(hn::Mul(x, wide(high_)), wide(operand_.half - scaled_zero_ * high_));
@@ -142,13 +136,12 @@ class ExactBlock {
   }
 
   HWY_INLINE WideVector result(WideVector x) const {
-    const std::int64_t bias = (1 << 30) + (std::int64_t{output_.half} << 31);
-    return hn::Add(output_.finish(multiply_high(x, params.y.mantissa, bias), x),
-                   wide(params.y_zero));
+    const std::int64_t bias = (1 << 30) + (std::int64_t{output_.half} << 31) - std::int64_t{excess_} * params.y.mantissa;
+    return output_.finish(multiply_high(x, params.y.mantissa, bias), x, excess_);
   }
 
   std::int32_t flip_;  // halving is exact, so a sum can negate that operand: ~b - ~zero = zero - b
-  std::int32_t halved_zero_;
+  std::int32_t excess_;  // in a difference, which leaves the zero point in the halved operand
   std::int32_t scaled_zero_;
   std::int32_t high_;
   std::int32_t low_;
@@ -164,9 +157,8 @@ struct ShiftedBlock {
   }
 
   HWY_INLINE void operator()(const std::int16_t* a, const std::int16_t* b, std::int16_t* y) const {
-    store_clamped(hn::Sub(shifted(load_wide(a), Rounding(params.a.right_shift)),
-                          shifted(load_wide(b), Rounding(params.b.right_shift))),
-                  params, y);
+    store_one(hn::Sub(shifted(load_wide(a), Rounding(params.a.right_shift)),
+                          shifted(load_wide(b), Rounding(params.b.right_shift))), params.range(), y);
   }
 
   QuantizedSub params;

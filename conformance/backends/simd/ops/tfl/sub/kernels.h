@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "conformance/backends/simd/routines/binary/operands.h"
+#include "conformance/backends/simd/routines/quantized.h"
 
 namespace assay::simd {
 
@@ -13,6 +14,8 @@ struct Scaler {
 };
 
 struct QuantizedSub {
+ OutputRange range() const { return {y_zero, low, high}; }
+
   std::int32_t a_zero = 0;
   std::int32_t b_zero = 0;
   std::int32_t y_zero = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace assay::simd {
 namespace {
@@ -12,13 +11,6 @@ Scaler scaler_of(double ratio) {
   // A quotient of two floats is never so near a power of two that this rounds up to 2^31.
   const double mantissa = std::round(std::ldexp(std::frexp(ratio, &exponent), 31));
   return exponent < -31 ? Scaler{} : Scaler{static_cast<std::int32_t>(mantissa), -exponent};
-}
-
-std::optional<int> near_exponent(float scale) {
-  const float logarithm = std::log(scale) * (1.0F / std::numbers::ln2_v<float>);
-  const float nearest = std::round(logarithm);
-  if (std::abs(logarithm - nearest) < 1e-3F) return static_cast<int>(nearest);
-  return std::nullopt;
 }
 
 std::optional<std::int32_t> quantized(std::optional<float> bound, std::int32_t missing,

@@ -1,15 +1,14 @@
 // Highway compiles this file once for each instruction set, by including it again.
 //
-// A slice only moves bytes. So the element is one more loop, and merging turns the innermost loops
+// These ops only move bytes. So the element is one more loop, and merging turns the innermost loops
 // into a contiguous piece, whose size alone picks the routine that copies a row of such pieces.
-#include "conformance/backends/simd/ops/tfl/strided_slice/kernels.h"
+#include "conformance/backends/simd/routines/copy/kernels.h"
 
+#include <array>
 #include <cstring>
 
-#include "conformance/backends/simd/loops.h"
-
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "conformance/backends/simd/ops/tfl/strided_slice/kernels.cpp"
+#define HWY_TARGET_INCLUDE "conformance/backends/simd/routines/copy/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -27,13 +26,14 @@ struct Row {
   std::ptrdiff_t piece;  // bytes
   std::ptrdiff_t count;
   std::ptrdiff_t step;  // bytes from one piece to the next
+  std::ptrdiff_t to_step;
 };
 
 template <typename T>
 void gather(Row row, const Byte* from, Byte* to) {
 #pragma GCC unroll 4
   for (std::ptrdiff_t i = 0; i < row.count; ++i) {
-    std::memcpy(to + i * sizeof(T), from + i * row.step, sizeof(T));
+    std::memcpy(to + i * row.to_step, from + i * row.step, sizeof(T));
   }
 }
 
@@ -42,15 +42,15 @@ template <std::ptrdiff_t size>
 void copy_short(Row row, const Byte* from, Byte* to) {
   const std::ptrdiff_t rest = row.piece - size;
   for (std::ptrdiff_t i = 0; i < row.count; ++i) {
-    std::memcpy(to + i * row.piece, from + i * row.step, size);
-    std::memcpy(to + i * row.piece + rest, from + i * row.step + rest, size);
+    std::memcpy(to + i * row.to_step, from + i * row.step, size);
+    std::memcpy(to + i * row.to_step + rest, from + i * row.step + rest, size);
   }
 }
 
 #if HWY_TARGET == HWY_SCALAR
 void copy_long(Row row, const Byte* from, Byte* to) {
   for (std::ptrdiff_t i = 0; i < row.count; ++i)
-    std::memcpy(to + i * row.piece, from + i * row.step, row.piece);
+    std::memcpy(to + i * row.to_step, from + i * row.step, row.piece);
 }
 #else
 using Bytes = hn::ScalableTag<Byte>;
@@ -62,7 +62,7 @@ void copy_long(Row row, const Byte* from, Byte* to) {
   const std::ptrdiff_t last = row.piece - width;
   for (std::ptrdiff_t i = 0; i < row.count; ++i) {
     const Byte* source = from + i * row.step;
-    Byte* target = to + i * row.piece;
+    Byte* target = to + i * row.to_step;
     hn::StoreU(hn::LoadU(d, source), d, target);
     std::ptrdiff_t at =
         width - static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(target) % width);
@@ -111,12 +111,63 @@ void every_other(Row row, const Byte* from, Byte* to) {
 }
 #endif
 
+constexpr std::ptrdiff_t kTileSide = 16;
+
+// To interleave its two halves turns the bits of each index in a tile by one place.
+template <typename T>
+HWY_INLINE void riffle(const T* HWY_RESTRICT from, T* HWY_RESTRICT to) {
+  constexpr std::size_t kHalf = kTileSide * kTileSide / 2;
+  const hn::CappedTag<T, kHalf> d;
+  for (std::size_t i = 0; i < kHalf; i += hn::Lanes(d))
+    hn::StoreInterleaved2(hn::LoadU(d, from + i), hn::LoadU(d, from + kHalf + i), d, to + 2 * i);
+}
+
+// The pieces of `row` are neighbours in the result, and those of `across` in x. The last tiles
+// overlap those before.
+template <typename T>
+void transpose(Row row, CopyLoops::Loop across, const Byte* from, Byte* to) {
+  HWY_ALIGN std::array<T, kTileSide * kTileSide> tile;
+  HWY_ALIGN std::array<T, kTileSide * kTileSide> other;
+  for (std::ptrdiff_t next_i = 0; next_i < across.count; next_i += kTileSide) {
+    const std::ptrdiff_t i = HWY_MIN(next_i, across.count - kTileSide);
+    for (std::ptrdiff_t next_j = 0; next_j < row.count; next_j += kTileSide) {
+      const std::ptrdiff_t j = HWY_MIN(next_j, row.count - kTileSide);
+      for (std::ptrdiff_t k = 0; k < kTileSide; ++k)
+        std::memcpy(&tile[k * kTileSide], from + (j + k) * row.step + i * sizeof(T), kTileSide * sizeof(T));
+      for (std::ptrdiff_t turned = 1; turned < kTileSide; turned *= 4) {
+        riffle(tile.data(), other.data());
+        riffle(other.data(), tile.data());
+      }
+      for (std::ptrdiff_t k = 0; k < kTileSide; ++k)
+        std::memcpy(to + (i + k) * across.steps[1] + j * sizeof(T), &tile[k * kTileSide], kTileSide * sizeof(T));
+    }
+  }
+}
+
+// False if the loops do not swap two long axes of small pieces.
+bool transpose_tiles(CopyLoops loops, std::size_t level, Row row, const Byte* from, Byte* to) {
+  auto* tiles = transpose<std::uint8_t>;
+  if (row.piece == 2) tiles = transpose<std::uint16_t>;
+  if (row.piece == 4) tiles = transpose<std::uint32_t>;
+  for (std::size_t outer = level + 1; loops.at(outer).count > 1; ++outer) {
+    const CopyLoops::Loop across = loops.at(outer);
+    if (across.steps[0] != row.piece || across.count < kTileSide) continue;
+    loops.swap(level + 1, outer);
+    loops.for_each_from(level + 2, [&](const CopyLoops::Offsets& at) {
+      tiles(row, across, from + at[0], to + at[1]);
+    });
+    return true;
+  }
+  return false;
+}
+
 using RowCopier = void (*)(Row, const Byte*, Byte*);
 
 template <typename T>
 RowCopier lane_copier([[maybe_unused]] Row row) {
 #if HWY_TARGET != HWY_SCALAR
   const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(hn::Repartition<T, Bytes>()));
+  if (row.to_step != row.piece) return gather<T>;
   if (row.count >= lanes && row.step == -row.piece) return reverse<T>;
   if (row.count > lanes && row.step == 2 * row.piece) return every_other<T>;
 #endif
@@ -138,15 +189,17 @@ RowCopier copier_for(Row row) {
   return row.piece <= kLongestShortPiece ? copy_short<kLongestShortPiece / 2> : copy_long;
 }
 
-void copy_loops(const Loops<1>& loops, const Byte* from, Byte* to) {
-  const bool has_piece = loops.at(0).steps[0] == 1;  // if not, pieces are single bytes
+void copy_loops(const CopyLoops& loops, const Byte* from, Byte* to) {
+  const bool has_piece = loops.at(0).steps == CopyLoops::Offsets{1, 1};  // or pieces are single bytes
   const std::size_t level = has_piece ? 1 : 0;
-  const Row row{has_piece ? loops.at(0).count : 1, loops.at(level).count, loops.at(level).steps[0]};
+  const auto [count, steps] = loops.at(level);
+  const Row row{has_piece ? loops.at(0).count : 1, count, steps[0], steps[1]};
+  const bool may_transpose =
+      row.piece <= 4 && row.piece != 3 && row.to_step == row.piece && row.count >= kTileSide;
+  if (may_transpose && transpose_tiles(loops, level, row, from, to)) return;
   const RowCopier copy_row = copier_for(row);
-  loops.for_each_from(level + 1, [&](const Loops<1>::Offsets& at) {
-    copy_row(row, from + at[0], to);
-    to += row.piece * row.count;
-  });
+  loops.for_each_from(level + 1,
+                      [&](const CopyLoops::Offsets& at) { copy_row(row, from + at[0], to + at[1]); });
 }
 
 }  // namespace
@@ -158,18 +211,8 @@ namespace assay::simd {
 
 HWY_EXPORT(copy_loops);
 
-void copy_slice(std::span<const SlicedAxis> axes, std::size_t element_size, const void* x,
-                void* y) {
-  const auto* first = static_cast<const std::uint8_t*>(x);
-  auto step = static_cast<std::ptrdiff_t>(element_size);
-  Loops<1> loops;
-  loops.add_outer({step, {1}});
-  for (std::size_t i = axes.size(); i-- > 0;) {
-    loops.add_outer({axes[i].count, {axes[i].stride * step}});
-    first += axes[i].first * step;
-    step *= axes[i].extent;
-  }
-  HWY_DYNAMIC_DISPATCH(copy_loops)(loops, first, static_cast<std::uint8_t*>(y));
+void copy_bytes(const CopyLoops& loops, const void* from, void* to) {
+  HWY_DYNAMIC_DISPATCH(copy_loops)(loops, static_cast<const std::uint8_t*>(from), static_cast<std::uint8_t*>(to));
 }
 
 }  // namespace assay::simd

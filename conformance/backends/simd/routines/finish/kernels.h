@@ -1,0 +1,37 @@
+#pragma once
+
+#include "conformance/backends/simd/routines/aligned.h"
+#include "conformance/backends/simd/routines/finish/finisher.h"
+
+namespace assay::simd {
+
+// Each array has an item for each channel, and then starts over for kFinisherSlack more. So vectors
+// run across the pixels, and few channels waste no lanes.
+struct FixedPlan {
+  std::ptrdiff_t channels;
+  Aligned<std::int32_t> biases;
+  Aligned<std::int32_t> left_shifts;
+  Aligned<std::int32_t> mantissas;
+  Aligned<std::int32_t> first_shifts;
+  Aligned<std::int32_t> last_shifts;
+  bool only_shifts_right;
+  OutputRange range;
+};
+
+template <typename T>
+struct RealPlan {
+  std::ptrdiff_t channels;
+  Aligned<T> biases;
+  Aligned<T> factors;  // for the wide rescaling
+  T low;
+  T high;
+};
+
+template <typename Plan>
+using FinishKernel = void (*)(const Plan& plan, const void* sums, std::ptrdiff_t count, void* y);
+
+FinishKernel<FixedPlan> fixed_kernel(Element result);
+FinishKernel<RealPlan<double>> wide_kernel(SumType type);
+FinishKernel<RealPlan<float>> float_kernel();
+
+}  // namespace assay::simd

@@ -1,0 +1,97 @@
+#include "conformance/backends/simd/routines/sums/terms.h"
+
+#include <cmath>
+
+namespace assay::simd {
+namespace {
+
+// Of any one channel.
+std::int64_t greatest_total_size(const Weights& weights, std::ptrdiff_t channels, Channels order) {
+  const std::ptrdiff_t each = std::ssize(weights) / channels;
+  const std::ptrdiff_t step = order == Channels::in_turns ? channels : 1;
+  std::int64_t greatest = 0;
+  for (std::ptrdiff_t channel = 0; channel < channels; ++channel) {
+    const float* first = &weights[order == Channels::in_turns ? channel : channel * each];
+    std::int64_t total = 0;
+    for (std::ptrdiff_t i = 0; i < each; ++i)
+      total += static_cast<std::int32_t>(std::abs(first[i * step]));
+    greatest = std::max(greatest, total);
+  }
+  return greatest;
+}
+
+bool is_a_byte(float weight) { return std::abs(weight + 0.5F) < 128; }
+
+template <typename Weight, typename Sum>
+Aligned<std::byte> packed(const Terms& terms, std::span<const std::ptrdiff_t> lanes,
+                          std::span<const std::ptrdiff_t> places) {
+  constexpr std::size_t kInAWord = sizeof(Sum) / sizeof(Weight);
+  const std::size_t width = lanes.size();
+  Aligned<std::byte> all((places.size() / kInAWord + 1) * width * sizeof(Sum));
+  auto* starts = reinterpret_cast<Sum*>(all.data());
+  auto* words = reinterpret_cast<Weight*>(starts + width);
+  for (std::size_t term = 0; term < places.size(); ++term) {
+    if (places[term] == Terms::kNoWeight) continue;
+    const float* from = &terms.weights[places[term]];
+    Weight* to = words + term / kInAWord * kInAWord * width + term % kInAWord;
+    for (std::size_t lane = 0; lane < width && lanes[lane] != Terms::kNoWeight; ++lane) {
+      const auto weight = static_cast<Weight>(from[lanes[lane]]);
+      to[lane * kInAWord] = weight;
+      // Unsigned terms are too great by the border's value. These sums may wrap, and wrap back.
+      if constexpr (kInAWord == 4) starts[lane] -= terms.border * weight;
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Weights weights_of(const assay_tensor& tensor, std::ptrdiff_t first, std::ptrdiff_t count,
+                   std::int32_t zero) {
+  Weights weights(count);
+  if (tensor.packed) {
+    for (std::ptrdiff_t i = 0; i < count; ++i)
+      weights[i] = static_cast<float>(assay_int4_at(tensor.data, first + i) - zero);
+    return weights;
+  }
+  with_element(element_of(tensor), [&]<typename T>(T) {
+    const T* from = static_cast<const T*>(tensor.data) + first;
+    for (std::ptrdiff_t i = 0; i < count; ++i)
+      weights[i] = static_cast<float>(from[i]) - static_cast<float>(zero);
+  });
+  return weights;
+}
+
+Terms::Terms(Element x, std::int32_t x_zero, Weights given, std::ptrdiff_t channels, Channels order)
+    : weights(std::move(given)), element_size(size_of(x)) {
+  if (x != Element::f32) {
+    const double greatest_term = x == Element::i16 ? 32768 : 128 + std::abs(x_zero);
+    greatest_sum = greatest_term * static_cast<double>(greatest_total_size(weights, channels, order));
+    arithmetic = greatest_sum > INT32_MAX ? Arithmetic::doubles : Arithmetic::pairs;
+    offset = -x_zero;
+  }
+  if (arithmetic == Arithmetic::pairs && x == Element::i8 && has_quads() &&
+      std::ranges::all_of(weights, is_a_byte)) {
+    arithmetic = Arithmetic::quads;
+    offset = 128;
+    border = x_zero + offset;
+  }
+  kernels = sum_kernels(arithmetic, x);
+}
+
+SumType Terms::sum_type() const {
+  if (arithmetic == Arithmetic::floats) return SumType::f32;
+  return arithmetic == Arithmetic::doubles ? SumType::f64 : SumType::i32;
+}
+
+Aligned<std::byte> Terms::pack(std::span<const std::ptrdiff_t> lanes,
+                               std::span<const std::ptrdiff_t> places) const {
+  switch (arithmetic) {
+    case Arithmetic::quads: return packed<std::int8_t, std::uint32_t>(*this, lanes, places);
+    case Arithmetic::pairs: return packed<std::int16_t, std::int32_t>(*this, lanes, places);
+    case Arithmetic::floats: return packed<float, float>(*this, lanes, places);
+    default: return packed<double, double>(*this, lanes, places);
+  }
+}
+
+}  // namespace assay::simd
