@@ -35,7 +35,7 @@ class Loops {
   // Counted from the innermost. Beyond the nest, each is a loop of one turn.
   Loop at(std::size_t level) const { return level < depth_ ? loops_[level] : Loop{1, {}}; }
 
-    void swap(std::size_t level, std::size_t other) { std::swap(loops_[level], loops_[other]); }
+  void swap(std::size_t level, std::size_t other) { std::swap(loops_[level], loops_[other]); }
 
   // Calls body(offsets) for each turn of the loops from `level` outward. No count may be zero.
   template <typename Body>

@@ -12,7 +12,8 @@ class LitertPeer {
  public:
   explicit LitertPeer(const std::filesystem::path& model);
 
-  // The mean of that many passes through the layers that XNNPACK takes. Throws Error if it has ended.
+  // The mean of that many passes through the layers that XNNPACK takes. Throws Error if it has
+  // ended.
   double nanoseconds(int passes);
 
  private:

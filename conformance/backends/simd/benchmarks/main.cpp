@@ -15,18 +15,16 @@
 namespace assay::simd {
 namespace {
 
-constexpr int kCalls = 16;
-
-double nanoseconds_for(const std::function<void()>& work) {
+double nanoseconds_for(const std::function<void()>& work, int calls) {
   work();  // to own the caches
   const auto start = std::chrono::steady_clock::now();
-  for (int i = 0; i < kCalls; ++i) {
+  for (int i = 0; i < calls; ++i) {
     work();
     benchmark::ClobberMemory();
   }
   return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
              .count() /
-         kCalls;
+         calls;
 }
 
 double median(std::vector<double> values) {
@@ -37,12 +35,14 @@ double median(std::vector<double> values) {
 // The sides take turns every fraction of a millisecond, since the speed of a shared machine swings
 // by a third from one second to the next.
 void run_contest(benchmark::State& state, const Contest& contest) {
-  std::vector<double> speeds;
+  const int calls = std::max(16, static_cast<int>(300'000 / nanoseconds_for(contest.ours, 16)));
+std::vector<double> speeds;
   std::vector<double> ratios;
   while (state.KeepRunning()) {
-    const double ours = nanoseconds_for(contest.ours);
-    const double theirs = contest.peer ? nanoseconds_for(contest.peer) : contest.remote_peer(kCalls);
-ratios.push_back(theirs / ours);
+    const double ours = nanoseconds_for(contest.ours, calls);
+    const double theirs =
+        contest.peer ? nanoseconds_for(contest.peer, calls) : contest.remote_peer(calls);
+    ratios.push_back(theirs / ours);
     speeds.push_back(static_cast<double>(contest.elements) / ours);
   }
   state.counters["speed"] = median(speeds);
@@ -64,8 +64,8 @@ class RatioTable : public benchmark::BenchmarkReporter {
       const double speed = run.counters.at("speed");
       const double ratio = run.counters.at("ratio");
       const double target = run.counters.at("target");
-      std::printf("%-32s %12.2f %11.3f  %-8s %6.2f %7.2f%s\n", run.run_name.function_name.c_str(), speed,
-                  1 / speed, run.report_label.c_str(), ratio, target,
+      std::printf("%-32s %12.2f %11.3f  %-8s %6.2f %7.2f%s\n", run.run_name.function_name.c_str(),
+                  speed, 1 / speed, run.report_label.c_str(), ratio, target,
                   ratio < target ? "  missed" : "");
     }
   }
@@ -114,6 +114,6 @@ int main(int argc, char** argv) try {
   RatioTable table;
   return benchmark::RunSpecifiedBenchmarks(&table) > 0 ? 0 : 2;
 } catch (const std::exception& error) {
-std::fprintf(stderr, "%s\n", error.what());
-return 2;
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
 }

@@ -67,17 +67,18 @@ Contest model_contest(const std::filesystem::path& file) {
     elements += layer.output_lanes;
     room = std::max({room, layer.output_lanes, layer.test->inputs[0]->bytes().size()});
   }
-  return {.name = text("model/", file.stem().string()),
-          .peer_name = "LiteRT",
-          .target = 1,
-          .elements = elements,
-          .ours =
-              [steps, buffers = std::array{random_buffer(room), random_buffer(room)}] {
-                for (std::size_t i = 0; i < steps.size(); ++i)
-                  steps[i].run(buffers[i % 2].get(), buffers[1 - i % 2].get());
-              },
-          .peer = nullptr,
-          .remote_peer = std::bind_front(&LitertPeer::nanoseconds, std::make_shared<LitertPeer>(file))};
+  return {
+      .name = text("model/", file.stem().string()),
+      .peer_name = "LiteRT",
+      .target = 1,
+      .elements = elements,
+      .ours =
+          [steps, buffers = std::array{random_buffer(room), random_buffer(room)}] {
+            for (std::size_t i = 0; i < steps.size(); ++i)
+              steps[i].run(buffers[i % 2].get(), buffers[1 - i % 2].get());
+          },
+      .peer = nullptr,
+      .remote_peer = std::bind_front(&LitertPeer::nanoseconds, std::make_shared<LitertPeer>(file))};
 }
 
 }  // namespace
@@ -90,7 +91,8 @@ std::vector<Contest> model_contests() {
     if (std::filesystem::exists(file)) {
       contests.push_back(model_contest(file));
     } else {
-      std::fprintf(stderr, "%s.tflite is left out, as ASSAY_MODELS names no folder with it.\n", model);
+      std::fprintf(stderr, "%s.tflite is left out, as ASSAY_MODELS names no folder with it.\n",
+                   model);
     }
   }
   return contests;

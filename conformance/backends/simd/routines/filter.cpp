@@ -26,7 +26,8 @@ Scaling filter_scaling(assay_call* call, std::ptrdiff_t channels, std::string_vi
   const assay_tensor* bias = adapter::optional_input(call, 2);
   const Element type = element_of(call->inputs[0]);
   adapter::require(type != Element::ui8 && element_of(y) == type, "no kernel for these types");
-  Scaling scaling{type, bias ? checked_biases(*bias, type, channels) : std::vector<double>(channels),
+  Scaling scaling{type,
+                  bias ? checked_biases(*bias, type, channels) : std::vector<double>(channels),
                   activation_bounds(call)};
   if (type == Element::f32) {
     adapter::require(adapter::has_type(w, "f32"), "the weights must be f32");
@@ -50,8 +51,8 @@ Terms filter_terms(const assay_call* call, std::ptrdiff_t channels, Channels ord
                    std::int32_t w_zero) {
   const assay_tensor& x = call->inputs[0];
   const assay_tensor& w = call->inputs[1];
-  return {element_of(x), x.zero_point, weights_of(w, 0, static_cast<std::ptrdiff_t>(w.count), w_zero),
-          channels, order};
+  return {element_of(x), x.zero_point,
+          weights_of(w, 0, static_cast<std::ptrdiff_t>(w.count), w_zero), channels, order};
 }
 
 }  // namespace assay::simd

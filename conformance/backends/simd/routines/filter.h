@@ -10,8 +10,8 @@ namespace assay::simd {
 
 inline constexpr const char* kFilterTypes = "i8 i8xi4 i16 i16-b32 i16xi4 f32";
 
-// The weights are the second input and the bias the third. Without a bias, the sums of an i16 x take
-// the wide rescaling, unless `bias_type` is INT32.
+// The weights are the second input and the bias the third. Without a bias, the sums of an i16 x
+// take the wide rescaling, unless `bias_type` is INT32.
 Scaling filter_scaling(assay_call* call, std::ptrdiff_t channels, std::string_view bias_type);
 
 Terms filter_terms(const assay_call* call, std::ptrdiff_t channels, Channels order,
@@ -23,10 +23,9 @@ adapter::Kernel layer_kernel(Sums sums, const Terms& terms, const Scaling& scali
   return [kept = std::make_shared<Sums>(std::move(sums)), size = size_of(scaling.result),
           finish = finisher_of(scaling, terms.sum_type(), terms.greatest_sum)](
              const adapter::Buffers& at) {
-    const auto sink = [&](const std::byte* band, std::ptrdiff_t first, std::ptrdiff_t count) {
+    (*kept)(at.a, [&](const std::byte* band, std::ptrdiff_t first, std::ptrdiff_t count) {
       finish(band, count, static_cast<std::byte*>(at.y) + first * size);
-    };
-    (*kept)(at.a, std::cref(sink));
+    });
   };
 }
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include <vector>
 #include <algorithm>
+#include <vector>
 #include "assay/kit.h"
 
 namespace assay::simd {
@@ -74,8 +74,10 @@ struct Multiplier {
   std::int32_t first_shift() const { return exponent < 0 ? -exponent - 1 : 0; }
   std::int32_t last_shift() const { return exponent < 0 ? 1 : 0; }
 
-    // Rounded to 16 bits, and kept below 2^15.
-  std::int64_t short_mantissa() const { return std::min((std::int64_t{mantissa} + 0x8000) >> 16, std::int64_t{INT16_MAX}); }
+  // Rounded to 16 bits, and kept below 2^15.
+  std::int64_t short_mantissa() const {
+    return std::min((std::int64_t{mantissa} + 0x8000) >> 16, std::int64_t{INT16_MAX});
+  }
 
   std::int32_t mantissa;
   std::int32_t exponent;
@@ -84,8 +86,8 @@ struct Multiplier {
 // Rejects a ratio that is negative, or too large for a left shift of 31.
 Multiplier multiplier_of(double ratio);
 
-// From twice the number of the result's levels on, a ratio saturates all but 0, and so may stand for
-// any greater one.
+// From twice the number of the result's levels on, a ratio saturates all but 0, and so may stand
+// for any greater one.
 inline Multiplier multiplier_for(Element result, double ratio) {
   return multiplier_of(std::min(ratio, result == Element::i16 ? 0x1p17 : 0x1p9));
 }

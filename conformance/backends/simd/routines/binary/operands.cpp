@@ -1,6 +1,9 @@
 #include "conformance/backends/simd/routines/binary/operands.h"
 
+#include <numeric>
+
 #include "conformance/backends/adapter/shapes.h"
+#include "conformance/backends/simd/routines/table/kernels.h"
 
 namespace assay::simd {
 
@@ -17,6 +20,26 @@ Loops<2> broadcast_loops(const assay_tensor& a, const assay_tensor& b, const ass
     b_step *= of_b;
   }
   return loops;
+}
+
+adapter::Kernel binary_kernel(assay_call* call, const RowsKernel& kernel) {
+  const assay_tensor& a = call->inputs[0];
+  const assay_tensor& b = call->inputs[1];
+  if (!adapter::shape_result(call, adapter::broadcast_shape(a, b))) return nullptr;
+  ByteTable levels;
+  if (!b.constant || assay_data_size(&b) != 1 || a.count <= levels.size()) {
+    return [kernel, loops = broadcast_loops(a, b, call->outputs[0])](const adapter::Buffers& at) {
+      kernel({loops, at.a, at.b, at.y});
+    };
+  }
+  std::iota(levels.begin(), levels.end(), 0);
+  Loops<2> loops;
+  loops.add_outer({std::ssize(levels), {1, 0}});
+  ByteTable table;
+  kernel({loops, levels.data(), b.data, table.data()});
+  return [table, count = static_cast<std::ptrdiff_t>(a.count)](const adapter::Buffers& at) {
+    look_up(table, static_cast<const std::uint8_t*>(at.a), static_cast<std::uint8_t*>(at.y), count);
+  };
 }
 
 }  // namespace assay::simd

@@ -1,7 +1,7 @@
 // Two operands that broadcast.
 #pragma once
 
-#include "assay/kit.h"
+#include "conformance/backends/adapter/operator.h"
 #include "conformance/backends/simd/loops.h"
 
 namespace assay::simd {
@@ -13,6 +13,11 @@ struct BinaryOperands {
   const void* b;
   void* y;
 };
+
+using RowsKernel = std::function<void(const BinaryOperands&)>;
+
+// Shapes the result. If the second operand is one constant byte, the results come from a table.
+adapter::Kernel binary_kernel(assay_call* call, const RowsKernel& kernel);
 
 // The result must have lanes.
 Loops<2> broadcast_loops(const assay_tensor& a, const assay_tensor& b, const assay_tensor& y);

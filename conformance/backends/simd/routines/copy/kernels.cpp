@@ -133,13 +133,15 @@ void transpose(Row row, CopyLoops::Loop across, const Byte* from, Byte* to) {
     for (std::ptrdiff_t next_j = 0; next_j < row.count; next_j += kTileSide) {
       const std::ptrdiff_t j = HWY_MIN(next_j, row.count - kTileSide);
       for (std::ptrdiff_t k = 0; k < kTileSide; ++k)
-        std::memcpy(&tile[k * kTileSide], from + (j + k) * row.step + i * sizeof(T), kTileSide * sizeof(T));
+        std::memcpy(&tile[k * kTileSide], from + (j + k) * row.step + i * sizeof(T),
+                    kTileSide * sizeof(T));
       for (std::ptrdiff_t turned = 1; turned < kTileSide; turned *= 4) {
         riffle(tile.data(), other.data());
         riffle(other.data(), tile.data());
       }
       for (std::ptrdiff_t k = 0; k < kTileSide; ++k)
-        std::memcpy(to + (i + k) * across.steps[1] + j * sizeof(T), &tile[k * kTileSide], kTileSide * sizeof(T));
+        std::memcpy(to + (i + k) * across.steps[1] + j * sizeof(T), &tile[k * kTileSide],
+                    kTileSide * sizeof(T));
     }
   }
 }
@@ -190,7 +192,8 @@ RowCopier copier_for(Row row) {
 }
 
 void copy_loops(const CopyLoops& loops, const Byte* from, Byte* to) {
-  const bool has_piece = loops.at(0).steps == CopyLoops::Offsets{1, 1};  // or pieces are single bytes
+  const bool has_piece =
+      loops.at(0).steps == CopyLoops::Offsets{1, 1};  // or pieces are single bytes
   const std::size_t level = has_piece ? 1 : 0;
   const auto [count, steps] = loops.at(level);
   const Row row{has_piece ? loops.at(0).count : 1, count, steps[0], steps[1]};
@@ -198,8 +201,8 @@ void copy_loops(const CopyLoops& loops, const Byte* from, Byte* to) {
       row.piece <= 4 && row.piece != 3 && row.to_step == row.piece && row.count >= kTileSide;
   if (may_transpose && transpose_tiles(loops, level, row, from, to)) return;
   const RowCopier copy_row = copier_for(row);
-  loops.for_each_from(level + 1,
-                      [&](const CopyLoops::Offsets& at) { copy_row(row, from + at[0], to + at[1]); });
+  loops.for_each_from(
+      level + 1, [&](const CopyLoops::Offsets& at) { copy_row(row, from + at[0], to + at[1]); });
 }
 
 }  // namespace
@@ -212,7 +215,8 @@ namespace assay::simd {
 HWY_EXPORT(copy_loops);
 
 void copy_bytes(const CopyLoops& loops, const void* from, void* to) {
-  HWY_DYNAMIC_DISPATCH(copy_loops)(loops, static_cast<const std::uint8_t*>(from), static_cast<std::uint8_t*>(to));
+  HWY_DYNAMIC_DISPATCH(copy_loops)(loops, static_cast<const std::uint8_t*>(from),
+                                   static_cast<std::uint8_t*>(to));
 }
 
 }  // namespace assay::simd

@@ -18,7 +18,8 @@ inline CopyLoops permuting_loops(std::span<const std::int32_t> shape,
   std::ptrdiff_t to_step = size;
   for (std::size_t i = axes.size(); i-- > 0;) {
     const auto inner = shape.subspan(axes[i] + 1);
-    const std::ptrdiff_t step = std::accumulate(inner.begin(), inner.end(), size, std::multiplies());
+    const std::ptrdiff_t step =
+        std::accumulate(inner.begin(), inner.end(), size, std::multiplies());
     loops.add_outer({shape[axes[i]], {step, to_step}});
     to_step *= shape[axes[i]];
   }

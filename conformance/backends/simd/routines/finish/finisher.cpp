@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 #include <memory>
+#include <array>
 
 #include "conformance/backends/simd/routines/finish/kernels.h"
 
@@ -60,7 +61,7 @@ bool fits_32_bits(const Scaling& scaling, double greatest) {
 Finisher fixed_finisher(const Scaling& scaling) {
   using Lane = std::int32_t;
   const std::vector<Multiplier>& all = scaling.multipliers;
-  const auto shrinks = [](Multiplier by) { return by.exponent < 0 || by.mantissa == 0; };
+  
   return following(fixed_kernel(scaling.result),
                    {.channels = std::ssize(all),
                     .biases = cycle_of<Lane>(scaling.biases),
@@ -68,8 +69,33 @@ Finisher fixed_finisher(const Scaling& scaling) {
                     .mantissas = cycle_of<Lane>(all, &Multiplier::mantissa),
                     .first_shifts = cycle_of<Lane>(all, &Multiplier::first_shift),
                     .last_shifts = cycle_of<Lane>(all, &Multiplier::last_shift),
-                    .only_shifts_right = std::ranges::all_of(all, shrinks),
+                    
                     .range = scaling.range});
+}
+
+bool can_fold(const Scaling& scaling) {
+  const auto is_small = [](Multiplier by) { return by.exponent < 0 || by.mantissa == 0; };
+  return scaling.result == Element::i8 &&
+         std::ranges::all_of(scaling.multipliers, is_small);
+}
+
+Finisher folded_finisher(const Scaling& scaling) {
+  const std::size_t channels = scaling.biases.size();
+  std::vector<Multiplier> all;
+std::vector<std::int64_t> biases;
+std::array<std::vector<std::int64_t>, 2> addends;
+  for (std::size_t i = 0; i < channels << channels % 2; ++i) {
+    const Multiplier by = all.emplace_back(scaling.multipliers[i % channels]);
+    biases.push_back(static_cast<std::int64_t>(scaling.biases[i % channels]));
+addends[i % 2].push_back(biases.back() * by.mantissa +
+                             (1 << 30) + (std::int64_t{1} << (31 + by.first_shift())));
+  }
+  return following(folded_kernel(scaling.range.low < scaling.range.zero), {.channels = std::ssize(all),
+                                        .mantissas = cycle_of<std::int32_t>(all, &Multiplier::mantissa),
+                                        .even_addends = cycle_of<std::int64_t>(addends[0]),
+                                        .odd_addends = cycle_of<std::int64_t>(addends[1]),
+                                        .shifts = cycle_of<std::int32_t>(all, &Multiplier::first_shift),
+.biases = cycle_of<std::int32_t>(biases), .range = scaling.range});
 }
 
 // A result within i16 has 16 bits before the point and 15 - exponent after it. While those fit a
@@ -98,7 +124,7 @@ Finisher finisher_of(const Scaling& scaling, SumType type, double greatest) {
   if (scaling.is_wide && std::ranges::all_of(scaling.multipliers, fits_a_double))
     return wide_finisher(scaling, type);
   if (!scaling.is_wide && type == SumType::i32 && fits_32_bits(scaling, greatest))
-    return fixed_finisher(scaling);
+    return can_fold(scaling) ? folded_finisher(scaling) : fixed_finisher(scaling);
   return with_element(scaling.result, [&]<typename T>(T) {
     return type == SumType::i32 ? plain_finisher<std::int32_t, T>(scaling)
                                 : plain_finisher<double, T>(scaling);

@@ -35,7 +35,7 @@ HWY_INLINE void finish_all(const Block block, std::ptrdiff_t channels, const voi
   std::memcpy(to, copies.data(), count * sizeof(Result));
 }
 
-template <typename T, bool only_shifts_right>
+template <typename T>
 struct FixedBlock {
   using Sum = std::int32_t;
   using Result = T;
@@ -51,26 +51,9 @@ struct FixedBlock {
                    hn::LoadU(d, first_shifts + at), hn::LoadU(d, last_shifts + at));
   }
 
-  // The same with no left shift, and a last shift of 1.
-  HWY_INLINE WideVector shrunk(const Sum* sums, std::ptrdiff_t channel, std::size_t vector) const {
-    const std::size_t next = vector * hn::Lanes(Wide());
-    const std::size_t at = channel + next;
-    const Wide d;
-    const WideVector high =
-        rounded_high(hn::Add(hn::LoadU(d, sums + next), hn::LoadU(d, biases + at)),
-                     hn::LoadU(d, mantissas + at));
-    const WideVector nudged = hn::Add(high, hn::BroadcastSignBit(high));
-    return hn::ShiftRight<1>(hn::Add(hn::Shr(nudged, hn::LoadU(d, first_shifts + at)), wide(1)));
-  }
-
   HWY_INLINE void operator()(const Sum* sums, std::ptrdiff_t channel, T* y) const {
-    if constexpr (only_shifts_right) {
-      store_four(shrunk(sums, channel, 0), shrunk(sums, channel, 1), shrunk(sums, channel, 2),
-                 shrunk(sums, channel, 3), range, y);
-    } else {
-      store_four(scaled(sums, channel, 0), scaled(sums, channel, 1), scaled(sums, channel, 2),
-                 scaled(sums, channel, 3), range, y);
-    }
+    store_four(scaled(sums, channel, 0), scaled(sums, channel, 1), scaled(sums, channel, 2),
+               scaled(sums, channel, 3), range, y);
   }
 
   const std::int32_t* biases;
@@ -81,11 +64,76 @@ struct FixedBlock {
   OutputRange range;
 };
 
-template <typename T, bool only_shifts_right>
+template <typename T>
 void finish_fixed(const FixedPlan& plan, const void* sums, std::ptrdiff_t count, void* y) {
-  finish_all(FixedBlock<T, only_shifts_right>{plan.biases.data(), plan.left_shifts.data(),
+  finish_all(FixedBlock<T>{plan.biases.data(), plan.left_shifts.data(),
                                               plan.mantissas.data(), plan.first_shifts.data(),
                                               plan.last_shifts.data(), plan.range},
+             plan.channels, sums, count, y);
+}
+
+// Sets the two halves of x * mantissa + addend. The addends start at that lane.
+HWY_INLINE void multiply_add(WideVector x, WideVector mantissa, const std::int64_t* even_addends,
+                             const std::int64_t* odd_addends, std::size_t lane, WideVector& upper, WideVector& lower) {
+#if HWY_TARGET == HWY_SCALAR
+  const std::int64_t whole = std::int64_t{hn::GetLane(x)} * hn::GetLane(mantissa) + (lane % 2 == 0 ? even_addends : odd_addends)[lane / 2];
+  upper = wide(static_cast<std::int32_t>(whole >> 32));
+  lower = wide(static_cast<std::int32_t>(whole));
+#else
+  const Wide d;
+  const hn::Repartition<std::int64_t, Wide> pairs;
+  const WideVector even = hn::BitCast(d, hn::Add(hn::MulEven(x, mantissa), hn::LoadU(pairs, even_addends + lane / 2)));
+  const WideVector odd = hn::BitCast(d, hn::Add(hn::MulEven(hn::Reverse2(d, x), hn::Reverse2(d, mantissa)),
+                           hn::LoadU(pairs, odd_addends + lane / 2)));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  upper.raw = _mm512_mask_shuffle_epi32(odd.raw, 0x5555, even.raw, _MM_PERM_CDAB);
+  lower.raw = _mm512_mask_shuffle_epi32(even.raw, 0xaaaa, odd.raw, _MM_PERM_CDAB);
+#else
+  upper = hn::OddEven(odd, hn::Reverse2(d, even));
+  lower = hn::OddEven(hn::Reverse2(d, odd), even);
+#endif
+#endif
+}
+
+template <bool keeps_negatives>
+struct FoldedBlock {
+  using Sum = std::int32_t;
+  using Result = std::int8_t;
+
+  static std::size_t lanes() { return 4 * hn::Lanes(Wide()); }
+
+  HWY_INLINE WideVector scaled(const Sum* sums, std::size_t channel, std::size_t vector) const {
+    const Wide d;
+    const std::size_t next = vector * hn::Lanes(d);
+    const WideVector sum = hn::LoadU(d, sums + next);
+    WideVector upper;
+    WideVector lower;
+    multiply_add(sum, hn::LoadU(d, mantissas + channel + next), even_addends + channel / 2,
+                 odd_addends + channel / 2, next, upper, lower);
+    if constexpr (keeps_negatives) {
+      const WideVector total = hn::Add(sum, hn::LoadU(d, biases + channel + next));
+      upper = hn::Add(upper, hn::BroadcastSignBit(hn::AndNot(lower, total)));
+    }
+    return hn::Shr(upper, hn::LoadU(d, shifts + channel + next));
+  }
+
+  HWY_INLINE void operator()(const Sum* sums, std::ptrdiff_t channel, Result* y) const {
+    store_four(scaled(sums, channel, 0), scaled(sums, channel, 1), scaled(sums, channel, 2),
+               scaled(sums, channel, 3), range, y);
+  }
+
+  const std::int32_t* mantissas;
+  const std::int64_t* even_addends;
+  const std::int64_t* odd_addends;
+  const std::int32_t* shifts;
+  const std::int32_t* biases;
+  OutputRange range;
+};
+
+template <bool keeps_negatives>
+void finish_folded(const FoldedPlan& plan, const void* sums, std::ptrdiff_t count, void* y) {
+  finish_all(FoldedBlock<keeps_negatives>{plan.mantissas.data(), plan.even_addends.data(),
+                            plan.odd_addends.data(), plan.shifts.data(), plan.biases.data(), plan.range},
              plan.channels, sums, count, y);
 }
 
@@ -131,15 +179,12 @@ void finish_real(const RealPlan<Real>& plan, const void* sums, std::ptrdiff_t co
              plan.channels, sums, count, y);
 }
 
-template <typename T>
-void finish_any_fixed(const FixedPlan& plan, const void* sums, std::ptrdiff_t count, void* y) {
-  (plan.only_shifts_right ? finish_fixed<T, true> : finish_fixed<T, false>)(plan, sums, count, y);
+FinishKernel<FixedPlan> fixed_for(Element result) {
+  if (result == Element::i8) return finish_fixed<std::int8_t>;
+  return result == Element::ui8 ? finish_fixed<std::uint8_t> : finish_fixed<std::int16_t>;
 }
 
-FinishKernel<FixedPlan> fixed_for(Element result) {
-  if (result == Element::i8) return finish_any_fixed<std::int8_t>;
-  return result == Element::ui8 ? finish_any_fixed<std::uint8_t> : finish_any_fixed<std::int16_t>;
-}
+FinishKernel<FoldedPlan> folded_for(bool keeps_negatives) { return keeps_negatives ? finish_folded<true> : finish_folded<false>; }
 
 FinishKernel<RealPlan<double>> wide_for(SumType type) {
   return type == SumType::i32 ? finish_real<std::int32_t, double, std::int16_t>
@@ -156,12 +201,14 @@ HWY_AFTER_NAMESPACE();
 namespace assay::simd {
 
 HWY_EXPORT(fixed_for);
+HWY_EXPORT(folded_for);
 HWY_EXPORT(wide_for);
 HWY_EXPORT(for_floats);
 
 FinishKernel<FixedPlan> fixed_kernel(Element result) {
   return HWY_DYNAMIC_DISPATCH(fixed_for)(result);
 }
+FinishKernel<FoldedPlan> folded_kernel(bool keeps_negatives) { return HWY_DYNAMIC_DISPATCH(folded_for)(keeps_negatives); }
 FinishKernel<RealPlan<double>> wide_kernel(SumType type) {
   return HWY_DYNAMIC_DISPATCH(wide_for)(type);
 }

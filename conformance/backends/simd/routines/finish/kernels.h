@@ -14,7 +14,18 @@ struct FixedPlan {
   Aligned<std::int32_t> mantissas;
   Aligned<std::int32_t> first_shifts;
   Aligned<std::int32_t> last_shifts;
-  bool only_shifts_right;
+  OutputRange range;
+};
+
+// For ratios below a half. The bias and both roundings fold into one addend, and a result is
+// (sum * mantissa + addend) >> 32 >> shift. A negative total takes 2^31 less, to send its ties down.
+struct FoldedPlan {
+  std::ptrdiff_t channels;  // counted twice if they are odd
+  Aligned<std::int32_t> mantissas;
+  Aligned<std::int64_t> even_addends;
+  Aligned<std::int64_t> odd_addends;
+  Aligned<std::int32_t> shifts;
+Aligned<std::int32_t> biases;  // for the sign of a total
   OutputRange range;
 };
 
@@ -31,6 +42,7 @@ template <typename Plan>
 using FinishKernel = void (*)(const Plan& plan, const void* sums, std::ptrdiff_t count, void* y);
 
 FinishKernel<FixedPlan> fixed_kernel(Element result);
+FinishKernel<FoldedPlan> folded_kernel(bool keeps_negatives);  // for i8
 FinishKernel<RealPlan<double>> wide_kernel(SumType type);
 FinishKernel<RealPlan<float>> float_kernel();
 

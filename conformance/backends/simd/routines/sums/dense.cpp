@@ -1,7 +1,5 @@
 #include "conformance/backends/simd/routines/sums/dense.h"
 
-#include <cstring>
-
 namespace assay::simd {
 
 DenseSums::DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const Terms& terms,
@@ -16,20 +14,23 @@ DenseSums::DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const
   channels_ = std::ssize(terms.weights) / depth;
   const std::ptrdiff_t outputs = channels_ / groups;
   const bool in_turns = order == Channels::in_turns;
-  std::vector<std::ptrdiff_t> places = plan_steps(window, inputs, terms.in_a_word());
+  const std::ptrdiff_t two_words = 2 * terms.in_a_word();
+  const bool is_narrow = kernels_.dense_narrow && outputs <= kernels_.lanes && inputs % two_words == 0 && depth >= 4 * two_words;
+  std::vector<std::ptrdiff_t> places = plan_steps(window, inputs, is_narrow ? two_words : terms.in_a_word());
   for (std::ptrdiff_t& place : places) place *= in_turns && place > 0 ? channels_ : 1;
 
   for (std::ptrdiff_t channel = 0; channel < channels_;) {
     const std::ptrdiff_t left = outputs - channel % outputs;
-    const std::ptrdiff_t needed = round_up(left, kernels_.lanes) / kernels_.lanes;
+    const std::ptrdiff_t needed = divide_up(left, kernels_.lanes);
     const bool is_a_row = pixels_ == 1 && needed >= kRowVectors;
-    const std::ptrdiff_t vectors = is_a_row ? kRowVectors : std::min(needed, kernels_.most_vectors);
+    const std::ptrdiff_t vectors = is_a_row ? kRowVectors : divide_up(needed, divide_up(needed, kernels_.most_vectors));
     std::vector<std::ptrdiff_t> lanes(vectors * kernels_.lanes, Terms::kNoWeight);
     const std::ptrdiff_t count = std::min(left, std::ssize(lanes));
     for (std::ptrdiff_t i = 0; i < count; ++i) lanes[i] = (channel + i) * (in_turns ? 1 : depth);
-    blocks_.push_back({is_a_row ? kernels_.dense_row : kernels_.dense[vectors - 1],
+    const SumKernels::Dense kernel = is_a_row ? kernels_.dense_row : kernels_.dense[vectors - 1];
+blocks_.push_back({is_narrow ? kernels_.dense_narrow : kernel,
                        channel / outputs * inputs * kernels_.term_size, channel,
-                       terms.pack(lanes, places)});
+                       terms.pack(lanes, places, is_narrow)});
     channel += count;
   }
 
@@ -50,7 +51,7 @@ DenseSums::DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const
 
 // Words are cut from the runs in which terms are neighbours both in the copy and in the weights.
 std::vector<std::ptrdiff_t> DenseSums::plan_steps(const adapter::Window& window,
-                                                  std::ptrdiff_t inputs, std::ptrdiff_t in_a_word) {
+                                                  std::ptrdiff_t inputs, std::ptrdiff_t in_a_step) {
   const LiveAxis rows(window.rows);
   const LiveAxis columns(window.columns);
   const std::ptrdiff_t taps = inputs == window.channels && columns.dilation == 1 ? columns.taps : 1;
@@ -61,37 +62,13 @@ std::vector<std::ptrdiff_t> DenseSums::plan_steps(const adapter::Window& window,
       const std::ptrdiff_t in_copy = (rows.start + i * rows.dilation) * image_.pitch +
                                      (columns.start + j * columns.dilation) * window.channels;
       const std::ptrdiff_t tap = (rows.first + i) * window.columns.taps + columns.first + j;
-      for (std::ptrdiff_t k = 0; k < run; k += in_a_word)
+      for (std::ptrdiff_t k = 0; k < run; k += in_a_step)
         steps_.push_back((in_copy + k) * kernels_.term_size);
       for (std::ptrdiff_t k = 0; k < run; ++k) places.push_back(tap * inputs + k);
-      places.resize(steps_.size() * in_a_word, Terms::kNoWeight);
+      places.resize(steps_.size() * in_a_step, Terms::kNoWeight);
     }
   }
   return places;
-}
-
-void DenseSums::sum_band(const std::byte* copy, std::ptrdiff_t first, std::ptrdiff_t pixels,
-                         std::byte* sums) const {
-  const std::ptrdiff_t size = kernels_.word_size;
-  for (const Block& block : blocks_) {
-    block.kernel({copy + block.in_image, steps_, block.weights.data(), sums + block.channel * size,
-                  pixels, pitch_},
-                 &windows_[first]);
-  }
-  for (std::ptrdiff_t pixel = 1; pitch_ != channels_ && pixel < pixels; ++pixel)
-    std::memmove(sums + pixel * channels_ * size, sums + pixel * pitch_ * size, channels_ * size);
-}
-
-void DenseSums::operator()(const void* x, const Sink& sink) const {
-  std::byte* copy = scratch_.memory();
-  for (std::ptrdiff_t image = 0; image < batch_; ++image) {
-    kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
-    for (std::ptrdiff_t first = 0; first < pixels_; first += band_) {
-      const std::ptrdiff_t pixels = std::min(band_, pixels_ - first);
-      sum_band(copy, first, pixels, copy + sums_at_);
-      sink(copy + sums_at_, (image * pixels_ + first) * channels_, pixels * channels_);
-    }
-  }
 }
 
 }  // namespace assay::simd

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "conformance/backends/simd/routines/sums/layout.h"
 
 namespace assay::simd {
@@ -11,7 +13,19 @@ class DenseSums {
   DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const Terms& terms,
             Channels order = Channels::one_after_another);
 
-  void operator()(const void* x, const Sink& sink) const;
+  void operator()(const void* x, Sink auto sink) const {
+  std::byte* copy = scratch_.memory();
+  for (std::ptrdiff_t image = 0; image < batch_; ++image) {
+    kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
+    for (std::ptrdiff_t first = 0; first < pixels_; first += band_) {
+      const std::ptrdiff_t pixels = std::min(band_, pixels_ - first);
+      sum_band(copy, first, pixels, copy + sums_at_);
+      sink(copy + sums_at_, (image * pixels_ + first) * channels_, pixels * channels_);
+    }
+  }
+}
+
+
 
  private:
   // Neighbouring output channels of one group, which one kernel sums together.
@@ -24,9 +38,21 @@ class DenseSums {
 
   // Fills `steps_`, and returns the places of a channel's weights.
   std::vector<std::ptrdiff_t> plan_steps(const adapter::Window& window, std::ptrdiff_t inputs,
-                                         std::ptrdiff_t in_a_word);
-  void sum_band(const std::byte* copy, std::ptrdiff_t first, std::ptrdiff_t pixels,
-                std::byte* sums) const;
+                                         std::ptrdiff_t in_a_step);
+  
+void sum_band(const std::byte* copy, std::ptrdiff_t first, std::ptrdiff_t pixels,
+                         std::byte* sums) const {
+  const std::ptrdiff_t size = kernels_.word_size;
+  for (const Block& block : blocks_) {
+    block.kernel({copy + block.in_image, steps_, block.weights.data(), sums + block.channel * size,
+                  pixels, pitch_},
+                 &windows_[first]);
+  }
+  for (std::ptrdiff_t pixel = 1; pitch_ != channels_ && pixel < pixels; ++pixel)
+    std::memmove(sums + pixel * channels_ * size, sums + pixel * pitch_ * size, channels_ * size);
+}
+
+
 
   SumKernels kernels_;
   Image image_;

@@ -20,7 +20,9 @@ DepthwiseSums::DepthwiseSums(const adapter::Window& window, std::ptrdiff_t multi
   const std::ptrdiff_t stride = window.columns.stride;
   period_ = stride == 1 ? std::min(std::lcm(channels, kernels_.lanes), row_size_) : channels;
   window_step_ = stride * period_ * kernels_.word_size;
-  std::vector<std::ptrdiff_t> lanes(round_up(period_, kernels_.lanes), Terms::kNoWeight);
+  periods_ = divide_up(row_size_, period_);
+width_ = round_up(period_, kernels_.lanes);
+std::vector<std::ptrdiff_t> lanes(width_, Terms::kNoWeight);
   for (std::ptrdiff_t i = 0; i < period_; ++i) lanes[i] = i % channels;
   weights_ = terms.pack(lanes, plan_steps(window, channels));
 
@@ -62,24 +64,8 @@ void DepthwiseSums::sum_row(const std::byte* top, std::byte* words, std::byte* s
     kernels_.interleave(rows.data(), image_.pitch, next);
   }
   kernels_.depthwise({in_a_word_ > 1 ? words : top, steps_, weights_.data(), sums,
-                      (row_size_ + period_ - 1) / period_, period_},
-                     round_up(period_, kernels_.lanes), window_step_);
-}
-
-void DepthwiseSums::operator()(const void* x, const Sink& sink) const {
-  std::byte* copy = scratch_.memory();
-  std::byte* sums = copy + sums_at_;
-  for (std::ptrdiff_t image = 0; image < batch_; ++image) {
-    kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
-    for (std::ptrdiff_t first = 0; first < rows_; first += band_) {
-      const std::ptrdiff_t rows = std::min(band_, rows_ - first);
-      for (std::ptrdiff_t i = 0; i < rows; ++i) {
-        sum_row(copy + (first + i) * row_step_, copy + words_at_,
-                sums + i * row_size_ * kernels_.word_size);
-      }
-      sink(sums, (image * rows_ + first) * row_size_, rows * row_size_);
-    }
-  }
+                      periods_, period_},
+                     width_, window_step_);
 }
 
 }  // namespace assay::simd

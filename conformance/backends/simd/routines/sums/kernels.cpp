@@ -47,7 +47,7 @@ struct Quads {
 
   // Highway has no target for processors that have this instruction but not its successors.
   static HWY_INLINE void accumulate(WideVector& sum, WideVector x, WideVector w) {
-    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(x.raw), "v"(w.raw));
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(x.raw), "vm"(w.raw));
   }
 };
 #endif
@@ -76,7 +76,9 @@ struct Reals {
   using Sum = T;
   using Vector = hn::Vec<Tag<T>>;
 
-  static HWY_INLINE void accumulate(Vector& sum, Vector x, Vector w) { sum = hn::MulAdd(x, w, sum); }
+  static HWY_INLINE void accumulate(Vector& sum, Vector x, Vector w) {
+    sum = hn::MulAdd(x, w, sum);
+  }
 };
 
 template <typename Term, typename T>
@@ -115,8 +117,10 @@ void copy(const Image& given, const void* x, void* terms) {
         image.repeats > 1 ? 0 : HWY_MIN(image.row_size, end - from - lanes_of<Term>() + 1);
     std::ptrdiff_t i = 0;
     for (; i < reach; i += lanes_of<Term>())
-      hn::StoreU(hn::Add(load_as<Term>(from + i), hn::Set(Tag<Term>(), offset)), Tag<Term>(), to + i);
-    for (; image.repeats == 1 && i < image.row_size; ++i) to[i] = static_cast<Term>(from[i] + offset);
+      hn::StoreU(hn::Add(load_as<Term>(from + i), hn::Set(Tag<Term>(), offset)), Tag<Term>(),
+                 to + i);
+    for (; image.repeats == 1 && i < image.row_size; ++i)
+      to[i] = static_cast<Term>(from[i] + offset);
     for (; i < image.row_size; ++i)
       fill(to + i * image.repeats, image.repeats, static_cast<Term>(from[i] + offset));
     to += image.row_size * image.repeats;
@@ -130,9 +134,11 @@ HWY_INLINE void dense_tile(const Pass& pass, const std::ptrdiff_t* windows, std:
                            Vector... sums) {
   using Sum = typename A::Sum;
   const std::ptrdiff_t lanes = lanes_of<Sum>();
+
   const std::byte* weights = pass.weights;
   for (const std::ptrdiff_t step : pass.steps) {
     weights += vectors * lanes * sizeof(Sum);
+    
     (A::accumulate(sums, spread<Sum>(pass.x + step + windows[i / vectors]),
                    load<Sum>(weights, i % vectors * lanes)),
      ...);
@@ -145,16 +151,66 @@ HWY_INLINE void dense_tiles(const Pass pass, const std::ptrdiff_t* windows,
                             std::integer_sequence<std::ptrdiff_t, i...> /*sums*/) {
   using Sum = typename A::Sum;
   for (std::ptrdiff_t pixel = 0; pixel < pass.pixels; pixel += sizeof...(i) / vectors) {
-    dense_tile<A, vectors, i...>(pass, windows + pixel, pass.sums + pixel * pass.pitch * sizeof(Sum),
+    dense_tile<A, vectors, i...>(pass, windows + pixel,
+                                 pass.sums + pixel * pass.pitch * sizeof(Sum),
                                  load<Sum>(pass.weights, i % vectors * lanes_of<Sum>())...);
   }
 }
 
 template <typename A, std::ptrdiff_t pixels, std::ptrdiff_t vectors>
 void dense(const Pass& pass, const std::ptrdiff_t* windows) {
+  
   dense_tiles<A, vectors>(pass, windows,
                           std::make_integer_sequence<std::ptrdiff_t, pixels * vectors>());
 }
+
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
+// With one vector of channels, the loads of x are the limit. So each takes two words, and a channel
+// has two lanes until the end.
+struct TwoVectors {
+  WideVector first;
+  WideVector second;
+};
+
+template <bool has_second>
+HWY_INLINE void accumulate_two_words(TwoVectors& sums, const std::byte* x, const std::byte* weights) {
+  const WideVector words = hn::BitCast(Wide(), spread<std::int64_t>(x));
+  Quads::accumulate(sums.first, words, load<std::int32_t>(weights));
+  if (has_second) Quads::accumulate(sums.second, words, load<std::int32_t>(weights + sizeof words));
+}
+
+template <bool has_second, std::ptrdiff_t... i, typename... Sums>
+HWY_INLINE void narrow_tile(const Pass& pass, const std::ptrdiff_t* windows, std::byte* to, Sums... sums) {
+  const std::byte* weights = pass.weights + sizeof(WideVector);
+  for (const std::ptrdiff_t step : pass.steps) {
+    (accumulate_two_words<has_second>(sums, pass.x + step + windows[i], weights), ...);
+    weights += sizeof(TwoVectors);
+  }
+  const WideVector start = load<std::int32_t>(pass.weights);
+  (store<std::int32_t>(hn::Add(hn::Add(hn::ConcatEven(Wide(), sums.second, sums.first), start),
+                               hn::ConcatOdd(Wide(), sums.second, sums.first)),
+                       to, i * pass.pitch),
+   ...);
+}
+
+template <bool has_second, std::ptrdiff_t... i>
+HWY_INLINE void narrow_tiles(const Pass pass, const std::ptrdiff_t* windows,
+                             std::integer_sequence<std::ptrdiff_t, i...> /*pixels*/) {
+  for (std::ptrdiff_t pixel = 0; pixel < pass.pixels; pixel += sizeof...(i)) {
+    narrow_tile<has_second, i...>(pass, windows + pixel, pass.sums + pixel * pass.pitch * sizeof(std::int32_t),
+                                  (static_cast<void>(i), TwoVectors{wide(0), wide(0)})...);
+  }
+}
+
+void dense_narrow(const Pass& pass, const std::ptrdiff_t* windows) {
+  const std::make_integer_sequence<std::ptrdiff_t, kTilePixels> pixels;
+  if (2 * pass.pitch > lanes_of<std::int32_t>()) {
+    narrow_tiles<true>(pass, windows, pixels);
+  } else {
+    narrow_tiles<false>(pass, windows, pixels);
+  }
+}
+#endif
 
 template <typename A>
 void interleave(const std::byte* const* rows, std::ptrdiff_t count, std::byte* words) {
@@ -173,8 +229,9 @@ void interleave(const std::byte* const* rows, std::ptrdiff_t count, std::byte* w
   }
 }
 
+// Moves the pass on to the next tile.
 template <typename A, std::ptrdiff_t... i, typename... Vector>
-HWY_INLINE void depthwise_tile(const Pass& pass, std::ptrdiff_t width, std::ptrdiff_t window_step,
+HWY_INLINE void depthwise_tile(Pass& pass, std::ptrdiff_t width, std::ptrdiff_t window_step,
                                Vector... sums) {
   using Sum = typename A::Sum;
   const std::byte* weights = pass.weights;
@@ -183,27 +240,26 @@ HWY_INLINE void depthwise_tile(const Pass& pass, std::ptrdiff_t width, std::ptrd
     (A::accumulate(sums, load<Sum>(pass.x + step + i * window_step), load<Sum>(weights)), ...);
   }
   (store<Sum>(sums, pass.sums, i * pass.pitch), ...);
+  pass.x += sizeof...(i) * window_step;
+  pass.sums += sizeof...(i) * pass.pitch * sizeof(Sum);
+  pass.pixels -= sizeof...(i);
 }
 
 // The last vector comes first, as its spare lanes fall on the first channels of the next pixel.
 template <typename A>
-void depthwise(const Pass& whole, std::ptrdiff_t width, std::ptrdiff_t window_step) {
+void depthwise(const Pass& given, std::ptrdiff_t width, std::ptrdiff_t window_step) {
   using Sum = typename A::Sum;
+  const Pass whole = given;
   for (std::ptrdiff_t lane = width - lanes_of<Sum>(); lane >= 0; lane -= lanes_of<Sum>()) {
     Pass pass = whole;
+    pass.x += lane * sizeof(Sum);
     pass.weights += lane * sizeof(Sum);
+    pass.sums += lane * sizeof(Sum);
     const auto start = load<Sum>(pass.weights);
-    for (std::ptrdiff_t pixel = 0; pixel < pass.pixels;) {
-      pass.x = whole.x + pixel * window_step + lane * sizeof(Sum);
-      pass.sums = whole.sums + (pixel * pass.pitch + lane) * sizeof(Sum);
-      if (pixel + 4 <= pass.pixels) {
-        depthwise_tile<A, 0, 1, 2, 3>(pass, width, window_step, start, start, start, start);
-        pixel += 4;
-      } else {
-        depthwise_tile<A, 0>(pass, width, window_step, start);
-        ++pixel;
-      }
-    }
+    while (pass.pixels >= 5)
+      depthwise_tile<A, 0, 1, 2, 3, 4>(pass, width, window_step, start, start, start, start, start);
+    if (pass.pixels >= 3) depthwise_tile<A, 0, 1, 2>(pass, width, window_step, start, start, start);
+    while (pass.pixels > 0) depthwise_tile<A, 0>(pass, width, window_step, start);
   }
 }
 
@@ -226,6 +282,7 @@ SumKernels kernels_of() {
                  .copy = copy<T, Term>,
                  .dense = {dense<A, kTilePixels, 1>, dense<A, kTilePixels / 2, 2>},
                  .dense_row = dense<A, 1, kRowVectors>,
+.dense_narrow = nullptr,
                  .interleave = nullptr,
                  .depthwise = depthwise<A>,
                  .add = add<Sum>};
@@ -249,7 +306,11 @@ bool knows_quads() {
 SumKernels kernels_for(Arithmetic arithmetic, Element x) {
   const bool is_i8 = x == Element::i8;
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
-  if (arithmetic == Arithmetic::quads) return kernels_of<Quads, std::int8_t>();
+  if (arithmetic == Arithmetic::quads) {
+    SumKernels all = kernels_of<Quads, std::int8_t>();
+    all.dense_narrow = dense_narrow;
+    return all;
+  }
 #endif
   if (arithmetic == Arithmetic::floats) return kernels_of<Reals<float>, float>();
   if (arithmetic == Arithmetic::pairs)

@@ -15,8 +15,8 @@
 namespace assay::simd {
 
 enum class Arithmetic : std::uint8_t {
-  quads,    // of unsigned bytes, times signed bytes. It takes AVX-512 VNNI.
-  pairs,    // of 16 bits
+  quads,  // of unsigned bytes, times signed bytes. It takes AVX-512 VNNI.
+  pairs,  // of 16 bits
   floats,
   doubles,  // exact, for the integers whose sums may leave 32 bits
 };
@@ -47,7 +47,8 @@ struct Pass {
   std::ptrdiff_t pitch;  // from the sums of a pixel to those of the next, in lanes
 };
 
-// Up to this many pixels share each load of weights. A dense kernel rounds `pixels` up to its own count.
+// Up to this many pixels share each load of weights. A dense kernel rounds `pixels` up to its own
+// count.
 inline constexpr std::ptrdiff_t kTilePixels = 10;
 // With one pixel, this many vectors of channels share each load of x.
 inline constexpr std::ptrdiff_t kRowVectors = 8;
@@ -60,9 +61,11 @@ struct SumKernels {
   std::ptrdiff_t word_size;  // which is that of a sum too
   std::ptrdiff_t most_vectors;
   void (*copy)(const Image& image, const void* x, void* terms);
-  // A lane is an output channel, and each word of x goes to all lanes. By vectors of channels, less 1.
+  // A lane is an output channel, and each word of x goes to all lanes. By vectors of channels,
+  // less 1.
   std::array<Dense, 4> dense;
   Dense dense_row;
+  Dense dense_narrow;  // for one vector of channels, with two words a step; or null
   // Makes `count` words, each from one term of each of these rows.
   void (*interleave)(const std::byte* const* rows, std::ptrdiff_t count, std::byte* words);
   // Each of `width` lanes has its own words. Those of a pixel lie `window_step` after the last.

@@ -4,7 +4,7 @@ namespace assay::simd {
 
 LiveAxis::LiveAxis(const adapter::Axis& axis) : extent(axis.size) {
   const auto taps_before = [&](std::ptrdiff_t position) {
-    return round_up(std::max<std::ptrdiff_t>(position, 0), axis.dilation) / axis.dilation;
+    return divide_up(std::max<std::ptrdiff_t>(position, 0), axis.dilation);
   };
   const std::ptrdiff_t travel = (axis.outputs - 1) * axis.stride;
   const std::ptrdiff_t least = taps_before(axis.padding - travel);
@@ -35,15 +35,15 @@ Image image_for(const adapter::Window& window, const Terms& terms, std::ptrdiff_
 }
 
 std::ptrdiff_t Scratch::reserve(std::ptrdiff_t bytes) {
-  const std::ptrdiff_t slack = std::max<std::ptrdiff_t>(kKernelSlack, kFinisherSlack * sizeof(double));
+  const std::ptrdiff_t slack =
+      std::max<std::ptrdiff_t>(kKernelSlack, kFinisherSlack * sizeof(double));
   return std::exchange(size_, round_up(size_ + bytes + slack, 64));
 }
 
-std::byte* Scratch::memory() const {
-  thread_local Aligned<std::byte> shared;
-  thread_local std::ptrdiff_t capacity = 0;
-  if (capacity < size_) shared = Aligned<std::byte>(capacity = size_);
-  return shared.data();
+void Scratch::grow() const {
+  thread_local Aligned<std::byte> owner;
+  owner = Aligned<std::byte>(size_);
+  shared_ = {owner.data(), static_cast<std::size_t>(size_)};
 }
 
 }  // namespace assay::simd

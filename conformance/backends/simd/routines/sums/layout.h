@@ -1,7 +1,8 @@
 // Where a layer keeps its copy of x and its sums.
 #pragma once
 
-#include <functional>
+#include <concepts>
+#include <utility>
 
 #include "conformance/backends/adapter/window.h"
 #include "conformance/backends/simd/routines/sums/terms.h"
@@ -26,8 +27,9 @@ Image image_for(const adapter::Window& window, const Terms& terms, std::ptrdiff_
 // So many sums are made before they are handed on, which keeps them in the first cache.
 inline constexpr std::ptrdiff_t kBandSums = 4096;
 
-// Takes the sums of whole pixels, and the place of the first among those of the whole batch.
-using Sink = std::function<void(const std::byte* sums, std::ptrdiff_t first, std::ptrdiff_t count)>;
+// Takes the sums of whole pixels, the place of the first among those of the batch, and their count.
+template <typename T>
+concept Sink = std::invocable<T, const std::byte*, std::ptrdiff_t, std::ptrdiff_t>;
 
 // Parts of the memory that all layers of a thread share, so that it stays in the cache.
 class Scratch {
@@ -35,14 +37,20 @@ class Scratch {
   // Returns the offset of a new part, which is aligned and has slack.
   std::ptrdiff_t reserve(std::ptrdiff_t bytes);
   // Valid until the next call on any Scratch.
-  std::byte* memory() const;
+  std::byte* memory() const {
+if (std::ssize(shared_) < size_) grow();
+return shared_.data();
+}
 
  private:
-  std::ptrdiff_t size_ = 0;
+  void grow() const;
+
+static inline constinit thread_local std::span<std::byte> shared_;
+std::ptrdiff_t size_ = 0;
 };
 
-inline std::ptrdiff_t round_up(std::ptrdiff_t count, std::ptrdiff_t unit) {
-  return (count + unit - 1) / unit * unit;
-}
+inline std::ptrdiff_t divide_up(std::ptrdiff_t a, std::ptrdiff_t b) { return (a + b - 1) / b; }
+
+inline std::ptrdiff_t round_up(std::ptrdiff_t a, std::ptrdiff_t unit) { return divide_up(a, unit) * unit; }
 
 }  // namespace assay::simd

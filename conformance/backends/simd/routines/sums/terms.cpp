@@ -22,23 +22,23 @@ std::int64_t greatest_total_size(const Weights& weights, std::ptrdiff_t channels
 
 bool is_a_byte(float weight) { return std::abs(weight + 0.5F) < 128; }
 
-template <typename Weight, typename Sum>
+template <typename Weight, typename Sum, std::size_t in_a_step = sizeof(Sum) / sizeof(Weight)>
 Aligned<std::byte> packed(const Terms& terms, std::span<const std::ptrdiff_t> lanes,
                           std::span<const std::ptrdiff_t> places) {
-  constexpr std::size_t kInAWord = sizeof(Sum) / sizeof(Weight);
+  
   const std::size_t width = lanes.size();
-  Aligned<std::byte> all((places.size() / kInAWord + 1) * width * sizeof(Sum));
+  Aligned<std::byte> all(width * (sizeof(Sum) + places.size() * sizeof(Weight)));
   auto* starts = reinterpret_cast<Sum*>(all.data());
   auto* words = reinterpret_cast<Weight*>(starts + width);
   for (std::size_t term = 0; term < places.size(); ++term) {
     if (places[term] == Terms::kNoWeight) continue;
     const float* from = &terms.weights[places[term]];
-    Weight* to = words + term / kInAWord * kInAWord * width + term % kInAWord;
+    Weight* to = words + term / in_a_step * in_a_step * width + term % in_a_step;
     for (std::size_t lane = 0; lane < width && lanes[lane] != Terms::kNoWeight; ++lane) {
       const auto weight = static_cast<Weight>(from[lanes[lane]]);
-      to[lane * kInAWord] = weight;
+      to[lane * in_a_step] = weight;
       // Unsigned terms are too great by the border's value. These sums may wrap, and wrap back.
-      if constexpr (kInAWord == 4) starts[lane] -= terms.border * weight;
+      if constexpr (sizeof(Weight) == 1) starts[lane] -= terms.border * weight;
     }
   }
   return all;
@@ -66,7 +66,8 @@ Terms::Terms(Element x, std::int32_t x_zero, Weights given, std::ptrdiff_t chann
     : weights(std::move(given)), element_size(size_of(x)) {
   if (x != Element::f32) {
     const double greatest_term = x == Element::i16 ? 32768 : 128 + std::abs(x_zero);
-    greatest_sum = greatest_term * static_cast<double>(greatest_total_size(weights, channels, order));
+    greatest_sum =
+        greatest_term * static_cast<double>(greatest_total_size(weights, channels, order));
     arithmetic = greatest_sum > INT32_MAX ? Arithmetic::doubles : Arithmetic::pairs;
     offset = -x_zero;
   }
@@ -85,7 +86,8 @@ SumType Terms::sum_type() const {
 }
 
 Aligned<std::byte> Terms::pack(std::span<const std::ptrdiff_t> lanes,
-                               std::span<const std::ptrdiff_t> places) const {
+                               std::span<const std::ptrdiff_t> places, bool takes_two_words) const {
+ if (takes_two_words) return packed<std::int8_t, std::uint32_t, 8>(*this, lanes, places);
   switch (arithmetic) {
     case Arithmetic::quads: return packed<std::int8_t, std::uint32_t>(*this, lanes, places);
     case Arithmetic::pairs: return packed<std::int16_t, std::int32_t>(*this, lanes, places);

@@ -12,25 +12,31 @@ HWY_BEFORE_NAMESPACE();
 namespace assay::simd::HWY_NAMESPACE {
 namespace {
 
+#if HWY_TARGET <= HWY_AVX2 || !HWY_ARCH_X86  // narrower vectors are no faster than a plain loop
+using Levels = hn::ScalableTag<std::uint8_t>;
+
+// A shuffle reads 16 entries, and each higher bit of a level chooses between two halves.
+template <int entries>
+HWY_INLINE hn::Vec<Levels> find(const std::uint8_t* table, hn::Vec<Levels> levels) {
+  const Levels d;
+  if constexpr (entries == 16) {
+    return hn::TableLookupBytes(hn::LoadDup128(d, table), hn::And(levels, hn::Set(d, 15)));
+  } else {
+    return hn::IfThenElse(hn::TestBit(levels, hn::Set(d, entries / 2)),
+                          find<entries / 2>(table + entries / 2, levels),
+                          find<entries / 2>(table, levels));
+  }
+}
+#endif
+
 void look_up_all(const ByteTable& table, const std::uint8_t* x, std::uint8_t* y,
                  std::ptrdiff_t count) {
   std::ptrdiff_t i = 0;
-#if HWY_TARGET <= HWY_AVX2 || !HWY_ARCH_X86  // narrower vectors are no faster than the plain loop
-  // A shuffle reads a row of 16 entries.
-  const hn::ScalableTag<std::uint8_t> d;
-  const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(d));
-  for (; i + lanes <= count; i += lanes) {
-    const auto levels = hn::LoadU(d, x + i);
-    const auto column = hn::And(levels, hn::Set(d, 15));
-    const auto row = hn::ShiftRight<4>(levels);
-    auto found = hn::Zero(d);
-#pragma GCC unroll 16
-    for (std::size_t k = 0; k < 16; ++k) {
-      found = hn::IfThenElse(hn::Eq(row, hn::Set(d, k)),
-                             hn::TableLookupBytes(hn::LoadDup128(d, &table[16 * k]), column), found);
-    }
-    hn::StoreU(found, d, y + i);
-  }
+#if HWY_TARGET <= HWY_AVX2 || !HWY_ARCH_X86
+  const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(Levels()));
+  const ByteTable near = table;  // which no store can change, so it may stay in registers
+  for (; i + lanes <= count; i += lanes)
+    hn::StoreU(find<256>(near.data(), hn::LoadU(Levels(), x + i)), Levels(), y + i);
 #endif
   for (; i < count; ++i) y[i] = table[x[i]];
 }
@@ -44,9 +50,10 @@ HWY_INLINE void interpolate_vector(const Sigmoid& f, const std::int16_t* x, std:
   const WideVector index = hn::Min(hn::ShiftRightSame(size, bits), wide(255));
   const WideVector point = hn::GatherIndex(Wide(), f.points, index);
   const WideVector rise = hn::Mul(hn::And(size, wide((1 << bits) - 1)), hn::ShiftRight<16>(point));
-  const WideVector height = hn::IfThenElse(
-      hn::Lt(index, wide(255)), hn::Add(hn::ShiftLeftSame(hn::And(point, wide(0xffff)), bits), rise),
-      wide(f.is_tanh ? 65535 << 8 : 32767 << 10));
+  const WideVector height =
+      hn::IfThenElse(hn::Lt(index, wide(255)),
+                     hn::Add(hn::ShiftLeftSame(hn::And(point, wide(0xffff)), bits), rise),
+                     wide(f.is_tanh ? 65535 << 8 : 32767 << 10));
   const WideVector p = f.is_tanh ? hn::ShiftRight<8>(hn::Add(height, wide(128 - (1 << 23))))
                                  : hn::ShiftRight<10>(hn::Add(height, wide(512)));
   const WideVector mirrored = hn::Sub(wide(f.is_tanh ? 0 : 32768), p);

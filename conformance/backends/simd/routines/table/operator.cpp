@@ -66,8 +66,8 @@ adapter::Kernel table_kernel(assay_call* call,
   const auto [zero, low, high] = range_of(call->outputs[0]);
   ByteTable table{};
   for (std::int32_t level = low; level <= high; ++level) {
-    table[static_cast<std::uint8_t>(level)] =
-        static_cast<std::uint8_t>(std::clamp<std::int64_t>(steps(level - x.zero_point) + zero, low, high));
+    table[static_cast<std::uint8_t>(level)] = static_cast<std::uint8_t>(
+        std::clamp<std::int64_t>(steps(level - x.zero_point) + zero, low, high));
   }
   if (!adapter::shape_result(call, adapter::shape_of(x))) return nullptr;
   return [table, count = static_cast<std::ptrdiff_t>(x.count)](const adapter::Buffers& at) {

@@ -16,7 +16,8 @@ struct Activation {
 };
 
 // `steps` takes x less its zero point, and gives y less its own, which need not lie in its type.
-adapter::Kernel table_kernel(assay_call* call, const std::function<std::int64_t(std::int32_t)>& steps);
+adapter::Kernel table_kernel(assay_call* call,
+                             const std::function<std::int64_t(std::int32_t)>& steps);
 
 // The same for a function of the real value, which is rounded to f32.
 adapter::Kernel real_table_kernel(assay_call* call, float (*function)(float));

@@ -69,7 +69,8 @@ adapter::Kernel prepare_batch_matmul(assay_call* call) {
   const assay_tensor& y = call->outputs[0];
   adapter::require(std::min(a.rank, b.rank) >= 2 && std::max(a.rank, b.rank) <= 5,
                    "a and b must have ranks from 2 to 5");
-  adapter::require(adapter::has_type(a, y.type) && adapter::has_type(b, y.type), "the types differ");
+  adapter::require(adapter::has_type(a, y.type) && adapter::has_type(b, y.type),
+                   "the types differ");
   const bool turns_a = assay_attr_int(call, "adj_x") != 0;
   const bool turns_b = assay_attr_int(call, "adj_y") != 0;
   const std::int32_t rows = adapter::extent_from_end(a, turns_a ? 0 : 1);

@@ -26,7 +26,7 @@ adapter::Kernel prepare_fully_connected(assay_call* call) {
   const assay_tensor& w = call->inputs[1];
   const std::vector<std::int32_t> shape = adapter::fully_connected_shape(call);
   Scaling scaling = filter_scaling(call, w.shape[0], assay_attr_text(call, "quantized_bias_type"));
-if (w.scale_count == 1) {
+  if (w.scale_count == 1) {
     adapter::require(std::in_range<std::int8_t>(w.zero_point), "the zero point of w is outside i8");
     scaling.multipliers.assign(w.shape[0], per_tensor_multiplier(call));
   }

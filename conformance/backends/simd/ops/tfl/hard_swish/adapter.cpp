@@ -30,7 +30,9 @@ adapter::Kernel prepare_hard_swish(assay_call* call) {
 }  // namespace
 
 assay_op tfl_hard_swish() {
-  return {.name = "tfl.hard_swish", .run = adapter::run_in_steps<prepare_hard_swish>, .types = "i8 ui8"};
+  return {.name = "tfl.hard_swish",
+          .run = adapter::run_in_steps<prepare_hard_swish>,
+          .types = "i8 ui8"};
 }
 
 }  // namespace assay::simd

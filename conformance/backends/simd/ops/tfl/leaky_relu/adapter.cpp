@@ -18,7 +18,9 @@ adapter::Kernel prepare_leaky_relu(assay_call* call) {
 }  // namespace
 
 assay_op tfl_leaky_relu() {
-  return {.name = "tfl.leaky_relu", .run = adapter::run_in_steps<prepare_leaky_relu>, .types = "i8 ui8"};
+  return {.name = "tfl.leaky_relu",
+          .run = adapter::run_in_steps<prepare_leaky_relu>,
+          .types = "i8 ui8"};
 }
 
 }  // namespace assay::simd

@@ -17,7 +17,9 @@ adapter::Kernel prepare_logistic(assay_call* call) {
 }  // namespace
 
 assay_op tfl_logistic() {
-  return {.name = "tfl.logistic", .run = adapter::run_in_steps<prepare_logistic>, .types = "i8 ui8 i16"};
+  return {.name = "tfl.logistic",
+          .run = adapter::run_in_steps<prepare_logistic>,
+          .types = "i8 ui8 i16"};
 }
 
 }  // namespace assay::simd

@@ -22,11 +22,12 @@ Scaling mean_scaling(const assay_call* call, std::int64_t terms) {
   const assay_tensor& y = call->outputs[0];
   const Multiplier ratio = multiplier_of(std::min(double{x.scale} / affine_of(y).scale, 0x1p30));
   const int bits = std::min(63 - std::countl_zero<std::uint64_t>(terms), 31 + ratio.exponent);
-  return {.result = element_of(y),
-          .biases = {static_cast<double>(-terms * x.zero)},
-          .range = range_of(y),
-          .multipliers = {{static_cast<std::int32_t>((std::int64_t{ratio.mantissa} << bits) / terms),
-                           ratio.exponent - bits}}};
+  return {
+      .result = element_of(y),
+      .biases = {static_cast<double>(-terms * x.zero)},
+      .range = range_of(y),
+      .multipliers = {{static_cast<std::int32_t>((std::int64_t{ratio.mantissa} << bits) / terms),
+                       ratio.exponent - bits}}};
 }
 
 adapter::Kernel float_mean(const Reduction& reduction, std::ptrdiff_t count, std::int64_t terms) {
@@ -72,14 +73,15 @@ adapter::Kernel prepare_mean(assay_call* call) {
   reduction.is_long = greatest > INT32_MAX;
   const Finisher finish = finisher_of(mean_scaling(call, terms),
                                       reduction.is_long ? SumType::f64 : SumType::i32, greatest);
-  return (reduction.is_long ? quantized_mean<double> : quantized_mean<std::int32_t>)(reduction, count,
-                                                                                     finish);
+  return (reduction.is_long ? quantized_mean<double> : quantized_mean<std::int32_t>)(reduction,
+                                                                                     count, finish);
 }
 
 }  // namespace
 
 assay_op tfl_mean() {
-  return {.name = "tfl.mean", .run = adapter::run_in_steps<prepare_mean>, .types = "i8 ui8 i16 f32"};
+  return {
+      .name = "tfl.mean", .run = adapter::run_in_steps<prepare_mean>, .types = "i8 ui8 i16 f32"};
 }
 
 }  // namespace assay::simd

@@ -9,12 +9,10 @@ adapter::Kernel prepare_mul(assay_call* call) {
   const Affine a = i8_affine(call->inputs[0]);
   const Affine b = i8_affine(call->inputs[1]);
   const Affine y = i8_affine(call->outputs[0]);
-  const QuantizedProduct product{a.zero, b.zero, multiplier_for(Element::i8, a.scale * b.scale / y.scale),
+  const QuantizedProduct product{a.zero, b.zero,
+                                 multiplier_for(Element::i8, a.scale * b.scale / y.scale),
                                  range_of(call->outputs[0], activation_bounds(call))};
-  if (!adapter::shape_result(call, adapter::broadcast_shape(call->inputs[0], call->inputs[1])))
-    return nullptr;
-  const Loops<2> loops = broadcast_loops(call->inputs[0], call->inputs[1], call->outputs[0]);
-  return [=](const adapter::Buffers& at) { mul_i8({loops, at.a, at.b, at.y}, product); };
+  return binary_kernel(call, [=](const BinaryOperands& operands) { mul_i8(operands, product); });
 }
 
 }  // namespace

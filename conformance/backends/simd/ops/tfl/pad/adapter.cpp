@@ -50,8 +50,6 @@ adapter::Kernel prepare_pad(assay_call* call) {
 
 }  // namespace
 
-assay_op tfl_pad() {
-  return {.name = "tfl.pad", .run = adapter::run_in_steps<prepare_pad>};
-}
+assay_op tfl_pad() { return {.name = "tfl.pad", .run = adapter::run_in_steps<prepare_pad>}; }
 
 }  // namespace assay::simd

@@ -16,7 +16,9 @@ adapter::Kernel from_f32(std::size_t count, const Stretches& y) {
 // It is a product with 1.
 adapter::Kernel from_i8(std::size_t count, Affine x, Affine y) {
   static constexpr std::int8_t kUnit = 1;
-  const QuantizedProduct product{x.zero, 0, multiplier_for(Element::i8, double{x.scale} / y.scale),
+  const QuantizedProduct product{x.zero,
+                                 0,
+                                 multiplier_for(Element::i8, double{x.scale} / y.scale),
                                  {y.zero, INT8_MIN, INT8_MAX}};
   Loops<2> loops;
   loops.add_outer({static_cast<std::ptrdiff_t>(count), {1, 0}});

@@ -9,8 +9,6 @@
 namespace assay::simd {
 namespace {
 
-using RowsKernel = std::function<void(const BinaryOperands&)>;
-
 template <typename T>
 RowsKernel plain_kernel(void (*kernel)(const BinaryOperands&, T, T), const Bounds& bounds) {
   const T low = bounds.low ? static_cast<T>(*bounds.low) : std::numeric_limits<T>::lowest();
@@ -71,13 +69,7 @@ RowsKernel choose_kernel(assay_call* call) {
 
 adapter::Kernel prepare_sub(assay_call* call) {
   adapter::require_operands(call, 2, 2);
-  const RowsKernel kernel = choose_kernel(call);
-  const assay_tensor& a = call->inputs[0];
-  const assay_tensor& b = call->inputs[1];
-  if (!adapter::shape_result(call, adapter::broadcast_shape(a, b))) return nullptr;
-  return [kernel, loops = broadcast_loops(a, b, call->outputs[0])](const adapter::Buffers& at) {
-    kernel({loops, at.a, at.b, at.y});
-  };
+  return binary_kernel(call, choose_kernel(call));
 }
 
 }  // namespace

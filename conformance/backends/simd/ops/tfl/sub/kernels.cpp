@@ -62,7 +62,7 @@ struct Rounding {
   // Of a number to which the half was added. It was negative if `sign` is below `zero`.
   HWY_INLINE WideVector finish(WideVector x, WideVector sign, std::int32_t zero = 0) const {
     const auto is_negative = hn::Lt(sign, wide(shift > 0 ? zero : INT32_MIN));
-    #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
     // Under a mask, this is one instruction.
     return hn::Shr(hn::IfThenElse(is_negative, hn::Sub(x, wide(1)), x), wide(shift));
 #else
@@ -136,7 +136,8 @@ class ExactBlock {
   }
 
   HWY_INLINE WideVector result(WideVector x) const {
-    const std::int64_t bias = (1 << 30) + (std::int64_t{output_.half} << 31) - std::int64_t{excess_} * params.y.mantissa;
+    const std::int64_t bias =
+        (1 << 30) + (std::int64_t{output_.half} << 31) - std::int64_t{excess_} * params.y.mantissa;
     return output_.finish(multiply_high(x, params.y.mantissa, bias), x, excess_);
   }
 
@@ -158,7 +159,8 @@ struct ShiftedBlock {
 
   HWY_INLINE void operator()(const std::int16_t* a, const std::int16_t* b, std::int16_t* y) const {
     store_one(hn::Sub(shifted(load_wide(a), Rounding(params.a.right_shift)),
-                          shifted(load_wide(b), Rounding(params.b.right_shift))), params.range(), y);
+                      shifted(load_wide(b), Rounding(params.b.right_shift))),
+              params.range(), y);
   }
 
   QuantizedSub params;

@@ -14,7 +14,7 @@ struct Scaler {
 };
 
 struct QuantizedSub {
- OutputRange range() const { return {y_zero, low, high}; }
+  OutputRange range() const { return {y_zero, low, high}; }
 
   std::int32_t a_zero = 0;
   std::int32_t b_zero = 0;

@@ -13,14 +13,16 @@ adapter::Window windows_on_result(assay_call* call) {
   const assay_tensor* given = adapter::optional_input(call, 3);
   adapter::require(x.rank == 4 && w.rank == 4 && w.count > 0 && x.shape[3] == w.shape[3],
                    "x and w must have rank 4 and the same last extent, and w must not be empty");
-  adapter::require(given && adapter::has_type(*given, "i32") && given->rank == 1 && given->count == 4,
-                   "output_shape must be four of i32");
+  adapter::require(
+      given && adapter::has_type(*given, "i32") && given->rank == 1 && given->count == 4,
+      "output_shape must be four of i32");
   const auto* shape = static_cast<const std::int32_t*>(given->data);
   const auto axis = [&](int index, const char* stride) {
     const adapter::Axis along = adapter::with_outputs(
         {shape[index], w.shape[index], assay_attr_int(call, stride)}, adapter::pads_to_same(call));
     adapter::require(along.stride <= INT16_MAX, "a stride is too large");
-    adapter::require(along.size > 0 && along.outputs == x.shape[index], "output_shape does not fit x");
+    adapter::require(along.size > 0 && along.outputs == x.shape[index],
+                     "output_shape does not fit x");
     return along;
   };
   adapter::require(shape[0] == x.shape[0] && shape[3] == w.shape[0], "output_shape does not fit");
@@ -79,7 +81,8 @@ adapter::Kernel prepare_transpose_conv(assay_call* call) {
   adapter::require_operands(call, 2, 4);
   const adapter::Window window = windows_on_result(call);
   const auto& [batch, rows, columns, channels] = window;
-  const Scaling scaling = filter_scaling(call, channels, assay_attr_text(call, "quantized_bias_type"));
+  const Scaling scaling =
+      filter_scaling(call, channels, assay_attr_text(call, "quantized_bias_type"));
   const auto* shape = static_cast<const std::int32_t*>(call->inputs[3].data);
   if (!adapter::shape_result(call, std::span(shape, 4))) return nullptr;
 
@@ -103,7 +106,9 @@ adapter::Kernel prepare_transpose_conv(assay_call* call) {
 }  // namespace
 
 assay_op tfl_transpose_conv() {
-  return {.name = "tfl.transpose_conv", .run = adapter::run_in_steps<prepare_transpose_conv>, .types = "i8 i16 i16-b32 f32"};
+  return {.name = "tfl.transpose_conv",
+          .run = adapter::run_in_steps<prepare_transpose_conv>,
+          .types = "i8 i16 i16-b32 f32"};
 }
 
 }  // namespace assay::simd
