@@ -5,6 +5,8 @@
 #include <assay/tfl_conv_2d.h>
 
 void bare_run_convolution(assay_call* call, const assay_conv_2d_params* p);
+/* For 16x8. The rescaling is wide unless the bias is i32. */
+void bare_run_convolution16(assay_call* call, const assay_conv_2d_params* p, bool is_wide);
 
 /* A variant's kernel, for a result that is not empty. The scratch is aligned to 4 and is filled
  * from the constants alone, as a runtime would do once for a model. */

@@ -135,7 +135,7 @@ void bare_convolve(const assay_conv_2d_params* p, const int8_t* x, const int8_t*
     for (int32_t first = 0; first < pixels; first += held) {
       const int32_t rows = pixels - first < held ? pixels - first : held;
       for (int32_t i = 0; i < rows; ++i)
-        bare_copy_patch(p, x, first + i, patches + (ptrdiff_t)i * depth, copy_bytes);
+        bare_copy_patch(p, x, first + i, patches + (ptrdiff_t)i * depth, 1, copy_bytes);
       multiply(p, &(product){patches, rows, depth, w, scratch, c, c + in_a_group,
                              y + (ptrdiff_t)first * channels});
     }

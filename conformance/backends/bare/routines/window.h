@@ -27,6 +27,16 @@ BARE_INLINE ptrdiff_t bare_offset_of(const assay_dims* dims, int32_t n, int32_t 
   return (((ptrdiff_t)n * dims->h + h) * dims->w + w) * dims->c;
 }
 
+/* A window's taps inside the input, and the steps from one to the next. */
+typedef struct bare_window {
+  int32_t rows;
+  int32_t columns;
+  ptrdiff_t x_row;
+  ptrdiff_t x_column;
+  ptrdiff_t w_row;
+  ptrdiff_t w_column;
+} bare_window;
+
 /* For output row or column i, given the prepared parameters of either convolution. */
 #define BARE_ROW_TAPS(p, i)                                                                   \
   bare_taps_inside((i) * (p)->stride_h - (p)->padding_h, (p)->filter_dims.h, (p)->dilation_h, \

@@ -43,6 +43,33 @@ BARE_INLINE int16x2_t bare_odd_elements_plus(int16x2_t offsets, int8x4_t word) {
   return pair;
 }
 
+enum { BARE_WORD = 4 };
+
+/* The four elements of a word, in 16 bits each. */
+typedef struct bare_wide_word {
+  int16x2_t even;
+  int16x2_t odd;
+} bare_wide_word;
+
+BARE_INLINE void bare_add_products(int32_t* sums, int8x4_t weights, const bare_wide_word* x, int pixels) {
+  const int16x2_t even = __sxtb16(weights);
+  const int16x2_t odd = bare_odd_elements(weights);
+#pragma GCC unroll 4
+  for (int i = 0; i < pixels; ++i)
+    sums[i] = __smlad(x[i].odd, odd, __smlad(x[i].even, even, sums[i]));
+}
+
+/* Of one channel's weights and the interleaved patches of some pixels. Returns the next weights. */
+BARE_INLINE const int8_t* bare_add_dots(int32_t* sums, const int8_t* w, int32_t depth, const bare_wide_word* x, int pixels) {
+  for (const int8_t* end = w + (depth & -BARE_WORD); w != end; w += BARE_WORD, x += pixels)
+    bare_add_products(sums, bare_word_at(w), x, pixels);
+  if (depth % BARE_WORD != 0) {
+    bare_add_products(sums, bare_short_word_at(w, depth % BARE_WORD), x, pixels);
+    w += depth % BARE_WORD;
+  }
+  return w;
+}
+
 /* Without an activation, or with one that the zero point makes idle, SSAT does the clamping. */
 BARE_INLINE bool bare_spans_i8(int32_t min, int32_t max) {
   return min == INT8_MIN && max == INT8_MAX;

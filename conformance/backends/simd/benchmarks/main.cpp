@@ -36,7 +36,7 @@ double median(std::vector<double> values) {
 // by a third from one second to the next.
 void run_contest(benchmark::State& state, const Contest& contest) {
   const int calls = std::max(16, static_cast<int>(300'000 / nanoseconds_for(contest.ours, 16)));
-std::vector<double> speeds;
+  std::vector<double> speeds;
   std::vector<double> ratios;
   while (state.KeepRunning()) {
     const double ours = nanoseconds_for(contest.ours, calls);

@@ -1,9 +1,9 @@
 #include "conformance/backends/simd/routines/finish/finisher.h"
 
+#include <array>
 #include <cfloat>
 #include <cmath>
 #include <memory>
-#include <array>
 
 #include "conformance/backends/simd/routines/finish/kernels.h"
 
@@ -25,8 +25,6 @@ Finisher following(FinishKernel<Plan> kernel, Plan plan) {
   return [kernel, kept = std::make_shared<Plan>(std::move(plan))](
              const void* sums, std::ptrdiff_t count, void* y) { kernel(*kept, sums, count, y); };
 }
-
-
 
 std::int64_t rescale_once(std::int64_t x, Multiplier by) {
   const __int128 doubled = __int128{x} * by.short_mantissa() << 32 >> (46 - by.exponent);
@@ -61,7 +59,7 @@ bool fits_32_bits(const Scaling& scaling, double greatest) {
 Finisher fixed_finisher(const Scaling& scaling) {
   using Lane = std::int32_t;
   const std::vector<Multiplier>& all = scaling.multipliers;
-  
+
   return following(fixed_kernel(scaling.result),
                    {.channels = std::ssize(all),
                     .biases = cycle_of<Lane>(scaling.biases),
@@ -69,33 +67,34 @@ Finisher fixed_finisher(const Scaling& scaling) {
                     .mantissas = cycle_of<Lane>(all, &Multiplier::mantissa),
                     .first_shifts = cycle_of<Lane>(all, &Multiplier::first_shift),
                     .last_shifts = cycle_of<Lane>(all, &Multiplier::last_shift),
-                    
+
                     .range = scaling.range});
 }
 
 bool can_fold(const Scaling& scaling) {
   const auto is_small = [](Multiplier by) { return by.exponent < 0 || by.mantissa == 0; };
-  return scaling.result == Element::i8 &&
-         std::ranges::all_of(scaling.multipliers, is_small);
+  return scaling.result == Element::i8 && std::ranges::all_of(scaling.multipliers, is_small);
 }
 
 Finisher folded_finisher(const Scaling& scaling) {
   const std::size_t channels = scaling.biases.size();
   std::vector<Multiplier> all;
-std::vector<std::int64_t> biases;
-std::array<std::vector<std::int64_t>, 2> addends;
+  std::vector<std::int64_t> biases;
+  std::array<std::vector<std::int64_t>, 2> addends;
   for (std::size_t i = 0; i < channels << channels % 2; ++i) {
     const Multiplier by = all.emplace_back(scaling.multipliers[i % channels]);
     biases.push_back(static_cast<std::int64_t>(scaling.biases[i % channels]));
-addends[i % 2].push_back(biases.back() * by.mantissa +
-                             (1 << 30) + (std::int64_t{1} << (31 + by.first_shift())));
+    addends[i % 2].push_back(biases.back() * by.mantissa + (1 << 30) +
+                             (std::int64_t{1} << (31 + by.first_shift())));
   }
-  return following(folded_kernel(scaling.range.low < scaling.range.zero), {.channels = std::ssize(all),
-                                        .mantissas = cycle_of<std::int32_t>(all, &Multiplier::mantissa),
-                                        .even_addends = cycle_of<std::int64_t>(addends[0]),
-                                        .odd_addends = cycle_of<std::int64_t>(addends[1]),
-                                        .shifts = cycle_of<std::int32_t>(all, &Multiplier::first_shift),
-.biases = cycle_of<std::int32_t>(biases), .range = scaling.range});
+  return following(folded_kernel(scaling.range.low < scaling.range.zero),
+                   {.channels = std::ssize(all),
+                    .mantissas = cycle_of<std::int32_t>(all, &Multiplier::mantissa),
+                    .even_addends = cycle_of<std::int64_t>(addends[0]),
+                    .odd_addends = cycle_of<std::int64_t>(addends[1]),
+                    .shifts = cycle_of<std::int32_t>(all, &Multiplier::first_shift),
+                    .biases = cycle_of<std::int32_t>(biases),
+                    .range = scaling.range});
 }
 
 // A result within i16 has 16 bits before the point and 15 - exponent after it. While those fit a
@@ -103,7 +102,9 @@ addends[i % 2].push_back(biases.back() * by.mantissa +
 bool fits_a_double(Multiplier by) { return 16 + 15 - by.exponent <= DBL_MANT_DIG; }
 
 Finisher wide_finisher(const Scaling& scaling, SumType type) {
-  const auto factor = [](Multiplier by) { return std::ldexp(by.short_mantissa(), by.exponent - 15); };
+  const auto factor = [](Multiplier by) {
+    return std::ldexp(by.short_mantissa(), by.exponent - 15);
+  };
   return following(wide_kernel(type), {.channels = std::ssize(scaling.biases),
                                        .biases = cycle_of<double>(scaling.biases),
                                        .factors = cycle_of<double>(scaling.multipliers, factor),

@@ -66,25 +66,28 @@ struct FixedBlock {
 
 template <typename T>
 void finish_fixed(const FixedPlan& plan, const void* sums, std::ptrdiff_t count, void* y) {
-  finish_all(FixedBlock<T>{plan.biases.data(), plan.left_shifts.data(),
-                                              plan.mantissas.data(), plan.first_shifts.data(),
-                                              plan.last_shifts.data(), plan.range},
+  finish_all(FixedBlock<T>{plan.biases.data(), plan.left_shifts.data(), plan.mantissas.data(),
+                           plan.first_shifts.data(), plan.last_shifts.data(), plan.range},
              plan.channels, sums, count, y);
 }
 
 // Sets the two halves of x * mantissa + addend. The addends start at that lane.
 HWY_INLINE void multiply_add(WideVector x, WideVector mantissa, const std::int64_t* even_addends,
-                             const std::int64_t* odd_addends, std::size_t lane, WideVector& upper, WideVector& lower) {
+                             const std::int64_t* odd_addends, std::size_t lane, WideVector& upper,
+                             WideVector& lower) {
 #if HWY_TARGET == HWY_SCALAR
-  const std::int64_t whole = std::int64_t{hn::GetLane(x)} * hn::GetLane(mantissa) + (lane % 2 == 0 ? even_addends : odd_addends)[lane / 2];
+  const std::int64_t whole = std::int64_t{hn::GetLane(x)} * hn::GetLane(mantissa) +
+                             (lane % 2 == 0 ? even_addends : odd_addends)[lane / 2];
   upper = wide(static_cast<std::int32_t>(whole >> 32));
   lower = wide(static_cast<std::int32_t>(whole));
 #else
   const Wide d;
   const hn::Repartition<std::int64_t, Wide> pairs;
-  const WideVector even = hn::BitCast(d, hn::Add(hn::MulEven(x, mantissa), hn::LoadU(pairs, even_addends + lane / 2)));
-  const WideVector odd = hn::BitCast(d, hn::Add(hn::MulEven(hn::Reverse2(d, x), hn::Reverse2(d, mantissa)),
-                           hn::LoadU(pairs, odd_addends + lane / 2)));
+  const WideVector even =
+      hn::BitCast(d, hn::Add(hn::MulEven(x, mantissa), hn::LoadU(pairs, even_addends + lane / 2)));
+  const WideVector odd =
+      hn::BitCast(d, hn::Add(hn::MulEven(hn::Reverse2(d, x), hn::Reverse2(d, mantissa)),
+                             hn::LoadU(pairs, odd_addends + lane / 2)));
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   upper.raw = _mm512_mask_shuffle_epi32(odd.raw, 0x5555, even.raw, _MM_PERM_CDAB);
   lower.raw = _mm512_mask_shuffle_epi32(even.raw, 0xaaaa, odd.raw, _MM_PERM_CDAB);
@@ -133,7 +136,8 @@ struct FoldedBlock {
 template <bool keeps_negatives>
 void finish_folded(const FoldedPlan& plan, const void* sums, std::ptrdiff_t count, void* y) {
   finish_all(FoldedBlock<keeps_negatives>{plan.mantissas.data(), plan.even_addends.data(),
-                            plan.odd_addends.data(), plan.shifts.data(), plan.biases.data(), plan.range},
+                                          plan.odd_addends.data(), plan.shifts.data(),
+                                          plan.biases.data(), plan.range},
              plan.channels, sums, count, y);
 }
 
@@ -184,7 +188,9 @@ FinishKernel<FixedPlan> fixed_for(Element result) {
   return result == Element::ui8 ? finish_fixed<std::uint8_t> : finish_fixed<std::int16_t>;
 }
 
-FinishKernel<FoldedPlan> folded_for(bool keeps_negatives) { return keeps_negatives ? finish_folded<true> : finish_folded<false>; }
+FinishKernel<FoldedPlan> folded_for(bool keeps_negatives) {
+  return keeps_negatives ? finish_folded<true> : finish_folded<false>;
+}
 
 FinishKernel<RealPlan<double>> wide_for(SumType type) {
   return type == SumType::i32 ? finish_real<std::int32_t, double, std::int16_t>
@@ -208,7 +214,9 @@ HWY_EXPORT(for_floats);
 FinishKernel<FixedPlan> fixed_kernel(Element result) {
   return HWY_DYNAMIC_DISPATCH(fixed_for)(result);
 }
-FinishKernel<FoldedPlan> folded_kernel(bool keeps_negatives) { return HWY_DYNAMIC_DISPATCH(folded_for)(keeps_negatives); }
+FinishKernel<FoldedPlan> folded_kernel(bool keeps_negatives) {
+  return HWY_DYNAMIC_DISPATCH(folded_for)(keeps_negatives);
+}
 FinishKernel<RealPlan<double>> wide_kernel(SumType type) {
   return HWY_DYNAMIC_DISPATCH(wide_for)(type);
 }

@@ -18,14 +18,15 @@ struct FixedPlan {
 };
 
 // For ratios below a half. The bias and both roundings fold into one addend, and a result is
-// (sum * mantissa + addend) >> 32 >> shift. A negative total takes 2^31 less, to send its ties down.
+// (sum * mantissa + addend) >> 32 >> shift. A negative total takes 2^31 less, to send its ties
+// down.
 struct FoldedPlan {
   std::ptrdiff_t channels;  // counted twice if they are odd
   Aligned<std::int32_t> mantissas;
   Aligned<std::int64_t> even_addends;
   Aligned<std::int64_t> odd_addends;
   Aligned<std::int32_t> shifts;
-Aligned<std::int32_t> biases;  // for the sign of a total
+  Aligned<std::int32_t> biases;  // for the sign of a total
   OutputRange range;
 };
 

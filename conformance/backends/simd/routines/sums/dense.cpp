@@ -15,20 +15,23 @@ DenseSums::DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const
   const std::ptrdiff_t outputs = channels_ / groups;
   const bool in_turns = order == Channels::in_turns;
   const std::ptrdiff_t two_words = 2 * terms.in_a_word();
-  const bool is_narrow = kernels_.dense_narrow && outputs <= kernels_.lanes && inputs % two_words == 0 && depth >= 4 * two_words;
-  std::vector<std::ptrdiff_t> places = plan_steps(window, inputs, is_narrow ? two_words : terms.in_a_word());
+  const bool is_narrow = kernels_.dense_narrow && outputs <= kernels_.lanes &&
+                         inputs % two_words == 0 && depth >= 4 * two_words;
+  std::vector<std::ptrdiff_t> places =
+      plan_steps(window, inputs, is_narrow ? two_words : terms.in_a_word());
   for (std::ptrdiff_t& place : places) place *= in_turns && place > 0 ? channels_ : 1;
 
   for (std::ptrdiff_t channel = 0; channel < channels_;) {
     const std::ptrdiff_t left = outputs - channel % outputs;
     const std::ptrdiff_t needed = divide_up(left, kernels_.lanes);
     const bool is_a_row = pixels_ == 1 && needed >= kRowVectors;
-    const std::ptrdiff_t vectors = is_a_row ? kRowVectors : divide_up(needed, divide_up(needed, kernels_.most_vectors));
+    const std::ptrdiff_t vectors =
+        is_a_row ? kRowVectors : divide_up(needed, divide_up(needed, kernels_.most_vectors));
     std::vector<std::ptrdiff_t> lanes(vectors * kernels_.lanes, Terms::kNoWeight);
     const std::ptrdiff_t count = std::min(left, std::ssize(lanes));
     for (std::ptrdiff_t i = 0; i < count; ++i) lanes[i] = (channel + i) * (in_turns ? 1 : depth);
     const SumKernels::Dense kernel = is_a_row ? kernels_.dense_row : kernels_.dense[vectors - 1];
-blocks_.push_back({is_narrow ? kernels_.dense_narrow : kernel,
+    blocks_.push_back({is_narrow ? kernels_.dense_narrow : kernel,
                        channel / outputs * inputs * kernels_.term_size, channel,
                        terms.pack(lanes, places, is_narrow)});
     channel += count;

@@ -14,18 +14,16 @@ class DenseSums {
             Channels order = Channels::one_after_another);
 
   void operator()(const void* x, Sink auto sink) const {
-  std::byte* copy = scratch_.memory();
-  for (std::ptrdiff_t image = 0; image < batch_; ++image) {
-    kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
-    for (std::ptrdiff_t first = 0; first < pixels_; first += band_) {
-      const std::ptrdiff_t pixels = std::min(band_, pixels_ - first);
-      sum_band(copy, first, pixels, copy + sums_at_);
-      sink(copy + sums_at_, (image * pixels_ + first) * channels_, pixels * channels_);
+    std::byte* copy = scratch_.memory();
+    for (std::ptrdiff_t image = 0; image < batch_; ++image) {
+      kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
+      for (std::ptrdiff_t first = 0; first < pixels_; first += band_) {
+        const std::ptrdiff_t pixels = std::min(band_, pixels_ - first);
+        sum_band(copy, first, pixels, copy + sums_at_);
+        sink(copy + sums_at_, (image * pixels_ + first) * channels_, pixels * channels_);
+      }
     }
   }
-}
-
-
 
  private:
   // Neighbouring output channels of one group, which one kernel sums together.
@@ -39,20 +37,18 @@ class DenseSums {
   // Fills `steps_`, and returns the places of a channel's weights.
   std::vector<std::ptrdiff_t> plan_steps(const adapter::Window& window, std::ptrdiff_t inputs,
                                          std::ptrdiff_t in_a_step);
-  
-void sum_band(const std::byte* copy, std::ptrdiff_t first, std::ptrdiff_t pixels,
-                         std::byte* sums) const {
-  const std::ptrdiff_t size = kernels_.word_size;
-  for (const Block& block : blocks_) {
-    block.kernel({copy + block.in_image, steps_, block.weights.data(), sums + block.channel * size,
-                  pixels, pitch_},
-                 &windows_[first]);
+
+  void sum_band(const std::byte* copy, std::ptrdiff_t first, std::ptrdiff_t pixels,
+                std::byte* sums) const {
+    const std::ptrdiff_t size = kernels_.word_size;
+    for (const Block& block : blocks_) {
+      block.kernel({copy + block.in_image, steps_, block.weights.data(),
+                    sums + block.channel * size, pixels, pitch_},
+                   &windows_[first]);
+    }
+    for (std::ptrdiff_t pixel = 1; pitch_ != channels_ && pixel < pixels; ++pixel)
+      std::memmove(sums + pixel * channels_ * size, sums + pixel * pitch_ * size, channels_ * size);
   }
-  for (std::ptrdiff_t pixel = 1; pitch_ != channels_ && pixel < pixels; ++pixel)
-    std::memmove(sums + pixel * channels_ * size, sums + pixel * pitch_ * size, channels_ * size);
-}
-
-
 
   SumKernels kernels_;
   Image image_;

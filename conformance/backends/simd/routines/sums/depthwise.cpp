@@ -21,8 +21,8 @@ DepthwiseSums::DepthwiseSums(const adapter::Window& window, std::ptrdiff_t multi
   period_ = stride == 1 ? std::min(std::lcm(channels, kernels_.lanes), row_size_) : channels;
   window_step_ = stride * period_ * kernels_.word_size;
   periods_ = divide_up(row_size_, period_);
-width_ = round_up(period_, kernels_.lanes);
-std::vector<std::ptrdiff_t> lanes(width_, Terms::kNoWeight);
+  width_ = round_up(period_, kernels_.lanes);
+  std::vector<std::ptrdiff_t> lanes(width_, Terms::kNoWeight);
   for (std::ptrdiff_t i = 0; i < period_; ++i) lanes[i] = i % channels;
   weights_ = terms.pack(lanes, plan_steps(window, channels));
 
@@ -63,9 +63,9 @@ void DepthwiseSums::sum_row(const std::byte* top, std::byte* words, std::byte* s
     for (std::ptrdiff_t i = 0; i < in_a_word_; ++i) rows[i] = top + *tap++;
     kernels_.interleave(rows.data(), image_.pitch, next);
   }
-  kernels_.depthwise({in_a_word_ > 1 ? words : top, steps_, weights_.data(), sums,
-                      periods_, period_},
-                     width_, window_step_);
+  kernels_.depthwise(
+      {in_a_word_ > 1 ? words : top, steps_, weights_.data(), sums, periods_, period_}, width_,
+      window_step_);
 }
 
 }  // namespace assay::simd

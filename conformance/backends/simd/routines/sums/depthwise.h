@@ -10,26 +10,24 @@ namespace assay::simd {
 // the stride. With a stride of 1, vectors run across the pixels, and few channels waste no lanes.
 class DepthwiseSums {
  public:
-  // The weights are [1, kh, kw, O]. 
+  // The weights are [1, kh, kw, O].
   DepthwiseSums(const adapter::Window& window, std::ptrdiff_t multiplier, const Terms& terms);
 
   void operator()(const void* x, Sink auto sink) const {
-  std::byte* copy = scratch_.memory();
-  std::byte* sums = copy + sums_at_;
-  for (std::ptrdiff_t image = 0; image < batch_; ++image) {
-    kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
-    for (std::ptrdiff_t first = 0; first < rows_; first += band_) {
-      const std::ptrdiff_t rows = std::min(band_, rows_ - first);
-      for (std::ptrdiff_t i = 0; i < rows; ++i) {
-        sum_row(copy + (first + i) * row_step_, copy + words_at_,
-                sums + i * row_size_ * kernels_.word_size);
+    std::byte* copy = scratch_.memory();
+    std::byte* sums = copy + sums_at_;
+    for (std::ptrdiff_t image = 0; image < batch_; ++image) {
+      kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
+      for (std::ptrdiff_t first = 0; first < rows_; first += band_) {
+        const std::ptrdiff_t rows = std::min(band_, rows_ - first);
+        for (std::ptrdiff_t i = 0; i < rows; ++i) {
+          sum_row(copy + (first + i) * row_step_, copy + words_at_,
+                  sums + i * row_size_ * kernels_.word_size);
+        }
+        sink(sums, (image * rows_ + first) * row_size_, rows * row_size_);
       }
-      sink(sums, (image * rows_ + first) * row_size_, rows * row_size_);
     }
   }
-}
-
-
 
  private:
   // Fills `steps_` and `tap_rows_`, and returns the places of a channel's weights.
@@ -46,9 +44,9 @@ class DepthwiseSums {
   std::ptrdiff_t row_step_;     // in the copy, from a row of windows to the next, in bytes
   std::ptrdiff_t words_pitch_;  // bytes
   std::ptrdiff_t period_;       // lanes after which the weights repeat
-  std::ptrdiff_t periods_;  // in a row
-std::ptrdiff_t width_;  // of a period, in whole vectors
-std::ptrdiff_t window_step_;
+  std::ptrdiff_t periods_;      // in a row
+  std::ptrdiff_t width_;        // of a period, in whole vectors
+  std::ptrdiff_t window_step_;
   std::ptrdiff_t band_;  // rows
   std::vector<std::ptrdiff_t> steps_;
   std::vector<std::ptrdiff_t> tap_rows_;  // where each term of a word lies in the copy, in bytes

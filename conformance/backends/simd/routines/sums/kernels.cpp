@@ -138,7 +138,7 @@ HWY_INLINE void dense_tile(const Pass& pass, const std::ptrdiff_t* windows, std:
   const std::byte* weights = pass.weights;
   for (const std::ptrdiff_t step : pass.steps) {
     weights += vectors * lanes * sizeof(Sum);
-    
+
     (A::accumulate(sums, spread<Sum>(pass.x + step + windows[i / vectors]),
                    load<Sum>(weights, i % vectors * lanes)),
      ...);
@@ -159,7 +159,6 @@ HWY_INLINE void dense_tiles(const Pass pass, const std::ptrdiff_t* windows,
 
 template <typename A, std::ptrdiff_t pixels, std::ptrdiff_t vectors>
 void dense(const Pass& pass, const std::ptrdiff_t* windows) {
-  
   dense_tiles<A, vectors>(pass, windows,
                           std::make_integer_sequence<std::ptrdiff_t, pixels * vectors>());
 }
@@ -173,14 +172,16 @@ struct TwoVectors {
 };
 
 template <bool has_second>
-HWY_INLINE void accumulate_two_words(TwoVectors& sums, const std::byte* x, const std::byte* weights) {
+HWY_INLINE void accumulate_two_words(TwoVectors& sums, const std::byte* x,
+                                     const std::byte* weights) {
   const WideVector words = hn::BitCast(Wide(), spread<std::int64_t>(x));
   Quads::accumulate(sums.first, words, load<std::int32_t>(weights));
   if (has_second) Quads::accumulate(sums.second, words, load<std::int32_t>(weights + sizeof words));
 }
 
 template <bool has_second, std::ptrdiff_t... i, typename... Sums>
-HWY_INLINE void narrow_tile(const Pass& pass, const std::ptrdiff_t* windows, std::byte* to, Sums... sums) {
+HWY_INLINE void narrow_tile(const Pass& pass, const std::ptrdiff_t* windows, std::byte* to,
+                            Sums... sums) {
   const std::byte* weights = pass.weights + sizeof(WideVector);
   for (const std::ptrdiff_t step : pass.steps) {
     (accumulate_two_words<has_second>(sums, pass.x + step + windows[i], weights), ...);
@@ -197,7 +198,8 @@ template <bool has_second, std::ptrdiff_t... i>
 HWY_INLINE void narrow_tiles(const Pass pass, const std::ptrdiff_t* windows,
                              std::integer_sequence<std::ptrdiff_t, i...> /*pixels*/) {
   for (std::ptrdiff_t pixel = 0; pixel < pass.pixels; pixel += sizeof...(i)) {
-    narrow_tile<has_second, i...>(pass, windows + pixel, pass.sums + pixel * pass.pitch * sizeof(std::int32_t),
+    narrow_tile<has_second, i...>(pass, windows + pixel,
+                                  pass.sums + pixel * pass.pitch * sizeof(std::int32_t),
                                   (static_cast<void>(i), TwoVectors{wide(0), wide(0)})...);
   }
 }
@@ -282,7 +284,7 @@ SumKernels kernels_of() {
                  .copy = copy<T, Term>,
                  .dense = {dense<A, kTilePixels, 1>, dense<A, kTilePixels / 2, 2>},
                  .dense_row = dense<A, 1, kRowVectors>,
-.dense_narrow = nullptr,
+                 .dense_narrow = nullptr,
                  .interleave = nullptr,
                  .depthwise = depthwise<A>,
                  .add = add<Sum>};

@@ -38,19 +38,21 @@ class Scratch {
   std::ptrdiff_t reserve(std::ptrdiff_t bytes);
   // Valid until the next call on any Scratch.
   std::byte* memory() const {
-if (std::ssize(shared_) < size_) grow();
-return shared_.data();
-}
+    if (std::ssize(shared_) < size_) grow();
+    return shared_.data();
+  }
 
  private:
   void grow() const;
 
-static inline constinit thread_local std::span<std::byte> shared_;
-std::ptrdiff_t size_ = 0;
+  static inline constinit thread_local std::span<std::byte> shared_;
+  std::ptrdiff_t size_ = 0;
 };
 
 inline std::ptrdiff_t divide_up(std::ptrdiff_t a, std::ptrdiff_t b) { return (a + b - 1) / b; }
 
-inline std::ptrdiff_t round_up(std::ptrdiff_t a, std::ptrdiff_t unit) { return divide_up(a, unit) * unit; }
+inline std::ptrdiff_t round_up(std::ptrdiff_t a, std::ptrdiff_t unit) {
+  return divide_up(a, unit) * unit;
+}
 
 }  // namespace assay::simd

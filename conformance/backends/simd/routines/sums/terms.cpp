@@ -25,7 +25,6 @@ bool is_a_byte(float weight) { return std::abs(weight + 0.5F) < 128; }
 template <typename Weight, typename Sum, std::size_t in_a_step = sizeof(Sum) / sizeof(Weight)>
 Aligned<std::byte> packed(const Terms& terms, std::span<const std::ptrdiff_t> lanes,
                           std::span<const std::ptrdiff_t> places) {
-  
   const std::size_t width = lanes.size();
   Aligned<std::byte> all(width * (sizeof(Sum) + places.size() * sizeof(Weight)));
   auto* starts = reinterpret_cast<Sum*>(all.data());
@@ -87,7 +86,7 @@ SumType Terms::sum_type() const {
 
 Aligned<std::byte> Terms::pack(std::span<const std::ptrdiff_t> lanes,
                                std::span<const std::ptrdiff_t> places, bool takes_two_words) const {
- if (takes_two_words) return packed<std::int8_t, std::uint32_t, 8>(*this, lanes, places);
+  if (takes_two_words) return packed<std::int8_t, std::uint32_t, 8>(*this, lanes, places);
   switch (arithmetic) {
     case Arithmetic::quads: return packed<std::int8_t, std::uint32_t>(*this, lanes, places);
     case Arithmetic::pairs: return packed<std::int16_t, std::int32_t>(*this, lanes, places);

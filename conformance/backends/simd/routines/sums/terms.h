@@ -30,7 +30,8 @@ struct Terms {
   // all steps. Either may be kNoWeight.
   static constexpr std::ptrdiff_t kNoWeight = -1;
   Aligned<std::byte> pack(std::span<const std::ptrdiff_t> lanes,
-                          std::span<const std::ptrdiff_t> places, bool takes_two_words = false) const;
+                          std::span<const std::ptrdiff_t> places,
+                          bool takes_two_words = false) const;
 
   Weights weights;
   std::ptrdiff_t element_size;  // of x

@@ -2,19 +2,9 @@
 #include "routines/rescale.h"
 #include "routines/window.h"
 
-/* The taps inside the input, and the steps from one to the next. */
-typedef struct window {
-  int32_t rows;
-  int32_t columns;
-  ptrdiff_t x_row;
-  ptrdiff_t x_column;
-  ptrdiff_t w_row;
-  ptrdiff_t w_column;
-} window;
-
 /* Unsigned, since only the whole sum is sure to fit. Out of line, so that its loop does not spill
  * registers. */
-static __attribute__((noinline)) uint32_t dot(const window* taps, const int8_t* x, const int8_t* w,
+static __attribute__((noinline)) uint32_t dot(const bare_window* taps, const int8_t* x, const int8_t* w,
                                               int32_t offset) {
   const ptrdiff_t x_column = taps->x_column;
   const ptrdiff_t w_column = taps->w_column;
@@ -32,12 +22,7 @@ static __attribute__((noinline)) uint32_t dot(const window* taps, const int8_t* 
 static void convolve_pixel(const assay_depthwise_conv_2d_params* p, const int8_t* x,
                            const int8_t* w, int32_t rows, int32_t columns, int8_t* y) {
   const int32_t channels = p->output_dims.c;
-  const window taps = {.rows = rows,
-                       .columns = columns,
-                       .x_row = (ptrdiff_t)p->dilation_h * p->input_dims.w * p->input_dims.c,
-                       .x_column = (ptrdiff_t)p->dilation_w * p->input_dims.c,
-                       .w_row = (ptrdiff_t)p->filter_dims.w * channels,
-                       .w_column = channels};
+  const bare_window taps = bare_depthwise_window(p, rows, columns);
   for (int32_t c = 0; c < channels; ++x) {
     for (const int32_t end = c + p->depth_multiplier; c < end; ++c) {
       const uint32_t sum =
