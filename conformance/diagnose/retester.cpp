@@ -6,6 +6,7 @@
 
 #include "conformance/link/interrupt.h"
 #include "vectors/shrink/shrink.h"
+#include "reference/core/error.h"
 
 namespace assay {
 namespace {
@@ -125,7 +126,14 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& found,
   const auto retry = [&](const std::vector<Case>& candidates) -> std::optional<Relapse> {
     throw_if_interrupted();
     std::vector<Golden> cases;
-    for (const Case& test : candidates) cases.push_back(make_golden(test, profile));
+    std::vector<std::size_t> positions;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      try {
+        cases.push_back(make_golden(candidates[i], profile));
+        positions.push_back(i);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): its result is past a limit
+      }
+    }
     if (!evidence.golden.test.earlier.empty()) variants_.restart();
     std::vector<Verdict> verdicts = variants_.examine(std::move(cases));
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
@@ -139,7 +147,7 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& found,
       }
       smallest = std::move(verdict);
       const Failure& failure = smallest->evidence->failure;
-      return Relapse{i, Place{failure.output, failure.first_lane + failure.element.value_or(0)}};
+      return Relapse{positions[i], Place{failure.output, failure.first_lane + failure.element.value_or(0)}};
     }
     return std::nullopt;
   };

@@ -8,7 +8,7 @@ import pytest
 from harness import BUILD, ROOT, assay, built_backend, read_lines, report_of, write_lines
 
 RUN = ("run", "--op", "tfl.conv_2d", "--type", "i8", "--jobs", 2)
-FUZZ = ("fuzz", "--op", "tfl.conv_2d", "--seed", 3, "--cases", 3000)
+FUZZ = ("fuzz", "--op", "tfl.conv_2d", "--seed", 1, "--cases", 3000)
 TRIGGERS = {
     "strided-row": "input_height=1, stride_w>=2",
     "odd-padding": "filter_w>=2, padding_w%2!=0",

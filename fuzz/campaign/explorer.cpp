@@ -29,6 +29,14 @@ bool is_large(const Case& test) {
   return shape && element_count(*shape) > kSmallCase;
 }
 
+// An empty result can have any other extents at no cost, far past what a runtime's shapes or loops
+// are made for.
+bool is_vast(const ExpectedTensor& result) {
+  Shape others = result.tensor().shape();
+  std::erase(others, 0);
+  return element_count(others) > kMaxTensorBytes;
+}
+
 // Making cases of these would be most of the work, and for nothing. None, if that would leave none.
 Words undeclared_types(const OpGenerators& own, const Explorer::Options& options) {
   Words types;
@@ -128,6 +136,8 @@ class Explorer::Walk {
   bool offer(Case test, std::size_t subject, const std::string& name, int draws) {
     if (test.sweep || !options_.is_admitted(test)) return false;
     Golden golden = make_golden(std::move(test), options_.profile);
+    const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+    if (outputs && std::ranges::any_of(*outputs, is_vast)) return false;
     const Reach reach = Reach::of(golden);
     const bool counts =
         options_.gate.holds(golden.level) && !std::holds_alternative<Unspecified>(golden.expected);

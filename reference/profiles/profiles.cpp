@@ -133,7 +133,7 @@ constexpr std::array kProfiles{
                  "and whole blocks of 16 in an i16 SUB truncate their products",
                  bits(optimized, avx2)},
     NamedProfile{"litert", implementation,
-                 "LiteRT's reference kernels: ratios are in float64, "
+                 "LiteRT's reference kernels: most ratios are in float64, "
                  "FULLY_CONNECTED rescales in float64, an i8 LOGISTIC or TANH is in float32, "
                  "an i8 LSTM takes series, and i16 levels are ordered without their scales; floats "
                  "are summed in order",

@@ -5,8 +5,10 @@
 #include "reference/frame/tabulated.h"
 #include "reference/patterns/weighted_sum.h"
 #include "reference/profiles/departure.h"
-
+#include "reference/lane/rewriting.h"
 #include "reference/numeric/fixed_point.h"
+
+
 
 namespace assay::frame {
 
@@ -28,26 +30,19 @@ Word convolved_widely(Lane& l) {
 void compare_levels(Method& method) {
   method.has_parameters = false;
   method.rewrite = [](Program& program) {
-    for (Node& step : program.nodes) {
-      if (step.operation != Operation::step || (step.name != "u" && step.name != "v")) continue;
-      const auto level = std::ranges::find_if(program.nodes, [&](const Node& node) {
-        return node.operation == Operation::element && node.source == (step.name == "u" ? 0U : 1U);
-      });
-      step.of[0] = static_cast<NodeId>(level - program.nodes.begin());
+    for (const std::size_t input : {0, 1}) {
+      const auto is_its_level = [&](const Node& node) { return node.operation == Operation::element && node.source == input; };
+      const auto level = std::ranges::find_if(program.nodes, is_its_level) - program.nodes.begin();
+      change_step(program, input == 0 ? "u" : "v", [&](Word) { return Word::at(program, static_cast<NodeId>(level)); });
     }
-    program.put_in_order();
   };
 }
 
 // The op's own result, from a ratio that no RatioRule describes.
 Word with_ratio(Lane& l, std::string_view multiplier, std::string_view shift, double ratio) {
   Program& program = *l.parameter(multiplier).program();
-  const auto [significand, exponent] = encode_multiplier(std::min(ratio, 0x1p30));
-  for (Known& one : program.parameters) {
-    if (one.name == multiplier) one.values = {significand};
-    if (one.name == shift) one.values = {exponent};
-  }
-  return Word::at(program, program.size() - 1);
+  set_ratio(program, multiplier, shift, std::min(ratio, 0x1p30));
+return Word::at(program, program.size() - 1);
 }
 
 Word rsqrt_with_a_double_root(Lane& l) {

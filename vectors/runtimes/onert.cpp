@@ -121,8 +121,29 @@ bool empty_broadcast(const Case& valid, const Computed& got) {
   if (shape.size() < other.size()) std::swap(shape, other);
   other.insert(other.begin(), shape.size() - other.size(), 1);
   for (std::size_t i = 0; i < shape.size(); ++i) shape[i] = std::max(shape[i], other[i]);
+  return got.outputs.size() == 1 && got.outputs[0].shape() == shape;
+}
+
+bool unsigned_position(const Case& valid, const Computed& got) {
+  Case mistaken = valid;
+  Tensor& x = *mistaken.inputs[0];
+  for (std::size_t lane = 0; lane < x.size(); ++lane) x.set_bits(lane, x.bits(lane) ^ 0x80);
+  return got.outputs == std::vector{result_under(mistaken, "tflite").value().tensor()};
+}
+
+bool gather_without_batches(const Case& valid, const Computed& got) {
+  Case mistaken = valid;
+  mistaken.attributes.set("batch_dims", std::int64_t{0});
+  for (OutputDeclaration& output : mistaken.outputs) output.shape.reset();
+  return answers_instead(mistaken, "tflite", got);
+}
+
+bool broadcast_to_halves(const Case& valid, const Computed& got) {
+  const Tensor& extents = *valid.inputs[1];
+  Shape shape(extents.size());
+  for (std::size_t axis = 0; axis < shape.size(); axis += 2) shape[axis] = extents.integer(axis / 2);
   const Tensor* y = only_output(valid, got);
-  return y && y->shape() == shape;
+  return y && y->size() == 0 && y->shape() == shape;
 }
 
 bool add(const Case& valid, const Computed& got) { return unflushed_sum(valid, got, 1); }

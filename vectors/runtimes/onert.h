@@ -13,6 +13,12 @@ bool reshape(const Case& valid, const Computed& got);
 // A broadcast in which an extent of 1 meets one of 0.
 bool empty_broadcast(const Case& valid, const Computed& got);
 
+// ARG_MAX or ARG_MIN of i8.
+bool unsigned_position(const Case& valid, const Computed& got);
+bool gather_without_batches(const Case& valid, const Computed& got);
+// BROADCAST_TO takes the halves of its i64 extents for as many extents.
+bool broadcast_to_halves(const Case& valid, const Computed& got);
+
 // In 8 bits, with multipliers that may be below 2^-32.
 bool add(const Case& valid, const Computed& got);
 bool sub(const Case& valid, const Computed& got);

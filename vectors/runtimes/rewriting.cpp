@@ -75,12 +75,12 @@ bool answers_on_x86(const Case& computed, const Computed& got, const Rewrite& sl
                     const IsDetermined& is_determined) {
   if (got.outputs.size() != computed.output_count()) return false;
   return std::ranges::any_of(std::array{"tflm", "litert"}, [&](const char* profile) {
-    Method method = methods_for(computed, find_profile(profile)).usual;
-    const std::vector<double> ratios = Computation(computed, 0, method).recording.ratios;
+    const Method right = methods_for(computed, find_profile(profile)).usual;
+    Method method = right;
     method.rewrite = [&](Program& program) {
       if (computed.output_count() == 1 &&
           std::ranges::count(program.nodes, "wide product", &Node::name) > 0)
-        encode_without_a_bound(program, ratios);
+        encode_without_a_bound(program, Computation(computed, 0, right).recording.ratios);
       if (slip) slip(program);
       compute_as_x86(program);
     };
@@ -90,24 +90,6 @@ bool answers_on_x86(const Case& computed, const Computed& got, const Rewrite& sl
     }
     return true;
   });
-}
-
-void change_step(Program& program, std::string_view name, const std::function<Word(Word)>& change) {
-  const NodeId step = word_named(program, name).id_in(program);
-  const NodeId changed = change(Word::at(program, program[step].of[0])).id_in(program);
-  program.nodes[step].of[0] = changed;
-  program.put_in_order();
-}
-
-Word word_named(Program& program, std::string_view name) {
-  const auto found = std::ranges::find(program.nodes, name, &Node::name);
-  return Word::at(program, static_cast<NodeId>(found - program.nodes.begin()));
-}
-
-void set_parameter(Program& program, std::string_view name, std::int64_t value) {
-  Known& own = *std::ranges::find(program.parameters, name, &Known::name);
-  own.values = {value};
-  own.range = {value, value};
 }
 
 }  // namespace assay::runtimes

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
-#include "reference/lane/word.h"
+
+#include "reference/lane/rewriting.h"
 #include "vectors/runtimes/prediction.h"
 
 namespace assay::runtimes {
@@ -17,12 +17,5 @@ using IsDetermined = std::function<bool(std::size_t lane)>;
 // slip. There, what does not fit wraps, and the count of a shift is taken modulo the width.
 bool answers_on_x86(const Case& computed, const Computed& got, const Rewrite& slip = nullptr,
                     const IsDetermined& is_determined = nullptr);
-
-// Changes the value of a named step, and so of all that follows it.
-void change_step(frame::Program& program, std::string_view name,
-                 const std::function<frame::Word(frame::Word right)>& change);
-
-frame::Word word_named(frame::Program& program, std::string_view name);
-void set_parameter(frame::Program& program, std::string_view name, std::int64_t value);
 
 }  // namespace assay::runtimes

@@ -11,6 +11,9 @@
 #include "reference/profiles/departure.h"
 #include "vectors/cases/int8_steps.h"
 #include "vectors/runtimes/rewriting.h"
+#include "vectors/runtimes/xnnpack.h"
+#include "vectors/runtimes/onert.h"
+#include "vectors/runtimes/binaries.h"
 
 namespace assay::runtimes {
 using namespace frame;
@@ -58,10 +61,7 @@ bool far_quotient(const Case& valid, const Computed& got) {
   const double ratio =
       input_of(valid).scale / (double{input_of(valid, 1).scale} * output_of(valid).scale);
   return answers_on_x86(valid, got, [&](Program& program) {
-    if (const auto [significand, exponent] = encode_multiplier(ratio); exponent > 30) {
-      set_parameter(program, "output_multiplier", significand);
-      set_parameter(program, "output_shift", exponent);
-    }
+    if (encode_multiplier(ratio).exponent > 30) set_ratio(program, "output_multiplier", "output_shift", ratio);
     change_step(program, "rescaled", [&](Word) {
       const NodeId bounded = program.behind(word_named(program, "total shift").id_in(program));
       const Word product =
@@ -75,9 +75,7 @@ bool far_quotient(const Case& valid, const Computed& got) {
 
 bool far_root(const Case& valid, const Computed& got) {
   const double ratio = 1.0F / (std::sqrt(input_of(valid).scale) * output_of(valid).scale);
-  return answers_on_x86(valid, got, [own = encode_multiplier(ratio)](Program& program) {
-    set_parameter(program, "multiplier", own.significand);
-    set_parameter(program, "shift", own.exponent - 20);
+  return answers_on_x86(valid, got, [&](Program& program) { set_ratio(program, "multiplier", "shift", ratio, -20);
   });
 }
 
@@ -95,12 +93,9 @@ bool has_a_large_scale(const Case& valid) {
 }
 
 bool compares_at_scales(const Case& valid, const Computed& got, float of_a, float of_b) {
-  return answers_on_x86(valid, got, [&](Program& program) {
-    for (const auto& [input, scale] : {std::pair("input1", of_a), {"input2", of_b}}) {
-      const auto [significand, exponent] = encode_multiplier(scale);
-      set_parameter(program, text(input, "_multiplier"), significand);
-      set_parameter(program, text(input, "_shift"), exponent);
-    }
+return answers_on_x86(valid, got, [&](Program& program) {
+set_ratio(program, "input1_multiplier", "input1_shift", of_a);
+set_ratio(program, "input2_multiplier", "input2_shift", of_b);
   });
 }
 
@@ -196,6 +191,12 @@ bool with_any_elements(const Case& valid, const Computed& got) {
   return answers_on_x86(valid, got, nullptr, [](std::size_t) { return false; });
 }
 
+// Inputs that a runtime does not expect.
+
+bool has_batch_dims(const Case& valid) { return valid.attributes.get<std::int64_t>("batch_dims") != 0; }
+bool has_wide_extents(const Case& valid) { return valid.inputs[1]->type() == kI64; }
+bool has_variable_axes(const Case& valid) { return !valid.inputs[1]->constant; }
+
 bool may_overflow(const Op& op) {
   return std::ranges::count(op.features, "overflow", &Feature::name) > 0;
 }
@@ -251,7 +252,13 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
               with_an_extra_offset)},
       {{"tfl.svdf"},
        predicting("narrow-state", "the state is i8", has_a_narrow_state, with_any_elements)},
-      {{"tfl.hard_swish"},
+      {{"tfl.softmax"}, xnnpack::flushed_exponential()},
+{{"tfl.arg_max", "tfl.arg_min"}, naming("unsigned-levels", "an i8 is compared as a ui8", is_i8, onert::unsigned_position)},
+{{"tfl.gather"}, naming("no-batches", "batch_dims is dropped", has_batch_dims, onert::gather_without_batches)},
+{{"tfl.broadcast_to"}, predicting("wide-extents", "the extents are i64", has_wide_extents, onert::broadcast_to_halves)},
+{{"tfl.sum", "tfl.reduce_max"}, {"variable-axes", "the axes are not constant", "", has_variable_axes}},
+
+{{"tfl.hard_swish"},
        naming("short-offset", "the zero point is added in 16 bits", is_quantized,
               with_a_short_offset)},
       {{"tfl.space_to_batch_nd"},
@@ -265,6 +272,7 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
                   with_unpacked_weights)},
   };
   std::vector<Predicate> own;
+if (builtin_of(op) && op.is_elementwise && op.declared->inputs.size() == 2) own = empty_departures();
   for (const auto& [ops, predicate] : slips) {
     if (builtin_of(op) && ops.include(*op.declared)) own.push_back(predicate);
   }

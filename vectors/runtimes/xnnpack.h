@@ -11,4 +11,7 @@ bool negatively_padded(const Case& valid, const Computed& got);
 // FULLY_CONNECTED keeps each int4 weight in the high half of a byte, so its sums have 28 bits.
 Predicate int4_wrap();
 
+// An f32 exponential is a power of two plus a correction, and a subnormal correction is flushed.
+Predicate flushed_exponential();
+
 }  // namespace assay::runtimes::xnnpack

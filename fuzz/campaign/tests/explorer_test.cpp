@@ -47,6 +47,20 @@ TEST(Explorer, SteeringReachesMore) {
   EXPECT_GT(gain, 0);
 }
 
+TEST(Explorer, DrawsNoEmptyResultWithVastExtents) {
+  Case entry(find_op(all_ops(), "tfl.pad"));
+  Tensor paddings(kI32, {2, 2});
+  paddings.set_bits(0, INT32_MAX / 2);
+  entry.inputs = {Tensor(kF32, {1, 0}), paddings};
+  Branches unused;
+  const Explorer explorer = explorer_of("tfl.pad", 1, true, {make_golden(entry, kDefaultProfile)});
+  for (const Golden& golden : explorer.cases_of({0, 0, 500}, unused)) {
+    const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
+    for (const std::int64_t extent : outputs ? outputs->front().tensor().shape() : Shape())
+      EXPECT_LT(extent, INT32_MAX / 2);
+  }
+}
+
 TEST(Explorer, MutatesTheCorpus) {
   Case entry(find_op(all_ops(), "affine.simplify"));
   entry.attributes.set("map", "(d0) -> (d0 * 424242 + d0 mod 3)");

@@ -41,17 +41,6 @@ constexpr Condition kLastExtent{
                     c[x].shape(), " and w is ", c[w].shape());
     }};
 
-Breach check_bias_scale(const Case& c) {
-  const auto has_one_scale = [&](const Input& one) {
-    return c.has(one) && c[one].quantization && c[one].quantization->scales.size() == 1;
-  };
-  if (c[x].type() == kF32 || !has_one_scale(w) || !has_one_scale(kBias)) return std::nullopt;
-  const double product = double{input_of(c, 0).scale} * double{input_of(c, 1).scale};
-  const double given = input_of(c, 2).scale;
-  return unless(std::max(product - given, given - product) / double{output_of(c).scale} <= 0.02,
-                "the bias's scale is ", input_of(c, 2).scale, ", and sx sw is ", product);
-}
-
 constexpr Condition kBiasScale{
     "Where w and the bias have one scale each, sb is within 0.02 so of sx sw", check_bias_scale};
 

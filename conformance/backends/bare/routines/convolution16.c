@@ -60,7 +60,8 @@ static void multiply_long(const layer* l, int32_t c, int32_t end, int16_t* y, in
       for (int i = 0; i < held; ++i) totals[i] += sums[i];
     }
     for (int i = 0; i < held; ++i)
-      y[(ptrdiff_t)i * l->p->output_dims.c + c] = bare_result16(&l->scales, &l->scales.channels[c], totals[i]);
+      y[(ptrdiff_t)i * l->p->output_dims.c + c] =
+          bare_result16(&l->scales, &l->scales.channels[c], totals[i]);
   }
 }
 
@@ -86,13 +87,15 @@ static void convolve(layer* l, const int16_t* x, int16_t* y) {
 
 void bare_run_convolution16(assay_call* call, const assay_conv_2d_params* p, bool is_wide) {
   if (!p->multipliers || call->outputs[0].count == 0) return;
-  const size_t terms = ((size_t)bare_depth_of(p) + BARE_PATCH_UNIT - 1) / BARE_PATCH_UNIT * BARE_PATCH_UNIT;
+  const size_t terms =
+      ((size_t)bare_depth_of(p) + BARE_PATCH_UNIT - 1) / BARE_PATCH_UNIT * BARE_PATCH_UNIT;
   const size_t patches = 1 + (bare_pixels_of(p) < BARE_AT_ONCE ? 1 : BARE_AT_ONCE);
-  layer l = {.p = p,
-             .weights = bare_weights_of(call),
-             .scales = {bare_channel_scales16(call, p->multipliers, p->shifts, p->filter_dims.n, is_wide),
-                        is_wide, p->activation_min, p->activation_max},
-             .patch = assay_scratch(call, patches * terms * sizeof(int16_t), sizeof(int32_t))};
+  layer l = {
+      .p = p,
+      .weights = bare_weights_of(call),
+      .scales = {bare_channel_scales16(call, p->multipliers, p->shifts, p->filter_dims.n, is_wide),
+                 is_wide, p->activation_min, p->activation_max},
+      .patch = assay_scratch(call, patches * terms * sizeof(int16_t), sizeof(int32_t))};
   if (!l.weights || !l.scales.channels || !l.patch) return;
   l.patches = l.patch + terms;
   convolve(&l, call->inputs[0].data, call->outputs[0].data);

@@ -27,7 +27,8 @@ void bare_fill_convolution_scratch(const assay_conv_2d_params* p, const int8_t* 
 }
 
 BARE_INLINE void copy_words(int8_t* to, const int8_t* from, int32_t count) {
-  for (; count >= BARE_WORD; count -= BARE_WORD, to += BARE_WORD, from += BARE_WORD) memcpy(to, from, BARE_WORD);
+  for (; count >= BARE_WORD; count -= BARE_WORD, to += BARE_WORD, from += BARE_WORD)
+    memcpy(to, from, BARE_WORD);
   if (count & 2) memcpy(to, from, 2);
   if (count & 1) to[count - 1] = from[count - 1];
 }
@@ -38,7 +39,8 @@ BARE_INLINE bare_wide_word widened(int8x4_t word, int16x2_t offsets) {
 
 BARE_INLINE void widen(const int8_t* patch, int32_t depth, int16x2_t offsets, bare_wide_word* to,
                        int pixels) {
-  for (const int8_t* end = patch + (depth & -BARE_WORD); patch != end; patch += BARE_WORD, to += pixels)
+  for (const int8_t* end = patch + (depth & -BARE_WORD); patch != end;
+       patch += BARE_WORD, to += pixels)
     *to = widened(bare_word_at(patch), offsets);
   if (depth % BARE_WORD != 0) *to = widened(bare_short_word_at(patch, depth % BARE_WORD), offsets);
 }
@@ -75,7 +77,8 @@ BARE_INLINE void multiply_as(const assay_conv_2d_params* p, const group* g,
 }
 
 static __attribute__((noinline)) void multiply(const assay_conv_2d_params* p, const group* g,
-                                               const bare_wide_word* patches, int8_t* y, int pixels) {
+                                               const bare_wide_word* patches, int8_t* y,
+                                               int pixels) {
   if (pixels == 1) {
     multiply_as(p, g, patches, y, 1, false);
   } else if (bare_spans_i8(p->activation_min, p->activation_max)) {

@@ -9,7 +9,8 @@ void bare_hold_patch16(const int16_t* patch, int32_t depth, int16_t* patches, in
     vstrhq_s16(to, vldrhq_s16(patch + i));
 }
 
-BARE_INLINE const int16_t* add_products(int32_t* sums, int16x8_t weights, const int16_t* x, int held) {
+BARE_INLINE const int16_t* add_products(int32_t* sums, int16x8_t weights, const int16_t* x,
+                                        int held) {
 #pragma GCC unroll 4
   for (int i = 0; i < held; ++i, x += BARE_PATCH_UNIT)
     sums[i] = vmladavaq_s16(sums[i], weights, vldrhq_s16(x));
@@ -39,7 +40,8 @@ void bare_channel_dots16(const bare_window* taps, const int16_t* x, const int8_t
   for (ptrdiff_t i = 0; i < taps->rows; ++i) {
     const int16_t* values = x + i * taps->x_row;
     const int8_t* weights = w + i * taps->w_row;
-    for (int32_t left = taps->columns; left > 0; --left, values += taps->x_column, weights += taps->w_column)
+    for (int32_t left = taps->columns; left > 0;
+         --left, values += taps->x_column, weights += taps->w_column)
       sums = vaddq_s32(sums, vmulq_s32(vldrhq_s32(values), vldrbq_s32(weights)));
   }
   vstrwq_s32(to, sums);

@@ -22,7 +22,8 @@ BARE_INLINE bool bare_is_pointwise(const assay_conv_2d_params* p) {
 
 /* x is at the group's first channel. A tap outside the input gets the zero point. */
 BARE_INLINE void bare_copy_patch(const assay_conv_2d_params* p, const int8_t* x, int32_t pixel,
-                                 int8_t* patch, int32_t element_size, void (*copy)(int8_t* to, const int8_t* from, int32_t count)) {
+                                 int8_t* patch, int32_t element_size,
+                                 void (*copy)(int8_t* to, const int8_t* from, int32_t count)) {
   const assay_dims in = p->input_dims;
   const assay_dims filter = p->filter_dims;
   const int32_t line = pixel / p->output_dims.w;

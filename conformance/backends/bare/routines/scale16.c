@@ -14,8 +14,9 @@ const bare_scale16* bare_channel_scales16(assay_call* call, const int32_t* multi
   if (!all) return NULL;
   const void* bias = call->input_count > 2 && call->inputs[2].type ? call->inputs[2].data : NULL;
   for (int32_t c = 0; c < channels; ++c) {
-    all[c] = is_wide ? wide_scale(bias ? ((const int64_t*)bias)[c] : 0, multipliers[c], shifts[c])
-                     : (bare_scale16){bias ? ((const int32_t*)bias)[c] : 0, multipliers[c], shifts[c]};
+    all[c] = is_wide
+                 ? wide_scale(bias ? ((const int64_t*)bias)[c] : 0, multipliers[c], shifts[c])
+                 : (bare_scale16){bias ? ((const int32_t*)bias)[c] : 0, multipliers[c], shifts[c]};
   }
   return all;
 }

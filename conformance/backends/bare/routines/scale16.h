@@ -30,9 +30,10 @@ const bare_scale16* bare_channel_scales16(assay_call* call, const int32_t* multi
 /* Unsigned, since only the whole is sure to fit. */
 BARE_INLINE int16_t bare_result16(const bare_scales16* all, const bare_scale16* s, int64_t sum) {
   const int32_t scaled =
-      all->is_wide
-          ? (int32_t)((int64_t)((uint64_t)sum * (uint64_t)(int64_t)s->multiplier + (uint64_t)s->addend) >> s->shift)
-          : bare_rescale((int32_t)(sum + s->addend), s->multiplier, s->shift);
+      all->is_wide ? (int32_t)((int64_t)((uint64_t)sum * (uint64_t)(int64_t)s->multiplier +
+                                         (uint64_t)s->addend) >>
+                               s->shift)
+                   : bare_rescale((int32_t)(sum + s->addend), s->multiplier, s->shift);
   return (int16_t)bare_clamp(scaled, all->min, all->max);
 }
 

@@ -51,7 +51,8 @@ typedef struct bare_wide_word {
   int16x2_t odd;
 } bare_wide_word;
 
-BARE_INLINE void bare_add_products(int32_t* sums, int8x4_t weights, const bare_wide_word* x, int pixels) {
+BARE_INLINE void bare_add_products(int32_t* sums, int8x4_t weights, const bare_wide_word* x,
+                                   int pixels) {
   const int16x2_t even = __sxtb16(weights);
   const int16x2_t odd = bare_odd_elements(weights);
 #pragma GCC unroll 4
@@ -60,7 +61,8 @@ BARE_INLINE void bare_add_products(int32_t* sums, int8x4_t weights, const bare_w
 }
 
 /* Of one channel's weights and the interleaved patches of some pixels. Returns the next weights. */
-BARE_INLINE const int8_t* bare_add_dots(int32_t* sums, const int8_t* w, int32_t depth, const bare_wide_word* x, int pixels) {
+BARE_INLINE const int8_t* bare_add_dots(int32_t* sums, const int8_t* w, int32_t depth,
+                                        const bare_wide_word* x, int pixels) {
   for (const int8_t* end = w + (depth & -BARE_WORD); w != end; w += BARE_WORD, x += pixels)
     bare_add_products(sums, bare_word_at(w), x, pixels);
   if (depth % BARE_WORD != 0) {

@@ -6,7 +6,8 @@
 #include "routines/scale16.h"
 #include "routines/window.h"
 
-BARE_INLINE bare_window bare_depthwise_window(const assay_depthwise_conv_2d_params* p, int32_t rows, int32_t columns) {
+BARE_INLINE bare_window bare_depthwise_window(const assay_depthwise_conv_2d_params* p, int32_t rows,
+                                              int32_t columns) {
   return (bare_window){.rows = rows,
                        .columns = columns,
                        .x_row = (ptrdiff_t)p->dilation_h * p->input_dims.w * p->input_dims.c,
@@ -24,6 +25,7 @@ void bare_fill_depthwise_scratch(const assay_depthwise_conv_2d_params* p, const 
 #endif
 void bare_depthwise(const assay_depthwise_conv_2d_params* p, const int8_t* x, const int8_t* w,
                     int8_t* y, const void* scratch);
-void bare_depthwise16(const assay_depthwise_conv_2d_params* p, const bare_scales16* scales, const int16_t* x, const int8_t* w, int16_t* y);
+void bare_depthwise16(const assay_depthwise_conv_2d_params* p, const bare_scales16* scales,
+                      const int16_t* x, const int8_t* w, int16_t* y);
 
 #endif

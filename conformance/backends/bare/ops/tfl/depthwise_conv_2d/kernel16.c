@@ -5,14 +5,16 @@ static int64_t long_dot(const bare_window* taps, const int16_t* x, const int8_t*
   int64_t sum = 0;
   for (ptrdiff_t i = 0; i < taps->rows; ++i) {
     for (ptrdiff_t j = 0; j < taps->columns; ++j)
-      sum += (int64_t)x[i * taps->x_row + j * taps->x_column] * w[i * taps->w_row + j * taps->w_column];
+      sum += (int64_t)x[i * taps->x_row + j * taps->x_column] *
+             w[i * taps->w_row + j * taps->w_column];
   }
   return sum;
 }
 
 /* x and w are at the first tap inside the input. */
 static void convolve_pixel16(const assay_depthwise_conv_2d_params* p, const bare_scales16* given,
-                             const bare_window* taps, const int16_t* x, const int8_t* w, int16_t* y) {
+                             const bare_window* taps, const int16_t* x, const int8_t* w,
+                             int16_t* y) {
   const bare_scales16 scales = *given;
   const int32_t channels = p->output_dims.c;
   const bool is_plain = p->depth_multiplier == 1 && taps->rows * taps->columns <= BARE_SHORT_SUM;
@@ -21,10 +23,12 @@ static void convolve_pixel16(const assay_depthwise_conv_2d_params* p, const bare
     int32_t sums[BARE_AT_ONCE];
     bare_channel_dots16(taps, x + c, w + c, sums);
 #pragma GCC unroll 4
-    for (int i = 0; i < BARE_AT_ONCE; ++i) y[c + i] = bare_result16(&scales, &scales.channels[c + i], sums[i]);
+    for (int i = 0; i < BARE_AT_ONCE; ++i)
+      y[c + i] = bare_result16(&scales, &scales.channels[c + i], sums[i]);
   }
   for (; c < channels; ++c)
-    y[c] = bare_result16(&scales, &scales.channels[c], long_dot(taps, x + c / p->depth_multiplier, w + c));
+    y[c] = bare_result16(&scales, &scales.channels[c],
+                         long_dot(taps, x + c / p->depth_multiplier, w + c));
 }
 
 void bare_depthwise16(const assay_depthwise_conv_2d_params* p, const bare_scales16* scales,

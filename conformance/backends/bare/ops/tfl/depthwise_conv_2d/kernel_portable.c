@@ -4,8 +4,8 @@
 
 /* Unsigned, since only the whole sum is sure to fit. Out of line, so that its loop does not spill
  * registers. */
-static __attribute__((noinline)) uint32_t dot(const bare_window* taps, const int8_t* x, const int8_t* w,
-                                              int32_t offset) {
+static __attribute__((noinline)) uint32_t dot(const bare_window* taps, const int8_t* x,
+                                              const int8_t* w, int32_t offset) {
   const ptrdiff_t x_column = taps->x_column;
   const ptrdiff_t w_column = taps->w_column;
   uint32_t sum = 0;

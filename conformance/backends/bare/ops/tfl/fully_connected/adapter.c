@@ -25,19 +25,20 @@ static void multiply_with_zero_point(const assay_fully_connected_params* p, cons
 static assay_conv_2d_params as_convolution(const assay_fully_connected_params* p) {
   const int32_t channels = p->output_dims.c;
   return (assay_conv_2d_params){.input_offset = p->input_offset,
-                                       .output_offset = p->output_offset,
-                                       .stride_w = 1,
-                                       .stride_h = 1,
-                                       .dilation_w = 1,
-                                       .dilation_h = 1,
-                                       .activation_min = p->activation_min,
-                                       .activation_max = p->activation_max,
-                                       .multipliers = p->multipliers,
-                                       .shifts = p->shifts,
-                                       .input_dims = {1, 1, p->rows, p->depth},
-                                       .filter_dims = {channels, 1, 1, p->depth},
-                                       .output_dims = {1, 1, p->rows, channels},
-                                       .bias = p->bias, .filter_offset = p->filter_offset};
+                                .output_offset = p->output_offset,
+                                .stride_w = 1,
+                                .stride_h = 1,
+                                .dilation_w = 1,
+                                .dilation_h = 1,
+                                .activation_min = p->activation_min,
+                                .activation_max = p->activation_max,
+                                .multipliers = p->multipliers,
+                                .shifts = p->shifts,
+                                .input_dims = {1, 1, p->rows, p->depth},
+                                .filter_dims = {channels, 1, 1, p->depth},
+                                .output_dims = {1, 1, p->rows, channels},
+                                .bias = p->bias,
+                                .filter_offset = p->filter_offset};
 }
 
 assay_status bare_run_fully_connected(assay_call* call) {
@@ -59,5 +60,9 @@ static assay_status run_fully_connected16(assay_call* call, bool is_wide) {
   return ASSAY_OK;
 }
 
-assay_status bare_run_fully_connected_wide(assay_call* call) { return run_fully_connected16(call, true); }
-assay_status bare_run_fully_connected_b32(assay_call* call) { return run_fully_connected16(call, false); }
+assay_status bare_run_fully_connected_wide(assay_call* call) {
+  return run_fully_connected16(call, true);
+}
+assay_status bare_run_fully_connected_b32(assay_call* call) {
+  return run_fully_connected16(call, false);
+}
