@@ -32,6 +32,19 @@ for place, x in enumerate(inputs):
     run.set_input(x, place)
 run.invoke()
 got = [run.get_output(place) for place in range(len(right))]"""
+ONERT = """\
+import tempfile
+from onert import infer
+from onert.native.libnnfw_api_pybind import prepare_config
+with tempfile.NamedTemporaryFile(suffix=".circle", buffering=0) as file:
+    file.write(model)
+    run = infer.session(file.name)
+run.set_prepare_config(prepare_config.ENABLE_INTERNAL_OUTPUT_ALLOC)
+run.prepare()
+for place, x in enumerate(inputs):
+    run.set_input(place, x)
+run.run()
+got = [run.get_output(place) for place in range(len(right))]"""
 
 
 @dataclass
@@ -40,6 +53,7 @@ class Runtime:
     profile: str
     program: str
     fallback: str = ""  # the list of the kernels that it leaves ops to
+    model_format: str = "tflite"
 
 
 RUNTIMES = {
@@ -57,7 +71,10 @@ RUNTIMES = {
         "litert-optimized",
     ),
     "tflm": Runtime("TFLite Micro", "tflm", TFLM),
+    "onert": Runtime("Samsung ONE", "keep-infinities+float-softmax", ONERT, model_format="circle"),
 }
+# These are C libraries that take no models.
+LIBRARIES = {"xnnpack": "Debian 12", "xnnpack-2024": "Debian 13"}
 # NumPy's code for a type: that of `struct`
 CODES = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "i4": "i", "i8": "q", "f4": "f"}
 
@@ -85,7 +102,14 @@ def script_for(witness: Json, runtime: Runtime) -> str:
         case, out = Path(name, "case.jsonl"), Path(name, "out")
         kept = {key: witness[key] for key in ("op", "attrs", "inputs", "outputs") if key in witness}
         case.write_text(json.dumps(kept))
-        options = ["--profile", runtime.profile, "--format", "tflite", "--out", str(out)]
+        options = [
+            "--profile",
+            runtime.profile,
+            "--format",
+            runtime.model_format,
+            "--out",
+            str(out),
+        ]
         command = [str(ROOT / "build/bin/assay"), "gen", "--vectors", str(case), *options]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         (index,) = out.rglob("*.jsonl")
@@ -103,13 +127,20 @@ for y, expected in zip(got, right):
     np.testing.assert_array_equal(y, expected, strict=True)"""
 
 
-def section_for(name: str, entries: list[Json], runtime: Runtime) -> str:
+def cause_of(entries: list[Json]) -> str:
     reason = entries[0]["reason"].partition(": ")[2]
     comments = dict.fromkeys(entry["comment"] for entry in entries if "comment" in entry)
-    cause = " ".join(comments) or f"{reason[0].upper()}{reason[1:]}."
-    ops = dict.fromkeys(entry["op"].removeprefix("tfl.").upper() for entry in entries)
+    return " ".join(comments) or f"{reason[0].upper()}{reason[1:]}."
+
+
+def ops_of(entries: list[Json]) -> list[str]:
+    return list(dict.fromkeys(entry["op"].removeprefix("tfl.").upper() for entry in entries))
+
+
+def section_for(name: str, entries: list[Json], runtime: Runtime) -> str:
+    cause, ops = cause_of(entries), ops_of(entries)
     where = f"It shows in {', '.join(ops)}. " if len(ops) > 1 else ""
-    words = textwrap.fill(f"{cause} {where}The model below has one {next(iter(ops))}.", 110)
+    words = textwrap.fill(f"{cause} {where}The model below has one {ops[0]}.", 110)
     return (
         f"## `{name}`\n\n{words}\n\n```python\n{script_for(entries[0]['witness'], runtime)}\n```\n"
     )
@@ -133,7 +164,7 @@ def page_for(name: str, runtime: Runtime) -> str:
     opening = (
         f"`tools/findings.py` writes this page from `conformance/known/{name}.jsonl`. Each script "
         "needs only NumPy and the runtime, at [the version that was checked](../findings.md). It "
-        "fails an assertion, raises an error or crashes where it should do nothing."
+        "fails an assertion, raises an error, crashes or hangs where it should do nothing."
     )
     if runtime.fallback:
         other = f"[{RUNTIMES[runtime.fallback].title}]({runtime.fallback}.md)"
@@ -142,11 +173,23 @@ def page_for(name: str, runtime: Runtime) -> str:
     return "\n".join([f"# Bugs in {runtime.title}\n", opening + "\n", *sections])
 
 
+def page_for_libraries() -> str:
+    page = "# Bugs in Debian's XNNPACK\n\n`tools/findings.py` writes this page from the lists in "
+    page += "`conformance/known`. The library takes no models, so there are\nno scripts. "
+    page += "[Findings](../findings.md) shows how to run an entry's witness.\n"
+    for name, system in LIBRARIES.items():
+        page += f"\n## {system}\n\n| Entry of `{name}.jsonl` | Cause | Ops |\n|---|---|---|\n"
+        for cause, entries in causes_in(name).items():
+            page += f"| `{cause}` | {cause_of(entries)} | {', '.join(ops_of(entries))} |\n"
+    return page
+
+
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs/findings"
     folder.mkdir(exist_ok=True)
     for name, runtime in RUNTIMES.items():
         (folder / f"{name}.md").write_text(page_for(name, runtime))
+    (folder / "xnnpack.md").write_text(page_for_libraries())
 
 
 if __name__ == "__main__":

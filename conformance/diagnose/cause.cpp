@@ -71,9 +71,12 @@ std::set<std::string_view> subjects_of(const Cause& cause, const Factors& factor
   return subjects;
 }
 
-// Some bound holds on any two sets of failures, such as that on a padding which is hardly ever less.
+// Some bound holds on any two sets of failures, such as that on a padding which is hardly ever
+// less.
 bool says_little(const std::vector<Constraint>& common, const Observations& seen) {
-  const auto is_explained = [&](const Observations::Pass& pass) { return !all_allow(common, pass.values); };
+  const auto is_explained = [&](const Observations::Pass& pass) {
+    return !all_allow(common, pass.values);
+  };
   return 10 * std::ranges::count_if(seen.passes, is_explained) < std::ssize(seen.passes);
 }
 
@@ -87,7 +90,8 @@ bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
   const auto theirs = unexplained_topics(b.findings.seen, factors, common);
   if (ours.empty() || theirs.empty()) return true;
   if (contradict(a, b, factors)) return false;
-  if (says_little(common, a.findings.seen) || says_little(common, b.findings.seen)) return subjects_of(a, factors) == subjects_of(b, factors);
+  if (says_little(common, a.findings.seen) || says_little(common, b.findings.seen))
+    return subjects_of(a, factors) == subjects_of(b, factors);
   // In one fast path, either of two things may bring a slip to light.
   // A bound on a product of sizes is too little to show that a crash lies in that path too.
   const std::size_t marks = std::ranges::count_if(common, [&](const Constraint& one) {

@@ -126,7 +126,9 @@ std::string KnownFailure::why_stale(const Verdict& verdict) const {
   if (verdict.outcome == Outcome::passed)
     return depends_on_machine ? "" : text(place, ": its witness passes: ", reason);
   // The runtime still refuses it, though on this case that counts as declining.
-  if (verdict.outcome == Outcome::unsupported && verdict.level == Level::disputed && std::ranges::count(kinds, FailureKind::error) > 0) return "";
+  if (verdict.outcome == Outcome::unsupported && verdict.level == Level::disputed &&
+      std::ranges::count(kinds, FailureKind::error) > 0)
+    return "";
   if (!matches(verdict)) return text(place, ": its witness does not fail in this way: ", reason);
   if (!is_only_a_shape() || !observed || verdict.evidence->failure.kind != FailureKind::mismatch)
     return "";

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "conformance/link/interrupt.h"
-#include "vectors/shrink/shrink.h"
 #include "reference/core/error.h"
+#include "vectors/shrink/shrink.h"
 
 namespace assay {
 namespace {
@@ -147,7 +147,8 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& found,
       }
       smallest = std::move(verdict);
       const Failure& failure = smallest->evidence->failure;
-      return Relapse{positions[i], Place{failure.output, failure.first_lane + failure.element.value_or(0)}};
+      return Relapse{positions[i],
+                     Place{failure.output, failure.first_lane + failure.element.value_or(0)}};
     }
     return std::nullopt;
   };

@@ -75,7 +75,9 @@ bool is_a_breakdown(const Response& response) {
 
 // A disputed case may have a reason to be extended as well.
 bool may_be_declined(const Golden& golden) {
-  const auto extends = [&](const frame::Caveat& caveat) { return caveat.level == Level::extended && caveat.holds(golden.test); };
+  const auto extends = [&](const frame::Caveat& caveat) {
+    return caveat.level == Level::extended && caveat.holds(golden.test);
+  };
   const frame::Op* op = golden.test.op->declared;
   return golden.level == Level::extended ||
          (golden.level == Level::disputed && op && std::ranges::any_of(op->caveats, extends));
@@ -84,8 +86,8 @@ bool may_be_declined(const Golden& golden) {
 // A runtime that is given a model has only one way to say no.
 Verdict judge_refusal(Golden golden, const Admission& admission, const Reply& reply,
                       const Placement& run) {
-  const bool declines = reply.status == ASSAY_STATUS_UNSUPPORTED ||
-                        (admission.model && may_be_declined(golden));
+  const bool declines =
+      reply.status == ASSAY_STATUS_UNSUPPORTED || (admission.model && may_be_declined(golden));
   Verdict verdict =
       judge(std::move(golden), declines ? Answer(Declined{reply.message}) : Refused{reply.message});
   if (!verdict.evidence) return verdict;

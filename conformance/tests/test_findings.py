@@ -46,7 +46,9 @@ FAULTS = [
 
 
 def run(script):
-    return subprocess.run([PYTHON, "-c", script], capture_output=True, text=True, check=False)
+    """An alarm ends a script that hangs."""
+    command = [PYTHON, "-c", f"import signal; signal.alarm(5)\n{script}"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def test_the_pages_are_fresh():
@@ -60,7 +62,9 @@ def test_the_pages_are_fresh():
 def test_each_script_shows_its_bug(name):
     done = run(SCRIPTS[name])
     is_killed = done.returncode < 0
-    assert is_killed or re.search(r"(?m)^(Assertion|Runtime|Value)Error", done.stderr), done.stderr
+    assert is_killed or re.search(r"(?m)^(Assertion|Runtime|Value|onert.*)Error", done.stderr), (
+        done.stderr
+    )
 
 
 def test_a_script_passes_on_a_runtime_without_its_bug():

@@ -129,7 +129,8 @@ Breach check_bias_scale(const Case& c) {
   const auto has_one_scale = [&](const Input& one) {
     return c.has(one) && c[one].quantization && c[one].quantization->scales.size() == 1;
   };
-  if (c[kSummed].type() == kF32 || !has_one_scale(kWeights) || !has_one_scale(kBias)) return std::nullopt;
+  if (c[kSummed].type() == kF32 || !has_one_scale(kWeights) || !has_one_scale(kBias))
+    return std::nullopt;
   const double product = double{input_of(c, 0).scale} * double{input_of(c, 1).scale};
   const double given = input_of(c, 2).scale;
   return unless(std::max(product - given, given - product) / double{output_of(c).scale} <= 0.02,
@@ -169,10 +170,14 @@ std::vector<ParameterSpec> sum_parameters() {
 }
 
 std::vector<Caveat> convolution_caveats() {
-  return concatenate(sum_caveats(),
-                     {kWideWindow, {Level::extended, "there is no bias", [](const Case& c) {
-                                      return !c.has(kBias); }},
-{Level::extended, "x is ui8, and the scale of the bias is not within 0.02 so of sx sw", [](const Case& c) { return c[kSummed].type() == kUI8 && check_bias_scale(c).has_value(); }}});
+  return concatenate(
+      sum_caveats(),
+      {kWideWindow,
+       {Level::extended, "there is no bias", [](const Case& c) { return !c.has(kBias); }},
+       {Level::extended, "x is ui8, and the scale of the bias is not within 0.02 so of sx sw",
+        [](const Case& c) {
+          return c[kSummed].type() == kUI8 && check_bias_scale(c).has_value();
+        }}});
 }
 
 std::vector<Feature> convolution_features() {

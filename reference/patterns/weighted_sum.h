@@ -69,7 +69,8 @@ bool has_bias_zero_point(const Case& valid);
 // Of a rank other than 1, or with a zero point.
 bool has_odd_bias(const Case& valid);
 
-// Where w and the bias have one scale each, that of the bias must be near the product of the others.
+// Where w and the bias have one scale each, that of the bias must be near the product of the
+// others.
 Breach check_bias_scale(const Case& c);
 
 // A runtime checks the bias's scale, and needs its type named, which a case may leave out.

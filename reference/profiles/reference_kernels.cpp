@@ -3,12 +3,10 @@
 #include <cmath>
 
 #include "reference/frame/tabulated.h"
-#include "reference/patterns/weighted_sum.h"
-#include "reference/profiles/departure.h"
 #include "reference/lane/rewriting.h"
 #include "reference/numeric/fixed_point.h"
-
-
+#include "reference/patterns/weighted_sum.h"
+#include "reference/profiles/departure.h"
 
 namespace assay::frame {
 
@@ -31,9 +29,12 @@ void compare_levels(Method& method) {
   method.has_parameters = false;
   method.rewrite = [](Program& program) {
     for (const std::size_t input : {0, 1}) {
-      const auto is_its_level = [&](const Node& node) { return node.operation == Operation::element && node.source == input; };
+      const auto is_its_level = [&](const Node& node) {
+        return node.operation == Operation::element && node.source == input;
+      };
       const auto level = std::ranges::find_if(program.nodes, is_its_level) - program.nodes.begin();
-      change_step(program, input == 0 ? "u" : "v", [&](Word) { return Word::at(program, static_cast<NodeId>(level)); });
+      change_step(program, input == 0 ? "u" : "v",
+                  [&](Word) { return Word::at(program, static_cast<NodeId>(level)); });
     }
   };
 }
@@ -42,7 +43,7 @@ void compare_levels(Method& method) {
 Word with_ratio(Lane& l, std::string_view multiplier, std::string_view shift, double ratio) {
   Program& program = *l.parameter(multiplier).program();
   set_ratio(program, multiplier, shift, std::min(ratio, 0x1p30));
-return Word::at(program, program.size() - 1);
+  return Word::at(program, program.size() - 1);
 }
 
 Word rsqrt_with_a_double_root(Lane& l) {

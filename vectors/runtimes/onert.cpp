@@ -141,7 +141,8 @@ bool gather_without_batches(const Case& valid, const Computed& got) {
 bool broadcast_to_halves(const Case& valid, const Computed& got) {
   const Tensor& extents = *valid.inputs[1];
   Shape shape(extents.size());
-  for (std::size_t axis = 0; axis < shape.size(); axis += 2) shape[axis] = extents.integer(axis / 2);
+  for (std::size_t axis = 0; axis < shape.size(); axis += 2)
+    shape[axis] = extents.integer(axis / 2);
   const Tensor* y = only_output(valid, got);
   return y && y->size() == 0 && y->shape() == shape;
 }

@@ -3,7 +3,6 @@
 
 #include <functional>
 
-
 #include "reference/lane/rewriting.h"
 #include "vectors/runtimes/prediction.h"
 

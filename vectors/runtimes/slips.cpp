@@ -10,10 +10,10 @@
 #include "reference/patterns/weighted_sum.h"
 #include "reference/profiles/departure.h"
 #include "vectors/cases/int8_steps.h"
+#include "vectors/runtimes/binaries.h"
+#include "vectors/runtimes/onert.h"
 #include "vectors/runtimes/rewriting.h"
 #include "vectors/runtimes/xnnpack.h"
-#include "vectors/runtimes/onert.h"
-#include "vectors/runtimes/binaries.h"
 
 namespace assay::runtimes {
 using namespace frame;
@@ -61,7 +61,8 @@ bool far_quotient(const Case& valid, const Computed& got) {
   const double ratio =
       input_of(valid).scale / (double{input_of(valid, 1).scale} * output_of(valid).scale);
   return answers_on_x86(valid, got, [&](Program& program) {
-    if (encode_multiplier(ratio).exponent > 30) set_ratio(program, "output_multiplier", "output_shift", ratio);
+    if (encode_multiplier(ratio).exponent > 30)
+      set_ratio(program, "output_multiplier", "output_shift", ratio);
     change_step(program, "rescaled", [&](Word) {
       const NodeId bounded = program.behind(word_named(program, "total shift").id_in(program));
       const Word product =
@@ -75,8 +76,8 @@ bool far_quotient(const Case& valid, const Computed& got) {
 
 bool far_root(const Case& valid, const Computed& got) {
   const double ratio = 1.0F / (std::sqrt(input_of(valid).scale) * output_of(valid).scale);
-  return answers_on_x86(valid, got, [&](Program& program) { set_ratio(program, "multiplier", "shift", ratio, -20);
-  });
+  return answers_on_x86(
+      valid, got, [&](Program& program) { set_ratio(program, "multiplier", "shift", ratio, -20); });
 }
 
 // Comparisons.
@@ -93,9 +94,9 @@ bool has_a_large_scale(const Case& valid) {
 }
 
 bool compares_at_scales(const Case& valid, const Computed& got, float of_a, float of_b) {
-return answers_on_x86(valid, got, [&](Program& program) {
-set_ratio(program, "input1_multiplier", "input1_shift", of_a);
-set_ratio(program, "input2_multiplier", "input2_shift", of_b);
+  return answers_on_x86(valid, got, [&](Program& program) {
+    set_ratio(program, "input1_multiplier", "input1_shift", of_a);
+    set_ratio(program, "input2_multiplier", "input2_shift", of_b);
   });
 }
 
@@ -193,7 +194,9 @@ bool with_any_elements(const Case& valid, const Computed& got) {
 
 // Inputs that a runtime does not expect.
 
-bool has_batch_dims(const Case& valid) { return valid.attributes.get<std::int64_t>("batch_dims") != 0; }
+bool has_batch_dims(const Case& valid) {
+  return valid.attributes.get<std::int64_t>("batch_dims") != 0;
+}
 bool has_wide_extents(const Case& valid) { return valid.inputs[1]->type() == kI64; }
 bool has_variable_axes(const Case& valid) { return !valid.inputs[1]->constant; }
 
@@ -253,12 +256,18 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
       {{"tfl.svdf"},
        predicting("narrow-state", "the state is i8", has_a_narrow_state, with_any_elements)},
       {{"tfl.softmax"}, xnnpack::flushed_exponential()},
-{{"tfl.arg_max", "tfl.arg_min"}, naming("unsigned-levels", "an i8 is compared as a ui8", is_i8, onert::unsigned_position)},
-{{"tfl.gather"}, naming("no-batches", "batch_dims is dropped", has_batch_dims, onert::gather_without_batches)},
-{{"tfl.broadcast_to"}, predicting("wide-extents", "the extents are i64", has_wide_extents, onert::broadcast_to_halves)},
-{{"tfl.sum", "tfl.reduce_max"}, {"variable-axes", "the axes are not constant", "", has_variable_axes}},
+      {{"tfl.arg_max", "tfl.arg_min"},
+       naming("unsigned-levels", "an i8 is compared as a ui8", is_i8, onert::unsigned_position)},
+      {{"tfl.gather"},
+       naming("no-batches", "batch_dims is dropped", has_batch_dims,
+              onert::gather_without_batches)},
+      {{"tfl.broadcast_to"},
+       predicting("wide-extents", "the extents are i64", has_wide_extents,
+                  onert::broadcast_to_halves)},
+      {{"tfl.sum", "tfl.reduce_max"},
+       {"variable-axes", "the axes are not constant", "", has_variable_axes}},
 
-{{"tfl.hard_swish"},
+      {{"tfl.hard_swish"},
        naming("short-offset", "the zero point is added in 16 bits", is_quantized,
               with_a_short_offset)},
       {{"tfl.space_to_batch_nd"},
@@ -272,7 +281,8 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
                   with_unpacked_weights)},
   };
   std::vector<Predicate> own;
-if (builtin_of(op) && op.is_elementwise && op.declared->inputs.size() == 2) own = empty_departures();
+  if (builtin_of(op) && op.is_elementwise && op.declared->inputs.size() == 2)
+    own = empty_departures();
   for (const auto& [ops, predicate] : slips) {
     if (builtin_of(op) && ops.include(*op.declared)) own.push_back(predicate);
   }

@@ -66,20 +66,28 @@ bool negatively_padded(const Case& valid, const Computed& got) {
 Predicate flushed_exponential() {
   const auto gives_lane = [](const Case& valid, std::size_t lane, Bits got) {
     const Tensor& x = *valid.data();
-    const auto value = [&](std::size_t at) { return std::bit_cast<float>(static_cast<std::uint32_t>(x.bits(at))); };
+    const auto value = [&](std::size_t at) {
+      return std::bit_cast<float>(static_cast<std::uint32_t>(x.bits(at)));
+    };
     const std::size_t length = x.shape().back();
     std::size_t greatest = lane;
-for (std::size_t i = lane / length * length, end = i + length; i < end; ++i) greatest = value(i) > value(greatest) ? i : greatest;
+    for (std::size_t i = lane / length * length, end = i + length; i < end; ++i)
+      greatest = value(i) > value(greatest) ? i : greatest;
     const double distance = value(lane) - value(greatest);
     const double power = std::floor(distance * std::numbers::log2e + 0.5);
     const double correction = distance - power * std::numbers::ln2;
-    if (power > -100 || power < -126 || std::abs(std::ldexp(correction, static_cast<int>(power))) >= FLT_MIN) return false;
+    if (power > -100 || power < -126 ||
+        std::abs(std::ldexp(correction, static_cast<int>(power))) >= FLT_MIN)
+      return false;
     // The greatest element has the exponential 1, so it gives the reciprocal of the sum.
-    const float share = std::ldexp(std::bit_cast<float>(static_cast<std::uint32_t>(got)), static_cast<int>(-power));
-    return result_under(valid, "tflite").value().allows(greatest, std::bit_cast<std::uint32_t>(share));
+    const float share =
+        std::ldexp(std::bit_cast<float>(static_cast<std::uint32_t>(got)), static_cast<int>(-power));
+    return result_under(valid, "tflite")
+        .value()
+        .allows(greatest, std::bit_cast<std::uint32_t>(share));
   };
-  return {"flushed-exponential", "an exponential near the least normal f32 is only a power of two", "mismatch",
-          [](const Case& valid) { return valid.data()->type() == kF32; }, gives_lane};
+  return {"flushed-exponential", "an exponential near the least normal f32 is only a power of two",
+          "mismatch", [](const Case& valid) { return valid.data()->type() == kF32; }, gives_lane};
 }
 
 }  // namespace assay::runtimes::xnnpack

@@ -43,4 +43,7 @@ def run(call: Call) -> Result:
 for ops, types, limits in ROWS[KERNELS]:
     for op in ops.split():
         backend.op(f"tfl.{op}", model="tflite", types=types, limits=limits)(run)
+if KERNELS == "reference":
+    # It writes past the end of an i8 state, into the heap.
+    backend.op("tfl.svdf", model="tflite", types="i8xi8", isolate=True)(run)
 backend.serve()

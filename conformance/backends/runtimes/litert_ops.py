@@ -54,7 +54,6 @@ ONLY_REFERENCE: Rows = [
     ("abs neg square floor ceil round relu relu6 leaky_relu", "", ""),
     ("mean sum reduce_max reduce_min log_softmax l2_normalization l2_pool_2d", "", ""),
     ("batch_matmul transpose_conv", "", ""),
-    ("svdf", "i8xi8", ""),
     ("floor_mod", "f32", ""),
     ("transpose_conv", "i16 i16-b32", ""),
     ("squared_difference", "f32 i8 i32", ""),

@@ -33,11 +33,12 @@ ROWS = [
     # It drops batch_dims, and the result that it then gives must fit in six axes.
     ("gather", "f32 i32", "batch_dims=0 rank<=6"),
     ("gather", "f32 i32", "rank<=3"),
-    ("slice", "f32 ui8", "rank<=4"),
+    ("slice", "f32 ui8", "rank<=4 wide_indices=0"),
     ("space_to_depth", "f32 ui8", ""),
     ("space_to_batch_nd batch_to_space_nd", "f32 ui8", "rank=4"),
     ("dynamic_update_slice", "f32", ""),
     ("padv2", "f32 i8 ui8", "rank<=4"),
-    ("expand_dims squeeze depth_to_space", "f32 i8 i32 i64 ui8", ""),
+    ("expand_dims depth_to_space", "f32 i8 i32 i64 ui8", ""),
+    ("squeeze", "f32 i8 i32 i64 ui8", "input_rank<=6"),
     ("fill shape", "f32 i32 i64", ""),
 ]

@@ -3,6 +3,8 @@ include(ops.cmake)
 add_library(assay_simd_kernels STATIC ${simd_sources})
 target_link_libraries(assay_simd_kernels PUBLIC assay_base assay_kit dep::highway)
 target_compile_definitions(assay_simd_kernels PUBLIC HWY_COMPILE_ALL_ATTAINABLE HWY_DISABLED_TARGETS=HWY_AVX3_DL)
+# Weights are packed by plain loops. At -O2, GCC vectorizes only those whose count it knows.
+target_compile_options(assay_simd_kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 set_target_properties(assay_simd_kernels PROPERTIES UNITY_BUILD ${ASSAY_UNITY} UNITY_BUILD_MODE GROUP)
 
 # assay_simd_digest(NAME FLAG...) builds the function digest_NAME.

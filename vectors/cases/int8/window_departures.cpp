@@ -32,7 +32,10 @@ bool convolves_as_onert(const Case& valid, const Computed& got) {
 
 Predicate empty_pool_in_litert() {
   return predicting(
-      "litert:empty-pool", "x or the result is empty", [](const Case& valid) { return valid.inputs[0]->size() == 0 || element_count(result_shape(valid)) == 0; },
+      "litert:empty-pool", "x or the result is empty",
+      [](const Case& valid) {
+        return valid.inputs[0]->size() == 0 || element_count(result_shape(valid)) == 0;
+      },
       runtimes::litert::empty_max_pool);
 }
 

@@ -12,7 +12,7 @@ namespace assay::simd {
 struct Contest {
   std::string name;
   std::string peer_name;
-  double target;  // our speed over the peer's
+  double target;  // our speed over the peer's, or 0 for none
   std::size_t elements;
   std::function<void()> ours;
   std::function<void()> peer;
@@ -31,5 +31,6 @@ std::vector<Contest> slice_contests();
 std::vector<Contest> reference_contests();
 std::vector<Contest> sweep_contests();
 std::vector<Contest> model_contests();
+std::vector<Contest> layer_contests();
 
 }  // namespace assay::simd

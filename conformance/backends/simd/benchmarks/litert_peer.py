@@ -35,6 +35,7 @@ def without_xnnpacks_layers(content: bytes) -> bytes:
     graph.inputs = [layer.inputs[0] for layer in graph.operators]
     graph.outputs = [layer.outputs[0] for layer in graph.operators]
     model.signatureDefs = None
+    model.buffers = [schema.BufferT() for _ in model.buffers]
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return bytes(builder.Output())

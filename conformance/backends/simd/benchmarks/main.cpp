@@ -106,8 +106,8 @@ int main(int argc, char** argv) try {
     std::fprintf(stderr, "%s is no instruction set of this processor\n", argv[1]);
     return 2;
   }
-  for (const auto group :
-       {sub_contests, slice_contests, reference_contests, sweep_contests, model_contests}) {
+  for (const auto group : {sub_contests, slice_contests, reference_contests, sweep_contests,
+                           model_contests, layer_contests}) {
     for (const Contest& contest : group())
       benchmark::RegisterBenchmark(contest.name.c_str(), run_contest, contest)->UseRealTime();
   }

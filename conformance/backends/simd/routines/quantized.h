@@ -69,6 +69,8 @@ std::optional<int> near_exponent(float scale);
 
 // mantissa * 2^exponent / 2^31
 struct Multiplier {
+  bool operator==(const Multiplier&) const = default;
+
   std::int32_t left_shift() const { return exponent > 0 ? exponent : 0; }
   // A right shift goes in two steps, with a 1 added in between: a half added first could overflow.
   std::int32_t first_shift() const { return exponent < 0 ? -exponent - 1 : 0; }

@@ -87,14 +87,16 @@ Finisher folded_finisher(const Scaling& scaling) {
     addends[i % 2].push_back(biases.back() * by.mantissa + (1 << 30) +
                              (std::int64_t{1} << (31 + by.first_shift())));
   }
-  return following(folded_kernel(scaling.range.low < scaling.range.zero),
-                   {.channels = std::ssize(all),
-                    .mantissas = cycle_of<std::int32_t>(all, &Multiplier::mantissa),
-                    .even_addends = cycle_of<std::int64_t>(addends[0]),
-                    .odd_addends = cycle_of<std::int64_t>(addends[1]),
-                    .shifts = cycle_of<std::int32_t>(all, &Multiplier::first_shift),
-                    .biases = cycle_of<std::int32_t>(biases),
-                    .range = scaling.range});
+  return following(
+      folded_kernel(scaling.range.low < scaling.range.zero),
+      {.channels = std::ssize(all),
+       .mantissas = cycle_of<std::int32_t>(all, &Multiplier::mantissa),
+       .even_addends = cycle_of<std::int64_t>(addends[0]),
+       .odd_addends = cycle_of<std::int64_t>(addends[1]),
+       .shifts = cycle_of<std::int32_t>(all, &Multiplier::first_shift),
+       .biases = cycle_of<std::int32_t>(biases),
+       .ratio_mask = std::ranges::count(all, all.front()) == std::ssize(all) ? 0 : SIZE_MAX,
+       .range = scaling.range});
 }
 
 // A result within i16 has 16 bits before the point and 15 - exponent after it. While those fit a

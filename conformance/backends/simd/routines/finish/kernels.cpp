@@ -109,15 +109,16 @@ struct FoldedBlock {
     const Wide d;
     const std::size_t next = vector * hn::Lanes(d);
     const WideVector sum = hn::LoadU(d, sums + next);
+    const std::size_t ratio = (channel + next) & ratio_mask;
     WideVector upper;
     WideVector lower;
-    multiply_add(sum, hn::LoadU(d, mantissas + channel + next), even_addends + channel / 2,
+    multiply_add(sum, hn::LoadU(d, mantissas + ratio), even_addends + channel / 2,
                  odd_addends + channel / 2, next, upper, lower);
     if constexpr (keeps_negatives) {
       const WideVector total = hn::Add(sum, hn::LoadU(d, biases + channel + next));
       upper = hn::Add(upper, hn::BroadcastSignBit(hn::AndNot(lower, total)));
     }
-    return hn::Shr(upper, hn::LoadU(d, shifts + channel + next));
+    return hn::Shr(upper, hn::LoadU(d, shifts + ratio));
   }
 
   HWY_INLINE void operator()(const Sum* sums, std::ptrdiff_t channel, Result* y) const {
@@ -130,6 +131,7 @@ struct FoldedBlock {
   const std::int64_t* odd_addends;
   const std::int32_t* shifts;
   const std::int32_t* biases;
+  std::size_t ratio_mask;
   OutputRange range;
 };
 
@@ -137,7 +139,7 @@ template <bool keeps_negatives>
 void finish_folded(const FoldedPlan& plan, const void* sums, std::ptrdiff_t count, void* y) {
   finish_all(FoldedBlock<keeps_negatives>{plan.mantissas.data(), plan.even_addends.data(),
                                           plan.odd_addends.data(), plan.shifts.data(),
-                                          plan.biases.data(), plan.range},
+                                          plan.biases.data(), plan.ratio_mask, plan.range},
              plan.channels, sums, count, y);
 }
 

@@ -27,6 +27,7 @@ struct FoldedPlan {
   Aligned<std::int64_t> odd_addends;
   Aligned<std::int32_t> shifts;
   Aligned<std::int32_t> biases;  // for the sign of a total
+  std::size_t ratio_mask;        // 0 if all channels have the same, which spares the cache
   OutputRange range;
 };
 

@@ -21,6 +21,10 @@ DenseSums::DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const
       plan_steps(window, inputs, is_narrow ? two_words : terms.in_a_word());
   for (std::ptrdiff_t& place : places) place *= in_turns && place > 0 ? channels_ : 1;
 
+  reads_x_ = kernels_.dense_row_of_x && pixels_ == 1 && image_.size == image_.row_size &&
+             inputs % terms.in_a_word() == 0 && outputs % (kRowVectors * kernels_.lanes) == 0;
+  const SumKernels::Dense row_kernel = reads_x_ ? kernels_.dense_row_of_x : kernels_.dense_row;
+
   for (std::ptrdiff_t channel = 0; channel < channels_;) {
     const std::ptrdiff_t left = outputs - channel % outputs;
     const std::ptrdiff_t needed = divide_up(left, kernels_.lanes);
@@ -30,7 +34,7 @@ DenseSums::DenseSums(const adapter::Window& window, std::ptrdiff_t groups, const
     std::vector<std::ptrdiff_t> lanes(vectors * kernels_.lanes, Terms::kNoWeight);
     const std::ptrdiff_t count = std::min(left, std::ssize(lanes));
     for (std::ptrdiff_t i = 0; i < count; ++i) lanes[i] = (channel + i) * (in_turns ? 1 : depth);
-    const SumKernels::Dense kernel = is_a_row ? kernels_.dense_row : kernels_.dense[vectors - 1];
+    const SumKernels::Dense kernel = is_a_row ? row_kernel : kernels_.dense[vectors - 1];
     blocks_.push_back({is_narrow ? kernels_.dense_narrow : kernel,
                        channel / outputs * inputs * kernels_.term_size, channel,
                        terms.pack(lanes, places, is_narrow)});

@@ -16,10 +16,11 @@ class DenseSums {
   void operator()(const void* x, Sink auto sink) const {
     std::byte* copy = scratch_.memory();
     for (std::ptrdiff_t image = 0; image < batch_; ++image) {
-      kernels_.copy(image_, static_cast<const std::byte*>(x) + image * image_bytes_, copy);
+      const std::byte* given = static_cast<const std::byte*>(x) + image * image_bytes_;
+      if (!reads_x_) kernels_.copy(image_, given, copy);
       for (std::ptrdiff_t first = 0; first < pixels_; first += band_) {
         const std::ptrdiff_t pixels = std::min(band_, pixels_ - first);
-        sum_band(copy, first, pixels, copy + sums_at_);
+        sum_band(reads_x_ ? given : copy, first, pixels, copy + sums_at_);
         sink(copy + sums_at_, (image * pixels_ + first) * channels_, pixels * channels_);
       }
     }
@@ -58,6 +59,7 @@ class DenseSums {
   std::ptrdiff_t channels_;
   std::ptrdiff_t pitch_;
   std::ptrdiff_t band_;  // pixels
+  bool reads_x_;
   std::vector<std::ptrdiff_t> steps_;
   std::vector<std::ptrdiff_t> windows_;
   std::vector<Block> blocks_;

@@ -50,6 +50,12 @@ struct Quads {
     asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(x.raw), "vm"(w.raw));
   }
 };
+
+struct QuadsOfX : Quads {
+  static HWY_INLINE void accumulate(WideVector& sum, WideVector x, WideVector w) {
+    Quads::accumulate(sum, hn::Xor(x, wide(~0x7f7f7f7f)), w);
+  }
+};
 #endif
 
 struct Pairs {
@@ -284,6 +290,7 @@ SumKernels kernels_of() {
                  .copy = copy<T, Term>,
                  .dense = {dense<A, kTilePixels, 1>, dense<A, kTilePixels / 2, 2>},
                  .dense_row = dense<A, 1, kRowVectors>,
+                 .dense_row_of_x = nullptr,
                  .dense_narrow = nullptr,
                  .interleave = nullptr,
                  .depthwise = depthwise<A>,
@@ -311,6 +318,7 @@ SumKernels kernels_for(Arithmetic arithmetic, Element x) {
   if (arithmetic == Arithmetic::quads) {
     SumKernels all = kernels_of<Quads, std::int8_t>();
     all.dense_narrow = dense_narrow;
+    all.dense_row_of_x = dense<QuadsOfX, 1, kRowVectors>;
     return all;
   }
 #endif

@@ -65,7 +65,8 @@ struct SumKernels {
   // less 1.
   std::array<Dense, 4> dense;
   Dense dense_row;
-  Dense dense_narrow;  // for one vector of channels, with two words a step; or null
+  Dense dense_row_of_x;  // reads x itself, and not a copy; or null
+  Dense dense_narrow;    // for one vector of channels, with two words a step; or null
   // Makes `count` words, each from one term of each of these rows.
   void (*interleave)(const std::byte* const* rows, std::ptrdiff_t count, std::byte* words);
   // Each of `width` lanes has its own words. Those of a pixel lie `window_step` after the last.

@@ -8,19 +8,25 @@ namespace {
 // Of any one channel.
 std::int64_t greatest_total_size(const Weights& weights, std::ptrdiff_t channels, Channels order) {
   const std::ptrdiff_t each = std::ssize(weights) / channels;
-  const std::ptrdiff_t step = order == Channels::in_turns ? channels : 1;
-  std::int64_t greatest = 0;
-  for (std::ptrdiff_t channel = 0; channel < channels; ++channel) {
-    const float* first = &weights[order == Channels::in_turns ? channel : channel * each];
-    std::int64_t total = 0;
-    for (std::ptrdiff_t i = 0; i < each; ++i)
-      total += static_cast<std::int32_t>(std::abs(first[i * step]));
-    greatest = std::max(greatest, total);
+  const auto size = [&](std::ptrdiff_t i) {
+    return static_cast<std::int32_t>(std::abs(weights[i]));
+  };
+  std::vector<std::int64_t> totals(channels);
+  for (std::ptrdiff_t i = 0; order == Channels::in_turns && i < each; ++i) {
+    for (std::ptrdiff_t channel = 0; channel < channels; ++channel)
+      totals[channel] += size(i * channels + channel);
   }
-  return greatest;
+  for (std::ptrdiff_t channel = 0; order != Channels::in_turns && channel < channels; ++channel) {
+    for (std::ptrdiff_t i = 0; i < each; ++i) totals[channel] += size(channel * each + i);
+  }
+  return std::ranges::max(totals);
 }
 
-bool is_a_byte(float weight) { return std::abs(weight + 0.5F) < 128; }
+bool are_bytes(const Weights& weights) {
+  std::int32_t bits = 0;
+  for (const float weight : weights) bits |= static_cast<std::int32_t>(weight) + 128;
+  return bits >> 8 == 0;
+}
 
 template <typename Weight, typename Sum, std::size_t in_a_step = sizeof(Sum) / sizeof(Weight)>
 Aligned<std::byte> packed(const Terms& terms, std::span<const std::ptrdiff_t> lanes,
@@ -29,16 +35,24 @@ Aligned<std::byte> packed(const Terms& terms, std::span<const std::ptrdiff_t> la
   Aligned<std::byte> all(width * (sizeof(Sum) + places.size() * sizeof(Weight)));
   auto* starts = reinterpret_cast<Sum*>(all.data());
   auto* words = reinterpret_cast<Weight*>(starts + width);
+  const auto used =
+      static_cast<std::size_t>(std::ranges::find(lanes, Terms::kNoWeight) - lanes.begin());
   for (std::size_t term = 0; term < places.size(); ++term) {
     if (places[term] == Terms::kNoWeight) continue;
     const float* from = &terms.weights[places[term]];
     Weight* to = words + term / in_a_step * in_a_step * width + term % in_a_step;
-    for (std::size_t lane = 0; lane < width && lanes[lane] != Terms::kNoWeight; ++lane) {
-      const auto weight = static_cast<Weight>(from[lanes[lane]]);
-      to[lane * in_a_step] = weight;
-      // Unsigned terms are too great by the border's value. These sums may wrap, and wrap back.
-      if constexpr (sizeof(Weight) == 1) starts[lane] -= terms.border * weight;
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < used; ++lane)
+      to[lane * in_a_step] = static_cast<Weight>(from[lanes[lane]]);
+  }
+  // Unsigned terms are too great by the border's value. These sums may wrap, and wrap back.
+  if constexpr (sizeof(Weight) == 1) {
+    std::vector<Sum> totals(width * in_a_step);
+    for (std::size_t first = 0; first < places.size() * width; first += totals.size()) {
+      for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += words[first + i];
     }
+    for (std::size_t i = 0; i < totals.size(); ++i)
+      starts[i / in_a_step] -= terms.border * totals[i];
   }
   return all;
 }
@@ -70,8 +84,7 @@ Terms::Terms(Element x, std::int32_t x_zero, Weights given, std::ptrdiff_t chann
     arithmetic = greatest_sum > INT32_MAX ? Arithmetic::doubles : Arithmetic::pairs;
     offset = -x_zero;
   }
-  if (arithmetic == Arithmetic::pairs && x == Element::i8 && has_quads() &&
-      std::ranges::all_of(weights, is_a_byte)) {
+  if (arithmetic == Arithmetic::pairs && x == Element::i8 && has_quads() && are_bytes(weights)) {
     arithmetic = Arithmetic::quads;
     offset = 128;
     border = x_zero + offset;
