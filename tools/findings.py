@@ -92,9 +92,10 @@ def array_in(path: Path) -> str:
     form = ast.literal_eval(header.decode())
     code, shape = form["descr"][1:], form["shape"]
     values = list(struct.unpack(f"<{math.prod(shape)}{CODES[code]}", data))
-    if len(values) > 1 and len(set(values)) == 1:
-        return f'np.full({shape}, {values[0]}, "{code}")'
-    return f'np.array({values}, "{code}").reshape({shape})'
+    words = [str(x).replace("inf", "np.inf").replace("nan", "np.nan") for x in values]
+    if len(words) > 1 and len(set(words)) == 1:
+        return f'np.full({shape}, {words[0]}, "{code}")'
+    return f'np.array([{", ".join(words)}], "{code}").reshape({shape})'
 
 
 def script_for(witness: Json, runtime: Runtime) -> str:

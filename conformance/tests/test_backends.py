@@ -10,7 +10,7 @@ EVERYTHING = ("--gate", "disputed,invalid")
 OPS = (ROOT / "reference/ops/manifest.txt").read_text().split()
 WITH_FURTHER_TYPES = (
     "add mul conv_2d depthwise_conv_2d fully_connected average_pool_2d max_pool_2d softmax "
-    "quantize dequantize"
+    "quantize dequantize elu hard_swish leaky_relu logistic mean tanh"
 )
 BEYOND_SIMD = {
     "arith.subf: outside the limit rounding=0",

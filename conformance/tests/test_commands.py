@@ -93,7 +93,7 @@ def test_a_folder_that_a_checkout_gave_crlf_ends_still_matches():
     for path in Path(shutil.copytree(SMOKE, "copy")).iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert assay("eval", "copy").stdout == assay("eval", SMOKE).stdout
-    assay("gen", "--suite", "smoke", "--out", "copy")
+    assay("gen", "--suite", "tiny", "--out", "copy")
 
 
 def test_list_names_what_a_run_would_judge_and_type_selects_it():
@@ -109,7 +109,7 @@ def test_list_names_what_a_run_would_judge_and_type_selects_it():
 
 
 def test_gen_replaces_its_own_files_and_no_others():
-    gen = ("gen", "--suite", "smoke", "--out", "out")
+    gen = ("gen", "--suite", "tiny", "--out", "out")
     assay(*gen)
     Path("out/notes.jsonl").write_text("mine")
     assay(*gen, "--op", "tfl.sub")
@@ -301,7 +301,7 @@ def on_a_terminal(**environment):
     )
     os.close(theirs)
     shown = b""
-    while b"all exact" not in shown:
+    while b"values" not in shown:
         shown += os.read(ours, 1 << 16)
     os.close(ours)
     return shown.decode()

@@ -35,11 +35,11 @@ def test_smoke_catches_every_fault():
         assay("run", "--backend", f"fault:{fault}", "--fail-fast", "--no-shrink", status=1)
 
 
-@pytest.mark.parametrize("step", [1, 20])
+@pytest.mark.parametrize("step", [1, 200])
 def test_each_fault_really_fails_as_a_backend(step):
     cases = {case["id"]: case for file in SMOKE.glob("*.jsonl") for case in read_lines(file)}
     for entry in score("--vectors", SMOKE)[::step]:
-        if entry["fault"] == BEYOND_TINY:
+        if entry["fault"] in BEYOND_TINY:
             continue
         witness = json.dumps(cases[entry["smallest"]])
         run = ("run", "--backend", f"fault:{entry['fault']}", "--vectors", "-", "--no-shrink")

@@ -103,7 +103,9 @@ def test_an_export_is_not_taken_for_vectors():
 
 @pytest.mark.parametrize("function", ["f32_sub", "f64_sub"])
 def test_testfloat_lines_and_flags_are_the_hardwares(function):
-    assay("gen", "--format", "testfloat", "--filter", f"*/{function[:3]}/*", "--out", "out")
+    assay(
+        "gen", "--format", "testfloat", "--filter", f"arith.subf/{function[:3]}/*", "--out", "out"
+    )
     checker = built_backend("testfloat_lines").removeprefix("exec:").strip("'")
     for rounding in ("rnear_even", "rmin", "rmax", "rminMag"):
         lines = Path(f"out/{function}.{rounding}.txt").read_text()

@@ -55,7 +55,7 @@ def test_files_of_another_profile_show_as_wrong():
 
 
 def test_numpy_reads_every_tensor_as_the_vectors_have_it():
-    printed = assay("gen", "--format", "npy", "--suite", "smoke", "--out", "out").stdout
+    printed = assay("gen", "--format", "npy", "--suite", "tiny", "--out", "out").stdout
     assert len(printed.splitlines()) < 10
     check = """
 import json, numpy as np

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -40,10 +41,16 @@ def gating_groups(report):
     return [group for group in report["groups"] if "apart" not in group]
 
 
+@cache
+def report_on(backend):
+    return report_of("run", *flags_of(backend), *TFL, "--suite", SLOW_SUITE, "--gate", "disputed")[
+        1
+    ]
+
+
 @pytest.mark.parametrize("backend", RUNTIMES)
 def test_every_failure_is_known(backend):
-    run = ("run", *flags_of(backend), *TFL, "--suite", SLOW_SUITE, "--gate", "disputed")
-    _, report = report_of(*run)
+    report = report_on(backend)
     assert report["summary"]["passed"] >= RUNTIMES[backend][2]
     assert report["summary"]["known"] > 0
 
@@ -68,12 +75,12 @@ def test_the_witnesses_pass_on_a_right_backend_and_the_manual_has_each_cause(nam
 
 
 def test_each_builtin_is_judged_against_a_runtime():
-    judged = set()
-    for backend in ("litert:reference", "tflm"):
-        _, report = report_of("run", *flags_of(backend), *TFL, "--suite", "tiny")
-        judged |= {row["op"] for row in report["by_type"] if row["passed"] > 0}
+    rows = [
+        row for backend in ("litert:reference", "tflm") for row in report_on(backend)["by_type"]
+    ]
     manifest = (ROOT / "reference/ops/manifest.txt").read_text().split()
-    assert judged == {op.replace("/", ".") for op in manifest if op.startswith("tfl/")}
+    builtins = {op.replace("/", ".") for op in manifest if op.startswith("tfl/")}
+    assert {row["op"] for row in rows if row["passed"] > 0} == builtins
 
 
 @pytest.mark.parametrize("fault", ["sub-shift-ties-up", "slice-swapped-masks"])
@@ -198,7 +205,7 @@ def test_the_delegate_leaves_a_bias_with_a_zero_point_to_the_optimized_kernel():
 
 
 def test_the_suite_rediscovers_the_short_int4_sums_wherever_the_delegate_has_them():
-    (entry,) = (e for e in read_lines(KNOWN / "litert-xnnpack.jsonl") if "depends_on_machine" in e)
+    (entry,) = (e for e in read_lines(KNOWN / "litert-xnnpack.jsonl") if "int4-wrap" in e["reason"])
     run = ("run", "--backend", "litert:xnnpack", "--profile", "xnnpack-without-avx2")
     witness = write_lines("witness.jsonl", [entry["witness"]])
     status = subprocess.run([ASSAY, *run, "--vectors", witness], check=False).returncode
@@ -208,7 +215,7 @@ def test_the_suite_rediscovers_the_short_int4_sums_wherever_the_delegate_has_the
 
 
 def test_only_an_entry_that_depends_on_the_machine_may_have_a_witness_that_passes():
-    (entry,) = (e for e in read_lines(KNOWN / "litert-xnnpack.jsonl") if "depends_on_machine" in e)
+    (entry,) = (e for e in read_lines(KNOWN / "litert-xnnpack.jsonl") if "int4-wrap" in e["reason"])
 
     def run(own, status):
         known = ("--known", write_lines("known.jsonl", [own]))

@@ -23,6 +23,9 @@ def project(request, tmp_path_factory):
 @pytest.mark.parametrize("op", OPS)
 def test_it_passes(project, op):
     folder, target = project
+    # The starters have no code of their own for a target, so a sample shows that they build for it.
+    if target != "host" and SLOW_SUITE == "smoke" and OPS.index(op) % 8 != 0:
+        pytest.skip("left to tools/test --full")
     assay("init", "new", "--op", op, "--target", target)
     shutil.copy("new/kernel.c", folder)
     succeed("cmake", "--build", folder / "build")

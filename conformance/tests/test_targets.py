@@ -11,7 +11,6 @@ from projects import flash_of, succeed
 
 KIT = ROOT / "conformance/kit"
 KNOWN = {"mcu:cortex-m4": ("--known", ROOT / "conformance/known/cortex-m4.jsonl")}
-OPS = {f"{op.parent.name}.{op.name}" for op in ROOT.glob("conformance/backends/bare/ops/*/*")}
 F64 = ("--filter", "arith.subf/f64/*")
 
 
@@ -25,7 +24,10 @@ F64 = ("--filter", "arith.subf/f64/*")
 def test_each_passes(backend):
     selection = ("--suite", SLOW_SUITE, "--gate", "disputed", *KNOWN.get(backend, ()))
     _, report = report_of("run", "--backend", backend, *selection)
-    assert {row["op"] for row in report["by_type"] if row["passed"] > 0} == OPS
+    kernels = "simd" if backend in ("simd:neon", "simd:sve") else "bare"
+    ops = ROOT.glob(f"conformance/backends/{kernels}/ops/*/*")
+    passed = {row["op"] for row in report["by_type"] if row["passed"] > 0}
+    assert passed == {f"{op.parent.name}.{op.name}" for op in ops}
     assert report["summary"]["passed"] > 1400
     lengths = [note for note in report["notes"] if "vectors of" in note]
     assert len(lengths) == {"simd:sve": 5, "simd:rvv": 4}.get(backend, 0)

@@ -14,7 +14,7 @@ import pytest
 from harness import ASSAY, BUILD, ROOT, assay, rows
 from lxml import etree
 
-GEN = ("gen", "--suite", "smoke", "--out", "out")
+GEN = ("gen", "--suite", "tiny", "--out", "out")
 WRONG = ("--backend", "fault:sub-swapped-operands")
 REPORT = ("run", *WRONG, "--vectors", "rows.jsonl", "--report", "out")
 FUZZ = ("fuzz", *WRONG, "--cases", 50, "--jobs", 1, "--corpus", "out")

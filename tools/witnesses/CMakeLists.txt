@@ -3,4 +3,5 @@ if(ASSAY_FULL)
   add_test(NAME stored_witnesses_are_fresh
            COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:assay_witnesses>
                    ${PROJECT_SOURCE_DIR}/vectors/derived/elementwise/witnesses.txt)
+  set_tests_properties(stored_witnesses_are_fresh PROPERTIES LABELS slow)
 endif()

@@ -9,6 +9,7 @@
 typedef struct layer {
   const assay_conv_2d_params* p;
   const int8_t* weights;
+  int32_t weight_zero;
   bare_scales16 scales;
   int16_t* patch;
   int16_t* patches;
@@ -30,8 +31,8 @@ static void hold(layer* l, const int16_t* x, int32_t pixel, int index, int held)
   }
   bare_hold_patch16(patch, depth, l->patches, index, held);
   l->excess[index] = 0;
-  for (int32_t i = 0; p->filter_offset != 0 && i < depth; ++i)
-    l->excess[index] += (int64_t)patch[i] * p->filter_offset;
+  for (int32_t i = 0; l->weight_zero != 0 && i < depth; ++i)
+    l->excess[index] -= (int64_t)patch[i] * l->weight_zero;
 }
 
 /* The usual case, in which one call gives whole sums. y is at channel 0 of the first pixel. */
@@ -70,7 +71,7 @@ static void convolve(layer* l, const int16_t* x, int16_t* y) {
   const int32_t channels = p->filter_dims.n;
   const int32_t in_a_group = channels / (p->input_dims.c / p->filter_dims.c);
   const int32_t pixels = bare_pixels_of(p);
-  const bool is_short = bare_depth_of(p) <= BARE_SHORT_SUM && p->filter_offset == 0;
+  const bool is_short = bare_depth_of(p) <= BARE_SHORT_SUM && l->weight_zero == 0;
   for (int32_t c = 0; c < channels; c += in_a_group, x += p->filter_dims.c) {
     for (int32_t first = 0; first < pixels;) {
       const int held = pixels - first < BARE_AT_ONCE ? 1 : BARE_AT_ONCE;
@@ -93,6 +94,7 @@ void bare_run_convolution16(assay_call* call, const assay_conv_2d_params* p, boo
   layer l = {
       .p = p,
       .weights = bare_weights_of(call),
+      .weight_zero = call->inputs[1].zero_point,
       .scales = {bare_channel_scales16(call, p->multipliers, p->shifts, p->filter_dims.n, is_wide),
                  is_wide, p->activation_min, p->activation_max},
       .patch = assay_scratch(call, patches * terms * sizeof(int16_t), sizeof(int32_t))};

@@ -23,7 +23,7 @@ def pass_through(content: bytes) -> Callable[[], None]:
 
 
 def without_xnnpacks_layers(content: bytes) -> bytes:
-    """What is left is the int8 AVERAGE_POOL_2D, which LiteRT does itself, and the cost of a call."""
+    """This leaves the int8 AVERAGE_POOL_2D, which LiteRT does itself, and the cost of a call."""
     model = schema.ModelT.InitFromPackedBuf(content)
     graph = model.subgraphs[0]
     graph.operators = [

@@ -8,13 +8,13 @@
 
 /* Such weights are rare, so every variant takes this loop. */
 static void multiply_with_zero_point(const assay_fully_connected_params* p, const int8_t* x,
-                                     const int8_t* weights, int8_t* y) {
+                                     const int8_t* weights, int32_t zero_point, int8_t* y) {
   for (int32_t row = 0; row < p->rows; ++row, x += p->depth) {
     const int8_t* w = weights;
     for (int32_t c = 0; c < p->output_dims.c; ++c) {
       uint32_t sum = p->bias ? (uint32_t)p->bias[c] : 0;
       for (int32_t i = 0; i < p->depth; ++i)
-        sum += (uint32_t)((x[i] + p->input_offset) * (*w++ + p->filter_offset));
+        sum += (uint32_t)((x[i] + p->input_offset) * (*w++ - zero_point));
       const int32_t scaled = bare_rescale((int32_t)sum, p->multipliers[c], p->shifts[c]);
       *y++ = (int8_t)bare_clamp(scaled + p->output_offset, p->activation_min, p->activation_max);
     }
@@ -37,15 +37,17 @@ static assay_conv_2d_params as_convolution(const assay_fully_connected_params* p
                                 .input_dims = {1, 1, p->rows, p->depth},
                                 .filter_dims = {channels, 1, 1, p->depth},
                                 .output_dims = {1, 1, p->rows, channels},
-                                .bias = p->bias,
-                                .filter_offset = p->filter_offset};
+                                .bias = p->bias};
 }
 
 assay_status bare_run_fully_connected(assay_call* call) {
   const assay_fully_connected_params p = assay_fully_connected_prepared(call);
-  if (p.multipliers && p.filter_offset != 0) {
+  const int32_t zero_point = call->inputs[1].zero_point;
+  if (p.multipliers && zero_point != 0) {
     const int8_t* weights = bare_weights_of(call);
-    if (weights) multiply_with_zero_point(&p, call->inputs[0].data, weights, call->outputs[0].data);
+    if (weights)
+      multiply_with_zero_point(&p, call->inputs[0].data, weights, zero_point,
+                               call->outputs[0].data);
     return ASSAY_OK;
   }
   const assay_conv_2d_params params = as_convolution(&p);

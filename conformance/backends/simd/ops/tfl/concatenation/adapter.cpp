@@ -3,7 +3,6 @@
 #include "conformance/backends/adapter/call.h"
 #include "conformance/backends/adapter/operator.h"
 #include "conformance/backends/simd/routines/copy/kernels.h"
-#include "conformance/backends/simd/routines/quantized.h"
 
 namespace assay::simd {
 namespace {
@@ -24,8 +23,8 @@ std::vector<std::int32_t> joined_shape(assay_call* call, std::size_t axis) {
 
 adapter::Kernel prepare_concatenation(assay_call* call) {
   adapter::require_operands(call, std::max<std::size_t>(call->input_count, 1), SIZE_MAX);
-  const Bounds bounds = activation_bounds(call);
-  adapter::require(!bounds.low, "there must be no activation");
+  adapter::require(std::string_view(assay_attr_text(call, "activation")) == "NONE",
+                   "there must be no activation");
   const std::size_t axis = adapter::axis_of(call->inputs[0], assay_attr_int(call, "axis"));
   const std::vector<std::int32_t> shape = joined_shape(call, axis);
   if (!adapter::shape_result(call, shape)) return nullptr;
