@@ -89,12 +89,12 @@ def test_each_kind_of_failure(excuse, mode, other):
 
 def one_fault_of_each_op():
     lines = [line.split() for line in assay("list", "faults").stdout.splitlines()]
-    return sorted({op: name for name, op, *_ in lines}.values())
+    return sorted({op: name for name, op, *_ in lines}.items())
 
 
-@pytest.mark.parametrize("fault", one_fault_of_each_op())
-def test_the_list_is_ready_for_every_op(fault):
-    run = ("run", "--backend", f"fault:{fault}", *TINY, "--gate", "disputed,invalid")
+@pytest.mark.parametrize(("op", "fault"), one_fault_of_each_op())
+def test_the_list_is_ready_for_every_op(op, fault):
+    run = ("run", "--backend", f"fault:{fault}", *TINY, "--op", op, "--gate", "disputed,invalid")
     _, first = report_of(*run, status=1)
     shutil.move("report", "first")
     status = 0 if first["summary"]["passed"] else 2

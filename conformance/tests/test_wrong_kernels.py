@@ -38,7 +38,8 @@ def test_without_a_slip_the_kernels_pass():
 @pytest.mark.parametrize(("slip", "family"), TIE_SLIPS + OTHER_SLIPS)
 def test_slip_is_caught(slip, family):
     backend = built_backend("miscomputing", slip)
-    _, report = report_of("run", "--backend", backend, "--filter", f"{family}/*", status=1)
+    run = ("run", "--backend", backend, "--filter", f"{family}/*", "--no-shrink")
+    _, report = report_of(*run, status=1)
     assert report["failures"][0]["kind"] in ("mismatch", "memory")
 
 

@@ -39,22 +39,23 @@ void bare_dots16(const int16_t* patches, const int8_t* w, int32_t count, int hel
   }
 }
 
-void bare_channel_dots16(const bare_window* taps, const int16_t* x, const int8_t* w, int32_t* to) {
+void bare_channel_dots16(const bare_window* taps, const int16_t* x, const int8_t* w,
+                         int32_t* sums) {
   const ptrdiff_t x_column = taps->x_column;
   const ptrdiff_t w_column = taps->w_column;
-  int32_t sums[BARE_AT_ONCE] = {0};
+  int32_t totals[BARE_AT_ONCE] = {0};
   for (ptrdiff_t i = 0; i < taps->rows; ++i) {
     const int16_t* values = x + i * taps->x_row;
     const int8_t* weights = w + i * taps->w_row;
     for (int32_t left = taps->columns; left > 0; --left, values += x_column, weights += w_column) {
       const int16x2_t even = __sxtb16(bare_word_at(weights));
       const int16x2_t odd = bare_odd_elements(bare_word_at(weights));
-      sums[0] = __smlabb(pair_at(values), even, sums[0]);
-      sums[1] = __smlatb(pair_at(values), odd, sums[1]);
-      sums[2] = __smlabt(pair_at(values + 2), even, sums[2]);
-      sums[3] = __smlatt(pair_at(values + 2), odd, sums[3]);
+      totals[0] = __smlabb(pair_at(values), even, totals[0]);
+      totals[1] = __smlatb(pair_at(values), odd, totals[1]);
+      totals[2] = __smlabt(pair_at(values + 2), even, totals[2]);
+      totals[3] = __smlatt(pair_at(values + 2), odd, totals[3]);
     }
   }
 #pragma GCC unroll 4
-  for (int c = 0; c < BARE_AT_ONCE; ++c) to[c] = sums[c];
+  for (int c = 0; c < BARE_AT_ONCE; ++c) sums[c] = totals[c];
 }

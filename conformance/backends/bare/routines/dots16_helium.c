@@ -35,14 +35,15 @@ void bare_dots16(const int16_t* patches, const int8_t* w, int32_t count, int hel
   }
 }
 
-void bare_channel_dots16(const bare_window* taps, const int16_t* x, const int8_t* w, int32_t* to) {
-  int32x4_t sums = vdupq_n_s32(0);
+void bare_channel_dots16(const bare_window* taps, const int16_t* x, const int8_t* w,
+                         int32_t* sums) {
+  int32x4_t totals = vdupq_n_s32(0);
   for (ptrdiff_t i = 0; i < taps->rows; ++i) {
     const int16_t* values = x + i * taps->x_row;
     const int8_t* weights = w + i * taps->w_row;
     for (int32_t left = taps->columns; left > 0;
          --left, values += taps->x_column, weights += taps->w_column)
-      sums = vaddq_s32(sums, vmulq_s32(vldrhq_s32(values), vldrbq_s32(weights)));
+      totals = vaddq_s32(totals, vmulq_s32(vldrhq_s32(values), vldrbq_s32(weights)));
   }
-  vstrwq_s32(to, sums);
+  vstrwq_s32(sums, totals);
 }

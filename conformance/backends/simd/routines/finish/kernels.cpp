@@ -19,10 +19,10 @@ namespace {
 template <typename Block>
 HWY_INLINE void finish_all(const Block block, std::ptrdiff_t channels, const void* sums,
                            std::ptrdiff_t count, void* y) {
-  using Result = typename Block::Result;
+  using Result = Block::Result;
   const auto lanes = static_cast<std::ptrdiff_t>(Block::lanes());
   const std::ptrdiff_t turn = lanes < channels ? lanes : lanes % channels;
-  const auto* from = static_cast<const typename Block::Sum*>(sums);
+  const auto* from = static_cast<const Block::Sum*>(sums);
   auto* to = static_cast<Result*>(y);
   std::ptrdiff_t channel = 0;
   for (; count >= lanes; count -= lanes, from += lanes, to += lanes) {

@@ -138,7 +138,7 @@ void copy(const Image& given, const void* x, void* terms) {
 template <typename A, std::ptrdiff_t vectors, std::ptrdiff_t... i, typename... Vector>
 HWY_INLINE void dense_tile(const Pass& pass, const std::ptrdiff_t* windows, std::byte* to,
                            Vector... sums) {
-  using Sum = typename A::Sum;
+  using Sum = A::Sum;
   const std::ptrdiff_t lanes = lanes_of<Sum>();
 
   const std::byte* weights = pass.weights;
@@ -155,7 +155,7 @@ HWY_INLINE void dense_tile(const Pass& pass, const std::ptrdiff_t* windows, std:
 template <typename A, std::ptrdiff_t vectors, std::ptrdiff_t... i>
 HWY_INLINE void dense_tiles(const Pass pass, const std::ptrdiff_t* windows,
                             std::integer_sequence<std::ptrdiff_t, i...> /*sums*/) {
-  using Sum = typename A::Sum;
+  using Sum = A::Sum;
   for (std::ptrdiff_t pixel = 0; pixel < pass.pixels; pixel += sizeof...(i) / vectors) {
     dense_tile<A, vectors, i...>(pass, windows + pixel,
                                  pass.sums + pixel * pass.pitch * sizeof(Sum),
@@ -222,7 +222,7 @@ void dense_narrow(const Pass& pass, const std::ptrdiff_t* windows) {
 
 template <typename A>
 void interleave(const std::byte* const* rows, std::ptrdiff_t count, std::byte* words) {
-  using Term = typename A::Term;
+  using Term = A::Term;
   constexpr std::size_t kTerms = sizeof(typename A::Sum) / sizeof(Term);
   std::array<const std::byte*, kTerms> from;
   std::copy_n(rows, kTerms, from.begin());
@@ -241,7 +241,7 @@ void interleave(const std::byte* const* rows, std::ptrdiff_t count, std::byte* w
 template <typename A, std::ptrdiff_t... i, typename... Vector>
 HWY_INLINE void depthwise_tile(Pass& pass, std::ptrdiff_t width, std::ptrdiff_t window_step,
                                Vector... sums) {
-  using Sum = typename A::Sum;
+  using Sum = A::Sum;
   const std::byte* weights = pass.weights;
   for (const std::ptrdiff_t step : pass.steps) {
     weights += width * sizeof(Sum);
@@ -256,7 +256,7 @@ HWY_INLINE void depthwise_tile(Pass& pass, std::ptrdiff_t width, std::ptrdiff_t 
 // The last vector comes first, as its spare lanes fall on the first channels of the next pixel.
 template <typename A>
 void depthwise(const Pass& given, std::ptrdiff_t width, std::ptrdiff_t window_step) {
-  using Sum = typename A::Sum;
+  using Sum = A::Sum;
   const Pass whole = given;
   for (std::ptrdiff_t lane = width - lanes_of<Sum>(); lane >= 0; lane -= lanes_of<Sum>()) {
     Pass pass = whole;
@@ -281,8 +281,8 @@ void add(const std::byte* sums, std::ptrdiff_t count, std::byte* totals) {
 
 template <typename A, typename T>
 SumKernels kernels_of() {
-  using Term = typename A::Term;
-  using Sum = typename A::Sum;
+  using Term = A::Term;
+  using Sum = A::Sum;
   SumKernels all{.lanes = lanes_of<Sum>(),
                  .term_size = sizeof(Term),
                  .word_size = sizeof(Sum),

@@ -40,7 +40,8 @@ adapter::Kernel float_mean(const Reduction& reduction, std::ptrdiff_t count, std
 }
 
 template <typename Sum>
-adapter::Kernel quantized_mean(const Reduction& reduction, std::ptrdiff_t count, Finisher finish) {
+adapter::Kernel quantized_mean(const Reduction& reduction, std::ptrdiff_t count,
+                               const Finisher& finish) {
   return [=, sums = std::vector<Sum>(count + kFinisherSlack)](const adapter::Buffers& at) mutable {
     std::fill_n(sums.begin(), count, 0);
     add_up(reduction, at.a, sums.data());
