@@ -170,7 +170,7 @@ def drop_int4(bare):
     as_it_is = "const int8_t* bare_weights_of(assay_call* call) { return call->inputs[1].data; }"
     (bare / "routines/weights.c").write_text(f'#include "weights.h"\n{as_it_is}\n')
     for adapter in bare.glob("ops/tfl/*/adapter.h"):
-        adapter.write_text(adapter.read_text().replace(" i8xi4", ""))
+        adapter.write_text(adapter.read_text().replace(" i8xi4", "").replace(" i16xi4", ""))
 
 
 @in_each_release
