@@ -11,6 +11,7 @@ ASSAY = str(BUILD / "bin/assay")
 SMOKE = ROOT / "vectors/smoke"
 SLOW_SUITE = os.environ.get("ASSAY_SLOW_SUITE", "smoke")
 # In seconds. A runtime that forks for each case takes minutes over the standard suite.
+IS_FULL = bool(os.environ.get("ASSAY_TEST_FULL"))
 PATIENCE = 300 if SLOW_SUITE == "smoke" else 1200
 PYTHON = BUILD / "runtimes/bin/python"
 
@@ -53,3 +54,8 @@ def row_case(length, name=None):
 def rows(count=12):
     """Rows of 1 to `count` elements. The wrong backends misbehave on row/7 alone."""
     return write_lines("rows.jsonl", [row_case(length) for length in range(1, count + 1)])
+
+
+def sample_of(parameters, step):
+    """All of them under tools/test --full."""
+    return parameters if IS_FULL else parameters[::step]

@@ -5,7 +5,16 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import assay, built_backend, read_lines, report_of, row_case, rows, write_lines
+from harness import (
+    assay,
+    built_backend,
+    read_lines,
+    report_of,
+    row_case,
+    rows,
+    sample_of,
+    write_lines,
+)
 
 EXCUSES = [("--baseline", "report"), ("--known", "report/known.jsonl")]
 TINY = ("--suite", "tiny")
@@ -92,7 +101,7 @@ def one_fault_of_each_op():
     return sorted({op: name for name, op, *_ in lines}.items())
 
 
-@pytest.mark.parametrize(("op", "fault"), one_fault_of_each_op())
+@pytest.mark.parametrize(("op", "fault"), sample_of(one_fault_of_each_op(), 6))
 def test_the_list_is_ready_for_every_op(op, fault):
     run = ("run", "--backend", f"fault:{fault}", *TINY, "--op", op, "--gate", "disputed,invalid")
     _, first = report_of(*run, status=1)

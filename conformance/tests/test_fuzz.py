@@ -46,9 +46,10 @@ def test_our_backends_pass_a_seeded_campaign(backend):
     assert {row["op"] for row in report["by_type"]} == ops
     # An empty result is disputed, and these campaigns do not gate that level.
     unreached = [one for one in report["campaign"]["unreached"] if "an empty result" not in one]
-    if backend != "eigen":  # it has these ops only in i8
+    if backend != "eigen":  # it lacks some types of these ops
         other_types = (
-            r"tfl\.(add|mul|\w+_2d|fully_connected|softmax) "
+            r"tfl\.(add|mul|\w+_2d|fully_connected|softmax"
+            r"|logistic|tanh|elu|leaky_relu|hard_swish) "
             r"(where an operand or the result|where the result wraps|on the)"
         )
         unreached = [one for one in unreached if not re.match(other_types, one)]

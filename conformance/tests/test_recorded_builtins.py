@@ -5,7 +5,7 @@ import base64
 import struct
 
 import pytest
-from harness import ROOT, assay, read_lines, write_lines
+from harness import ROOT, assay, read_lines, sample_of, write_lines
 
 RECORDINGS = read_lines(ROOT / "vectors/recorded/builtins/open.jsonl")
 LAYERS = read_lines(ROOT / "vectors/recorded/builtins/layers.jsonl")
@@ -75,7 +75,7 @@ def outputs_of(recording, runtime):
     return [as_tensor(array) for array in recording[runtime]]
 
 
-@pytest.mark.parametrize("op", WRONG_OPS)
+@pytest.mark.parametrize("op", sample_of(list(WRONG_OPS), 4))
 def test_the_recordings_refute_a_wrong_op(op, tmp_path_factory):
     recorded = [
         case_of(one, tmp_path_factory.mktemp("model"))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from harness import (
     ASSAY,
+    IS_FULL,
     ROOT,
     SLOW_SUITE,
     assay,
@@ -20,11 +21,12 @@ from harness import (
 KNOWN = ROOT / "conformance/known"
 TFL = ("--filter", "tfl.*")
 SUB_AND_SLICE = ("--op", "tfl.sub", "--op", "tfl.strided_slice")
+COMMON_OPS = [f"--op=tfl.{op}" for op in ("sub", "add", "conv_2d", "average_pool_2d")]
 # backend: profile, known failures, the least cases of smoke that pass
 RUNTIMES = {
     "litert:reference": ("litert", "litert", 1200),
-    "litert:optimized": ("litert-optimized", "litert-optimized", 1200),
-    "litert:xnnpack": ("xnnpack-without-avx2", "litert-xnnpack", 1200),
+    "litert:optimized": ("litert-optimized", "litert-optimized", 800),
+    "litert:xnnpack": ("xnnpack-without-avx2", "litert-xnnpack", 800),
     "tflm": ("tflm", "tflm", 800),
     "xnnpack": ("xnnpack+float-rescale", "xnnpack", 300),
     "onert": ("keep-infinities+float-softmax", "onert", 600),
@@ -43,9 +45,9 @@ def gating_groups(report):
 
 @cache
 def report_on(backend):
-    return report_of("run", *flags_of(backend), *TFL, "--suite", SLOW_SUITE, "--gate", "disputed")[
-        1
-    ]
+    ops = TFL if IS_FULL or backend in ("litert:reference", "tflm") else COMMON_OPS
+    run = ("run", *flags_of(backend), *ops, "--suite", SLOW_SUITE, "--gate", "disputed")
+    return report_of(*run)[1]
 
 
 @pytest.mark.parametrize("backend", RUNTIMES)

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ASSAY, ROOT, SLOW_SUITE, assay, report_of, write_lines
+from harness import ASSAY, IS_FULL, ROOT, SLOW_SUITE, assay, report_of, write_lines
 from projects import flash_of, succeed
 
 KIT = ROOT / "conformance/kit"
@@ -22,7 +22,8 @@ F64 = ("--filter", "arith.subf/f64/*")
     ],
 )
 def test_each_passes(backend):
-    selection = ("--suite", SLOW_SUITE, "--gate", "disputed", *KNOWN.get(backend, ()))
+    suite = SLOW_SUITE if IS_FULL or backend in ("mcu:cortex-m4", "mcu:cortex-m55") else "tiny"
+    selection = ("--suite", suite, "--gate", "disputed", *KNOWN.get(backend, ()))
     _, report = report_of("run", "--backend", backend, *selection)
     kernels = "simd" if backend in ("simd:neon", "simd:sve") else "bare"
     ops = ROOT.glob(f"conformance/backends/{kernels}/ops/*/*")
