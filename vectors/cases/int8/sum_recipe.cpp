@@ -158,6 +158,7 @@ void aim_sum(Random& random, Aim aim, Case& valid) {
     const auto was_spent = [&](const Term& term) { return is_spent[term.x]; };
     if (2 * std::ranges::count_if(terms, was_spent) > std::ssize(terms)) continue;
     std::int64_t sum = valid.input(2) ? valid.input(2)->integer(channel) : 0;
+    if (sum > INT64_MAX / 2 || sum < INT64_MIN / 2) continue;  // no x could make up for that bias
     for (const Term& term : terms)
       sum += weight_of(valid, term) * (valid.inputs[0]->integer(term.x) - zx);
     std::erase_if(terms, was_spent);
