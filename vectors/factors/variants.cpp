@@ -46,8 +46,8 @@ std::optional<Case> with_new_data(Random& random, const Case& valid, const Facto
   if (!factors->tell_the_whole_shape) {
     Case test = valid;
     for (std::size_t i = 0; i < test.inputs.size(); ++i) {
-      Tensor& data = *test.inputs[i];
       if (i != test.op->data && !test.op->is_variadic) continue;
+      Tensor& data = *test.inputs[i];
       for (std::size_t lane = 0; lane < data.size(); ++lane) data.set_bits(lane, random.next());
     }
     frame::mend(test);
