@@ -21,7 +21,7 @@ from harness import (
 KNOWN = ROOT / "conformance/known"
 TFL = ("--filter", "tfl.*")
 SUB_AND_SLICE = ("--op", "tfl.sub", "--op", "tfl.strided_slice")
-COMMON_OPS = [f"--op=tfl.{op}" for op in ("sub", "add", "conv_2d", "average_pool_2d")]
+COMMON_OPS = [f"--op=tfl.{op}" for op in ("sub", "add", "mul", "conv_2d")]
 # backend: profile, known failures, the least cases of smoke that pass
 RUNTIMES = {
     "litert:reference": ("litert", "litert", 1200),
