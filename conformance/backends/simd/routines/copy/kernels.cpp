@@ -163,32 +163,40 @@ bool transpose_tiles(CopyLoops loops, std::size_t level, Row row, const Byte* fr
   return false;
 }
 
-using RowCopier = void (*)(Row, const Byte*, Byte*);
+// The loop around a row is compiled with it, since a row may have only a few pieces.
+template <void (*copy_row)(Row, const Byte*, Byte*)>
+void each_row(const CopyLoops& loops, std::size_t level, Row row, const Byte* from, Byte* to) {
+  loops.for_each_from(level, [&](const CopyLoops::Offsets& at)
+                                 HWY_ATTR { copy_row(row, from + at[0], to + at[1]); });
+}
+
+using RowCopier = void (*)(const CopyLoops&, std::size_t, Row, const Byte*, Byte*);
 
 template <typename T>
 RowCopier lane_copier([[maybe_unused]] Row row) {
 #if HWY_TARGET != HWY_SCALAR
   const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(hn::Repartition<T, Bytes>()));
-  if (row.to_step != row.piece) return gather<T>;
-  if (row.count >= lanes && row.step == -row.piece) return reverse<T>;
-  if (row.count > lanes && row.step == 2 * row.piece) return every_other<T>;
+  if (row.to_step != row.piece) return each_row<gather<T>>;
+  if (row.count >= lanes && row.step == -row.piece) return each_row<reverse<T>>;
+  if (row.count > lanes && row.step == 2 * row.piece) return each_row<every_other<T>>;
 #endif
-  return gather<T>;
+  return each_row<gather<T>>;
 }
 
 RowCopier copier_for(Row row) {
   switch (row.piece) {
     case 1: return lane_copier<std::uint8_t>(row);
     case 2: return lane_copier<std::uint16_t>(row);
-    case 3: return copy_short<2>;
+    case 3: return each_row<copy_short<2>>;
     case 4: return lane_copier<std::uint32_t>(row);
     case 8: return lane_copier<std::uint64_t>(row);
     default: break;
   }
-  if (row.piece < 8) return copy_short<4>;
-  if (row.piece <= 16) return copy_short<8>;
-  if (row.piece <= 32) return copy_short<16>;
-  return row.piece <= kLongestShortPiece ? copy_short<kLongestShortPiece / 2> : copy_long;
+  if (row.piece < 8) return each_row<copy_short<4>>;
+  if (row.piece <= 16) return each_row<copy_short<8>>;
+  if (row.piece <= 32) return each_row<copy_short<16>>;
+  return row.piece <= kLongestShortPiece ? each_row<copy_short<kLongestShortPiece / 2>>
+                                         : each_row<copy_long>;
 }
 
 void copy_loops(const CopyLoops& loops, const Byte* from, Byte* to) {
@@ -200,9 +208,7 @@ void copy_loops(const CopyLoops& loops, const Byte* from, Byte* to) {
   const bool may_transpose =
       row.piece <= 4 && row.piece != 3 && row.to_step == row.piece && row.count >= kTileSide;
   if (may_transpose && transpose_tiles(loops, level, row, from, to)) return;
-  const RowCopier copy_row = copier_for(row);
-  loops.for_each_from(
-      level + 1, [&](const CopyLoops::Offsets& at) { copy_row(row, from + at[0], to + at[1]); });
+  copier_for(row)(loops, level + 1, row, from, to);
 }
 
 }  // namespace
