@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <numeric>
 
 #include "conformance/backends/adapter/call.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "conformance/backends/adapter/call.h"
 #include "conformance/backends/adapter/operator.h"
 #include "conformance/backends/simd/routines/copy/permutation.h"
