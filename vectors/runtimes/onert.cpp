@@ -121,7 +121,9 @@ bool empty_broadcast(const Case& valid, const Computed& got) {
   if (shape.size() < other.size()) std::swap(shape, other);
   other.insert(other.begin(), shape.size() - other.size(), 1);
   for (std::size_t i = 0; i < shape.size(); ++i) shape[i] = std::max(shape[i], other[i]);
-  return got.outputs.size() == 1 && got.outputs[0].shape() == shape;
+  if (got.outputs.size() != 1 || got.outputs[0].shape() != shape) return false;
+  const bool compares = result_under(valid, "tflite").value().tensor().type() == kI1;
+  return compares ? got.outputs[0].type() == kI1 : only_output(valid, got) != nullptr;
 }
 
 bool unsigned_position(const Case& valid, const Computed& got) {
