@@ -1,15 +1,14 @@
-import os
 from pathlib import Path
 
 import pytest
-from harness import ROOT
+from harness import IS_FULL, ROOT
 
 # Each line is the start of MODULE::TEST[PARAMETERS], without the prefixes `test_`.
 SLOW = tuple(Path(__file__).with_name("slow.txt").read_text().splitlines())
 
 
 def pytest_collection_modifyitems(items):
-    if os.environ.get("ASSAY_TEST_FULL"):
+    if IS_FULL:
         return
     for item in items:
         name = f"{item.path.stem.removeprefix('test_')}::{item.name.removeprefix('test_')}"
