@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include "conformance/backends/adapter/operator.h"
 #include "reference/core/case.h"
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "oracle/formulas/binary.h"
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/quantized.h"
 

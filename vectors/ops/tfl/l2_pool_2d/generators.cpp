@@ -1,5 +1,6 @@
 // The families of a window are drawn in i8, which L2_POOL_2D lacks. So it takes the f32 cases of
 // AVERAGE_POOL_2D, which has the same attributes.
+#include "reference/core/concatenate.h"
 #include "reference/registry/descriptors.h"
 #include "vectors/derived/derived.h"
 #include "vectors/derived/factors/shared.h"
