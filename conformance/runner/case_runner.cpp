@@ -27,13 +27,14 @@ double timeouts_for(const Golden& golden) {
   constexpr std::size_t kStepsInATimeout = 250'000;
   constexpr std::size_t kStepsOfAnElement = 8;
   constexpr std::size_t kMostTimeouts = 12;
+  constexpr std::size_t kSumsInABlock = 16;  // a vector kernel takes as long over fewer
   if (!golden.test.op->declared || result_lanes(golden) == 0 ||
       golden.lanes() * golden.lanes() < kStepsInATimeout ||
       !golden.test.op->has_answer(golden.test))
     return 1;
   const auto layout = frame::layout_of(golden.test);
-  const std::size_t steps =
-      layout->lanes() / layout->run * layout->most_terms + kStepsOfAnElement * layout->lanes();
+  const std::size_t sums = std::max(layout->lanes() / layout->run, kSumsInABlock);
+  const std::size_t steps = sums * layout->most_terms + kStepsOfAnElement * layout->lanes();
   return static_cast<double>(std::clamp<std::size_t>(steps / kStepsInATimeout, 1, kMostTimeouts));
 }
 
