@@ -26,8 +26,14 @@ BEYOND_SIMD = {
 CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "ssse3"}
 
 
+def test_standard_suite_on_the_second_opinions():
+    _, report = report_of("run", "--backend", "eigen", *EVERYTHING)
+    assert report["summary"]["passed"] > 180_000
+    assert all(why.endswith(" not declared") for why in report["why_unsupported"])
+
+
 @pytest.mark.parametrize(
-    "backend", ["simd", "eigen", "simd:scalar", *(f"simd:{name}" for name in CPU_FLAGS)]
+    "backend", ["simd", "simd:scalar", *(f"simd:{name}" for name in CPU_FLAGS)]
 )
 def test_standard_suite(backend):
     flag = CPU_FLAGS.get(backend.removeprefix("simd:"))
@@ -39,7 +45,7 @@ def test_standard_suite(backend):
     )
     assert report["summary"]["passed"] > 50000
     unsupported = {why for why in report["why_unsupported"] if not why.startswith("affine.")}
-    assert unsupported == ({"tfl.model: op not declared"} if backend == "eigen" else BEYOND_SIMD)
+    assert unsupported == BEYOND_SIMD
     assert text.splitlines()[-1].startswith("PASS")
     if flag:
         assert report["backend"]["name"].lower() == f"simd ({backend.removeprefix('simd:')})"

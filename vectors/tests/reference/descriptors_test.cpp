@@ -3,6 +3,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <set>
 
@@ -37,15 +38,25 @@ TEST(Descriptors, TheManualStatesEveryRuleAttributeAndFeature) {
   }
 }
 
+// A hundred times the rounds on every op would take an hour, so those rounds take one op in ten.
+std::vector<const OpDescriptor*> ops_of_a_round() {
+  const std::size_t step = std::getenv("ASSAY_TEST_FULL") ? 10 : 1;
+  std::vector<const OpDescriptor*> ops;
+  for (std::size_t i = *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, step));
+       i < all_ops().size(); i += step)
+    ops.push_back(all_ops()[i]);
+  return ops;
+}
+
 RC_GTEST_PROP(Descriptors, HasAnswerForetellsEvaluate, ()) {
-  for (const OpDescriptor* op : all_ops()) {
+  for (const OpDescriptor* op : ops_of_a_round()) {
     const Case test = *any_case(*op);
     RC_ASSERT(op->has_answer(test) == rule_of(expectation_of(test)).empty());
   }
 }
 
 RC_GTEST_PROP(Descriptors, AnEmptyResultIsDisputedWhateverElseHolds, ()) {
-  for (const OpDescriptor* op : all_ops()) {
+  for (const OpDescriptor* op : ops_of_a_round()) {
     Case test = *valid_case(*op);
     for (std::optional<Tensor>& input : test.inputs) {
       if (!input || input->rank() == 0 || (!op->is_elementwise && &input != test.inputs.data()))
@@ -63,7 +74,7 @@ RC_GTEST_PROP(Descriptors, AnEmptyResultIsDisputedWhateverElseHolds, ()) {
 }
 
 RC_GTEST_PROP(Descriptors, ATraceChangesNothingAndEndsInItsLane, ()) {
-  for (const OpDescriptor* op : all_ops()) {
+  for (const OpDescriptor* op : ops_of_a_round()) {
     const Case test = *valid_case(*op);
     const Expectation untraced = expectation_of(test);
     const auto* outputs = std::get_if<ExpectedOutputs>(&untraced);
