@@ -58,10 +58,10 @@ std::array<Case, 2> around_a_border(Random& random, const Case& test) {
 }
 
 // It does not depend on the suite's seed, so it is found under every seed if under one.
-Case witness_of(const Draw& draw, const Mutant& mutant) {
+Case witness_of(const Draw& draw, const Mutant& mutant, std::size_t variant) {
   constexpr int kByChance = 300;
   constexpr int kAttempts = 1500;
-  Draw own{Random(0, mutant.name), draw.type, 0, draw.op};
+  Draw own{Random(variant, mutant.name), draw.type, 0, draw.op};
   for (int attempt = 0;; ++attempt) {
     const Shape shape = attempt < kByChance ? Shape{3, own.random.pick({1, 2, 7})}
                                             : Shape{own.random.between(1, 3)};
@@ -78,6 +78,7 @@ Case witness_of(const Draw& draw, const Mutant& mutant) {
 }  // namespace
 
 Families border_families(const OpDescriptor& op) {
+  constexpr std::size_t kVariants = 4;
   const Form& form = op.declared->forms[0];
   if (!form.slots[op.data].is_quantized()) return {};
   std::vector<Mutant> delicate = mutants_of(Computation(example_of(op, form)).program());
@@ -86,11 +87,13 @@ Families border_families(const OpDescriptor& op) {
            std::ranges::count(op.declared->harmless, one.name, &Harmless::mutant) > 0;
   });
   if (delicate.empty()) return {};
-  return {
-      {"borders",
-       "a slip in one rounding or multiplier, at a scale where it only just shows",
-       [delicate](Draw& draw) { return witness_of(draw, delicate[draw.digit(delicate.size())]); },
-       {{*form.slots[op.data].type, delicate.size(), 0}}}};
+  return {{"borders",
+           "a slip in one rounding or multiplier, at a scale where it only just shows",
+           [delicate](Draw& draw) {
+             const Mutant& mutant = delicate[draw.digit(delicate.size())];
+             return witness_of(draw, mutant, draw.digit(kVariants));
+           },
+           {{*form.slots[op.data].type, kVariants * delicate.size(), 0}}}};
 }
 
 }  // namespace assay::derived

@@ -25,6 +25,18 @@ bool keeps_its_answers(const Case& test) {
   return test.op->has_answer(test) && std::ranges::all_of(test.earlier, test.op->has_answer);
 }
 
+// A family that aims at a sum past 32 bits needs all 16 bits of each input that it widens.
+Case recast_to_the_brim(Random& random, const Case& usual, const Form& form) {
+  const auto is_full = [](const std::optional<Tensor>& before, const std::optional<Tensor>& after) {
+    return !before || before->type() != kI8 || after->type() != kI16 ||
+           after->integer(0) == INT16_MAX;
+  };
+  for (;;) {
+    Case test = recast(random, usual, form);
+    if (std::ranges::equal(usual.inputs, test.inputs, is_full)) return test;
+  }
+}
+
 // The form has one scale for each tensor, so a case that has just that loses the least. One that
 // the form cannot take gives way to the next of the family.
 Case drawn_and_recast(Draw& draw, const Family& usual, const Form& form) {
@@ -39,7 +51,9 @@ Case drawn_and_recast(Draw& draw, const Family& usual, const Form& form) {
     Case test = usual.make(own);
     const bool is_cheap = !usual.is_large() && !usual.is_from_factors && !keeps_its_weights(form);
     if (is_cheap && has_several_scales(test) && (draws + 1) % kDrawsOfOne != 0) continue;
-    test = recast(draw.random, std::move(test), form);
+    const bool has_great_sums = usual.name == "deep-sums" || usual.name == "great-sums";
+    test = has_great_sums ? recast_to_the_brim(draw.random, test, form)
+                          : recast(draw.random, std::move(test), form);
     if (keeps_its_answers(test) && find_form(test) == &form) return test;
   }
   throw std::logic_error(text(draw.op->name, " has no ", usual.name, " in ", form.opt_in_label));

@@ -14,7 +14,7 @@ OpGenerators generators() {
     return test;
   };
   own.families.push_back(
-      {"top", "a zero point that is added in 16 bits", at_the_top, {{kUI8, 2, 0}}});
+      {"top", "a zero point that is added in 16 bits", at_the_top, {{kUI8, 4, 0}}});
   return own;
 }
 

@@ -1,4 +1,6 @@
 // A root is positive, so only a tiny one with the least zero point reaches the least level.
+#include <algorithm>
+
 #include "reference/registry/descriptors.h"
 #include "vectors/derived/derived.h"
 
@@ -13,6 +15,10 @@ OpGenerators generators() {
     return test;
   };
   own.families.push_back({"floor", "a lower bound that is too high", at_the_floor, {{kI8, 4, 0}}});
+  // Few of the solved ties also tell ties to even from ties up.
+  for (Family::Share& share :
+       std::ranges::find(own.families, "product-ties", &Family::name)->shares)
+    share.standard = 96;
   return own;
 }
 
