@@ -1,6 +1,6 @@
 # Copies to share/assay what is built on demand, against the MLIR or for the target that a run names,
 # and what `assay init` writes.
-set(patterns kit/* templates/* backends/adapter/* backends/bare/* backends/simd/* backends/mlir/flatten/*
+set(patterns kit/* templates/* adapters/* backends/adapter/* backends/bare/* backends/simd/* backends/mlir/flatten/*
              backends/runtimes/* known/* examples/* library/include/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/conformance/)
 file(GLOB_RECURSE shared RELATIVE ${PROJECT_SOURCE_DIR}/conformance CONFIGURE_DEPENDS ${patterns})

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "conformance/diagnose/failure_traits.h"
 #include "conformance/diagnose/hypotheses.h"
 #include "reports/record/extended_groups.h"
 #include "vectors/cases/generators.h"
@@ -60,6 +61,13 @@ bool contradict(const Cause& a, const Cause& b, const Factors& factors) {
   });
 }
 
+bool lie_on_opposite_sides(const Cause& a, const Cause& b) {
+  const auto is_opposite = [](const Constraint& ours, const Constraint& theirs) {
+    return ours.factor == theirs.factor && ours.relation != theirs.relation;
+  };
+  return std::ranges::find_first_of(a.sides, b.sides, is_opposite) != a.sides.end();
+}
+
 // What its conditions are about, whatever the axis.
 std::set<std::string_view> subjects_of(const Cause& cause, const Factors& factors) {
   std::set<std::string_view> subjects;
@@ -83,6 +91,7 @@ bool says_little(const std::vector<Constraint>& common, const Observations& seen
 // One bug may have an edge that no factor describes. But then the passes that a common trigger
 // leaves unexplained are about the same things on both sides.
 bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
+  if (lie_on_opposite_sides(a, b)) return false;
   Observations both = a.findings.seen;
   both.add(b.findings.seen);
   const std::vector<Constraint> common = conditions_of(both, factors);
@@ -104,7 +113,18 @@ bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
 
 }  // namespace
 
+Words marks_of(const Verdict::Evidence& evidence) {
+  Words marks;
+  for (const auto& [phrase, trait] : traits_of_failure(evidence)) {
+    if (trait.topic == FailureTrait::Topic::value) marks.push_back(phrase);
+  }
+  return marks;
+}
+
 bool may_have_one_cause(const Failure& a, const Failure& b) {
+  if (a.spares_the_values || b.spares_the_values)
+    return a.spares_the_values == b.spares_the_values && a.cause == b.cause;
+  if (!share_a_function(a, b)) return false;
   return (is_a_slip(a.kind) && is_a_slip(b.kind)) || (a.kind == b.kind && a.cause == b.cause);
 }
 
@@ -124,13 +144,17 @@ bool Cause::explains(const Ledger::Entry& entry) const {
     return false;
   if (is_flaky || findings.seen.failures.empty() || entry.values.empty())
     return is_alike && matches.empty();
-  if (!all_allow(conditions, entry.values)) return false;
+  if (!all_allow(conditions, entry.values) || !all_allow(sides, entry.values)) return false;
   if (!findings.is_ever_gross && !is_subtle(entry.brief)) return false;
   if (findings.is_robust && !conditions.empty()) return true;
   if (!matches.empty()) return false;
   if (!findings.is_ever_gross && entry.evidence &&
       !std::ranges::all_of(suspects,
                            [&](const Match& one) { return accounts_for(one, *entry.evidence); }))
+    return false;
+  // An overflow has no trigger, but must not take every other large error for its own.
+  if (is_an_overflow() && entry.evidence &&
+      !std::ranges::includes(marks_of(*entry.evidence), marks))
     return false;
   return is_alike || (findings.is_robust && entry.subject.type == test.type_name());
 }
@@ -144,10 +168,7 @@ bool Cause::explains(const Verdict& failed) const {
       Ledger::Entry{.key = GroupKey::of(failed),
                     .subject = {std::string(failed.op->name), failed.type},
                     .level = failed.level,
-                    .brief = {.kind = failure.kind,
-                              .cause = failure.cause,
-                              .errors = failure.errors,
-                              .pattern = failure.pattern},
+                    .brief = brief_of(failure),
                     .values = factors ? factors->measure(golden.test).numbers : Integers{},
                     .evidence = {std::shared_ptr<void>(), failed.evidence.get()}});
 }
@@ -155,11 +176,12 @@ bool Cause::explains(const Verdict& failed) const {
 bool Cause::nearly_explains(const Verdict& failed) const {
   const Case& test = failed.evidence->golden.test;
   const Factors* factors = factors_of(test);
-  if (!factors || !findings.is_robust || conditions.size() < 2) return false;
+  if (!factors || !findings.is_robust || conditions.size() < 2 ||
+      !may_have_one_cause(example->failure, failed.evidence->failure))
+    return false;
   const Integers values = factors->measure(test).numbers;
-  return std::ranges::count_if(conditions, [&](const Constraint& one) {
-           return !one.allows(values[one.factor]);
-         }) == 1;
+  const auto is_broken = [&](const Constraint& one) { return !one.allows(values[one.factor]); };
+  return all_allow(sides, values) && std::ranges::count_if(conditions, is_broken) == 1;
 }
 
 bool Cause::is_one_with(const Cause& other) const {
@@ -194,8 +216,12 @@ bool Cause::is_one_with(const Cause& other) const {
       example->golden.test.type_name() == other.example->golden.test.type_name();
   if (!robust.findings.is_robust)
     return (is_alike || is_of_one_type) && findings.is_ever_gross == other.findings.is_ever_gross;
-  return is_of_one_type && (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross ||
-                            all_allow(robust.conditions, delicate.findings.seen.failures.front()));
+  const auto broken = std::ranges::count_if(robust.conditions, [&](const Constraint& one) {
+    return !one.allows(delicate.findings.seen.failures.front()[one.factor]);
+  });
+  if (delicate.is_an_overflow() && broken > 1) return false;
+  return is_of_one_type &&
+         (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross || broken == 0);
 }
 
 double Cause::misfit_with(const Cause& other) const {
@@ -215,6 +241,7 @@ void Cause::absorb(Cause other) {
   findings.add(std::move(other.findings));
   matches = shared_by(matches, other.matches);
   suspects = shared_by(suspects, other.suspects);
+  std::erase_if(marks, [&](const auto& one) { return std::ranges::count(other.marks, one) == 0; });
   members.insert(members.end(), other.members.begin(), other.members.end());
   keys.insert(keys.end(), other.keys.begin(), other.keys.end());
 }
@@ -224,6 +251,7 @@ std::size_t Cause::distance_to(const Ledger::Entry& entry) const {
   const bool is_alike =
       std::ranges::count(keys, whatever_the_type(entry.key, *example->golden.test.op)) > 0;
   if (entry.values.empty()) return is_alike ? 0 : SIZE_MAX;
+  if (entry.evidence && !all_allow(sides, entry.values)) return SIZE_MAX;
   const auto broken = std::ranges::count_if(
       conditions, [&](const Constraint& one) { return !one.allows(entry.values[one.factor]); });
   return 2 * broken + (is_alike ? 0 : 1) +

@@ -154,6 +154,20 @@ std::vector<Constraint> conditions_of(const Observations& seen, const Factors& f
   return chosen;
 }
 
+std::vector<Constraint> sides_of_padding(const Observations& seen, const Factors& factors) {
+  std::vector<Constraint> sides;
+  for (const std::string_view name : {"padding_h", "padding_w"}) {
+    const std::optional<std::size_t> padding = factors.position_of(name);
+    const auto has_neither = [&](const Integers& values) { return values[*padding] == 0; };
+    if (!padding || seen.failures.empty() || std::ranges::any_of(seen.failures, has_neither) ||
+        std::ranges::none_of(seen.passes, has_neither, &Pass::values))
+      continue;
+    const bool is_padded = seen.failures.front()[*padding] > 0;
+    sides.push_back({*padding, is_padded ? Constraint::at_least : Constraint::at_most, 0});
+  }
+  return sides;
+}
+
 std::set<std::string_view> unexplained_topics(const Observations& seen, const Factors& factors,
                                               const std::vector<Constraint>& conditions) {
   std::set<std::string_view> topics;

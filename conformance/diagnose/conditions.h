@@ -27,6 +27,10 @@ struct Observations {
 std::vector<Constraint> conditions_of(const Observations& seen, const Factors& factors,
                                       const std::vector<const Integers*>& likely = {});
 
+// A kernel treats input that is left over apart from padding, though one factor measures both. So
+// where no failure is without either, this gives the side of 0 that the first failure is on.
+std::vector<Constraint> sides_of_padding(const Observations& seen, const Factors& factors);
+
 // Those of the passes that the conditions do not rule out.
 std::set<std::string_view> unexplained_topics(const Observations& seen, const Factors& factors,
                                               const std::vector<Constraint>& conditions);

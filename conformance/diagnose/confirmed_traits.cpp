@@ -46,6 +46,17 @@ std::vector<Case> neighbours_of(const Case& valid) {
                      own ? own(valid) : std::vector<Case>(), with_simpler_values(valid));
 }
 
+// As far as that failure goes. A stray access that spares the values is a bug of its own.
+bool all_pass(Retester& retester, std::vector<Golden> cases, const Failure& failure) {
+  const auto is_right = [&](const Verdict& one) {
+    return one.evidence ? one.evidence->failure.spares_the_values && !failure.spares_the_values
+                        : one.outcome == Outcome::passed;
+  };
+  const auto is_wrong = [&](const Verdict& one) { return one.evidence && !is_right(one); };
+  const std::vector<Verdict> verdicts = retester.examine(std::move(cases), 1);
+  return std::ranges::any_of(verdicts, is_right) && std::ranges::none_of(verdicts, is_wrong);
+}
+
 // Of the neighbours without the trait, those that keep most of the others must all pass.
 bool passes_without(Retester& retester, const Verdict::Evidence& example,
                     const std::vector<Case>& neighbours, const std::string& phrase) {
@@ -63,12 +74,42 @@ bool passes_without(Retester& retester, const Verdict::Evidence& example,
     if (loss == by_loss.begin()->first && cases.size() < kMostAsked)
       cases.push_back(make_golden(*test, retester.profile_behind(example.golden)));
   }
-  const std::vector<Verdict> verdicts = retester.examine(std::move(cases), 1);
-  return std::ranges::count(verdicts, Outcome::passed, &Verdict::outcome) > 0 &&
-         std::ranges::count(verdicts, Outcome::failed, &Verdict::outcome) == 0;
+  return all_pass(retester, std::move(cases), example.failure);
+}
+
+// Those of the marks that no element of the case has.
+Words lacking_in(const Case& valid, Words marks) {
+  const Traits& traits = traits_of(*valid.op);
+  TraitSet met = 0;
+  for (const TraitSet lane : traits.of_lanes(valid)) met |= lane;
+  for (std::size_t i = 0; i < traits.lane_phrases.size(); ++i) {
+    if ((met >> i & 1) != 0) std::erase(marks, traits.lane_phrases[i]);
+  }
+  return marks;
 }
 
 }  // namespace
+
+std::vector<Trigger::Condition> needed_values(Retester& retester, const Cause& cause,
+                                              const FailureGroup& group) {
+  const Verdict::Evidence& example = *cause.example;
+  Words marks = cause.marks;
+  std::erase_if(marks, [&](const std::string& mark) { return !group.traits.contains(mark); });
+  if (marks.empty() || example.golden.lanes() > kSmallCase) return {};
+  std::map<std::string, std::vector<Golden>> without;
+  for (Case& test : with_simpler_values(example.golden.test)) {
+    if (!test.op->has_answer(test)) continue;
+    if (const Words lacking = lacking_in(test, marks); lacking.size() == 1)
+      without[lacking[0]].push_back(
+          make_golden(std::move(test), retester.profile_behind(example.golden)));
+  }
+  std::vector<Trigger::Condition> conditions;
+  for (auto& [mark, cases] : without) {
+    if (all_pass(retester, std::move(cases), example.failure))
+      conditions.push_back({"", "an element " + mark, "without such an element"});
+  }
+  return conditions;
+}
 
 void confirm_traits(Retester& retester, const Cause& cause, FailureGroup& group) {
   const Verdict::Evidence& example = *cause.example;

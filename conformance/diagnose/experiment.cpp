@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "reports/record/example.h"
-#include "vectors/cases/edits.h"
 #include "vectors/factors/variants.h"
 
 namespace assay {
@@ -102,6 +101,9 @@ Experiment::Result Experiment::ask(const Case& test) {
   Verdict verdict = std::move(retester_.examine(std::move(one), 1)[0]);
   if (verdict.outcome == Outcome::passed) return Result::passes;
   if (!verdict.evidence) return Result::unknown;
+  if (verdict.evidence->failure.spares_the_values && !example_.failure.spares_the_values)
+    return Result::passes;
+  lead_like(verdict.evidence->failure, example_.failure);
   // Each further one would take the whole of --timeout again.
   if (verdict.evidence->failure.kind == FailureKind::timeout) lanes_ = kMostLanesAsked;
   if (!is_alike_(verdict)) return Result::unknown;
@@ -161,7 +163,7 @@ Experiment::Result Experiment::try_settings(std::size_t factor, const Settings& 
 // The control: the same factors with other data. The more often that fails, the fewer tries it
 // takes to believe that a variant passes.
 void Experiment::weigh_new_data() {
-  const int tries = is_thrifty_ || base_.input_lanes() > 16 * kSmallCase ? 4 : 16;
+  const int tries = is_thrifty_ || base_.input_lanes() > kLargeCase ? 4 : 16;
   int failed = 0;
   for (int i = 0; i < tries; ++i) {
     const std::optional<Case> other = with_new_data(random_, base_, like_);

@@ -23,7 +23,7 @@ class Experiment {
   // Whether a variant's failure is of the kind under study. Else it shows nothing.
   using IsAlike = std::function<bool(Verdict& failed)>;
 
-  // A thrifty one asks far less, for a backend that is slow to start after each crash.
+  // A thrifty one asks far less, for a backend on which each failure takes long.
   Experiment(Retester& retester, const Verdict::Evidence& example, IsAlike is_alike,
              bool is_thrifty);
 

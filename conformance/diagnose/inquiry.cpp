@@ -7,7 +7,6 @@
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/hypothesis_check.h"
-#include "reference/registry/registry.h"
 #include "vectors/factors/variants.h"
 
 namespace assay {
@@ -29,8 +28,21 @@ void fit_conditions(Cause& cause, const std::vector<const Entry*>& rest) {
   for (const Entry* entry : rest) {
     if (!entry->values.empty()) likely.push_back(&entry->values);
   }
-  if (const Factors* factors = factors_of(cause.example->golden.test))
-    cause.conditions = conditions_of(cause.findings.seen, *factors, likely);
+  const Factors* factors = factors_of(cause.example->golden.test);
+  if (!factors) return;
+  Observations& seen = cause.findings.seen;
+  cause.sides = {};
+  cause.conditions = conditions_of(seen, *factors, likely);
+  std::vector<Constraint> sides = sides_of_padding(seen, *factors);
+  std::erase_if(sides, [&](const Constraint& side) {
+    return std::ranges::any_of(rest, [&](const Entry* entry) {
+      return !entry->values.empty() && entry->values[side.factor] == 0 && cause.explains(*entry);
+    });
+  });
+  cause.sides = std::move(sides);
+  const auto is_beyond = [&](const Integers& values) { return !all_allow(cause.sides, values); };
+  if (std::erase_if(seen.failures, is_beyond) > 0)
+    cause.conditions = conditions_of(seen, *factors, likely);
 }
 
 // Of those that it is one with.
@@ -89,7 +101,25 @@ Trigger::Condition earlier_call(const Case& test) {
   return {"", needs, "alone"};
 }
 
+void name_trigger(Retester& retester, const Cause& cause, FailureGroup& group) {
+  const Case& test = cause.example->golden.test;
+  if (cause.needs_earlier_cases()) {
+    group.trigger.conditions = {earlier_call(test)};
+    group.when = WrongWhen::always;  // only the first run follows the earlier call
+  } else if (const Factors* factors = factors_of(test)) {
+    group.trigger = trigger_of(cause.findings.seen, *factors, cause.conditions);
+    if (cause.is_an_overflow())
+      std::ranges::move(needed_values(retester, cause, group),
+                        std::back_inserter(group.trigger.conditions));
+  }
+}
+
 }  // namespace
+
+bool Inquiry::is_dear(const Cause& cause) const {
+  const auto& [golden, failure] = *cause.example;
+  return is_slow && (is_breakdown(failure.kind) || golden.lanes() > kLargeCase);
+}
 
 Experiment Inquiry::experiment_on(const Cause& cause, const std::vector<Cause>& others) {
   const auto is_alike = [this, &cause, &others](Verdict& failed) {
@@ -100,8 +130,7 @@ Experiment Inquiry::experiment_on(const Cause& cause, const std::vector<Cause>& 
     return may_have_one_cause(cause.example->failure, failed.evidence->failure) &&
            !excuse(failed, known) && !is_taken_by(others, cause, failed);
   };
-  return {retester, *cause.example, is_alike,
-          restarts_slowly && is_breakdown(cause.example->failure.kind)};
+  return {retester, *cause.example, is_alike, is_dear(cause)};
 }
 
 Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier) {
@@ -109,6 +138,7 @@ Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier)
   if (investigations_left-- <= 0 || retester.is_backend_lost()) return cause;
   const FailureKind kind = seed.brief.kind;
   retester.expect(kind);
+  retester.focus_on(seed.evidence->failure);
   if (!seed.is_shrunk) {
     std::optional<Verdict> shrunk = retester.shrink(*seed.evidence, [&](Verdict& smaller) {
       return smaller.evidence->failure.pattern == seed.brief.pattern && !excuse(smaller, known) &&
@@ -130,6 +160,8 @@ Cause Inquiry::investigate(const Entry& seed, const std::vector<Cause>& earlier)
   diagnose(example, trial);
   trial.add(example, {});
   cause.suspects = trial.matches;
+  std::ranges::set_intersection(marks_of(example), marks_of(*seed.evidence),
+                                std::back_inserter(cause.marks));
   const GroupKey key{.subject = {seed.subject.op, example.golden.test.type_name()}, .kind = kind};
   cause.matches = HypothesisCheck(key, trial)
                       .best_followed(retester, retester.profile_behind(example.golden),
@@ -199,10 +231,10 @@ void Inquiry::challenge(Cause& cause, const std::vector<Cause>& all) {
       starts.push_back(&member.evidence->golden.test);
   }
   retester.expect(cause.example->failure.kind);
-  const bool is_dear = restarts_slowly && is_breakdown(cause.example->failure.kind);
+  retester.focus_on(cause.seed->evidence->failure);
   for (int round = 0;; ++round) {
     fit_conditions(cause, {});
-    if (round == (is_dear ? 1 : kMostChallenges)) return;
+    if (round == (is_dear(cause) ? 1 : kMostChallenges)) return;
     // The latest failures lie furthest from the example.
     std::vector<const Case*> all_starts = starts;
     for (const Verdict::Evidence& one : cause.findings.failed | std::views::reverse |
@@ -218,6 +250,7 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
   Verdict::Evidence example = *cause.example;
   const Case& test = example.golden.test;
   if (cause.is_shrunk) example.failure.pattern = cause.pattern;
+  retester.focus_on(cause.seed->evidence->failure);
   FailureGroup group;
   // The example is not counted, but what it lacks need not be looked for in the others.
   FailureGroup shared;
@@ -251,12 +284,7 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
     confirm_traits(retester, cause, group);
   }
   if (!example.failure.errors) group.errors.reset();
-  if (cause.needs_earlier_cases()) {
-    group.trigger.conditions = {earlier_call(test)};
-    group.when = WrongWhen::always;  // only the first run follows the earlier call
-  } else if (const Factors* factors = factors_of(test)) {
-    group.trigger = trigger_of(cause.findings.seen, *factors, cause.conditions);
-  }
+  name_trigger(retester, cause, group);
   GroupKey key{std::nullopt,
                {cause.seed->subject.op, test.type_name()},
                example.failure.kind,
@@ -280,37 +308,13 @@ std::pair<GroupKey, FailureGroup> Inquiry::group_of(Cause& cause, bool is_alone)
   return {std::move(key), std::move(group)};
 }
 
-void Inquiry::regroup(Report& report, const Ledger& ledger) {
-  for (const OpDescriptor* op : all_ops()) {
-    const auto entries = ledger.by_op().find(op);
-    if (entries == ledger.by_op().end()) continue;
-    std::vector<Cause> causes = causes_of(entries->second);
-    for (Cause& cause : causes) challenge(cause, causes);
-    std::vector<std::pair<GroupKey, FailureGroup>> groups;
-    groups.reserve(causes.size());
-    for (Cause& cause : causes) groups.push_back(group_of(cause, causes.size() == 1));
-    if (retester.is_backend_lost()) return;
-    // The failures that the ledger had no room for go where most of their group went.
-    for (auto old = report.groups.begin(); old != report.groups.end();) {
-      if (old->first.apart || old->first.subject.op != op->name) {
-        ++old;
-        continue;
-      }
-      std::vector<std::uint64_t> shares;
-      for (const Cause& cause : causes) {
-        shares.push_back(std::ranges::count_if(cause.members, [&](const Entry* one) {
-          return !one->is_shrunk && one->key == old->first;
-        }));
-        old->second.cases -= shares.back();
-      }
-      groups[std::ranges::max_element(shares) - shares.begin()].second.cases += old->second.cases;
-      old = report.groups.erase(old);
-    }
-    for (auto& [key, group] : groups) {
-      while (report.groups.contains(key)) key.needs += "'";
-      if (group.cases > 0) report.groups.emplace(std::move(key), std::move(group));
-    }
-  }
+Explanation Inquiry::explain(const std::vector<Entry>& entries) {
+  Explanation found{causes_of(entries), {}};
+  for (Cause& cause : found.causes) challenge(cause, found.causes);
+  for (Cause& cause : found.causes)
+    found.groups.push_back(group_of(cause, found.causes.size() == 1));
+  for (Cause& cause : found.causes) cause.findings = {};  // they hold whole cases
+  return found;
 }
 
 }  // namespace assay

@@ -1,4 +1,4 @@
-// Puts the failures of a run down to their causes, and makes each cause one group of the report.
+// Puts the failures of one op down to their causes.
 #pragma once
 
 #include "conformance/diagnose/cause.h"
@@ -7,25 +7,34 @@
 
 namespace assay {
 
+struct Explanation {
+  std::vector<Cause> causes;
+  std::vector<std::pair<GroupKey, FailureGroup>> groups;  // one for each
+};
+
 struct Inquiry {
-  // The groups of an op stay as they are if the backend is lost meanwhile.
-  void regroup(Report& report, const Ledger& ledger);
+  Explanation explain(const std::vector<Ledger::Entry>& entries);
 
   // These are its steps.
   std::vector<Cause> causes_of(const std::vector<Ledger::Entry>& entries);
   Cause investigate(const Ledger::Entry& seed, const std::vector<Cause>& earlier);
   void challenge(Cause& cause, const std::vector<Cause>& all);
   std::pair<GroupKey, FailureGroup> group_of(Cause& cause, bool is_alone);
+  bool is_dear(const Cause& cause) const;
   Experiment experiment_on(const Cause& cause, const std::vector<Cause>& others);
 
   Retester& retester;
   const std::vector<KnownFailure>& known;
-  bool restarts_slowly;
+  bool is_slow;
   // A backend that words each crash anew could otherwise keep a run busy for hours.
-  int investigations_left = 100;
+  int investigations_left;
 };
 
 // Keeps those of the group's traits that the backend's answers to changed cases bear out.
 void confirm_traits(Retester& retester, const Cause& cause, FailureGroup& group);
+
+// The marks that all of the group's failures have, and without which the example passes.
+std::vector<Trigger::Condition> needed_values(Retester& retester, const Cause& cause,
+                                              const FailureGroup& group);
 
 }  // namespace assay

@@ -38,10 +38,14 @@ void read_matcher(Json json, KnownFailure& entry) {
     entry.answers = read_list(*answers, "\"answers\"", read_signature);
     std::ranges::sort(entry.answers);
   }
+  if (const auto cause = json.find("cause")) entry.cause = cause->string("\"cause\"");
+  // All wrong answers have the same cause.
+  const bool has_a_telling_cause = !entry.cause.empty() && !entry.is_only_a_shape();
   if (entry.answers.empty() && !predicate && !entry.hypothesis && entry.factors.empty() &&
-      (!features || entry.features->empty())) {
+      (!features || entry.features->empty()) && !has_a_telling_cause) {
     json.fail(
         R"(an entry needs a "predicate", "factors" or "features", a "fault" or a "profile", or "answers", )"
+        R"(or a "cause" other than wrong values, )"
         "or it would hide every failure; --report writes a ready known.jsonl");
   }
 }
@@ -60,8 +64,9 @@ bool has_an_answer_for(const std::vector<Signature>& answers, const Case& test) 
 }
 
 KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
-  json.allow_only("key", {"reason", "op", "kind", "witness", "predicate", "factors", "features",
-                          "fault", "profile", "answers", "depends_on_machine", "comment"});
+  json.allow_only("key",
+                  {"reason", "op", "kind", "witness", "predicate", "factors", "features", "fault",
+                   "profile", "answers", "functions", "cause", "depends_on_machine", "comment"});
   KnownFailure entry{json.place(), std::string(json.at("reason").string("\"reason\"")),
                      read_kinds(json.at("kind")),
                      held.complete(read_case(json.at("witness"), ops))};
@@ -70,6 +75,10 @@ KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
   if (const auto observed = json.at("witness").find("observed"))
     entry.observed = read_answer(*observed);
   read_matcher(json, entry);
+  if (const auto functions = json.find("functions")) {
+    entry.functions = read_list(*functions, "\"functions\"",
+                                [](Json name) { return std::string(name.string("a function")); });
+  }
   if (const auto depends = json.find("depends_on_machine"))
     entry.depends_on_machine = depends->boolean("\"depends_on_machine\"");
   if (entry.depends_on_machine && entry.is_only_a_shape())
@@ -83,8 +92,7 @@ KnownFailure read_entry(Json json, OpCatalog ops, HeldCases& held) {
 bool KnownFailure::covers(const Case& test) const {
   if (test.op != witness.test.op) return false;
   if (!answers.empty()) {
-    if (test.type_name() != witness.test.type_name() || !has_an_answer_for(answers, test))
-      return false;
+    if (!has_an_answer_for(answers, test)) return false;
     if (!features && !predicate && factors.empty()) return true;  // the case may be invalid
   }
   if (!has_answer_under(test, witness.profile)) return false;
@@ -99,22 +107,36 @@ bool KnownFailure::covers(const Case& test) const {
   return !predicate || predicate->holds(test);
 }
 
-bool KnownFailure::matches(const Verdict& verdict) const {
-  if (!verdict.evidence) return false;
-  const Verdict::Evidence& first = *verdict.evidence;
+bool KnownFailure::matches(const Verdict::Evidence& evidence, const Failure& part) const {
+  const Golden& golden = evidence.golden;
+  const auto has_its_kind = [&](const Failure& one) {
+    return std::ranges::count(kinds, one.kind) > 0;
+  };
+  if (!functions.empty() && std::ranges::count(functions, part.function) == 0) return false;
+  if (!cause.empty() && part.cause != cause) return false;
   // A crash in an earlier call fails the case that was to follow it.
-  if (first.failure.kind == FailureKind::crash &&
-      std::ranges::count(kinds, FailureKind::crash) > 0 && answers.empty() && !hypothesis &&
-      std::ranges::any_of(first.golden.test.earlier, [&](const Case& one) { return covers(one); }))
+  if (part.kind == FailureKind::crash && has_its_kind(part) && answers.empty() && !hypothesis &&
+      std::ranges::any_of(golden.test.earlier, [&](const Case& one) { return covers(one); }))
     return true;
-  if (!covers(first.golden.test)) return false;
-  if (!answers.empty() && !std::ranges::binary_search(answers, signature_of(first))) return false;
-  const auto predicts = [&](const Verdict::Evidence& one) {
+  if (!covers(golden.test)) return false;
+  if (answers.empty() ? !has_its_kind(part)
+                      : !std::ranges::binary_search(answers, signature_of(evidence)) ||
+                            std::ranges::none_of(parts_of(evidence.failure), has_its_kind))
+    return false;
+  const auto predicts = [&](const Failure& failure) {
+    if (!predicate && !hypothesis) return true;
+    const Verdict::Evidence one{golden, failure};
     return (!predicate || fits(*predicate, one)) && (!hypothesis || hypothesis->match(one));
   };
-  return std::ranges::count(kinds, first.failure.kind) > 0 && predicts(first) &&
-         std::ranges::all_of(first.failure.other_runs,
-                             [&](const Failure& other) { return predicts({first.golden, other}); });
+  return predicts(part) && std::ranges::all_of(part.other_runs, predicts);
+}
+
+bool KnownFailure::matches(const Verdict& verdict) const {
+  if (!verdict.evidence) return false;
+  const Verdict::Evidence& evidence = *verdict.evidence;
+  return matches(evidence, evidence.failure) ||
+         std::ranges::any_of(evidence.failure.besides,
+                             [&](const Failure& part) { return matches(evidence, part); });
 }
 
 bool KnownFailure::is_only_a_shape() const {
@@ -123,6 +145,13 @@ bool KnownFailure::is_only_a_shape() const {
 }
 
 std::string KnownFailure::why_stale(const Verdict& verdict) const {
+  // This build may lack its functions, or the memory for its witness.
+  const auto has_judged_it = [&](const FunctionVerdict& one) {
+    return std::ranges::count(functions, one.name) > 0 && one.outcome != Outcome::unsupported;
+  };
+  if (!functions.empty() && !verdict.functions.empty() &&
+      std::ranges::none_of(verdict.functions, has_judged_it))
+    return "";
   if (verdict.outcome == Outcome::passed)
     return depends_on_machine ? "" : text(place, ": its witness passes: ", reason);
   // The runtime still refuses it, though on this case that counts as declining.
@@ -140,9 +169,17 @@ std::string KnownFailure::why_stale(const Verdict& verdict) const {
 
 const KnownFailure* excuse(Verdict& verdict, const std::vector<KnownFailure>& entries) {
   if (!verdict.evidence) return nullptr;
-  const auto entry =
-      std::ranges::find_if(entries, [&](const KnownFailure& one) { return one.matches(verdict); });
+  Failure& failure = verdict.evidence->failure;
+  const auto entry_for = [&](const Failure& part) {
+    return std::ranges::find_if(
+        entries, [&](const KnownFailure& one) { return one.matches(*verdict.evidence, part); });
+  };
+  const auto entry = entry_for(failure);
   if (entry == entries.end()) return nullptr;
+  const auto is_new = [&](const Failure& part) {
+    return &part != &failure && entry_for(part) == entries.end();
+  };
+  if (lead_with(failure, is_new)) return nullptr;
   verdict.outcome = Outcome::known;
   verdict.excuse = entry->reason;
   *entry->has_excused = true;

@@ -17,7 +17,9 @@
 namespace assay {
 
 struct KnownFailure {
-  bool matches(const Verdict& verdict) const;
+  // `part` is the failure of the evidence, or one of those besides it.
+  bool matches(const Verdict::Evidence& evidence, const Failure& part) const;
+  bool matches(const Verdict& verdict) const;  // in any part
   bool covers(const Case& test) const;
   // Whether it would excuse any wrong answer to the cases that it covers.
   bool is_only_a_shape() const;
@@ -34,6 +36,8 @@ struct KnownFailure {
   std::optional<FeatureLimits> features = {};  // these apply to the witness's type alone
   std::vector<Constraint> factors = {};        // and so do these
   std::vector<Signature> answers = {};         // sorted
+  Words functions = {};                        // if it is for these alone
+  std::string cause = {};                      // and for this alone
   bool depends_on_machine = false;             // so its witness may pass
   std::shared_ptr<std::atomic<bool>> has_excused = std::make_shared<std::atomic<bool>>(false);
 };
@@ -43,7 +47,8 @@ struct KnownFailures {
   std::map<std::string, std::string> incidents;  // the reason for each cause
 };
 
-// Makes it a known failure, with that reason, if an entry matches. Returns that entry.
+// Makes it a known failure, with that reason, if each part matches an entry. Returns the first
+// part's. Otherwise a part that is not known comes to lead.
 const KnownFailure* excuse(Verdict& verdict, const std::vector<KnownFailure>& entries);
 
 KnownFailures read_known_failures(JsonReader reader, OpCatalog ops, const Completion& complete);

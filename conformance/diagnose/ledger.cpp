@@ -6,6 +6,18 @@
 
 namespace assay {
 
+Failure brief_of(const Failure& failure) {
+  Failure brief{.kind = failure.kind,
+                .cause = failure.cause,
+                .errors = failure.errors,
+                .when = failure.when,
+                .pattern = failure.pattern,
+                .function = failure.function,
+                .spares_the_values = failure.spares_the_values};
+  for (const Failure& other : failure.besides) brief.besides.push_back(brief_of(other));
+  return brief;
+}
+
 void Ledger::add(const GroupKey& key, const Verdict::Evidence& evidence, FailureFiles files,
                  bool is_shrunk) {
   constexpr std::size_t kMostOfAnOp = 10'000;
@@ -15,7 +27,7 @@ void Ledger::add(const GroupKey& key, const Verdict::Evidence& evidence, Failure
   constexpr std::size_t kAlwaysKept = 2;
   const auto& [golden, failure] = evidence;
   std::vector<Entry>& entries = entries_[golden.test.op];
-  const bool is_wanted = is_shrunk || kept_[key]++ < kAlwaysKept;
+  const bool is_wanted = is_shrunk || kept_[{key, failure.function}]++ < kAlwaysKept;
   if (!is_wanted && entries.size() >= kMostOfAnOp) return;
   std::size_t lanes = kLanesForTheRest + 2 * golden.lanes();
   for (const auto& earlier : failure.came_after) lanes += earlier->input_lanes();
@@ -28,11 +40,7 @@ void Ledger::add(const GroupKey& key, const Verdict::Evidence& evidence, Failure
                      {std::string(golden.test.op->name), golden.test.type_name()},
                      golden.level,
                      size_of(golden),
-                     {.kind = failure.kind,
-                      .cause = failure.cause,
-                      .errors = failure.errors,
-                      .when = failure.when,
-                      .pattern = failure.pattern},
+                     brief_of(failure),
                      factors ? factors->measure(golden.test).numbers : Integers{},
                      is_kept ? std::make_shared<Verdict::Evidence>(evidence) : nullptr,
                      std::move(files),

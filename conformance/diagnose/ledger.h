@@ -9,6 +9,9 @@
 
 namespace assay {
 
+// Its kind, cause, pattern, errors and functions.
+Failure brief_of(const Failure& failure);
+
 class Ledger {
  public:
   struct Entry {
@@ -17,7 +20,7 @@ class Ledger {
     OpType subject;
     Level level;
     std::size_t size;
-    Failure brief;                                      // its kind, cause, pattern and errors
+    Failure brief;
     Integers values;                                    // of its factors, if it has any
     std::shared_ptr<const Verdict::Evidence> evidence;  // while there is room
     FailureFiles files;
@@ -32,7 +35,7 @@ class Ledger {
 
  private:
   std::map<const OpDescriptor*, std::vector<Entry>> entries_;
-  std::map<GroupKey, std::size_t> kept_;
+  std::map<std::pair<GroupKey, std::string>, std::size_t> kept_;  // for each function too
   std::size_t lanes_ = 0;
 };
 

@@ -26,7 +26,7 @@ std::string_view rule_of(const Expectation& expected) {
 bool is_same_way(const Verdict::Evidence& original, const Verdict::Evidence& other) {
   const Failure& before = original.failure;
   const Failure& now = other.failure;
-  return now.kind == before.kind && now.cause == before.cause &&
+  return now.kind == before.kind && now.cause == before.cause && share_a_function(now, before) &&
          (now.pattern.empty() || !before.pattern.empty()) &&
          (!other.golden.test.op->is_elementwise || is_gross(now) == is_gross(before)) &&
          rule_of(other.golden.expected) == rule_of(original.golden.expected);
@@ -58,6 +58,17 @@ void Retester::expect(FailureKind kind) {
   setup_.lives->endings_to_trace = kind == FailureKind::shutdown ? INT32_MAX : 0;
 }
 
+void Retester::focus_on(const Failure& failure) {
+  const bool strays = std::ranges::any_of(failure.besides, [](const Failure& part) {
+    return part.kind == FailureKind::memory && !part.observed;
+  });
+  const bool is_always_wrong = failure.observed && failure.when == WrongWhen::always;
+  variants_.set_focus({.uses_fences = !strays || !is_always_wrong,
+                       .large = kLargeCase,
+                       .function = failure.function,
+                       .one_run_is_enough = is_always_wrong});
+}
+
 void Retester::allow_timeouts(int timeouts) {
   budget_.gating = timeouts;
   budget_.apart = timeouts;
@@ -79,6 +90,7 @@ bool Retester::repeats(const Verdict::Evidence& evidence) {
   const std::vector<Golden> copies(kind == FailureKind::timeout ? 1 : kRepeats, evidence.golden);
   variants_.restart();
   return std::ranges::all_of(examine(copies, 1), [&](const Verdict& verdict) {
+    if (verdict.evidence) lead_like(verdict.evidence->failure, evidence.failure);
     return verdict.outcome == Outcome::not_run ||
            (verdict.evidence && verdict.evidence->failure.kind == kind);
   });
@@ -138,6 +150,7 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& found,
     std::vector<Verdict> verdicts = variants_.examine(std::move(cases));
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
       Verdict& verdict = verdicts[i];
+      if (verdict.evidence) lead_like(verdict.evidence->failure, evidence.failure);
       // A crash on an ordinary case must not slip into one on an empty tensor.
       const bool gates =
           budget_.gate.holds(verdict.level) || verdict.level == evidence.golden.level;
@@ -164,6 +177,13 @@ std::optional<Verdict> Retester::shrink(const Verdict::Evidence& found,
   Verdict same = Verdict::failed(evidence.golden, evidence.failure);
   condition(same);
   return same;
+}
+
+void lead_like(Failure& failure, const Failure& model) {
+  lead_with(failure, [&](const Failure& part) {
+    return part.kind == model.kind && part.cause == model.cause &&
+           part.function == model.function && part.spares_the_values == model.spares_the_values;
+  });
 }
 
 bool is_gross(const Failure& failure) {

@@ -6,8 +6,12 @@
 #include <vector>
 
 #include "conformance/runner/variant_runner.h"
+#include "vectors/cases/edits.h"
 
 namespace assay {
+
+// An emulator takes a good part of a second over a case of more lanes.
+inline constexpr std::size_t kLargeCase = 16 * kSmallCase;
 
 class Retester {
  public:
@@ -24,6 +28,10 @@ class Retester {
 
   // A fault at shutdown shows only if the backend is shut down after each batch.
   void expect(FailureKind kind);
+  // Until the next call, cases get only the runs that can show that failure. If it is a wrong
+  // answer with a stray read besides, that means no fences, or a board would spend its time in
+  // resets.
+  void focus_on(const Failure& failure);
   // The backend ends, and how it does so is noted in its lives.
   void restart() { variants_.restart(); }
 
@@ -51,6 +59,9 @@ class Retester {
   TimeoutBudget budget_;
   VariantRunner variants_;
 };
+
+// If a part of the failure is like the model, that part comes to lead.
+void lead_like(Failure& failure, const Failure& model);
 
 // Whether some lane is off by more than one step, or by no measurable distance.
 bool is_gross(const Failure& failure);

@@ -112,7 +112,8 @@ Failure describe_memory_fault(const Case& test, const Admission& admission,
                            fault.offset < fault.size + ASSAY_GUARD_SIZE;
   if (!was_guarded) return {FailureKind::memory, "read or wrote far" + where, place};
   const bool is_given = fault.role == ASSAY_ROLE_INPUT || fault.role == ASSAY_ROLE_PARAMETER;
-  const bool could_be_legal = is_given && fault.offset >= 0;
+  // The entry of a named function is mostly in one of our adapters, which its user cannot change.
+  const bool could_be_legal = is_given && fault.offset >= 0 && !admission.names_its_function;
   return {FailureKind::memory, "read" + where,
           place + (could_be_legal ? "; if that is by design, declare .over_read" : "")};
 }

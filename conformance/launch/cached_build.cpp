@@ -10,8 +10,6 @@
 #include "reports/record/wording.h"
 
 namespace assay {
-namespace {
-
 namespace fs = std::filesystem;
 
 fs::path cache_folder() {
@@ -21,8 +19,6 @@ fs::path cache_folder() {
     return fs::path(home) / ".cache/assay";
   throw Error("this backend is built in a cache folder: set XDG_CACHE_HOME or HOME");
 }
-
-}  // namespace
 
 fs::path build_in_cache(const std::string& project, const std::vector<std::string>& options) {
   // The environment's flags are for the host's compiler.

@@ -16,6 +16,7 @@ struct Admission {
   const ModelFormat* model = nullptr;
   bool is_the_cases_profile = false;
   bool in_place = false;
+  bool names_its_function = false;
 };
 
 }  // namespace assay

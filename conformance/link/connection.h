@@ -51,7 +51,8 @@ class Connection {
   virtual const Greeting& greeting() const = 0;
   virtual Channel& channel() = 0;
 
-  // False after any trouble, even a memory fault that the backend itself reported.
+  // False after any trouble, even a memory fault that the backend itself reported, unless it has
+  // reset since.
   virtual bool usable() const = 0;
 
   // Sends at most a window of requests, and hands over each reply with its request's position.

@@ -13,7 +13,7 @@ constexpr int kLargestWindow = 4096;
 
 Greeting::Entry read_entry(std::string_view payload) {
   Greeting::Entry entry;
-  for (const Field& field : read_fields(payload, ASSAY_ENTRY_IN_PLACE)) {
+  for (const Field& field : read_fields(payload, ASSAY_ENTRY_ABSENT)) {
     if (field.tag == ASSAY_ENTRY_OP) entry.op = field.value;
     if (field.tag == ASSAY_ENTRY_TYPES) entry.types = field.value;
     if (field.tag == ASSAY_ENTRY_LIMITS) entry.limits = field.value;
@@ -21,6 +21,8 @@ Greeting::Entry read_entry(std::string_view payload) {
     if (field.tag == ASSAY_ENTRY_MODEL) entry.model = field.value;
     if (field.tag == ASSAY_ENTRY_PREPARED) entry.prepared = field.integer() != 0;
     if (field.tag == ASSAY_ENTRY_IN_PLACE) entry.in_place = field.integer() != 0;
+    if (field.tag == ASSAY_ENTRY_FUNCTION) entry.function = field.value;
+    if (field.tag == ASSAY_ENTRY_ABSENT) entry.is_absent = field.integer() != 0;
   }
   return entry;
 }

@@ -18,6 +18,8 @@ struct Greeting {
     std::string profile = {};
     std::string model = {};  // the format in which it wants each case
     bool in_place = false;
+    std::string function = {};
+    bool is_absent = false;  // the library lacks the function
 
     bool operator==(const Entry&) const = default;
   };

@@ -17,6 +17,7 @@ namespace assay {
 namespace {
 
 constexpr Seconds kLeastStartUpTime{15};
+constexpr Seconds kResetTime{1};
 constexpr std::size_t kMostBytesBeforeGreeting = 1 << 20;
 constexpr std::size_t kShownBytes = 120;
 
@@ -62,7 +63,9 @@ class Outbox {
 class PipeConnection final : public Connection {
  public:
   PipeConnection(std::unique_ptr<Channel> channel, Seconds timeout)
-      : channel_(std::move(channel)), timeout_(timeout), greeting_(await_greeting()) {}
+      : channel_(std::move(channel)),
+        timeout_(timeout),
+        greeting_(await_greeting(std::max(timeout_, kLeastStartUpTime))) {}
 
   const Greeting& greeting() const override { return greeting_; }
   Channel& channel() override { return *channel_; }
@@ -71,7 +74,8 @@ class PipeConnection final : public Connection {
                                   const OnReply& on_reply) override;
 
  private:
-  Greeting await_greeting();
+  Greeting await_greeting(Seconds patience);
+  bool greets_again();
   Failure incident(FailureKind kind, std::string cause, std::string detail = {});
 
   std::unique_ptr<Channel> channel_;
@@ -84,8 +88,7 @@ class PipeConnection final : public Connection {
 };
 
 // Text before the greeting is no fault: runtimes and boot loaders print banners.
-Greeting PipeConnection::await_greeting() {
-  const Seconds patience = std::max(timeout_, kLeastStartUpTime);
+Greeting PipeConnection::await_greeting(Seconds patience) {
   const auto end = deadline_in(patience);
   std::string banner;
   std::string damage;  // a banner may have a marker in it, so this is no fault yet
@@ -114,6 +117,15 @@ Greeting PipeConnection::await_greeting() {
     }
     unread_ = moved.received;
     seen += unread_.size();
+  }
+}
+
+// A board's fault handler resets it, which is many times quicker than a new start of its emulator.
+bool PipeConnection::greets_again() {
+  try {
+    return await_greeting(kResetTime).entries == greeting_.entries;
+  } catch (const Error&) {
+    return false;
   }
 }
 
@@ -161,8 +173,9 @@ std::optional<Failure> PipeConnection::exchange(std::span<const Errand> requests
       }
       Reply reply = read_reply(message->payload);
       const bool fatal = reply.ends_the_backend();
+      const bool may_reset = reply.pc != 0 && requests.size() == 1;
       on_reply(position, std::move(reply));
-      if (fatal) return std::nullopt;
+      if (fatal && !(may_reset && greets_again())) return std::nullopt;
       answered[position] = true;
       --left;
     } catch (const Malformed& error) {

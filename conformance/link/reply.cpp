@@ -67,11 +67,11 @@ const Computed& Reply::of_run(std::size_t run) const {
 
 Reply read_reply(std::string_view payload) {
   Reply reply{.status = -1, .message = {}, .runs = {{0, {}}}, .fault = {}};
-  for (const Field& field : read_fields(payload, ASSAY_REPLY_LOG)) {
+  for (const Field& field : read_fields(payload, ASSAY_REPLY_TRACE)) {
     if (field.tag == ASSAY_REPLY_RUN) reply.last_run = field.integer(0, kMostRuns);
     Computed& run = reply.runs[reply.last_run];
     switch (field.tag) {
-      case ASSAY_REPLY_STATUS: reply.status = field.integer(0, ASSAY_STATUS_CHILD_CRASHED); break;
+      case ASSAY_REPLY_STATUS: reply.status = field.integer(0, ASSAY_STATUS_NOT_PRESERVED); break;
       case ASSAY_REPLY_MESSAGE: reply.message = field.value; break;
       case ASSAY_REPLY_OUTPUT: run.outputs.push_back(read_output(field.value)); break;
       case ASSAY_REPLY_TEXT: run.map = field.value; break;
@@ -83,6 +83,10 @@ Reply read_reply(std::string_view payload) {
       case ASSAY_REPLY_PC: reply.pc = field.integer(INT64_MIN); break;
       case ASSAY_REPLY_COST: reply.cost = read_cost(field); break;
       case ASSAY_REPLY_LOG: reply.console = field.value.substr(0, kLongestLog); break;
+      case ASSAY_REPLY_TRACE:
+        reply.trace = field.integers();
+        if (reply.trace.size() % ASSAY_TRACE_NUMBERS != 0) throw Malformed("a trace is cut short");
+        break;
       default: break;
     }
   }

@@ -32,6 +32,7 @@ struct Reply {
   Cost cost = {};
   bool was_sent_again = false;  // on a lossy link
   std::string console = {};
+  Integers trace = {};
 };
 
 // Throws Malformed.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <iterator>
 #include <sstream>
 
 #include "conformance/link/packing.h"
@@ -14,12 +15,23 @@
 namespace assay {
 namespace {
 
-std::vector<std::string> read_types(std::string list, const OpDescriptor& op) {
-  std::vector<std::string> types;
+Words words_in(std::string list) {
   std::ranges::replace(list, ',', ' ');
   std::istringstream words(list);
-  for (std::string word; words >> word;) types.push_back(find_type_name(op, word));
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+Words read_types(const std::string& list, const OpDescriptor& op) {
+  Words types = words_in(list);
+  for (std::string& type : types) type = find_type_name(op, type);
   return types;
+}
+
+// It is added if it is new.
+std::size_t position_in(Words& names, const std::string& name) {
+  const std::size_t position = std::ranges::find(names, name) - names.begin();
+  if (position == names.size()) names.push_back(name);
+  return position;
 }
 
 std::string describe(const Greeting::Entry& entry, const OpDescriptor& op) {
@@ -30,7 +42,7 @@ std::string describe(const Greeting::Entry& entry, const OpDescriptor& op) {
               entry.limits.empty() ? "" : " ", entry.limits,
               entry.prepared ? ", from prepared parameters" : "",
               entry.in_place ? ", in place" : "", entry.profile.empty() ? "" : ", profile ",
-              entry.profile);
+              entry.profile, entry.function.empty() ? "" : ", by ", entry.function);
 }
 
 // Fences also catch writes, and the kits that have them all compare inputs after a call.
@@ -54,19 +66,16 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
                            bool is_chosen)
     : is_profile_chosen_(is_chosen) {
   for (std::size_t position = 0; position < greeting.entries.size(); ++position) {
-    const Greeting::Entry& entry = greeting.entries[position];
-    const OpDescriptor* op = nullptr;
-    try {
-      op = &find_op(ops, entry.op);
-      declared_.push_back(describe(entry, *op));
-      entries_.push_back(
-          {position, op, read_types(entry.types, *op), FeatureLimits(entry.limits, *op),
-           entry.prepared, entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile),
-           entry.model.empty() ? nullptr : &find_named("model format", kModelFormats, entry.model),
-           entry.in_place});
-    } catch (const Error& error) {
-      if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
-      declared_.push_back(unknown_ops_.emplace_back(error.what()));
+    Greeting::Entry entry = greeting.entries[position];
+    if (entry.is_absent) {
+      position_in(absent_, entry.function);
+      continue;
+    }
+    Words names = words_in(entry.op);
+    if (names.empty()) names = {""};
+    for (std::string& name : names) {
+      entry.op = std::move(name);
+      add(position, entry, ops);
     }
   }
   const auto has_tensors = [](const Entry& entry) { return entry.op->subjects.empty(); };
@@ -77,6 +86,33 @@ Capabilities::Capabilities(const Greeting& greeting, OpCatalog ops, const Profil
   const auto declares_it = [&](const Entry& entry) { return entry.profile == profile; };
   if (!is_chosen || (!profile.is_default() && std::ranges::any_of(entries_, declares_it))) return;
   for (Entry& entry : entries_) entry.profile = profile;
+}
+
+void Capabilities::add(std::size_t position, const Greeting::Entry& entry, OpCatalog ops) {
+  const OpDescriptor* op = nullptr;
+  try {
+    op = &find_op(ops, entry.op);
+    declared_.push_back(describe(entry, *op));
+    entries_.push_back(
+        {position, op, read_types(entry.types, *op), FeatureLimits(entry.limits, *op),
+         entry.prepared, entry.profile.empty() ? kDefaultProfile : find_profile(entry.profile),
+         entry.model.empty() ? nullptr : &find_named("model format", kModelFormats, entry.model),
+         entry.in_place, position_in(functions_, entry.function)});
+  } catch (const Error& error) {
+    if (op) throw Error(text("the backend's entry for ", entry.op, ": ", error.what()));
+    declared_.push_back(unknown_ops_.emplace_back(error.what()));
+  }
+}
+
+std::vector<std::size_t> Capabilities::functions_for(const Case& test) const {
+  const std::string type = test.type_name();
+  std::vector<std::size_t> takers;
+  for (const Entry& entry : entries_) {
+    if (entry.op == test.op && entry.has_type(type) &&
+        std::ranges::count(takers, entry.function) == 0)
+      takers.push_back(entry.function);
+  }
+  return takers;
 }
 
 std::variant<Admission, Exclusion> Capabilities::admit(const Entry& entry, const Case& test,
@@ -121,15 +157,15 @@ bool Capabilities::Entry::has_type(const std::string& type) const {
   return types.empty() ? !is_opt_in(*op, type) : std::ranges::count(types, type) > 0;
 }
 
-std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
-                                                       const Profile& of_case) const {
+std::variant<Admission, Exclusion> Capabilities::admit(const Case& test, const Profile& of_case,
+                                                       std::optional<std::size_t> function) const {
   const std::string type = test.type_name();
   std::optional<Exclusion> nearest;
   bool op_is_declared = false;
   for (const Entry& entry : entries_) {
     if (entry.op != test.op) continue;
     op_is_declared = true;
-    if (!entry.has_type(type)) continue;
+    if (!entry.has_type(type) || entry.function != function.value_or(entry.function)) continue;
     const bool is_open = !is_profile_chosen_ && entry.profile.is_default();
     auto result = admit(entry, test, is_open ? of_case : entry.profile);
     if (auto* admission = std::get_if<Admission>(&result)) {
@@ -137,6 +173,7 @@ std::variant<Admission, Exclusion> Capabilities::admit(const Case& test,
         return *lacking;
       admission->is_the_cases_profile = is_open;
       admission->in_place = entry.in_place;
+      admission->names_its_function = !functions_[entry.function].empty();
       return result;
     }
     if (!nearest || !nearest->is_declared) nearest = std::get<Exclusion>(result);

@@ -26,9 +26,18 @@ class Capabilities {
   // Entries follow the profiles that they declare, unless the user has chosen another.
   Capabilities(const Greeting& greeting, OpCatalog ops, const Profile& profile, bool is_chosen);
 
-  // `of_case` serves where neither the user nor the entry has named a profile.
+  // `of_case` serves where neither the user nor the entry has named a profile. Without
+  // `function`, any may take the case.
   std::variant<Admission, Exclusion> admit(const Case& test,
-                                           const Profile& of_case = kDefaultProfile) const;
+                                           const Profile& of_case = kDefaultProfile,
+                                           std::optional<std::size_t> function = {}) const;
+
+  // Each once, in the greeting's order. The entries that name none count as one, with an empty
+  // name.
+  const Words& functions() const { return functions_; }
+  // The positions there of those that declare its op and type.
+  std::vector<std::size_t> functions_for(const Case& test) const;
+  const Words& absent_functions() const { return absent_; }
 
   bool admits(const Case& test) const { return std::holds_alternative<Admission>(admit(test)); }
   bool declares(const OpDescriptor& op) const;
@@ -55,7 +64,10 @@ class Capabilities {
     Profile profile;
     const ModelFormat* model;
     bool in_place;
+    std::size_t function;
   };
+
+  void add(std::size_t position, const Greeting::Entry& entry, OpCatalog ops);
 
   static std::variant<Admission, Exclusion> admit(const Entry& entry, const Case& test,
                                                   const Profile& profile);
@@ -64,6 +76,8 @@ class Capabilities {
 
   bool is_profile_chosen_;
   std::vector<Entry> entries_;
+  Words functions_;
+  Words absent_;
   std::vector<std::string> declared_;
   std::vector<std::string> unknown_ops_;
   std::vector<std::string> unchecked_;

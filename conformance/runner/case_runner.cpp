@@ -1,6 +1,7 @@
 #include "conformance/runner/case_runner.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "conformance/judge/judge.h"
@@ -9,6 +10,7 @@
 #include "conformance/link/request.h"
 #include "conformance/runner/pieces.h"
 #include "reference/frame/op.h"
+#include "reports/record/wording.h"
 
 namespace assay {
 namespace {
@@ -112,7 +114,8 @@ Verdict CaseRunner::examine_too_large(const Golden& whole) {
     return Verdict::failed(whole, std::move(*failure));
   if (!halves) return excluded(whole, {"too large for the backend's memory", true});
   const std::size_t first_half = result_lanes(halves->first);
-  std::vector<Verdict> parts = examine({std::move(halves->first), std::move(halves->second)});
+  std::vector<Verdict> parts =
+      examine_in_function({std::move(halves->first), std::move(halves->second)});
   if (parts[0].outcome != Outcome::passed) return std::move(parts[0]);
   if (parts[1].evidence) parts[1].evidence->failure.first_lane += first_half;
   if (parts[1].outcome != Outcome::passed) return std::move(parts[1]);
@@ -145,6 +148,9 @@ std::optional<std::size_t> CaseRunner::bytes_on_the_link(const Golden& golden) c
 std::vector<Placement> CaseRunner::runs_for(const Golden& golden,
                                             const Admission& admission) const {
   std::vector<Placement> runs = placements_for(golden.test, greeting());
+  if (focus_.one_run_is_enough && golden.lanes() > focus_.large) return {runs[kAlignedRun]};
+  if (!focus_.uses_fences) std::erase_if(runs, std::mem_fn(&Placement::is_at_a_fence));
+  if (admission.model) runs.resize(1);  // an interpreter works on copies
   if (admission.in_place)
     std::ranges::move(placements_in_place(golden, greeting()), std::back_inserter(runs));
   return runs;
@@ -160,7 +166,7 @@ Request CaseRunner::request_for(const Golden& golden, const Trial& trial) const 
 std::vector<Request> CaseRunner::earlier_requests(const Golden& golden) const {
   std::vector<Request> requests;
   for (const Case& test : golden.test.earlier) {
-    const auto admitted = capabilities_.admit(test, golden.profile);
+    const auto admitted = admit(test, golden.profile);
     const auto* admission = std::get_if<Admission>(&admitted);
     if (!admission || !test.op->has_answer(test)) continue;
     const Trial trial{0, *admission, {placements_for(test, greeting())[kAlignedRun]}};
@@ -208,6 +214,11 @@ Verdict CaseRunner::judge_reply(Golden golden, const Trial& trial, const Reply& 
     case ASSAY_STATUS_REJECTED:
     case ASSAY_STATUS_UNSUPPORTED:
       return judge_refusal(std::move(golden), trial.admission, reply, last_run);
+    case ASSAY_STATUS_EXCLUDED:
+      return excluded(golden, {"outside the condition " + printable(reply.message)});
+    case ASSAY_STATUS_NOT_PRESERVED:
+      failure = {FailureKind::convention, "did not preserve " + reply.message};
+      break;
     case ASSAY_STATUS_TOO_LARGE: return examine_too_large(golden);
     case ASSAY_STATUS_MEMORY_FAULT:
       failure = describe_memory_fault(golden.test, trial.admission, *reply.fault, last_run);
@@ -228,9 +239,12 @@ Verdict CaseRunner::judge_reply(Golden golden, const Trial& trial, const Reply& 
   if (failure && reply.status != ASSAY_STATUS_OK)
     mention_placement(*failure, golden.test, last_run);
   if (failure) failure->backend_output = reply.console;
+  if (reply.status == ASSAY_STATUS_MEMORY_FAULT)
+    failure = with_the_values_before(golden, trial, reply, std::move(*failure));
   Verdict verdict = failure ? Verdict::failed(std::move(golden), std::move(*failure))
                             : Verdict::of(golden, Outcome::passed);
   verdict.cost = reply.cost;
+  verdict.trace = reply.trace;
   if (reply.was_sent_again) add_note(verdict, "were sent again after a fault of the link");
   if (trial.admission.profile != profile_)
     add_note(verdict, text(verdict.op->name, " ", verdict.type, ": judged under the profile ",
@@ -249,7 +263,7 @@ Verdict CaseRunner::judge_response(Golden golden, const Trial& trial, Response r
   return Verdict::of(golden, Outcome::not_run);
 }
 
-std::vector<Verdict> CaseRunner::examine(std::vector<Golden> cases) {
+std::vector<Verdict> CaseRunner::examine_in_function(std::vector<Golden> cases) {
   std::vector<Verdict> verdicts;
   std::vector<Trial> trials;
   std::vector<Request> requests;
@@ -260,7 +274,7 @@ std::vector<Verdict> CaseRunner::examine(std::vector<Golden> cases) {
       verdicts.back() = examine_sweep(golden);
       continue;
     }
-    auto admitted = capabilities_.admit(golden.test, golden.profile);
+    auto admitted = admit(golden.test, golden.profile);
     if (const auto* exclusion = std::get_if<Exclusion>(&admitted)) {
       verdicts.back() = excluded(golden, *exclusion);
       continue;

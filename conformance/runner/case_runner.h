@@ -42,6 +42,17 @@ struct BackendSetup {
   // Asked before each case runs, since a verdict keeps only a case that failed.
   Annotation (*annotation_for)(const Case& test) = nullptr;
   std::shared_ptr<BackendLives> lives = std::make_shared<BackendLives>();
+  // A build that only counts what it executes. It gets each case that gates and had an answer.
+  ChannelFactory open_counter = {};
+};
+
+// What a retest may leave out, because it does not bear on the failure under study.
+struct Focus {
+  bool uses_fences = true;
+  // A case of more lanes goes only to `function` if that takes it, and may run just once.
+  std::size_t large = SIZE_MAX;
+  std::string function = {};
+  bool one_run_is_enough = false;
 };
 
 class CaseRunner {
@@ -52,6 +63,7 @@ class CaseRunner {
   const Capabilities& capabilities() const { return capabilities_; }
 
   void restart() { session_.restart(); }
+  void set_focus(Focus focus) { focus_ = std::move(focus); }
 
   // A verdict for each case, in order.
   std::vector<Verdict> examine(std::vector<Golden> cases);
@@ -72,10 +84,17 @@ class CaseRunner {
   Request request_for(const Golden& golden, const Trial& trial) const;
   std::vector<Request> earlier_requests(const Golden& golden) const;
 
+  // All that follows is about one function of the backend.
+  std::variant<Admission, Exclusion> admit(const Case& test, const Profile& of_case) const {
+    return capabilities_.admit(test, of_case, function_);
+  }
+  std::vector<Verdict> examine_in_function(std::vector<Golden> cases);
   Verdict examine_too_large(const Golden& whole);
   Verdict judge_response(Golden golden, const Trial& trial, Response response);
   Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
   std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);
+  Failure with_the_values_before(const Golden& golden, const Trial& trial, const Reply& faulted,
+                                 Failure stray);
 
   Verdict examine_sweep(const Golden& swept);
   Verdict examine_rows(const Golden& swept, std::uint64_t row, std::optional<Verdict> suspicion);
@@ -83,6 +102,8 @@ class CaseRunner {
 
   Session session_;
   Capabilities capabilities_;
+  std::size_t function_ = 0;
+  Focus focus_;
   Profile profile_;
   TimeoutBudget& budget_;
   RecentCases recent_;

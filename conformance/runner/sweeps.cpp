@@ -40,7 +40,7 @@ Verdict CaseRunner::narrow(const Golden& swept, std::uint64_t first, Verdict fai
   for (const std::uint64_t lanes : {std::uint64_t{1}, kWidestVector}) {
     const std::uint64_t start = *failure.element / lanes * lanes;
     const Case window = lanes_of_sweep(swept.test, first + start, std::min(lanes, row - start));
-    Verdict verdict = std::move(examine({make_golden(window, swept.profile)})[0]);
+    Verdict verdict = std::move(examine_in_function({make_golden(window, swept.profile)})[0]);
     if (!verdict.evidence || verdict.evidence->failure.kind != failure.kind) continue;
     verdict.evidence->failure.first_lane = first + start;
     return verdict;
@@ -60,7 +60,7 @@ Verdict CaseRunner::examine_rows(const Golden& swept, std::uint64_t row,
     const bool digest_differed =
         suspicion && suspicion->evidence->failure.kind == FailureKind::mismatch;
     if (digest_differed && leaves_a_choice(lanes[0])) suspicion.reset();
-    Verdict verdict = std::move(examine(std::move(lanes))[0]);
+    Verdict verdict = std::move(examine_in_function(std::move(lanes))[0]);
     if (verdict.evidence) return narrow(swept, first, std::move(verdict));
     if (verdict.outcome != Outcome::passed) return verdict;
   }
@@ -76,10 +76,10 @@ Verdict CaseRunner::examine_sweep(const Golden& swept) {
     return memory_needed(blank_row(swept.test, row), row) <= greeting().memory;
   };
   while (row > 1 && !fits()) row /= 2;
-  auto admitted = capabilities_.admit(blank_row(swept.test, row), swept.profile);
+  auto admitted = admit(blank_row(swept.test, row), swept.profile);
   while (row > 1 && !std::holds_alternative<Admission>(admitted)) {
     row /= 2;
-    admitted = capabilities_.admit(blank_row(swept.test, row), swept.profile);
+    admitted = admit(blank_row(swept.test, row), swept.profile);
   }
   if (const auto* exclusion = std::get_if<Exclusion>(&admitted))
     return Verdict::of(swept, Outcome::unsupported, exclusion->reason);

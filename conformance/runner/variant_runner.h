@@ -19,12 +19,18 @@ class VariantRunner {
 
   // The next case meets a backend that has run nothing else.
   void restart();
+  void set_focus(const Focus& focus);
 
  private:
   std::vector<Verdict> share_out(std::vector<Golden> cases);
+  void count_what_they_reach(std::vector<Golden> cases, const std::vector<Verdict>& verdicts);
 
   const BackendSetup& setup_;
   std::list<CaseRunner> runners_;
+  // What goes wrong in the counter is not held against the backend.
+  BackendSetup counter_setup_;
+  TimeoutBudget counter_budget_;
+  std::optional<CaseRunner> counter_;
 };
 
 }  // namespace assay

@@ -18,7 +18,7 @@ namespace assay {
 namespace {
 
 // Flash on a 32-bit Arm or RISC-V at -Os or -O2. A test holds the export to its budget.
-constexpr std::size_t kRunnerBytes = 8192;
+constexpr std::size_t kRunnerBytes = 8704;
 constexpr std::size_t kDecoderBytes =
     256;  // on average; the runner's share has room for a large one
 constexpr std::size_t kTableAndPaddingBytes = 32;
@@ -192,7 +192,7 @@ class CArrays final : public Exporter {
     for (const std::string_view op : ops_) headers += amalgam.of_kit(decoder_header(op));
     std::string kit =
         amalgam.of_kit({"src/arena.c", "src/fields.c", "src/tensors.c", "src/buffers.c",
-                        "src/call.c", "src/meter.c", "src/stored.c"});
+                        "src/call.c", "src/convention.c", "src/meter.c", "src/stored.c"});
     for (const std::string_view op : ops_) kit += amalgam.of_kit(decoder_source(op));
     out.append("assay_selftest.h",
                fill_template("selftest.h.in", {{"HEADERS", headers}, {"ARENA", text(arena_)}}), 0);

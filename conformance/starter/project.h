@@ -10,11 +10,14 @@ namespace assay {
 
 struct Project {
   std::map<std::string, std::string> files;
-  std::string kernel_file;
+  std::vector<std::string> kernel_files;
 };
 
-// `target` is host, port or a board. Throws Error if there is no template for it or for the op.
-Project starter_project(const OpDescriptor& op, const std::string& target);
+// `target` is host, port or a board. Throws Error if there is no template for it or for an op.
+Project starter_project(const std::vector<const OpDescriptor*>& ops, const std::string& target);
+
+// The kit and an adapter, for firmware with a build of its own.
+Project adapter_project(const std::string& adapter, const std::string& target);
 
 std::vector<std::string> starter_targets();
 

@@ -21,9 +21,17 @@ set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 # Built here only to be warned about and linted. Tests build them as the manual says.
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS ../templates/*.c)
-add_library(examples OBJECT ../examples/my_sub.c backends/ending.c backends/faulting.c backends/splitting.c
-            backends/trespassing.c ${templates})
+add_library(examples OBJECT ../examples/my_sub.c backends/clobbering.c backends/ending.c backends/faulting.c backends/splitting.c
+            backends/trespassing.c ../kit/host/trace.c ../kit/main/main.c ${templates})
 target_link_libraries(examples PRIVATE assay_kit)
+foreach(name IN ITEMS cmsis_nn esp_nn tflite_micro)
+  file(GLOB sources CONFIGURE_DEPENDS ../adapters/${name}/*.c* stand_ins/${name}/*.c*)
+  add_library(${name}_adapter OBJECT ${sources})
+  target_link_libraries(${name}_adapter PRIVATE assay_kit)
+  target_include_directories(${name}_adapter PRIVATE stand_ins/${name} ../adapters/${name})
+  target_compile_definitions(${name}_adapter PRIVATE ARM_NN_ENABLE_F32=1)
+  target_compile_options(${name}_adapter PRIVATE -O0)
+endforeach()
 add_library(embedding_examples OBJECT ../examples/embed/ask.cpp ../examples/embed/kernels_test.cpp)
 target_link_libraries(embedding_examples PRIVATE assay::reference assay::gtest)
 target_compile_definitions(embedding_examples PRIVATE MY_SUB="my_sub")

@@ -16,8 +16,8 @@ FLOORS = {
     "vectors": "format mlir graphs cases factors faults runtimes cases/affine cases/int8 derived "
     "ops shrink model suite export tests",
     "reports": "record render store",
-    "conformance": "kit link backends launch judge runner diagnose score starter library templates "
-    "examples tests",
+    "conformance": "kit link backends adapters launch compile judge runner diagnose score starter "
+    "library templates examples tests",
     "fuzz": "mutate campaign property parsers",
     "tools": "assay benchmarks deriver witnesses",
 }
@@ -97,7 +97,7 @@ def test_the_frame_names_no_op():
     frame = (
         *(f"vectors/{name}/" for name in ("format", "model", "suite", "export")),
         "reports/",
-        *(f"conformance/{name}/" for name in ("link", "launch", "judge", "runner")),
+        *(f"conformance/{name}/" for name in ("link", "launch", "compile", "judge", "runner")),
         *(f"conformance/{name}/" for name in ("diagnose", "score", "starter")),
     )
     for path, text in sources():

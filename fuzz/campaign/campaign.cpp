@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "fuzz/campaign/explorer.h"
+#include "fuzz/campaign/guide.h"
 #include "fuzz/campaign/layer_explorer.h"
 #include "fuzz/campaign/triage.h"
 #include "vectors/format/digest.h"
@@ -27,6 +28,7 @@ struct Turn {
   std::uint64_t position;
   std::optional<Round> round;  // none for the replay of the corpus
   Branches branches = {};
+  std::size_t guided = 0;
   std::vector<Verdict> others = {};
   std::vector<Suspect> suspects = {};
 };
@@ -151,12 +153,18 @@ class Run {
     return Turn{taken_++, round};
   }
 
-  void examine(Retester& retester, Turn& turn) const {
+  void examine(Retester& retester, std::optional<Retester>& tracer, Turn& turn) const {
     std::vector<Golden> cases;
     std::vector<std::string> files;
     if (turn.round)
       cases = layers_ ? layers_->cases_of(*turn.round)
                       : explorer_->cases_of(*turn.round, turn.branches);
+    if (turn.round && tracer) {
+      std::vector<Golden> further = guided_cases(
+          cases, *tracer, gate_, Random(report_.context.seed, text("guide ", turn.round->number)));
+      turn.guided = further.size();
+      std::ranges::move(further, std::back_inserter(cases));
+    }
     // By content, since shards need not see the same corpus.
     for (std::size_t i = 0; !turn.round && i < campaign_.replays.size(); ++i) {
       const auto& [golden, file] = campaign_.replays[i];
@@ -208,6 +216,7 @@ class Run {
       triage_.record(std::move(suspect));
     }
     branches_.add(turn.branches);
+    if (campaign_.tracer) record_.guided = record_.guided.value_or(0) + turn.guided;
     if (turn.round) {
       record_.cases = std::max(record_.cases, turn.round->first + turn.round->size);
     } else {
@@ -225,8 +234,10 @@ class Run {
   }
 
   void work(Retester& retester) {
+    std::optional<Retester> tracer;
+    if (campaign_.tracer) tracer.emplace(*campaign_.tracer, gate_);
     while (std::optional<Turn> turn = take()) {
-      examine(retester, *turn);
+      examine(retester, tracer, *turn);
       if (!choose(*turn)) return;
       for (Suspect& suspect : turn->suspects) {
         if (suspect.is_chosen) suspect.retest(retester, campaign_.known);

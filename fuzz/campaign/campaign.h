@@ -28,8 +28,9 @@ struct Campaign {
   std::function<void(double share_done)> on_progress;
   // Each that gates, known or not, and what it was shrunk to; in the order of the rounds.
   std::function<void(const Verdict&)> on_failure;
-  const ModelLayers* model = nullptr;  // whose layers give the cases, in place of the generators
-  bool fails_fast = false;             // it ends with the first round that has a new failure
+  const ModelLayers* model = nullptr;    // whose layers give the cases, in place of the generators
+  bool fails_fast = false;               // it ends with the first round that has a new failure
+  const BackendSetup* tracer = nullptr;  // a build of the backend that guides the campaign
 };
 
 // The report's context gives the seed, the shard and the gate. Returns false if the backend was

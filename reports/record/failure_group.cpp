@@ -67,6 +67,7 @@ void FailureGroup::add_count(const std::string& id, const OpType& subject, const
   if (const auto family = family_of(id, subject)) count(families, *family);
   count(types, subject.type);
   count(symptoms, failure.cause);
+  for (const std::string& function : functions_of(failure)) count(functions, function);
   if (ids.size() < kMostIds) ids.push_back(id);
 }
 
@@ -99,6 +100,7 @@ void FailureGroup::add(const FailureGroup& other) {
   for (const auto& [family, times] : other.families) count(families, family, times);
   for (const auto& [type, times] : other.types) count(types, type, times);
   for (const auto& [symptom, times] : other.symptoms) count(symptoms, symptom, times);
+  for (const auto& [function, times] : other.functions) count(functions, function, times);
   trigger.keep_shared(other.trigger);
   is_confirmed &= other.is_confirmed;
   keep_shared(matches, other.matches);

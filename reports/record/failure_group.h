@@ -59,6 +59,7 @@ struct FailureGroup {
   Counts families = {};
   Counts types = {};
   Counts symptoms = {};  // the causes, as each case alone showed them
+  Counts functions = {};
   Trigger trigger = {};
   bool is_confirmed = false;        // the backend was asked about its traits
   std::vector<Match> matches = {};  // these and the traits hold for all its cases

@@ -32,14 +32,27 @@ void add_to_its_layers(Report& report, const Verdict& verdict) {
     add_to_layer(report, report.layers[*number], verdict);
 }
 
+void add_to_its_functions(Report& report, const Verdict& verdict) {
+  for (const auto& [name, outcome, lanes, cost] : verdict.functions) {
+    if (outcome == Outcome::unsupported) continue;
+    FunctionRecord& function = report.by_function[name];
+    function.tally.add(outcome == Outcome::failed ? verdict.outcome : outcome);
+    function.cost.add(cost, lanes);
+  }
+}
+
 }  // namespace
 
+void Tally::add(Outcome outcome) {
+  passed += outcome == Outcome::passed ? 1 : 0;
+  failed += outcome == Outcome::failed ? 1 : 0;
+  known += outcome == Outcome::known ? 1 : 0;
+  unsupported += outcome == Outcome::unsupported ? 1 : 0;
+  not_run += outcome == Outcome::not_run ? 1 : 0;
+}
+
 void Tally::add(const Verdict& verdict) {
-  passed += verdict.outcome == Outcome::passed ? 1 : 0;
-  failed += verdict.outcome == Outcome::failed ? 1 : 0;
-  known += verdict.outcome == Outcome::known ? 1 : 0;
-  unsupported += verdict.outcome == Outcome::unsupported ? 1 : 0;
-  not_run += verdict.outcome == Outcome::not_run ? 1 : 0;
+  add(verdict.outcome);
   lanes += verdict.outcome == Outcome::known ? 0 : verdict.lanes;
   bounded += verdict.outcome == Outcome::known ? 0 : verdict.bounded;
 }
@@ -58,13 +71,13 @@ void LayerRecord::note_unsupported(const std::string& why) {
   if (!why.empty() && (why_unsupported.empty() || why < why_unsupported)) why_unsupported = why;
 }
 
-void KernelCost::add(const Verdict& verdict) {
-  peak_stack = std::max(peak_stack, verdict.cost.stack);
-  if (verdict.cost.instructions == 0 || verdict.lanes == 0) return;
+void KernelCost::add(Cost cost, std::size_t lanes) {
+  peak_stack = std::max(peak_stack, cost.stack);
+  if (cost.instructions == 0 || lanes == 0) return;
   for (Sum* sum : {&all, &long_rows}) {
-    if (sum == &long_rows && verdict.lanes < kLongRow) continue;
-    sum->instructions += verdict.cost.instructions;
-    sum->lanes += verdict.lanes;
+    if (sum == &long_rows && lanes < kLongRow) continue;
+    sum->instructions += cost.instructions;
+    sum->lanes += lanes;
   }
 }
 
@@ -86,7 +99,9 @@ void Report::add(const Verdict& verdict) {
   if (gates) {
     total.add(verdict);
     by_type[subject].add(verdict);
-    if (verdict.cost.instructions + verdict.cost.stack > 0) costs[subject].add(verdict);
+    if (verdict.cost.instructions + verdict.cost.stack > 0)
+      costs[subject].add(verdict.cost, verdict.lanes);
+    add_to_its_functions(*this, verdict);
     for (const std::string& note :
          verdict.outcome == Outcome::unsupported ? Words{} : verdict.notes)
       count(notes, note);

@@ -12,6 +12,7 @@
 #include "reports/record/failure_group.h"
 #include "reports/record/shared_traits.h"
 #include "reports/record/signature.h"
+#include "reports/record/source_coverage.h"
 #include "vectors/format/layer_summary.h"
 #include "vectors/format/shard.h"
 
@@ -19,6 +20,7 @@ namespace assay {
 
 struct Tally {
   void add(const Verdict& verdict);
+  void add(Outcome outcome);
   void add(const Tally& other);
   std::uint64_t judged() const { return passed + failed + known; }
 
@@ -40,13 +42,18 @@ struct KernelCost {
     std::uint64_t lanes = 0;
   };
 
-  void add(const Verdict& verdict);
+  void add(Cost cost, std::size_t lanes);
   // Over the long cases, if there were any. Nothing if instructions were not counted.
   std::optional<double> instructions_an_element() const;
 
   Sum all;
   Sum long_rows;
   std::uint64_t peak_stack = 0;
+};
+
+struct FunctionRecord {
+  Tally tally = {};  // of the gating cases
+  KernelCost cost = {};
 };
 
 struct Requirement {
@@ -92,12 +99,16 @@ struct CampaignRecord {
   std::uint64_t branches = 0;  // rules and traits
   std::vector<std::string> unreached = {};
   std::vector<std::uint64_t> shrink_milliseconds = {};
-  std::string known = {};     // the file
-  bool had_a_corpus = false;  // with cases, which were mutated
+  std::string known = {};                    // the file
+  bool had_a_corpus = false;                 // with cases, which were mutated
+  std::optional<std::uint64_t> guided = {};  // further cases that the kernel's own code led to
 };
 
 // A key of the plan. A chosen profile overrides those of a backend and of stored cases.
 inline constexpr const char* kProfileWasChosen = "whether --profile was given";
+
+// The start of `backend` for one that assay compiled. The flags for a replay then say all.
+inline constexpr std::string_view kCompiledKernel = "--kernel for ";
 
 struct RunContext {
   std::string backend;       // as the user named it; empty for results from a file
@@ -125,7 +136,8 @@ struct RunContext {
   std::vector<std::string> untestable = {};
   // Kinds of fault that cannot show on this backend, such as "reads past a buffer".
   std::vector<std::string> unchecked = {};
-  bool allows_idle_terms = false;  // they were chosen for several runs together
+  bool allows_idle_terms = false;        // they were chosen for several runs together
+  std::vector<std::string> absent = {};  // functions that the adapter has, and the library lacks
 };
 
 enum class Conclusion { conforms, fails, nothing_checked, unknown, partial };
@@ -173,6 +185,8 @@ struct Report {
   std::vector<LayerRecord> layers = {};  // of a model, in order
   std::set<std::string> idle = {};       // each --op, --type and --filter that judged no case
   std::map<std::string, Incident> incidents = {};  // by cause
+  std::map<std::string, FunctionRecord> by_function = {};
+  SourceCoverage coverage = {};
 };
 
 Conclusion worst_conclusion(std::span<const Report> reports);

@@ -68,14 +68,22 @@ void mix_failure(Hash& hash, const Failure& failure, const Expectation& expectat
   }
 }
 
+std::uint64_t hash_of(const Failure& failure, const Expectation& expectation) {
+  Hash hash;
+  if (!failure.function.empty()) hash.mix(failure.function);
+  mix_failure(hash, failure, expectation);
+  for (const Failure& other : failure.other_runs) mix_failure(hash, other, expectation);
+  return hash.value();
+}
+
 }  // namespace
 
+// A sum, since a list of known failures may change which part leads.
 Signature signature_of(const Verdict::Evidence& evidence) {
   const auto& [golden, failure] = evidence;
-  Hash hash;
-  mix_failure(hash, failure, golden.expected);
-  for (const Failure& other : failure.other_runs) mix_failure(hash, other, golden.expected);
-  return {fingerprint_of(golden.test), hash.value()};
+  std::uint64_t answer = hash_of(failure, golden.expected);
+  for (const Failure& other : failure.besides) answer += hash_of(other, golden.expected);
+  return {fingerprint_of(golden.test), answer};
 }
 
 std::string to_text(Signature signature) {

@@ -28,6 +28,44 @@ void ErrorSpan::include(const ErrorSpan& other) {
   unmeasured = unmeasured || other.unmeasured;
 }
 
+std::vector<Failure> parts_of(Failure failure) {
+  std::vector<Failure> parts = std::exchange(failure.besides, {});
+  parts.insert(parts.begin(), std::move(failure));
+  return parts;
+}
+
+bool lead_with(Failure& failure, const std::function<bool(const Failure& part)>& is_wanted) {
+  if (is_wanted(failure)) return true;
+  const auto found = std::ranges::find_if(failure.besides, is_wanted);
+  if (found == failure.besides.end()) return false;
+  const std::ptrdiff_t position = found - failure.besides.begin() + 1;
+  std::vector<Failure> parts = parts_of(std::move(failure));
+  failure = std::move(parts[position]);
+  parts.erase(parts.begin() + position);
+  failure.besides = std::move(parts);
+  return true;
+}
+
+Words functions_of(const Failure& failure) {
+  Words names{failure.function};
+  for (const Failure& other : failure.besides) {
+    if (other.spares_the_values == failure.spares_the_values &&
+        std::ranges::count(names, other.function) == 0)
+      names.push_back(other.function);
+  }
+  std::erase(names, "");
+  return names;
+}
+
+bool share_a_function(const Failure& a, const Failure& b) {
+  const auto is_among = [](const Failure& one, const Failure& other) {
+    return std::ranges::any_of(other.besides, [&](const Failure& part) {
+      return part.function == one.function && part.spares_the_values == one.spares_the_values;
+    });
+  };
+  return a.function == b.function || is_among(a, b) || is_among(b, a);
+}
+
 Verdict Verdict::of(const Golden& golden, Outcome outcome, std::string why_unsupported) {
   Verdict verdict{
       golden.test.op, golden.test.type_name(), golden.level, outcome, 0, std::move(why_unsupported),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -17,20 +18,21 @@ enum class FailureKind {
   mismatch,  // wrong values, shape or type
   crash,
   timeout,
-  memory,     // outside a buffer, a changed input, unwritten lanes
-  protocol,   // rubbish on the link, or misuse of the kit
-  error,      // a valid case was rejected
-  declined,   // a core case within the declared limits was called unsupported
-  accepted,   // an invalid case was computed
-  missing,    // no result line
-  unknown,    // an answer that is judged by proof was neither proved nor refuted
-  sanitizer,  // it answered, but a sanitizer reported
-  shutdown,   // it answered, but ended badly when it was let go
+  memory,      // outside a buffer, a changed input, unwritten lanes
+  protocol,    // rubbish on the link, or misuse of the kit
+  error,       // a valid case was rejected
+  declined,    // a core case within the declared limits was called unsupported
+  accepted,    // an invalid case was computed
+  missing,     // no result line
+  unknown,     // an answer that is judged by proof was neither proved nor refuted
+  sanitizer,   // it answered, but a sanitizer reported
+  shutdown,    // it answered, but ended badly when it was let go
+  convention,  // it changed a preserved register, or the floating-point mode
 };
 
-inline constexpr std::array<std::string_view, 12> kFailureKindNames{
-    "mismatch", "crash",    "timeout", "memory",  "protocol",  "error",
-    "declined", "accepted", "missing", "unknown", "sanitizer", "shutdown"};
+inline constexpr std::array<std::string_view, 13> kFailureKindNames{
+    "mismatch", "crash",   "timeout", "memory",    "protocol", "error",     "declined",
+    "accepted", "missing", "unknown", "sanitizer", "shutdown", "convention"};
 constexpr std::string_view name_of(FailureKind kind) {
   return kFailureKindNames.at(static_cast<std::size_t>(kind));
 }
@@ -39,7 +41,7 @@ constexpr std::string_view name_of(FailureKind kind) {
 constexpr bool is_breakdown(FailureKind kind) {
   using enum FailureKind;
   return kind == crash || kind == timeout || kind == memory || kind == protocol ||
-         kind == missing || kind == sanitizer || kind == shutdown;
+         kind == missing || kind == sanitizer || kind == shutdown || kind == convention;
 }
 
 // How far wrong lanes are from right, in steps of the type. NaNs, infinities and the two zeros have
@@ -88,7 +90,22 @@ struct Failure {
   std::vector<Failure> other_runs = {};
   // The last few cases that the backend ran before it, the latest last.
   std::vector<std::shared_ptr<const Case>> came_after = {};
+  std::string function = {};  // if the backend names it
+  // How other functions failed on the case, or this one in a second way. Each needs an excuse.
+  std::vector<Failure> besides = {};
+  // Of a stray access. The runs before it gave the right values, so it is a bug of its own.
+  bool spares_the_values = false;
 };
+
+// It and those besides it, each standing alone.
+std::vector<Failure> parts_of(Failure failure);
+// Makes the first such part the one that leads. False if there is none.
+bool lead_with(Failure& failure, const std::function<bool(const Failure& part)>& is_wanted);
+// Each once, without those that only stray while another is wrong. Empty if the backend names none.
+Words functions_of(const Failure& failure);
+// Whether the function that leads in one fails in the other as well, or neither names any. Most
+// failures have a wrapper in common, which says nothing.
+bool share_a_function(const Failure& a, const Failure& b);
 
 // Of one run of a kernel; 0 where the backend cannot tell.
 struct Cost {
@@ -100,6 +117,13 @@ inline constexpr std::string_view kOpNotDeclared = "op not declared";
 inline constexpr std::string_view kTypeNotDeclared = "type not declared";
 
 enum class Outcome { passed, failed, known, unsupported, unspecified, not_run };
+
+struct FunctionVerdict {
+  std::string name;
+  Outcome outcome;
+  std::size_t lanes;
+  Cost cost;
+};
 
 struct Verdict {
   static Verdict of(const Golden& golden, Outcome outcome, std::string why_unsupported = {});
@@ -120,7 +144,9 @@ struct Verdict {
   // For a sample of the cases, to tell which traits are common anyway.
   std::optional<std::vector<std::string_view>> traits = {};
 
-  std::size_t bounded = 0;  // of its lanes, those that were held to an interval
+  std::size_t bounded = 0;                      // of its lanes, those that were held to an interval
+  std::vector<FunctionVerdict> functions = {};  // the named ones that declare its op and type
+  Integers trace = {};                          // from a backend that records its comparisons
 
   // Only a failed case is kept.
   struct Evidence {

@@ -44,6 +44,12 @@ std::string profile_flag(const RunContext& context) {
   return is_usual ? "" : " --profile " + shell_quoted(context.profile);
 }
 
+std::string backend_flag(const RunContext& context) {
+  return context.backend.starts_with(kCompiledKernel)
+             ? ""
+             : " --backend " + shell_quoted(context.backend);
+}
+
 std::string replay_flags(const RunContext& context) {
   std::string flags;
   for (const std::string& flag : context.replay_flags) flags += " " + shell_quoted(flag);
@@ -162,6 +168,16 @@ std::string what_ran(const RunContext& context) {
   return count == 1 ? whole : text("shard ", index, "/", count, " of ", whole);
 }
 
+Words what_is_not_checked(const Report& report) {
+  Words all = report.context.unchecked;
+  if (const std::size_t absent = report.context.absent.size(); absent > 0)
+    all.push_back(counted(absent, "function") + " that the library lacks");
+  const auto is_idle = [](const auto& one) { return one.second.tally.judged() == 0; };
+  if (const auto idle = std::ranges::count_if(report.by_function, is_idle); idle > 0)
+    all.push_back(counted(idle, "function") + " that took no case");
+  return all;
+}
+
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) {
   const RunContext& context = report.context;
   std::vector<std::pair<std::string, std::string>> facts{
@@ -176,8 +192,9 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   if (context.model) facts.emplace_back("SHA-256 of the model", context.model->sha256);
   if (report.suite_hash != 0) facts.emplace_back("suite hash", to_text(Digest{report.suite_hash}));
   facts.emplace_back("profile", context.profile);
-  if (!context.unchecked.empty())
-    facts.emplace_back("not checked", fmt::format("{}", fmt::join(context.unchecked, ", ")));
+  if (const Words unchecked = what_is_not_checked(report); !unchecked.empty())
+    facts.emplace_back("not checked", fmt::format("{}", fmt::join(unchecked, ", ")));
+  if (!report.coverage.empty()) facts.emplace_back("coverage", sum_of(report.coverage).in_words());
   for (const auto& [path, sha256] : context.binaries)
     facts.emplace_back("SHA-256 of " + path, sha256);
   return facts;
@@ -233,7 +250,7 @@ std::vector<std::string> titles_of(std::span<const Report> reports) {
 
 std::string replay_command(const RunContext& context, const Example& example) {
   if (context.backend.empty() || (context.campaign && file_of(example).empty())) return "";
-  std::string command = text(piped(example), "assay run --backend ", shell_quoted(context.backend));
+  std::string command = text(piped(example), "assay run", backend_flag(context));
   if (const std::string file = file_of(example); !file.empty()) {
     command += " --vectors " + file;
   } else {
@@ -264,9 +281,8 @@ std::string explain_command(const RunContext& context, const FailureGroup& group
 
 std::string repeat_command(const RunContext& context) {
   if (!context.campaign || context.campaign->cases == 0) return "";
-  std::string command =
-      text("assay fuzz --backend ", shell_quoted(context.backend), " --seed ", context.seed,
-           " --cases ", context.campaign->cases, model_flags(context));
+  std::string command = text("assay fuzz", backend_flag(context), " --seed ", context.seed,
+                             " --cases ", context.campaign->cases, model_flags(context));
   std::istringstream ops(context.plan.contains("--op") ? context.plan.at("--op") : "");
   for (std::string op; ops >> op;) command += " --op " + shell_quoted(op);
   if (const auto [index, count] = context.shard; count > 1)

@@ -32,6 +32,7 @@ std::string headline(const GroupKey& key, const FailureGroup& group);
 
 // "suite standard", "shard 1/4 of a campaign with seed 7"
 std::string what_ran(const RunContext& context);
+Words what_is_not_checked(const Report& report);
 inline constexpr std::array<std::string_view, 5> kConclusionNames{"pass", "fail", "nothing checked",
                                                                   "unknown", "partial"};
 constexpr std::string_view name_of(Conclusion conclusion) {

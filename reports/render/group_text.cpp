@@ -46,8 +46,10 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   const RunContext& context = report.context;
   const FailureGroup& group = entry.second;
   const Example& example = group.smallest;
-  std::vector<LabelledLine> lines{
-      {"trigger", group.trigger.in_words()}, {"smallest", example.operands}, {" ", example.detail}};
+  std::vector<LabelledLine> lines{{"function", commonest(group.functions)},
+                                  {"trigger", group.trigger.in_words()},
+                                  {"smallest", example.operands},
+                                  {" ", example.detail}};
   std::istringstream printed(example.backend_output);
   for (std::string one; std::getline(printed, one);) lines.push_back({"stderr", one});
   if (group.is_flaky)

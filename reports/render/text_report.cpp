@@ -12,6 +12,7 @@
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
+#include "reports/render/kernel_text.h"
 
 namespace assay {
 namespace {
@@ -50,12 +51,14 @@ class TextReport {
     table();
     layers();
     costs();
+    paragraph(function_table(report_));
     listing("Of the cases judged:", report_.notes);
     unsupported();
     apart();
     listing("Known failures:", report_.excuses);
     fixed();
     campaign();
+    paragraph(coverage_lines(report_));
     failures();
     verdict();
     return std::move(text_);
@@ -73,6 +76,11 @@ class TextReport {
         colour_ ? fmt::format(fg(colour) | fmt::emphasis::bold, "{}", word) : std::string(word);
   }
 
+  void paragraph(const Words& lines) {
+    if (!lines.empty()) line("");
+    for (const std::string& one : lines) line("{}", one);
+  }
+
   void heading() {
     const RunContext& context = report_.context;
     line("{} on {}, profile {}", context.backend_name, what_ran(context), context.profile);
@@ -86,6 +94,8 @@ class TextReport {
       line("Reached {} of the reference's {} rules and branches.",
            record.branches - record.unreached.size(), record.branches);
     }
+    if (record.guided)
+      line("The kernel's own branches led to {}.", counted(*record.guided, "further case"));
     if (!record.corpus.empty())
       line("Corpus {}: {} replayed, {} added.", record.corpus, with_commas(record.replayed),
            with_commas(record.saved));
@@ -140,9 +150,7 @@ class TextReport {
       }
     }
     for (const auto& [why, layers] : idle) line("  and {} {}", counted(layers, "layer"), why);
-    const std::vector<std::string> remarks = layer_remarks(report_);
-    if (!remarks.empty()) line("");
-    for (const std::string& remark : remarks) line("{}", remark);
+    paragraph(layer_remarks(report_));
   }
 
   // An op with many types, such as one that only copies, gets a line for each size of element.
@@ -181,14 +189,18 @@ class TextReport {
     Counts of_declared_ops = report_.why_unsupported;
     const std::size_t others = std::erase_if(of_declared_ops, is_of_an_undeclared_op);
     listing("Unsupported, so not judged:", of_declared_ops);
+    Words entries;
     for (const std::string& entry : report_.context.declared) {
       // An entry that names no op of ours is an error's text, and has no list of types.
       const std::string op = entry.substr(0, entry.find(" ("));
       const auto is_about_it = [&](const auto& why) { return why.first.starts_with(op + ":"); };
       if (op == entry || report_.total.judged() == 0 ||
           std::ranges::any_of(report_.why_unsupported, is_about_it))
-        line("  declared: {}", entry);
+        entries.push_back(entry);
     }
+    // Those of a library or a runtime would bury the verdict. The report's files have them.
+    if (entries.size() > 2 * kMostListed && report_.total.judged() > 0) entries.clear();
+    for (const std::string& entry : entries) line("  declared: {}", entry);
     if (others == 0) return;
     line("");
     line("Left out: {} that the backend does not declare.", counted(others, "op"));
@@ -265,7 +277,7 @@ class TextReport {
     const bool is_partial = report_.conclusion() == Conclusion::partial;
     const std::size_t left_out = layers_left_out(report_);
     const std::uint64_t unsupported = unsupported_of_declared_types(report_);
-    const Words& unchecked = report_.context.unchecked;
+    const Words unchecked = what_is_not_checked(report_);
     const std::string rest = fmt::format(
         "{}{}{}{}{} ({:.1f} s)",
         total.known > 0 ? "; " + counted(total.known, "known failure") : "",

@@ -50,6 +50,7 @@ void write_campaign(JsonWriter& out, const CampaignRecord& record) {
       .member("had_a_corpus", record.had_a_corpus)
       .key("unreached")
       .list(record.unreached);
+  if (record.guided) out.member("guided", *record.guided);
   out.key("shrink_milliseconds").list(record.shrink_milliseconds).end_object();
 }
 
@@ -57,6 +58,7 @@ void write_context(JsonWriter& out, const RunContext& context) {
   out.key("backend").begin_object().member("spec", context.backend);
   out.member("name", context.backend_name).key("declared").list(context.declared);
   write_map(out.key("binaries"), context.binaries);
+  if (!context.absent.empty()) out.key("absent").list(context.absent);
   out.key("flags").list(context.replay_flags).member("reproduce", context.reproduce).end_object();
   if (context.vectors.empty()) {
     out.member("suite", context.suite).member("suite_version", context.suite_version);
@@ -169,23 +171,52 @@ void write_group(JsonWriter& out, const Report& report, const Report::Group& ent
   write_map(out.key("families"), group.families);
   write_map(out.key("types"), group.types);
   write_map(out.key("symptoms"), group.symptoms);
+  if (!group.functions.empty()) write_map(out.key("functions"), group.functions);
   write_trigger(out.member("confirmed", group.is_confirmed).key("trigger"), group.trigger);
   write_example(out.key("smallest"), group, report.context);
   write_state(out.key("state"), key, group);
   out.end_object();
 }
 
-void write_coverage(JsonWriter& out, const Report& report) {
+void write_members(JsonWriter& out, const KernelCost& cost) {
+  if (const auto rate = cost.instructions_an_element())
+    out.key("instructions_per_element").raw(fmt::format("{:.2f}", *rate));
+  const auto& [all, long_rows, peak_stack] = cost;
+  out.member("peak_stack", peak_stack).key("cost_sums");
+  out.list(std::array{all.instructions, all.lanes, long_rows.instructions, long_rows.lanes});
+}
+
+void write_functions(JsonWriter& out, const Report& report) {
+  out.begin_array();
+  for (const auto& [name, function] : report.by_function) {
+    write_members(out.begin_object().member("function", name), function.tally);
+    if (function.cost.peak_stack > 0) write_members(out, function.cost);
+    out.end_object();
+  }
+  out.end_array();
+}
+
+void write_source_coverage(JsonWriter& out, const SourceCoverage& coverage) {
+  out.begin_array();
+  for (const auto& [path, file] : coverage) {
+    out.begin_object().member("file", path).key("lines").begin_array();
+    for (const auto& [number, line] : file) {
+      out.begin_object().member("line", number).member("runs", line.runs);
+      if (!line.branches.empty()) out.key("branches").list(line.branches);
+      if (!line.is_whole()) out.member("source", line.source);
+      out.end_object();
+    }
+    out.end_array().end_object();
+  }
+  out.end_array();
+}
+
+void write_counts(JsonWriter& out, const Report& report) {
   out.key("by_type").begin_array();
   for (const auto& [subject, tally] : report.by_type) {
     write_members(out.begin_object().member("op", subject.op).member("type", subject.type), tally);
-    if (const auto cost = report.costs.find(subject); cost != report.costs.end()) {
-      if (const auto rate = cost->second.instructions_an_element())
-        out.key("instructions_per_element").raw(fmt::format("{:.2f}", *rate));
-      const auto& [all, long_rows, peak_stack] = cost->second;
-      out.member("peak_stack", peak_stack).key("cost_sums");
-      out.list(std::array{all.instructions, all.lanes, long_rows.instructions, long_rows.lanes});
-    }
+    if (const auto cost = report.costs.find(subject); cost != report.costs.end())
+      write_members(out, cost->second);
     if (const auto census = report.passing.find(subject); census != report.passing.end())
       write_map(out.member("sampled", census->second.cases).key("traits"), census->second.having);
     out.end_object();
@@ -263,7 +294,9 @@ std::string report_json_head(const Report& report) {
   out.member("suite_hash", to_text(Digest{report.suite_hash}));
   out.key("seconds").raw(fmt::format("{:.3f}", report.seconds));
   if (report.context.model) write_model(out, report);
-  write_coverage(out, report);
+  write_counts(out, report);
+  if (!report.by_function.empty()) write_functions(out.key("by_function"), report);
+  if (!report.coverage.empty()) write_source_coverage(out.key("coverage"), report.coverage);
   write_notes(out.key("known_failures"), report.known);
   write_notes(out.key("fixed"), report.fixed);
   out.key("idle").list(report.context.allows_idle_terms ? std::set<std::string>() : report.idle);

@@ -90,6 +90,7 @@ void add(CampaignRecord& whole, const CampaignRecord& part) {
   if (whole.is_timed) whole.cases = 0;
   whole.replayed += part.replayed;
   whole.saved += part.saved;
+  if (whole.guided) *whole.guided += part.guided.value_or(0);
   std::erase_if(whole.unreached, [&](const std::string& branch) {
     return std::ranges::count(part.unreached, branch) == 0;
   });
@@ -139,6 +140,11 @@ void add(Report& whole, const Report& part) {
   for (const auto& [subject, tally] : part.by_type) whole.by_type[subject].add(tally);
   for (const auto& [subject, census] : part.passing) whole.passing[subject].add(census);
   for (const auto& [subject, cost] : part.costs) add(whole.costs[subject], cost);
+  for (const auto& [name, function] : part.by_function) {
+    whole.by_function[name].tally.add(function.tally);
+    add(whole.by_function[name].cost, function.cost);
+  }
+  assay::add(whole.coverage, part.coverage);
   for (const auto& [level, tally] : part.apart) whole.apart[level].add(tally);
   for (const auto counts :
        {&Report::why_unsupported, &Report::notes, &Report::disputed, &Report::excuses}) {

@@ -101,6 +101,7 @@ std::vector<std::string> ReportFolder::commit(const Report& report,
   } else if (known_list) {
     stage_unless_foreign(kKnownListName, *known_list);
   }
+  if (!report.coverage.empty()) stage_unless_foreign("coverage.info", to_lcov(report.coverage));
   failure_list_.close();
   OutputFile file(staging_.staged(kReportName));
   file.write(report_json_head(report));

@@ -128,11 +128,17 @@ Tally tally_of(Json json) {
 }
 
 CampaignRecord campaign_of(Json json) {
-  return {number_at(json, "cases"),    flag_at(json, "timed"),
-          number_at(json, "replayed"), text_at(json, "corpus"),
-          number_at(json, "saved"),    number_at(json, "branches"),
-          texts_at(json, "unreached"), numbers_at(json, "shrink_milliseconds"),
-          text_at(json, "known"),      flag_at(json, "had_a_corpus")};
+  return {number_at(json, "cases"),
+          flag_at(json, "timed"),
+          number_at(json, "replayed"),
+          text_at(json, "corpus"),
+          number_at(json, "saved"),
+          number_at(json, "branches"),
+          texts_at(json, "unreached"),
+          numbers_at(json, "shrink_milliseconds"),
+          text_at(json, "known"),
+          flag_at(json, "had_a_corpus"),
+          json.find("guided") ? std::optional(number_at(json, "guided")) : std::nullopt};
 }
 
 ModelSummary model_of(Json json) {
@@ -181,7 +187,8 @@ RunContext context_of(Json json) {
                      .version = text_at(json, "assay"),
                      .plan = dictionary_at(json, "plan"),
                      .untestable = texts_at(json, "untestable"),
-                     .unchecked = texts_at(json, "unchecked")};
+                     .unchecked = texts_at(json, "unchecked"),
+                     .absent = texts_at(backend, "absent")};
   try {
     context.shard = Shard::parse(text_at(json, "shard"));
   } catch (const Error&) {
@@ -195,15 +202,26 @@ RunContext context_of(Json json) {
   return context;
 }
 
+KernelCost cost_of(Json row) {
+  std::vector<std::uint64_t> sums = numbers_at(row, "cost_sums");
+  sums.resize(4);
+  return {{sums[0], sums[1]}, {sums[2], sums[3]}, number_at(row, "peak_stack")};
+}
+
 void read_type_row(Json row, Report& report) {
   const OpType subject = subject_of(row);
   report.by_type[subject] = tally_of(row);
   if (row.find("sampled"))
     report.passing[subject] = {number_at(row, "sampled"), counts_at(row, "traits")};
-  if (!row.find("peak_stack")) return;
-  std::vector<std::uint64_t> sums = numbers_at(row, "cost_sums");
-  sums.resize(4);
-  report.costs[subject] = {{sums[0], sums[1]}, {sums[2], sums[3]}, number_at(row, "peak_stack")};
+  if (row.find("peak_stack")) report.costs[subject] = cost_of(row);
+}
+
+void read_covered_file(Json json, SourceCoverage& coverage) {
+  FileCoverage& file = coverage[text_at(json, "file")];
+  each_at(json, "lines", [&](Json line) {
+    file[number_at(line, "line")] = {number_at(line, "runs"), numbers_at(line, "branches"),
+                                     text_at(line, "source")};
+  });
 }
 
 Example example_in(Json json, const fs::path& folder) {
@@ -253,6 +271,7 @@ void read_group(Json json, const fs::path& folder, Report& report) {
                      .families = counts_at(json, "families"),
                      .types = counts_at(json, "types"),
                      .symptoms = counts_at(json, "symptoms"),
+                     .functions = counts_at(json, "functions"),
                      .is_confirmed = flag_at(json, "confirmed"),
                      .ids = texts_at(json, "ids"),
                      .smallest = example_in(json.at("smallest"), folder)};
@@ -318,6 +337,10 @@ Report StoredReport::read() const {
                 .stale = texts_at(json_, "stale")};
   report.suite_hash = read_digest(json_.at("suite_hash")).value;
   each_at(json_, "by_type", [&](Json row) { read_type_row(row, report); });
+  each_at(json_, "by_function", [&](Json row) {
+    report.by_function[text_at(row, "function")] = {tally_of(row), cost_of(row)};
+  });
+  each_at(json_, "coverage", [&](Json file) { read_covered_file(file, report.coverage); });
   for (const Level level : {Level::disputed, Level::invalid}) {
     if (const auto tally = json_.at("apart").find(name_of(level)))
       report.apart[level] = tally_of(*tally);

@@ -3,10 +3,11 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/hypothesis_check.h"
-#include "conformance/diagnose/inquiry.h"
+#include "conformance/diagnose/regroup.h"
 #include "conformance/launch/process.h"
 #include "conformance/launch/serial.h"
 #include "conformance/link/interrupt.h"
@@ -47,7 +48,25 @@ std::vector<std::string> replay_flags_of(const RunOptions& options) {
   add("--timeout", options.timeout == RunOptions::kDefaultTimeout ? "" : text(options.timeout));
   add("--baud", options.baud ? text(*options.baud) : "");
   add("--reset-command", options.reset_command);
+  const KernelOptions& kernel = options.kernel;
+  if (kernel.files.empty()) return flags;
+  flags.emplace_back("--kernel");
+  flags.insert(flags.end(), kernel.files.begin(), kernel.files.end());
+  add("--adapter", kernel.adapter);
+  add("--target", kernel.target == KernelOptions().target ? "" : kernel.target);
+  add("--cc", kernel.compiler);
+  add("--stack", kernel.stack_size ? text(*kernel.stack_size) : "");
+  for (const std::string& some : kernel.cflags) {
+    if (!some.empty()) flags.push_back("--cflags=" + some);
+  }
+  if (kernel.sanitizes) flags.emplace_back("--sanitize");
   return flags;
+}
+
+std::optional<KernelBuild> kernel_of(const RunOptions& options) {
+  if (!options.kernel.files.empty()) return KernelBuild(options.kernel);
+  if (options.backend.empty()) throw Error("give --kernel FILE or --backend B; see --help");
+  return std::nullopt;
 }
 
 }  // namespace
@@ -56,22 +75,42 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportB
     : options_(options),
       takes_every_op_(!select.is_narrowed() && select.vectors.empty() && select.model.empty()),
       builder_(builder),
-      command_(backend_command(options.backend, options.mlir_build)),
+      kernel_(kernel_of(options)),
+      command_(kernel_ ? kernel_->backend() : backend_command(options.backend, options.mlir_build)),
       setup_{variants_of(command_, options),          Seconds(options.timeout), all_ops(),
              find_profile(builder.context().profile), !select.profile.empty(),  annotation_for} {
   if (!options.no_shrink) builder.plan_to_regroup();
   RunContext& context = builder.context();
-  context.backend = options.backend;
+  context.backend = kernel_ ? text(kCompiledKernel, options.kernel.target) : options.backend;
+  if (options.kernel.counts_coverage) {
+    setup_.open_counter =
+        std::bind_front(start_process, counter_.emplace(kernel_.value()).arguments(), false);
+    context.plan["--coverage"] = "given";
+  }
   context.reproduce = command_.reproduce;
   context.folding_release = command_.folding_release;
   for (const std::string& binary : command_.binaries) context.binaries[binary] = sha256_of(binary);
   std::ranges::copy(replay_flags_of(options), std::back_inserter(context.replay_flags));
 }
 
+std::optional<BackendSetup> Backend::tracer() const {
+  const std::optional<std::string> program = kernel_ ? kernel_->tracer() : std::nullopt;
+  if (!program) return std::nullopt;
+  return BackendSetup{{{std::bind_front(start_process, Words{*program}, false)}},
+                      setup_.timeout,
+                      setup_.ops,
+                      setup_.profile,
+                      setup_.profile_is_chosen};
+}
+
 void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabilities) {
   const bool has_one_name = !greeting.name.empty() && setup_.variants.size() == 1;
-  builder_.context().backend_name = has_one_name ? greeting.name : options_.backend;
+  builder_.context().backend_name = has_one_name ? greeting.name : builder_.context().backend;
   builder_.context().declared = capabilities.declared();
+  builder_.context().absent = capabilities.absent_functions();
+  for (const std::string& function : takes_every_op_ ? capabilities.functions() : Words{}) {
+    if (!function.empty()) builder_.report().by_function.try_emplace(function);
+  }
   std::ranges::copy(capabilities.unchecked(), std::back_inserter(builder_.context().unchecked));
   for (const std::string& why : takes_every_op_ ? capabilities.unknown_ops() : Words{})
     builder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
@@ -135,17 +174,33 @@ void Backend::check_without_shrinking(Retester& retester) {
   }
 }
 
-void Backend::follow_up() {
-  Report& report = builder_.report();
-  if (report.gating_groups().empty() && builder_.known_failures().empty()) return;
-  Retester retester(setup_, report.context.gate);
-  find_stale_entries(retester);
-  if (options_.no_shrink) {
-    check_without_shrinking(retester);
-  } else {
-    Inquiry{retester, builder_.known_failures(), command_.is_slow || !command_.device.empty()}
-        .regroup(report, builder_.ledger());
+void Backend::name_places_in_code() {
+  for (auto& [key, group] : builder_.report().groups) {
+    std::string& detail = group.smallest.detail;
+    std::smatch pc;
+    if (!kernel_ || !kernel_->toolchain().board ||
+        !std::regex_search(detail, pc, std::regex("at pc (0x[0-9a-f]+)")))
+      continue;
+    if (const std::string place = kernel_->place_of(command_.binaries[0], pc[1]); !place.empty())
+      detail.insert(pc.position() + pc.length(), ", in " + place);
   }
+}
+
+void Backend::follow_up(int jobs) {
+  Report& report = builder_.report();
+  if (counter_) report.coverage = counter_->read();
+  setup_.open_counter = nullptr;
+  if (report.gating_groups().empty() && builder_.known_failures().empty()) return;
+  if (options_.no_shrink || !builder_.known_failures().empty()) {
+    Retester retester(setup_, report.context.gate);
+    find_stale_entries(retester);
+    if (options_.no_shrink) check_without_shrinking(retester);
+  }
+  if (!options_.no_shrink) {
+    const bool is_slow = command_.is_slow || !command_.device.empty();
+    Regrouping{setup_, builder_.known_failures(), is_slow, jobs}.apply(report, builder_.ledger());
+  }
+  name_places_in_code();
 }
 
 // A batch system or a container may grant fewer than the machine has.

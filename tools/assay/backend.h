@@ -1,6 +1,7 @@
 // What `run` and `fuzz` share: from the backend's flags to its setup, and the last questions to it.
 #pragma once
 
+#include "conformance/compile/coverage_counter.h"
 #include "conformance/diagnose/retester.h"
 #include "conformance/launch/backends.h"
 #include "tools/assay/report_builder.h"
@@ -16,6 +17,8 @@ class Backend {
 
   const BackendCommand& command() const { return command_; }
   const BackendSetup& setup() const { return setup_; }
+  // Of a build that guides a campaign, if there can be one.
+  std::optional<BackendSetup> tracer() const;
   void note_greeting(const Greeting& greeting, const Capabilities& capabilities);
 
   // Records what went wrong at the backend's starts and shutdowns so far.
@@ -27,16 +30,19 @@ class Backend {
   // Whether a life in which it runs no case goes well.
   bool idles_cleanly();
 
-  // Looks for stale known failures, and for the causes of the others.
-  void follow_up();
+  // Reads the coverage. Looks for stale known failures, and for the causes of the others.
+  void follow_up(int jobs);
 
  private:
   void find_stale_entries(Retester& retester);
   void check_without_shrinking(Retester& retester);
+  void name_places_in_code();
 
   const RunOptions& options_;
   bool takes_every_op_;
   ReportBuilder& builder_;
+  std::optional<KernelBuild> kernel_;
+  std::optional<CoverageCounter> counter_;
   BackendCommand command_;
   BackendSetup setup_;
 };

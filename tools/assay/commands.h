@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "conformance/compile/kernel_options.h"
+
 namespace assay::cli {
 
 struct SelectOptions {
@@ -44,6 +46,7 @@ struct RunOptions {
   static constexpr double kDefaultTimeout = 5;
 
   std::string backend;
+  KernelOptions kernel;  // in its place
   std::string mlir_build;
   std::optional<int> baud;
   std::string reset_command;
@@ -81,7 +84,8 @@ struct GenOptions {
 
 struct InitOptions {
   std::string folder;
-  std::string op;
+  std::vector<std::string> ops;
+  std::string adapter;
   std::string target = "host";
 };
 

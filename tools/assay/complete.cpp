@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "conformance/compile/adapters.h"
 #include "conformance/launch/backends.h"
 #include "conformance/starter/project.h"
 #include "reference/core/spelling.h"
@@ -28,6 +29,7 @@ Words backends_starting(const std::string& typed) {
 
 Words values_of(const std::string& flag, const std::string& typed) {
   if (flag == "--backend") return backends_starting(typed);
+  if (flag == "--adapter") return names_of(kAdapters);
   if (flag == "--suite") return names_of(kSuites);
   if (flag == "--profile") return names_of(all_profiles());
   if (flag == "--format") return names_of(kExportFormats);

@@ -74,6 +74,7 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
 
   context.campaign->had_a_corpus = !replays.empty();
 
+  const std::optional<BackendSetup> tracer = model ? std::nullopt : backend.tracer();
   builder.start_clock();
   const Campaign campaign{
       .ops = ops,
@@ -89,12 +90,13 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
       .on_progress = std::bind_front(&ReportBuilder::show_progress, &builder),
       .on_failure = std::bind_front(&ReportBuilder::list_as_known, &builder),
       .model = model.get(),
-      .fails_fast = run.fail_fast};
+      .fails_fast = run.fail_fast,
+      .tracer = tracer ? &*tracer : nullptr};
   try {
     const bool is_alive = run_campaign(campaign, backend.setup(), builder.report());
     backend.note_incidents();
     backend.note_lost_shutdown();
-    if (is_alive) backend.follow_up();
+    if (is_alive) backend.follow_up(campaign.jobs);
   } catch (const Interrupted&) {
     // Ctrl-C is a usual end of a campaign, and what it found is still wanted. But a shard that was
     // cut short must not pass for a whole one.

@@ -128,8 +128,40 @@ void add_baseline(CLI::App* command, JudgeOptions& judge) {
            "Do not fail on a case that had the same wrong answer in this report");
 }
 
+CLI::Option* add_kernel(CLI::App* command, KernelOptions& kernel) {
+  auto* files =
+      command
+          ->add_option("--kernel", kernel.files,
+                       "Compile and check these sources and libraries, in place of --backend")
+          ->type_name("FILE")
+          ->check(not_empty());
+  for (CLI::Option* option :
+       {add_text(command, "--adapter", "NAME", kernel.adapter,
+                 "The files are a library that `assay list adapters` names"),
+        add_text(command, "--target", "T", kernel.target,
+                 "host (default), cortex-m0, cortex-m4, cortex-m55 or rv32"),
+        command
+            ->add_option("--cflags", kernel.cflags,
+                         "For the compiler, as in --cflags='-Iinclude -O3'; may be repeated")
+            ->type_name("FLAGS")
+            ->allow_extra_args(false),
+        add_text(command, "--cc", "PROGRAM", kernel.compiler,
+                 "A gcc or a clang (default: cc, or the board's gcc)"),
+        command
+            ->add_option("--stack", kernel.stack_size,
+                         "The size of a board's stack (default: 8192, or 2048 on cortex-m0)")
+            ->type_name("BYTES")
+            ->check(CLI::Range(1024, 1 << 20).description("")),
+        command->add_flag("--sanitize", kernel.sanitizes, "Build with ASan and UBSan"),
+        command->add_flag("--coverage", kernel.counts_coverage,
+                          "Say which lines and branches of the sources no case reached")})
+    option->needs(files);
+  return files;
+}
+
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
-  add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`")->required();
+  auto* backend = add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`");
+  add_kernel(command, a.run.kernel)->excludes(backend);
   add_text(command, "--shard", "I/N", a.judge.shard,
            "Only part I of N, for `assay report` to merge");
   command->add_option("--jobs", a.run.jobs, about_jobs)
@@ -150,9 +182,8 @@ void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
 
 void add_run(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "run", "Check a backend against the reference",
-                              "run --backend exec:./my_kernel --op tfl.sub --report report");
-  add_backend(command, a,
-              "Copies of the backend to run (default: one a core; 1 for a program of your own)");
+                              "run --kernel my_kernel.c --target cortex-m4 --report report");
+  add_backend(command, a, "Copies of the backend to run (default: one a core; 1 for exec:)");
   add_selection(command, a.select);
   add_own_answers(command, a.select, "--vectors");
   add_judging(command, a.judge);
@@ -353,7 +384,13 @@ void add_init(CLI::App& app, Arguments& a) {
   auto* command = add_command(app, "init", "Write a working backend to start from",
                               "init my_sub --op tfl.sub --target cortex-m4");
   add_text(command, "folder", "DIR", a.init.folder, "Where to write it")->required();
-  add_text(command, "--op", "OP", a.init.op, "The op of your kernel")->required();
+  auto* ops = command->add_option("--op", a.init.ops, "The op of your kernel; may be repeated")
+                  ->type_name("OP")
+                  ->delimiter(',')
+                  ->allow_extra_args(false);
+  add_text(command, "--adapter", "NAME", a.init.adapter,
+           "With --target port: this adapter of `assay list adapters`, in place of --op")
+      ->excludes(ops);
   add_text(command, "--target", "T", a.init.target,
            "host (default), cortex-m0, cortex-m4, cortex-m55, rv32, or port for your own firmware");
   command->callback([&a] { a.status = init(a.init); });
@@ -362,7 +399,7 @@ void add_init(CLI::App& app, Arguments& a) {
 void add_list(CLI::App& app, Arguments& a) {
   auto* command = add_command(
       app, "list",
-      "List the ops, backends, suites, families, factors, predicates, profiles or faults",
+      "List the ops, backends, adapters, suites, families, factors, predicates, profiles or faults",
       "list backends");
   command->add_option("what", a.what)->required()->transform(one_of(list_topics()));
   command->callback([&a] { a.status = list(a.what); });

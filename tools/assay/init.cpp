@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "conformance/starter/project.h"
 #include "reference/core/error.h"
 #include "reference/registry/registry.h"
@@ -13,8 +15,15 @@ namespace assay::cli {
 namespace fs = std::filesystem;
 
 int init(const InitOptions& options) {
-  const OpDescriptor& op = find_op(all_ops(), options.op);
-  const Project project = starter_project(op, options.target);
+  std::vector<const OpDescriptor*> ops;
+  std::string op_flags;
+  for (const std::string& name : options.ops) {
+    const OpDescriptor* op = &find_op(all_ops(), name);
+    if (std::ranges::count(ops, op) == 0) op_flags += text(" --op ", ops.emplace_back(op)->name);
+  }
+  if (ops.empty() && options.adapter.empty()) throw Error("init needs --op, or --adapter");
+  const Project project = ops.empty() ? adapter_project(options.adapter, options.target)
+                                      : starter_project(ops, options.target);
   const fs::path folder = options.folder;
   const Staging staging(folder);
   for (const auto& [name, content] : project.files) {
@@ -28,16 +37,17 @@ int init(const InitOptions& options) {
     staging.write(names.emplace_back(name), content);
   staging.commit({.published = names});
 
-  fmt::print("Replace my_kernel in {}.\n", printable((folder / project.kernel_file).string()));
+  for (const std::string& file : project.kernel_files)
+    fmt::print("Replace my_kernel in {}.\n", printable((folder / file).string()));
   if (project.files.contains("CMakeLists.txt")) {
     fmt::print(
         "It passes as it is:\n  cd {} && cmake -B build && cmake --build build --target check\n",
         shell_quoted(options.folder));
   } else {
     fmt::print(
-        "Add that file to your firmware, call assay_port_serve, and run:\n"
-        "  assay run --backend serial:DEVICE --op {} --budget 1M\n",
-        op.name);
+        "Add {} to your firmware, call assay_port_serve, and run:\n"
+        "  assay run --backend serial:DEVICE{} --budget 1M\n",
+        ops.size() == 1 ? "that file" : "the sources and the folder include", op_flags);
   }
   return 0;
 }

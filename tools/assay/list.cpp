@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "conformance/compile/adapters.h"
 #include "conformance/launch/backends.h"
 #include "reference/core/spelling.h"
 #include "reference/profiles/profiles.h"
@@ -97,15 +98,24 @@ void list_profiles() {
   for (const NamedProfile& profile : all_profiles()) row(profile.name, profile.summary);
 }
 
+void list_adapters() {
+  for (const Adapter& adapter : kAdapters) fmt::print("{:<14} {}\n", adapter.name, adapter.summary);
+}
+
 struct Topic {
   std::string_view name;
   void (*show)();
 };
 
-constexpr std::array kTopics{Topic{"ops", list_ops},           Topic{"backends", show_backends},
-                             Topic{"suites", list_suites},     Topic{"families", list_families},
-                             Topic{"factors", list_factors},   Topic{"predicates", list_predicates},
-                             Topic{"profiles", list_profiles}, Topic{"faults", list_faults}};
+constexpr std::array kTopics{Topic{"ops", list_ops},
+                             Topic{"backends", show_backends},
+                             Topic{"adapters", list_adapters},
+                             Topic{"suites", list_suites},
+                             Topic{"families", list_families},
+                             Topic{"factors", list_factors},
+                             Topic{"predicates", list_predicates},
+                             Topic{"profiles", list_profiles},
+                             Topic{"faults", list_faults}};
 
 }  // namespace
 

@@ -91,7 +91,7 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
       cases.note_use(golden);
     }
   }
-  if (judged.empty()) throw Error(options.backend + " takes none of the selected cases");
+  if (judged.empty()) throw Error(builder.context().backend + " takes none of the selected cases");
   cases.refuse_idle_terms();
   for (const auto& [op, type] : judged) fmt::print("{} {}\n", op, type);
   return 0;
@@ -164,7 +164,7 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
     return builder.report().incidents;
   for (const auto& [cause, incident] : to_trace)
     builder.record_incident(cause, incident.last_words);
-  if (!budget.is_backend_lost) backend.follow_up();
+  if (!budget.is_backend_lost) backend.follow_up(options.jobs.value_or(jobs));
   throw_if_interrupted();
   return builder.finish();
 }

@@ -90,6 +90,11 @@ void observe_clamp(const Node& node, const Watch& watch) {
   watch({"where the unclamped result passes 16 bits"}, [](const Sight& at) {
     return at.own() != at.operand(0) && (at.operand(0) < INT16_MIN || at.operand(0) > INT16_MAX);
   });
+  // At a ratio of 1/2 or more, the sum behind it has no room for one more left shift.
+  watch({"where the unclamped result is about 2^29 or more in size"}, [](const Sight& at) {
+    constexpr Value kLeast = (1 << 29) - UINT8_MAX;  // whatever the zero point
+    return at.own() != at.operand(0) && (at.operand(0) <= -kLeast || at.operand(0) >= kLeast);
+  });
 }
 
 void observe_operand(const Node& node, const Watch& watch) {

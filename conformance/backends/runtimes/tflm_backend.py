@@ -1,15 +1,17 @@
 """TFLite Micro's interpreter, with its portable kernels."""
 
+import re
 from importlib.metadata import version
 from math import prod
+from pathlib import Path
 from typing import Any
 
 from assay_kit import Backend, Call, Declined, Rejected, Result
 from numpy.typing import NDArray
 from passes import passes
 from tflite_micro import runtime
-from tflm_ops import ROWS
 
+OPS = Path(__file__).resolve().parents[2] / "adapters/tflite_micro/ops.inc"
 SPARE_ARENA = 1 << 16
 # A layer keeps a multiplier and a shift for each channel, and copies scales while it prepares.
 ARENA_FOR_A_CHANNEL = 48
@@ -47,7 +49,7 @@ def run(call: Call) -> Result:
         raise Rejected(call.printed().strip().partition("\n")[0] or error) from error
 
 
-for ops, types, limits in ROWS:
+for ops, types, limits in re.findall(r'TAKES\("(.*)", "(.*)", "(.*)"\)', OPS.read_text()):
     for op in ops.split():
-        backend.op(f"tfl.{op}", model="tflite", types=types, limits=limits)(run)
+        backend.op(op, model="tflite", types=types, limits=limits)(run)
 backend.serve()

@@ -25,6 +25,8 @@ void board_protect_cell(size_t cell, bool is_read_only);
 void board_run_on_own_stack(void (*function)(void));
 uint32_t board_lap(void* context);
 void board_reset(void);
+/* From a fault handler: runs the program again from its start, which need not reset the core. */
+void board_start_over(void);
 
 /* semihosting.c or uart.c */
 void board_open_link(void);

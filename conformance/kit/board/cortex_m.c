@@ -8,6 +8,7 @@
 #define CONFIGURATION (*board_register(0xe000ed14))
 #define FAULT_STATUS (*board_register(0xe000ed28))
 #define FAULT_ADDRESS (*board_register(0xe000ed34))
+#define FLOAT_CONTEXT_CONTROL (*board_register(0xe000ef34))
 
 enum { SYSTICK_RANGE = 1 << 24, SYSTICK_WRAPPED = 1 << 16, SYSTICK_ON_CORE_CLOCK = 5 };
 enum { NANOSECONDS_AN_INSTRUCTION = 128 }; /* under QEMU's -icount shift=7 */
@@ -67,6 +68,30 @@ uint32_t board_lap(void* context) {
 void board_reset(void) {
   RESET_CONTROL = 0x05fa0004;
   for (;;) continue;
+}
+
+/* A reset makes QEMU translate all code again, and a library may touch a fence in every case. So
+ * the handler returns to the reset vector, through a frame that it makes on the first stack. */
+void board_start_over(void) {
+#if __ARM_ARCH_ISA_THUMB >= 2
+  enum { REGISTERS_ARE_STILL_TO_BE_STACKED = 1 };
+  FAULT_STATUS = UINT32_MAX;
+  FLOAT_CONTEXT_CONTROL &= ~(uint32_t)REGISTERS_ARE_STILL_TO_BE_STACKED;
+  register uintptr_t vectors __asm__("r0") = BOARD_FLASH;
+  __asm__ volatile(
+      "ldrd r1, r2, [r0]\n"
+      "bic r2, r2, #1\n"
+      "mov r3, #0x01000000\n" /* the Thumb bit of xPSR */
+      "strd r2, r3, [r1, #-8]\n"
+      "sub r1, r1, #32\n"
+      "msr msp, r1\n"
+      "mvn lr, #6\n" /* to thread mode, on that stack, without floats */
+      "bx lr\n"
+      :
+      : "r"(vectors)
+      : "r1", "r2", "r3", "lr", "memory");
+#endif
+  board_reset();
 }
 
 static const char* fault_cause(void) {

@@ -44,3 +44,5 @@ void board_reset(void) {
   *board_register(TEST_DEVICE) = RESET_REQUEST;
   for (;;) continue;
 }
+
+void board_start_over(void) { board_reset(); }

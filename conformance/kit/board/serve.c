@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): how C99 asks for sbrk */
 
 #include <assay/board.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "board.h"
@@ -9,6 +10,7 @@ extern char __heap_end[]; /* NOLINT(bugprone-reserved-identifier): picolibc's na
 
 static const assay_backend* served;
 static bool has_served;
+static volatile uintptr_t caller_of_abort;
 
 #ifdef BOARD_FENCED_RAM
 static bool is_sealed[BOARD_CELLS];
@@ -57,8 +59,18 @@ int assay_serve_board(const assay_backend* backend) {
   return has_served ? 0 : 2;
 }
 
+/* The C library's would end QEMU, and not say which assertion failed. */
+__attribute__((weak)) void abort(void) {
+  caller_of_abort = ((uintptr_t)__builtin_return_address(0) & ~(uintptr_t)1) - 2;
+  __builtin_trap();
+}
+
 void board_fault(const char* cause, uintptr_t pc, uintptr_t sp, uintptr_t address) {
-  if (!assay_report_access_at((const void*)board_register(address), pc))
-    assay_report_crash(sp < BOARD_STACK_LIMIT ? "stack overrun" : cause, pc);
+  if (caller_of_abort != 0) {
+    assay_report_crash("called abort", caller_of_abort);
+    board_start_over();
+  }
+  if (assay_report_access_at((const void*)board_register(address), pc)) board_start_over();
+  assay_report_crash(sp < BOARD_STACK_LIMIT ? "stack overrun" : cause, pc);
   board_reset();
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "assay/host.h"
+#include "trace.h"
 
 enum { SLOTS = 32, FENCE_SIZE = 1 << 20, GRANULE = 1 << 16 /* a multiple of any page size */ };
 
@@ -152,7 +153,8 @@ int assay_serve_stdio(const assay_backend* backend) {
                            .seal_region = seal_region,
                            .fenced_slots = SLOTS,
                            .forbid = __asan_poison_memory_region ? forbid : NULL,
-                           .read_only_view = read_only_view};
+                           .read_only_view = read_only_view,
+                           .take_trace = assay_take_trace};
   if (!port.arena) {
     perror("assay kit: no memory for the arena");
     return 2;

@@ -20,6 +20,11 @@ assay_status assay_decline(assay_call* call, const char* why) {
   return ASSAY_UNSUPPORTED;
 }
 
+assay_status assay_exclude(assay_call* call, const char* condition) {
+  fail_with_copy(assay_job_of(call), ASSAY_STATUS_EXCLUDED, condition);
+  return ASSAY_UNSUPPORTED;
+}
+
 assay_status assay_child_crashed(assay_call* call, const char* how) {
   fail_with_copy(assay_job_of(call), ASSAY_STATUS_CHILD_CRASHED, how);
   return ASSAY_REJECTED;

@@ -14,7 +14,8 @@ static void find_op(assay_job* job) {
     if (tag > ASSAY_REQUEST_STATES) assay_fail(job, ASSAY_STATUS_UNSUPPORTED, "needs a newer kit");
   }
   const int64_t entry = assay_integer_field(job->request, ASSAY_REQUEST_ENTRY, -1);
-  if (rest.begin != rest.end || entry < 0 || entry >= (int64_t)job->backend->op_count) {
+  if (rest.begin != rest.end || entry < 0 || entry >= (int64_t)job->backend->op_count ||
+      !job->backend->ops[entry].run) {
     assay_fail(job, ASSAY_STATUS_MISUSE, malformed);
   } else {
     job->op = &job->backend->ops[entry];
@@ -77,14 +78,14 @@ void assay_run_job(assay_job* job) {
 
     /* With more buffers than fences, the run is repeated until each has had its turn. Of the
      * results that differ from the first run's, the earliest are kept. */
-    uint8_t* const start = arena->low;
+    run->results = arena->low;
     ptrdiff_t had_their_turn = 0;
     do {
       uint8_t* const kept = arena->low;
       arena->high = high;
       run->next_fenced = -had_their_turn;
       if (!append_run(job, &first)) return;
-      if (kept != start) arena->low = kept;
+      if (kept != run->results) arena->low = kept;
       had_their_turn += slots;
     } while (run->index > 0 && slots > 0 && run->next_fenced > slots);
   }
@@ -99,12 +100,21 @@ static void put_fault(const assay_job* job) {
                            sizeof numbers / sizeof *numbers);
 }
 
+static void put_trace(const assay_job* job) {
+  const int64_t* numbers = NULL;
+  const size_t count = job->port->take_trace(job->port->context, &numbers);
+  assay_put_integers_field(job->arena, ASSAY_REPLY_TRACE, numbers, count);
+}
+
 void assay_finish_reply(assay_job* job, uint8_t* reply) {
   assay_arena* arena = job->arena;
   const bool faulted = job->status == ASSAY_STATUS_MEMORY_FAULT;
   if (faulted || job->status == ASSAY_STATUS_CRASH) arena->exhausted = false;
   if (job->status != ASSAY_STATUS_OK) {
-    arena->low = reply;
+    /* A fence stopped the access, so the runs before it stand. */
+    arena->low = faulted && job->fault == ASSAY_FAULT_TOUCHED_FENCE && job->op->function
+                     ? job->run.results
+                     : reply;
     assay_put_size_field(arena, ASSAY_REPLY_RUN, job->run.index);
     assay_put_text_field(arena, ASSAY_REPLY_MESSAGE, job->message);
     if (faulted) put_fault(job);
@@ -112,5 +122,6 @@ void assay_finish_reply(assay_job* job, uint8_t* reply) {
   } else if (job->port->lap || job->port->stack_limit) {
     assay_put_integers_field(arena, ASSAY_REPLY_COST, job->cost, ASSAY_COST_NUMBERS);
   }
+  if (__STDC_HOSTED__ && job->port->take_trace) put_trace(job);
   assay_put_size_field(arena, ASSAY_REPLY_STATUS, job->status);
 }

@@ -25,6 +25,7 @@ typedef struct assay_run {
   size_t placement;
   uint8_t fill;
   assay_span offsets;
+  uint8_t* results; /* where its part of the reply starts */
   /* The port's slot for the next buffer. Those before 0 or past its last have no fences. */
   ptrdiff_t next_fenced;
   uint16_t scratch_count;
@@ -72,6 +73,9 @@ void assay_finish_reply(assay_job* job, uint8_t* reply);
 bool assay_call_kernel(assay_job* job);
 void assay_pause_meter(assay_job* job);
 void assay_resume_meter(assay_job* job);
+
+/* convention.c: the call itself, with the meter on. */
+assay_status assay_call_checked(assay_job* job);
 
 /* sweep.c */
 void assay_run_sweep(assay_job* job);

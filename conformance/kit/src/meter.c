@@ -1,6 +1,7 @@
 /* Calls the kernel, and measures what that costs on a port that can tell. */
 #include "job.h"
 #include "protocol.h"
+#include "registers.h"
 
 #define PAINT UINT32_C(0xa55a6996)
 
@@ -40,12 +41,11 @@ static assay_status run_metered(assay_job* job) {
   uintptr_t (*const volatile paint)(const assay_job*) = paint_stack;
   const uint32_t* const limit = job->port->stack_limit;
   const uintptr_t top = limit ? paint(job) : 0;
-  assay_resume_meter(job);
-  const assay_status status = job->op->run(&job->call);
-  assay_pause_meter(job);
+  const assay_status status = assay_call_checked(job);
+  if (counts(job)) job->cost[ASSAY_COST_INSTRUCTIONS] -= ASSAY_CHECK_INSTRUCTIONS;
   if (!limit) return status;
   const volatile uint32_t* const lowest = lowest_touched(job, top);
-  const int64_t used = (intptr_t)(top - (uintptr_t)lowest);
+  const int64_t used = (intptr_t)(top - (uintptr_t)lowest) - ASSAY_CHECK_STACK;
   if (used > job->cost[ASSAY_COST_STACK]) job->cost[ASSAY_COST_STACK] = used;
   if (lowest < limit + GUARD_WORDS) {
     job->status = ASSAY_STATUS_CRASH;

@@ -54,6 +54,9 @@ static bool greet(server* self) {
     assay_put_size_field(&arena, ASSAY_ENTRY_PREPARED, op->prepared);
     assay_put_text_field(&arena, ASSAY_ENTRY_PROFILE, op->profile);
     if (op->in_place) assay_put_size_field(&arena, ASSAY_ENTRY_IN_PLACE, true);
+    assay_put_text_field(&arena, ASSAY_ENTRY_MODEL, op->model);
+    assay_put_text_field(&arena, ASSAY_ENTRY_FUNCTION, op->function);
+    if (!op->run) assay_put_size_field(&arena, ASSAY_ENTRY_ABSENT, true);
     assay_close_field(&arena, entry);
   }
   self->reply_is_kept = false;

@@ -22,7 +22,7 @@ static const assay_op* entry_for(const assay_backend* backend, assay_span reques
   assay_span type = {(const uint8_t*)stored->type, (const uint8_t*)stored->type};
   while (*type.end != 0) ++type.end;
   for (const assay_op* op = backend->ops; op != backend->ops + backend->op_count; ++op) {
-    if (has_word(op->name, assay_field(request, ASSAY_REQUEST_OP)) &&
+    if (op->run && !op->model && has_word(op->name, assay_field(request, ASSAY_REQUEST_OP)) &&
         (op->types ? has_word(op->types, type) : !stored->is_opt_in)) {
       return op;
     }
@@ -67,7 +67,10 @@ static size_t first_wrong_lane(const assay_stored_output* stored, const assay_te
 }
 
 static void print_trouble(const assay_job* job, void (*print)(const char*)) {
-  if (job->status != ASSAY_STATUS_MEMORY_FAULT) {
+  if (job->status == ASSAY_STATUS_NOT_PRESERVED) {
+    print(" did not preserve ");
+    print(job->message);
+  } else if (job->status != ASSAY_STATUS_MEMORY_FAULT) {
     print(" gave no result");
   } else if (job->fault == ASSAY_FAULT_ABSURD_SIZE) {
     print(" asked for scratch of ");
@@ -98,7 +101,8 @@ static outcome run_stored(const assay_stored_case* stored, assay_job* job,
   }
   if (ran && output == outputs) return PASSED;
   const bool was_declined = job->status == ASSAY_STATUS_UNSUPPORTED;
-  const bool is_excused = job->arena->exhausted || stored->is_disputed;
+  const bool is_excused =
+      job->arena->exhausted || stored->is_disputed || job->status == ASSAY_STATUS_EXCLUDED;
   if (is_excused && job->status != ASSAY_STATUS_MEMORY_FAULT) return SKIPPED;
   if (was_declined && stored->may_be_declined) return SKIPPED;
   print("FAIL ");

@@ -71,8 +71,8 @@ bool assay_decode_tensors(assay_job* job) {
   job->buffers = (void*)(job->tensors + inputs + outputs);
   job->buffer_count = inputs + outputs;
   job->run.scratch_count = 0;
-  job->call = (assay_call){job->op->name,         inputs,       job->tensors, outputs,
-                           job->tensors + inputs, job->op->user};
+  const char* op = assay_copy_text(job->arena, assay_field(job->request, ASSAY_REQUEST_OP));
+  job->call = (assay_call){op, inputs, job->tensors, outputs, job->tensors + inputs, job->op->user};
   if (!mark_packed(job)) return false;
 
   size_t slot = 0;

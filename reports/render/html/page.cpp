@@ -9,6 +9,7 @@
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
 #include "reports/render/html/heat_map.h"
+#include "reports/render/html/kernel_tables.h"
 #include "reports/render/html/style.h"
 #include "reports/render/pages.h"
 
@@ -224,7 +225,8 @@ std::string section(const Report& report, std::size_t column, const std::string&
                     group_body(report, *entry, number < kMostHeatMaps));
     ++number;
   }
-  page += listing("Known failures", report.excuses) + listing("Notes", report.notes) +
+  page += kernel_tables(report) + listing("Known failures", report.excuses) +
+          listing("Notes", report.notes) +
           listing("Unsupported, so not judged", report.why_unsupported) + "<dl>";
   for (const auto& [name, value] : facts_of(report))
     page += fmt::format("<dt>{}</dt><dd><code>{}</code></dd>", as_markup(name), as_markup(value));

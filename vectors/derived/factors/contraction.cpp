@@ -123,6 +123,11 @@ void describe_convolution(Factors& own) {
                               const Layer layer = layer_of(c);
                               return layer.taps() * layer.depth;
                             }),
+                  following("window_step", "horizontal stride times the input channels",
+                            [](const Case& c) {
+                              const Layer layer = layer_of(c);
+                              return layer.window.columns.stride * layer.depth;
+                            }),
                   following("row_terms", "products in a row of the filter", [](const Case& c) {
                     const Layer layer = layer_of(c);
                     return layer.window.columns.filter * layer.depth;

@@ -56,9 +56,10 @@ typedef struct assay_call {
   void* user; /* from the assay_op */
 } assay_call;
 
-/* A case goes to the first entry that takes it, so an op may have several. */
+/* A case goes to the first entry that takes it, so an op may have several. Entries that name
+ * different functions each get it. */
 typedef struct assay_op {
-  const char* name; /* "tfl.sub" */
+  const char* name; /* "tfl.sub", or several ops with spaces between them */
   assay_status (*run)(assay_call* call);
   /* Of the first input: "i8 ui8". NULL is for all but the opt-in types, such as "i8xi4". */
   const char* types;
@@ -74,6 +75,10 @@ typedef struct assay_op {
   /* The kernel is also right when its output lies on an input of the same size, and is run so too:
    * on any input of an elementwise op, else on the first, but never on a constant. */
   bool in_place;
+  /* The C function under test, for the report. If `run` is NULL, the report lists it as absent. */
+  const char* function;
+  /* "tflite" or "circle", for an interpreter. It gets each case from assay_model. */
+  const char* model;
 } assay_op;
 
 /* The results of one call of a kernel during a sweep. */
@@ -119,6 +124,11 @@ void* assay_scratch(assay_call* call, size_t size, size_t alignment);
  * assay_scratch does. The outputs of an invalid case have no elements until this is called. */
 void* assay_shape_output(assay_call* call, size_t output, size_t rank, const int32_t* shape);
 
+/* The case as a model, aligned to 16 bytes, or NULL as for assay_scratch. The model's outputs are
+ * those of the call, and its inputs are the ones that assay_model_input gives until it is NULL. */
+const void* assay_model(assay_call* call, size_t* size);
+const assay_tensor* assay_model_input(const assay_call* call, size_t position);
+
 /* For ops whose result is a text, or rows of integers, one call a row. */
 void assay_return_text(assay_call* call, const char* text);
 void assay_return_row(assay_call* call, const int64_t* values, size_t count);
@@ -126,6 +136,9 @@ void assay_return_row(assay_call* call, const int64_t* values, size_t count);
 /* `return assay_reject(call, "why")` for an invalid case; `assay_decline` for one you do not do. */
 assay_status assay_reject(assay_call* call, const char* why);
 assay_status assay_decline(assay_call* call, const char* why);
+/* For a case that breaks a documented condition of the entry's function, where `limits` cannot say
+ * so. The case counts as unsupported, and the report gives the condition. */
+assay_status assay_exclude(assay_call* call, const char* condition);
 /* For a backend that drives another program, when that one crashed on this case. */
 assay_status assay_child_crashed(assay_call* call, const char* how);
 
@@ -166,6 +179,9 @@ typedef struct assay_port {
   /* Optional, and left out of a freestanding build. Returns a second address of the slot's region,
    * which is read-only and fenced, or NULL. Where there is one, the region is not sealed. */
   uint8_t* (*read_only_view)(void* context, size_t slot);
+  /* Optional, and left out of a freestanding build. Gives the numbers of the reply's trace, which
+   * docs/protocol.md describes, and returns their count. */
+  size_t (*take_trace)(void* context, const int64_t** numbers);
 } assay_port;
 
 /* Answers requests until the host is gone. False if the arena cannot even hold the greeting. */

@@ -14,7 +14,8 @@ OpGenerators generators() {
       for (std::size_t lane = 0; lane < x->size(); ++lane)
         x->set_integer(lane, draw.random.between(-5, 5));
     }
-    test.outputs[0].quantization = Quantization::per_tensor(two_to_the(1 + draw.digit(2)), 0);
+    test.outputs[0].quantization =
+        Quantization::per_tensor(two_to_the(draw.digit(2) == 0 ? 1 : 2), 0);
     return test;
   };
   own.families.push_back({"ties", "a wrong tie rule, at ratios that are powers of two", at_ties,

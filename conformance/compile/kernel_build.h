@@ -1,0 +1,54 @@
+// From the files of --kernel to a backend.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/compile/command.h"
+#include "conformance/compile/kernel_options.h"
+#include "conformance/compile/object_cache.h"
+#include "conformance/compile/toolchain.h"
+
+namespace assay {
+
+// All of it throws Error if the job cannot be done.
+class KernelBuild {
+ public:
+  explicit KernelBuild(const KernelOptions& options);
+
+  // The one that is judged. The next two are further builds on the host, whose answers do not
+  // count.
+  BackendCommand backend() const;
+  // It sends a trace with each reply. Nothing if there is no source to trace, or on a board.
+  std::optional<std::filesystem::path> tracer() const;
+
+  struct Counter {
+    std::filesystem::path program;
+    std::vector<std::filesystem::path> objects;  // that count
+  };
+  Counter counter() const;
+
+  const Toolchain& toolchain() const { return toolchain_; }
+  // Says which function and line a program counter lies in, or nothing if that is not known.
+  std::string place_of(const std::string& program, const std::string& pc) const;
+
+ private:
+  using Paths = std::vector<std::filesystem::path>;
+
+  Paths compile_sources(const std::string& flags) const;
+  std::vector<Compilation> kit_and_adapter(const Paths& objects) const;
+  std::string symbol_flags(const Paths& objects) const;
+  Compilation of_the_kit(const std::filesystem::path& source) const;
+  std::filesystem::path link(const Paths& objects, const std::string& flags,
+                             std::vector<Compilation> more = {}) const;
+
+  KernelOptions options_;
+  Toolchain toolchain_;
+  Paths sources_;
+  Paths libraries_;
+  std::string user_flags_;
+};
+
+}  // namespace assay

@@ -1,0 +1,97 @@
+#include "conformance/diagnose/regroup.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <optional>
+#include <utility>
+
+#include "conformance/diagnose/inquiry.h"
+#include "reference/registry/registry.h"
+
+namespace assay {
+namespace {
+
+using Entry = Ledger::Entry;
+
+constexpr int kInvestigationsShared = 100;
+constexpr int kLeastInvestigationsOfAnOp = 20;
+
+struct FailedOp {
+  const OpDescriptor* op;
+  const std::vector<Entry>* entries;
+  std::optional<Explanation> explanation = {};
+};
+
+// Those with most failures come first, since they take longest.
+std::vector<FailedOp> failed_ops(const Ledger& ledger) {
+  std::vector<FailedOp> failed;
+  for (const OpDescriptor* op : all_ops()) {
+    if (const auto own = ledger.by_op().find(op); own != ledger.by_op().end())
+      failed.push_back({op, &own->second});
+  }
+  std::ranges::stable_sort(failed, std::greater(),
+                           [](const FailedOp& one) { return one.entries->size(); });
+  return failed;
+}
+
+bool fails_at_shutdown(const FailedOp& failed) {
+  return std::ranges::any_of(
+      *failed.entries, [](const Entry& one) { return one.brief.kind == FailureKind::shutdown; });
+}
+
+void replace_groups(Report& report, const OpDescriptor& op, Explanation found) {
+  // The failures that the ledger had no room for go where most of their group went.
+  for (auto old = report.groups.begin(); old != report.groups.end();) {
+    if (old->first.apart || old->first.subject.op != op.name) {
+      ++old;
+      continue;
+    }
+    std::vector<std::uint64_t> shares;
+    for (const Cause& cause : found.causes) {
+      shares.push_back(std::ranges::count_if(cause.members, [&](const Entry* one) {
+        return !one->is_shrunk && one->key == old->first;
+      }));
+      old->second.cases -= shares.back();
+    }
+    found.groups[std::ranges::max_element(shares) - shares.begin()].second.cases +=
+        old->second.cases;
+    old = report.groups.erase(old);
+  }
+  for (auto& [key, group] : found.groups) {
+    while (report.groups.contains(key)) key.needs += "'";
+    if (group.cases > 0) report.groups.emplace(std::move(key), std::move(group));
+  }
+}
+
+}  // namespace
+
+void Regrouping::apply(Report& report, const Ledger& ledger) const {
+  std::vector<FailedOp> failed = failed_ops(ledger);
+  if (failed.empty()) return;
+  const int investigations =
+      std::max(kInvestigationsShared / static_cast<int>(failed.size()), kLeastInvestigationsOfAnOp);
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < failed.size(); i = next++) {
+      // Each op meets a fresh backend, so the groups do not depend on the number of jobs.
+      Retester retester(setup, report.context.gate);
+      Explanation found =
+          Inquiry{retester, known, is_slow, investigations}.explain(*failed[i].entries);
+      if (retester.is_backend_lost()) {
+        next = failed.size();
+        return;
+      }
+      failed[i].explanation = std::move(found);
+    }
+  };
+  // Whether shutdowns are traced is one setting for all copies of the backend.
+  std::vector<std::future<void>> workers(std::ranges::any_of(failed, fails_at_shutdown) ? 1 : jobs);
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  for (FailedOp& one : failed) {
+    if (one.explanation) replace_groups(report, *one.op, std::move(*one.explanation));
+  }
+}
+
+}  // namespace assay

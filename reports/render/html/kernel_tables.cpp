@@ -1,0 +1,63 @@
+#include "reports/render/html/kernel_tables.h"
+
+#include <fmt/format.h>
+
+#include "reports/record/wording.h"
+
+namespace assay {
+namespace {
+
+std::string_view look_of(const Tally& tally) {
+  if (tally.failed > 0) return "fail";
+  if (tally.known > 0) return "known";
+  return tally.passed > 0 ? "pass" : "faint";
+}
+
+std::string functions_of(const Report& report) {
+  if (report.by_function.empty()) return "";
+  std::string rows;
+  for (const auto& [name, function] : report.by_function) {
+    const Tally& tally = function.tally;
+    rows += fmt::format(R"(<tr><td class="{}">{}</td><td>{}</td><td>{}</td><td>{}</td></tr>)",
+                        look_of(tally), as_markup(name), with_commas(tally.passed),
+                        with_commas(tally.failed), with_commas(tally.known));
+  }
+  for (const std::string& name : report.context.absent) {
+    rows += fmt::format(R"(<tr class="faint"><td>{}</td><td colspan="3">{}</td></tr>)",
+                        as_markup(name), "not in the library");
+  }
+  return fmt::format(
+      R"(<details><summary>Functions</summary><div class="scroll"><table><tr><th>Function</th>)"
+      "<th>Passed</th><th>Failed</th><th>Known</th></tr>{}</table></div></details>\n",
+      rows);
+}
+
+std::string missed_lines(const std::string& path, const FileCoverage& file) {
+  std::string rows;
+  for (const auto& [number, line] : file) {
+    if (line.is_whole()) continue;
+    rows += fmt::format(R"(<tr><td>{}</td><td class="{}">{}</td><td><code>{}</code></td></tr>)",
+                        number, line.runs == 0 ? "fail" : "known", what_is_missed(line),
+                        as_markup(line.source));
+  }
+  if (rows.empty()) return "";
+  CoverageSum sum;
+  sum.add(file);
+  return fmt::format(
+      R"(<details><summary>{}: {}</summary><div class="scroll"><table class="layers"><tr>)"
+      "<th>Line</th><th>What is missed</th><th>Source</th></tr>{}</table></div></details>\n",
+      as_markup(path), sum.in_words(), rows);
+}
+
+}  // namespace
+
+std::string kernel_tables(const Report& report) {
+  std::string page = functions_of(report);
+  if (report.coverage.empty()) return page;
+  page += fmt::format("<h3>Coverage</h3><p>The cases reached {} of the kernel.</p>\n",
+                      sum_of(report.coverage).in_words());
+  for (const auto& [path, file] : report.coverage) page += missed_lines(path, file);
+  return page;
+}
+
+}  // namespace assay
