@@ -75,6 +75,32 @@ RUNTIMES = {
 }
 # These are C libraries that take no models.
 LIBRARIES = {"xnnpack": "Debian 12", "xnnpack-2024": "Debian 13"}
+
+
+@dataclass
+class Adapted:
+    title: str
+    builds: dict[str, str]  # by the name of the list
+    inherited: tuple[str, ...] = ()  # the lists of what it is built on
+
+
+ADAPTED = {
+    "cmsis-nn": Adapted(
+        "CMSIS-NN",
+        {
+            "cmsis-nn": "Every build",
+            "cmsis-nn-dsp": "With DSP instructions",
+            "cmsis-nn-helium": "With Helium",
+            "cmsis-nn-helium-single-rounding": "With Helium and single rounding",
+        },
+    ),
+    "esp-nn": Adapted("esp-nn", {"esp-nn": "Plain C and the generic optimized kernels"}),
+    "tflite-micro-cmsis-nn": Adapted(
+        "TFLite Micro's port for CMSIS-NN",
+        {"tflite-micro-cmsis-nn-helium": "With Helium"},
+        ("tflm", "libraries/cmsis-nn", "libraries/cmsis-nn-helium"),
+    ),
+}
 # NumPy's code for a type: that of `struct`
 CODES = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "i4": "i", "i8": "q", "f4": "f"}
 
@@ -174,7 +200,7 @@ def page_for(name: str, runtime: Runtime) -> str:
     return "\n".join([f"# Bugs in {runtime.title}\n", opening + "\n", *sections])
 
 
-def page_for_libraries() -> str:
+def page_for_xnnpack() -> str:
     page = "# Bugs in Debian's XNNPACK\n\n`tools/findings.py` writes this page from the lists in "
     page += "`conformance/known`. The library takes no models, so there are\nno scripts. "
     page += "[Findings](../findings.md) shows how to run an entry's witness.\n"
@@ -185,12 +211,43 @@ def page_for_libraries() -> str:
     return page
 
 
+def functions_of(entries: list[Json]) -> str:
+    names = {name for entry in entries for name in entry.get("functions", [])}
+    kernels = {name for name in names if "wrapper" not in name} or names
+    return ", ".join(f"`{name}`" for name in sorted(kernels)) or ", ".join(ops_of(entries))
+
+
+def shapes_in(witness: Json) -> str:
+    return " and ".join(f"{x['type']}{x['shape']}" for x in witness["inputs"][:2] if x)
+
+
+def page_for_adapted(library: Adapted) -> str:
+    inherited = {cause for name in library.inherited for cause in causes_in(name)}
+    page = f"# Bugs in {library.title}\n\n`tools/findings.py` writes this page from the lists in "
+    page += "`conformance/known/libraries`.\n[Findings](../findings.md#libraries) has the versions "
+    page += "that were checked, and shows how to use a list.\n"
+    if inherited:
+        page += "Bugs that it shares with [the portable kernels](tflm.md) or with "
+        page += "[CMSIS-NN](cmsis-nn.md) are not repeated.\n"
+    for name, build in library.builds.items():
+        page += f"\n## {build}\n\n| Entry of `{name}.jsonl` | Cause | Where | "
+        page += "The witness's first inputs |\n|---|---|---|---|\n"
+        for cause, entries in causes_in(f"libraries/{name}").items():
+            if cause in inherited:
+                continue
+            page += f"| `{cause}` | {cause_of(entries)} | {functions_of(entries)} | "
+            page += f"{shapes_in(entries[0]['witness'])} |\n"
+    return page
+
+
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs/findings"
     folder.mkdir(exist_ok=True)
     for name, runtime in RUNTIMES.items():
         (folder / f"{name}.md").write_text(page_for(name, runtime))
-    (folder / "xnnpack.md").write_text(page_for_libraries())
+    (folder / "xnnpack.md").write_text(page_for_xnnpack())
+    for name, library in ADAPTED.items():
+        (folder / f"{name}.md").write_text(page_for_adapted(library))
 
 
 if __name__ == "__main__":
