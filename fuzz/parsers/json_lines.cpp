@@ -72,9 +72,13 @@ std::vector<std::string> sample_results() {
 
 std::vector<std::string> sample_entries() {
   std::vector<std::string> lines;
-  for (const auto& file : std::filesystem::directory_iterator("conformance/known")) {
+  constexpr std::size_t kLongestSeed = 1 << 14;
+  for (const auto& file : std::filesystem::recursive_directory_iterator("conformance/known")) {
+    if (file.is_directory()) continue;
     const auto input = open_for_reading(file.path());
-    for (std::string line; std::getline(*input, line);) lines.push_back(line);
+    for (std::string line; std::getline(*input, line);) {
+      if (line.size() <= kLongestSeed) lines.push_back(line);
+    }
   }
   return lines;
 }
