@@ -35,9 +35,15 @@ void fit_conditions(Cause& cause, const std::vector<const Entry*>& rest) {
   cause.conditions = conditions_of(seen, *factors, likely);
   std::vector<Constraint> sides = sides_of_padding(seen, *factors);
   std::erase_if(sides, [&](const Constraint& side) {
-    return std::ranges::any_of(rest, [&](const Entry* entry) {
+    const auto lies_between = [&](const Entry* entry) {
       return !entry->values.empty() && entry->values[side.factor] == 0 && cause.explains(*entry);
-    });
+    };
+    // A failure whose case was not kept goes to the nearest cause, and the trigger must cover it.
+    const auto lies_beyond = [&](const Entry* member) {
+      return !member->values.empty() && !side.allows(member->values[side.factor]);
+    };
+    return std::ranges::any_of(rest, lies_between) ||
+           std::ranges::any_of(cause.members, lies_beyond);
   });
   cause.sides = std::move(sides);
   const auto is_beyond = [&](const Integers& values) { return !all_allow(cause.sides, values); };
