@@ -129,9 +129,9 @@ std::string axis_notation(const Case& c) {
 void draw_the_axis(Random& random, Case& c) {
   Tensor& own = *c.inputs[x.position];
   const std::int64_t chosen = draw_axis(random, own, own.size() > 3000 ? 20 : 600);
+  const Shape holder = random.one_in(4) ? Shape{1} : Shape{};
   c.inputs[axis.position] =
-      drawn_indices(random, {spelled(random, std::ssize(own.shape()), chosen)},
-                    random.one_in(4) ? Shape{1} : Shape{});
+      drawn_indices(random, {spelled(random, std::ssize(own.shape()), chosen)}, holder);
   c.attributes.set("exclusive", random.one_in(3));
   c.attributes.set("reverse", random.one_in(3));
   draw_output(random, c, (length(c) + 1) / 2);
