@@ -153,8 +153,8 @@ bool Cause::explains(const Ledger::Entry& entry) const {
                            [&](const Match& one) { return accounts_for(one, *entry.evidence); }))
     return false;
   // An overflow has no trigger, but must not take every other large error for its own.
-  if (is_an_overflow() && entry.evidence &&
-      !std::ranges::includes(marks_of(*entry.evidence), marks))
+  if (is_an_overflow() &&
+      (!entry.evidence || !std::ranges::includes(marks_of(*entry.evidence), marks)))
     return false;
   return is_alike || (findings.is_robust && entry.subject.type == test.type_name());
 }
@@ -254,7 +254,8 @@ std::size_t Cause::distance_to(const Ledger::Entry& entry) const {
   if (entry.evidence && !all_allow(sides, entry.values)) return SIZE_MAX;
   const auto broken = std::ranges::count_if(
       conditions, [&](const Constraint& one) { return !one.allows(entry.values[one.factor]); });
-  return 2 * broken + (is_alike ? 0 : 1) +
+  // An overflow has no conditions to break, but few failures are its own.
+  return 2 * broken + (is_alike ? 0 : 1) + (is_an_overflow() ? 5 : 0) +
          (findings.is_ever_gross || is_subtle(entry.brief) ? 0 : 4);
 }
 

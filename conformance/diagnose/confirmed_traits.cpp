@@ -95,7 +95,10 @@ std::vector<Trigger::Condition> needed_values(Retester& retester, const Cause& c
   const Verdict::Evidence& example = *cause.example;
   Words marks = cause.marks;
   std::erase_if(marks, [&](const std::string& mark) { return !group.traits.contains(mark); });
-  if (marks.empty() || example.golden.lanes() > kSmallCase) return {};
+  const auto was_seen = [](const Ledger::Entry* member) { return member->evidence != nullptr; };
+  if (marks.empty() || example.golden.lanes() > kSmallCase ||
+      !std::ranges::all_of(cause.members, was_seen))
+    return {};
   std::map<std::string, std::vector<Golden>> without;
   for (Case& test : with_simpler_values(example.golden.test)) {
     if (!test.op->has_answer(test)) continue;
