@@ -61,6 +61,11 @@ bool contradict(const Cause& a, const Cause& b, const Factors& factors) {
   });
 }
 
+std::size_t count_broken(const std::vector<Constraint>& conditions, const Integers& values) {
+  return std::ranges::count_if(
+      conditions, [&](const Constraint& one) { return !one.allows(values[one.factor]); });
+}
+
 bool lie_on_opposite_sides(const Cause& a, const Cause& b) {
   const auto is_opposite = [](const Constraint& ours, const Constraint& theirs) {
     return ours.factor == theirs.factor && ours.relation != theirs.relation;
@@ -180,8 +185,7 @@ bool Cause::nearly_explains(const Verdict& failed) const {
       !may_have_one_cause(example->failure, failed.evidence->failure))
     return false;
   const Integers values = factors->measure(test).numbers;
-  const auto is_broken = [&](const Constraint& one) { return !one.allows(values[one.factor]); };
-  return all_allow(sides, values) && std::ranges::count_if(conditions, is_broken) == 1;
+  return all_allow(sides, values) && count_broken(conditions, values) == 1;
 }
 
 bool Cause::is_one_with(const Cause& other) const {
@@ -216,9 +220,8 @@ bool Cause::is_one_with(const Cause& other) const {
       example->golden.test.type_name() == other.example->golden.test.type_name();
   if (!robust.findings.is_robust)
     return (is_alike || is_of_one_type) && findings.is_ever_gross == other.findings.is_ever_gross;
-  const auto broken = std::ranges::count_if(robust.conditions, [&](const Constraint& one) {
-    return !one.allows(delicate.findings.seen.failures.front()[one.factor]);
-  });
+  const std::size_t broken =
+      count_broken(robust.conditions, delicate.findings.seen.failures.front());
   if (delicate.is_an_overflow() && broken > 1) return false;
   return is_of_one_type &&
          (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross || broken == 0);
@@ -252,8 +255,7 @@ std::size_t Cause::distance_to(const Ledger::Entry& entry) const {
       std::ranges::count(keys, whatever_the_type(entry.key, *example->golden.test.op)) > 0;
   if (entry.values.empty()) return is_alike ? 0 : SIZE_MAX;
   if (entry.evidence && !all_allow(sides, entry.values)) return SIZE_MAX;
-  const auto broken = std::ranges::count_if(
-      conditions, [&](const Constraint& one) { return !one.allows(entry.values[one.factor]); });
+  const std::size_t broken = count_broken(conditions, entry.values);
   // An overflow has no conditions to break, but few failures are its own.
   return 2 * broken + (is_alike ? 0 : 1) + (is_an_overflow() ? 5 : 0) +
          (findings.is_ever_gross || is_subtle(entry.brief) ? 0 : 4);

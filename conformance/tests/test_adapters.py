@@ -74,12 +74,17 @@ def test_each_function_gets_the_scratch_that_its_own_size_function_gives():
     assert "wrote past the end of scratch" in group["cause"]
 
 
-def test_a_known_stray_read_hides_no_wrong_value_and_no_other_function():
-    reading = library("cmsis-nn", "-DSLIP_READS_ON")
+def entry_and_cause_of(reading):
     _, report = report_of("run", *reading, *CONVOLUTIONS, status=1)
     (group,) = report["groups"]
     witness = read_lines(Path("report") / group["smallest"]["file"])[0]
     entry = {"reason": "reads on", "op": "tfl.conv_2d", "kind": "memory", "witness": witness}
+    return entry, group["cause"]
+
+
+def test_a_known_stray_read_hides_no_wrong_value_and_no_other_function():
+    reading = library("cmsis-nn", "-DSLIP_READS_ON")
+    entry, _ = entry_and_cause_of(reading)
     entry["features"] = "filter_h=1 filter_w=1"
     known = ("--known", write_lines("known.jsonl", [entry]), *CONVOLUTIONS)
     assay("run", *reading, *known)
@@ -94,11 +99,8 @@ def test_a_known_stray_read_hides_no_wrong_value_and_no_other_function():
 
 def test_an_entry_with_a_cause_excuses_no_other_and_goes_stale_only_where_its_function_runs():
     reading = library("cmsis-nn", "-DSLIP_READS_ON")
-    _, report = report_of("run", *reading, *CONVOLUTIONS, status=1)
-    (group,) = report["groups"]
-    witness = read_lines(Path("report") / group["smallest"]["file"])[0]
-    entry = {"reason": "reads on", "op": "tfl.conv_2d", "kind": "memory", "witness": witness}
-    entry["cause"] = group["cause"]
+    entry, cause = entry_and_cause_of(reading)
+    entry["cause"] = cause
     known = ("--known", write_lines("known.jsonl", [entry]), *CONVOLUTIONS, "--no-shrink")
     assay("run", *reading, *known)
     both = library("cmsis-nn", "-DSLIP_READS_ON", "-DSLIP_SHORT_SCRATCH")
