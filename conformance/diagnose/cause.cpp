@@ -222,7 +222,9 @@ bool Cause::is_one_with(const Cause& other) const {
     return (is_alike || is_of_one_type) && findings.is_ever_gross == other.findings.is_ever_gross;
   const std::size_t broken =
       count_broken(robust.conditions, delicate.findings.seen.failures.front());
-  if (delicate.is_an_overflow() && broken > 1) return false;
+  // One condition of several may be too narrow, but an overflow that meets none is another bug.
+  const bool meets_none = broken > 0 && broken == robust.conditions.size();
+  if (delicate.is_an_overflow() && (broken > 1 || meets_none)) return false;
   return is_of_one_type &&
          (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross || broken == 0);
 }

@@ -32,7 +32,9 @@ void Ledger::add(const GroupKey& key, const Verdict::Evidence& evidence, Failure
   std::size_t lanes = kLanesForTheRest + 2 * golden.lanes();
   for (const auto& earlier : failure.came_after) lanes += earlier->input_lanes();
   // No case takes more than a share of what is left, so small ones always find room.
-  const bool is_kept = is_wanted || lanes_ + 16 * lanes <= kMostLanes;
+  // Stray reads that spare the values can be nearly every case, and must leave room for the others.
+  const std::size_t room = failure.spares_the_values ? kMostLanes / 4 : kMostLanes;
+  const bool is_kept = is_wanted || lanes_ + 16 * lanes <= room;
   lanes_ += is_kept && !is_wanted ? lanes : 0;
   const Factors* factors = factors_of(golden.test);
   entries.push_back({key,
