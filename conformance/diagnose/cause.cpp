@@ -116,6 +116,14 @@ bool have_one_trigger(const Cause& a, const Cause& b, const Factors& factors) {
          std::ranges::includes(theirs, ours);
 }
 
+// A match that the backend follows only in part does not show that the rest is another bug, unless
+// that has suspects of its own.
+bool stands_apart(const Cause& one, const Cause& rest) {
+  return !one.matches.empty() &&
+         (!one.matches[0].is_partial || !rest.matches.empty() ||
+          (!rest.suspects.empty() && shared_by(one.suspects, rest.suspects).empty()));
+}
+
 }  // namespace
 
 Words marks_of(const Verdict::Evidence& evidence) {
@@ -194,13 +202,6 @@ bool Cause::is_one_with(const Cause& other) const {
     return (needs_earlier_cases() || is_flaky) && (other.needs_earlier_cases() || other.is_flaky);
   if (!pattern.empty() || !other.pattern.empty()) return pattern == other.pattern;
   if (!shared_by(matches, other.matches).empty()) return true;
-  // A match that the backend follows only in part does not show that the rest is another bug,
-  // unless that has suspects of its own.
-  const auto stands_apart = [](const Cause& one, const Cause& rest) {
-    return !one.matches.empty() &&
-           (!one.matches[0].is_partial || !rest.matches.empty() ||
-            (!rest.suspects.empty() && shared_by(one.suspects, rest.suspects).empty()));
-  };
   const bool has_a_match = stands_apart(*this, other) || stands_apart(other, *this);
   const bool is_alike = std::ranges::count(keys, other.keys[0]) > 0;
   const Factors* factors = factors_of(example->golden.test);
@@ -222,9 +223,8 @@ bool Cause::is_one_with(const Cause& other) const {
     return (is_alike || is_of_one_type) && findings.is_ever_gross == other.findings.is_ever_gross;
   const std::size_t broken =
       count_broken(robust.conditions, delicate.findings.seen.failures.front());
-  // One condition of several may be too narrow, but an overflow that meets none is another bug.
-  const bool meets_none = broken > 0 && broken == robust.conditions.size();
-  if (delicate.is_an_overflow() && (broken > 1 || meets_none)) return false;
+  // An overflow is no slip of rounding, and is another bug unless it meets the whole trigger.
+  if (delicate.is_an_overflow() && (broken > 0 || !robust.findings.is_ever_gross)) return false;
   return is_of_one_type &&
          (delicate.findings.is_ever_gross || !robust.findings.is_ever_gross || broken == 0);
 }

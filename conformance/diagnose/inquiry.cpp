@@ -14,8 +14,9 @@ namespace {
 
 using Entry = Ledger::Entry;
 
-// After that many, a failure goes to the nearest cause, if there is one of its kind.
-constexpr std::size_t kMostSeedsOfAnOp = 16;
+// After that many, a failure goes to the nearest cause, if there is one of its kind. Each type has
+// kernels of its own, so the bugs of one must not use up the seeds of another.
+constexpr std::size_t kMostSeedsOfAType = 16;
 constexpr int kMostChallenges = 6;
 
 bool is_taken_by(const std::vector<Cause>& causes, const Cause& but, const Verdict& failed) {
@@ -192,16 +193,18 @@ std::vector<Cause> Inquiry::causes_of(const std::vector<Entry>& entries) {
     return found == causes.end() || found->distance_to(*entry) == SIZE_MAX ? nullptr : &*found;
   };
   std::ranges::reverse(rest);
-  for (std::size_t seeds = 0; !rest.empty();) {
+  for (std::map<std::string, std::size_t> seeds; !rest.empty();) {
     const Entry* seed = rest.back();
     rest.pop_back();
-    const bool is_spent = seeds >= kMostSeedsOfAnOp && !seed->values.empty();
+    const bool is_spent =
+        (seeds[seed->subject.type] >= kMostSeedsOfAType || investigations_left <= 0) &&
+        !seed->values.empty();
     if (Cause* nearest = is_spent || !seed->evidence ? nearest_to(seed) : nullptr;
         nearest || !seed->evidence) {
       (nearest ? *nearest : causes.front()).members.push_back(seed);
       continue;
     }
-    ++seeds;
+    ++seeds[seed->subject.type];
     Cause cause = investigate(*seed, causes);
     fit_conditions(cause, rest);
     // What it joins may then reach further, and so join others.

@@ -15,7 +15,7 @@ namespace {
 using Entry = Ledger::Entry;
 
 constexpr int kInvestigationsShared = 100;
-constexpr int kLeastInvestigationsOfAnOp = 20;
+constexpr int kLeastInvestigationsOfAnOp = 28;
 
 struct FailedOp {
   const OpDescriptor* op;

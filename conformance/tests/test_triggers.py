@@ -29,7 +29,7 @@ def groups_of(*command):
 def test_without_a_bug_it_passes_and_the_verdict_is_about_its_own_op():
     printed = assay("run", *slipping(), "--suite", "smoke").stdout
     assert "unsupported" not in printed.splitlines()[-1]
-    others = len((ROOT / "reference/ops/manifest.txt").read_text().split()) - 1
+    others = assay("list", "ops").stdout.count("\n  attributes ") - 1
     assert f"Left out: {others} ops that the backend does not declare." in printed
 
 
