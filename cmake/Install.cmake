@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS assay assay_kit assay_public_reference assay_property assay_gtest EXPORT assay
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
-foreach(backend IN ITEMS simd fault eigen xnnpack mlir_simplify mlir_tensors)
+foreach(backend IN ITEMS simd fault eigen xnnpack mlir_opt mlir_simplify mlir_tensors)
   if(TARGET assay_backend_${backend})
     install(TARGETS assay_backend_${backend} RUNTIME DESTINATION libexec/assay)
   endif()

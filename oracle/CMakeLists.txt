@@ -1,5 +1,5 @@
-assay_library(assay_prover FOLDERS smt affine lane theorems LINKS assay_reference dep::fmt dep::isl dep::z3)
-assay_unit_tests(theorems FOLDERS lane theorems LINKS assay_prover)
+assay_library(assay_prover FOLDERS smt affine terms refinement lane theorems LINKS assay_reference dep::fmt dep::isl dep::z3)
+assay_unit_tests(theorems FOLDERS terms lane theorems LINKS assay_prover)
 
 if(TARGET dep::eigen AND TARGET dep::gemmlowp)
   # The ops of the manifest that have a second opinion. Those judged by proof have none.

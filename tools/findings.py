@@ -101,6 +101,35 @@ ADAPTED = {
         ("tflm", "libraries/cmsis-nn", "libraries/cmsis-nn-helium"),
     ),
 }
+MLIR_OPENING = """\
+# Bugs in MLIR 22
+
+`tools/findings.py` writes this page from `conformance/known`. The bugs are in Debian's MLIR 22.1.8,
+and each was checked against the documents of its dialect. [Affine maps](../affine.md#what-it-finds)
+and [Floats](../floats.md#mlir) list those of the affine simplifier and of float emulation.
+
+## Passes
+
+[`mlir:opt`](../mlir.md#checking-a-pass) and `mlir:fold` found these. Each file shows its bug with
+`mlir-opt` alone, and `assay prove` refutes it. Where a file has an `AT` line, a test also compiles
+and runs both functions, and gets those two results. That cannot show poison, a type that MLIR does
+not lower, or a fold of constants, which the lowering would fold too.
+
+Two more have no file. Folding a `vector.insert` into a constant, at a position that is the constant
+-1, writes outside its buffer, and may crash or take all memory. And folding an insert of poison
+into a constant can give a constant that has no valid elements.
+
+| File | Pass | Cause |
+|---|---|---|
+"""
+MLIR_BACKENDS = """
+## Single ops
+
+These are the entries of `mlir-22-fold.jsonl` and `mlir-22-jit.jsonl`, for `--known`.
+
+| Entry | Backend | Cause | Ops |
+|---|---|---|---|
+"""
 # NumPy's code for a type: that of `struct`
 CODES = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "i4": "i", "i8": "q", "f4": "f"}
 
@@ -240,12 +269,32 @@ def page_for_adapted(library: Adapted) -> str:
     return page
 
 
+def row_for_pass_bug(path: Path) -> str:
+    comments = [line[3:] for line in path.read_text().splitlines() if line.startswith("// ")]
+    run = next(i for i, line in enumerate(comments) if line.startswith("RUN: "))
+    name = comments[run].split()[2].removeprefix("--").partition("=")[0]
+    link = f"[`{path.stem}`](../../conformance/known/mlir-22/{path.name})"
+    return f"| {link} | `{name}` | {' '.join(comments[:run])} |\n"
+
+
+def page_for_mlir() -> str:
+    page = MLIR_OPENING
+    page += "".join(map(row_for_pass_bug, sorted((ROOT / "conformance/known/mlir-22").iterdir())))
+    page += MLIR_BACKENDS
+    for backend in ("fold", "jit"):
+        for cause, entries in causes_in(f"mlir-22-{backend}").items():
+            ops = ", ".join(dict.fromkeys(f"`{entry['op']}`" for entry in entries))
+            page += f"| `{cause}` | `mlir:{backend}` | {cause_of(entries)} | {ops} |\n"
+    return page
+
+
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs/findings"
     folder.mkdir(exist_ok=True)
     for name, runtime in RUNTIMES.items():
         (folder / f"{name}.md").write_text(page_for(name, runtime))
     (folder / "xnnpack.md").write_text(page_for_xnnpack())
+    (folder / "mlir.md").write_text(page_for_mlir())
     for name, library in ADAPTED.items():
         (folder / f"{name}.md").write_text(page_for_adapted(library))
 

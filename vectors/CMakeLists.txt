@@ -9,7 +9,7 @@ assay_list_ops_with_sources(fault_manifest.h ASSAY_EACH_OP_WITH_FAULTS ${fault_f
 
 assay_embed(derived/elementwise/witnesses.txt)
 assay_library(assay_generators
-              FOLDERS cases cases/affine cases/int8 factors runtimes derived derived/elementwise derived/layers
+              FOLDERS cases cases/affine cases/int8 factors runtimes functions derived derived/elementwise derived/layers
                       derived/factors ${ASSAY_OP_FOLDERS}
               LINKS assay_graphs assay_format assay_mlir_text assay_prover)
 assay_library(assay_shrink FOLDERS shrink LINKS assay_generators)

@@ -6,7 +6,8 @@ add_subdirectory(simd)
 
 assay_program(assay_backend_fault libexec/assay/fault FOLDERS fault LINKS assay_faults assay_kit)
 
-assay_library(assay_mlir_tools FOLDERS mlir/tools LINKS assay_kit)
+assay_library(assay_mlir_tools FOLDERS mlir/tools mlir/passes LINKS assay_kit)
+assay_program(assay_backend_mlir_opt libexec/assay/mlir-opt-passes FOLDERS mlir/opt LINKS assay_mlir_tools)
 assay_program(assay_backend_mlir_simplify libexec/assay/mlir-simplify FOLDERS mlir/simplify LINKS assay_mlir_tools)
 assay_program(assay_backend_mlir_tensors libexec/assay/mlir-tensors FOLDERS mlir/tensors
               LINKS assay_mlir_tools assay_mlir_text)

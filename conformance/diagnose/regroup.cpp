@@ -6,7 +6,9 @@
 #include <optional>
 #include <utility>
 
+#include "conformance/diagnose/function_causes.h"
 #include "conformance/diagnose/inquiry.h"
+#include "reference/ops/mlir/function/descriptor.h"
 #include "reference/registry/registry.h"
 
 namespace assay {
@@ -77,7 +79,9 @@ void Regrouping::apply(Report& report, const Ledger& ledger) const {
       // Each op meets a fresh backend, so the groups do not depend on the number of jobs.
       Retester retester(setup, report.context.gate);
       Explanation found =
-          Inquiry{retester, known, is_slow, investigations}.explain(*failed[i].entries);
+          failed[i].op == &mlir::function::descriptor()
+              ? explain_functions(retester, known, *failed[i].entries)
+              : Inquiry{retester, known, is_slow, investigations}.explain(*failed[i].entries);
       if (retester.is_backend_lost()) {
         next = failed.size();
         return;

@@ -28,6 +28,7 @@ std::string in_short(const Expectation& expected) {
   if (const auto* open = std::get_if<Unspecified>(&expected))
     return text("no answer (", open->reason, ")");
   if (const auto* form = std::get_if<EquivalentTo>(&expected)) return form->text;
+  if (const auto* original = std::get_if<RefinedBy>(&expected)) return original->function;
   if (const auto* digest = std::get_if<Digest>(&expected)) return "the digest " + to_text(*digest);
   return counted(std::get<ExpectedOutputs>(expected).size(), "output");
 }
@@ -98,6 +99,7 @@ Dispute dispute_of(const Expectation& stored, const Golden& own) {
     if (const auto* form = std::get_if<EquivalentTo>(&stored);
         form && !find_fault(own, {.map = form->text}))
       return std::nullopt;
+    if (std::holds_alternative<RefinedBy>(stored) && stored == own.expected) return std::nullopt;
     const auto* right = std::get_if<ExpectedOutputs>(&own.expected);
     if (right && right->size() == outputs->size()) {
       Dispute dispute;

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <utility>
 
+#include "conformance/judge/passes.h"
 #include "conformance/judge/refinement.h"
 #include "oracle/affine/refinement.h"
 #include "reference/core/error.h"
@@ -136,6 +137,8 @@ std::optional<Failure> find_fault(const Golden& golden, const Computed& computed
       failure = Failure{FailureKind::mismatch, "wrong digest",
                         text("expected ", to_text(*digest), ", got ",
                              computed.digest ? to_text(*computed.digest) : "none")};
+  } else if (const auto* original = std::get_if<RefinedBy>(&golden.expected)) {
+    failure = find_fault_of_a_pass(*original, computed);
   } else if (!golden.test.op->subjects.empty()) {
     failure = affine::find_refinement_fault(std::get<EquivalentTo>(golden.expected), computed);
   } else {

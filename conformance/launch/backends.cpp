@@ -34,6 +34,8 @@ struct BuiltIn {
   BackendCommand (*command)(const fs::path& prefix, const std::string& tree) = nullptr;
 };
 
+constexpr std::string_view kPassBackend = "mlir:opt";
+
 constexpr std::array kBuiltIns{
     BuiltIn{"simd", "Highway kernels, on the best instruction set of this machine", "libhwy-dev"},
     BuiltIn{"simd:avx3", "the same, forced to AVX-512", "libhwy-dev"},
@@ -44,6 +46,8 @@ constexpr std::array kBuiltIns{
     BuiltIn{"eigen", "the second opinions: Eigen, gemmlowp and MPFR",
             "libeigen3-dev libgemmlowp-dev"},
     BuiltIn{"xnnpack", "Debian's XNNPACK library", "libxnnpack-dev libpthreadpool-dev"},
+    BuiltIn{kPassBackend, "any of mlir-opt's passes, named by --pass, on generated functions", "",
+            find_mlir_opt},
     BuiltIn{"mlir:fold", "mlir-opt --canonicalize, on constant operands", "", find_mlir_opt,
             mlir_fold_command},
     BuiltIn{"mlir:jit", "MLIR's lowering to LLVM, run by mlir-runner at -O2", "", find_mlir_runner,
@@ -151,7 +155,11 @@ std::vector<std::string> backend_names() {
   return names;
 }
 
-BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree) {
+BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree,
+                               const std::vector<std::string>& passes) {
+  if (passes.empty() == same_letters(spec, kPassBackend))
+    throw Error(passes.empty() ? "mlir:opt needs a pass, such as --pass canonicalize"
+                               : "--pass is for the backend mlir:opt");
   if (!mlir_tree.empty() && !same_letters(spec.substr(0, 5), "mlir:"))
     throw Error("--mlir-build is for the mlir: backends");
   if (const auto command = after("exec:", spec))
@@ -160,7 +168,9 @@ BackendCommand backend_command(const std::string& spec, const std::string& mlir_
     if (device->empty()) throw Error("serial: needs a device");
     return {.device = *device};
   }
-  BackendCommand command = our_command(spec, mlir_tree);
+  BackendCommand command = passes.empty()
+                               ? our_command(spec, mlir_tree)
+                               : mlir_opt_command(installation_prefix(), mlir_tree, passes);
   command.is_ours = true;
   return command;
 }

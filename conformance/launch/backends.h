@@ -32,6 +32,7 @@ struct BackendCommand {
 };
 
 // Throws Error if the backend is unknown or not built. `mlir_tree` is --mlir-build.
-BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree);
+BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree,
+                               const std::vector<std::string>& passes = {});
 
 }  // namespace assay

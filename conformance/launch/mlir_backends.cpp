@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "conformance/backends/mlir/passes/passes.h"
 #include "conformance/backends/mlir/simplify/mlir_opt.h"
 #include "conformance/launch/cached_build.h"
 #include "conformance/launch/needs.h"
@@ -33,14 +34,10 @@ fs::path tree_with(const std::string& tree, const char* file, std::string_view p
 }
 
 int release_of(const std::string& opt) {
-  const auto process = start_process({opt, "--version"}, false);
-  std::string printed;
-  for (Channel::Transfer moved; !moved.closed; printed += moved.received)
-    moved = process->transfer({}, Channel::Clock::time_point::max());
-  const std::string_view lead = "LLVM version ";
-  const std::size_t start = printed.find(lead);
+  const std::string version = mlir_backend::version_of(opt);
+  const std::size_t start = version.find_first_of("0123456789");
   if (start == std::string::npos) throw Error(opt + ": does not say which LLVM version it is");
-  return std::stoi(printed.substr(start + lead.size()));
+  return std::stoi(version.substr(start));
 }
 
 // Debian's packages of two releases' libraries conflict, and these are plain C, so any will do.
@@ -76,6 +73,23 @@ BackendCommand runner_command(const fs::path& prefix, const std::string& tree, c
   return {{{arguments}}, {opt, runner}};
 }
 
+bool needs_nesting(const mlir_backend::Finished& finished) {
+  return finished.log.find("unable to schedule pass") != std::string::npos;
+}
+
+// mlir-opt takes a pass for any kind of function only within a pipeline that names the kind.
+std::string pipeline_of(const std::string& mlir_opt, const std::vector<std::string>& flags) {
+  std::string passes;
+  for (const std::string& flag : flags) {
+    std::string pass = flag.substr(2);
+    if (const std::size_t options = pass.find('='); options != std::string::npos)
+      pass = text(pass.substr(0, options), "{", pass.substr(options + 1), "}");
+    const bool is_nested = needs_nesting(mlir_backend::Passes{mlir_opt, {flag}}.run(""));
+    passes += text(passes.empty() ? "" : ",", is_nested ? text("func.func(", pass, ")") : pass);
+  }
+  return text("--pass-pipeline=builtin.module(", passes, ")");
+}
+
 }  // namespace
 
 fs::path find_mlir_runner(const std::string& tree) {
@@ -93,6 +107,36 @@ fs::path find_mlir_opt(const std::string& tree) {
 fs::path find_mlir_headers(const std::string& tree) {
   return tree_with(tree, "lib/cmake/mlir/MLIRConfig.cmake",
                    "libmlir-22-dev llvm-22-dev mlir-22-tools");
+}
+
+std::vector<std::string> flags_of_passes(const std::string& mlir_opt,
+                                         const std::vector<std::string>& passes) {
+  std::vector<std::string> flags;
+  flags.reserve(passes.size());
+  for (const std::string& pass : passes)
+    flags.push_back("--" + pass.substr(std::min(pass.find_first_not_of('-'), pass.size())));
+  if (flags.empty()) return flags;
+  mlir_backend::Finished finished = mlir_backend::Passes{mlir_opt, flags}.run("");
+  if (needs_nesting(finished)) {
+    flags = {pipeline_of(mlir_opt, flags)};
+    finished = mlir_backend::Passes{mlir_opt, flags}.run("");
+  }
+  if (!finished.succeeded() || !finished.output.starts_with("\"builtin.module\""))
+    throw Error(text("mlir-opt does not take these passes: ",
+                     finished.log.substr(0, finished.log.find_last_not_of('\n') + 1)));
+  return flags;
+}
+
+BackendCommand mlir_opt_command(const fs::path& prefix, const std::string& tree,
+                                const std::vector<std::string>& passes) {
+  const std::string opt = find_mlir_opt(tree);
+  std::vector<std::string> arguments{prefix / "libexec/assay/mlir-opt-passes", opt};
+  std::string command = shell_quoted(opt);
+  for (const std::string& flag : flags_of_passes(opt, passes)) {
+    arguments.push_back(flag);
+    command += " " + shell_quoted(flag);
+  }
+  return {{{arguments}}, {opt}, command};
 }
 
 BackendCommand mlir_fold_command(const fs::path& prefix, const std::string& tree) {

@@ -13,6 +13,12 @@ std::filesystem::path find_mlir_opt(const std::string& tree);
 std::filesystem::path find_mlir_runner(const std::string& tree);
 std::filesystem::path find_mlir_headers(const std::string& tree);
 
+// mlir-opt's flags for the words of --pass. Throws Error if it does not take them.
+std::vector<std::string> flags_of_passes(const std::string& mlir_opt,
+                                         const std::vector<std::string>& passes);
+
+BackendCommand mlir_opt_command(const std::filesystem::path& prefix, const std::string& tree,
+                                const std::vector<std::string>& passes);
 BackendCommand mlir_fold_command(const std::filesystem::path& prefix, const std::string& tree);
 BackendCommand mlir_jit_command(const std::filesystem::path& prefix, const std::string& tree);
 BackendCommand mlir_emulate_command(const std::filesystem::path& prefix, const std::string& tree);

@@ -84,6 +84,8 @@ reference::Expectation reference::evaluate(const Case& test, const std::string& 
     return {Kind::unspecified, {}, one->reason};
   if (const auto* one = std::get_if<EquivalentTo>(&expected))
     return {Kind::equivalent, {}, one->text};
+  if (const auto* one = std::get_if<RefinedBy>(&expected))
+    return {Kind::equivalent, {}, one->function};
   Expectation result{Kind::outputs};
   for (const ExpectedTensor& output : std::get<ExpectedOutputs>(expected))
     result.outputs.push_back(output_from(output));

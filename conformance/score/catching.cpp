@@ -8,7 +8,8 @@ namespace assay {
 
 bool catches(const Golden& golden, const Fault& fault, bool has_fences, Gate gate) {
   const auto* outputs = std::get_if<ExpectedOutputs>(&golden.expected);
-  const bool is_judged = outputs || std::holds_alternative<EquivalentTo>(golden.expected);
+  const bool is_judged = outputs || std::holds_alternative<EquivalentTo>(golden.expected) ||
+                         std::holds_alternative<RefinedBy>(golden.expected);
   if (golden.test.op != fault.op || !is_judged || !fault.op->has_answer(golden.test)) return false;
   const std::optional<FaultEffect> effect = fault.run(golden.test, nullptr);
   if (!effect) return false;

@@ -8,6 +8,7 @@ from harness import ROOT, assay, report_of
 
 EVERYTHING = ("--gate", "disputed,invalid")
 OPS = (ROOT / "reference/ops/manifest.txt").read_text().split()
+FOR_KERNELS = {op.replace("/", ".") for op in OPS if not op.startswith(("affine/", "mlir/"))}
 WITH_FURTHER_TYPES = (
     "add mul conv_2d depthwise_conv_2d fully_connected average_pool_2d max_pool_2d softmax "
     "quantize dequantize elu hard_swish leaky_relu logistic mean tanh"
@@ -17,10 +18,9 @@ BEYOND_SIMD = {
     "arith.subf: type not declared",
     *(f"tfl.{op}: type not declared" for op in WITH_FURTHER_TYPES.split()),
     *(
-        f"{op.replace('/', '.')}: op not declared"
-        for op in OPS
-        if not op.startswith("affine/")
-        and not (ROOT / "conformance/backends/simd/ops" / op).exists()
+        f"{op}: op not declared"
+        for op in FOR_KERNELS
+        if not (ROOT / "conformance/backends/simd/ops" / op.replace(".", "/")).exists()
     ),
 }
 CPU_FLAGS = {"avx3": "avx512vl", "avx2": "avx2", "sse4": "sse4_2", "ssse3": "ssse3"}
@@ -44,7 +44,7 @@ def test_standard_suite(backend):
         "run", "--backend", backend, *EVERYTHING, "--require", ROOT / ".ci/require.jsonl"
     )
     assert report["summary"]["passed"] > 50000
-    unsupported = {why for why in report["why_unsupported"] if not why.startswith("affine.")}
+    unsupported = {why for why in report["why_unsupported"] if why.split(":")[0] in FOR_KERNELS}
     assert unsupported == BEYOND_SIMD
     assert text.splitlines()[-1].startswith("PASS")
     if flag:

@@ -10,14 +10,14 @@ from harness import ROOT
 # From the lowest floor up, and within each from the lowest folder up. A file belongs to the deepest
 # folder named here, and includes only from that one and those before it, so there can be no loop.
 FLOORS = {
-    "reference": "numeric core random affine lane frame patterns profiles interpreter registry "
-    "model ops",
-    "oracle": "smt affine lane theorems opinion formulas ops",
-    "vectors": "format mlir graphs cases factors faults runtimes cases/affine cases/int8 derived "
-    "ops shrink model suite export tests",
+    "reference": "numeric core random affine terms ir lane frame patterns profiles interpreter "
+    "registry model ops",
+    "oracle": "smt affine terms refinement lane theorems opinion formulas ops",
+    "vectors": "format mlir graphs cases factors faults runtimes cases/affine cases/int8 "
+    "functions derived ops shrink model suite export tests",
     "reports": "record render store",
-    "conformance": "kit link backends adapters launch compile judge runner diagnose score starter "
-    "library templates examples tests",
+    "conformance": "kit link backends adapters launch compile judge prove runner diagnose score "
+    "starter library templates examples tests",
     "fuzz": "mutate campaign property parsers",
     "tools": "assay benchmarks deriver witnesses",
 }
@@ -92,8 +92,9 @@ def test_the_kit_stands_alone():
 
 
 def test_the_frame_names_no_op():
-    # A whole model has no arithmetic of its own, and the cases of --model are made of it.
-    ops = set((ROOT / "reference/ops/manifest.txt").read_text().split()) - {"tfl/model"}
+    # A whole model or function has no arithmetic of its own, and is shrunk and grouped as a whole.
+    ops = set((ROOT / "reference/ops/manifest.txt").read_text().split())
+    ops -= {"tfl/model", "mlir/function"}
     frame = (
         *(f"vectors/{name}/" for name in ("format", "model", "suite", "export")),
         "reports/",

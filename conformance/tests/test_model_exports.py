@@ -73,7 +73,8 @@ for case in map(json.loads, open("out/cases.jsonl")):
             if isinstance(lane, str) and lane.startswith("0x"):
                 assert int(lane, 16) == int.from_bytes(data.tobytes(), "little"), name
         if "values" in tensor and all(isinstance(value, int) for value in tensor["values"]):
-            modulus = {"i4": 2**4, "i24": 2**24}.get(tensor["type"])
+            width = int(tensor["type"][1:]) if tensor["type"][1:].isdigit() else 64
+            modulus = 2**width if width not in (1, 8, 16, 32, 64) else None
             values = [value % modulus if modulus else value for value in tensor["values"]]
             assert array.ravel().tolist() == values, name
         tensors += 1

@@ -61,6 +61,8 @@ std::string right_reply(const Expectation& expected) {
   FieldWriter reply;
   reply.integer(ASSAY_REPLY_STATUS,
                 std::holds_alternative<Reject>(expected) ? ASSAY_STATUS_REJECTED : ASSAY_STATUS_OK);
+  if (const auto* original = std::get_if<RefinedBy>(&expected))
+    reply.bytes(ASSAY_REPLY_TEXT, original->function);
   if (const auto* map = std::get_if<EquivalentTo>(&expected))
     reply.bytes(ASSAY_REPLY_TEXT, map->text);
   if (const auto* outputs = std::get_if<ExpectedOutputs>(&expected)) {

@@ -39,6 +39,7 @@ Parser requirements();
 Parser manifests();
 Parser reports();
 Parser maps();
+Parser functions();
 Parser models();
 Parser npy();
 Parser host_frames();

@@ -45,6 +45,18 @@ Map where_positive(Map set, const Expr& value) {
   return set;
 }
 
+Map only_within(Map map, const Map& set) {
+  for (std::size_t i = 0; i < set.results.size() && !map.results.empty(); ++i) {
+    for (const std::int64_t sign : {1, -1}) {
+      if (sign < 0 && !set.is_equality[i]) continue;
+      // It is 0, and has a value just where the constraint is not negative.
+      const Expr zero(Kind::mod, 0, Expr(Kind::add, Expr(Kind::mul, set.results[i], sign), 1));
+      map.results[0] = Expr(Kind::add, map.results[0], Expr(Kind::mul, zero, 0));
+    }
+  }
+  return map;
+}
+
 std::string BadDivision::describe() const {
   const std::string whole = to_text(division);
   return text("the divisor of ", whole.substr(0, kLongestDivisionShown),

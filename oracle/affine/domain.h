@@ -18,6 +18,9 @@ Map domain_of(const Map& space, const std::vector<Expr>& divisors);
 // The set with the constraint that `value` is positive added.
 Map where_positive(Map set, const Expr& value);
 
+// The same map, but that it has a value only at the points of the set.
+Map only_within(Map map, const Map& set);
+
 struct BadDivision {
   std::string describe() const;  // "the divisor of d0 mod s0 is -1"
 

@@ -3,7 +3,7 @@
 namespace assay::smt {
 
 Solver::Solver(z3::context& context, unsigned work, const QueryLog& log)
-    : z3_(context, z3::solver::simple()), log_(log) {
+    : z3_(context, z3::solver::simple()), work_(work), log_(log) {
   z3_.set("rlimit", work);
   // Z3 4.8.12 does not count all of its nonlinear work. This only ends a query that escaped so.
   z3_.set("timeout", 60000U);
@@ -13,6 +13,14 @@ Proof Solver::prove(const z3::expr& claim, std::string_view name) {
   const Scope scope(*this);
   z3_.add(!claim);
   return check(z3_, name);
+}
+
+Proof Solver::prove_by_sat(const z3::expr& claim, std::string_view name) {
+  const auto step = [&](const char* tactic) { return z3::tactic(claim.ctx(), tactic); };
+  z3::solver sat = (step("simplify") & step("bit-blast") & step("sat")).mk_solver();
+  sat.set("rlimit", work_);
+  sat.add(!claim);
+  return check(sat, name);
 }
 
 Proof Solver::prove_by_bit_blasting(const z3::expr& claim, std::string_view name) {

@@ -31,6 +31,12 @@ class Solver {
   // Whether the claim follows from the assumptions.
   Proof prove(const z3::expr& claim, std::string_view name);
 
+  // For a claim on bit-vectors alone, without the assumptions.
+  Proof prove_by_sat(const z3::expr& claim, std::string_view name);
+  // Z3's older solver for arithmetic proves less of products, but counts all of its work.
+  void use_older_arithmetic() { z3_.set("arith.solver", 2U); }
+  unsigned work() const { return work_; }
+
   // Without the assumptions or the budget.
   Proof prove_by_bit_blasting(const z3::expr& claim, std::string_view name);
 
@@ -41,6 +47,7 @@ class Solver {
   Proof check(z3::solver& solver, std::string_view name);
 
   z3::solver z3_;
+  unsigned work_;
   const QueryLog& log_;
   std::optional<z3::model> model_;
 };

@@ -70,13 +70,20 @@ struct EquivalentTo {
   bool operator==(const EquivalentTo&) const = default;
 };
 
+// For a pass: any function that has this one's results wherever this one has any.
+struct RefinedBy {
+  std::string function;
+  bool operator==(const RefinedBy&) const = default;
+};
+
 // For a sweep: its lanes under the default profile, in one number.
 struct Digest {
   std::uint64_t value;
   bool operator==(const Digest&) const = default;
 };
 
-using Expectation = std::variant<ExpectedOutputs, Reject, Unspecified, EquivalentTo, Digest>;
+using Expectation =
+    std::variant<ExpectedOutputs, Reject, Unspecified, EquivalentTo, Digest, RefinedBy>;
 
 Expectation expect(ExpectedTensor only_output);
 

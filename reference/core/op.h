@@ -17,6 +17,9 @@ namespace assay {
 namespace frame {
 struct Op;
 }
+namespace ir {
+struct OpDefinition;
+}
 
 // Ids are stable. OP.Cn is a constraint whose breach is a Reject; OP.Un makes a case Unspecified.
 struct Rule {
@@ -103,8 +106,9 @@ struct OpDescriptor {
   // no other. Such a case can be swept, and cut into pieces.
   bool is_elementwise = false;
 
-  // What all of the above was derived from. It is null for an op that fills them in by hand.
+  // What all of the above was derived from. Both are null for an op that fills them in by hand.
   const frame::Op* declared = nullptr;
+  const ir::OpDefinition* defined = nullptr;
 };
 
 using OpCatalog = std::span<const OpDescriptor* const>;

@@ -1,8 +1,9 @@
 #include "reference/registry/registry.h"
 
-#include <array>
+#include <algorithm>
 
 #include "reference/interpreter/described.h"
+#include "reference/ir/described.h"
 #include "reference/registry/descriptors.h"
 
 #define ASSAY_DESCRIBE(dialect, op)                     \
@@ -19,7 +20,13 @@ namespace assay {
 
 OpCatalog all_ops() {
 #define ASSAY_LIST(dialect, op) &dialect::op::descriptor(),
-  static const std::array ops{ASSAY_EACH_OP(ASSAY_LIST)};
+  static const std::vector<const OpDescriptor*> ops = [] {
+    std::vector all{ASSAY_EACH_OP(ASSAY_LIST)};
+    for (const OpDescriptor& one : ir::all_described()) {
+      if (std::ranges::count(all, one.name, &OpDescriptor::name) == 0) all.push_back(&one);
+    }
+    return all;
+  }();
   return ops;
 }
 

@@ -4,7 +4,7 @@
 
 namespace assay {
 
-// Every op of reference/ops/manifest.txt, in its order.
+// Every op of reference/ops/manifest.txt, in its order, and then MLIR's other ops.
 OpCatalog all_ops();
 
 }  // namespace assay

@@ -65,6 +65,7 @@ std::string describe_lane(const Case& valid, Place place, const Tensor& output) 
 std::string describe_expected(const Verdict::Evidence& evidence) {
   const Expectation& expected = evidence.golden.expected;
   if (const auto* form = std::get_if<EquivalentTo>(&expected)) return form->text;
+  if (const auto* original = std::get_if<RefinedBy>(&expected)) return original->function;
   if (const auto* rejection = std::get_if<Reject>(&expected)) return rejection->reason;
   const ExpectedTensor* output = failed_output(evidence);
   return output ? output->tensor().describe_type() : "a digest";
@@ -132,12 +133,15 @@ Example example_of(const Verdict::Evidence& evidence) {
   const Expectation own = test.op->evaluate(test, kDefaultProfile, nullptr);
   const ExpectedTensor* output = output_at(own, failure.output);
   const std::size_t lanes = output ? output->tensor().size() : 0;
+  const std::string whole = std::holds_alternative<RefinedBy>(own)
+                                ? test.op->describe_lane(test, {})
+                                : describe_case(test, output);
   return {
       .id = test.id,
       .size = size_of(golden),
       .operands = failure.element && *failure.element < lanes
                       ? describe_lane(test, {failure.output, *failure.element}, output->tensor())
-                      : describe_case(test, output),
+                      : whole,
       .detail = failure.detail,
       .element =
           failure.element ? std::optional(failure.first_lane + *failure.element) : std::nullopt,

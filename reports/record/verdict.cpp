@@ -75,6 +75,7 @@ Verdict Verdict::of(const Golden& golden, Outcome outcome, std::string why_unsup
 }
 
 Verdict Verdict::failed(Golden golden, Failure failure) {
+  if (failure.is_disputed) golden.level = Level::disputed;
   Verdict verdict = of(golden, Outcome::failed);
   if (failure.errors) count_lanes(golden, verdict);
   verdict.evidence = std::make_unique<Evidence>(std::move(golden), std::move(failure));

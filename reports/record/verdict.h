@@ -95,6 +95,8 @@ struct Failure {
   std::vector<Failure> besides = {};
   // Of a stray access. The runs before it gave the right values, so it is a bug of its own.
   bool spares_the_values = false;
+  // The answer is wrong only under a choice that is open, so its case counts as disputed.
+  bool is_disputed = false;
 };
 
 // It and those besides it, each standing alone.

@@ -166,6 +166,9 @@ std::string explanation(const StoredCase& stored, const Profile& profile, bool l
     out += '\n' +
            table("Any equivalent answer is right. The reference gets there like this", trace.steps);
   }
+  if (std::holds_alternative<RefinedBy>(golden.expected))
+    out += text("\nAny function that refines this one is right:\n",
+                golden.test.op->describe_lane(golden.test, {}), "\n");
   if (const auto* rejection = std::get_if<Reject>(&golden.expected)) {
     out += text("\nMust be rejected: ", rejection->reason, "\n");
   }

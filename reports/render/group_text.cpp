@@ -47,9 +47,11 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   const FailureGroup& group = entry.second;
   const Example& example = group.smallest;
   std::vector<LabelledLine> lines{{"function", commonest(group.functions)},
-                                  {"trigger", group.trigger.in_words()},
-                                  {"smallest", example.operands},
-                                  {" ", example.detail}};
+                                  {"trigger", group.trigger.in_words()}};
+  std::istringstream operands(example.operands);
+  for (std::string one; std::getline(operands, one);)
+    lines.push_back({lines.size() == 2 ? "smallest" : " ", one});
+  lines.push_back({" ", example.detail});
   std::istringstream printed(example.backend_output);
   for (std::string one; std::getline(printed, one);) lines.push_back({"stderr", one});
   if (group.is_flaky)

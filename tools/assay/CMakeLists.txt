@@ -1,7 +1,8 @@
-assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_starter dep::cli11)
+assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_prove assay_starter dep::cli11)
 add_executable(assay::assay ALIAS assay)
 if(ASSAY_BACKENDS)
-  add_dependencies(assay assay_backend_fault assay_backend_simd assay_backend_mlir_simplify assay_backend_mlir_tensors)
+  add_dependencies(assay assay_backend_fault assay_backend_simd assay_backend_mlir_opt assay_backend_mlir_simplify
+                   assay_backend_mlir_tensors)
 endif()
 target_compile_options(assay PRIVATE -O0)
 # The linker keeps the first copy of a template. Were that one of ours, unoptimized, reading vectors

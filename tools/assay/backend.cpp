@@ -1,5 +1,7 @@
 #include "tools/assay/backend.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -45,6 +47,7 @@ std::vector<std::string> replay_flags_of(const RunOptions& options) {
     if (!value.empty()) flags.insert(flags.end(), {flag, value});
   };
   add("--mlir-build", options.mlir_build);
+  for (const std::string& pass : options.passes) add("--pass", pass);
   add("--timeout", options.timeout == RunOptions::kDefaultTimeout ? "" : text(options.timeout));
   add("--baud", options.baud ? text(*options.baud) : "");
   add("--reset-command", options.reset_command);
@@ -76,7 +79,8 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportB
       takes_every_op_(!select.is_narrowed() && select.vectors.empty() && select.model.empty()),
       builder_(builder),
       kernel_(kernel_of(options)),
-      command_(kernel_ ? kernel_->backend() : backend_command(options.backend, options.mlir_build)),
+      command_(kernel_ ? kernel_->backend()
+                       : backend_command(options.backend, options.mlir_build, options.passes)),
       setup_{variants_of(command_, options),          Seconds(options.timeout), all_ops(),
              find_profile(builder.context().profile), !select.profile.empty(),  annotation_for} {
   if (!options.no_shrink) builder.plan_to_regroup();
@@ -87,6 +91,8 @@ Backend::Backend(const RunOptions& options, const SelectOptions& select, ReportB
         std::bind_front(start_process, counter_.emplace(kernel_.value()).arguments(), false);
     context.plan["--coverage"] = "given";
   }
+  if (!options.passes.empty())
+    context.plan["--pass"] = fmt::format("{}", fmt::join(options.passes, " "));
   context.reproduce = command_.reproduce;
   context.folding_release = command_.folding_release;
   for (const std::string& binary : command_.binaries) context.binaries[binary] = sha256_of(binary);

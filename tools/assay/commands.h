@@ -48,6 +48,7 @@ struct RunOptions {
   std::string backend;
   KernelOptions kernel;  // in its place
   std::string mlir_build;
+  std::vector<std::string> passes;
   std::optional<int> baud;
   std::string reset_command;
   std::string budget;
@@ -66,6 +67,7 @@ struct FuzzOptions {
   std::optional<std::uint64_t> cases;
   std::optional<std::uint64_t> seed;
   std::string corpus;
+  std::vector<std::string> from;  // .mlir files
 };
 
 struct ScoreOptions {
@@ -99,7 +101,11 @@ struct ExplainOptions {
 };
 
 struct ProofOptions {
-  std::vector<std::string> maps;
+  std::vector<std::string> maps;  // or .mlir files
+  std::vector<std::string> passes;
+  std::string mlir_build;
+  std::optional<int> index_bits;
+  std::string assumption;
   std::string pairs;
   bool lemmas = false;
   std::string subf;
@@ -124,7 +130,7 @@ std::vector<std::string> list_topics();
 // `words` follow the program's name, and the last is the one being typed.
 int complete(const std::vector<CommandWords>& commands, const std::vector<std::string>& words);
 int flatten(const std::string& map_or_file, const ProofOptions& options);
-int prove(const ProofOptions& options);
+int prove(const ProofOptions& given);
 int list(const std::string& what);
 int eval(const SelectOptions& select);
 int eval_model(const SelectOptions& select, const std::string& out);

@@ -2,12 +2,18 @@
 #include <charconv>
 #include <random>
 
+#include "conformance/launch/mlir_backends.h"
 #include "conformance/link/interrupt.h"
+#include "conformance/prove/mlir_file.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/triage.h"
 #include "reference/core/spelling.h"
+#include "reference/ir/execution.h"
+#include "reference/ops/mlir/function/descriptor.h"
 #include "reference/registry/registry.h"
+#include "reports/record/wording.h"
 #include "tools/assay/backend.h"
+#include "vectors/functions/rewrites.h"
 #include "vectors/suite/suite.h"
 
 namespace assay::cli {
@@ -34,6 +40,30 @@ std::vector<const OpDescriptor*> ops_of(const SelectOptions& select) {
     return !named.empty() && std::ranges::count(named, op) == 0;
   });
   return ops;
+}
+
+// Those that the reference models whole, to be run as they are and mutated.
+std::vector<Corpus::Entry> functions_from(const std::string& path, const RunOptions& run) {
+  const ir::MlirFile file(path, find_mlir_opt(run.mlir_build));
+  if (!file.errors.empty()) throw Error(file.errors.substr(0, file.errors.size() - 1));
+  std::vector<Corpus::Entry> entries;
+  std::size_t all = 0;
+  for (const ir::Split& split : file.splits) {
+    for (const auto& [name, function, setting] : split.subjects) {
+      ++all;
+      if (!has_only_known_ops(function) || why_too_large(function, false)) continue;
+      Golden golden = make_golden(mlir::function::case_of(tidied(function)), kDefaultProfile);
+      golden.test.id = text(file.name, ":", function.location.line);
+      if (std::holds_alternative<RefinedBy>(golden.expected))
+        entries.push_back({std::move(golden), ""});
+    }
+  }
+  if (entries.empty())
+    throw Error(path + ": has no function made only of ops that the reference models");
+  if (entries.size() < all)
+    warn(text(path, ": ", all - entries.size(), " of ", counted(all, "function"),
+              " are left out, since the reference does not model all of their ops"));
+  return entries;
 }
 
 }  // namespace
@@ -68,6 +98,8 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
           ": the report's files would be read as cases; give --corpus and --report a folder each");
     replays = corpus.emplace(options.corpus).read(completion_for(select), warn);
   }
+  for (const std::string& path : options.from)
+    std::ranges::move(functions_from(path, run), std::back_inserter(replays));
   std::erase_if(replays, [&](const Corpus::Entry& entry) {
     return std::ranges::count(ops, entry.golden.test.op) == 0;
   });

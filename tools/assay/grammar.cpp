@@ -159,6 +159,12 @@ CLI::Option* add_kernel(CLI::App* command, KernelOptions& kernel) {
   return files;
 }
 
+CLI::Option* add_mlir(CLI::App* command, std::string& tree, std::vector<std::string>& passes,
+                      const char* about_passes) {
+  add_text(command, "--mlir-build", "DIR", tree, "Take MLIR from this build or install folder");
+  return command->add_option("--pass", passes, about_passes)->type_name("PASS");
+}
+
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
   auto* backend = add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`");
   add_kernel(command, a.run.kernel)->excludes(backend);
@@ -172,8 +178,8 @@ void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
       ->check(CLI::Range(0.001, 86400.0));
   command->add_option("--max-timeouts", a.run.max_timeouts, "Give up after this many (default: 10)")
       ->check(CLI::Range(1, 1000000));
-  add_text(command, "--mlir-build", "DIR", a.run.mlir_build,
-           "Take MLIR from this build or install folder");
+  add_mlir(command, a.run.mlir_build, a.run.passes,
+           "For mlir:opt: mlir-opt's flag for each pass, without its dashes");
   command->add_option("--baud", a.run.baud, "Of a serial line (default: 115200)")->type_name("N");
   add_text(command, "--reset-command", "CMD", a.run.reset_command,
            "A shell command that revives a hung board");
@@ -216,6 +222,11 @@ void add_fuzz(CLI::App& app, Arguments& a) {
       ->type_name("N");
   add_text(command, "--corpus", "DIR", a.fuzz.corpus,
            "Vectors to replay first and to mutate; each new cause is added");
+  command
+      ->add_option("--from", a.fuzz.from,
+                   "For mlir:opt: .mlir files whose functions to run first and to mutate")
+      ->type_name("FILE")
+      ->needs("--pass");
   command->add_flag("--fail-fast", a.run.fail_fast, "Stop at the first failure that is not known");
   add_model(command, a.select);
   add_ops(command, a.select);
@@ -337,7 +348,9 @@ void add_proof_options(CLI::App* command, ProofOptions& proof) {
   add_text(command, "--smt", "DIR", proof.smt,
            "Write every query as SMT-LIB, for another solver to recheck");
   command
-      ->add_option("--budget", proof.budget, "Z3's resource units for each query (default: 500000)")
+      ->add_option("--budget", proof.budget,
+                   "Z3's resource units for each query (default: 500000 for maps, and 4000000 for "
+                   "functions)")
       ->check(CLI::Range(1, INT32_MAX));
 }
 
@@ -351,11 +364,14 @@ void add_flatten(CLI::App& app, Arguments& a) {
 
 void add_prove(CLI::App& app, Arguments& a) {
   auto* command = add_command(
-      app, "prove", "Prove that a rewrite of an affine map is right, or find a counterexample",
-      "prove '(i) -> (i floordiv 4 * 4 + i mod 4)' '(i) -> (i)'");
-  auto* maps =
-      command->add_option("maps", a.proof.maps, "Two maps or two sets, or files that hold them")
-          ->type_name("LHS RHS");
+      app, "prove",
+      "Prove that a rewrite of MLIR functions or of a map is right, or find a counterexample",
+      "prove model.mlir --pass canonicalize");
+  auto* maps = command
+                   ->add_option("maps", a.proof.maps,
+                                "Two .mlir files, or one for --pass; or two maps or two sets, or "
+                                "files that hold them")
+                   ->type_name("LHS RHS");
   auto* pairs =
       add_text(command, "--pairs", "FILE", a.proof.pairs, "JSON lines with id, lhs and rhs")
           ->excludes(maps);
@@ -375,6 +391,17 @@ void add_prove(CLI::App& app, Arguments& a) {
       ->add_flag("--without-sticky-bit", a.proof.without_sticky_bit,
                  "For --subf: plant this fault, to see the proof fail")
       ->needs(subf);
+  add_mlir(command, a.proof.mlir_build, a.proof.passes,
+           "Prove what these passes do to the file: mlir-opt's flags, without their dashes")
+      ->excludes(pairs, lemmas, subf);
+  command
+      ->add_option(
+          "--index-bits", a.proof.index_bits,
+          "The width of index on your target (default: 64, and a fault that 32 hides is disputed)")
+      ->check(CLI::IsMember({32, 64}));
+  add_text(command, "--assume", "SET", a.proof.assumption,
+           "For maps: prove it only at the points of this integer set")
+      ->excludes(lemmas, subf);
   command->add_flag("--certify", a.proof.certify, "Have Z3 check every step of a proof");
   add_proof_options(command, a.proof);
   command->callback([&a] { a.status = prove(a.proof); });

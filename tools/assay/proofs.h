@@ -29,6 +29,9 @@ class QueryFiles {
 
 affine::ProverOptions prover_options(const ProofOptions& options, QueryFiles& queries);
 
+bool asks_about_functions(const ProofOptions& options);
+int prove_functions(const ProofOptions& options);
+
 constexpr int exit_status(Proof verdict) {
   return verdict == Proof::unknown ? 3 : static_cast<int>(verdict);
 }

@@ -16,6 +16,10 @@ namespace {
 
 using namespace affine;
 
+struct MapOptions : ProofOptions {
+  std::optional<Map> assumed = {};
+};
+
 // A refutation outranks an unknown.
 Proof worse(Proof a, Proof b) { return a == Proof::refuted || b == Proof::proved ? a : b; }
 
@@ -48,13 +52,15 @@ std::string as_json(const std::string& id, const Map& lhs, const Decision& decis
   return out.end_object().text();
 }
 
-std::string as_text(const Map& lhs, const Decision& decision) {
+std::string as_text(const Map& lhs, const Decision& decision, bool is_assumed) {
   if (const auto& at = decision.witness) {
     return fmt::format("refuted at {}: lhs is {}, rhs {}", describe_point(lhs, at->point),
                        describe_values(lhs, at->lhs),
                        at->undefined ? "has no value, as " + at->undefined->describe()
                                      : "is " + describe_values(lhs, at->rhs));
   }
+  if (decision.vacuous && is_assumed)
+    return "unknown: lhs has a value at no point of --assume, so nothing is proved";
   if (decision.vacuous) {
     const Point ones(lhs.variables(), 1);
     const std::optional<BadDivision> bad = first_bad_division(lhs, ones);
@@ -63,22 +69,34 @@ std::string as_text(const Map& lhs, const Decision& decision) {
   }
   if (decision.verdict == Proof::unknown)
     return "unknown: no witness was found, and no proof within --budget";
-  return fmt::format("proved by {}, wherever lhs has a value{}", decision.method,
+  return fmt::format("proved by {}, wherever lhs has a value{}{}", decision.method,
+                     is_assumed ? " and --assume holds" : "",
                      decision.certified ? "; Z3 checked every step" : "");
 }
 
-Proof prove_pair(Prover& prover, const std::string& id, const Map& lhs, const Map& rhs,
-                 const ProofOptions& options) {
+Map under_the_assumption(const Map& lhs, const MapOptions& options) {
+  if (!options.assumed) return lhs;
+  const Map& set = *options.assumed;
+  if (set.dims != lhs.dims || set.symbols != lhs.symbols)
+    throw Error(text("--assume has ", set.dims, " dims and ", set.symbols,
+                     " symbols, and the maps have ", lhs.dims, " and ", lhs.symbols));
+  return only_within(lhs, set);
+}
+
+Proof prove_pair(Prover& prover, const std::string& id, const Map& given, const Map& rhs,
+                 const MapOptions& options) {
+  const Map lhs = under_the_assumption(given, options);
   const Decision decision = prover.decide(lhs, rhs);
   // So that each pair has one query that rests on nothing of ours.
   if (!options.smt.empty()) prover.ask_plain_z3(lhs, rhs);
   const std::string label = options.pairs.empty() ? "" : printable(id) + ": ";
-  fmt::print("{}\n", options.json ? as_json(id, lhs, decision) : label + as_text(lhs, decision));
+  fmt::print("{}\n", options.json ? as_json(id, lhs, decision)
+                                  : label + as_text(lhs, decision, options.assumed.has_value()));
   return decision.verdict;
 }
 
 // Standard output has a line for each pair, whether or not it could be compared.
-void report_bad_pair(const BadPair& bad, const ProofOptions& options) {
+void report_bad_pair(const BadPair& bad, const MapOptions& options) {
   JsonWriter out;
   out.begin_object().member("id", bad.id).member("verdict", "error").member("error", bad.message);
   fmt::print("{}\n", options.json ? out.end_object().text() : printable(bad.id) + ": not compared");
@@ -92,7 +110,7 @@ struct PairsOutcome {
   std::size_t not_compared = 0;
 };
 
-PairsOutcome prove_pairs(Prover& prover, const ProofOptions& options) {
+PairsOutcome prove_pairs(Prover& prover, const MapOptions& options) {
   PairsOutcome outcome;
   read_pairs(options.pairs, [&](const std::variant<MapPair, BadPair>& read) {
     ++outcome.pairs;
@@ -108,7 +126,7 @@ PairsOutcome prove_pairs(Prover& prover, const ProofOptions& options) {
   return outcome;
 }
 
-std::vector<TheoremResult> prove_chosen(const ProofOptions& options, const QueryLog& log) {
+std::vector<TheoremResult> prove_chosen(const MapOptions& options, const QueryLog& log) {
   if (options.lemmas) return prove_theorems(false, log);
   const auto is_chosen = [&](std::string_view name) {
     return same_letters(name, options.rounding);
@@ -121,7 +139,7 @@ std::vector<TheoremResult> prove_chosen(const ProofOptions& options, const Query
                             rounding_named(*rounding), options.without_sticky_bit, log)};
 }
 
-Proof prove_lemmas(const ProofOptions& options, const QueryLog& log) {
+Proof prove_lemmas(const MapOptions& options, const QueryLog& log) {
   Proof overall = Proof::proved;
   const std::vector<TheoremResult> results = prove_chosen(options, log);
   std::size_t width = 4;
@@ -140,9 +158,11 @@ Proof prove_lemmas(const ProofOptions& options, const QueryLog& log) {
   return overall;
 }
 
-Proof prove_arguments(Prover& prover, const ProofOptions& options) {
+Proof prove_arguments(Prover& prover, const MapOptions& options) {
   if (options.maps.size() != 2)
-    throw Error("prove takes two maps, or --pairs FILE, --lemmas or --subf TYPE");
+    throw Error(
+        "prove takes two maps, two .mlir files, one and --pass, or --pairs FILE, --lemmas or "
+        "--subf TYPE");
   const Map lhs = read_map_argument(options.maps[0], "lhs");
   const Map rhs = read_map_argument(options.maps[1], "rhs");
   if (const auto why = mismatch_of_form(lhs, rhs))
@@ -152,7 +172,12 @@ Proof prove_arguments(Prover& prover, const ProofOptions& options) {
 
 }  // namespace
 
-int prove(const ProofOptions& options) {
+int prove(const ProofOptions& given) {
+  if (asks_about_functions(given)) return prove_functions(given);
+  MapOptions options{given};
+  if (!given.assumption.empty() &&
+      !options.assumed.emplace(read_map_argument(given.assumption, "--assume")).is_set)
+    throw Error("--assume takes an integer set, such as '(d0) : (d0 >= 0)'");
   QueryFiles queries(options.smt);
   Prover prover(prover_options(options, queries));
   PairsOutcome outcome;

@@ -28,8 +28,26 @@ std::optional<mlir_text::Operation> mlir_operation(const Case& test) {
   return operation;
 }
 
+namespace {
+
+std::optional<mlir_text::Operation> from_its_properties(const Case& any) {
+  const Expectation expected = any.op->evaluate(any, {}, nullptr);
+  const auto* outputs = std::get_if<ExpectedOutputs>(&expected);
+  if (!outputs) return std::nullopt;
+  mlir_text::Operation operation{.name = std::string(any.op->name),
+                                 .properties = any.attributes.get<std::string>("properties")};
+  for (const std::optional<Tensor>& input : any.inputs)
+    operation.operands.push_back(mlir_operand(*input));
+  for (const ExpectedTensor& output : *outputs)
+    operation.results.push_back(mlir_operand(output.tensor()));
+  return operation;
+}
+
+}  // namespace
+
 std::optional<Reproducer> folding_reproducer(const Case& any, int release) {
-  const std::optional<mlir_text::Operation> operation = mlir_operation(any);
+  const std::optional<mlir_text::Operation> operation =
+      any.op->defined ? from_its_properties(any) : mlir_operation(any);
   if (!operation || release == 0) return std::nullopt;
   return Reproducer{".mlir", mlir_text::folding_function("fold", *operation, release)};
 }

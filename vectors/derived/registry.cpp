@@ -8,6 +8,7 @@
 #include "vectors/cases/generators.h"
 #include "vectors/derived/derived.h"
 #include "vectors/derived/factors/shared.h"
+#include "vectors/functions/families.h"
 #include "vectors/runtimes/slips.h"
 
 #define ASSAY_DECLARE_GENERATORS(dialect, op) \
@@ -23,7 +24,7 @@ OpGenerators own_or_derived(const OpDescriptor& wanted) {
 #define ASSAY_TRY_GENERATORS(dialect, op) \
   if (&wanted == &dialect::op::descriptor()) return dialect::op::generators();
   ASSAY_EACH_OP_WITH_GENERATORS(ASSAY_TRY_GENERATORS)
-  return derived::generators(wanted);
+  return wanted.defined ? ir::generators_for(wanted) : derived::generators(wanted);
 }
 
 }  // namespace

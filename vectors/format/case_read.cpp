@@ -49,7 +49,7 @@ void read_attributes(Json json, Case& test) {
 
 Expectation read_expectation(Json json) {
   json.allow_only("kind of expectation",
-                  {"outputs", "reject", "unspecified", "equivalent_to", "digest"});
+                  {"outputs", "reject", "unspecified", "equivalent_to", "refined_by", "digest"});
   std::vector<Expectation> given;
   if (const auto outputs = json.find("outputs")) {
     if (outputs->size("\"outputs\"") == 0)
@@ -66,10 +66,12 @@ Expectation read_expectation(Json json) {
   if (const auto form = json.find("equivalent_to")) {
     given.emplace_back(EquivalentTo{std::string(form->string("\"equivalent_to\""))});
   }
+  if (const auto original = json.find("refined_by"))
+    given.emplace_back(RefinedBy{std::string(original->string("\"refined_by\""))});
   if (const auto digest = json.find("digest")) given.emplace_back(read_digest(*digest));
   if (given.size() != 1) {
     json.fail(
-        R"("expected" takes one of "outputs", "reject", "unspecified", "equivalent_to" and "digest")");
+        R"("expected" takes one of "outputs", "reject", "unspecified", "equivalent_to", "refined_by" and "digest")");
   }
   return std::move(given[0]);
 }

@@ -19,6 +19,7 @@ struct ExpectationWriter {
   void operator()(const ExpectedOutputs& outputs) const { write_json(out.key("outputs"), outputs); }
   void operator()(const Reject& rejection) const { out.member("reject", rejection.reason); }
   void operator()(const Unspecified& open) const { out.member("unspecified", open.reason); }
+  void operator()(const RefinedBy& original) const { out.member("refined_by", original.function); }
   void operator()(const EquivalentTo& form) const { out.member("equivalent_to", form.text); }
   void operator()(const Digest& digest) const { out.member("digest", to_text(digest)); }
 

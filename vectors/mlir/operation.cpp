@@ -58,6 +58,7 @@ std::string generic_form(const std::string& op, const std::vector<std::string>& 
 }
 
 std::string folding_function(const std::string& symbol, const Operation& operation, int release) {
+  if (!knows(operation.name)) return any_op_on_constants(symbol, operation, release);
   auto [lines, container] = text_of(operation.name)->on_constants(operation, release);
   const auto typed = [&, &container = container](const std::string& element) {
     return container.empty() ? element : shaped(container, operation.operands[0].shape, element);
@@ -72,7 +73,8 @@ std::string folding_function(const std::string& symbol, const Operation& operati
 }
 
 std::string kernel_body(const Operation& operation, int release) {
-  return text_of(operation.name)->on_memory(operation, release);
+  return (knows(operation.name) ? text_of(operation.name)->on_memory : any_op_on_memory)(operation,
+                                                                                         release);
 }
 
 // Were it inlined, LLVM could fold constant operands and never run the code under test.
@@ -87,6 +89,15 @@ std::optional<std::string> lowering_flags(const Operation& operation, int releas
   std::string to_llvm =
       "--convert-vector-to-scf --convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm "
       "--reconcile-unrealized-casts";
+  if (!knows(operation.name)) {
+    if (!is_lowered(operation)) return std::nullopt;
+    const bool is_expanded = operation.name.starts_with("arith.ceildiv") ||
+                             operation.name == "arith.floordivsi" ||
+                             operation.name.starts_with("affine.");
+    return fmt::format(
+        "--affine-expand-index-ops --lower-affine {}--lower-vector-multi-reduction {}",
+        is_expanded ? "--arith-expand " : "", to_llvm);
+  }
   const std::string& type = operation.result_type;
   if (type == "tf32" || type.starts_with("si") || type.starts_with("ui")) return std::nullopt;
   if (!is_float(type) || width_of(type) > 8 || !text_of(operation.name)->computes) return to_llvm;

@@ -26,7 +26,9 @@ struct Operation {
   std::string name;
   std::string fastmath;  // joined by commas
   std::vector<Operand> operands;
-  std::string result_type;
+  std::string result_type;            // of the first result's elements
+  std::string properties = {};        // of an op without a file of its own here
+  std::vector<Operand> results = {};  // only their types and shapes count
 
   auto operator<=>(const Operation&) const = default;
 };
@@ -43,7 +45,7 @@ std::string kernel_function(const std::string& symbol, const std::string& body);
 // The flags of mlir-opt that take a kernel on this type to LLVM. Nothing if there are none.
 std::optional<std::string> lowering_flags(const Operation& operation, int release);
 
-// Whether the two functions above know the op.
+// Whether the op has a file of its own here. Any other is written from its properties.
 bool knows(const std::string& op);
 
 }  // namespace assay::mlir_text

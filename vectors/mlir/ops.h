@@ -16,6 +16,11 @@ std::string subf_on_memory(const Operation& operation, int release);
 OnConstants extraction_on_constants(const Operation& operation, int release);
 std::string extraction_on_memory(const Operation& operation, int release);
 
+std::string any_op_on_constants(const std::string& symbol, const Operation& operation, int release);
+// Whether MLIR has a way to take it to LLVM. bf16 is left out, since that differs by processor.
+bool is_lowered(const Operation& operation);
+std::string any_op_on_memory(const Operation& operation, int release);
+
 // Defines %xN for each operand, in its container. Returns the operands' types.
 std::vector<std::string> define_constants(const Operation& operation,
                                           const std::vector<std::string>& containers,

@@ -134,6 +134,8 @@ assay_status run(assay_call* call) {
     deliver(call, i, (*outputs)[i].tensor());
   if (const auto* form = std::get_if<EquivalentTo>(&right))
     deliver(call, FaultEffect::gives(form->text));
+  if (const auto* original = std::get_if<RefinedBy>(&right))
+    deliver(call, FaultEffect::gives(original->function));
   if (effect) trespass(call, *effect);
   return ASSAY_OK;
 }

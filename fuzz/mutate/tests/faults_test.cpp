@@ -22,6 +22,7 @@ TEST(Faults, EachOpHasSomeAndNoNameIsRepeated) {
     EXPECT_TRUE(names.insert(fault.name).second) << fault.name;
   EXPECT_GE(names.size(), 150U);
   for (const OpDescriptor* op : all_ops()) {
+    if (op->defined) continue;  // a wrong pass is a fault of mlir.function
     // Little can go wrong in an op that only fills its output.
     const std::set<std::string_view> filling{"tfl.fill", "tfl.zeros_like", "tfl.shape",
                                              "tfl.broadcast_args"};

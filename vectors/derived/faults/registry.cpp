@@ -34,6 +34,7 @@ Faults written_by_hand(const OpDescriptor& wanted) {
   if (&wanted == &dialect::op::descriptor()) \
     return leaving_recast_forms_alone(dialect::op::faults());
   ASSAY_EACH_OP_WITH_FAULTS(ASSAY_TRY_FAULTS)
+  if (wanted.defined) return {};
   Faults all = derived::loop_faults(wanted);
   for (const frame::Harmless& one : wanted.declared->harmless)
     std::erase_if(all, [&](const Fault& fault) {

@@ -28,11 +28,17 @@ TEST(Descriptors, TheSmokeVectorsBreakEveryRuleAndNoOther) {
 TEST(Descriptors, TheManualStatesEveryRuleAttributeAndFeature) {
   for (const OpDescriptor* op : all_ops()) {
     std::stringstream page;
-    page << std::ifstream(text("docs/ops/", op->name, ".md")).rdbuf();
+    page << std::ifstream(text("docs/ops/", op->defined ? "mlir" : op->name, ".md")).rdbuf();
     const auto expect = [&](const std::string& phrase) {
       EXPECT_NE(page.str().find(phrase), std::string::npos) << op->name << " lacks " << phrase;
     };
-    for (const Rule& rule : op->rules) expect(text("| `", rule.id, "` | ", rule.statement));
+    for (const Rule& rule : op->rules)
+      expect(text("| `", op->defined ? text("OP", rule.id.substr(op->name.size())) : rule.id,
+                  "` | ", rule.statement));
+    if (op->defined) {
+      expect(text("`", op->name, "`"));
+      expect(text("` | ", op->summary, " |"));
+    }
     for (const AttributeSpec& spec : op->attributes) expect(text("`", spec.name, "`"));
     for (const Feature& feature : op->features) expect(text("`", feature.name, "`"));
   }

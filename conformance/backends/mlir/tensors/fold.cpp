@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "conformance/backends/mlir/tensors/result.h"
 #include "conformance/backends/mlir/tools/program.h"
@@ -11,11 +12,9 @@
 namespace assay::mlir_backend {
 namespace {
 
-// The result is printed only at the end, and a crash would lose it all. So each operation has a
-// function of its own, and the answers are read from the dump that follows the pass on each.
 constexpr const char* kFlags =
     "--pass-pipeline=builtin.module(func.func(canonicalize)) --mlir-disable-threading "
-    "--mlir-print-ir-after-all --mlir-print-elementsattrs-with-hex-if-larger=-1 -o /dev/null";
+    "--mlir-print-elementsattrs-with-hex-if-larger=-1";
 
 // The integers and booleans of an attribute such as dense<[[1, -2], [3, 4]]>.
 std::string lanes_in(std::string_view attribute, const Operand& like) {
@@ -35,26 +34,36 @@ std::string lanes_in(std::string_view attribute, const Operand& like) {
   return lanes;
 }
 
-// From the lines of a function's body.
+// From the lines of a function's body, the last of which returns the results.
 Result read_body(std::span<const std::string> body, const Operation& operation) {
-  const std::string_view constant = "arith.constant ";
-  const std::string& line = body.front();
-  if (body.size() == 2 && line.find("ub.poison") != std::string::npos)
-    return {Result::Kind::poison, ""};
-  if (body.size() != 2 || line.find(constant) == std::string::npos)
-    return {Result::Kind::not_done, "not folded"};
-  const std::size_t start = line.find(constant) + constant.size();
-  const Operand& like = operation.operands[0];
-  const std::string lanes = lanes_in(line.substr(start, line.find(" :", start) - start), like);
-  Result result{Result::Kind::computed, lanes};
-  const bool is_splat = lanes.size() == like.element_size;
-  for (std::size_t i = 1; is_splat && i < result_lanes(operation); ++i) result.content += lanes;
+  constexpr std::string_view kConstant = "constant ";
+  Result result{Result::Kind::computed, ""};
+  std::size_t at = 0;
+  for (const Operand& like : operation.results) {
+    at = body.back().find('%', at + 1);
+    const std::string name = body.back().substr(at, body.back().find_first_of(", ", at) - at);
+    const auto line = std::ranges::find_if(
+        body, [&](const std::string& one) { return one.starts_with(name + " = "); });
+    const bool is_poison = line != body.end() && line->find("ub.poison") != std::string::npos;
+    if (!is_poison && (line == body.end() || line->find(kConstant) == std::string::npos))
+      return {Result::Kind::not_done, "not folded"};
+    if (is_poison) result.poison.insert(&like - operation.results.data());
+    const std::size_t start = line->find(kConstant) + kConstant.size();
+    const std::string lanes =
+        is_poison ? like.bytes
+                  : lanes_in(line->substr(start, line->find(" :", start) - start), like);
+    for (std::size_t size = 0; !lanes.empty() && size < like.bytes.size(); size += lanes.size())
+      result.content += lanes;
+  }
   return result;
 }
 
 // Of the first operations, as far as mlir-opt got.
-std::vector<Result> read_dumps(const Finished& finished, std::span<const Operation> operations) {
-  const std::vector<std::string> lines = finished.log_lines();
+std::vector<Result> read_functions(const std::string& printed,
+                                   std::span<const Operation> operations) {
+  std::vector<std::string> lines;
+  std::istringstream stream(printed);
+  for (std::string line; std::getline(stream >> std::ws, line);) lines.push_back(line);
   std::vector<Result> results;
   for (auto line = lines.begin(); line != lines.end() && results.size() < operations.size();
        ++line) {
@@ -73,7 +82,13 @@ std::vector<Result> fold(const Tools& tools, std::span<const Operation> operatio
   for (std::size_t i = 0; i < operations.size(); ++i)
     module += mlir_text::folding_function(fmt::format("f{}", i), operations[i], tools.release);
   const Finished finished = run_program(tools.opt, kFlags, module);
-  std::vector<Result> results = read_dumps(finished, operations);
+  // A crash loses all output. The dumps that follow the pass on each function are slow, but show
+  // how far it gets.
+  const bool needs_dumps = finished.signal != 0 && operations.size() > 1;
+  std::vector<Result> results = read_functions(
+      needs_dumps ? run_program(tools.opt, kFlags, module, {"--mlir-print-ir-after-all"}).log
+                  : finished.output,
+      operations);
   if (results.size() == operations.size()) return results;
   if (operations.size() == 1) return {failure_of(finished)};
   // Only a run of its own can blame an operation. A crash points at one; the verifier stops all.

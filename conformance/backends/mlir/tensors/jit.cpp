@@ -38,7 +38,9 @@ constexpr std::string_view kCall =
 )";
 
 std::size_t result_size(const Operation& operation) {
-  return result_lanes(operation) * operation.operands[0].element_size;
+  std::size_t size = 0;
+  for (const Operand& result : operation.results) size += result.bytes.size();
+  return size;
 }
 
 std::string flags_for(const Tools& tools, const Operation& operation) {
@@ -69,11 +71,13 @@ Program program_for(std::span<const Operation> operations, int release) {
         numbers.try_emplace(mlir_text::kernel_body(operation, release), numbers.size());
     if (is_new)
       kernels += mlir_text::kernel_function(fmt::format("kernel{}", kernel->second), kernel->first);
-    calls +=
-        fmt::format(kCall, fmt::arg("n", n), fmt::arg("first", program.data.size()),
-                    fmt::arg("second", program.data.size() + operation.operands[0].bytes.size()),
-                    fmt::arg("result", program.output_size),
-                    fmt::arg("count", result_lanes(operation)), fmt::arg("kernel", kernel->second));
+    calls += fmt::format(
+        kCall, fmt::arg("n", n), fmt::arg("first", program.data.size()),
+        fmt::arg("second",
+                 program.data.size() +
+                     (operation.operands.empty() ? 0 : operation.operands[0].bytes.size())),
+        fmt::arg("result", program.output_size), fmt::arg("count", result_lanes(operation)),
+        fmt::arg("kernel", kernel->second));
     for (const Operand& operand : operation.operands) program.data += operand.bytes;
     program.output_size += result_size(operation);
   }
@@ -104,9 +108,7 @@ std::vector<Result> compile_and_run(const Tools& tools, std::span<const Operatio
       at += result_size(operation);
     }
   } else if (operations.size() > 1) {
-    const std::size_t half = operations.size() / 2;
-    for (const auto part : {operations.first(half), operations.subspan(half)})
-      std::ranges::move(compile_and_run(tools, part), std::back_inserter(results));
+    results = compile_and_run(tools, operations.first(operations.size() / 2));
   } else {
     results.push_back(failure_of(finished));
   }

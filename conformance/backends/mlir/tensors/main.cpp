@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "assay/host.h"
+#include "conformance/backends/mlir/tensors/op_names.h"
 #include "conformance/backends/mlir/tensors/result.h"
 #include "conformance/backends/mlir/tools/program.h"
 #include "vectors/mlir/types.h"
@@ -16,8 +17,19 @@ namespace assay::mlir_backend {
 namespace {
 
 Operation operation_of(assay_call* call) {
-  Operation operation{.name = call->op, .result_type = call->outputs[0].type};
-  if (!is_extraction(operation)) operation.fastmath = assay_attr_text(call, "fastmath");
+  Operation operation{.name = call->op,
+                      .result_type = call->output_count > 0 ? call->outputs[0].type : ""};
+  if (!mlir_text::knows(operation.name)) {
+    operation.properties = assay_attr_text(call, "properties");
+  } else if (!is_extraction(operation)) {
+    operation.fastmath = assay_attr_text(call, "fastmath");
+  }
+  for (const assay_tensor& output : std::span(call->outputs, call->output_count)) {
+    operation.results.push_back({output.type,
+                                 output.element_size,
+                                 {output.shape, output.shape + output.rank},
+                                 std::string(output.count * output.element_size, '\0')});
+  }
   for (const assay_tensor& input : std::span(call->inputs, call->input_count)) {
     if (!input.type) continue;
     const auto* bytes = static_cast<const char*>(input.data);
@@ -31,6 +43,8 @@ Operation operation_of(assay_call* call) {
 
 // Only such an operation can be put into a kernel. MLIR's verifier is asked about the rest.
 bool has_usual_form(const Operation& operation) {
+  // The results of a case that must be rejected have no shape.
+  if (!mlir_text::knows(operation.name)) return !operation.results[0].bytes.empty();
   const std::vector<Operand>& operands = operation.operands;
   const Operand& first = operands[0];
   if (operation.result_type != first.type) return false;
@@ -55,38 +69,55 @@ class Batcher {
  public:
   Batcher(Tools tools, bool folds) : tools_(std::move(tools)), folds_(folds) {}
 
-  void expect(assay_call* call) { waiting_.push_back(operation_of(call)); }
+  void expect(assay_call* call) {
+    if (Operation operation = operation_of(call);
+        !operation.results.empty() && is_lowered(operation))
+      waiting_.push_back(std::move(operation));
+  }
 
   assay_status answer(assay_call* call) {
     const Operation operation = operation_of(call);
+    if (operation.results.empty()) return assay_reject(call, "it has no result");
+    if (!is_lowered(operation))
+      return assay_exclude(call, "types and shapes that MLIR lowers to LLVM");
     if (!done_.contains(operation)) run_from(operation);
     const Result& result = done_.at(operation);
     if (result.kind == Result::Kind::crashed)
       return assay_child_crashed(call, result.content.c_str());
     if (result.kind == Result::Kind::rejected) return assay_reject(call, result.content.c_str());
-    const assay_tensor& output = call->outputs[0];
     if (result.kind == Result::Kind::not_done) {
+      if (!mlir_text::knows(operation.name))
+        return assay_exclude(call, "operands on which MLIR folds the op");
       const bool is_poison = has_usual_form(operation) && is_out_of_range(operation);
       return is_poison ? ASSAY_OK : assay_decline(call, result.content.c_str());
     }
-    // Poison leaves the lanes as they are, which passes only where anything may.
-    std::copy_n(result.content.data(),
-                std::min(result.content.size(), output.count * output.element_size),
-                static_cast<char*>(output.data));
+    for (std::size_t i = 0, at = 0; i < call->output_count; ++i) {
+      const std::size_t size = call->outputs[i].count * call->outputs[i].element_size;
+      if (!result.poison.contains(i) && at < result.content.size())
+        result.content.copy(static_cast<char*>(call->outputs[i].data), size, at);
+      at += size;
+    }
     return ASSAY_OK;
   }
 
  private:
   // So that no start is silent for long.
   static constexpr std::size_t kMostOperations = 400;
+  static constexpr std::size_t kMostThatMayFail = 32;
   static constexpr std::size_t kMostLanes = 65536;
+
+  bool is_lowered(const Operation& operation) const {
+    return folds_ || mlir_text::knows(operation.name) ||
+           mlir_text::lowering_flags(operation, tools_.release);
+  }
 
   void run_from(const Operation& first) {
     waiting_.erase(waiting_.begin(), std::ranges::find(waiting_, first));
     if (!waiting_.empty()) waiting_.pop_front();
     std::vector<Operation> batch{first};
     const auto goes_along = [&](const Operation& next) {
-      return has_usual_form(first) && has_usual_form(next) &&
+      return has_usual_form(first) && has_usual_form(next) && first.name == next.name &&
+             (mlir_text::knows(first.name) || batch.size() < kMostThatMayFail) &&
              (folds_ || mlir_text::lowering_flags(first, tools_.release) ==
                             mlir_text::lowering_flags(next, tools_.release)) &&
              (!tools_.emulates || first.result_type == next.result_type);
@@ -101,7 +132,8 @@ class Batcher {
     std::vector<Result> results =
         folds_ || !has_usual_form(first) ? fold(tools_, batch) : compile_and_run(tools_, batch);
     done_.clear();
-    for (std::size_t i = 0; i < batch.size(); ++i) done_.emplace(batch[i], std::move(results[i]));
+    for (std::size_t i = 0; i < results.size(); ++i) done_.emplace(batch[i], std::move(results[i]));
+    waiting_.insert(waiting_.begin(), batch.begin() + std::ssize(results), batch.end());
   }
 
   Tools tools_;
@@ -150,10 +182,14 @@ int main(int argc, char** argv) {
         .user = &batcher,
         .preview = [](assay_call* call) { static_cast<Batcher*>(call->user)->expect(call); }};
   };
-  const std::array ops{
-      entry("arith.subf", declared.subf_types, "rounding=0"),
-      entry("vector.extractelement", declared.lane_types, declared.extraction_limits)};
-  const assay_backend backend{
-      .name = name.c_str(), .ops = ops.data(), .op_count = declared.lane_types.empty() ? 1U : 2U};
+  std::vector ops{entry("arith.subf", declared.subf_types, "rounding=0"),
+                  entry("vector.extractelement", declared.lane_types, declared.extraction_limits)};
+  if (mode == "emulate") ops.pop_back();
+  // Their properties are written as MLIR 22 has them.
+  const bool takes_any_op =
+      mode != "emulate" && std::stoi(argv[2]) >= assay::mlir_text::kCurrentRelease;
+  for (const char* op : takes_any_op ? std::span(kOpsByProperties) : std::span<const char* const>())
+    ops.push_back(entry(op, declared.lane_types, nullptr));
+  const assay_backend backend{.name = name.c_str(), .ops = ops.data(), .op_count = ops.size()};
   return assay_serve_stdio(&backend);
 }

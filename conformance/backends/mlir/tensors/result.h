@@ -1,6 +1,7 @@
 // What became of one operation.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,10 +15,12 @@ using mlir_text::Operand;
 using mlir_text::Operation;
 
 struct Result {
-  enum class Kind { computed, poison, not_done, rejected, crashed };
+  enum class Kind { computed, not_done, rejected, crashed };
 
   Kind kind;
-  std::string content;  // the lanes of a computed one, or else why
+  std::string content;  // the elements of all results, with zeros for poison, or else why
+  // These results are left unwritten, which passes only where anything may.
+  std::set<std::size_t> poison = {};
 };
 
 // For a tool that did not get to the end of one operation.
@@ -38,11 +41,9 @@ inline bool is_extraction(const Operation& operation) {
   return operation.name == "vector.extractelement";
 }
 
-inline std::size_t result_lanes(const Operation& operation) {
-  return is_extraction(operation) ? 1 : operation.operands[0].count();
-}
+inline std::size_t result_lanes(const Operation& operation) { return operation.results[0].count(); }
 
-// Each gives a result for every operation. `fold` takes invalid ones too.
+// Each gives results for the first operations, and at least one. `fold` takes invalid ones too.
 std::vector<Result> fold(const Tools& tools, std::span<const Operation> operations);
 std::vector<Result> compile_and_run(const Tools& tools, std::span<const Operation> operations);
 
