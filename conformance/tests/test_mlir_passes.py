@@ -164,9 +164,9 @@ def test_a_pass_that_runs_only_on_functions_is_nested():
 
 
 def test_a_wild_allocation_is_a_crash_of_its_own_function():
-    selection = ("--filter", "*/vector-shapes/*", "--no-shrink")
+    selection = ("--filter", "*/vector-shapes/*", "--no-shrink", "--timeout", 15)
     _, report = report_of("run", *on("affine-expand-index-ops"), *selection, status=1)
-    assert {failure["kind"] for failure in report["failures"]} <= {"crash", "error"}
+    assert {failure["kind"] for failure in report["failures"]} & {"crash", "timeout"} == {"crash"}
 
 
 # Each of these stands for a bug that was known before the generators were written.
