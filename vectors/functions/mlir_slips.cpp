@@ -13,7 +13,8 @@ bool says(const Case& valid, std::string_view words) {
 bool is_any_case(const Case& /*valid*/) { return true; }
 
 bool loses_to_a_signalling_nan(const Case& valid, std::size_t lane, Bits got) {
-  const FloatFormat& format = valid.inputs[0]->type().format();
+  const ElementType type = valid.inputs[0]->type();
+  const FloatFormat& format = type.format();
   const auto signals = [&](const std::optional<Tensor>& input) {
     const Bits code = input->bits(lane);
     return format.non_finite == NonFinite::ieee && format.is_nan(code) &&
@@ -23,7 +24,8 @@ bool loses_to_a_signalling_nan(const Case& valid, std::size_t lane, Bits got) {
 }
 
 bool widens_a_nan_to_infinity(const Case& valid, std::size_t lane, Bits got) {
-  const FloatFormat& from = valid.inputs[0]->type().format();
+  const ElementType type = valid.inputs[0]->type();
+  const FloatFormat& from = type.format();
   return from.exponent_only && from.is_nan(valid.inputs[0]->bits(lane)) &&
          got == valid.outputs.at(0).type.format().infinity();
 }

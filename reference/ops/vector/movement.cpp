@@ -24,8 +24,7 @@ void check_moved(const Step& s, std::size_t count, std::size_t vector) {
 }
 
 // The result, with source(index) in each place.
-template <typename Source>
-Results gathered(const Step& s, const Source& source) {
+Results gathered(const Step& s, const std::function<Element(const Index&)>& source) {
   Elements elements;
   for_each_index(s.result_type().shape,
                  [&](std::size_t, const Index& at) { elements.push_back(source(at)); });
