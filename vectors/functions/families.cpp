@@ -259,7 +259,7 @@ Family bad_functions() {
                 Draft draft(draw.random, {});
                 const Value row = draft.argument(Type::named("vector<2xi8>"));
                 const Value far = draft.constant(Type::of(Scalar::index()), {2});
-                const std::size_t kind = draw.digit(4);
+                const std::size_t kind = draw.digit(3);
                 const std::vector results =
                     draft.add(kind == 1 ? "arith.addi" : "vector.extract", {row, far},
                               {Type::named("i8")}, {{"static_position", array_text({kDynamic})}});
@@ -268,7 +268,7 @@ Family bad_functions() {
                 if (kind == 2) test.inputs.emplace_back(Tensor(kI8, {}));
                 return test;
               },
-          .shares = {{kIndex, 4, 4}},
+          .shares = {{kIndex, 3, 3}},
           .subject = "func"};
 }
 

@@ -129,7 +129,7 @@ OpGenerators generators_for(const OpDescriptor& op) {
                    .reproducer = folding_reproducer};
   if (!all.shares.empty()) own.families.push_back(all);
   if (definition.can_be_undefined)
-    own.families.push_back({"bad-values",
+    own.families.push_back({"undefined",
                             "nothing: the op has undefined behaviour",
                             [](Draw& draw) { return edge_case(draw, false); },
                             {one}});
