@@ -5,6 +5,7 @@
 #include <set>
 
 #include "conformance/judge/passes.h"
+#include "reference/ir/definition.h"
 #include "reference/ir/print.h"
 #include "reference/ops/mlir/function/descriptor.h"
 #include "vectors/format/digest.h"
@@ -29,6 +30,11 @@ std::string symptom_of(const Failure& failure) {
                             "a type");
 }
 
+bool has_form(std::string_view op, ir::Form form) {
+  const ir::OpDefinition* definition = ir::find_definition(op);
+  return definition != nullptr && definition->form == form;
+}
+
 struct Look {
   auto operator<=>(const Look&) const = default;
 
@@ -40,13 +46,15 @@ struct Look {
 Look look_of(const Verdict::Evidence& evidence) {
   const ir::Operation function = function_in(evidence.golden.test);
   const std::vector<ir::Operation>& all = function.regions[0][0].operations;
+  const ir::Operation& last = all[std::max<std::size_t>(all.size(), 2) - 2];
   Words ops = telling_ops(function);
-  if (ops.empty()) ops = {all[std::max<std::size_t>(all.size(), 2) - 2].name};
+  if (ops.empty()) ops = {last.name};
   // Each narrow float has an expansion of its own.
-  if (const ir::Operation& last = all[std::max<std::size_t>(all.size(), 2) - 2];
-      ops == Words{last.name} && evidence.failure.kind == FailureKind::mismatch) {
-    if (last.name == "arith.truncf") ops[0] += " to " + last.results[0].type.element.name();
-    if (last.name == "arith.extf") ops[0] += " of " + last.operands[0].type.element.name();
+  if (ops == Words{last.name} && evidence.failure.kind == FailureKind::mismatch) {
+    if (has_form(last.name, ir::Form::narrower_float))
+      ops[0] += " to " + last.results[0].type.element.name();
+    if (has_form(last.name, ir::Form::wider_float))
+      ops[0] += " of " + last.operands[0].type.element.name();
   }
   return {evidence.failure.kind, symptom_of(evidence.failure), {ops.begin(), ops.end()}};
 }
@@ -139,6 +147,10 @@ class SideBySide {
   std::map<std::uint64_t, Evidence> tried_;  // null if it did not fail
 };
 
+bool is_a_failed_refinement(const Ledger::Entry& entry) {
+  return entry.evidence && std::holds_alternative<RefinedBy>(entry.evidence->golden.expected);
+}
+
 // The simplest first. A failure whose case was not kept joins the first of its kind.
 std::vector<Seed> seeds_of(const std::vector<Ledger::Entry>& entries) {
   std::vector<const Ledger::Entry*> sorted;
@@ -148,8 +160,8 @@ std::vector<Seed> seeds_of(const std::vector<Ledger::Entry>& entries) {
       sorted, {}, [](const Ledger::Entry* one) { return std::pair(!one->evidence, one->size); });
   std::vector<Seed> seeds;
   for (const Ledger::Entry* entry : sorted) {
-    const bool has_ops = entry->evidence && entry->brief.kind != FailureKind::unknown &&
-                         std::holds_alternative<RefinedBy>(entry->evidence->golden.expected);
+    const bool has_ops =
+        is_a_failed_refinement(*entry) && entry->brief.kind != FailureKind::unknown;
     const Look look =
         has_ops ? look_of(*entry->evidence) : Look{entry->brief.kind, symptom_of(entry->brief), {}};
     auto seed = std::ranges::find_if(seeds, [&](const Seed& one) {
@@ -177,7 +189,7 @@ bool explains(const Look& cause, const Look& other, bool is_shrunk) {
   if (!std::ranges::includes(other.ops, cause.ops)) return false;
   // Other rewrites take an extension out of the way, and then the same one goes wrong.
   const auto is_in_the_way = [&](const std::string& op) {
-    return !cause.ops.contains(op) && op != "arith.extui" && op != "arith.extsi";
+    return !cause.ops.contains(op) && !has_form(op, ir::Form::wider_integer);
   };
   return cause.symptom == other.symptom &&
          (!is_shrunk || std::ranges::none_of(other.ops, is_in_the_way));
@@ -207,6 +219,10 @@ std::pair<GroupKey, FailureGroup> group_for(const Look& look, const std::vector<
 }
 
 }  // namespace
+
+bool are_failed_refinements(const std::vector<Ledger::Entry>& entries) {
+  return std::ranges::any_of(entries, is_a_failed_refinement);
+}
 
 Explanation explain_functions(Retester& retester, const std::vector<KnownFailure>& known,
                               const std::vector<Ledger::Entry>& entries) {

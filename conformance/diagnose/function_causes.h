@@ -6,6 +6,8 @@
 
 namespace assay {
 
+bool are_failed_refinements(const std::vector<Ledger::Entry>& entries);
+
 Explanation explain_functions(Retester& retester, const std::vector<KnownFailure>& known,
                               const std::vector<Ledger::Entry>& entries);
 

@@ -8,7 +8,6 @@
 
 #include "conformance/diagnose/function_causes.h"
 #include "conformance/diagnose/inquiry.h"
-#include "reference/ops/mlir/function/descriptor.h"
 #include "reference/registry/registry.h"
 
 namespace assay {
@@ -79,7 +78,7 @@ void Regrouping::apply(Report& report, const Ledger& ledger) const {
       // Each op meets a fresh backend, so the groups do not depend on the number of jobs.
       Retester retester(setup, report.context.gate);
       Explanation found =
-          failed[i].op == &mlir::function::descriptor()
+          are_failed_refinements(*failed[i].entries)
               ? explain_functions(retester, known, *failed[i].entries)
               : Inquiry{retester, known, is_slow, investigations}.explain(*failed[i].entries);
       if (retester.is_backend_lost()) {

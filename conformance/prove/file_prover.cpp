@@ -129,8 +129,8 @@ class FileProver::Pipeline {
     for (std::size_t i = 0; i < modules.size(); ++i) {
       const Split& split = file.splits[i];
       if (outcomes[i].kind == Transformed::Kind::done || split.subjects.size() == 1) {
-        prove(split, split.subjects, modules[i], outcomes[i], report);
-        report_additions(split, subjects_of(outcomes[i]), report);
+        const Functions after = prove(split, split.subjects, modules[i], outcomes[i], report);
+        report_additions(split, after, report);
       } else {
         prove_apart(split, outcomes[i], report);
       }
@@ -153,9 +153,10 @@ class FileProver::Pipeline {
                : Functions{};
   }
 
-  void prove(const Split& split, std::span<const Subject> subjects, const std::string& module,
-             const Transformed& outcome, const Report& report) {
-    const Functions after = subjects_of(outcome);
+  // Returns the functions of the outcome.
+  Functions prove(const Split& split, std::span<const Subject> subjects, const std::string& module,
+                  const Transformed& outcome, const Report& report) {
+    Functions after = subjects_of(outcome);
     std::vector<std::pair<Transformed, Functions>> earlier;
     for (const Subject& subject : subjects) {
       FunctionProof proof = judge(split, subject, outcome, after);
@@ -175,6 +176,7 @@ class FileProver::Pipeline {
       }
       report(proof);
     }
+    return after;
   }
 
   void prove_apart(const Split& split, const Transformed& together, const Report& report) {

@@ -251,24 +251,36 @@ Case with_one_symbol(Draw& draw) {
   return mlir::function::case_of(std::move(draft).finish(results));
 }
 
+// An op on a row of two elements and the constant 2.
+Case past_the_row(Random& random, const std::string& op) {
+  Draft draft(random, {});
+  const Value row = draft.argument(Type::named("vector<2xi8>"));
+  const Value far = draft.constant(Type::of(Scalar::index()), {2});
+  const std::vector results =
+      draft.add(op, {row, far}, {Type::named("i8")}, {{"static_position", array_text({kDynamic})}});
+  return mlir::function::case_of(std::move(draft).finish(results));
+}
+
 Family bad_functions() {
   return {.name = "bad-functions",
           .catches = "a pass that takes what is no valid function",
           .make =
               [](Draw& draw) {
-                Draft draft(draw.random, {});
-                const Value row = draft.argument(Type::named("vector<2xi8>"));
-                const Value far = draft.constant(Type::of(Scalar::index()), {2});
                 const std::size_t kind = draw.digit(3);
-                const std::vector results =
-                    draft.add(kind == 1 ? "arith.addi" : "vector.extract", {row, far},
-                              {Type::named("i8")}, {{"static_position", array_text({kDynamic})}});
-                Case test = mlir::function::case_of(std::move(draft).finish(results));
+                Case test = past_the_row(draw.random, kind == 1 ? "arith.addi" : "vector.extract");
                 if (kind == 0) test.attributes.set("function", std::string("\"func.func\"("));
                 if (kind == 2) test.inputs.emplace_back(Tensor(kI8, {}));
                 return test;
               },
           .shares = {{kIndex, 3, 3}},
+          .subject = "func"};
+}
+
+Family undefined_functions() {
+  return {.name = "undefined",
+          .catches = "nothing: a constant position is out of range",
+          .make = [](Draw& draw) { return past_the_row(draw.random, "vector.extract"); },
+          .shares = {{kIndex, 1, 1}},
           .subject = "func"};
 }
 
@@ -341,7 +353,8 @@ Families function_families() {
                 with_one_symbol),
       enumerating("affine-pairs", "maps and bases that are composed or cancelled",
                   chains_of(maps, 2), 50),
-      bad_functions()};
+      bad_functions(),
+      undefined_functions()};
 }
 
 }  // namespace assay::ir
