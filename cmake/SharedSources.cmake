@@ -1,7 +1,7 @@
 # Copies to share/assay what is built on demand, against the MLIR or for the target that a run names,
 # and what `assay init` writes.
 set(patterns kit/* templates/* adapters/* backends/adapter/* backends/bare/* backends/simd/* backends/mlir/flatten/*
-             backends/runtimes/* known/* examples/* library/include/*)
+             backends/runtimes/* llvm/* known/* examples/* library/include/*)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/conformance/)
 file(GLOB_RECURSE shared RELATIVE ${PROJECT_SOURCE_DIR}/conformance CONFIGURE_DEPENDS ${patterns})
 list(FILTER shared EXCLUDE REGEX "/benchmarks/|/[.]|/__pycache__/|[.]egg-info/|/python/build/|^kit/CMakeLists.txt")

@@ -10,6 +10,7 @@
 
 #include "conformance/compile/adapters.h"
 #include "conformance/launch/installation.h"
+#include "reference/core/concatenate.h"
 #include "reference/core/spelling.h"
 #include "reports/record/wording.h"
 #include "vectors/format/files.h"
@@ -132,7 +133,7 @@ std::string KernelBuild::symbol_flags(const Paths& objects) const {
 }
 
 Compilation KernelBuild::of_the_kit(const fs::path& source) const {
-  return {text(toolchain_.for_the_kit, machine_flags(options_.cflags), " -I",
+  return {text(toolchain_.for_the_kit, machine_flags(options_.cflags), " -w -I",
                shell_quoted(shared_source("kit/src").string())),
           shared_source("kit") / source};
 }
@@ -144,8 +145,14 @@ std::vector<Compilation> KernelBuild::kit_and_adapter(const Paths& objects) cons
     if (is_source(file)) all.push_back(of_the_kit(file));
   }
   for (const std::string& file : toolchain_.port_sources) all.push_back(of_the_kit(file));
-  if (options_.adapter.empty()) return all;
-  const std::string flags = text(user_flags_, " -Wno-error", symbol_flags(objects));
+  return concatenate(adapter_for(objects, ""), std::move(all));
+}
+
+std::vector<Compilation> KernelBuild::adapter_for(const Paths& objects,
+                                                  const std::string& more_flags) const {
+  if (options_.adapter.empty()) return {};
+  std::vector<Compilation> all;
+  const std::string flags = text(user_flags_, " -Wno-error", symbol_flags(objects), more_flags);
   for (const fs::path& file : find_named("adapter", kAdapters, options_.adapter).files()) {
     if (is_source(file))
       all.insert(all.begin(), {text(toolchain_.for_kernels, standard_for(file), flags), file});
@@ -192,6 +199,32 @@ std::optional<fs::path> KernelBuild::tracer() const {
 KernelBuild::Counter KernelBuild::counter() const {
   const Paths objects = compile_sources(" -w -O0 --coverage");
   return {link(objects, " --coverage"), objects};
+}
+
+// At -O0, clang would leave out the bodies of inline functions, and the lifetimes of variables.
+std::vector<fs::path> KernelBuild::bitcode() const {
+  const std::string flags = " -w -O1 -Xclang -disable-llvm-passes -gline-tables-only -emit-llvm";
+  if (sources_.empty())
+    throw Error("a proof needs the kernel's sources, and --kernel names only libraries");
+  std::vector<Compilation> all = adapter_for(compile_sources(""), flags);
+  for (const fs::path& source : sources_) {
+    if (source.extension() != ".S" && source.extension() != ".s")
+      all.push_back(
+          {text(toolchain_.for_kernels, standard_for(source), user_flags_, flags), source});
+  }
+  const auto add_of_the_kit = [&](const fs::path& source, std::string_view renaming) {
+    all.push_back({text(toolchain_.for_kernels, machine_flags(options_.cflags), " -I",
+                        shell_quoted(shared_source("kit/src").string()), flags, renaming),
+                   shared_source("kit") / source});
+  };
+  for (const char* source : {"proof/harness.c", "src/fields.c", "src/tensors.c"})
+    add_of_the_kit(source, "");
+  add_of_the_kit("src/call.c", " -Dassay_attr_text=assay_proof_plain_attr_text");
+  add_of_the_kit(
+      kit_decoders(),
+      " -Dassay_parameter=assay_proof_parameter -Dassay_first_integer=assay_proof_first_integer"
+      " -Dassay_read_int32s=assay_proof_read_int32s");
+  return compile_all(all);
 }
 
 std::string KernelBuild::place_of(const std::string& program, const std::string& pc) const {

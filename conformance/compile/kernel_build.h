@@ -30,6 +30,10 @@ class KernelBuild {
   };
   Counter counter() const;
 
+  // Of the sources, the adapter and the kit's harness for proofs, before any optimization. The
+  // compiler is a clang.
+  std::vector<std::filesystem::path> bitcode() const;
+
   const Toolchain& toolchain() const { return toolchain_; }
   // Says which function and line a program counter lies in, or nothing if that is not known.
   std::string place_of(const std::string& program, const std::string& pc) const;
@@ -39,6 +43,7 @@ class KernelBuild {
 
   Paths compile_sources(const std::string& flags) const;
   std::vector<Compilation> kit_and_adapter(const Paths& objects) const;
+  std::vector<Compilation> adapter_for(const Paths& objects, const std::string& more_flags) const;
   std::string symbol_flags(const Paths& objects) const;
   Compilation of_the_kit(const std::filesystem::path& source) const;
   std::filesystem::path link(const Paths& objects, const std::string& flags,

@@ -43,6 +43,16 @@ std::optional<std::string> FeatureLimits::first_broken_by(const Case& valid) con
   return std::nullopt;
 }
 
+frame::Interval FeatureLimits::range_of(std::string_view feature) const {
+  frame::Interval range{INT64_MIN, INT64_MAX};
+  for (const Limit& limit : limits_) {
+    if (limit.feature->name == feature)
+      range = {std::max<frame::Value>(range.low, limit.min),
+               std::min<frame::Value>(range.high, limit.max)};
+  }
+  return range;
+}
+
 const Feature* FeatureLimits::lacking_consent(const Case& valid) const {
   for (const Feature& feature : valid.op->features) {
     if (feature.is_opt_in && std::ranges::count(limits_, &feature, &Limit::feature) == 0 &&

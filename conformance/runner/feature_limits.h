@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reference/core/op.h"
+#include "reference/lane/program.h"
 
 namespace assay {
 
@@ -16,6 +17,9 @@ class FeatureLimits {
 
   bool empty() const { return limits_.empty(); }
   std::optional<std::string> first_broken_by(const Case& valid) const;
+
+  // The values that the limits leave to the feature, which the op need not have.
+  frame::Interval range_of(std::string_view feature) const;
 
   // The opt-in feature that keeps the case from a bare kernel with these limits, or null.
   const Feature* lacking_consent(const Case& valid) const;

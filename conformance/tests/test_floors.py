@@ -12,12 +12,12 @@ from harness import ROOT
 FLOORS = {
     "reference": "numeric core random affine terms ir lane frame patterns profiles interpreter "
     "registry model ops",
-    "oracle": "smt affine terms refinement lane theorems opinion formulas ops",
+    "oracle": "smt affine terms refinement lane exact layer theorems opinion formulas ops",
     "vectors": "format mlir graphs cases factors faults runtimes cases/affine cases/int8 "
     "functions derived ops shrink model suite export tests",
     "reports": "record render store",
-    "conformance": "kit link backends adapters launch compile judge prove runner diagnose score "
-    "starter library templates examples tests",
+    "conformance": "kit link backends adapters launch compile judge prove runner llvm machine proof "
+    "diagnose score starter library templates examples tests",
     "fuzz": "mutate campaign property parsers",
     "tools": "assay benchmarks deriver witnesses",
 }

@@ -41,6 +41,16 @@ void add_to_its_functions(Report& report, const Verdict& verdict) {
   }
 }
 
+Conclusion conclusion_of_proofs(const Report& report) {
+  const auto has = [&](Proof verdict) {
+    return std::ranges::count(report.proofs, verdict, &KernelProof::verdict) > 0;
+  };
+  if (has(Proof::refuted)) return Conclusion::fails;
+  if (!report.idle_terms().empty()) return Conclusion::nothing_checked;
+  if (has(Proof::unknown)) return Conclusion::unknown;
+  return report.context.untestable.empty() ? Conclusion::conforms : Conclusion::partial;
+}
+
 }  // namespace
 
 void Tally::add(Outcome outcome) {
@@ -179,6 +189,7 @@ Conclusion Report::conclusion() const {
     return !entry.first.apart && entry.first.kind != FailureKind::unknown;
   };
   if (has_new_incidents()) return Conclusion::fails;
+  if (!proofs.empty()) return conclusion_of_proofs(*this);
   if (total.judged() == 0) return Conclusion::nothing_checked;
   if (total.not_run > 0 || !unmet().empty() || !stale.empty() ||
       std::ranges::any_of(groups, is_wrong))

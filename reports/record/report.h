@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "reports/record/failure_group.h"
+#include "reports/record/kernel_proof.h"
 #include "reports/record/shared_traits.h"
 #include "reports/record/signature.h"
 #include "reports/record/source_coverage.h"
@@ -111,6 +112,9 @@ inline constexpr const char* kProfileWasChosen = "whether --profile was given";
 inline constexpr std::string_view kCompiledKernel = "--kernel for ";
 
 struct RunContext {
+  // Its cases are in no suite, so only a file can replay one.
+  bool makes_its_own_cases() const { return campaign || !proof_reading.empty(); }
+
   std::string backend;       // as the user named it; empty for results from a file
   std::string backend_name;  // as it named itself, or the results file
   std::string suite;         // unless there are `vectors`
@@ -138,6 +142,7 @@ struct RunContext {
   std::vector<std::string> unchecked = {};
   bool allows_idle_terms = false;        // they were chosen for several runs together
   std::vector<std::string> absent = {};  // functions that the adapter has, and the library lacks
+  std::string proof_reading = {};        // the compiler whose reading was proved; empty if none was
 };
 
 enum class Conclusion { conforms, fails, nothing_checked, unknown, partial };
@@ -187,6 +192,7 @@ struct Report {
   std::map<std::string, Incident> incidents = {};  // by cause
   std::map<std::string, FunctionRecord> by_function = {};
   SourceCoverage coverage = {};
+  std::vector<KernelProof> proofs = {};
 };
 
 Conclusion worst_conclusion(std::span<const Report> reports);

@@ -38,8 +38,9 @@ void CoverageSum::add(const FileCoverage& file) {
 }
 
 std::string CoverageSum::in_words() const {
-  return text(with_commas(lines_reached), " of ", counted(lines, "line"), " and ",
-              with_commas(branches_taken), " of ", with_commas(branches),
+  const std::string of_lines = text(with_commas(lines_reached), " of ", counted(lines, "line"));
+  if (branches == 0) return of_lines;
+  return text(of_lines, " and ", with_commas(branches_taken), " of ", with_commas(branches),
               branches == 1 ? " branch" : " branches");
 }
 

@@ -192,6 +192,8 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   if (context.model) facts.emplace_back("SHA-256 of the model", context.model->sha256);
   if (report.suite_hash != 0) facts.emplace_back("suite hash", to_text(Digest{report.suite_hash}));
   facts.emplace_back("profile", context.profile);
+  if (!context.proof_reading.empty())
+    facts.emplace_back("source as read by", context.proof_reading);
   if (const Words unchecked = what_is_not_checked(report); !unchecked.empty())
     facts.emplace_back("not checked", fmt::format("{}", fmt::join(unchecked, ", ")));
   if (!report.coverage.empty()) facts.emplace_back("coverage", sum_of(report.coverage).in_words());
@@ -249,7 +251,8 @@ std::vector<std::string> titles_of(std::span<const Report> reports) {
 }
 
 std::string replay_command(const RunContext& context, const Example& example) {
-  if (context.backend.empty() || (context.campaign && file_of(example).empty())) return "";
+  if (context.backend.empty() || (context.makes_its_own_cases() && file_of(example).empty()))
+    return "";
   std::string command = text(piped(example), "assay run", backend_flag(context));
   if (const std::string file = file_of(example); !file.empty()) {
     command += " --vectors " + file;
@@ -265,7 +268,7 @@ std::string replay_command(const RunContext& context, const Example& example) {
 std::string explain_command(const RunContext& context, const FailureGroup& group) {
   const Example& example = group.smallest;
   std::string subject = file_of(example);
-  if (subject.empty() && context.campaign) return "";
+  if (subject.empty() && context.makes_its_own_cases()) return "";
   if (subject.empty()) {
     subject = context.vectors.empty()
                   ? shell_quoted(example.id) + model_flags(context) + seed_flag(context)

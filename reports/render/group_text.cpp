@@ -72,6 +72,8 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   lines.push_back({"factors", group.trigger.factors()});
   const std::string replay = replay_command(context, example);
   lines.push_back({"replay", replay, true});
+  if (replay.empty() && !context.proof_reading.empty())
+    lines.push_back({"note", "it is too large to print; repeat with --report to keep it"});
   if (replay.empty() && context.campaign)
     lines.push_back(
         {"note", "it is too large to print; repeat with --corpus or --report to keep it"});

@@ -10,6 +10,7 @@
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
 #include "reports/render/pages.h"
+#include "reports/render/proof_text.h"
 
 namespace assay {
 namespace {
@@ -22,6 +23,7 @@ class TestSuite {
     for (const Report::Group* entry : report.gating_groups())
       subjects[entry->first.subject].push_back(entry);
     for (const auto& [subject, groups] : subjects) add(subject, outcome(subject, groups));
+    add_proofs();
     add_layers_left_out();
     add({"assay", "whole run"}, outcome_of_the_whole());
   }
@@ -49,6 +51,21 @@ class TestSuite {
     cases_ += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"0\">{}</testcase>\n",
                           as_markup(has_a_namesake ? text(title_, ".", name.op) : name.op),
                           as_markup(name.type), content);
+  }
+
+  void add_proofs() {
+    for (const KernelProof& proof : report_.proofs) {
+      Words lines;
+      for (const ProofFinding& finding : proof.findings)
+        std::ranges::copy(lines_of(finding), std::back_inserter(lines));
+      std::string content;
+      if (proof.verdict() == Proof::refuted) content = failure("refuted", lines);
+      if (proof.verdict() == Proof::unknown) {
+        ++errors_;
+        content = fmt::format(R"(<error type="unknown" message="{}"/>)", as_markup(lines.at(0)));
+      }
+      add({"proof", proof.title()}, content);
+    }
   }
 
   // The others are counted under their ops.

@@ -41,7 +41,8 @@ Words coverage_lines(const Report& report) {
   constexpr std::size_t kMostShown = 30;
   constexpr std::size_t kLongestSource = 70;
   if (report.coverage.empty()) return {};
-  Words lines{text("The cases reached ", sum_of(report.coverage).in_words(), " of the kernel.")};
+  Words lines{text(report.proofs.empty() ? "The cases" : "The shapes", " reached ",
+                   sum_of(report.coverage).in_words(), " of the kernel.")};
   Words missed;
   for (const auto& [path, file] : report.coverage) {
     const auto is_unreached = [](const auto& line) { return line.second.runs == 0; };

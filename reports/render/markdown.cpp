@@ -7,6 +7,7 @@
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
 #include "reports/render/pages.h"
+#include "reports/render/proof_text.h"
 
 namespace assay {
 namespace {
@@ -40,6 +41,20 @@ std::string table_of(const Report& report) {
   return table;
 }
 
+std::string proofs_in(const Report& report) {
+  std::string table = "| Kernel | Shapes | Verdict | Found |\n|---|--:|---|---|\n";
+  for (const KernelProof& proof : report.proofs) {
+    table += fmt::format("| {} | {} | {} |", code(proof.title(), true), proof.shapes.size(),
+                         name_of(proof.verdict()));
+    for (const ProofFinding& finding : proof.findings)
+      table += " " + code(finding.in_words(), true);
+    table += " |\n";
+  }
+  table += '\n';
+  for (const std::string& line : proof_claim(report)) table += as_markup(line) + '\n';
+  return table;
+}
+
 // Only those that need a look.
 std::string layers_of(const Report& report) {
   constexpr std::size_t kMostLayers = 50;
@@ -60,8 +75,8 @@ std::string layers_of(const Report& report) {
 }
 
 std::string section_of(const Report& report, const std::string& title) {
-  std::string page =
-      fmt::format("## {}: {}\n\n{}\n", code(title), name_of(report.conclusion()), table_of(report));
+  std::string page = fmt::format("## {}: {}\n\n{}\n", code(title), name_of(report.conclusion()),
+                                 report.proofs.empty() ? table_of(report) : proofs_in(report));
   if (const std::string why = why_no_pass(report); !why.empty())
     page += fmt::format("**No pass:** {}\n\n", code(why));
   for (const std::string& complaint : other_complaints(report))

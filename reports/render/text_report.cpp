@@ -13,6 +13,7 @@
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
 #include "reports/render/kernel_text.h"
+#include "reports/render/proof_text.h"
 
 namespace assay {
 namespace {
@@ -48,6 +49,7 @@ class TextReport {
 
   std::string render() && {
     heading();
+    if (!report_.proofs.empty()) return std::move(*this).render_proofs();
     table();
     layers();
     costs();
@@ -65,6 +67,42 @@ class TextReport {
   }
 
  private:
+  std::string render_proofs() && {
+    paragraph(proof_table(report_));
+    paragraph(proof_claim(report_));
+    paragraph(coverage_lines(report_));
+    for (const KernelProof& proof : report_.proofs) {
+      for (const ProofFinding& finding : proof.findings) {
+        if (finding.kind == ProofFinding::Kind::out_of_scope && proof.is_out_of_scope()) continue;
+        const bool refutes = finding.kind < ProofFinding::Kind::unknown;
+        label(refutes ? "REFUTED" : "UNKNOWN",
+              refutes ? fmt::terminal_color::red : fmt::terminal_color::yellow);
+        line(" {}", proof.title());
+        for (const std::string& one : lines_of(finding)) line("  {}", one);
+      }
+    }
+    failures();
+    proof_verdict();
+    return std::move(text_);
+  }
+
+  void proof_verdict() {
+    const Conclusion conclusion = report_.conclusion();
+    if (conclusion == Conclusion::conforms) {
+      label("PROVED", fmt::terminal_color::green);
+    } else if (conclusion == Conclusion::fails) {
+      label("REFUTED", fmt::terminal_color::red);
+    } else {
+      label(conclusion == Conclusion::nothing_checked ? "NOTHING CHECKED" : "UNKNOWN",
+            fmt::terminal_color::yellow);
+    }
+    const std::string why = why_no_pass(report_);
+    const Words unchecked = what_is_not_checked(report_);
+    line(": {}{}{}{} ({:.1f} s)", why, why.empty() ? "" : "; ", proof_summary(report_),
+         unchecked.empty() ? "" : fmt::format("; not checked: {}", fmt::join(unchecked, ", ")),
+         report_.seconds);
+  }
+
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
     text_ += printable(fmt::format(format, std::forward<Args>(args)...)) + '\n';

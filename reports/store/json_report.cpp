@@ -211,6 +211,28 @@ void write_source_coverage(JsonWriter& out, const SourceCoverage& coverage) {
   out.end_array();
 }
 
+void write_proofs(JsonWriter& out, const Report& report) {
+  out.member("proof_reading", report.context.proof_reading).key("proofs").begin_array();
+  for (const KernelProof& proof : report.proofs) {
+    out.begin_object().member("op", proof.subject.op).member("type", proof.subject.type);
+    out.member("function", proof.function).member("verdict", name_of(proof.verdict()));
+    out.member("right_values", proof.has_right_values).key("shapes").list(proof.shapes);
+    out.key("findings").begin_array();
+    for (const ProofFinding& one : proof.findings) {
+      out.begin_object()
+          .member("kind", name_of(one.kind))
+          .member("place", one.place)
+          .member("what", one.what);
+      out.member("shape", one.shape)
+          .member("replay", one.replay)
+          .member("file", one.vectors)
+          .end_object();
+    }
+    out.end_array().end_object();
+  }
+  out.end_array();
+}
+
 void write_counts(JsonWriter& out, const Report& report) {
   out.key("by_type").begin_array();
   for (const auto& [subject, tally] : report.by_type) {
@@ -297,6 +319,7 @@ std::string report_json_head(const Report& report) {
   write_counts(out, report);
   if (!report.by_function.empty()) write_functions(out.key("by_function"), report);
   if (!report.coverage.empty()) write_source_coverage(out.key("coverage"), report.coverage);
+  if (!report.proofs.empty()) write_proofs(out, report);
   write_notes(out.key("known_failures"), report.known);
   write_notes(out.key("fixed"), report.fixed);
   out.key("idle").list(report.context.allows_idle_terms ? std::set<std::string>() : report.idle);

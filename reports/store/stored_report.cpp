@@ -224,6 +224,19 @@ void read_covered_file(Json json, SourceCoverage& coverage) {
   });
 }
 
+KernelProof proof_in(Json json) {
+  KernelProof proof{subject_of(json), text_at(json, "function"), texts_at(json, "shapes"),
+                    flag_at(json, "right_values")};
+  each_at(json, "findings", [&](Json one) {
+    proof.findings.push_back({choice_at<ProofFinding::Kind>(one, "kind", kFindingKindNames),
+                              text_at(one, "place"), text_at(one, "what"), text_at(one, "shape"),
+                              text_at(one, "replay"), text_at(one, "file")});
+  });
+  if (proof.shapes.empty() && proof.findings.empty())
+    json.fail("a proof has neither shapes nor findings");
+  return proof;
+}
+
 Example example_in(Json json, const fs::path& folder) {
   Example example{.id = text_at(json, "id"),
                   .size = number_at(json, "size"),
@@ -341,6 +354,8 @@ Report StoredReport::read() const {
     report.by_function[text_at(row, "function")] = {tally_of(row), cost_of(row)};
   });
   each_at(json_, "coverage", [&](Json file) { read_covered_file(file, report.coverage); });
+  report.context.proof_reading = text_at(json_, "proof_reading");
+  each_at(json_, "proofs", [&](Json proof) { report.proofs.push_back(proof_in(proof)); });
   for (const Level level : {Level::disputed, Level::invalid}) {
     if (const auto tally = json_.at("apart").find(name_of(level)))
       report.apart[level] = tally_of(*tally);

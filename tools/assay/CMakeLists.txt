@@ -1,4 +1,4 @@
-assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_prove assay_starter dep::cli11)
+assay_program(assay bin/assay FOLDERS . LINKS assay_campaign assay_proof assay_prove assay_starter dep::cli11)
 add_executable(assay::assay ALIAS assay)
 if(ASSAY_BACKENDS)
   add_dependencies(assay assay_backend_fault assay_backend_simd assay_backend_mlir_opt assay_backend_mlir_simplify

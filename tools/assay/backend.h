@@ -16,6 +16,7 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
 
   const BackendCommand& command() const { return command_; }
+  const KernelBuild& kernel() const { return kernel_.value(); }
   const BackendSetup& setup() const { return setup_; }
   // Of a build that guides a campaign, if there can be one.
   std::optional<BackendSetup> tracer() const;

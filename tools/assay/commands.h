@@ -131,6 +131,8 @@ std::vector<std::string> list_topics();
 int complete(const std::vector<CommandWords>& commands, const std::vector<std::string>& words);
 int flatten(const std::string& map_or_file, const ProofOptions& options);
 int prove(const ProofOptions& given);
+int prove_kernel(const ProofOptions& options, const RunOptions& given, const SelectOptions& select,
+                 const JudgeOptions& judge);
 int list(const std::string& what);
 int eval(const SelectOptions& select);
 int eval_model(const SelectOptions& select, const std::string& out);

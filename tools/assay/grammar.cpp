@@ -65,16 +65,20 @@ void add_ops(CLI::App* command, SelectOptions& select) {
   command->add_option("--op", select.ops, "Only this op; may be repeated")->type_name("OP");
 }
 
-CLI::Option* add_vectors(CLI::App* command, SelectOptions& select) {
-  auto* vectors =
-      add_text(command, "--vectors", "PATH", select.vectors, "A file or folder of cases");
-  add_ops(command, select);
+void add_types_and_filters(CLI::App* command, SelectOptions& select) {
   command->add_option("--type", select.types, "Only this type, as ids spell it; may be repeated")
       ->type_name("TYPE");
   command
       ->add_option("--filter", select.filters,
                    "Only ids that match; * also matches /; may be repeated")
       ->type_name("GLOB");
+}
+
+CLI::Option* add_vectors(CLI::App* command, SelectOptions& select) {
+  auto* vectors =
+      add_text(command, "--vectors", "PATH", select.vectors, "A file or folder of cases");
+  add_ops(command, select);
+  add_types_and_filters(command, select);
   add_profile(command, select);
   return vectors;
 }
@@ -113,14 +117,18 @@ void add_gate(CLI::App* command, JudgeOptions& judge) {
       ->transform(one_of(gate_levels()));
 }
 
+void add_report(CLI::App* command, JudgeOptions& judge) {
+  add_text(command, "--report", "DIR", judge.report,
+           "Write report.json, JUnit, Markdown, HTML and a replayable file for each failure");
+}
+
 void add_judging(CLI::App* command, JudgeOptions& judge) {
   add_gate(command, judge);
   add_text(command, "--known", "FILE", judge.known,
            "Failures that are expected, such as the known.jsonl of a report");
   add_text(command, "--require", "FILE", judge.require,
            "The least number of cases to judge for each op and type");
-  add_text(command, "--report", "DIR", judge.report,
-           "Write report.json, JUnit, Markdown, HTML and a replayable file for each failure");
+  add_report(command, judge);
 }
 
 void add_baseline(CLI::App* command, JudgeOptions& judge) {
@@ -128,13 +136,9 @@ void add_baseline(CLI::App* command, JudgeOptions& judge) {
            "Do not fail on a case that had the same wrong answer in this report");
 }
 
-CLI::Option* add_kernel(CLI::App* command, KernelOptions& kernel) {
+CLI::Option* add_kernel(CLI::App* command, KernelOptions& kernel, const char* help) {
   auto* files =
-      command
-          ->add_option("--kernel", kernel.files,
-                       "Compile and check these sources and libraries, in place of --backend")
-          ->type_name("FILE")
-          ->check(not_empty());
+      command->add_option("--kernel", kernel.files, help)->type_name("FILE")->check(not_empty());
   for (CLI::Option* option :
        {add_text(command, "--adapter", "NAME", kernel.adapter,
                  "The files are a library that `assay list adapters` names"),
@@ -151,11 +155,19 @@ CLI::Option* add_kernel(CLI::App* command, KernelOptions& kernel) {
             ->add_option("--stack", kernel.stack_size,
                          "The size of a board's stack (default: 8192, or 2048 on cortex-m0)")
             ->type_name("BYTES")
-            ->check(CLI::Range(1024, 1 << 20).description("")),
-        command->add_flag("--sanitize", kernel.sanitizes, "Build with ASan and UBSan"),
-        command->add_flag("--coverage", kernel.counts_coverage,
-                          "Say which lines and branches of the sources no case reached")})
+            ->check(CLI::Range(1024, 1 << 20).description(""))})
     option->needs(files);
+  return files;
+}
+
+CLI::Option* add_kernel_to_run(CLI::App* command, KernelOptions& kernel) {
+  auto* files = add_kernel(command, kernel,
+                           "Compile and check these sources and libraries, in place of --backend");
+  command->add_flag("--sanitize", kernel.sanitizes, "Build with ASan and UBSan")->needs(files);
+  command
+      ->add_flag("--coverage", kernel.counts_coverage,
+                 "Say which lines and branches of the sources no case reached")
+      ->needs(files);
   return files;
 }
 
@@ -167,7 +179,7 @@ CLI::Option* add_mlir(CLI::App* command, std::string& tree, std::vector<std::str
 
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
   auto* backend = add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`");
-  add_kernel(command, a.run.kernel)->excludes(backend);
+  add_kernel_to_run(command, a.run.kernel)->excludes(backend);
   add_text(command, "--shard", "I/N", a.judge.shard,
            "Only part I of N, for `assay report` to merge");
   command->add_option("--jobs", a.run.jobs, about_jobs)
@@ -349,8 +361,8 @@ void add_proof_options(CLI::App* command, ProofOptions& proof) {
            "Write every query as SMT-LIB, for another solver to recheck");
   command
       ->add_option("--budget", proof.budget,
-                   "Z3's resource units for each query (default: 500000 for maps, and 4000000 for "
-                   "functions)")
+                   "Z3's resource units for each query (default: 500000 for maps, 4000000 for "
+                   "functions, and 40000000 for kernels)")
       ->check(CLI::Range(1, INT32_MAX));
 }
 
@@ -363,10 +375,10 @@ void add_flatten(CLI::App& app, Arguments& a) {
 }
 
 void add_prove(CLI::App& app, Arguments& a) {
-  auto* command = add_command(
-      app, "prove",
-      "Prove that a rewrite of MLIR functions or of a map is right, or find a counterexample",
-      "prove model.mlir --pass canonicalize");
+  auto* command = add_command(app, "prove",
+                              "Prove a C kernel, or a rewrite of MLIR functions or of a map, "
+                              "right, or find a counterexample",
+                              "prove model.mlir --pass canonicalize");
   auto* maps = command
                    ->add_option("maps", a.proof.maps,
                                 "Two .mlir files, or one for --pass; or two maps or two sets, or "
@@ -404,7 +416,23 @@ void add_prove(CLI::App& app, Arguments& a) {
       ->excludes(lemmas, subf);
   command->add_flag("--certify", a.proof.certify, "Have Z3 check every step of a proof");
   add_proof_options(command, a.proof);
-  command->callback([&a] { a.status = prove(a.proof); });
+  auto* kernel = add_kernel(command, a.run.kernel, "Prove these C sources equal to the reference");
+  kernel->excludes(maps, pairs, lemmas, subf, "--pass", "--assume", "--json", "--certify");
+  add_ops(command, a.select);
+  add_types_and_filters(command, a.select);
+  add_profile(command, a.select);
+  add_model(command, a.select);
+  add_report(command, a.judge);
+  command->add_option("--jobs", a.run.jobs, "Threads (default: one for each core)")
+      ->check(CLI::Range(1, RunOptions::kMostJobs));
+  command->add_flag("--no-shrink", a.run.no_shrink, "Leave each counterexample as it was found");
+  for (const char* name :
+       {"--op", "--type", "--filter", "--profile", "--model", "--report", "--jobs", "--no-shrink"})
+    command->get_option(name)->needs(kernel);
+  command->callback([&a] {
+    a.status = a.run.kernel.files.empty() ? prove(a.proof)
+                                          : prove_kernel(a.proof, a.run, a.select, a.judge);
+  });
 }
 
 void add_init(CLI::App& app, Arguments& a) {

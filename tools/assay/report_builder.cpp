@@ -160,6 +160,10 @@ FailureFiles ReportBuilder::store(const Verdict::Evidence& evidence) {
   return folder_->add(entry_for(evidence, {}));
 }
 
+FailureFiles ReportBuilder::store_example(const Verdict::Evidence& evidence) {
+  return folder_ ? folder_->add_example(entry_for(evidence, {})) : FailureFiles{};
+}
+
 // A chain can only show what goes wrong between layers if each of them is right by itself.
 void ReportBuilder::blame_layers_first(Verdict& verdict) {
   if (!verdict.evidence || !context().model) return;
@@ -259,7 +263,7 @@ void ReportBuilder::give_replay(FailureGroup& group) {
         entry_for(*example.evidence, group.matches.empty() ? "" : group.matches[0].hypothesis);
     example.files = context().campaign ? folder_->add(entry) : folder_->add_example(entry);
     example.file_names_hypothesis = true;
-  } else if ((context().campaign && example.files.vectors.empty()) ||
+  } else if ((context().makes_its_own_cases() && example.files.vectors.empty()) ||
              (example.is_shrunk && !example.evidence->golden.test.earlier.empty())) {
     JsonWriter out;
     write_members(out.begin_object(), example.evidence->golden.test);

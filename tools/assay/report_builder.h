@@ -31,6 +31,8 @@ class ReportBuilder {
   }
   void start_clock() { start_ = std::chrono::steady_clock::now(); }
   void record(Verdict& verdict, double share_done);
+  // A case that is in no group. Without a folder, it has no files.
+  FailureFiles store_example(const Verdict::Evidence& evidence);
   // For the known.jsonl of the report. `record` does it too.
   void list_as_known(const Verdict& failed);
   void record_incident(const std::string& cause, const std::string& last_words);

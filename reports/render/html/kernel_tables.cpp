@@ -1,8 +1,10 @@
 #include "reports/render/html/kernel_tables.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "reports/record/wording.h"
+#include "reports/render/proof_text.h"
 
 namespace assay {
 namespace {
@@ -32,6 +34,31 @@ std::string functions_of(const Report& report) {
       rows);
 }
 
+std::string proofs_of(const Report& report) {
+  constexpr std::array kLooks{"pass", "fail", "known"};
+  if (report.proofs.empty()) return "";
+  std::string page = fmt::format("<h3>Proofs</h3><p>{}. {}</p>\n", as_markup(proof_summary(report)),
+                                 as_markup(fmt::format("{}", fmt::join(proof_claim(report), " "))));
+  for (const KernelProof& proof : report.proofs) {
+    page +=
+        fmt::format(R"(<details{}><summary><span class="{}">{}</span> {}, {}</summary>)",
+                    proof.verdict() == Proof::refuted ? " open" : "",
+                    kLooks.at(static_cast<std::size_t>(proof.verdict())), name_of(proof.verdict()),
+                    as_markup(proof.title()), counted(proof.shapes.size(), "shape"));
+    for (const ProofFinding& finding : proof.findings) {
+      page += "<pre>";
+      for (const std::string& line : lines_of(finding)) page += as_markup(line) + "\n";
+      page += "</pre>";
+    }
+    if (!proof.shapes.empty())
+      page += "<details><summary>Shapes at which the values are proved</summary><ul>";
+    for (const std::string& shape : proof.shapes)
+      page += fmt::format("<li>{}</li>", as_markup(shape));
+    page += proof.shapes.empty() ? "</details>\n" : "</ul></details></details>\n";
+  }
+  return page;
+}
+
 std::string missed_lines(const std::string& path, const FileCoverage& file) {
   std::string rows;
   for (const auto& [number, line] : file) {
@@ -52,10 +79,11 @@ std::string missed_lines(const std::string& path, const FileCoverage& file) {
 }  // namespace
 
 std::string kernel_tables(const Report& report) {
-  std::string page = functions_of(report);
+  std::string page = proofs_of(report) + functions_of(report);
   if (report.coverage.empty()) return page;
-  page += fmt::format("<h3>Coverage</h3><p>The cases reached {} of the kernel.</p>\n",
-                      sum_of(report.coverage).in_words());
+  page +=
+      fmt::format("<h3>Coverage</h3><p>The {} reached {} of the kernel.</p>\n",
+                  report.proofs.empty() ? "cases" : "shapes", sum_of(report.coverage).in_words());
   for (const auto& [path, file] : report.coverage) page += missed_lines(path, file);
   return page;
 }

@@ -1,0 +1,34 @@
+// What there is to prove: each function of a backend with each of its ops and types, and the shapes
+// for each.
+#pragma once
+
+#include "conformance/runner/capabilities.h"
+#include "oracle/layer/unknowns.h"
+#include "vectors/format/case_source.h"
+
+namespace assay {
+
+struct ShapeToProve {
+  std::shared_ptr<const Golden> golden;  // any case of that shape
+  Admission admission;
+  std::uint64_t work;
+};
+
+struct ProofSubject {
+  const OpDescriptor* op;
+  std::string type;
+  std::string function;
+  std::vector<ShapeToProve> shapes = {};  // the smallest first
+  std::string why_out_of_scope = {};
+};
+
+struct ProofPlan {
+  std::vector<ProofSubject> subjects;
+  Words left_out;  // the layers of a model that the backend does not take
+};
+
+// With `takes_all`, every shape counts, as those of a model do. Otherwise small ones are chosen,
+// which between them have each class of the op's factors, and many pairs of classes.
+ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all);
+
+}  // namespace assay

@@ -1,0 +1,85 @@
+#include "oracle/exact/products.h"
+
+#include <algorithm>
+#include <set>
+
+namespace assay::exact {
+namespace {
+
+constexpr std::size_t kMostProducts = 8;
+constexpr int kNarrowProduct = 20;
+
+void add_signs(const Term& product, std::vector<Term>& lemmas) {
+  const Term a = product.operand(0);
+  const Term b = product.operand(1);
+  const Term is_zero = equal(a, 0) | equal(b, 0);
+  lemmas.push_back(equal(equal(product, 0), is_zero));
+  lemmas.push_back(is_zero | equal(less(product, 0), less(a, 0) ^ less(b, 0)));
+}
+
+// Equal operands have equal products.
+Term if_operands_agree(const Term& product, const Term& a, const Term& b) {
+  const Term agree = equal(product.operand(0), a) & equal(product.operand(1), b);
+  return (!agree) | equal(product, a * b);
+}
+
+// Through these, a shift before a product meets one after it.
+void add_unwrapped(const Term& product, std::vector<Term>& lemmas) {
+  const Term a = product.operand(0);
+  const Term b = product.operand(1);
+  const auto is_a_wrapped_shift = [](const Term& x, const Term& other) {
+    return x.kind() == Kind::wrap && x.operand(0).kind() == Kind::shift_left &&
+           width_of(x.operand(0).range()) + width_of(other.range()) < 120;
+  };
+  if (is_a_wrapped_shift(a, b)) lemmas.push_back(if_operands_agree(product, a.operand(0), b));
+  if (is_a_wrapped_shift(b, a)) lemmas.push_back(if_operands_agree(product, a, b.operand(0)));
+}
+
+std::vector<Id> variables_of(const Term& term) {
+  const Graph& graph = *term.graph();
+  std::vector<Id> all = graph.cone(term);
+  std::erase_if(all, [&](Id id) { return graph[id].kind != Kind::variable; });
+  return all;
+}
+
+}  // namespace
+
+std::vector<Term> lemmas_on_products(const Term& goal) {
+  Graph& graph = *goal.graph();
+  const auto is_product = [&](Id id) { return is_a_product(graph, id); };
+  std::vector<Term> products;
+  for (const Id id : graph.cone(goal, is_product)) {
+    if (is_product(id) && products.size() < kMostProducts) products.push_back(graph.at(id));
+  }
+  std::vector<Term> lemmas;
+  for (const Term& product : products) {
+    add_signs(product, lemmas);
+    if (products.size() > 1) add_unwrapped(product, lemmas);
+    for (const Term& other : products) {
+      if (other.is(product)) break;
+      lemmas.push_back(if_operands_agree(product, other.operand(0), other.operand(1)));
+      lemmas.push_back(if_operands_agree(product, other.operand(1), other.operand(0)));
+    }
+  }
+  return lemmas;
+}
+
+std::vector<Id> variables_to_pin(const Term& goal) {
+  Graph& graph = *goal.graph();
+  std::set<Id> pinned;
+  // A multiplier is never negative, and a sum may be.
+  const auto rank_of = [&](const Term& operand) {
+    std::vector<Id> left = variables_of(operand);
+    std::erase_if(left, [&](Id id) { return pinned.contains(id); });
+    return std::pair(left.size(), operand.range().low < 0);
+  };
+  for (const Id id : graph.cone(goal)) {
+    if (!is_a_product(graph, id) || width_of(graph[id].range) <= kNarrowProduct) continue;
+    const Term a = graph.at(graph[id].of[0]);
+    const Term b = graph.at(graph[id].of[1]);
+    for (const Id variable : variables_of(rank_of(a) < rank_of(b) ? a : b)) pinned.insert(variable);
+  }
+  return {pinned.begin(), pinned.end()};
+}
+
+}  // namespace assay::exact

@@ -1,0 +1,117 @@
+#include "oracle/layer/layer_prover.h"
+
+#include <algorithm>
+
+#include "oracle/layer/search.h"
+#include "reference/core/concatenate.h"
+
+namespace assay::layer {
+namespace {
+
+constexpr int kTriesNearAHint = 64;
+constexpr int kBlindTries = 1000;
+constexpr std::size_t kMostConditionsTurned = 24;
+
+}  // namespace
+
+LayerProver::LayerProver(exact::Graph& graph, const Unknowns& unknowns, exact::Decider& decider)
+    : graph_(graph),
+      unknowns_(unknowns),
+      decider_(decider),
+      specification_(unknowns),
+      folds_(graph, specification_.folds),
+      facts_(concatenate(unknowns.relations, specification_.facts)) {
+  for (const exact::Id id : variables_in(concatenate(unknowns.relations, unknowns.assumptions)))
+    parameters_.insert(id);
+  for (const auto& [name, terms] : unknowns.parameters) {
+    for (const Term& term : terms) parameters_.insert(term.id());
+  }
+  for (const Term& step : specification_.steps) steps_.insert(folds_.in(step).id());
+  std::unordered_set<exact::Id> listed;
+  for (const Term& whole : facts_) {
+    const Term truth = folds_.in(whole);
+    if (truth.is_constant() || !listed.insert(truth.id()).second) continue;
+    const Fact fact{truth, variables_in({&truth, 1})};
+    const exact::Id last = std::ranges::max(fact.variables);
+    for (const exact::Id id : fact.variables) {
+      if (id == last || parameters_.contains(last)) by_variable_.emplace(id, fact);
+    }
+  }
+  facts_ = concatenate(std::move(facts_), unknowns.assumptions);
+}
+
+std::vector<exact::Id> LayerProver::variables_in(std::span<const Term> terms) const {
+  std::vector<exact::Id> all = graph_.cone(terms);
+  std::erase_if(all, [&](exact::Id id) { return graph_[id].kind != exact::Kind::variable; });
+  return all;
+}
+
+// Those on the elements that the terms read, and on the parameters that all of these read.
+std::vector<Term> LayerProver::facts_about(std::vector<Term> terms) const {
+  std::vector<Term> facts = unknowns_.assumptions;
+  std::vector<exact::Id> read = variables_in(concatenate(std::move(terms), facts));
+  std::unordered_set<exact::Id> is_read(read.begin(), read.end());
+  std::unordered_set<exact::Id> is_taken;
+  for (std::size_t next = 0; next < read.size(); ++next) {
+    const auto [first, last] = by_variable_.equal_range(read[next]);
+    for (auto one = first; one != last; ++one) {
+      const Fact& fact = one->second;
+      const bool is_about_them = std::ranges::all_of(fact.variables, [&](exact::Id id) {
+        return is_read.contains(id) || parameters_.contains(id);
+      });
+      if (!is_about_them || !is_taken.insert(fact.truth.id()).second) continue;
+      facts.push_back(fact.truth);
+      for (const exact::Id id : fact.variables) {
+        if (is_read.insert(id).second) read.push_back(id);
+      }
+    }
+  }
+  return facts;
+}
+
+exact::Answer LayerProver::ask(const Term& goal, const Term& expected) {
+  const Term short_goal = folds_.in(goal);
+  if (short_goal.is(1)) return {Proof::proved};
+  const Term short_expected = folds_.in(expected);
+  return decider_.decide(
+      graph_, {facts_about({short_expected, short_goal}), short_goal, short_expected}, steps_);
+}
+
+bool LayerProver::is_vacuous() {
+  return !unknowns_.assumptions.empty() && ask(0, 0).verdict == Proof::proved;
+}
+
+Outcome LayerProver::decide(const Term& goal, const Term& expected) {
+  const exact::Answer answer = ask(goal, expected);
+  if (answer.verdict == Proof::proved) return {Proof::proved};
+  Outcome outcome = search(goal, answer);
+  if (outcome.verdict == Proof::refuted || answer.verdict == Proof::unknown || folds_.all().empty())
+    return outcome;
+  // The kernel reads the terms of a fold in a way of its own, so the fold's variable misled.
+  const exact::Answer whole =
+      decider_.decide(graph_, {facts_about({expected, goal}), goal, expected}, {});
+  return whole.verdict == Proof::refuted ? search(goal, whole) : Outcome{whole.verdict};
+}
+
+// A flaw that no random point shows mostly lies behind a condition that none has turned.
+Outcome LayerProver::search(const Term& goal, const exact::Answer& first) {
+  Search search(graph_, unknowns_, facts_, folds_, goal);
+  std::optional<exact::Point> found;
+  if (first.verdict == Proof::refuted) found = search.near(first.point, kTriesNearAHint);
+  if (!found) found = search.near({}, kBlindTries);
+  std::vector<std::pair<Term, Value>> conditions = search.unvaried_conditions();
+  conditions.resize(std::min(conditions.size(), kMostConditionsTurned));
+  for (const auto& [condition, value] : conditions) {
+    if (found) break;
+    exact::Answer turned = ask(equal(condition, value), 0);
+    if (turned.verdict != Proof::refuted) continue;
+    const Term own = folds_.in(condition);
+    const std::vector<exact::Id> needed = variables_in({&own, 1});
+    std::erase_if(turned.point,
+                  [&](const auto& one) { return std::ranges::count(needed, one.first) == 0; });
+    found = search.near(turned.point, kBlindTries / 4);
+  }
+  return found ? Outcome{Proof::refuted, std::move(*found)} : Outcome{Proof::unknown};
+}
+
+}  // namespace assay::layer

@@ -1,0 +1,83 @@
+#include "reports/render/proof_text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "reports/record/wording.h"
+
+namespace assay {
+namespace {
+
+using Finding = ProofFinding::Kind;
+
+std::string kinds_in(const KernelProof& proof) {
+  std::set<Finding> kinds;
+  for (const ProofFinding& finding : proof.findings) kinds.insert(finding.kind);
+  Words names;
+  for (const Finding kind : kinds) {
+    if (kind < Finding::unknown) names.emplace_back(name_of(kind));
+  }
+  if (names.empty()) return "";
+  return fmt::format(": {}{}", fmt::join(names, ", "),
+                     proof.has_right_values ? "; its values are proved" : "");
+}
+
+}  // namespace
+
+Words proof_table(const Report& report) {
+  std::size_t width = 22;
+  for (const KernelProof& proof : report.proofs) width = std::max(width, proof.title().size());
+  Words lines;
+  std::map<std::string, std::set<std::string>> outside;
+  for (const KernelProof& proof : report.proofs) {
+    if (proof.is_out_of_scope()) {
+      outside[proof.findings[0].what].insert(proof.subject.op);
+      continue;
+    }
+    if (lines.empty())
+      lines.push_back(fmt::format("  {:<{}}{:>8}  verdict", "op and type", width, "shapes"));
+    lines.push_back(fmt::format("  {:<{}}{:>8}  {}{}", proof.title(), width, proof.shapes.size(),
+                                name_of(proof.verdict()), kinds_in(proof)));
+  }
+  if (!lines.empty() && !outside.empty()) lines.emplace_back();
+  for (const auto& [why, ops] : outside)
+    lines.push_back(fmt::format("Not proved, since {}: {}.", why, fmt::join(ops, ", ")));
+  return lines;
+}
+
+Words proof_claim(const Report& report) {
+  if (std::ranges::all_of(report.proofs, &Words::empty, &KernelProof::shapes)) return {};
+  return {
+      "A proof is for every element and every legal prepared parameter, at the shapes that "
+      "--report",
+      text("lists. It is about the source as ", report.context.proof_reading,
+           " reads it, and not about a binary.")};
+}
+
+Words lines_of(const ProofFinding& finding) {
+  Words lines{finding.in_words()};
+  if (!finding.shape.empty()) lines.push_back("shape:    " + finding.shape);
+  if (!finding.replay.empty()) lines.push_back("replayed: " + finding.replay);
+  if (!finding.vectors.empty()) lines.push_back("case:     " + finding.vectors);
+  return lines;
+}
+
+std::string proof_summary(const Report& report) {
+  std::array<std::uint64_t, 3> counts{};
+  std::uint64_t shapes = 0;
+  std::uint64_t outside = 0;
+  for (const KernelProof& proof : report.proofs) {
+    ++(proof.is_out_of_scope() ? outside : counts.at(static_cast<std::size_t>(proof.verdict())));
+    shapes += proof.verdict() == Proof::proved ? proof.shapes.size() : 0;
+  }
+  Words parts;
+  if (counts[0] > 0) parts.push_back(text(counts[0], " proved at ", counted(shapes, "shape")));
+  if (counts[1] > 0) parts.push_back(text(counts[1], " refuted"));
+  if (counts[2] > 0) parts.push_back(text(counts[2], " unknown"));
+  if (outside > 0) parts.push_back(text(outside, " that proofs do not cover"));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace assay

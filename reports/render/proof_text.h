@@ -1,0 +1,19 @@
+// What every kind of report says of the proofs of a kernel.
+#pragma once
+
+#include "reports/record/report.h"
+
+namespace assay {
+
+// Each is empty for a report without proofs.
+Words proof_table(const Report& report);
+// What "proved" stands for.
+Words proof_claim(const Report& report);
+
+// The first line says what was found, and the others give its shape and its replay.
+Words lines_of(const ProofFinding& finding);
+
+// "3 proved at 120 shapes, 1 refuted"
+std::string proof_summary(const Report& report);
+
+}  // namespace assay

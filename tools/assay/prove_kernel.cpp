@@ -1,0 +1,132 @@
+// assay prove --kernel
+#include <algorithm>
+#include <future>
+#include <mutex>
+#include <numeric>
+
+#include "conformance/link/interrupt.h"
+#include "conformance/proof/kernel_ir.h"
+#include "conformance/proof/reach.h"
+#include "conformance/proof/replay.h"
+#include "reports/record/wording.h"
+#include "tools/assay/backend.h"
+#include "tools/assay/proofs.h"
+
+namespace assay::cli {
+namespace {
+
+constexpr unsigned kUsualWork = 40'000'000;
+
+std::vector<SubjectResult> prove_all(ProofSetting setting,
+                                     const std::vector<ProofSubject>& subjects, int jobs) {
+  std::vector<std::uint64_t> works;
+  for (const ProofSubject& subject : subjects) {
+    works.push_back(0);
+    for (const ShapeToProve& shape : subject.shapes) works.back() += shape.work;
+  }
+  const auto whole = static_cast<double>(std::reduce(works.begin(), works.end()));
+  std::mutex mutex;
+  Progress progress;
+  std::uint64_t done = 0;
+  std::uint64_t shapes = 0;
+  setting.on_progress = [&](std::uint64_t work) {
+    const std::scoped_lock lock(mutex);
+    progress.update(static_cast<double>(done += work) / whole, ++shapes);
+  };
+  std::vector<std::size_t> order(subjects.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return works[i]; });
+  std::vector<SubjectResult> results(subjects.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < order.size(); i = next++)
+      results[order[i]] = prove_subject(setting, subjects[order[i]]);
+  };
+  std::vector<std::future<void>> workers(jobs);
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  return results;
+}
+
+KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer& replayer,
+                     ReportBuilder& builder) {
+  KernelProof proof{{std::string(subject.op->name), subject.type},
+                    subject.function,
+                    std::move(result.shapes),
+                    result.has_right_values};
+  if (!subject.why_out_of_scope.empty())
+    proof.findings.push_back({ProofFinding::Kind::out_of_scope, "", subject.why_out_of_scope});
+  for (Suspicion& suspicion : result.suspicions) {
+    suspicion.witness.golden.test.id =
+        text(subject.op->name, "/", subject.type, "/proof-", builder.report().proofs.size(), "/",
+             proof.findings.size());
+    Replayer::Replay replay = replayer.replay(std::move(suspicion), subject.function);
+    if (replay.failed) builder.record(*replay.failed, 1);
+    if (replay.example) replay.finding.vectors = builder.store_example(*replay.example).vectors;
+    proof.findings.push_back(std::move(replay.finding));
+  }
+  return proof;
+}
+
+}  // namespace
+
+int prove_kernel(const ProofOptions& options, const RunOptions& given, const SelectOptions& select,
+                 const JudgeOptions& judge) {
+  RunOptions run = given;
+  run.kernel = for_a_proof(given.kernel);
+  SelectedCases cases = select_cases(select);
+  ReportBuilder builder(cases.provenance, select, judge, nullptr);
+  RunContext& context = builder.context();
+  Report& report = builder.report();
+  Backend backend(run, select, builder);
+  const machine::Program program(read_kernel(backend.kernel()));
+  builder.start_clock();
+  Greeting greeting;
+  ProofPlan plan;
+  {
+    TimeoutBudget unused(1, {});
+    const VariantRunner variants(backend.setup(), unused);
+    greeting = variants.first().greeting();
+    backend.note_greeting(greeting, variants.first().capabilities());
+    plan = plan_proofs(*cases.source, variants.first().capabilities(), cases.model != nullptr);
+  }
+  report.by_function.clear();
+  context.unchecked = std::move(plan.left_out);
+  context.proof_reading = compiler_version(run.kernel);
+  if (cases.model) context.model = cases.model->summary;
+
+  QueryFiles queries(options.smt);
+  exact::Decider decider(options.budget.value_or(kUsualWork), queries.log());
+  const int jobs = options.smt.empty() ? run.jobs.value_or(usable_cores()) : 1;
+  std::vector<SubjectResult> results =
+      prove_all({program, greeting, decider, {}}, plan.subjects, jobs);
+  queries.commit();
+
+  RunOptions with_checks = run;
+  with_checks.kernel = with_traps(run.kernel);
+  ReportBuilder unreported(cases.provenance, select, {}, nullptr);
+  std::optional<Backend> trapping;
+  Replayer replayer(backend.setup(),
+                    [&] { return trapping.emplace(with_checks, select, unreported).setup(); });
+  std::vector<bool> reached(program.module.places.size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    std::transform(reached.begin(), reached.end(), results[i].reached.begin(), reached.begin(),
+                   std::logical_or());
+    const ProofSubject& subject = plan.subjects[i];
+    KernelProof proof = replayed(subject, std::move(results[i]), replayer, builder);
+    if (proof.shapes.empty() && proof.findings.empty()) {
+      if (!cases.model) context.unchecked.push_back(proof.title() + ", which took no shape");
+      continue;
+    }
+    report.proofs.push_back(std::move(proof));
+    for (const ShapeToProve& shape : subject.shapes)
+      cases.selection.cross_off(report.idle, subject.op->name, subject.type, shape.golden->test.id);
+    cases.selection.cross_off(report.idle, subject.op->name, subject.type, "");
+  }
+  backend.follow_up(jobs);
+  throw_if_interrupted();
+  report.coverage = lines_reached(program.module, reached);
+  return announce(builder.finish());
+}
+
+}  // namespace assay::cli
