@@ -1,3 +1,6 @@
+# `assay prove` runs mlir-opt through it too.
+assay_library(assay_mlir_tools FOLDERS mlir/tools mlir/passes LINKS assay_kit)
+
 if(NOT ASSAY_BACKENDS)
   return()
 endif()
@@ -6,7 +9,6 @@ add_subdirectory(simd)
 
 assay_program(assay_backend_fault libexec/assay/fault FOLDERS fault LINKS assay_faults assay_kit)
 
-assay_library(assay_mlir_tools FOLDERS mlir/tools mlir/passes LINKS assay_kit)
 assay_program(assay_backend_mlir_opt libexec/assay/mlir-opt-passes FOLDERS mlir/opt LINKS assay_mlir_tools)
 assay_program(assay_backend_mlir_simplify libexec/assay/mlir-simplify FOLDERS mlir/simplify LINKS assay_mlir_tools)
 assay_program(assay_backend_mlir_tensors libexec/assay/mlir-tensors FOLDERS mlir/tensors

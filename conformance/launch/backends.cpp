@@ -140,8 +140,8 @@ std::vector<BackendListing> list_backends() {
   std::vector<BackendListing> listing;
   listing.reserve(kBuiltIns.size() + 1);
   for (const BuiltIn& backend : kBuiltIns) {
-    listing.push_back(
-        {std::string(backend.name), std::string(backend.summary), why_missing(backend)});
+    listing.push_back({std::string(backend.name), std::string(backend.summary),
+                       why_missing(backend), backend.name == kPassBackend});
   }
   std::ranges::move(list_runtimes(), std::back_inserter(listing));
   std::ranges::move(list_emulated(), std::back_inserter(listing));

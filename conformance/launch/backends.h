@@ -10,6 +10,7 @@ struct BackendListing {
   std::string name;
   std::string summary;
   std::string missing;  // why it cannot run here and how to get it; empty if it can
+  bool needs_a_pass = false;
 };
 
 // Those that need no argument.

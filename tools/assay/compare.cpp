@@ -23,6 +23,7 @@ void print_row(const std::string& backend, const std::string& outcome) {
 std::vector<std::string> installed_backends() {
   std::vector<std::string> names;
   for (const BackendListing& backend : list_backends()) {
+    if (backend.needs_a_pass) continue;
     if (backend.missing.empty()) {
       names.push_back(backend.name);
     } else {

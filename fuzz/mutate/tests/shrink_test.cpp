@@ -48,7 +48,9 @@ RC_GTEST_PROP(Shrink, EndsInAValidFailingCaseWhateverTheBatch, ()) {
   if (const auto layers = test.op->parts) {
     RC_ASSERT(layers(small).size() <= layers(test).size());
   } else {
-    RC_ASSERT(weight_of(small, true) <= weight_of(test, true));
+    // Lowering the counts of a large case may give it a trait.
+    RC_ASSERT(small.input_lanes() < test.input_lanes() ||
+              weight_of(small, true) <= weight_of(test, true));
   }
   RC_ASSERT(small == shrunk(test, at_random, 7));
   RC_ASSERT(small == stored_and_read(small));
