@@ -16,4 +16,5 @@ add_subdirectory(tests)
 
 assay_unit_tests(link FOLDERS link LINKS assay_link assay_kit)
 assay_unit_tests(judge FOLDERS judge LINKS assay_judge)
+assay_unit_tests(machine FOLDERS machine proof LINKS assay_proof)
 assay_unit_tests(diagnose FOLDERS diagnose LINKS assay_diagnose)

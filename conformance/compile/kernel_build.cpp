@@ -110,10 +110,11 @@ KernelBuild::KernelBuild(const KernelOptions& options)
 }
 
 KernelBuild::Paths KernelBuild::compile_sources(const std::string& flags) const {
+  if (const auto found = compiled_.find(flags); found != compiled_.end()) return found->second;
   std::vector<Compilation> all;
   for (const fs::path& source : sources_)
     all.push_back({text(toolchain_.for_kernels, standard_for(source), user_flags_, flags), source});
-  return compile_all(all);
+  return compiled_[flags] = compile_all(all);
 }
 
 // They tell the adapter which functions the library has.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -54,6 +55,7 @@ class KernelBuild {
   Paths sources_;
   Paths libraries_;
   std::string user_flags_;
+  mutable std::map<std::string, Paths> compiled_;  // by their further flags
 };
 
 }  // namespace assay

@@ -24,6 +24,7 @@ Term without_wrapping(Term x, int width) {
                            ? exact::power_of_two(static_cast<int>(by.number())) - 1
                            : by.number();
     if (!by.is_constant() || (~kept & (exact::power_of_two(width) - 1)) != 0) break;
+    if (exact::width_of(x.operand(0).range()) > Bits::kWidestNumber) break;
     x = x.operand(0);
   }
   return x;
@@ -40,15 +41,19 @@ void add_edges_of_a_mask(const Bits& x, std::vector<int>& ends) {
   }
 }
 
-// If one of the two is all zeros or all ones, so that no bit has to be computed.
+// Truths stay truths, and a mask of all zeros or all ones leaves nothing to compute.
 std::optional<Bits> by_moving(exact::Kind kind, const Bits& a, const Bits& b) {
+  if (a.is_constant() && b.is_constant())
+    return Bits(make(kind, a.as_signed(), b.as_signed()), a.width());
   for (const auto& [mask, other] : {std::tie(a, b), std::tie(b, a)}) {
     if (!mask.is_constant()) continue;
     const Value value = mask.as_signed().number();
     if (value == (kind == exact::Kind::bit_and ? -1 : 0)) return other;
     if (kind != exact::Kind::bit_xor && (value == 0 || value == -1)) return mask;
   }
-  return std::nullopt;
+  if (a.width() > 1) return std::nullopt;
+  const Term first = a.as_unsigned();
+  return Bits(make(kind, first, b.as_unsigned()), 1);
 }
 
 }  // namespace
@@ -164,9 +169,13 @@ Term Bits::up_to_wrapping() const {
   if (width_ > kWidestNumber) throw Unmodelled{"computes with more than 64 bits"};
   Term sum = 0;
   for (int i = 0, low = 0; low < width_; low += run(i++).width) {
-    const Term part = run(i).up_to_wrapping();
-    const bool is_top = low + run(i).width == width_;
-    sum = sum + (is_top ? part : low_bits(part, run(i).width)) * exact::power_of_two(low);
+    Term part = run(i).up_to_wrapping();
+    if (low + run(i).width < width_) {
+      part = low_bits(part, run(i).width);
+    } else if (low + exact::width_of(part.range()) > kWidestNumber) {
+      part = wrap(part, run(i).width);
+    }
+    sum = sum + part * exact::power_of_two(low);
   }
   return sum;
 }
@@ -239,8 +248,7 @@ Bits bitwise(exact::Kind kind, const Bits& a, const Bits& b) {
     }
     if (whole.width_ == a.width_) return whole;
   }
-  const auto number = a.width_ == 1 ? &Bits::as_unsigned : &Bits::as_signed;
-  const std::array both{(a.*number)(), (b.*number)()};
+  const std::array both{a.as_signed(), b.as_signed()};
   return {make(kind, both[0], both[1]), a.width_};
 }
 

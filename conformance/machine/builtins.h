@@ -1,5 +1,6 @@
 // Models of the functions that have no source: LLVM's intrinsics, a few of the C library's, and
-// Arm's instructions. Proofs trust them, and tests/instructions_test.cpp holds them against QEMU.
+// Arm's instructions. Proofs trust them, and conformance/tests/instructions holds them against
+// QEMU.
 #pragma once
 
 #include <functional>

@@ -77,8 +77,8 @@ Model on_bits(exact::Kind kind) {
 Model doubled_high_half(bool rounds, bool accumulates) {
   return lanewise([=](const VectorLane& l) {
     const Value half = rounds ? exact::power_of_two(l.width - 2) : 0;
-    const Term high = (l.product(0, accumulates ? 2 : 1) + half) >> (l.width - 1);
-    return saturated(accumulates ? high + l.number(1) : high, l.width);
+    const Term high = ((accumulates ? l.product(1, 2) : l.product(0, 1)) + half) >> (l.width - 1);
+    return saturated(accumulates ? high + l.number(0) : high, l.width);
   });
 }
 
@@ -269,6 +269,7 @@ const Models& helium_models() {
       {"vqdmlah", doubled_high_half(false, true)},
       {"vqrdmlah", doubled_high_half(true, true)},
       {"vmull", lanewise(long_product)},
+      {"mull.int", lanewise(long_product)},
       {"shl.imm", lanewise([](L l) { return l.of(l.low(0) << l.call.number(1)); })},
       {"shr.imm", lanewise([](L l) { return l.of(l.number(0, l.flag(2)) >> l.call.number(1)); })},
       {"vrshr.imm",

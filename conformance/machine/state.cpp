@@ -81,7 +81,7 @@ Value State::the_value_of(const Term& term, std::string_view role) {
     if (graph[id].kind == exact::Kind::select) throw Split{graph.at(graph[id].of[0])};
   }
   const auto [low, high] = left.range();
-  if (high - low >= kMostValuesTried)
+  if (high >= low + kMostValuesTried)
     throw Unmodelled{text("has ", role, " that depends on the data")};
   for (Value value = low; value < high; ++value) {
     const Term is_it = settled(equal(left, value));
@@ -104,7 +104,8 @@ Term State::as_integer(const Bits& address) {
   Object& own = objects_[at->object];
   if (!own.address) {
     // No object lies at either end of memory.
-    const Value last = (exact::power_of_two(pointer_bits) - 2 * kLargestObject) / own.alignment;
+    const Value last =
+        (exact::power_of_two(std::min(pointer_bits, 62)) - 2 * kLargestObject) / own.alignment;
     const Term units = graph.variable({kLargestObject / own.alignment, last});
     by_address_[units.id()] = at->object;
     own.address = units * own.alignment;

@@ -152,11 +152,11 @@ class SubjectProver {
                            expected[lane]);
     }
     if (status != ASSAY_STATUS_OK) goals.emplace_back(0, 0);
-    check_obligations(state, unknowns, prover);
     for (const auto& [goal, expected] : goals) {
       if (!is_open_)
         check_value(state, unknowns, prover, goal, expected, status == ASSAY_STATUS_OK);
     }
+    check_obligations(state, unknowns, prover);
   }
 
   static Term agrees(const machine::Bits& got, const Term& expected, ElementType type) {
@@ -198,6 +198,8 @@ class SubjectProver {
       if (excused_.contains({one.breach, one.site})) continue;
       const layer::Outcome outcome = prover.decide(one.holds);
       if (outcome.verdict == Proof::proved) continue;
+      // What follows a wrong value is often hard, and would tell nothing more.
+      if (outcome.verdict == Proof::unknown && has_wrong_values_) return;
       const auto [kind, usual] = words_for(one.breach);
       const std::string what = one.detail.empty() ? std::string(usual) : one.detail;
       const std::string place = setting_.program.describe(one.site);
@@ -207,7 +209,7 @@ class SubjectProver {
              witness_of(state.graph, unknowns, prover, one.holds, outcome.counterexample));
       } else {
         note({Finding::unknown, place,
-              text("may be such that it ", what, "; the budget did not decide that")},
+              text("perhaps ", what, ", which was neither proved nor refuted within the budget")},
              own_case());
       }
     }

@@ -21,7 +21,7 @@ set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 # Built here only to be warned about and linted. Tests build them as the manual says.
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS ../templates/*.c)
-add_library(examples OBJECT ../examples/my_sub.c backends/clobbering.c backends/ending.c backends/faulting.c backends/splitting.c
+add_library(examples OBJECT ../examples/my_sub.c backends/clobbering.c backends/ending.c backends/faulting.c backends/splitting.c proofs/dense.c
             backends/trespassing.c ../kit/host/trace.c ../kit/main/main.c ${templates})
 target_link_libraries(examples PRIVATE assay_kit)
 foreach(name IN ITEMS cmsis_nn esp_nn tflite_micro)
@@ -37,6 +37,15 @@ target_link_libraries(embedding_examples PRIVATE assay::reference assay::gtest)
 target_compile_definitions(embedding_examples PRIVATE MY_SUB="my_sub")
 target_compile_options(embedding_examples PRIVATE -O0)
 set_target_properties(embedding_examples PROPERTIES CXX_STANDARD 17)
+
+# It needs clang, LLVM and QEMU, so it is no unit test.
+add_executable(instructions_test instructions/instructions_test.cpp)
+target_link_libraries(instructions_test PRIVATE assay_proof dep::gtest)
+target_compile_definitions(instructions_test PRIVATE ASSAY_BUILD_TREE="${PROJECT_BINARY_DIR}")
+target_compile_options(instructions_test PRIVATE -O0)
+set_target_properties(instructions_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME instructions COMMAND instructions_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(instructions PROPERTIES LABELS end-to-end ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
 file(GLOB modules CONFIGURE_DEPENDS test_*.py)
 foreach(module IN LISTS modules)

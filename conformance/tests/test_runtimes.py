@@ -161,7 +161,7 @@ def test_compare_runs_all_that_are_installed():
     assert set(RUNTIMES) | {"simd", "eigen", "mcu:cortex-m55"} <= set(verdicts)
     assert (verdicts["litert:reference"], verdicts["xnnpack"]) == ("PASS", "FAIL")
     page = Path("all/index.html").read_text()
-    assert "mlir" not in page.partition("</style>")[2]
+    assert "mlir" not in page.partition("</style>")[2].replace(str(ROOT), "")
     assert page.index("xnnpack") < page.index("eigen")
     for link in re.findall(r'href="([^"#]+)', page):
         assert Path("all", link).exists()

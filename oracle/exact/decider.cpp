@@ -8,6 +8,7 @@
 #include "oracle/exact/polynomial.h"
 #include "oracle/exact/products.h"
 #include "oracle/exact/samples.h"
+#include "reference/core/concatenate.h"
 
 namespace assay::exact {
 namespace {
@@ -52,8 +53,10 @@ class Decider::Attempt {
     // What spoiled the earliest step is likeliest to be the flaw.
     suspects_.resize(std::min(suspects_.size(), kMostSuspects));
     for (const Assignment& suspect : suspects_) look_around(suspect);
+    suspects_.resize(std::min(suspects_.size(), kMostSuspects - 1));
     if (!samples_.points().empty()) suspects_.emplace_back();
-    for (const Assignment& suspect : suspects_) solve_near(suspect, simpler);
+    for (const Assignment& suspect : suspects_) solve_near(suspect, simpler, true);
+    if (suspects_.size() > 1) solve_near(suspects_[0], simpler, false);
     if (samples_.counterexample()) return {Proof::refuted, *samples_.counterexample()};
     return {Proof::unknown};
   }
@@ -121,10 +124,11 @@ class Decider::Attempt {
     const Graph::IsLeaf is_product = std::bind_front(is_a_product, std::cref(graph_));
     const Graph::IsLeaf is_shared = [&](Id id) { return shared.contains(id) || is_product(id); };
     Answer answer = ask(with_the_facts_about({goal}, is_shared), is_shared, work);
-    if (answer.verdict == Proof::refuted) {
-      std::vector<Term> truths = lemmas_on_products(goal);
-      truths.push_back(goal);
-      answer = ask(with_the_facts_about(std::move(truths), is_product), is_product, work);
+    std::vector<Term> lemmas;
+    for (const auto more : {lemmas_on_products, bounds_on_products}) {
+      if (answer.verdict != Proof::refuted) break;
+      lemmas = concatenate(std::move(lemmas), more(goal));
+      answer = ask(with_the_facts_about(concatenate(lemmas, {goal}), is_product), is_product, work);
     }
     if (answer.verdict == Proof::refuted) suspects_.push_back(of_variables(answer.point));
     if (answer.verdict == Proof::unknown) ++undecided_;
@@ -135,6 +139,41 @@ class Decider::Attempt {
     std::vector<Value> values;
     for (const Point& point : samples_.points()) values.push_back(point[id]);
     return values;
+  }
+
+  bool are_equal(const Term& a, const Term& b) {
+    return are_one_polynomial(a, b) || prove(equal(a, b), decider_.work_ / kStepsInABudget);
+  }
+
+  // The whole number by which each sample of the one is that of the other multiplied.
+  std::optional<Value> ratio_of(Id multiple, Id base) const {
+    std::optional<Value> ratio;
+    for (const Point& point : samples_.points()) {
+      if (!ratio && point[base] != 0) ratio = point[multiple] / point[base];
+      const bool agrees = point[base] == 0 ? point[multiple] == 0
+                                           : point[multiple] % point[base] == 0 &&
+                                                 point[multiple] / point[base] == ratio;
+      if (!agrees) return std::nullopt;
+    }
+    return ratio;
+  }
+
+  // A kernel may scale an operand up, or turn its sign, to suit an instruction.
+  std::optional<Term> as_a_multiple(Id product, const std::unordered_map<Id, Term>& placed) {
+    const Node own = graph_[product];
+    for (const Id id : reference_) {
+      for (std::size_t pairing = 0; pairing < 4 && is_a_product(graph_, id); ++pairing) {
+        const Id scaled = own.of.at(pairing % 2);
+        const Id base = graph_[id].of.at(pairing / 2);
+        if (placed.at(own.of.at(1 - pairing % 2)).id() != graph_[id].of.at(1 - pairing / 2))
+          continue;
+        const std::optional<Value> ratio = ratio_of(scaled, base);
+        if (ratio && undecided_ < kMostUndecidedSteps &&
+            are_equal(placed.at(scaled), graph_.at(base) * *ratio))
+          return graph_.at(id) * *ratio;
+      }
+    }
+    return std::nullopt;
   }
 
   Term with_steps_in_place() {
@@ -150,13 +189,12 @@ class Decider::Attempt {
       Term& own = placed[id];
       own = node.kind == Kind::variable ? graph_.at(id)
                                         : remake(node, [&](Id one) { return placed.at(one); });
+      if (is_a_product(graph_, id))
+        own = as_a_multiple(id, placed).value_or(with_choices_outside(own));
       const auto found = by_samples.find(samples_of(id));
       if (found == by_samples.end() || own.is_constant() || undecided_ >= kMostUndecidedSteps)
         continue;
-      const Term step = graph_.at(found->second);
-      if (are_one_polynomial(own, step) ||
-          prove(equal(own, step), decider_.work_ / kStepsInABudget))
-        own = step;
+      if (are_equal(own, graph_.at(found->second))) own = graph_.at(found->second);
     }
     return goal_.is_constant() ? goal_ : placed.at(goal_.id());
   }
@@ -168,11 +206,11 @@ class Decider::Attempt {
   }
 
   // With one operand of each product pinned, the solver's answer is a real point.
-  void solve_near(const Assignment& suspect, const Term& goal) {
+  void solve_near(const Assignment& suspect, const Term& goal, bool pins_the_multipliers) {
     if (samples_.counterexample() || goal.is_constant()) return;
     std::vector<Term> truths = with_the_facts(goal);
     Assignment pinned;
-    for (const Id id : variables_to_pin(goal)) {
+    for (const Id id : variables_to_pin(goal, pins_the_multipliers)) {
       // A round multiplier would hide a flaw in rounding.
       const auto uneven = std::ranges::max_element(samples_.points(), {}, [&](const Point& at) {
         return std::popcount(static_cast<std::uint64_t>(at[id] ^ at[id] >> 1));

@@ -5,11 +5,17 @@
 namespace assay::exact {
 namespace {
 
-constexpr Interval kWidest = signed_range(127);
+constexpr Interval kWidest{-power_of_two(126), power_of_two(126)};
 
 Interval checked(const Interval& range) {
   if (!kWidest.contains(range)) throw TooLarge();
   return range;
+}
+
+Value checked_sum(Value a, Value b) {
+  Value sum = 0;
+  if (__builtin_add_overflow(a, b, &sum)) throw TooLarge();
+  return sum;
 }
 
 Value checked_product(Value a, Value b) {
@@ -26,9 +32,11 @@ Interval over_corners(const Interval& a, const Interval& b, const auto& function
 }
 
 Interval range_of_bits(Kind kind, const Interval& a, const Interval& b) {
-  const Interval any = signed_range(std::max(width_of(a), width_of(b)));
   if (kind == Kind::bit_and && (a.low >= 0 || b.low >= 0))
-    return {0, std::min(a.low >= 0 ? a.high : any.high, b.low >= 0 ? b.high : any.high)};
+    return {0, std::min(a.low >= 0 ? a.high : b.high, b.low >= 0 ? b.high : a.high)};
+  const int width = std::max(width_of(a), width_of(b));
+  if (width > 127) throw TooLarge();
+  const Interval any = signed_range(width);
   if (a.low < 0 || b.low < 0) return any;
   return {kind == Kind::bit_or ? std::max(a.low, b.low) : 0, any.high};
 }
@@ -45,7 +53,7 @@ int width_of(const Interval& range) {
 Interval range_of(Kind kind, const Interval& a, const Interval& b, const Interval& c) {
   const auto itself = [kind](Value x, Value y) { return value_of(kind, x, y, 0); };
   switch (kind) {
-    case Kind::add: return checked({a.low + b.low, a.high + b.high});
+    case Kind::add: return checked({checked_sum(a.low, b.low), checked_sum(a.high, b.high)});
     case Kind::multiply: return over_corners(a, b, checked_product);
     case Kind::shift_left:
       return over_corners(

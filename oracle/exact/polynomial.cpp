@@ -7,7 +7,7 @@
 namespace assay::exact {
 namespace {
 
-// Coefficients wrap at 2^128, and no two terms differ by that much.
+// Coefficients wrap at 2^128, and no two terms differ by so much.
 struct Monomial {
   std::array<Id, 3> factors{kNoId, kNoId, kNoId};  // falling
   Bits coefficient;

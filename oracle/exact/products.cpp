@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t kMostProducts = 8;
 constexpr int kNarrowProduct = 20;
+constexpr Value kGreatestShift = 31;
 
 void add_signs(const Term& product, std::vector<Term>& lemmas) {
   const Term a = product.operand(0);
@@ -15,6 +16,19 @@ void add_signs(const Term& product, std::vector<Term>& lemmas) {
   const Term is_zero = equal(a, 0) | equal(b, 0);
   lemmas.push_back(equal(equal(product, 0), is_zero));
   lemmas.push_back(is_zero | equal(less(product, 0), less(a, 0) ^ less(b, 0)));
+}
+
+// What holds of a product with a multiplier of under 2^k, or of at most 2^(k - 1).
+void add_bounds(const Term& product, std::vector<Term>& lemmas) {
+  const Term x = product.operand(0);
+  const Term multiplier = product.operand(1);
+  const int bits = width_of(multiplier.range()) - 1;
+  if (multiplier.range().low < 0 || bits < 1 || width_of(x.range()) + bits > 120) return;
+  const auto is_within = [&](int exponent) {
+    return !(less(product, min(x, 0) << exponent) | less(max(x, 0) << exponent, product));
+  };
+  lemmas.push_back(is_within(bits));
+  lemmas.push_back(less(power_of_two(bits - 1), multiplier) | is_within(bits - 1));
 }
 
 // Equal operands have equal products.
@@ -64,9 +78,34 @@ std::vector<Term> lemmas_on_products(const Term& goal) {
   return lemmas;
 }
 
-std::vector<Id> variables_to_pin(const Term& goal) {
+std::vector<Term> bounds_on_products(const Term& goal) {
+  Graph& graph = *goal.graph();
+  std::vector<Term> lemmas;
+  for (const Id id : graph.cone(goal)) {
+    if (is_a_product(graph, id) && lemmas.size() < 2 * kMostProducts)
+      add_bounds(graph.at(id), lemmas);
+  }
+  return lemmas;
+}
+
+Term with_choices_outside(const Term& product) {
+  for (const std::size_t side : {0, 1}) {
+    if (product.kind() != Kind::multiply) break;
+    const Term choice = product.operand(side);
+    const Term other = product.operand(1 - side);
+    if (choice.kind() != Kind::select || (choice.operand(1).kind() != Kind::shift_left &&
+                                          choice.operand(2).kind() != Kind::shift_left))
+      continue;
+    const Term if_true = other * choice.operand(1);
+    return select(choice.operand(0), if_true, other * choice.operand(2));
+  }
+  return product;
+}
+
+std::vector<Id> variables_to_pin(const Term& goal, bool of_the_multipliers) {
   Graph& graph = *goal.graph();
   std::set<Id> pinned;
+  std::set<Id> others;
   // A multiplier is never negative, and a sum may be.
   const auto rank_of = [&](const Term& operand) {
     std::vector<Id> left = variables_of(operand);
@@ -77,9 +116,14 @@ std::vector<Id> variables_to_pin(const Term& goal) {
     if (!is_a_product(graph, id) || width_of(graph[id].range) <= kNarrowProduct) continue;
     const Term a = graph.at(graph[id].of[0]);
     const Term b = graph.at(graph[id].of[1]);
-    for (const Id variable : variables_of(rank_of(a) < rank_of(b) ? a : b)) pinned.insert(variable);
+    const bool is_first = rank_of(a) < rank_of(b);
+    for (const Id variable : variables_of(is_first ? a : b)) pinned.insert(variable);
+    for (const Id variable : variables_of(is_first ? b : a)) {
+      if (graph[variable].range.high > kGreatestShift) others.insert(variable);
+    }
   }
-  return {pinned.begin(), pinned.end()};
+  return of_the_multipliers ? std::vector(pinned.begin(), pinned.end())
+                            : std::vector(others.begin(), others.end());
 }
 
 }  // namespace assay::exact

@@ -9,7 +9,14 @@ namespace assay::exact {
 // Truths that always hold, about the products that the goal reads directly.
 std::vector<Term> lemmas_on_products(const Term& goal);
 
-// Variables with whose values no wide product is left in the goal.
-std::vector<Id> variables_to_pin(const Term& goal);
+// More of them, about the size of every product that the goal depends on.
+std::vector<Term> bounds_on_products(const Term& goal);
+
+// The same value. Where an operand may or may not be shifted, the shift then leaves the product.
+Term with_choices_outside(const Term& product);
+
+// With values for these variables, a solver can take each product of the goal as it is. They are
+// those of its multiplier, or else the wide ones of its other operand.
+std::vector<Id> variables_to_pin(const Term& goal, bool of_the_multipliers);
 
 }  // namespace assay::exact

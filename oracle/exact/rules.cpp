@@ -21,6 +21,20 @@ std::optional<int> mask_width(const Term& term) {
   return width_of(term.range()) - 1;
 }
 
+// x f + y f is (x + y) f, as for a bias that was multiplied beforehand.
+Rewritten factored(const Term& a, const Term& b) {
+  const auto is_a_wide_product = [](const Term& x) {
+    return x.kind() == Kind::multiply && !x.operand(1).is_constant() &&
+           width_of(x.operand(1).range()) > 12;
+  };
+  if (!is_a_wide_product(a)) return std::nullopt;
+  if (is_a_wide_product(b) && a.operand(1).is(b.operand(1)))
+    return (a.operand(0) + b.operand(0)) * a.operand(1);
+  if (b.kind() != Kind::add || !is_a_wide_product(b.operand(0))) return std::nullopt;
+  const Rewritten both = factored(a, b.operand(0));
+  return both ? *both + b.operand(1) : both;
+}
+
 // Constants move outward, so that the sum of the rest is a node of its own.
 Rewritten rewrite_sum(const Term& a, const Term& b) {
   if (b.is(0)) return a;
@@ -30,14 +44,14 @@ Rewritten rewrite_sum(const Term& a, const Term& b) {
   const Linear left(a);
   const Linear right(b);
   if (left.base.is(right.base)) return left.base * (Term(left.factor) + right.factor);
-  return std::nullopt;
+  return factored(a, b);
 }
 
 // Whatever can leave a product does, since a solver is never shown the product itself.
 Rewritten take_out_of_product(const Term& x, const Term& other) {
   if (has_constant(x, Kind::multiply)) return x.operand(0) * other * x.operand(1);
   if (x.kind() == Kind::shift_left) return x.operand(0) * other << x.operand(1);
-  if (const auto [low, high] = x.range(); high - low == 1)
+  if (const auto [low, high] = x.range(); high == low + 1)
     return select(equal(x, low), other * low, other * high);
   if (x.kind() != Kind::wrap) return std::nullopt;
   const Term power = x.operand(0);
@@ -76,11 +90,18 @@ Rewritten rewrite_shift_right(const Term& a, const Term& b) {
 }
 
 // A simpler term with the same low bits, if there is one.
-Rewritten with_the_low_bits_of(const Term& x, int width) {
+Rewritten with_the_low_bits_of(const Term& x, int width, int sums_to_enter = 3) {
+  if (x.is_constant()) return std::nullopt;
+  constexpr int kWidestUnwrapped = 120;
+  if (x.kind() >= Kind::bit_and && width_of(x.operand(0).range()) > kWidestUnwrapped)
+    return std::nullopt;
   if (x.kind() == Kind::wrap && x.operand(1).number() >= width) return x.operand(0);
   if (x.kind() == Kind::bit_and && mask_width(x.operand(1)) >= width) return x.operand(0);
   if (const Linear linear(x); linear.factor % power_of_two(width) == 0) return linear.constant;
-  return std::nullopt;
+  if (x.kind() != Kind::add || sums_to_enter == 0) return std::nullopt;
+  const Rewritten a = with_the_low_bits_of(x.operand(0), width, sums_to_enter - 1);
+  const Rewritten b = with_the_low_bits_of(x.operand(1), width, sums_to_enter - 1);
+  return a || b ? Rewritten(a.value_or(x.operand(0)) + b.value_or(x.operand(1))) : std::nullopt;
 }
 
 Rewritten rewrite_and(const Term& a, const Term& b) {
@@ -110,7 +131,10 @@ Rewritten rewrite_equal(const Term& a, const Term& b) {
   if (a.is(b)) return 1;
   if (a.is_truth() && b.is(1)) return a;
   if (a.is_truth() && b.is(0)) return !a;
-  return std::nullopt;
+  const Linear x(a);
+  if (!b.is_constant() || x.base.is(a)) return std::nullopt;
+  const Value rest = (b - x.constant).number();
+  return rest % x.factor == 0 ? equal(x.base, rest / x.factor) : 0;
 }
 
 // Whether a - b is c - d by their forms.

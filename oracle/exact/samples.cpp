@@ -7,11 +7,11 @@ namespace assay::exact {
 Value draw_from(Random& random, const Interval& range) {
   const Bits upper = random.next();
   const Bits any = upper << 64 | random.next();
-  const auto size = static_cast<Bits>(range.high - range.low) + 1;
-  const auto bits = static_cast<int>(random.below(width_of(range)));
+  const auto size = static_cast<Bits>(range.high) - static_cast<Bits>(range.low) + 1;
+  const auto bits = static_cast<int>(random.below(std::min(width_of(range), 126)));
   const Value sign = range.low < 0 && random.one_in(2) ? -1 : 1;
   const auto near = static_cast<Value>(any % 3) - 1;
-  Value drawn = range.low + static_cast<Value>(any % size);
+  auto drawn = static_cast<Value>(static_cast<Bits>(range.low) + any % size);
   switch (random.below(10)) {
     case 0: return range.low;
     case 1: return range.high;

@@ -31,7 +31,7 @@ LayerProver::LayerProver(exact::Graph& graph, const Unknowns& unknowns, exact::D
   for (const Term& whole : facts_) {
     const Term truth = folds_.in(whole);
     if (truth.is_constant() || !listed.insert(truth.id()).second) continue;
-    const Fact fact{truth, variables_in({&truth, 1})};
+    const Reading fact{truth, variables_in({&truth, 1})};
     const exact::Id last = std::ranges::max(fact.variables);
     for (const exact::Id id : fact.variables) {
       if (id == last || parameters_.contains(last)) by_variable_.emplace(id, fact);
@@ -55,12 +55,12 @@ std::vector<Term> LayerProver::facts_about(std::vector<Term> terms) const {
   for (std::size_t next = 0; next < read.size(); ++next) {
     const auto [first, last] = by_variable_.equal_range(read[next]);
     for (auto one = first; one != last; ++one) {
-      const Fact& fact = one->second;
+      const Reading& fact = one->second;
       const bool is_about_them = std::ranges::all_of(fact.variables, [&](exact::Id id) {
         return is_read.contains(id) || parameters_.contains(id);
       });
-      if (!is_about_them || !is_taken.insert(fact.truth.id()).second) continue;
-      facts.push_back(fact.truth);
+      if (!is_about_them || !is_taken.insert(fact.term.id()).second) continue;
+      facts.push_back(fact.term);
       for (const exact::Id id : fact.variables) {
         if (is_read.insert(id).second) read.push_back(id);
       }
@@ -69,10 +69,36 @@ std::vector<Term> LayerProver::facts_about(std::vector<Term> terms) const {
   return facts;
 }
 
+// An element of the reference that reads no other operands than the term does. Its steps help.
+Term LayerProver::element_behind(const Term& term) {
+  if (elements_.empty()) {
+    for (const std::vector<Term>& output : specification_.outputs) {
+      for (const Term& element : output) {
+        const Term own = folds_.in(element);
+        const std::vector<exact::Id> variables = variables_in({&own, 1});
+        if (!variables.empty())
+          elements_.emplace(std::ranges::max(variables), Reading{own, variables});
+      }
+    }
+  }
+  const std::vector<exact::Id> read = variables_in({&term, 1});
+  for (const exact::Id variable : read) {
+    const auto [first, last] = elements_.equal_range(variable);
+    for (auto one = first; one != last; ++one) {
+      const bool reads_no_other = std::ranges::all_of(one->second.variables, [&](exact::Id id) {
+        return parameters_.contains(id) || std::ranges::count(read, id) > 0;
+      });
+      if (reads_no_other) return one->second.term;
+    }
+  }
+  return 0;
+}
+
 exact::Answer LayerProver::ask(const Term& goal, const Term& expected) {
   const Term short_goal = folds_.in(goal);
   if (short_goal.is(1)) return {Proof::proved};
-  const Term short_expected = folds_.in(expected);
+  const Term short_expected =
+      expected.is_constant() ? element_behind(short_goal) : folds_.in(expected);
   return decider_.decide(
       graph_, {facts_about({short_expected, short_goal}), short_goal, short_expected}, steps_);
 }

@@ -27,13 +27,14 @@ class LayerProver {
   bool is_vacuous();
 
  private:
-  struct Fact {
-    Term truth;
+  struct Reading {
+    Term term;
     std::vector<exact::Id> variables;
   };
 
   std::vector<exact::Id> variables_in(std::span<const Term> terms) const;
   std::vector<Term> facts_about(std::vector<Term> terms) const;
+  Term element_behind(const Term& term);
   exact::Answer ask(const Term& goal, const Term& expected);
   Outcome search(const Term& goal, const exact::Answer& first);
 
@@ -46,7 +47,8 @@ class LayerProver {
   std::unordered_set<exact::Id> parameters_;
   std::unordered_set<exact::Id> steps_;
   // A fact on parameters alone is listed under each, and any other under its last variable.
-  std::unordered_multimap<exact::Id, Fact> by_variable_;
+  std::unordered_multimap<exact::Id, Reading> by_variable_;
+  std::unordered_multimap<exact::Id, Reading> elements_;  // by their last variable
 };
 
 }  // namespace assay::layer

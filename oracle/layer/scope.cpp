@@ -45,6 +45,14 @@ bool reads_the_inputs_themselves(const frame::Computation& by) {
          });
 }
 
+std::string remarks_on_the_weights(const frame::Computation& by) {
+  if (!by.program().find_parameter("multipliers")) return "";
+  const Quantization& own = *by.layout->test.input(1)->quantization;
+  if (own.scales.size() > 1) return " with a scale per channel";
+  if (has_a_weight_offset(by)) return " with any zero point";
+  return own.zero_points[0] == 0 ? "" : text(" with the zero point ", own.zero_points[0]);
+}
+
 struct AttributeText {
   std::string operator()(std::monostate /*left out*/) const { return "none"; }
   std::string operator()(const Integers& list) const { return fmt::format("{}", list); }
@@ -59,6 +67,7 @@ std::optional<std::string> why_out_of_scope(const Case& valid, const Profile& pr
   if (!frame::builtin_of(*valid.op) || !valid.op->states.empty()) return std::string(kOtherOp);
   const frame::Methods methods = frame::methods_for(valid, profile);
   const frame::Computation by(valid, 0, methods.usual);
+  if (valid.data()->type().width() > 64) return "proofs do not cover elements of over 64 bits";
   if (moves_data(by) && reads_the_inputs_themselves(by)) return std::nullopt;
   if (std::ranges::count(kArithmeticOps, valid.op->name) == 0) return std::string(kOtherOp);
   const auto is_of_floats = [](const frame::Node& node) {
@@ -94,10 +103,8 @@ std::string shape_in_words(const Case& in_scope) {
       parts.push_back(fmt::format("{} = {}", name, x->integers()));
       continue;
     }
-    const bool has_many_scales = x->quantization && x->quantization->scales.size() > 1;
-    parts.push_back(fmt::format("{} {}{}{}", name, x->shape(),
-                                has_many_scales ? " with a scale per channel" : "",
-                                has_a_weight_offset(by) && i == 1 ? " with a zero point" : ""));
+    parts.push_back(
+        fmt::format("{} {}{}", name, x->shape(), i == 1 ? remarks_on_the_weights(by) : ""));
   }
   const Case usual(*in_scope.op);
   for (std::size_t i = 0; i < in_scope.attributes.schema().size(); ++i) {

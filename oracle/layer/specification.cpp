@@ -16,10 +16,15 @@ using frame::Rounds;
 
 Term rounded_shift(const Term& x, const Term& by, Rounds rounds) {
   const Term half = (Term(1) << by) >> 1;
+  // Ranges do not see that the half and the count go together, and clamping changes no value.
+  const auto shifted = [&](const Term& raised) {
+    const Interval range{std::min<Value>(x.range().low, 0), std::max<Value>(x.range().high, 0)};
+    return by.is_constant() ? raised >> by : clamp(raised >> by, range);
+  };
   switch (rounds) {
     case Rounds::down: return x >> by;
-    case Rounds::ties_up: return (x + half) >> by;
-    case Rounds::ties_away: return (x + half - (less(x, 0) & less(0, by))) >> by;
+    case Rounds::ties_up: return shifted(x + half);
+    case Rounds::ties_away: return shifted(x + half - (less(x, 0) & less(0, by)));
     default: throw std::logic_error("no op in scope rounds a shift so");
   }
 }

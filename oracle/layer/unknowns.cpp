@@ -127,6 +127,9 @@ std::optional<Term> Unknowns::zero_point_of_input(std::size_t input) const {
   for (const std::string_view name : input < 2 ? kNames[input] : decltype(kNames)::value_type()) {
     if (parameters.contains(name)) return -parameter(name)[0];
   }
+  // The arithmetic ignores that of the weights, and it counts as a part of the shape.
+  if (input == 1 && parameters.contains("multipliers"))
+    return test->input(1)->quantization->zero_points[0];
   return std::nullopt;
 }
 

@@ -64,6 +64,52 @@ Words lines_of(const ProofFinding& finding) {
   return lines;
 }
 
+std::vector<FindingBlock> finding_blocks(const Report& report) {
+  constexpr std::size_t kMostOtherLines = 5;
+  struct Alike {
+    const ProofFinding* first;
+    Words titles = {};
+    Words lines = {};  // of source
+  };
+  const auto add_once = [](Words& all, const std::string& one) {
+    if (std::ranges::count(all, one) == 0) all.push_back(one);
+  };
+  std::map<std::pair<Finding, std::string>, Alike> by_slip;
+  for (const KernelProof& proof : report.proofs) {
+    for (const ProofFinding& one :
+         proof.is_out_of_scope() ? std::span<const ProofFinding>() : proof.findings) {
+      const std::string line = one.place.substr(0, one.place.find(", called from"));
+      const std::string file = line.substr(0, line.rfind(':'));
+      Alike& alike = by_slip
+                         .try_emplace({one.kind, file.empty() ? proof.title() + one.what
+                                                 : one.kind < Finding::unknown ? file
+                                                                               : line},
+                                      &one)
+                         .first->second;
+      add_once(alike.titles, proof.title());
+      add_once(alike.lines, line);
+    }
+  }
+  std::vector<FindingBlock> blocks;
+  for (const auto& [slip, alike] : by_slip) {
+    const std::size_t others = alike.titles.size() - 1;
+    FindingBlock& block = blocks.emplace_back(
+        FindingBlock{slip.first < Finding::unknown,
+                     alike.titles[0] + (others == 0 ? "" : text(", and ", others, " more")),
+                     lines_of(*alike.first)});
+    Words numbers;
+    for (const std::string& line : std::span(alike.lines).subspan(1))
+      numbers.push_back(line.substr(line.rfind(':') + 1));
+    if (numbers.size() > kMostOtherLines) {
+      numbers[kMostOtherLines] = text("and ", numbers.size() - kMostOtherLines, " more");
+      numbers.resize(kMostOtherLines + 1);
+    }
+    if (!numbers.empty())
+      block.lines.push_back(fmt::format("also at:  line {}", fmt::join(numbers, ", ")));
+  }
+  return blocks;
+}
+
 std::string proof_summary(const Report& report) {
   std::array<std::uint64_t, 3> counts{};
   std::uint64_t shapes = 0;

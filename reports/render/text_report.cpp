@@ -71,15 +71,11 @@ class TextReport {
     paragraph(proof_table(report_));
     paragraph(proof_claim(report_));
     paragraph(coverage_lines(report_));
-    for (const KernelProof& proof : report_.proofs) {
-      for (const ProofFinding& finding : proof.findings) {
-        if (finding.kind == ProofFinding::Kind::out_of_scope && proof.is_out_of_scope()) continue;
-        const bool refutes = finding.kind < ProofFinding::Kind::unknown;
-        label(refutes ? "REFUTED" : "UNKNOWN",
-              refutes ? fmt::terminal_color::red : fmt::terminal_color::yellow);
-        line(" {}", proof.title());
-        for (const std::string& one : lines_of(finding)) line("  {}", one);
-      }
+    for (const FindingBlock& block : finding_blocks(report_)) {
+      label(block.refutes ? "REFUTED" : "UNKNOWN",
+            block.refutes ? fmt::terminal_color::red : fmt::terminal_color::yellow);
+      line(" {}", block.title);
+      for (const std::string& one : block.lines) line("  {}", one);
     }
     failures();
     proof_verdict();

@@ -56,7 +56,16 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
                     result.has_right_values};
   if (!subject.why_out_of_scope.empty())
     proof.findings.push_back({ProofFinding::Kind::out_of_scope, "", subject.why_out_of_scope});
+  const auto is_unknown = [](const Suspicion& one) {
+    return one.finding.kind == ProofFinding::Kind::unknown;
+  };
+  const bool is_refuted = !std::ranges::all_of(result.suspicions, is_unknown);
   for (Suspicion& suspicion : result.suspicions) {
+    // Its case would only show the same failures again.
+    if (is_refuted && is_unknown(suspicion)) {
+      proof.findings.push_back(std::move(suspicion.finding));
+      continue;
+    }
     suspicion.witness.golden.test.id =
         text(subject.op->name, "/", subject.type, "/proof-", builder.report().proofs.size(), "/",
              proof.findings.size());

@@ -50,10 +50,6 @@ static const char* why_not_joined(assay_call* call, int32_t axes_after, int32_t 
   for (size_t axis = 0; axis < y->rank; ++axis) {
     if (y->shape[axis] > longest) return "that the extents fit 16 bits";
   }
-  for (const assay_tensor* x = call->inputs; x != call->inputs + call->input_count; ++x) {
-    if (x->scale != y->scale || x->zero_point != y->zero_point)
-      return "that all tensors are quantized alike";
-  }
   return NULL;
 }
 

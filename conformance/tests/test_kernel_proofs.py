@@ -1,0 +1,253 @@
+"""assay prove --kernel: what it proves, what it refutes, and what it will not claim."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ASSAY, ROOT, assay, report_of, sample_of
+from lxml import etree
+
+sys.path.append(str(ROOT / "tools"))
+from bare_kernels import TARGETS, kernel_arguments
+
+DENSE = (ROOT / "conformance/tests/proofs/dense.c").read_text()
+FEW_SHAPES = ("--filter", "*/1", "--filter", "*/*7")
+ARITHMETIC = (
+    *("tfl.add", "tfl.sub", "tfl.mul", "tfl.fully_connected", "tfl.conv_2d"),
+    *("tfl.depthwise_conv_2d", "tfl.average_pool_2d", "tfl.max_pool_2d", "tfl.quantize"),
+)
+MOVES = (
+    *("tfl.pad", "tfl.padv2", "tfl.concatenation", "tfl.transpose", "tfl.reshape", "tfl.split"),
+    *("tfl.strided_slice", "tfl.gather", "tfl.slice", "tfl.space_to_depth"),
+)
+
+
+def dense(*edits, **places):
+    source = DENSE
+    for old, new in (*edits, *((f"/* {name.upper()} */", code) for name, code in places.items())):
+        assert old in source
+        source = source.replace(old, new)
+    Path("dense.c").write_text(source)
+    return ("prove", "--kernel", "dense.c", "--no-shrink", *FEW_SHAPES)
+
+
+def place_of(code):
+    lines = Path("dense.c").read_text().splitlines()
+    return f"dense.c:{next(n for n, line in enumerate(lines, 1) if code in line)}"
+
+
+def findings_in(report):
+    (proof,) = report["proofs"]
+    return proof["findings"]
+
+
+@pytest.mark.parametrize("op", sample_of(ARITHMETIC + MOVES, 5))
+def test_a_starter_is_proved(op):
+    assay("init", "new", "--op", op)
+    assay("prove", "--kernel", "new/kernel.c", "--type", "i8")
+
+
+OWN = [(op, variant) for op in (*ARITHMETIC, "tfl.strided_slice") for variant in TARGETS]
+
+
+@pytest.mark.parametrize(("op", "variant"), sample_of(OWN[4:] + OWN[:4], 5))
+def test_our_own_int8_kernel_is_proved(op, variant):
+    files = kernel_arguments(variant, [op], Path.cwd())
+    assert "\nPROVED: 1 proved at " in assay("prove", *files, "--type", "i8").stdout
+
+
+def test_a_proof_says_what_it_is_about():
+    printed, report = report_of(*dense(term="if (p.depth == 12345)\n++sum;"))
+    assert "as clang 22" in printed
+    assert f"{place_of('++sum')}: never runs" in printed
+    (proof,) = report["proofs"]
+    assert (report["verdict"], proof["verdict"], proof["findings"]) == ("pass", "proved", [])
+    assert len(proof["shapes"]) > 20
+    assert proof["shapes"][0] in Path("report/index.html").read_text()
+    assert "tfl.fully_connected i8" in Path("report/summary.md").read_text()
+    assert etree.parse("report/junit.xml").xpath("//testcase[@classname='proof'][not(*)]")
+
+
+RARE_FLAWS = {
+    "one accumulator": {"sum": "if (sum == 123456789) sum = -sum;"},
+    "one accumulator, by one": {"sum": "if (sum == 1234567) --sum;"},
+    "one multiplier": {"sum": "if (multiplier == 1234567891) ++multiplier;"},
+    "one pair of offsets": {
+        "level": "if (p.input_offset == 77 && p.output_offset == -41) level ^= 1;"
+    },
+    "one term": {"term": "if (x[i] == 37 && w[i] == -5 && p.input_offset == 11) ++sum;"},
+    "one bound": {"level": "if (p.activation_max == 99 && level == 99) --level;"},
+}
+
+
+@pytest.mark.parametrize("name", RARE_FLAWS)
+def test_a_rare_flaw_is_refuted_by_an_ordinary_case(name):
+    printed, report = report_of(*dense(**RARE_FLAWS[name]), status=1)
+    assert "value" in [one["kind"] for one in findings_in(report)]
+    replay = shlex.split(re.search(r"replay: +assay (.*)", printed)[1])
+    assert "\nFAIL tfl.fully_connected i8" in assay(*replay, status=1).stdout
+    dense()
+    assay(*replay)
+
+
+def test_a_counterexample_is_shrunk_and_replays_without_a_report():
+    command = [word for word in dense(**RARE_FLAWS["one accumulator"]) if word != "--no-shrink"]
+    replay = re.search(r"replay: +(.*)", assay(*command, status=1).stdout)[1]
+    path = f"{Path(ASSAY).parent}:{os.environ['PATH']}"
+    done = subprocess.run(replay, shell=True, env=os.environ | {"PATH": path}, check=False)
+    assert done.returncode == 1
+
+
+def test_parameters_that_no_scales_give_are_said_to_be_so():
+    flaw = (
+        "if (p.activation_min == -100 && p.activation_max == 9 && p.output_offset == 3) level = 3;"
+    )
+    (finding,) = findings_in(report_of(*dense(level=flaw), status=1)[1])
+    assert "the compiled kernel fails" in finding["replay"]
+    assert "no scales were found" in finding["replay"]
+    assert "activation_min = -100" in finding["replay"]
+
+
+BREACHES = {
+    "a read past the end": ("bounds", {"term": "sum += w[i + 1] * 0;"}),
+    "a rare read past the end": (
+        "bounds",
+        {"sum": "if (sum == 424242) (void)*(volatile int8_t*)(w + 99999);"},
+    ),
+    "a write to an input": ("bounds", {"term": "*(volatile int8_t*)w = *w;"}),
+    "past a local array": ("bounds", {"sum": "volatile int32_t two[2]; two[c == 2 ? 2 : 0] = 0;"}),
+    "unset scratch": ("unset", {"sum": "sum += *(int8_t*)assay_scratch(call, 1, 1) * 0;"}),
+    "an unset variable": (
+        "unset",
+        {"sum": "int32_t spare; if (sum != 5) spare = 0; sum += spare;"},
+    ),
+    "an overflow": ("overflow", {"sum": "sum = sum + 1 - 1;"}),
+    "an oversized shift": (
+        "shift",
+        {"sum": "sum += (int32_t)(0U >> (1 - p.shifts[c] / 31 * 31));"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", BREACHES)
+def test_a_breach_has_its_line_and_is_no_wrong_value(name):
+    kind, places = BREACHES[name]
+    one_element = ('"i8",', '"i8", .limits = "elements<=8",')
+    _, report = report_of(*dense(one_element, **places), status=1)
+    found = {(one["kind"], one["place"]) for one in findings_in(report)}
+    assert found == {(kind, place_of(*places.values()))}
+    assert report["proofs"][0]["right_values"]
+
+
+def test_an_overflow_traps_on_its_case_and_reads_back():
+    _, report = report_of(*dense(**BREACHES["an overflow"][1]), status=1)
+    (finding,) = findings_in(report)
+    assert finding["replay"] == "a build with clang's checks traps"
+    assert "2147483647" in assay("explain", finding["file"]).stdout
+    assert etree.parse("report/junit.xml").xpath("//failure[@type='refuted']")
+    assay("report", "report", "--out", "again", status=1)
+    assert finding["place"] in Path("again/index.html").read_text()
+
+
+UNKNOWNS = {
+    "sitofp": {"sum": "sum = (int32_t)(double)sum;"},
+    "calls rand": {"sum": "int rand(void); sum += rand() < 0;"},
+    "an address that depends on the data": {
+        "term": "static const int8_t none[256]; sum += none[x[i] + 128];"
+    },
+    "own scale or zero point": {"sum": "sum += call->inputs[0].zero_points[0] + p.input_offset;"},
+    "the attribute activation": {"sum": "sum += *assay_attr_text(call, \"activation\") == 'X';"},
+    "an earlier call": {"sum": "static int32_t calls; sum += calls == 1000000000; calls |= 1;"},
+    "the instruction nop": {"sum": '__asm__ volatile("nop");'},
+}
+
+
+@pytest.mark.parametrize("words", UNKNOWNS)
+def test_unknown_names_the_construct_and_its_line(words):
+    printed = assay(*dense(**UNKNOWNS[words]), status=3).stdout
+    assert re.search(rf"{place_of(*UNKNOWNS[words].values())}: it .*{words}", printed)
+    assert "\nUNKNOWN: 1 unknown" in printed
+
+
+def test_a_spent_budget_is_unknown():
+    assert "within the budget" in assay(*dense(), "--budget", 1000, status=3).stdout
+
+
+def test_every_alignment_is_covered():
+    aligned = "if (((uintptr_t)x & 3) == 3) level ^= {};"
+    assay(*dense(level=aligned.format(0)))
+    done = subprocess.run([ASSAY, *dense(level=aligned.format(1))], check=False)
+    assert done.returncode in (1, 3)
+
+
+def test_a_fast_path_for_one_parameter_is_followed():
+    loop = "for (int32_t i = 0; i < p.depth; ++i)"
+    fast = f"if (p.input_offset == 0) {loop} sum += x[i] * w[i]{{}}; else {loop}"
+    assay(*dense((loop, fast.format(""))))
+    assay(*dense((loop, fast.format(" + (i == 2)"))), status=1)
+
+
+def test_limits_narrow_the_parameters():
+    unbounded = ("p.activation_min", "-128"), ("p.activation_max", "127")
+    assay(*dense(*unbounded), status=1)
+    assay(*dense(*unbounded, ('"i8",', '"i8", .limits = "activation=0",')))
+
+
+def test_the_reference_follows_the_profile():
+    assay(*dense(), "--profile", "single-rounding", status=1)
+    once = "(int32_t)(((int64_t)x * multiplier + ((int64_t)1 << (30 - shift))) >> (31 - shift))"
+    edit = ("  const int32_t right =", f"  return {once};\n  const int32_t right =")
+    assay(*dense(edit), "--profile", "single-rounding")
+
+
+def test_a_kernel_that_works_in_place_is_proved_so_too():
+    Path("copy.c").write_text("""#include <assay/kit.h>
+        static assay_status run(assay_call* call) {
+          const int8_t* x = call->inputs[0].data;
+          int8_t* y = call->outputs[0].data;
+          for (size_t i = 0; i < call->outputs[0].count; ++i) { y[i] = 0; y[i] |= x[i]; }
+          return ASSAY_OK;
+        }
+        static const assay_op op = {"tfl.reshape", run, "i8", .prepared = true, .in_place = IN_PLACE};
+        const assay_backend my_backend = {"copy", &op, 1};""")
+    assay("prove", "--kernel", "copy.c", "--cflags=-DIN_PLACE=0")
+    assay("prove", "--kernel", "copy.c", "--cflags=-DIN_PLACE=1", "--no-shrink", status=1)
+
+
+def test_an_op_that_proofs_do_not_cover_is_no_pass():
+    assay("init", "new", "--op", "tfl.softmax")
+    printed = assay("prove", "--kernel", "new/kernel.c", status=3).stdout
+    assert "Not proved, since proofs do not cover this op: tfl.softmax." in printed
+    assay(*dense(), "--op", "tfl.add", status=2)
+
+
+@pytest.mark.skipif(not os.environ.get("ASSAY_MODELS"), reason="ASSAY_MODELS is not set")
+def test_a_model_gives_its_layers_shapes():
+    model = Path(os.environ["ASSAY_MODELS"], "hello_world_int8.tflite")
+    command = (*dense()[:4], "--model", model)
+    shapes = report_of(*command)[1]["proofs"][0]["shapes"]
+    assert sorted(re.search(r"w (\[.*?\])", one)[1] for one in shapes) == [
+        "[1, 16]",
+        "[16, 16]",
+        "[16, 1]",
+    ]
+    dense(sum="if (p.depth == 16 && c == 15 && sum == 1000) sum = 0;")
+    assay(*command, status=1)
+
+
+def test_the_verdicts_do_not_depend_on_the_jobs():
+    assay("init", "new", "--op", "tfl.mul,tfl.quantize,tfl.max_pool_2d")
+    command = ("prove", "--kernel", *Path("new").glob("[kt]*.c"), *FEW_SHAPES, "--type", "i8")
+    proofs = [json.dumps(report_of(*command, "--jobs", jobs)[1]["proofs"]) for jobs in (1, 3)]
+    assert proofs[0] == proofs[1]
+
+
+def test_what_a_proof_cannot_read_is_refused():
+    assert "through clang" in assay(*dense(), "--cc", "gcc", status=2).stderr
+    subprocess.run(["cc", "-c", "dense.c", f"-I{ROOT}/conformance/kit/include"], check=True)
+    assert "needs the kernel's sources" in assay("prove", "--kernel", "dense.o", status=2).stderr
