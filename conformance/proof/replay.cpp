@@ -83,7 +83,8 @@ Replayer::Replay Replayer::replay(Suspicion suspicion, const std::string& functi
       finding = {Kind::value, "", "fails on a case of the suite", finding.shape, failure->cause};
     return done;
   }
-  if (!failure && finding.kind == Kind::value) {
+  if (!failure && (finding.kind == Kind::value || finding.kind == Kind::overflow ||
+                   finding.kind == Kind::shift)) {
     finding = {Kind::unknown, "", "has a counterexample on which the compiled kernel is right",
                finding.shape};
     return done;

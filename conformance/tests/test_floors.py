@@ -16,8 +16,8 @@ FLOORS = {
     "vectors": "format mlir graphs cases factors faults runtimes cases/affine cases/int8 "
     "functions derived ops shrink model suite export tests",
     "reports": "record render store",
-    "conformance": "kit link backends adapters launch compile judge prove runner llvm machine proof "
-    "diagnose score starter library templates examples tests",
+    "conformance": "kit link backends adapters launch compile judge prove runner llvm machine "
+    "proof diagnose score starter library templates examples tests",
     "fuzz": "mutate campaign property parsers",
     "tools": "assay benchmarks deriver witnesses",
 }

@@ -198,6 +198,13 @@ def test_limits_narrow_the_parameters():
     assay(*dense(*unbounded, ('"i8",', '"i8", .limits = "activation=0",')))
 
 
+def test_a_limit_on_the_ratio_narrows_the_shifts():
+    never_left = ("x * (1 << (shift + right))", "x")
+    limit = '"i8", .limits = "greatest_ratio<={}",'
+    assay(*dense(never_left, ('"i8",', limit.format(-2))))
+    assay(*dense(never_left, ('"i8",', limit.format(0))), status=1)
+
+
 def test_the_reference_follows_the_profile():
     assay(*dense(), "--profile", "single-rounding", status=1)
     once = "(int32_t)(((int64_t)x * multiplier + ((int64_t)1 << (30 - shift))) >> (31 - shift))"
@@ -213,7 +220,7 @@ def test_a_kernel_that_works_in_place_is_proved_so_too():
           for (size_t i = 0; i < call->outputs[0].count; ++i) { y[i] = 0; y[i] |= x[i]; }
           return ASSAY_OK;
         }
-        static const assay_op op = {"tfl.reshape", run, "i8", .prepared = true, .in_place = IN_PLACE};
+        static const assay_op op = {"tfl.reshape", run, "i8", NULL, true, .in_place = IN_PLACE};
         const assay_backend my_backend = {"copy", &op, 1};""")
     assay("prove", "--kernel", "copy.c", "--cflags=-DIN_PLACE=0")
     assay("prove", "--kernel", "copy.c", "--cflags=-DIN_PLACE=1", "--no-shrink", status=1)

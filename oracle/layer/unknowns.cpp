@@ -27,13 +27,14 @@ Interval range_within(const frame::Computation& by, const frame::Known& known,
   if (known.name == "filter_offset" && !has_a_weight_offset(by)) return {0, 0};
   if (!limits.takes_activations && known.name == "activation_min") return {range.low, range.low};
   if (!limits.takes_activations && known.name == "activation_max") return {range.high, range.high};
-  // The limits of ADD and SUB are on other ratios than those that their multipliers stand for.
-  if (known.name.find("shift") == std::string_view::npos ||
-      by.program().find_parameter("input1_shift"))
-    return range;
-  // A ratio just below a power of two is rounded up to it.
-  return {std::clamp(limits.ratio_exponents.low + 1, range.low, range.high),
-          std::clamp(limits.ratio_exponents.high + 2, range.low, range.high)};
+  return range;
+}
+
+// A ratio just below a power of two is rounded up to it, and one below 2^-32 becomes 0.
+Term has_an_exponent_in(const Interval& exponents, const Term& multiplier, const Term& shift) {
+  const Term is_rounded_up = equal(shift, exponents.high + 2) & equal(multiplier, kHalf);
+  return select(equal(multiplier, 0), exponents.low < -32 ? 1 : 0,
+                lies_in(shift, {exponents.low + 1, exponents.high + 1}) | is_rounded_up);
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ Unknowns::Unknowns(exact::Graph& graph, const Case& of, const Profile& under,
   const frame::Computation by(of, 0, frame::methods_for(of, under).usual);
   add_parameters(by, limits);
   add_inputs(by);
-  add_relations();
+  add_relations(limits);
 }
 
 Term Unknowns::variable(const Interval& range, Value own) {
@@ -98,12 +99,15 @@ void Unknowns::add_inputs(const frame::Computation& by) {
   }
 }
 
-void Unknowns::add_relations() {
+void Unknowns::add_relations(const ParameterLimits& limits) {
   for (const auto& [name, multipliers] : parameters) {
     const std::span<const Term> shifts = parameter(shift_of_multiplier(name));
     for (std::size_t i = 0; i < shifts.size(); ++i) {
       const Term is_zero = equal(multipliers[i], 0) & equal(shifts[i], 0);
       relations.push_back(less(kHalf - 1, multipliers[i]) | is_zero);
+      // The limits of ADD and SUB are on other ratios than their multipliers stand for.
+      if (!parameters.contains("left_shift") && !limits.ratio_exponents.contains({-127, 128}))
+        relations.push_back(has_an_exponent_in(limits.ratio_exponents, multipliers[i], shifts[i]));
       if (name.starts_with("input"))
         relations.push_back(less(shifts[i], 0) | less(multipliers[i], kHalf + 1));
     }

@@ -55,7 +55,7 @@ class Unknowns {
  private:
   void add_parameters(const frame::Computation& by, const ParameterLimits& limits);
   void add_inputs(const frame::Computation& by);
-  void add_relations();
+  void add_relations(const ParameterLimits& limits);
   Term variable(const Interval& range, Value own);
 
   exact::Graph* graph_;
