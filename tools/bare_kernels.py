@@ -9,7 +9,7 @@ TARGETS = {"portable": "host", "dsp": "cortex-m4", "helium": "cortex-m55"}
 
 def sources_in(folder: Path, variant: str) -> list[Path]:
     """NAME_VARIANT.c takes the place of NAME_portable.c, as in sources.cmake."""
-    by_name = {}
+    by_name: dict[str, Path] = {}
     for own in ("portable", variant):
         by_name |= {path.stem.removesuffix(f"_{own}"): path for path in folder.glob(f"*_{own}.c")}
     of_a_variant = tuple(f"_{one}" for one in (*TARGETS, "rvv"))

@@ -86,7 +86,7 @@ Term Bits::Run::up_to_wrapping() const {
     case Kind::term:
       return without_wrapping(owner_at<exact::Graph>(owner).at(id), low + width) >> low;
     case Kind::unset: return owner_at<UnsetSource>(owner).any_value(width);
-    case Kind::withheld: throw Unmodelled{owner_at<std::string>(owner)};
+    case Kind::withheld: throw Unmodelled{static_cast<const char*>(owner)};
     case Kind::torn: throw Split{owner_at<exact::Graph>(owner).at(id)};
     case Kind::pointer: break;
   }
@@ -131,8 +131,8 @@ Bits Bits::unset(UnsetSource& source, int width) {
   return repeated({.kind = Run::Kind::unset, .owner = &source}, width);
 }
 
-Bits Bits::withheld(const std::string& what, int width) {
-  return repeated({.kind = Run::Kind::withheld, .owner = &what}, width);
+Bits Bits::withheld(const char* what, int width) {
+  return repeated({.kind = Run::Kind::withheld, .owner = what}, width);
 }
 
 void Bits::push(const Run& run) {
@@ -153,8 +153,8 @@ Bits Bits::slice(int low, int width) const {
   Bits part;
   for (std::size_t i = 0; i < runs() && part.width_ < width; low -= run(i++).width) {
     const int from = std::max(low, 0);
-    if (from < run(i).width)
-      part.push(run(i).slice(from, std::min(run(i).width - from, width - part.width_)));
+    const int left = run(i).width - from;
+    if (left > 0) part.push(run(i).slice(from, std::min(left, width - part.width_)));
   }
   return part;
 }
@@ -206,7 +206,7 @@ std::vector<int> Bits::ends_of(const Bits& a, const Bits& b) {
     for (int i = 0, end = 0; end < one->width_; ++i) ends.push_back(end += one->run(i).width);
   }
   std::ranges::sort(ends);
-  ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+  ends.erase(std::ranges::unique(ends).begin(), ends.end());
   return ends;
 }
 

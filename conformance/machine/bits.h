@@ -50,7 +50,7 @@ class Bits {
   Bits(Pointer pointer, int width);
   static Bits unset(UnsetSource& source, int width);
   // Any use of these but a copy is Unmodelled. The text must outlive them.
-  static Bits withheld(const std::string& what, int width);
+  static Bits withheld(const char* what, int width);
 
   int width() const { return width_; }
   Bits slice(int low, int width) const;

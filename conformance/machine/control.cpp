@@ -120,6 +120,8 @@ Bits Machine::call(Frame& frame, const llvm_ir::Instruction& instruction) {
 }
 
 void Machine::run_until(Frame& frame, int join) {
+  const int last_line_of_a_source =
+      frame.caller.caller >= 0 ? frame.caller.caller : frame.caller.place;
   while (frame.block != join && frame.block != kExit) {
     const llvm_ir::Block& block = frame.function.blocks[frame.block];
     steps_ += block.size();
@@ -128,10 +130,7 @@ void Machine::run_until(Frame& frame, int join) {
     for (const llvm_ir::Instruction& instruction : block) {
       if (const int place = instruction.place; place >= 0) {
         reached_[place] = true;
-        const Site& from = frame.caller;
-        state_.site = {place, !program_.is_in_a_header[place] ? -1
-                              : from.caller >= 0              ? from.caller
-                                                              : from.place};
+        state_.site = {place, program_.is_in_a_header[place] ? last_line_of_a_source : -1};
       }
       instruction.opcode >= Opcode::jump ? leave_block(frame, instruction)
                                          : execute(frame, instruction);
@@ -223,9 +222,8 @@ void Machine::branch(Frame& frame, const Term& truth, int if_true, int if_false)
   }
   for (const auto& [index, a] : arms[0].registers) {
     const Register& b = arms[1].registers.at(index);
-    const Bits bits = a.is_unset.is(1)   ? b.bits
-                      : b.is_unset.is(1) ? a.bits
-                                         : select(truth, a.bits, b.bits);
+    Bits bits = a.is_unset.is(1) ? b.bits : a.bits;
+    if (!a.is_unset.is(1) && !b.is_unset.is(1)) bits = select(truth, a.bits, b.bits);
     if (!frame.journals.empty()) frame.journals.back().try_emplace(index, frame.registers[index]);
     frame.registers[index] = {bits, select(truth, a.is_unset, b.is_unset)};
   }

@@ -229,10 +229,11 @@ Model load_interleaved(int vectors, int width) {
 Model rising_lanes(int width) {
   return [=](const Call& call) {
     const Term first = call[0].up_to_wrapping();
+    const Value step = call.number(1);
     const int lanes = kVectorBits / width;
-    Bits all = each_lane({kVectorBits, lanes},
-                         [&](int i) { return Bits(first + i * call.number(1), width); });
-    return zero_extended(all.append({first + lanes * call.number(1), 32}), call.result.bits);
+    Bits all =
+        each_lane({kVectorBits, lanes}, [&](int i) { return Bits(first + step * i, width); });
+    return zero_extended(all.append({first + step * lanes, 32}), call.result.bits);
   };
 }
 

@@ -24,7 +24,7 @@ ObjectId Machine::object_of(int global) {
       llvm_ir::Part some = part;
       some.bits = std::min(left, Bits::kWidestNumber);
       pending.append(options_.dirty_globals.contains(global)
-                         ? Bits::withheld(program_.leftovers[global], some.bits)
+                         ? Bits::withheld(program_.leftovers[global].c_str(), some.bits)
                          : bits_of(some));
       for (; pending.width() >= 8; pending = pending.slice(8, pending.width() - 8))
         state_.object(id).bytes[filled++] = pending.slice(0, 8);
@@ -43,7 +43,6 @@ std::set<int> Machine::written_globals() const {
 }
 
 Bits Machine::bits_of(const llvm_ir::Part& part) {
-  static const std::string kUnreadable = "uses a constant that assay cannot read";
   switch (part.kind) {
     case llvm_ir::Part::Kind::number: return {part.number, part.bits};
     case llvm_ir::Part::Kind::unset: return Bits::unset(state_, part.bits);
@@ -51,7 +50,7 @@ Bits Machine::bits_of(const llvm_ir::Part& part) {
       return {Pointer{object_of(part.global), part.number}, part.bits};
     case llvm_ir::Part::Kind::unreadable: break;
   }
-  return Bits::withheld(kUnreadable, part.bits);
+  return Bits::withheld("uses a constant that assay cannot read", part.bits);
 }
 
 const Bits& Machine::value(Frame& frame, const llvm_ir::Operand& operand) {

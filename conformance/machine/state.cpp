@@ -91,7 +91,7 @@ Value State::the_value_of(const Term& term, std::string_view role) {
   return high;
 }
 
-Bits State::moved(const Bits& address, std::int64_t bytes) {
+Bits State::moved(const Bits& address, std::int64_t bytes) const {
   if (const std::optional<Pointer> at = address.as_pointer())
     return {Pointer{at->object, static_cast<std::int64_t>(Value{at->offset} + bytes)},
             pointer_bits};
@@ -105,7 +105,8 @@ Term State::as_integer(const Bits& address) {
   if (!own.address) {
     // No object lies at either end of memory.
     const Value last =
-        (exact::power_of_two(std::min(pointer_bits, 62)) - 2 * kLargestObject) / own.alignment;
+        (exact::power_of_two(std::min(pointer_bits, 62)) - Value{2} * kLargestObject) /
+        own.alignment;
     const Term units = graph.variable({kLargestObject / own.alignment, last});
     by_address_[units.id()] = at->object;
     own.address = units * own.alignment;

@@ -60,7 +60,7 @@ class State final : public UnsetSource {
   void copy(const Bits& to, const Bits& from, std::int64_t size);
   void fill(const Bits& to, const Bits& byte, std::int64_t size);
 
-  Bits moved(const Bits& address, std::int64_t bytes);
+  Bits moved(const Bits& address, std::int64_t bytes) const;
   // Where an object lies is an unknown, of which only the alignment is given.
   Term as_integer(const Bits& address);
   Bits as_address(const Bits& integer);

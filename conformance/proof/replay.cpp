@@ -35,18 +35,8 @@ std::string parameters_in(const Prepared& prepared) {
   return fmt::format("{}", fmt::join(all, ", "));
 }
 
-}  // namespace
-
-Replayer::Replayer(const BackendSetup& plain, std::function<BackendSetup()> trapping)
-    : plain_(plain), make_trapping_(std::move(trapping)) {}
-
-const BackendSetup& Replayer::trapping() {
-  if (!trapping_) trapping_ = make_trapping_();
-  return *trapping_;
-}
-
-std::optional<Failure> Replayer::fails_with_its_parameters(const BackendSetup& setup,
-                                                           const Suspicion& suspicion) {
+std::optional<Failure> fails_with_its_parameters(const BackendSetup& setup,
+                                                 const Suspicion& suspicion) {
   const Golden& golden = suspicion.witness.golden;
   BackendLives lives;
   Session session(setup.variants[0].open_channel, setup.timeout, lives);
@@ -65,7 +55,17 @@ std::optional<Failure> Replayer::fails_with_its_parameters(const BackendSetup& s
   return std::nullopt;
 }
 
-Replayer::Replay Replayer::replay(Suspicion suspicion, const std::string& function) {
+}  // namespace
+
+Replayer::Replayer(const BackendSetup& plain, std::function<BackendSetup()> trapping)
+    : plain_(plain), make_trapping_(std::move(trapping)) {}
+
+const BackendSetup& Replayer::trapping() {
+  if (!trapping_) trapping_ = make_trapping_();
+  return *trapping_;
+}
+
+Replayer::Replay Replayer::replay(const Suspicion& suspicion, const std::string& function) {
   Replay done{suspicion.finding};
   ProofFinding& finding = done.finding;
   const layer::Witness& witness = suspicion.witness;
@@ -89,9 +89,10 @@ Replayer::Replay Replayer::replay(Suspicion suspicion, const std::string& functi
                finding.shape};
     return done;
   }
-  finding.replay = !failure       ? "the compiled kernel gives no sign of it"
-                   : needs_a_trap ? "a build with clang's checks traps"
-                                  : text("the compiled kernel fails: ", failure->cause);
+  finding.replay = "the compiled kernel gives no sign of it";
+  if (failure)
+    finding.replay = needs_a_trap ? "a build with clang's checks traps"
+                                  : "the compiled kernel fails: " + failure->cause;
   if (witness.prepared) {
     finding.replay +=
         text("; only prepared parameters show it, and no scales were found that give them: ",

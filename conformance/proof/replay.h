@@ -19,11 +19,9 @@ class Replayer {
     // Otherwise the ordinary case, if there is one.
     std::optional<Verdict::Evidence> example = {};
   };
-  Replay replay(Suspicion suspicion, const std::string& function);
+  Replay replay(const Suspicion& suspicion, const std::string& function);
 
  private:
-  std::optional<Failure> fails_with_its_parameters(const BackendSetup& setup,
-                                                   const Suspicion& suspicion);
   const BackendSetup& trapping();
 
   const BackendSetup& plain_;

@@ -27,7 +27,7 @@ struct BreachWords {
 
 BreachWords words_for(Breach breach) {
   switch (breach) {
-    case Breach::bounds: return {Finding::bounds, ""};
+    case Breach::bounds:
     case Breach::read_only: return {Finding::bounds, ""};
     case Breach::unset: return {Finding::unset, ""};
     case Breach::overflow: return {Finding::overflow, "overflows a signed integer"};

@@ -46,37 +46,53 @@ Integers classes_of(const Case& test) {
   return values;
 }
 
-void keep_a_cover(std::vector<ShapeToProve>& shapes) {
-  std::vector<Integers> classes;
-  for (const ShapeToProve& shape : shapes) classes.push_back(classes_of(shape.golden->test));
-  std::set<std::pair<std::int64_t, std::int64_t>> met;
-  std::set<std::size_t> chosen;
-  for (const bool wants_pairs : {false, true}) {
-    std::uint64_t left = wants_pairs ? kWorkForPairs : kWorkForClasses;
+class Cover {
+ public:
+  explicit Cover(const std::vector<ShapeToProve>& shapes) : shapes_(shapes) {
+    for (const ShapeToProve& shape : shapes) classes_.push_back(classes_of(shape.golden->test));
+    add(false, 1, kWorkForClasses);
     // The shapes that bring the most go first, so that the work does not all go to the smallest.
-    for (std::size_t least_news = wants_pairs ? 32 : 1; least_news > 0; least_news /= 2) {
-      for (std::size_t i = 0; i < shapes.size() && chosen.size() < kMostShapes; ++i) {
-        std::vector<std::pair<std::int64_t, std::int64_t>> news;
-        for (const std::int64_t a : classes[i]) {
-          for (const std::int64_t b : classes[i]) {
-            if (a <= b && !met.contains({a, b})) news.emplace_back(a, b);
-          }
-        }
-        const auto counts = [&](const auto& pair) {
-          return wants_pairs || pair.first == pair.second;
-        };
-        if (std::cmp_less(std::ranges::count_if(news, counts), least_news) || shapes[i].work > left)
-          continue;
-        met.insert(news.begin(), news.end());
-        chosen.insert(i);
-        left -= shapes[i].work;
+    std::uint64_t left = kWorkForPairs;
+    for (std::size_t least_news = 32; least_news > 0; least_news /= 2)
+      left = add(true, least_news, left);
+  }
+
+  std::vector<ShapeToProve> shapes() const {
+    std::vector<ShapeToProve> kept;
+    for (const std::size_t i : chosen_) kept.push_back(shapes_[i]);
+    return kept;
+  }
+
+ private:
+  using Pair = std::pair<std::int64_t, std::int64_t>;
+
+  // A class by itself is a pair of two alike.
+  std::vector<Pair> news_of(std::size_t shape, bool wants_pairs) const {
+    std::vector<Pair> news;
+    for (const std::int64_t a : classes_[shape]) {
+      for (const std::int64_t b : classes_[shape]) {
+        if ((wants_pairs ? a <= b : a == b) && !met_.contains({a, b})) news.emplace_back(a, b);
       }
     }
+    return news;
   }
-  std::vector<ShapeToProve> kept;
-  for (const std::size_t i : chosen) kept.push_back(std::move(shapes[i]));
-  shapes = std::move(kept);
-}
+
+  // Returns the work that is left.
+  std::uint64_t add(bool wants_pairs, std::size_t least_news, std::uint64_t work) {
+    for (std::size_t i = 0; i < shapes_.size() && chosen_.size() < kMostShapes; ++i) {
+      if (shapes_[i].work > work || news_of(i, wants_pairs).size() < least_news) continue;
+      for (const Pair& pair : news_of(i, true)) met_.insert(pair);
+      chosen_.insert(i);
+      work -= shapes_[i].work;
+    }
+    return work;
+  }
+
+  const std::vector<ShapeToProve>& shapes_;
+  std::vector<Integers> classes_;
+  std::set<Pair> met_;
+  std::set<std::size_t> chosen_;
+};
 
 class Collector {
  public:
@@ -117,7 +133,7 @@ class Collector {
     }
     for (auto& [key, subject] : subjects_) {
       std::ranges::stable_sort(subject.shapes, {}, &ShapeToProve::work);
-      if (!takes_all_) keep_a_cover(subject.shapes);
+      if (!takes_all_) subject.shapes = Cover(subject.shapes).shapes();
       plan.subjects.push_back(std::move(subject));
     }
     return plan;

@@ -10,9 +10,9 @@ namespace {
 using machine::Object;
 using Held = machine::Bits;
 
-const std::string kReadsAScale =
+constexpr const char* kReadsAScale =
     "uses a tensor's own scale or zero point, where a proof needs it to take prepared parameters";
-const std::string kReadsTheActivation =
+constexpr const char* kReadsTheActivation =
     "uses the attribute activation, where a proof needs it to take the prepared bounds";
 
 Held zero_point_in(const std::optional<exact::Term>& term) {
@@ -121,7 +121,7 @@ machine::Models SymbolicCall::hooks() const {
     return Held();
   };
   const auto withhold = [](const machine::Call& call) {
-    const std::string& why = call.number(2) != 0 ? kReadsTheActivation : kReadsAScale;
+    const char* why = call.number(2) != 0 ? kReadsTheActivation : kReadsAScale;
     call.state.fill(call[0], Held::withheld(why, 8), call.number(1));
     return Held();
   };

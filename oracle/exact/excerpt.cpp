@@ -1,5 +1,7 @@
 #include "oracle/exact/excerpt.h"
 
+#include <utility>
+
 namespace assay::exact {
 
 Excerpt::Excerpt(const Graph& from, std::span<const Term> originals, const Graph::IsLeaf& is_leaf) {
@@ -23,7 +25,7 @@ std::string Excerpt::key() const {
     key.append(reinterpret_cast<const char*>(&plain), sizeof plain);
   };
   put(graph.size());
-  for (Id id = 0; id < static_cast<Id>(graph.size()); ++id) {
+  for (Id id = 0; std::cmp_less(id, graph.size()); ++id) {
     put(graph[id].kind);
     graph[id].of[0] == kNoId ? put(graph[id].range) : put(graph[id].of);
   }

@@ -24,7 +24,7 @@ std::vector<Id> candidates_in(const Term& greatest) {
     }
   }
   std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  found.erase(std::ranges::unique(found).begin(), found.end());
   return found;
 }
 

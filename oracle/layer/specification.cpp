@@ -97,7 +97,9 @@ class LaneTerms {
         if (program_[id].scope == frame::Scope::term) values_[id] = value_of(program_[id]);
       }
       const Term& each = values_[fold.of[0]];
-      total = !total ? each : fold.operation == Operation::sum ? *total + each : max(*total, each);
+      total = total ? make(fold.operation == Operation::sum ? exact::Kind::add : exact::Kind::max,
+                           *total, each)
+                    : each;
     }
     return total.value_or(0);
   }

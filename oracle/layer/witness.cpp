@@ -33,11 +33,13 @@ class ScaleGuesser {
       return test_;
     const Value low = value("activation_min");
     const Value high = value("activation_max");
-    const Value zero = has("output_offset") || has("input1_shift") ? value("output_offset")
-                       : kind == 3                                 ? (low + high) / 2
-                                                                   : low;
+    // A pool has no offset, and its zero point only places the bounds.
+    const Value of_a_pool = kind == 3 ? (low + high) / 2 : low;
+    const Value zero =
+        has("output_offset") || has("input1_shift") ? value("output_offset") : of_a_pool;
     const auto steps = static_cast<double>(std::max({high - zero, zero - low, Value{1}}));
-    double scale = kind < 2 ? any_scale() : (kind == 2 ? 6 : 1) / (steps + any_scale() - 0.75);
+    const double bound = kind == 2 ? 6 : 1;
+    double scale = kind < 2 ? any_scale() : bound / (steps + any_scale() - 0.75);
     if (has("power_of_two")) scale = 1;
     set_scales(
         Quantization::per_tensor(static_cast<float>(scale), static_cast<std::int32_t>(zero)));

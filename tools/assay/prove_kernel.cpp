@@ -69,7 +69,7 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
     suspicion.witness.golden.test.id =
         text(subject.op->name, "/", subject.type, "/proof-", builder.report().proofs.size(), "/",
              proof.findings.size());
-    Replayer::Replay replay = replayer.replay(std::move(suspicion), subject.function);
+    Replayer::Replay replay = replayer.replay(suspicion, subject.function);
     if (replay.failed) builder.record(*replay.failed, 1);
     if (replay.example) replay.finding.vectors = builder.store_example(*replay.example).vectors;
     proof.findings.push_back(std::move(replay.finding));

@@ -83,7 +83,7 @@ class RandomSteps {
 
  private:
   Known constant(int width) {
-    const std::int64_t value = random_.pick<std::int64_t>(
+    const auto value = random_.pick<std::int64_t>(
         {-1, 1, 2, 3, 8, 16, 31, 32, 0xff, 0xffff, 0xff00ff, -65536, -7});
     return {{value, width}, {static_cast<std::uint64_t>(value), width}};
   }
@@ -91,9 +91,8 @@ class RandomSteps {
   Known resized(const Known& x, int width) {
     if (width == x.plain.width) return x;
     const bool is_signed = random_.one_in(2);
-    const Opcode opcode = width < x.plain.width ? Opcode::truncate
-                          : is_signed           ? Opcode::sign_extend
-                                                : Opcode::zero_extend;
+    const Opcode widening = is_signed ? Opcode::sign_extend : Opcode::zero_extend;
+    const Opcode opcode = width < x.plain.width ? Opcode::truncate : widening;
     State state(graph, 32, {}, {});
     return {compute_lane(state, {opcode, {width}}, x.held, x.held),
             {is_signed ? static_cast<std::uint64_t>(x.plain.as_signed()) : x.plain.as_unsigned(),

@@ -25,31 +25,29 @@
     return true;         \
   }
 #define VALUE(expression) PROBE(KEEP(expression))
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): assembly takes a bare literal */
 #define ASSEMBLY(text) PROBE(__asm__(text : "=&r"(out[0]) : "r"(a), "r"(b), "r"(c)))
 
-#define OF_ANY_TYPE                                                                                \
-  VALUE(vaddq_m(c, a, b, p))                                                                       \
-  VALUE(vsubq_m(c, a, b, p)) VALUE(vmulq_m(c, a, b, p)) VALUE(vandq_m(c, a, b, p))                 \
-      VALUE(vorrq_m(c, a, b, p)) VALUE(veorq_m(c, a, b, p)) VALUE(vmaxq_m(c, a, b, p)) VALUE(      \
-          vminq_m(c, a, b, p)) VALUE(vmaxq(a, b)) VALUE(vminq(a, b)) VALUE(vqaddq_m(c, a, b, p))   \
-          VALUE(vqsubq_m(c, a, b, p)) VALUE(vqaddq(a, b)) VALUE(vqsubq(a, b)) VALUE(vmulhq(a, b))  \
-              VALUE(vrmulhq(a, b)) VALUE(vpselq(a, b, p)) VALUE(vshlq_m_n(c, a, 3, p))             \
-                  VALUE(vshrq_m(c, a, 5, p)) VALUE(vshrq(a, 7)) VALUE(vrshrq(a, 3))                \
-                      VALUE(vrshrq_m(c, a, 8, p)) VALUE(vshlq_r(a, n)) VALUE(vshlq_r(a, n % 40))   \
-                          VALUE(vshlq_m_r(a, n % 40, p)) VALUE(vrshlq(a, n % 40))                  \
-                              VALUE(vqshlq_r(a, n % 40)) VALUE(vqrshlq(a, n % 40))                 \
-                                  VALUE(vaddvq(a)) VALUE(vaddvaq_p(n, a, p)) VALUE(vmladavq(a, b)) \
-                                      VALUE(vmladavaq_p(n, a, b, p)) VALUE(vmaxvq(b[0], a))        \
-                                          VALUE(vmaxvq_p(b[0], a, p)) VALUE(vminvq(b[0], a))       \
-                                              VALUE(vminvq_p(b[0], a, p))
+/* clang-format off */
+#define OF_ANY_TYPE \
+  VALUE(vaddq_m(c, a, b, p)) VALUE(vsubq_m(c, a, b, p)) VALUE(vmulq_m(c, a, b, p)) \
+  VALUE(vandq_m(c, a, b, p)) VALUE(vorrq_m(c, a, b, p)) VALUE(veorq_m(c, a, b, p)) \
+  VALUE(vmaxq_m(c, a, b, p)) VALUE(vminq_m(c, a, b, p)) VALUE(vmaxq(a, b)) VALUE(vminq(a, b)) \
+  VALUE(vqaddq_m(c, a, b, p)) VALUE(vqsubq_m(c, a, b, p)) VALUE(vqaddq(a, b)) \
+  VALUE(vqsubq(a, b)) VALUE(vmulhq(a, b)) VALUE(vrmulhq(a, b)) VALUE(vpselq(a, b, p)) \
+  VALUE(vshlq_m_n(c, a, 3, p)) VALUE(vshrq_m(c, a, 5, p)) VALUE(vshrq(a, 7)) VALUE(vrshrq(a, 3)) \
+  VALUE(vrshrq_m(c, a, 8, p)) VALUE(vshlq_r(a, n)) VALUE(vshlq_r(a, n % 40)) \
+  VALUE(vshlq_m_r(a, n % 40, p)) VALUE(vrshlq(a, n % 40)) VALUE(vqshlq_r(a, n % 40)) \
+  VALUE(vqrshlq(a, n % 40)) VALUE(vaddvq(a)) VALUE(vaddvaq_p(n, a, p)) VALUE(vmladavq(a, b)) \
+  VALUE(vmladavaq_p(n, a, b, p)) VALUE(vmaxvq(b[0], a)) VALUE(vmaxvq_p(b[0], a, p)) \
+  VALUE(vminvq(b[0], a)) VALUE(vminvq_p(b[0], a, p))
 
-#define OF_A_SIGNED_TYPE                                                                      \
-  OF_ANY_TYPE VALUE(vnegq_m(c, a, p)) VALUE(vqdmulhq(a, b)) VALUE(vqrdmulhq(a, b))            \
-      VALUE(vqrdmulhq_m(c, a, b, p)) VALUE(vqdmlahq(a, b, c[0])) VALUE(vqrdmlahq(a, b, c[0])) \
-          VALUE(vqdmlahq_m(a, b, c[0], p)) VALUE(vshlq(a, b)) VALUE(vrshlq(a, b))             \
-              VALUE(vqshlq(a, b)) VALUE(vshlq_m(c, a, b, p)) VALUE(vrshlq_m(c, a, b, p))      \
-                  VALUE(vmladavxq(a, b)) VALUE(vmlsdavq(a, b)) VALUE(vmlsdavaxq(n, a, b))     \
-                      VALUE(vabsq(a))
+#define OF_A_SIGNED_TYPE \
+  OF_ANY_TYPE VALUE(vnegq_m(c, a, p)) VALUE(vqdmulhq(a, b)) VALUE(vqrdmulhq(a, b)) \
+  VALUE(vqrdmulhq_m(c, a, b, p)) VALUE(vqdmlahq(a, b, c[0])) VALUE(vqrdmlahq(a, b, c[0])) \
+  VALUE(vqdmlahq_m(a, b, c[0], p)) VALUE(vshlq(a, b)) VALUE(vrshlq(a, b)) VALUE(vqshlq(a, b)) \
+  VALUE(vshlq_m(c, a, b, p)) VALUE(vrshlq_m(c, a, b, p)) VALUE(vmladavxq(a, b)) \
+  VALUE(vmlsdavq(a, b)) VALUE(vmlsdavaxq(n, a, b)) VALUE(vabsq(a))
 
 static int32_t number;
 
@@ -123,7 +121,6 @@ static bool on_words(const int32_t* in, int32_t* out) {
   const int32_t a = in[0];
   const int32_t b = in[4];
   const int32_t c = in[8];
-  /* clang-format off */
   VALUE(__smlabb(a, b, c)) VALUE(__smlabt(a, b, c)) VALUE(__smlatb(a, b, c)) VALUE(__smlatt(a, b, c))
   VALUE(__smuad(a, b)) VALUE(__smuadx(a, b)) VALUE(__smlad(a, b, c)) VALUE(__smladx(a, b, c))
   VALUE(__smlald(a, b, LOAD(int64_t, 6))) VALUE(__sxtb16(a)) VALUE(__uxtb16(a)) VALUE(__sxtab16(a, b))
@@ -145,18 +142,18 @@ static bool on_words(const int32_t* in, int32_t* out) {
   ASSEMBLY("pkhbt %0, %1, %2") ASSEMBLY("pkhbt %0, %1, %2, lsl #16") ASSEMBLY("pkhbt %0, %1, %2, lsl #3")
   ASSEMBLY("pkhtb %0, %1, %2, asr #16") ASSEMBLY("pkhtb %0, %1, %2, asr #21")
   ASSEMBLY("mov %0, #7; qadd16 %0, %0, %1") ASSEMBLY("ssub16 %0, %1, %2\n sel %0, %1, %3")
-      /* clang-format on */
-      return false;
+          return false;
 }
 
 /* The load before the loop has no predicate, and the one at its end has that of the pass before. */
-#define LOOP(start, before, body, count)                                                    \
-  PROBE(const void* x = in; const void* w = in + 4; void* y = out + 2; __asm__ volatile(    \
-            before "\n" start "\n2: " body "\nletp lr, 2b\n1:" : "+l"(x), "+l"(w), "+l"(y), \
-            "+Te"(out[0]), "+Te"(out[1]) : "r"(count), "r"(in[15]) : "q0", "q1", "lr", "memory"))
+#define LOOP(start, before, body, count) \
+  PROBE(const void* x = in; const void* w = in + 4; void* y = out + 2; \
+        __asm__ volatile(before "\n" start "\n2: " body "\nletp lr, 2b\n1:" \
+                         : "+l"(x), "+l"(w), "+l"(y), "+Te"(out[0]), "+Te"(out[1]) \
+                         : "r"(count), "r"(in[15]) : "q0", "q1", "lr", "memory"))
 #define LOOPS(start, before, body) \
-  LOOP(start, before, body, 0)     \
-  LOOP(start, before, body, 3) LOOP(start, before, body, 16) LOOP(start, before, body, 19)
+  LOOP(start, before, body, 0) LOOP(start, before, body, 3) \
+  LOOP(start, before, body, 16) LOOP(start, before, body, 19)
 
 static bool in_loops(const int32_t* in, int32_t* out) {
   LOOPS("wlstp.8 lr, %5, 1f", "vldrb.8 q0, [%0], #16",
@@ -171,6 +168,8 @@ static bool in_loops(const int32_t* in, int32_t* out) {
   LOOP("dlstp.32 lr, %5", "vdup.32 q0, %6", "vaddva.u32 %3, q0\n vldrw.32 q0, [%0], #16", 7)
   return false;
 }
+
+/* clang-format on */
 
 static assay_status run(assay_call* call) {
   const int32_t* in = call->inputs[0].data;

@@ -37,7 +37,7 @@ class Rescaling : public testing::Test {
     const Term mask = (Term(1) << right) - 1;
     return (x >> right) + less((mask >> 1) + less(x, 0), x & mask);
   }
-  Term high_of(const Term& a, const Term& b) const { return (a * b + (1 << 30)) >> 31; }
+  static Term high_of(const Term& a, const Term& b) { return (a * b + (1 << 30)) >> 31; }
 
   Graph graph;
   Term sum = graph.variable(signed_range(32));
