@@ -204,7 +204,10 @@ KernelBuild::Counter KernelBuild::counter() const {
 
 // At -O0, clang would leave out the bodies of inline functions, and the lifetimes of variables.
 std::vector<fs::path> KernelBuild::bitcode() const {
-  const std::string flags = " -w -O1 -Xclang -disable-llvm-passes -gline-tables-only -emit-llvm";
+  const std::string flags =
+      " -w -O1 -Xclang -disable-llvm-passes -emit-llvm -gline-tables-only -fdebug-compilation-dir=."
+      " -fsanitize=shift-exponent,integer-divide-by-zero,builtin -fsanitize-recover=all "
+      "-fsanitize-minimal-runtime";
   if (sources_.empty())
     throw Error("a proof needs the kernel's sources, and --kernel names only libraries");
   std::vector<Compilation> all = adapter_for(compile_sources(""), flags);

@@ -1,5 +1,5 @@
-// One function's instructions. No pass of LLVM runs first, since even mem2reg would hide a read of
-// an unset variable.
+// One function's instructions. Only switches have been lowered, since even mem2reg would hide a
+// read of an unset variable.
 #include <algorithm>
 #include <array>
 #include <set>
@@ -44,7 +44,6 @@ constexpr auto kOpcodes =
                                                   {LLVMPHI, Opcode::phi},
                                                   {LLVMCall, Opcode::call},
                                                   {LLVMBr, Opcode::branch},
-                                                  {LLVMSwitch, Opcode::choose},
                                                   {LLVMRet, Opcode::leave},
                                                   {LLVMUnreachable, Opcode::unreachable}});
 
@@ -194,10 +193,6 @@ class FunctionReader {
     for (unsigned i = 0; i < count; ++i)
       own.numbers.push_back(blocks_.at(LLVMGetSuccessor(from, i)));
     if (own.opcode == Opcode::branch && count == 1) own.opcode = Opcode::jump;
-    if (own.opcode != Opcode::choose) return;
-    own.operands.resize(1);
-    for (unsigned i = 1; i < count; ++i)
-      own.operands.push_back(operand_for(LLVMGetSwitchCaseValue(from, i)));
   }
 
   void use_a_variable(LLVMValueRef from, Instruction& own) {

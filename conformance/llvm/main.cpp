@@ -2,6 +2,7 @@
 // leads to.
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 
 #include <fstream>
 #include <span>
@@ -36,6 +37,8 @@ int main(int count, char** words) {
     return fail("proofs are for little-endian targets");
   if (LLVMGetNamedGlobal(whole, "llvm.global_ctors"))
     return fail("proofs cannot follow constructors that run before main");
+  if (LLVMRunPasses(whole, "lower-switch", nullptr, LLVMCreatePassBuilderOptions()))
+    return fail("LLVM cannot lower the switches");
   LLVMValueRef root = LLVMGetNamedFunction(whole, words[1]);
   if (!root) return fail(std::string("no file defines ") + words[1]);
   Module module = ModuleReader(whole).read_from(root);

@@ -83,7 +83,6 @@ enum class Opcode {
   // Each block ends with one of these. numbers: the blocks that may follow.
   jump,
   branch,
-  choose,  // the default comes first
   leave,
   unreachable,
 };

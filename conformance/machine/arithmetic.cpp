@@ -10,6 +10,18 @@ Term combined(Opcode opcode, const Term& a, const Term& b) {
   return opcode == Opcode::add ? a + b : a - b;
 }
 
+// x * 0x01010101 puts a byte in each lane, and x * 0x10001 a half.
+std::optional<Bits> in_each_lane(const Bits& x, const Bits& factor) {
+  for (const int lane : {8, 16}) {
+    if (!factor.is_constant() || x.width() <= lane) break;
+    const llvm_ir::Type type{x.width(), x.width() / lane};
+    if (x.slice(lane, x.width() - lane) == Bits(0, x.width() - lane) &&
+        factor == each_lane(type, [&](int) { return Bits(1, lane); }))
+      return each_lane(type, [&](int) { return x.slice(0, lane); });
+  }
+  return std::nullopt;
+}
+
 // The value wraps, whether or not that is a breach. So a kernel can be right and overflow too.
 Bits wrapping(State& state, const llvm_ir::Instruction& instruction, const Bits& a, const Bits& b) {
   const std::array low{a.up_to_wrapping(), b.up_to_wrapping()};
@@ -22,7 +34,9 @@ Bits wrapping(State& state, const llvm_ir::Instruction& instruction, const Bits&
     state.require(lies_in(combined(instruction.opcode, whole[0], whole[1]), range),
                   Breach::overflow);
   }
-  return {result, a.width()};
+  const bool may_repeat = instruction.opcode == Opcode::multiply && !result.is_constant();
+  const std::optional<Bits> repeated = may_repeat ? in_each_lane(a, b) : std::nullopt;
+  return repeated ? *repeated : Bits(result, a.width());
 }
 
 Bits shifted(State& state, Opcode opcode, const Bits& a, const Bits& b) {
@@ -60,8 +74,8 @@ Bits divided(State& state, Opcode opcode, const Bits& a, const Bits& b) {
 
 std::array<Term, 2> comparable(State& state, bool is_for_equality, bool is_signed, const Bits& a,
                                const Bits& b) {
-  const std::optional<Pointer> left = a.as_pointer();
-  const std::optional<Pointer> right = b.as_pointer();
+  const std::optional<Pointer> left = state.pointer_in(a);
+  const std::optional<Pointer> right = state.pointer_in(b);
   if (!left && !right) {
     const auto number = is_signed && a.width() > 1 ? &Bits::as_signed : &Bits::as_unsigned;
     return {(a.*number)(), (b.*number)()};

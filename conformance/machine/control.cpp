@@ -91,7 +91,7 @@ Bits Machine::call(Frame& frame, const llvm_ir::Instruction& instruction) {
     made.types.push_back(operand.type);
   }
   if (instruction.opcode == Opcode::assembly) return run_assembly(instruction, made);
-  const std::optional<Pointer> target = made.arguments.back().as_pointer();
+  const std::optional<Pointer> target = state_.pointer_in(made.arguments.back());
   if (!target) made.arguments.back().as_signed();  // which splits the run if it is one of two
   if (!target || !globals_.contains(target->object)) throw Unmodelled{"calls what is no function"};
   made.arguments.pop_back();
@@ -108,7 +108,8 @@ Bits Machine::call(Frame& frame, const llvm_ir::Instruction& instruction) {
   }
   for (std::size_t i = 0; i < instruction.numbers.size(); ++i) {
     if (instruction.numbers[i] == 0) continue;
-    const Bits copy = state_.allocate({"an argument"}, instruction.numbers[i]);
+    const Bits copy =
+        state_.allocate({.name = "an argument", .is_a_local = true}, instruction.numbers[i]);
     state_.copy(copy, made[i], instruction.numbers[i]);
     frame.objects.push_back(copy.as_pointer()->object);
     made.arguments[i] = copy;
@@ -162,17 +163,9 @@ void Machine::leave_block(Frame& frame, const llvm_ir::Instruction& last) {
     const Term truth = state_.settled(value(frame, last.operands[0]).as_unsigned());
     truth.is_constant() ? enter(frame, target(truth.is(1) ? 0 : 1))
                         : branch(frame, truth, target(0), target(1));
-  } else if (last.opcode == Opcode::choose) {
-    const Term chosen = value(frame, last.operands[0]).as_signed();
-    std::size_t taken = last.operands.size() - 1;
-    while (taken > 0 &&
-           state_.the_value_of(equal(chosen, value(frame, last.operands[taken]).as_signed()),
-                               "a switch") == 0)
-      --taken;
-    enter(frame, target(taken));
   } else {
     if (last.opcode == Opcode::unreachable)
-      state_.require(0, Breach::unreachable, "comes to a place that it has marked as unreachable");
+      state_.require(0, Breach::undefined, "comes to a place that it has marked as unreachable");
     if (!last.operands.empty())
       set(frame, frame.function.registers, {value(frame, last.operands[0]), 0});
     frame.block = kExit;
@@ -223,7 +216,7 @@ void Machine::branch(Frame& frame, const Term& truth, int if_true, int if_false)
   for (const auto& [index, a] : arms[0].registers) {
     const Register& b = arms[1].registers.at(index);
     Bits bits = a.is_unset.is(1) ? b.bits : a.bits;
-    if (!a.is_unset.is(1) && !b.is_unset.is(1)) bits = select(truth, a.bits, b.bits);
+    if (!a.is_unset.is(1) && !b.is_unset.is(1)) bits = state_.choose(truth, a.bits, b.bits);
     if (!frame.journals.empty()) frame.journals.back().try_emplace(index, frame.registers[index]);
     frame.registers[index] = {bits, select(truth, a.is_unset, b.is_unset)};
   }

@@ -125,7 +125,7 @@ Bits Machine::result_of(Frame& frame, const llvm_ir::Instruction& instruction) {
   switch (instruction.opcode) {
     case Opcode::select:
       return each_lane(type, [&](int i) {
-        return select(state_.settled(lane(0, i).as_unsigned()), lane(1, i), lane(2, i));
+        return state_.choose(state_.settled(lane(0, i).as_unsigned()), lane(1, i), lane(2, i));
       });
     case Opcode::copy: return operand(0);
     case Opcode::pointer_to_integer: return {state_.as_integer(operand(0)), type.bits};
@@ -140,8 +140,9 @@ Bits Machine::result_of(Frame& frame, const llvm_ir::Instruction& instruction) {
     case Opcode::allocate: {
       const auto count =
           static_cast<std::int32_t>(state_.the_value_of(operand(0).as_signed(), "a size"));
-      Bits address = state_.allocate({"a local variable", instruction.numbers[1]},
-                                     count * instruction.numbers[0]);
+      Bits address = state_.allocate(
+          {.name = "a local variable", .alignment = instruction.numbers[1], .is_a_local = true},
+          count * instruction.numbers[0]);
       frame.objects.push_back(address.as_pointer()->object);
       return address;
     }

@@ -81,11 +81,11 @@ Bits move_bytes(const Call& call) {
 }
 
 Bits copy_bytes(const Call& call) {
-  const std::optional<Pointer> to = call[0].as_pointer();
-  const std::optional<Pointer> from = call[1].as_pointer();
+  const std::optional<Pointer> to = call.state.pointer_in(call[0]);
+  const std::optional<Pointer> from = call.state.pointer_in(call[1]);
   if (to && from && to->object == from->object && to->offset != from->offset &&
       std::abs(to->offset - from->offset) < size_in(call))
-    throw Unmodelled{"calls memcpy on bytes that overlap"};
+    call.state.require(0, Breach::undefined, "calls memcpy on bytes that overlap");
   return move_bytes(call);
 }
 
@@ -94,11 +94,27 @@ Bits set_bytes(const Call& call) {
   return call[0];
 }
 
-Bits begin_a_life(const Call& call) {
-  const std::int64_t size =
-      std::ssize(call.state.object(call[0].as_pointer().value().object).bytes);
-  call.state.fill(call[0], Bits::unset(call.state, 8), size);
+Model on_an_object(void (State::*change)(ObjectId)) {
+  return [=](const Call& call) {
+    (call.state.*change)(call[0].as_pointer().value().object);
+    return Bits();
+  };
+}
+
+// What was saved is the number of objects.
+Bits restore_the_stack(const Call& call) {
+  for (auto id = static_cast<ObjectId>(call.number(0)); id < call.state.objects(); ++id) {
+    if (call.state.object(id).is_a_local) call.state.end_life(id);
+  }
   return {};
+}
+
+// clang's own checks see a count before it is narrowed, and constants before they are folded.
+Model breach_of(Breach breach, const char* detail = "") {
+  return [=](const Call& call) {
+    call.state.require(0, breach, detail);
+    return Bits();
+  };
 }
 
 bool is_set(const Call& call, std::size_t mask, int lane) {
@@ -125,7 +141,7 @@ Bits masked_store(const Call& call) {
 Bits nothing(const Call& /*call*/) { return {}; }
 
 Bits assumed(const Call& call) {
-  call.state.require(call[0].as_unsigned(), Breach::unreachable, "breaks an assumption of its own");
+  call.state.require(call[0].as_unsigned(), Breach::undefined, "breaks an assumption of its own");
   return {};
 }
 
@@ -154,13 +170,17 @@ const Models& library_models() {
       {"memset", set_bytes},
       {"masked.load", masked_load},
       {"masked.store", masked_store},
-      {"lifetime.start", begin_a_life},
-      {"lifetime.end", nothing},
+      {"lifetime.start", on_an_object(&State::begin_life)},
+      {"lifetime.end", on_an_object(&State::end_life)},
       {"prefetch", nothing},
-      {"stackrestore", nothing},
-      {"stacksave", [](const Call& call) { return Bits(0, call.result.bits); }},
+      {"stackrestore", restore_the_stack},
+      {"stacksave", [](const Call& call) { return Bits(call.state.objects(), call.result.bits); }},
       {"expect", [](const Call& call) { return call[0]; }},
       {"assume", assumed},
+      {"__ubsan_handle_shift_out_of_bounds_minimal", breach_of(Breach::shift)},
+      {"__ubsan_handle_divrem_overflow_minimal", breach_of(Breach::division)},
+      {"__ubsan_handle_invalid_builtin_minimal",
+       breach_of(Breach::undefined, "gives a builtin a value for which it is undefined")},
       {"is.constant", either_truth}};
   return models;
 }
@@ -172,7 +192,8 @@ const Model* model_of(std::string_view function) {
        {"llvm.arm.", &dsp_models()},
        {"llvm.", &library_models()},
        {"", &library_models()}}};
-  const bool is_of_c = function.starts_with("mem") || function == "abs";
+  const bool is_of_c =
+      function.starts_with("mem") || function.starts_with("__ubsan") || function == "abs";
   for (const auto& [prefix, models] : kPrefixes) {
     if (!function.starts_with(prefix) || (prefix.empty() && !is_of_c)) continue;
     const std::string name(function.substr(prefix.size()));

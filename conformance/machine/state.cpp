@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "reference/core/text.h"
 
@@ -11,6 +12,11 @@ namespace {
 
 constexpr std::int64_t kLargestObject = 1 << 22;
 constexpr Value kMostValuesTried = 16;
+
+const Bits& byte_past_its_life() {
+  static const Bits byte = Bits::withheld("uses a variable after its block has ended", 8);
+  return byte;
+}
 
 bool is_a_negation(const Term& truth) {
   return truth.kind() == exact::Kind::bit_xor && truth.operand(1).is(1);
@@ -41,6 +47,33 @@ Bits State::allocate(Object object, std::int64_t size) {
 void State::release(ObjectId id) {
   objects_[id].bytes = std::vector<Bits>();
   objects_[id].is_alive = false;
+}
+
+// Both go through the journal, since one arm of a branch may leave the block while the other stays.
+void State::begin_life(ObjectId id) {
+  for (std::int64_t i = 0; i < std::ssize(objects_[id].bytes); ++i)
+    write({id, i}, Bits::unset(*this, 8));
+}
+
+void State::end_life(ObjectId id) {
+  for (std::int64_t i = 0; i < std::ssize(objects_[id].bytes); ++i)
+    write({id, i}, byte_past_its_life());
+}
+
+// A choice between two buffers is better split, or their elements would mix in every term.
+Bits State::choose(const Term& truth, const Bits& if_true, const Bits& if_false) {
+  const std::optional<Pointer> a = if_true.as_pointer();
+  const std::optional<Pointer> b = if_false.as_pointer();
+  if (truth.is_constant() || !a || !b || if_true == if_false ||
+      !(objects_[a->object].is_a_local || objects_[b->object].is_a_local))
+    return select(truth, if_true, if_false);
+  return allocate({.is_a_local = true, .choice = Choice{truth, if_true, if_false}}, 0);
+}
+
+std::optional<Pointer> State::pointer_in(const Bits& address) const {
+  const std::optional<Pointer> at = address.as_pointer();
+  if (at && objects_[at->object].choice) throw Split{objects_[at->object].choice->truth};
+  return at;
 }
 
 Term State::any_value(int width) {
@@ -99,7 +132,7 @@ Bits State::moved(const Bits& address, std::int64_t bytes) const {
 }
 
 Term State::as_integer(const Bits& address) {
-  const std::optional<Pointer> at = address.as_pointer();
+  const std::optional<Pointer> at = pointer_in(address);
   if (!at) return address.as_unsigned();
   Object& own = objects_[at->object];
   if (!own.address) {
@@ -107,7 +140,8 @@ Term State::as_integer(const Bits& address) {
     const Value last =
         (exact::power_of_two(std::min(pointer_bits, 62)) - Value{2} * kLargestObject) /
         own.alignment;
-    const Term units = graph.variable({kLargestObject / own.alignment, last});
+    Term& units = (*addresses)[{at->object, own.alignment}];
+    if (units.is_constant()) units = graph.variable({kLargestObject / own.alignment, last});
     by_address_[units.id()] = at->object;
     own.address = units * own.alignment;
   }
@@ -130,7 +164,7 @@ Bits State::as_address(const Bits& integer) {
 
 std::optional<Pointer> State::reach(const Bits& address, std::int64_t size, bool writes) {
   const char* const verb = writes ? "writes " : "reads ";
-  const std::optional<Pointer> at = address.as_pointer();
+  const std::optional<Pointer> at = pointer_in(address);
   if (!at) {
     const Value number = the_value_of(address.as_signed(), "an address");
     if (number < -kLargestObject || number > kLargestObject)
@@ -149,6 +183,8 @@ std::optional<Pointer> State::reach(const Bits& address, std::int64_t size, bool
                  own.name, ", which has ", own.bytes.size()));
     // The bytes that are inside still count, so that the values can be proved.
     if (at->offset > -size && at->offset < end && !writes) return at;
+  } else if (own.is_a_local && size > 0 && own.bytes[at->offset] == byte_past_its_life()) {
+    require(0, Breach::bounds, text(verb, own.name, " after its block has ended"));
   } else if (writes && own.is_read_only) {
     require(0, Breach::read_only, text("writes to ", own.name));
   } else {
@@ -173,16 +209,33 @@ void State::write(Pointer at, const Bits& value) {
   for (int i = 0; i < size; ++i) own.bytes[at.offset + i] = value.lane(i, 8);
 }
 
+void State::require_to_be_set(Pointer at, std::int64_t size) {
+  const Object& own = objects_[at.object];
+  if (!own.must_be_set_first || at.offset < 0 || at.offset + size > std::ssize(own.bytes)) return;
+  const auto unset =
+      std::ranges::find_if(std::span(own.bytes).subspan(at.offset, size), &Bits::has_unset_bits);
+  if (const std::int64_t offset = std::to_address(unset) - own.bytes.data();
+      offset < at.offset + size)
+    require(0, Breach::unset, text("reads offset ", offset, " of ", own.name, " before it is set"));
+}
+
 Bits State::load(const Bits& address, int bits) {
+  if (const std::optional<Pointer> at = address.as_pointer(); at && objects_[at->object].choice) {
+    const Choice choice = *objects_[at->object].choice;
+    const auto load_if = [&](const Term& truth, const Bits& from) {
+      const Term before = std::exchange(path, path & truth);
+      Bits own = load(moved(from, at->offset), bits);
+      path = before;
+      return own;
+    };
+    const Bits if_true = load_if(choice.truth, choice.if_true);
+    return choose(choice.truth, if_true, load_if(!choice.truth, choice.if_false));
+  }
   const int size = (bits + 7) / 8;
   const std::optional<Pointer> at = reach(address, size, false);
   if (!at) return Bits::unset(*this, bits);
+  require_to_be_set(*at, size);
   const Bits value = read(*at, size);
-  const Object& own = objects_[at->object];
-  if (own.must_be_set_first && value.has_unset_bits() && at->offset >= 0 &&
-      at->offset + size <= std::ssize(own.bytes))
-    require(0, Breach::unset,
-            text("reads offset ", at->offset, " of ", own.name, " before it is set"));
   return bits % 8 == 0 ? value : value.slice(0, bits);
 }
 
@@ -196,6 +249,7 @@ void State::copy(const Bits& to, const Bits& from, std::int64_t size) {
   if (size == 0) return;
   const std::optional<Pointer> source = reach(from, size, false);
   const std::optional<Pointer> target = reach(to, size, true);
+  if (source) require_to_be_set(*source, size);
   if (!target) return;
   std::vector<Bits> bytes;
   for (std::int64_t i = 0; i < size; ++i)

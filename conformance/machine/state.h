@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
 #include <unordered_set>
 
@@ -20,7 +21,7 @@ struct Site {
   int caller = -1;
 };
 
-enum class Breach { bounds, read_only, unset, overflow, shift, division, unreachable };
+enum class Breach { bounds, read_only, unset, overflow, shift, division, undefined };
 
 struct Obligation {
   Term holds;
@@ -30,17 +31,26 @@ struct Obligation {
 };
 using Excused = std::set<std::pair<Breach, Site>>;
 
+// Of two addresses. It stands in for an object, and can only be read through.
+struct Choice {
+  Term truth;
+  Bits if_true;
+  Bits if_false;
+};
+
 struct Object {
   std::string name;
   std::int64_t alignment = 1;
   std::vector<Bits> bytes = {};
   bool is_read_only = false;
   bool is_alive = true;
+  bool is_a_local = false;
   // Elsewhere an unset byte may be padding, and counts only if a result comes to depend on it.
   bool must_be_set_first = false;
   std::size_t slack = 0;  // bytes past its end that may be read
   bool was_written = false;
   std::optional<Term> address = {};
+  std::optional<Choice> choice = {};
 };
 
 class State final : public UnsetSource {
@@ -51,12 +61,20 @@ class State final : public UnsetSource {
   // Its bytes are unset.
   Bits allocate(Object object, std::int64_t size);
   Object& object(ObjectId id) { return objects_[id]; }
+  ObjectId objects() const { return static_cast<ObjectId>(objects_.size()); }
   void release(ObjectId id);
+  // At the start and the end of a local variable's block.
+  void begin_life(ObjectId id);
+  void end_life(ObjectId id);
+
+  // As `select` does, but a reference such as std::max returns can still be read.
+  Bits choose(const Term& truth, const Bits& if_true, const Bits& if_false);
+  // Nothing if it is no pointer. Throws Split for a choice.
+  std::optional<Pointer> pointer_in(const Bits& address) const;
 
   // A breach leaves an obligation, and the run goes on.
   Bits load(const Bits& address, int bits);
   void store(const Bits& address, const Bits& value);
-  // These may copy unset bytes.
   void copy(const Bits& to, const Bits& from, std::int64_t size);
   void fill(const Bits& to, const Bits& byte, std::int64_t size);
 
@@ -91,12 +109,16 @@ class State final : public UnsetSource {
   Term path = 1;
   std::vector<Obligation> obligations;
   std::map<exact::Id, Site> unset_values;
+  // By object and alignment. Runs that follow from a split share them, or it would decide nothing.
+  using Addresses = std::map<std::pair<ObjectId, std::int64_t>, Term>;
+  std::shared_ptr<Addresses> addresses = std::make_shared<Addresses>();
   // The flags GE of the DSP extension, while they are known.
   std::optional<std::array<Term, 4>> greater_or_equal;
 
  private:
   // Nothing, after leaving an obligation, if the bytes are not the kernel's to touch.
   std::optional<Pointer> reach(const Bits& address, std::int64_t size, bool writes);
+  void require_to_be_set(Pointer at, std::int64_t size);
   Bits read(Pointer at, std::int64_t size);
   void write(Pointer at, const Bits& value);
 

@@ -26,7 +26,7 @@ KernelOptions for_a_proof(KernelOptions options) {
 KernelOptions with_traps(KernelOptions options) {
   options.cflags.emplace_back(
       "-fsanitize=signed-integer-overflow,shift-exponent,integer-divide-by-zero,unreachable "
-      "-fsanitize-trap=all");
+      "-fsanitize=builtin -fsanitize-trap=all -w");
   return options;
 }
 

@@ -85,7 +85,9 @@ Replayer::Replay Replayer::replay(const Suspicion& suspicion, const std::string&
   }
   if (!failure && (finding.kind == Kind::value || finding.kind == Kind::overflow ||
                    finding.kind == Kind::shift)) {
-    finding = {Kind::unknown, "", "has a counterexample on which the compiled kernel is right",
+    finding = {Kind::unknown, "",
+               "has a counterexample that the compiled kernel does not show, which may need a "
+               "certain address",
                finding.shape};
     return done;
   }

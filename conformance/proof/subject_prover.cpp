@@ -34,7 +34,7 @@ BreachWords words_for(Breach breach) {
     case Breach::shift:
       return {Finding::shift, "shifts by a negative count, or by the width or more"};
     case Breach::division: return {Finding::undefined, "divides by zero"};
-    case Breach::unreachable: break;
+    case Breach::undefined: break;
   }
   return {Finding::undefined, ""};
 }
@@ -71,9 +71,10 @@ class SubjectProver {
     }
     result.has_right_values = result.has_right_values && !is_open_;
     unknown_shapes_ += is_open_ && !has_wrong_values_ ? 1 : 0;
-    if (was_taken_ && !is_open_)
-      result.shapes.push_back(layer::shape_in_words(shape.golden->test) +
-                              (was_declined_ ? ", but for the values that it declines" : ""));
+    const std::string words = layer::shape_in_words(shape.golden->test);
+    if (was_taken_ && !is_open_) result.shapes.push_back(words);
+    if (was_declined_ && !was_taken_) result.declined.push_back(words);
+    result.declines_some_values = result.declines_some_values || (was_declined_ && was_taken_);
   }
 
   SubjectResult result;
@@ -88,6 +89,7 @@ class SubjectProver {
                         limits_of(setting_.backend.entries[shape_->admission.entry], *test.op))
             .alternatives();
     std::optional<machine::Site> first_split;
+    const auto addresses = std::make_shared<machine::State::Addresses>();
     for (std::size_t runs = 0; !waiting.empty() && !is_open_; ++runs) {
       const layer::Unknowns unknowns = std::move(waiting.back());
       waiting.pop_back();
@@ -95,6 +97,7 @@ class SubjectProver {
       if (prover.is_vacuous()) continue;
       machine::State state(graph, setting_.program.module.pointer_bits, unknowns.assumptions,
                            excused_);
+      state.addresses = addresses;
       try {
         run(state, unknowns, prover, overwritten);
       } catch (const machine::Split& split) {

@@ -19,6 +19,8 @@ struct Suspicion {
 struct SubjectResult {
   Words shapes;  // at which the values are proved
   bool has_right_values = true;
+  Words declined;                     // shapes
+  bool declines_some_values = false;  // of a shape that it takes
   std::vector<Suspicion> suspicions;
   std::vector<bool> reached;  // of the module's places
 };

@@ -96,8 +96,8 @@ class Cover {
 
 class Collector {
  public:
-  Collector(const Capabilities& capabilities, bool takes_all)
-      : capabilities_(capabilities), takes_all_(takes_all) {}
+  Collector(const Capabilities& capabilities, bool takes_all, const Selection& selection)
+      : capabilities_(capabilities), takes_all_(takes_all), selection_(selection) {}
 
   void add(const PendingCase& pending) {
     if (const auto number = takes_all_ ? layer_in_id(pending.id) : std::nullopt)
@@ -111,9 +111,10 @@ class Collector {
         golden->test.type_name() != pending.type)
       return;
     const auto why_not = layer::why_out_of_scope(golden->test, golden->profile);
-    if (const auto number = layer_in_id(golden->test.id);
-        number && capabilities_.admits(golden->test))
-      taken_layers_.insert(*number);
+    if (capabilities_.admits(golden->test)) {
+      selection_.cross_off(idle_, pending.op->name, pending.type, golden->test.id);
+      if (const auto number = layer_in_id(golden->test.id)) taken_layers_.insert(*number);
+    }
     if (why_not && !takes_all_) out_of_scope_.emplace(pending.op, pending.type);
     for (const std::size_t function : capabilities_.functions_for(golden->test)) {
       ProofSubject& subject = subjects_
@@ -126,7 +127,7 @@ class Collector {
   }
 
   ProofPlan done() && {
-    ProofPlan plan;
+    ProofPlan plan{.idle = std::move(idle_)};
     for (const auto& [number, op] : layers_) {
       if (!taken_layers_.contains(number))
         plan.left_out.push_back(text("layer ", number, " (", op, ")"));
@@ -164,6 +165,8 @@ class Collector {
 
   const Capabilities& capabilities_;
   bool takes_all_;
+  const Selection& selection_;
+  std::set<std::string> idle_ = selection_.terms();
   std::set<std::pair<const OpDescriptor*, std::string>> out_of_scope_;
   std::map<std::size_t, std::string_view> layers_;
   std::set<std::size_t> taken_layers_;
@@ -173,8 +176,9 @@ class Collector {
 
 }  // namespace
 
-ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all) {
-  Collector collector(capabilities, takes_all);
+ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all,
+                      const Selection& selection) {
+  Collector collector(capabilities, takes_all, selection);
   while (const std::optional<PendingCase> pending = cases.next()) {
     throw_if_interrupted();
     collector.add(*pending);

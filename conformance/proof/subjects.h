@@ -24,11 +24,13 @@ struct ProofSubject {
 
 struct ProofPlan {
   std::vector<ProofSubject> subjects;
-  Words left_out;  // the layers of a model that the backend does not take
+  Words left_out;              // the layers of a model that the backend does not take
+  std::set<std::string> idle;  // the terms of the selection that gave no shape
 };
 
 // With `takes_all`, every shape counts, as those of a model do. Otherwise small ones are chosen,
 // which between them have each class of the op's factors, and many pairs of classes.
-ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all);
+ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all,
+                      const Selection& selection);
 
 }  // namespace assay

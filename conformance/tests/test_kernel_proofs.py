@@ -16,7 +16,7 @@ sys.path.append(str(ROOT / "tools"))
 from bare_kernels import TARGETS, kernel_arguments
 
 DENSE = (ROOT / "conformance/tests/proofs/dense.c").read_text()
-FEW_SHAPES = ("--filter", "*/1", "--filter", "*/*7")
+FEW_SHAPES = ("--filter", "*/1", "--filter", "*/*17")
 ARITHMETIC = (
     *("tfl.add", "tfl.sub", "tfl.mul", "tfl.fully_connected", "tfl.conv_2d"),
     *("tfl.depthwise_conv_2d", "tfl.average_pool_2d", "tfl.max_pool_2d", "tfl.quantize"),
@@ -126,6 +126,26 @@ BREACHES = {
         "unset",
         {"sum": "int32_t spare; if (sum != 5) spare = 0; sum += spare;"},
     ),
+    "a copy of unset scratch": (
+        "unset",
+        {"sum": "char one; __builtin_memcpy(&one, assay_scratch(call, 1, 1), 1);"},
+    ),
+    "after its block": (
+        "bounds",
+        {"sum": "volatile int* at; { int own = 0; at = &own; } *at = 1;"},
+    ),
+    "after an array's block": (
+        "bounds",
+        {"sum": "volatile int* at; { int own[c + 1]; at = own; } *at = 1;"},
+    ),
+    "a shift by a wide count": (
+        "shift",
+        {"sum": "sum += (int)(0U << ((int64_t)(sum == 12) << 32));"},
+    ),
+    "a constant division by 0": (
+        "undefined",
+        {"sum": "if (sum == 12) { volatile int none = 1 / 0; }"},
+    ),
     "an overflow": ("overflow", {"sum": "sum = sum + 1 - 1;"}),
     "an oversized shift": (
         "shift",
@@ -174,22 +194,51 @@ def test_unknown_names_the_construct_and_its_line(words):
     assert "\nUNKNOWN: 1 unknown" in printed
 
 
+def test_values_that_a_kernel_excludes_are_named_as_not_checked():
+    excluding = 'if (p.input_offset == 5) return assay_exclude(call, "another offset");'
+    assert "not checked: the values that it declines" in assay(*dense(start=excluding)).stdout
+    assay(*dense(start=excluding.replace("exclude", "reject")), status=1)
+
+
 def test_a_spent_budget_is_unknown():
     assert "within the budget" in assay(*dense(), "--budget", 1000, status=3).stdout
 
 
-def test_every_alignment_is_covered():
-    aligned = "if (((uintptr_t)x & 3) == 3) level ^= {};"
-    assay(*dense(level=aligned.format(0)))
-    done = subprocess.run([ASSAY, *dense(level=aligned.format(1))], check=False)
+LOOP = "for (int32_t i = 0; i < p.depth; ++i)"
+TERM = "sum += (x[i] + p.input_offset) * w[i];"
+IDIOMS = {
+    "zeros skipped": (TERM, "if (w[i] == 0) continue;" + TERM),
+    "a choice of references": (
+        "if (level < p.activation_min) level = p.activation_min;",
+        "level = *(level < p.activation_min ? &p.activation_min : &level);",
+    ),
+    "a switch on data": (
+        "/* LEVEL */",
+        "switch (level & 3) { case 1: level ^= 0; case 2: break; }",
+    ),
+    "a byte in each lane": ("x[i] +", "(int8_t)((uint8_t)x[i] * 0x01010101U >> 16) +"),
+    "peeled until aligned": (
+        LOOP,
+        f"int32_t i = 0; for (; i < p.depth && (uintptr_t)(x + i) % 2 != 0; ++i) {TERM}"
+        "for (; i < p.depth; ++i)",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", IDIOMS)
+def test_a_common_idiom_is_proved(name):
+    assay(*dense(IDIOMS[name]))
+
+
+def test_a_flaw_at_some_addresses_is_not_proved():
+    done = subprocess.run([ASSAY, *dense(level="level ^= ((uintptr_t)x & 3) == 3;")], check=False)
     assert done.returncode in (1, 3)
 
 
 def test_a_fast_path_for_one_parameter_is_followed():
-    loop = "for (int32_t i = 0; i < p.depth; ++i)"
-    fast = f"if (p.input_offset == 0) {loop} sum += x[i] * w[i]{{}}; else {loop}"
-    assay(*dense((loop, fast.format(""))))
-    assay(*dense((loop, fast.format(" + (i == 2)"))), status=1)
+    fast = f"if (p.input_offset == 0) {LOOP} sum += x[i] * w[i]{{}}; else {LOOP}"
+    assay(*dense((LOOP, fast.format(""))))
+    assay(*dense((LOOP, fast.format(" + (i == 2)"))), status=1)
 
 
 def test_limits_narrow_the_parameters():

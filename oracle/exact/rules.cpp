@@ -146,6 +146,17 @@ bool differ_alike(const Term& a, const Term& b, const Term& c, const Term& d) {
   return left.base.is(right.base) && (a - b).is(c - d);
 }
 
+// Whether `sum` is `rest` plus a multiple of the factor, both wrapped alike or not at all.
+bool adds_a_multiple(const Term& sum, const Term& rest, const Term& factor) {
+  if (sum.kind() == Kind::wrap && rest.kind() == Kind::wrap && sum.operand(1).is(rest.operand(1)))
+    return adds_a_multiple(sum.operand(0), rest.operand(0), factor);
+  const auto is_a_multiple = [&](const Term& x) {
+    return x.kind() == Kind::multiply && (x.operand(0).is(factor) || x.operand(1).is(factor));
+  };
+  if (rest.is(0)) return is_a_multiple(sum);
+  return sum.kind() == Kind::add && sum.operand(0).is(rest) && is_a_multiple(sum.operand(1));
+}
+
 Rewritten rewrite_select(const Term& truth, const Term& a, const Term& b) {
   if (truth.is_constant()) return truth.is(0) ? b : a;
   if (a.is(b)) return a;
@@ -155,6 +166,10 @@ Rewritten rewrite_select(const Term& truth, const Term& a, const Term& b) {
   if (b.kind() == Kind::select && b.operand(0).is(truth)) return select(truth, a, b.operand(2));
   if (a.is(1) && b.is(0)) return truth;
   if (a.is(0) && b.is(1)) return !truth;
+  // A sum that skips its zeros.
+  if (truth.kind() == Kind::equal && truth.operand(1).is(0) &&
+      adds_a_multiple(b, a, truth.operand(0)))
+    return b;
   if (truth.kind() != Kind::less) return std::nullopt;
   if (differ_alike(a, b, truth.operand(1), truth.operand(0))) return max(a, b);
   if (differ_alike(a, b, truth.operand(0), truth.operand(1))) return min(a, b);

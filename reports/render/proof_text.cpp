@@ -80,12 +80,9 @@ std::vector<FindingBlock> finding_blocks(const Report& report) {
          proof.is_out_of_scope() ? std::span<const ProofFinding>() : proof.findings) {
       const std::string line = one.place.substr(0, one.place.find(", called from"));
       const std::string file = line.substr(0, line.rfind(':'));
-      Alike& alike = by_slip
-                         .try_emplace({one.kind, file.empty() ? proof.title() + one.what
-                                                 : one.kind < Finding::unknown ? file
-                                                                               : line},
-                                      &one)
-                         .first->second;
+      std::string slip = (file.empty() ? proof.title() : file) + one.what;
+      std::erase_if(slip, [](unsigned char c) { return std::isdigit(c) != 0; });
+      Alike& alike = by_slip.try_emplace({one.kind, slip}, &one).first->second;
       add_once(alike.titles, proof.title());
       add_once(alike.lines, line);
     }
@@ -100,7 +97,7 @@ std::vector<FindingBlock> finding_blocks(const Report& report) {
     Words numbers;
     for (const std::string& line : std::span(alike.lines).subspan(1))
       numbers.push_back(line.substr(line.rfind(':') + 1));
-    if (numbers.size() > kMostOtherLines) {
+    if (numbers.size() > kMostOtherLines + 1) {
       numbers[kMostOtherLines] = text("and ", numbers.size() - kMostOtherLines, " more");
       numbers.resize(kMostOtherLines + 1);
     }

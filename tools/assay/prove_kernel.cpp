@@ -8,6 +8,7 @@
 #include "conformance/proof/kernel_ir.h"
 #include "conformance/proof/reach.h"
 #include "conformance/proof/replay.h"
+#include "reference/core/concatenate.h"
 #include "reports/record/wording.h"
 #include "tools/assay/backend.h"
 #include "tools/assay/proofs.h"
@@ -72,9 +73,28 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
     Replayer::Replay replay = replayer.replay(suspicion, subject.function);
     if (replay.failed) builder.record(*replay.failed, 1);
     if (replay.example) replay.finding.vectors = builder.store_example(*replay.example).vectors;
+    if (replay.example && replay.finding.vectors.empty())
+      replay.finding.replay += "; --report DIR keeps the case";
     proof.findings.push_back(std::move(replay.finding));
   }
   return proof;
+}
+
+// Every layer of a model was asked for, but one function that takes it is enough.
+Words what_was_declined(const std::vector<ProofSubject>& subjects,
+                        const std::vector<SubjectResult>& results, bool is_a_model) {
+  std::set<std::string> declined;
+  std::set<std::string> proved;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    const std::string op(subjects[i].op->name);
+    if (results[i].declines_some_values) declined.insert("the values that it declines in " + op);
+    for (const std::string& shape : is_a_model ? results[i].declined : Words())
+      declined.insert(text(op, " at ", shape));
+    for (const std::string& shape : results[i].shapes) proved.insert(text(op, " at ", shape));
+  }
+  Words left;
+  std::ranges::set_difference(declined, proved, std::back_inserter(left));
+  return left;
 }
 
 }  // namespace
@@ -97,10 +117,11 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
     const VariantRunner variants(backend.setup(), unused);
     greeting = variants.first().greeting();
     backend.note_greeting(greeting, variants.first().capabilities());
-    plan = plan_proofs(*cases.source, variants.first().capabilities(), cases.model != nullptr);
+    plan = plan_proofs(*cases.source, variants.first().capabilities(), cases.model != nullptr,
+                       cases.selection);
   }
+  report.idle = plan.idle;
   report.by_function.clear();
-  context.unchecked = std::move(plan.left_out);
   context.proof_reading = compiler_version(run.kernel);
   if (cases.model) context.model = cases.model->summary;
 
@@ -110,6 +131,8 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
   std::vector<SubjectResult> results =
       prove_all({program, greeting, decider, {}}, plan.subjects, jobs);
   queries.commit();
+  context.unchecked =
+      concatenate(plan.left_out, what_was_declined(plan.subjects, results, cases.model != nullptr));
 
   RunOptions with_checks = run;
   with_checks.kernel = with_traps(run.kernel);
@@ -123,14 +146,11 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
                    std::logical_or());
     const ProofSubject& subject = plan.subjects[i];
     KernelProof proof = replayed(subject, std::move(results[i]), replayer, builder);
-    if (proof.shapes.empty() && proof.findings.empty()) {
-      if (!cases.model) context.unchecked.push_back(proof.title() + ", which took no shape");
-      continue;
+    if (!proof.shapes.empty() || !proof.findings.empty()) {
+      report.proofs.push_back(std::move(proof));
+    } else if (!cases.model) {
+      context.unchecked.push_back(proof.title() + ", which took no shape");
     }
-    report.proofs.push_back(std::move(proof));
-    for (const ShapeToProve& shape : subject.shapes)
-      cases.selection.cross_off(report.idle, subject.op->name, subject.type, shape.golden->test.id);
-    cases.selection.cross_off(report.idle, subject.op->name, subject.type, "");
   }
   backend.follow_up(jobs);
   throw_if_interrupted();

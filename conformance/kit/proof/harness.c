@@ -119,6 +119,7 @@ int assay_proof_call(const uint8_t* request, size_t size, const int64_t* paramet
     tensor->data = (void*)data[slot];
     job->buffers[slot].size = tensor->type ? assay_data_size(tensor) : 0;
     hide_the_scales(tensor, &zero_points[slot]);
+    if (tensor->shape) assay_proof_seal(tensor->shape);
     given[slot] = *tensor;
   }
   const assay_status status = job->op->run(&job->call);

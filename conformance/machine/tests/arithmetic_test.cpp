@@ -84,7 +84,7 @@ class RandomSteps {
  private:
   Known constant(int width) {
     const auto value = random_.pick<std::int64_t>(
-        {-1, 1, 2, 3, 8, 16, 31, 32, 0xff, 0xffff, 0xff00ff, -65536, -7});
+        {-1, 1, 2, 3, 8, 16, 31, 32, 0xff, 0xffff, 0xff00ff, 0x10001, 0x01010101, -65536, -7});
     return {{value, width}, {static_cast<std::uint64_t>(value), width}};
   }
 

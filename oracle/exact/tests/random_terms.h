@@ -82,6 +82,8 @@ class RandomTerms {
     } else if (static_cast<int>(kind) == static_cast<int>(Kind::select) + 2) {
       const Known first = apply(Kind::multiply, a, all[5]);
       const Known second = apply(Kind::multiply, b, all[5]);
+      apply(Kind::select, apply(Kind::equal, random_.pick({a, b}), constant(0)), b,
+            apply(Kind::add, b, first));
       apply(Kind::add, first, random_.one_in(2) ? second : apply(Kind::add, second, a));
     } else if (static_cast<int>(kind) == static_cast<int>(Kind::select) + 3) {
       apply(Kind::multiply, b, apply(Kind::select, all[0], apply(Kind::shift_left, a, all[2]), a));
