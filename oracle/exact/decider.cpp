@@ -50,7 +50,9 @@ class Decider::Attempt {
     if (samples_.counterexample()) return {Proof::refuted, *samples_.counterexample()};
     const Term simpler = with_steps_in_place();
     if (prove(simpler, decider_.work_)) return {Proof::proved};
-    // What spoiled the earliest step is likeliest to be the flaw.
+    // A flaw is likeliest behind a condition that no sample has turned, and then at an early step.
+    std::ranges::stable_partition(suspects_,
+                                  std::bind_front(&Samples::turns_a_condition, &samples_));
     suspects_.resize(std::min(suspects_.size(), kMostSuspects));
     for (const Assignment& suspect : suspects_) look_around(suspect);
     suspects_.resize(std::min(suspects_.size(), kMostSuspects - 1));

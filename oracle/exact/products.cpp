@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace assay::exact {
 namespace {
@@ -110,7 +111,9 @@ std::vector<Id> variables_to_pin(const Term& goal, bool of_the_multipliers) {
   const auto rank_of = [&](const Term& operand) {
     std::vector<Id> left = variables_of(operand);
     std::erase_if(left, [&](Id id) { return pinned.contains(id); });
-    return std::pair(left.size(), operand.range().low < 0);
+    int bits = 0;
+    for (const Id id : left) bits += width_of(graph[id].range);
+    return std::tuple(left.size(), bits, operand.range().low < 0);
   };
   for (const Id id : graph.cone(goal)) {
     if (!is_a_product(graph, id) || width_of(graph[id].range) <= kNarrowProduct) continue;

@@ -32,6 +32,17 @@ Samples::Samples(const Graph& graph, std::vector<Term> truths)
   }
 }
 
+bool Samples::turns_a_condition(const Assignment& values) const {
+  if (points_.empty()) return false;
+  Point point = points_[0];
+  for (const auto& [id, value] : values) point[id] = value;
+  evaluate(graph_, nodes_, point);
+  return std::ranges::any_of(nodes_, [&](Id id) {
+    const auto has_it = [&](const Point& other) { return other[id] == point[id]; };
+    return graph_[id].kind == Kind::equal && std::ranges::none_of(points_, has_it);
+  });
+}
+
 void Samples::draw(std::size_t wanted, const Assignment& pinned) {
   constexpr std::size_t kTriesAPoint = 24;
   const std::size_t first = points_.size();

@@ -20,6 +20,9 @@ class Samples {
   // Draws new points, and variations of those that it has. The pinned variables keep their values.
   void draw(std::size_t wanted, const Assignment& pinned = {});
 
+  // Whether these values give some equality a truth that it has at no point so far.
+  bool turns_a_condition(const Assignment& values) const;
+
   const std::vector<Point>& points() const { return points_; }
   // The first point at which the goal was false.
   const std::optional<Assignment>& counterexample() const { return counterexample_; }
