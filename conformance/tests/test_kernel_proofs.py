@@ -56,9 +56,11 @@ OWN = [(op, variant) for op in (*ARITHMETIC, "tfl.strided_slice") for variant in
 
 
 @pytest.mark.parametrize(("op", "variant"), sample_of(OWN[4:] + OWN[:4], 5))
-def test_our_own_int8_kernel_is_proved(op, variant):
+def test_our_own_kernel_is_proved(op, variant):
     files = kernel_arguments(variant, [op], Path.cwd())
-    assert "\nPROVED: 1 proved at " in assay("prove", *files, "--type", "i8").stdout
+    has_16_bits = op in ("tfl.sub", "tfl.fully_connected") or op.endswith("conv_2d")
+    types = ("--type", "i8", *(("--type", "i16") if has_16_bits else ()))
+    assert f"\nPROVED: {len(types) // 2} proved at " in assay("prove", *files, *types).stdout
 
 
 def test_a_proof_says_what_it_is_about():

@@ -99,6 +99,8 @@ void bare_run_convolution16(assay_call* call, const assay_conv_2d_params* p, boo
                  is_wide, p->activation_min, p->activation_max},
       .patch = assay_scratch(call, patches * terms * sizeof(int16_t), sizeof(int32_t))};
   if (!l.weights || !l.scales.channels || !l.patch) return;
+  /* A patch is read in whole units. */
+  memset(l.patch + bare_depth_of(p), 0, (terms - (size_t)bare_depth_of(p)) * sizeof *l.patch);
   l.patches = l.patch + terms;
   convolve(&l, call->inputs[0].data, call->outputs[0].data);
 }
