@@ -38,7 +38,7 @@ void CoverageSum::add(const FileCoverage& file) {
 }
 
 std::string CoverageSum::in_words() const {
-  const std::string of_lines = text(with_commas(lines_reached), " of ", counted(lines, "line"));
+  std::string of_lines = text(with_commas(lines_reached), " of ", counted(lines, "line"));
   if (branches == 0) return of_lines;
   return text(of_lines, " and ", with_commas(branches_taken), " of ", with_commas(branches),
               branches == 1 ? " branch" : " branches");

@@ -142,8 +142,8 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
                     [&] { return trapping.emplace(with_checks, select, unreported).setup(); });
   std::vector<bool> reached(program.module.places.size());
   for (std::size_t i = 0; i < results.size(); ++i) {
-    std::transform(reached.begin(), reached.end(), results[i].reached.begin(), reached.begin(),
-                   std::logical_or());
+    for (std::size_t place = 0; place < reached.size(); ++place)
+      reached[place] = reached[place] || results[i].reached[place];
     const ProofSubject& subject = plan.subjects[i];
     KernelProof proof = replayed(subject, std::move(results[i]), replayer, builder);
     if (!proof.shapes.empty() || !proof.findings.empty()) {

@@ -61,6 +61,8 @@ class RandomTerms {
   }
 
   void add_one() {
+    const std::array variables{all[0], all[2], all[5]};
+    const auto& [bit, count, wide] = variables;
     const auto kind = static_cast<Kind>(
         random_.between(static_cast<int>(Kind::add), static_cast<int>(Kind::select) + 4));
     const Known a = operand();
@@ -80,13 +82,13 @@ class RandomTerms {
       const Known power = apply(Kind::shift_left, constant(1), a);
       apply(Kind::multiply, b, apply(Kind::wrap, power, constant(random_.pick({1, 8, 32, 64}))));
     } else if (static_cast<int>(kind) == static_cast<int>(Kind::select) + 2) {
-      const Known first = apply(Kind::multiply, a, all[5]);
-      const Known second = apply(Kind::multiply, b, all[5]);
+      const Known first = apply(Kind::multiply, a, wide);
+      const Known second = apply(Kind::multiply, b, wide);
       apply(Kind::select, apply(Kind::equal, random_.pick({a, b}), constant(0)), b,
             apply(Kind::add, b, first));
       apply(Kind::add, first, random_.one_in(2) ? second : apply(Kind::add, second, a));
     } else if (static_cast<int>(kind) == static_cast<int>(Kind::select) + 3) {
-      apply(Kind::multiply, b, apply(Kind::select, all[0], apply(Kind::shift_left, a, all[2]), a));
+      apply(Kind::multiply, b, apply(Kind::select, bit, apply(Kind::shift_left, a, count), a));
     } else if (kind > Kind::select) {
       const Known truth = apply(Kind::less, constant(0), a);
       apply(Kind::select, truth, constant(0),
