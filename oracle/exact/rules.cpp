@@ -109,6 +109,11 @@ Rewritten rewrite_and(const Term& a, const Term& b) {
   const std::optional<int> width = mask_width(b);
   if (!width) return std::nullopt;
   if (Interval{0, b.number()}.contains(a.range())) return a;
+  // So the tests of a pointer's alignment are a few terms, however far it has moved.
+  constexpr int kBitsOfAnAlignment = 6;
+  if (*width <= kBitsOfAnAlignment && has_constant(a, Kind::add) &&
+      !(a.operand(1) & b).is(a.operand(1)))
+    return (a.operand(0) + (a.operand(1) & b)) & b;
   const Rewritten simpler = with_the_low_bits_of(a, *width);
   return simpler ? *simpler & b : simpler;
 }

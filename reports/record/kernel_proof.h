@@ -34,7 +34,7 @@ constexpr std::string_view name_of(ProofFinding::Kind kind) {
 struct KernelProof {
   Proof verdict() const;
   bool is_out_of_scope() const;
-  // "tfl.add i8", with the function if the backend names it.
+  // The op and the type, with the function if the backend names it.
   std::string title() const;
 
   OpType subject;
