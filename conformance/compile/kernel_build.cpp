@@ -180,9 +180,7 @@ fs::path KernelBuild::link(const Paths& objects, const std::string& flags,
                            has_cpp ? " -lstdc++" : "", " -lm"));
 }
 
-BackendCommand KernelBuild::backend() const {
-  const std::string flags(options_.sanitizes ? kSanitizers : "");
-  const std::string program = link(compile_sources(flags), flags);
+BackendCommand KernelBuild::command_for(const std::string& program) const {
   BackendCommand command{.launches = {{{program}}}, .binaries = {program}};
   if (toolchain_.board) command = firmware_command(text(toolchain_.board->name, ":", program));
   command.is_slow = toolchain_.board != nullptr;
@@ -190,11 +188,21 @@ BackendCommand KernelBuild::backend() const {
   return command;
 }
 
+BackendCommand KernelBuild::backend() const {
+  const std::string flags(options_.sanitizes ? kSanitizers : "");
+  return command_for(link(compile_sources(flags), flags));
+}
+
 // With more optimization, comparisons are merged or become vector instructions, and go unseen.
 std::optional<fs::path> KernelBuild::tracer() const {
   if (toolchain_.board || sources_.empty()) return std::nullopt;
   return link(compile_sources(" -w -Og -fsanitize-coverage=trace-pc,trace-cmp"), "",
               {of_the_kit("host/trace.c")});
+}
+
+BackendCommand KernelBuild::scout() const {
+  return command_for(link(compile_sources(" -w -Og -fsanitize-coverage=trace-pc"), "",
+                          {of_the_kit("proof/route.c")}));
 }
 
 KernelBuild::Counter KernelBuild::counter() const {

@@ -19,11 +19,13 @@ class KernelBuild {
  public:
   explicit KernelBuild(const KernelOptions& options);
 
-  // The one that is judged. The next two are further builds on the host, whose answers do not
-  // count.
+  // The one that is judged. The next three are further builds, whose answers do not count.
   BackendCommand backend() const;
   // It sends a trace with each reply. Nothing if there is no source to trace, or on a board.
   std::optional<std::filesystem::path> tracer() const;
+
+  // Its trace tells the way that each case took through the sources.
+  BackendCommand scout() const;
 
   struct Counter {
     std::filesystem::path program;
@@ -49,6 +51,7 @@ class KernelBuild {
   Compilation of_the_kit(const std::filesystem::path& source) const;
   std::filesystem::path link(const Paths& objects, const std::string& flags,
                              std::vector<Compilation> more = {}) const;
+  BackendCommand command_for(const std::string& program) const;
 
   KernelOptions options_;
   Toolchain toolchain_;

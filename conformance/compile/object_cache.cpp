@@ -1,12 +1,11 @@
 #include "conformance/compile/object_cache.h"
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
-#include <future>
 #include <thread>
 
 #include "conformance/compile/command.h"
+#include "conformance/link/workers.h"
 #include "reports/record/wording.h"
 #include "vectors/format/files.h"
 
@@ -52,19 +51,8 @@ fs::path compile(const Compilation& one) {
 
 std::vector<fs::path> compile_all(const std::vector<Compilation>& compilations) {
   std::vector<fs::path> objects(compilations.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    try {
-      for (std::size_t i = next++; i < objects.size(); i = next++)
-        objects[i] = compile(compilations[i]);
-    } catch (...) {
-      next = objects.size();
-      throw;
-    }
-  };
-  std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
+  for_each_number(objects.size(), std::thread::hardware_concurrency(),
+                  [&](std::size_t i) { objects[i] = compile(compilations[i]); });
   return objects;
 }
 

@@ -1,8 +1,8 @@
+#include "conformance/link/workers.h"
 #include "conformance/diagnose/regroup.h"
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <optional>
 #include <utility>
 
@@ -72,26 +72,23 @@ void Regrouping::apply(Report& report, const Ledger& ledger) const {
   if (failed.empty()) return;
   const int investigations =
       std::max(kInvestigationsShared / static_cast<int>(failed.size()), kLeastInvestigationsOfAnOp);
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < failed.size(); i = next++) {
-      // Each op meets a fresh backend, so the groups do not depend on the number of jobs.
-      Retester retester(setup, report.context.gate);
-      Explanation found =
-          are_failed_refinements(*failed[i].entries)
-              ? explain_functions(retester, known, *failed[i].entries)
-              : Inquiry{retester, known, is_slow, investigations}.explain(*failed[i].entries);
-      if (retester.is_backend_lost()) {
-        next = failed.size();
-        return;
-      }
+  // Whether shutdowns are traced is one setting for all copies of the backend.
+  const int workers = std::ranges::any_of(failed, fails_at_shutdown) ? 1 : jobs;
+  std::atomic<bool> is_lost = false;
+  for_each_number(failed.size(), workers, [&](std::size_t i) {
+    if (is_lost) return;
+    // Each op meets a fresh backend, so the groups do not depend on the number of jobs.
+    Retester retester(setup, report.context.gate);
+    Explanation found =
+        are_failed_refinements(*failed[i].entries)
+            ? explain_functions(retester, known, *failed[i].entries)
+            : Inquiry{retester, known, is_slow, investigations}.explain(*failed[i].entries);
+    if (retester.is_backend_lost()) {
+      is_lost = true;
+    } else {
       failed[i].explanation = std::move(found);
     }
-  };
-  // Whether shutdowns are traced is one setting for all copies of the backend.
-  std::vector<std::future<void>> workers(std::ranges::any_of(failed, fails_at_shutdown) ? 1 : jobs);
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
+  });
   for (FailedOp& one : failed) {
     if (one.explanation) replace_groups(report, *one.op, std::move(*one.explanation));
   }

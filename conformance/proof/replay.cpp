@@ -78,11 +78,6 @@ Replayer::Replay Replayer::replay(const Suspicion& suspicion, const std::string&
     failure = failed->evidence->failure;
     if (!needs_a_trap) done.failed = std::move(failed);
   }
-  if (finding.kind == Kind::unknown) {
-    if (failure)
-      finding = {Kind::value, "", "fails on a case of the suite", finding.shape, failure->cause};
-    return done;
-  }
   if (!failure && (finding.kind == Kind::value || finding.kind == Kind::overflow ||
                    finding.kind == Kind::shift)) {
     finding = {Kind::unknown, "",

@@ -121,9 +121,7 @@ class SubjectProver {
     for (const auto& [name, terms] : unknowns.parameters) {
       if (terms.front().is(terms.back()) && !name.ends_with('s')) shared.insert(terms[0].id());
     }
-    return std::ranges::all_of(graph.cone(truth), [&](exact::Id id) {
-      return graph[id].kind != exact::Kind::variable || shared.contains(id);
-    });
+    return std::ranges::all_of(graph.variables_in(truth), [&](exact::Id id) { return shared.contains(id); });
   }
 
   void run(machine::State& state, const layer::Unknowns& unknowns, layer::LayerProver& prover,
@@ -144,7 +142,7 @@ class SubjectProver {
     for (std::size_t place = 0; place < result.reached.size(); ++place)
       result.reached[place] = result.reached[place] || machine.reached()[place];
     was_taken_ = true;
-    std::vector<std::pair<Term, Term>> goals;
+    std::vector<std::pair<Term, std::optional<Term>>> goals;
     for (std::size_t output = 0;
          status == ASSAY_STATUS_OK && output < prover.specification().outputs.size(); ++output) {
       const std::vector<Term>& expected = prover.specification().outputs[output];
@@ -154,10 +152,10 @@ class SubjectProver {
         goals.emplace_back(agrees(call.element(output, lane), expected[lane], type),
                            expected[lane]);
     }
-    if (status != ASSAY_STATUS_OK) goals.emplace_back(0, 0);
+    if (status != ASSAY_STATUS_OK) goals.emplace_back(0, std::nullopt);
     for (const auto& [goal, expected] : goals) {
       if (!is_open_)
-        check_value(state, unknowns, prover, goal, expected, status == ASSAY_STATUS_OK);
+        check_value(state, unknowns, prover, goal, expected);
     }
     check_obligations(state, unknowns, prover);
   }
@@ -171,8 +169,8 @@ class SubjectProver {
   }
 
   void check_value(machine::State& state, const layer::Unknowns& unknowns,
-                   layer::LayerProver& prover, const Term& goal, const Term& expected,
-                   bool has_a_result) {
+                   layer::LayerProver& prover, const Term& goal, const std::optional<Term>& expected) {
+    const bool has_a_result = expected.has_value();
     throw_if_interrupted();
     const layer::Outcome outcome = prover.decide(goal, expected);
     if (outcome.verdict == Proof::proved) return;
@@ -211,28 +209,25 @@ class SubjectProver {
         note({kind, place, what},
              witness_of(state.graph, unknowns, prover, one.holds, outcome.counterexample));
       } else {
-        note({Finding::unknown, place,
-              text("perhaps ", what, ", which was neither proved nor refuted within the budget")},
-             own_case());
+        note_unknown(place, text("perhaps ", what,
+                                 ", which was neither proved nor refuted within the budget"));
       }
     }
   }
 
-  layer::Witness own_case() const {
-    return {make_golden(shape_->golden->test, shape_->admission.profile)};
-  }
-
   void give_up(const machine::Site& site, const std::string& what) {
     is_open_ = true;
-    note({Finding::unknown, site.place < 0 ? "" : setting_.program.describe(site), what},
-         own_case());
+    note_unknown(site.place < 0 ? "" : setting_.program.describe(site), what);
+  }
+
+  void note_unknown(const std::string& place, const std::string& what) {
+    if (noted_.emplace(place, what).second)
+      result.unknowns.push_back(
+          {Finding::unknown, place, what, layer::shape_in_words(shape_->golden->test)});
   }
 
   void note(ProofFinding finding, layer::Witness witness) {
-    const auto is_the_same = [&](const Suspicion& one) {
-      return one.finding.place == finding.place && one.finding.what == finding.what;
-    };
-    if (std::ranges::any_of(result.suspicions, is_the_same)) return;
+    if (!noted_.emplace(finding.place, finding.what).second) return;
     finding.shape = layer::shape_in_words(shape_->golden->test);
     result.suspicions.push_back({std::move(finding), std::move(witness), shape_->admission.entry});
   }
@@ -240,6 +235,7 @@ class SubjectProver {
   const ProofSetting& setting_;
   const ShapeToProve* shape_ = nullptr;
   machine::Excused excused_;
+  std::set<std::pair<std::string, std::string>> noted_;
   bool is_open_ = false;  // the values of the present shape are not proved
   bool was_taken_ = false;
   bool was_declined_ = false;

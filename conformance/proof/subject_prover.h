@@ -11,7 +11,6 @@ namespace assay {
 // A finding that the compiled kernel has not yet seen.
 struct Suspicion {
   ProofFinding finding;
-  // For what is unknown, any case of the shape. The kernel may still hang or crash on that.
   layer::Witness witness;
   std::size_t entry;
 };
@@ -22,6 +21,7 @@ struct SubjectResult {
   Words declined;                     // shapes
   bool declines_some_values = false;  // of a shape that it takes
   std::vector<Suspicion> suspicions;
+  std::vector<ProofFinding> unknowns;
   std::vector<bool> reached;  // of the module's places
 };
 

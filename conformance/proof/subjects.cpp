@@ -5,94 +5,12 @@
 
 #include "conformance/link/interrupt.h"
 #include "oracle/layer/scope.h"
-#include "vectors/cases/generators.h"
-#include "vectors/factors/factor.h"
 #include "vectors/format/layer_summary.h"
 
 namespace assay {
 namespace {
 
-constexpr std::uint64_t kLargestChosenShape = 60'000;
-constexpr std::uint64_t kWorkForClasses = 400'000;
-constexpr std::uint64_t kWorkForPairs = 400'000;
-constexpr std::size_t kMostShapes = 160;
-
-// Loops take 2, 4, 8 or 16 at a time, and then a tail.
-std::int64_t class_of_a_count(std::int64_t count) {
-  return count <= 17 ? count : 32 + count % 4 + (count % 16 == 0 ? 4 : 0) + (count > 32 ? 8 : 0);
-}
-
-// Each is a class of one property, and unique to that property.
-Integers classes_of(const Case& test) {
-  Integers values;
-  if (const auto& factors = generators_of(*test.op).factors) {
-    for (const Factor& factor : factors->all) {
-      if (factor.kind == Factor::hidden) continue;
-      values.push_back(static_cast<std::int64_t>(factor.band_of(factor.of(test)).value_or(99)));
-    }
-  }
-  for (const Feature& feature : test.op->features) {
-    if (!feature.name.ends_with("ratio"))
-      values.push_back(std::clamp<std::int64_t>(feature.of(test), 0, 5));
-  }
-  const Shape result = frame::result_shape(test);
-  values.push_back(class_of_a_count(static_cast<std::int64_t>(element_count(result))));
-  values.push_back(class_of_a_count(result.empty() ? 1 : result.back()));
-  for (std::size_t i = 0; i < 2; ++i) {
-    const Tensor* x = test.input(i);
-    values.push_back(x && x->rank() > 0 ? class_of_a_count(x->shape().back()) : 1);
-  }
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] += static_cast<std::int64_t>(i) << 8;
-  return values;
-}
-
-class Cover {
- public:
-  explicit Cover(const std::vector<ShapeToProve>& shapes) : shapes_(shapes) {
-    for (const ShapeToProve& shape : shapes) classes_.push_back(classes_of(shape.golden->test));
-    add(false, 1, kWorkForClasses);
-    // The shapes that bring the most go first, so that the work does not all go to the smallest.
-    std::uint64_t left = kWorkForPairs;
-    for (std::size_t least_news = 32; least_news > 0; least_news /= 2)
-      left = add(true, least_news, left);
-  }
-
-  std::vector<ShapeToProve> shapes() const {
-    std::vector<ShapeToProve> kept;
-    for (const std::size_t i : chosen_) kept.push_back(shapes_[i]);
-    return kept;
-  }
-
- private:
-  using Pair = std::pair<std::int64_t, std::int64_t>;
-
-  // A class by itself is a pair of two alike.
-  std::vector<Pair> news_of(std::size_t shape, bool wants_pairs) const {
-    std::vector<Pair> news;
-    for (const std::int64_t a : classes_[shape]) {
-      for (const std::int64_t b : classes_[shape]) {
-        if ((wants_pairs ? a <= b : a == b) && !met_.contains({a, b})) news.emplace_back(a, b);
-      }
-    }
-    return news;
-  }
-
-  // Returns the work that is left.
-  std::uint64_t add(bool wants_pairs, std::size_t least_news, std::uint64_t work) {
-    for (std::size_t i = 0; i < shapes_.size() && chosen_.size() < kMostShapes; ++i) {
-      if (shapes_[i].work > work || news_of(i, wants_pairs).size() < least_news) continue;
-      for (const Pair& pair : news_of(i, true)) met_.insert(pair);
-      chosen_.insert(i);
-      work -= shapes_[i].work;
-    }
-    return work;
-  }
-
-  const std::vector<ShapeToProve>& shapes_;
-  std::vector<Integers> classes_;
-  std::set<Pair> met_;
-  std::set<std::size_t> chosen_;
-};
+constexpr std::uint64_t kLargestChosenShape = 400'000;
 
 class Collector {
  public:
@@ -134,7 +52,6 @@ class Collector {
     }
     for (auto& [key, subject] : subjects_) {
       std::ranges::stable_sort(subject.shapes, {}, &ShapeToProve::work);
-      if (!takes_all_) subject.shapes = Cover(subject.shapes).shapes();
       plan.subjects.push_back(std::move(subject));
     }
     return plan;

@@ -28,8 +28,7 @@ struct ProofPlan {
   std::set<std::string> idle;  // the terms of the selection that gave no shape
 };
 
-// With `takes_all`, every shape counts, as those of a model do. Otherwise small ones are chosen,
-// which between them have each class of the op's factors, and many pairs of classes.
+// With `takes_all`, every shape counts, as those of a model do. Otherwise the largest are left out.
 ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all,
                       const Selection& selection);
 

@@ -130,7 +130,7 @@ Project cmake_project(const Ops& ops, std::string_view target) {
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(kit)) {
     const fs::path name = file.path().lexically_relative(kit);
     const fs::path part = *name.begin();
-    if (file.is_regular_file() && part != "python" && part != "main" &&
+    if (file.is_regular_file() && part != "python" && part != "main" && part != "proof" &&
         part != (is_host ? "board" : "host"))
       project.files["assay" / name] = read_text(file.path());
   }

@@ -79,6 +79,12 @@ Term Graph::node(Kind kind, const Term& a, const Term& b, const Term& c) {
 }
 
 // A sum is a chain of many thousand nodes, so this keeps its own stack.
+std::vector<Id> Graph::variables_in(std::span<const Term> roots) const {
+  std::vector<Id> all = cone(roots);
+  std::erase_if(all, [&](Id id) { return nodes_[id].kind != Kind::variable; });
+  return all;
+}
+
 std::vector<Id> Graph::cone(std::span<const Term> roots, const IsLeaf& is_leaf) const {
   visits_.resize(nodes_.size());
   ++visit_;

@@ -50,13 +50,6 @@ void add_unwrapped(const Term& product, std::vector<Term>& lemmas) {
   if (is_a_wrapped_shift(b, a)) lemmas.push_back(if_operands_agree(product, a, b.operand(0)));
 }
 
-std::vector<Id> variables_of(const Term& term) {
-  const Graph& graph = *term.graph();
-  std::vector<Id> all = graph.cone(term);
-  std::erase_if(all, [&](Id id) { return graph[id].kind != Kind::variable; });
-  return all;
-}
-
 }  // namespace
 
 std::vector<Term> lemmas_on_products(const Term& goal) {
@@ -109,7 +102,7 @@ std::vector<Id> variables_to_pin(const Term& goal, bool of_the_multipliers) {
   std::set<Id> others;
   // A multiplier is never negative, and a sum may be.
   const auto rank_of = [&](const Term& operand) {
-    std::vector<Id> left = variables_of(operand);
+    std::vector<Id> left = graph.variables_in(operand);
     std::erase_if(left, [&](Id id) { return pinned.contains(id); });
     int bits = 0;
     for (const Id id : left) bits += width_of(graph[id].range);
@@ -120,8 +113,8 @@ std::vector<Id> variables_to_pin(const Term& goal, bool of_the_multipliers) {
     const Term a = graph.at(graph[id].of[0]);
     const Term b = graph.at(graph[id].of[1]);
     const bool is_first = rank_of(a) < rank_of(b);
-    for (const Id variable : variables_of(is_first ? a : b)) pinned.insert(variable);
-    for (const Id variable : variables_of(is_first ? b : a)) {
+    for (const Id variable : graph.variables_in(is_first ? a : b)) pinned.insert(variable);
+    for (const Id variable : graph.variables_in(is_first ? b : a)) {
       if (graph[variable].range.high > kGreatestShift) others.insert(variable);
     }
   }

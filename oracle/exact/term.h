@@ -100,6 +100,8 @@ class Graph {
   std::vector<Id> cone(const Term& root, const IsLeaf& is_leaf = {}) const {
     return cone({&root, 1}, is_leaf);
   }
+  std::vector<Id> variables_in(std::span<const Term> roots) const;
+  std::vector<Id> variables_in(const Term& root) const { return variables_in({&root, 1}); }
 
  private:
   Id append(const Node& node);

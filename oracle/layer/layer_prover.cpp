@@ -21,7 +21,7 @@ LayerProver::LayerProver(exact::Graph& graph, const Unknowns& unknowns, exact::D
       specification_(unknowns),
       folds_(graph, specification_.folds),
       facts_(concatenate(unknowns.relations, specification_.facts)) {
-  for (const exact::Id id : variables_in(concatenate(unknowns.relations, unknowns.assumptions)))
+  for (const exact::Id id : graph_.variables_in(concatenate(unknowns.relations, unknowns.assumptions)))
     parameters_.insert(id);
   for (const auto& [name, terms] : unknowns.parameters) {
     for (const Term& term : terms) parameters_.insert(term.id());
@@ -31,7 +31,7 @@ LayerProver::LayerProver(exact::Graph& graph, const Unknowns& unknowns, exact::D
   for (const Term& whole : facts_) {
     const Term truth = folds_.in(whole);
     if (truth.is_constant() || !listed.insert(truth.id()).second) continue;
-    const Reading fact{truth, variables_in({&truth, 1})};
+    const Reading fact{truth, graph_.variables_in(truth)};
     const exact::Id last = std::ranges::max(fact.variables);
     for (const exact::Id id : fact.variables) {
       if (id == last || parameters_.contains(last)) by_variable_.emplace(id, fact);
@@ -40,16 +40,10 @@ LayerProver::LayerProver(exact::Graph& graph, const Unknowns& unknowns, exact::D
   facts_ = concatenate(std::move(facts_), unknowns.assumptions);
 }
 
-std::vector<exact::Id> LayerProver::variables_in(std::span<const Term> terms) const {
-  std::vector<exact::Id> all = graph_.cone(terms);
-  std::erase_if(all, [&](exact::Id id) { return graph_[id].kind != exact::Kind::variable; });
-  return all;
-}
-
 // Those on the elements that the terms read, and on the parameters that all of these read.
 std::vector<Term> LayerProver::facts_about(std::vector<Term> terms) const {
   std::vector<Term> facts = unknowns_.assumptions;
-  std::vector<exact::Id> read = variables_in(concatenate(std::move(terms), facts));
+  std::vector<exact::Id> read = graph_.variables_in(concatenate(std::move(terms), facts));
   std::unordered_set<exact::Id> is_read(read.begin(), read.end());
   std::unordered_set<exact::Id> is_taken;
   for (std::size_t next = 0; next < read.size(); ++next) {
@@ -75,13 +69,13 @@ Term LayerProver::element_behind(const Term& term) {
     for (const std::vector<Term>& output : specification_.outputs) {
       for (const Term& element : output) {
         const Term own = folds_.in(element);
-        const std::vector<exact::Id> variables = variables_in({&own, 1});
+        const std::vector<exact::Id> variables = graph_.variables_in(own);
         if (!variables.empty())
           elements_.emplace(std::ranges::max(variables), Reading{own, variables});
       }
     }
   }
-  const std::vector<exact::Id> read = variables_in({&term, 1});
+  const std::vector<exact::Id> read = graph_.variables_in(term);
   for (const exact::Id variable : read) {
     const auto [first, last] = elements_.equal_range(variable);
     for (auto one = first; one != last; ++one) {
@@ -94,28 +88,29 @@ Term LayerProver::element_behind(const Term& term) {
   return 0;
 }
 
-exact::Answer LayerProver::ask(const Term& goal, const Term& expected) {
+exact::Answer LayerProver::ask(const Term& goal, const std::optional<Term>& expected) {
   const Term short_goal = folds_.in(goal);
   if (short_goal.is(1)) return {Proof::proved};
   const Term short_expected =
-      expected.is_constant() ? element_behind(short_goal) : folds_.in(expected);
+      expected ? folds_.in(*expected) : element_behind(short_goal);
   return decider_.decide(
       graph_, {facts_about({short_expected, short_goal}), short_goal, short_expected}, steps_);
 }
 
 bool LayerProver::is_vacuous() {
-  return !unknowns_.assumptions.empty() && ask(0, 0).verdict == Proof::proved;
+  return !unknowns_.assumptions.empty() && ask(0).verdict == Proof::proved;
 }
 
-Outcome LayerProver::decide(const Term& goal, const Term& expected) {
+Outcome LayerProver::decide(const Term& goal, const std::optional<Term>& expected) {
   const exact::Answer answer = ask(goal, expected);
   if (answer.verdict == Proof::proved) return {Proof::proved};
   Outcome outcome = search(goal, answer);
   if (outcome.verdict == Proof::refuted || answer.verdict == Proof::unknown || folds_.all().empty())
     return outcome;
   // The kernel reads the terms of a fold in a way of its own, so the fold's variable misled.
+  const Term own = expected.value_or(0);
   const exact::Answer whole =
-      decider_.decide(graph_, {facts_about({expected, goal}), goal, expected}, {});
+      decider_.decide(graph_, {facts_about({own, goal}), goal, own}, {});
   return whole.verdict == Proof::refuted ? search(goal, whole) : Outcome{whole.verdict};
 }
 
@@ -129,10 +124,10 @@ Outcome LayerProver::search(const Term& goal, const exact::Answer& first) {
   conditions.resize(std::min(conditions.size(), kMostConditionsTurned));
   for (const auto& [condition, value] : conditions) {
     if (found) break;
-    exact::Answer turned = ask(equal(condition, value), 0);
+    exact::Answer turned = ask(equal(condition, value));
     if (turned.verdict != Proof::refuted) continue;
     const Term own = folds_.in(condition);
-    const std::vector<exact::Id> needed = variables_in({&own, 1});
+    const std::vector<exact::Id> needed = graph_.variables_in(own);
     std::erase_if(turned.point,
                   [&](const auto& one) { return std::ranges::count(needed, one.first) == 0; });
     found = search.near(turned.point, kBlindTries / 4);

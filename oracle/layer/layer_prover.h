@@ -21,7 +21,7 @@ class LayerProver {
   const std::vector<Term>& facts() const { return facts_; }
 
   // `expected` is the reference's side of the goal, if it has one.
-  Outcome decide(const Term& goal, const Term& expected = 0);
+  Outcome decide(const Term& goal, const std::optional<Term>& expected = {});
 
   // Whether no legal point has the assumptions. False proves nothing.
   bool is_vacuous();
@@ -32,10 +32,9 @@ class LayerProver {
     std::vector<exact::Id> variables;
   };
 
-  std::vector<exact::Id> variables_in(std::span<const Term> terms) const;
   std::vector<Term> facts_about(std::vector<Term> terms) const;
   Term element_behind(const Term& term);
-  exact::Answer ask(const Term& goal, const Term& expected);
+  exact::Answer ask(const Term& goal, const std::optional<Term>& expected = {});
   Outcome search(const Term& goal, const exact::Answer& first);
 
   exact::Graph& graph_;

@@ -53,13 +53,6 @@ std::string remarks_on_the_weights(const frame::Computation& by) {
   return own.zero_points[0] == 0 ? "" : text(" with the zero point ", own.zero_points[0]);
 }
 
-struct AttributeText {
-  std::string operator()(std::monostate /*left out*/) const { return "none"; }
-  std::string operator()(const Integers& list) const { return fmt::format("{}", list); }
-  std::string operator()(const Words& list) const { return fmt::format("{}", list); }
-  std::string operator()(const auto& plain) const { return fmt::format("{}", plain); }
-};
-
 }  // namespace
 
 std::optional<std::string> why_out_of_scope(const Case& valid, const Profile& profile) {
@@ -111,7 +104,7 @@ std::string shape_in_words(const Case& in_scope) {
     const std::string_view name = in_scope.attributes.schema()[i].name;
     const auto& value = in_scope.attributes.values()[i];
     if (name != "activation" && value != usual.attributes.values()[i])
-      parts.push_back(fmt::format("{} {}", name, std::visit(AttributeText(), value)));
+      parts.push_back(fmt::format("{} {}", name, attribute_text(value)));
   }
   if (by.form->path.is_taken) parts.push_back(text("the path \"", by.form->path.name, "\""));
   return fmt::format("{}", fmt::join(parts, ", "));

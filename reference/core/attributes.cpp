@@ -7,6 +7,24 @@
 #include "reference/core/text.h"
 
 namespace assay {
+namespace {
+
+struct AttributeText {
+  std::string operator()(std::monostate /*left out*/) const { return "not given"; }
+  std::string operator()(bool truth) const { return truth ? "true" : "false"; }
+  std::string operator()(const Words& list) const {
+    std::string words;
+    for (const std::string& word : list) words += text(words.empty() ? "" : ", ", word);
+    return text("[", words, "]");
+  }
+  std::string operator()(const auto& plain) const { return text(plain); }
+};
+
+}  // namespace
+
+std::string attribute_text(const AttributeValue& value) {
+  return std::visit(AttributeText{}, value);
+}
 
 Attributes::Attributes(std::span<const AttributeSpec> schema) : schema_(schema) {
   values_.reserve(schema.size());

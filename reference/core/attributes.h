@@ -16,6 +16,8 @@ using Words = std::vector<std::string>;
 using AttributeValue =
     std::variant<std::monostate, bool, std::int64_t, float, std::string, Integers, Words>;
 
+std::string attribute_text(const AttributeValue& value);
+
 enum class AttributeKind { boolean, integer, real, text, integers, words };
 
 struct AttributeSpec {

@@ -12,7 +12,7 @@ namespace assay {
 
 struct ProofFinding {
   // All but the last two are refutations.
-  enum class Kind { value, bounds, unset, overflow, shift, undefined, unknown, out_of_scope };
+  enum class Kind { value, bounds, unset, overflow, shift, undefined, test, unknown, out_of_scope };
 
   // "kernel.c:12: it overflows a signed integer"
   std::string in_words() const;
@@ -25,8 +25,8 @@ struct ProofFinding {
   std::string vectors = {};  // the file of the counterexample, in the report's folder
 };
 
-inline constexpr std::array<std::string_view, 8> kFindingKindNames{
-    "value", "bounds", "unset", "overflow", "shift", "undefined", "unknown", "out-of-scope"};
+inline constexpr std::array<std::string_view, 9> kFindingKindNames{
+    "value", "bounds", "unset", "overflow", "shift", "undefined", "test", "unknown", "out-of-scope"};
 constexpr std::string_view name_of(ProofFinding::Kind kind) {
   return kFindingKindNames.at(static_cast<std::size_t>(kind));
 }

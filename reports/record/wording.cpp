@@ -14,15 +14,6 @@
 namespace assay {
 namespace {
 
-struct AttributeText {
-  std::string operator()(std::monostate /*left out*/) const { return "not given"; }
-  std::string operator()(const Integers& list) const { return text(list); }
-  std::string operator()(const Words& list) const {
-    return fmt::format("[{}]", fmt::join(list, ", "));
-  }
-  std::string operator()(const auto& scalar) const { return fmt::format("{}", scalar); }
-};
-
 std::string seed_flag(const RunContext& context) {
   return context.seed == 0 ? "" : fmt::format(" --seed {}", context.seed);
 }
@@ -132,10 +123,6 @@ std::string shell_quoted(std::string_view word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
   return quoted + "'";
-}
-
-std::string attribute_text(const AttributeValue& value) {
-  return std::visit(AttributeText{}, value);
 }
 
 std::string new_state_name(const OpDescriptor& op, std::size_t output) {

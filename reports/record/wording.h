@@ -20,8 +20,6 @@ Ranking commonest_first(const Counts& counts);
 std::string as_markup(std::string_view text);
 std::string shell_quoted(std::string_view word);
 
-std::string attribute_text(const AttributeValue& value);
-
 // "the new state", after the input that the output replaces. Empty if it replaces none.
 std::string new_state_name(const OpDescriptor& op, std::size_t output);
 

@@ -1,11 +1,14 @@
 // assay prove --kernel
 #include <algorithm>
-#include <future>
 #include <mutex>
 #include <numeric>
 
 #include "conformance/link/interrupt.h"
+#include "conformance/launch/process.h"
+#include "conformance/link/workers.h"
 #include "conformance/proof/kernel_ir.h"
+#include "conformance/proof/shape_choice.h"
+#include "conformance/proof/trial.h"
 #include "conformance/proof/reach.h"
 #include "conformance/proof/replay.h"
 #include "reference/core/concatenate.h"
@@ -17,6 +20,17 @@ namespace assay::cli {
 namespace {
 
 constexpr unsigned kUsualWork = 40'000'000;
+
+void keep_chosen_shapes(std::vector<ProofSubject>& subjects, const Backend& backend, int jobs) {
+  if (std::ranges::none_of(subjects, needs_a_choice, &ProofSubject::shapes)) return;
+  const Words scout = backend.kernel().scout().launches[0].arguments;
+  for_each_number(subjects.size(), jobs, [&](std::size_t i) {
+    std::vector<ShapeToProve>& shapes = subjects[i].shapes;
+    if (!needs_a_choice(shapes)) return;
+    const ChannelFactory open = std::bind_front(start_process, scout, false);
+    shapes = choose_shapes(shapes, routes_of(shapes, open, backend.setup().timeout));
+  });
+}
 
 std::vector<SubjectResult> prove_all(ProofSetting setting,
                                      const std::vector<ProofSubject>& subjects, int jobs) {
@@ -38,14 +52,9 @@ std::vector<SubjectResult> prove_all(ProofSetting setting,
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return works[i]; });
   std::vector<SubjectResult> results(subjects.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < order.size(); i = next++)
-      results[order[i]] = prove_subject(setting, subjects[order[i]]);
-  };
-  std::vector<std::future<void>> workers(jobs);
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
+  for_each_number(order.size(), jobs, [&](std::size_t i) {
+    results[order[i]] = prove_subject(setting, subjects[order[i]]);
+  });
   return results;
 }
 
@@ -57,16 +66,7 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
                     result.has_right_values};
   if (!subject.why_out_of_scope.empty())
     proof.findings.push_back({ProofFinding::Kind::out_of_scope, "", subject.why_out_of_scope});
-  const auto is_unknown = [](const Suspicion& one) {
-    return one.finding.kind == ProofFinding::Kind::unknown;
-  };
-  const bool is_refuted = !std::ranges::all_of(result.suspicions, is_unknown);
   for (Suspicion& suspicion : result.suspicions) {
-    // Its case would only show the same failures again.
-    if (is_refuted && is_unknown(suspicion)) {
-      proof.findings.push_back(std::move(suspicion.finding));
-      continue;
-    }
     suspicion.witness.golden.test.id =
         text(subject.op->name, "/", subject.type, "/proof-", builder.report().proofs.size(), "/",
              proof.findings.size());
@@ -77,6 +77,7 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
       replay.finding.replay += "; --report DIR keeps the case";
     proof.findings.push_back(std::move(replay.finding));
   }
+  std::ranges::move(result.unknowns, std::back_inserter(proof.findings));
   return proof;
 }
 
@@ -127,9 +128,10 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
 
   QueryFiles queries(options.smt);
   exact::Decider decider(options.budget.value_or(kUsualWork), queries.log());
-  const int jobs = options.smt.empty() ? run.jobs.value_or(usable_cores()) : 1;
+  const int jobs = run.jobs.value_or(usable_cores());
+  if (!cases.model) keep_chosen_shapes(plan.subjects, backend, jobs);
   std::vector<SubjectResult> results =
-      prove_all({program, greeting, decider, {}}, plan.subjects, jobs);
+      prove_all({program, greeting, decider, {}}, plan.subjects, options.smt.empty() ? jobs : 1);
   queries.commit();
   context.unchecked =
       concatenate(plan.left_out, what_was_declined(plan.subjects, results, cases.model != nullptr));
@@ -152,6 +154,9 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
       context.unchecked.push_back(proof.title() + ", which took no shape");
     }
   }
+  const SelectedCases again = select_cases(select, [](const std::string&) {});
+  for (Verdict& failed : test_the_unrefuted(report.proofs, *again.source, backend.setup(), jobs))
+    builder.record(failed, 1);
   backend.follow_up(jobs);
   throw_if_interrupted();
   report.coverage = lines_reached(program.module, reached);

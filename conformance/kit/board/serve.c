@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "../src/trace.h"
 #include "board.h"
 
 extern char __heap_end[]; /* NOLINT(bugprone-reserved-identifier): picolibc's name */
@@ -45,7 +46,8 @@ static void serve(void) {
                            .fenced_slots = BOARD_CELLS,
 #endif
                            .lap = BOARD_COUNTS_INSTRUCTIONS ? board_lap : NULL,
-                           .stack_limit = (void*)board_register(BOARD_STACK_LIMIT)};
+                           .stack_limit = (void*)board_register(BOARD_STACK_LIMIT),
+.take_trace = assay_take_trace};
   has_served = assay_serve(served, &port);
 }
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "assay/host.h"
-#include "trace.h"
+#include "../src/trace.h"
 
 enum { SLOTS = 32, FENCE_SIZE = 1 << 20, GRANULE = 1 << 16 /* a multiple of any page size */ };
 

@@ -1,7 +1,7 @@
 /* Records the blocks that a kernel reaches and the values that it compares, through the hooks that
  * gcc and clang call under -fsanitize-coverage=trace-pc,trace-cmp. Only the copy of a kernel that
  * guides a campaign links this. */
-#include "trace.h"
+#include "../src/trace.h"
 
 #include "../src/protocol.h"
 

@@ -122,6 +122,6 @@ void assay_finish_reply(assay_job* job, uint8_t* reply) {
   } else if (job->port->lap || job->port->stack_limit) {
     assay_put_integers_field(arena, ASSAY_REPLY_COST, job->cost, ASSAY_COST_NUMBERS);
   }
-  if (__STDC_HOSTED__ && job->port->take_trace) put_trace(job);
+  if (job->port->take_trace) put_trace(job);
   assay_put_size_field(arena, ASSAY_REPLY_STATUS, job->status);
 }

@@ -179,8 +179,8 @@ typedef struct assay_port {
   /* Optional, and left out of a freestanding build. Returns a second address of the slot's region,
    * which is read-only and fenced, or NULL. Where there is one, the region is not sealed. */
   uint8_t* (*read_only_view)(void* context, size_t slot);
-  /* Optional, and left out of a freestanding build. Gives the numbers of the reply's trace, which
-   * docs/protocol.md describes, and returns their count. */
+  /* Optional. Gives the numbers of the reply's trace, which docs/protocol.md describes, and returns
+   * their count. */
   size_t (*take_trace)(void* context, const int64_t** numbers);
 } assay_port;
 
