@@ -15,6 +15,13 @@ option(ASSAY_SANITIZE "Build with ASan and UBSan, and with clang the parsers' fu
 option(ASSAY_UNITY "Compile each folder as one unit: a fresh build is quicker, a rebuild slower" ON)
 option(ASSAY_WERROR "Treat warnings as errors" OFF)
 
+# A wheel has its libraries in lib/assay. Unlike a RUNPATH, an RPATH also serves what those load.
+if(SKBUILD)
+  set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/assay $ORIGIN/../../lib/assay)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+  add_link_options(LINKER:--disable-new-dtags)
+endif()
+
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Xnnpack.cmake)
@@ -36,5 +43,10 @@ add_subdirectory(tools/witnesses)
 
 if(ASSAY_INSTALL)
   include(cmake/Install.cmake)
-  include(cmake/Package.cmake)
+  if(SKBUILD)
+    include(cmake/Wheel.cmake)
+  else()
+    include(cmake/Manual.cmake)
+    include(cmake/Package.cmake)
+  endif()
 endif()

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Holds `assay prove --kernel` against mechanical mutants of our kernels for microcontrollers.
 
-A mutant may be right, so it may be proved. Exits with 1 if the standard suite fails one that is.
+A mutant may be right, so it may be proved. Exits with 1 if the standard suite fails one at a shape
+that is proved.
 """
 
 import argparse
@@ -20,7 +21,8 @@ from mutate import ROOT, Mutant, edits_of
 
 OPS = "add sub mul fully_connected conv_2d depthwise_conv_2d average_pool_2d max_pool_2d quantize"
 VERDICTS = {0: "proved", 1: "refuted", 3: "unknown"}
-WRONGLY_PROVED = "proved, but a test fails"
+WRONGLY_PROVED = "fails a test at a shape that is proved"
+ONLY_TESTED = "fails a test, at a shape that is not proved"
 
 
 class Subject:
@@ -35,17 +37,17 @@ class Subject:
         self.flags = [*kernel_arguments(variant, [op], folder, self.bare), "--type", "i8"]
         self.flags += ["--cc", "clang-22", "--no-shrink", "--jobs", "1"]
 
-    def call(self, *words: str) -> int:
-        command = [str(self.program), *words, *self.flags]
+    def prove(self, *flags: str) -> subprocess.CompletedProcess[str]:
+        command = [str(self.program), "prove", *flags, *self.flags]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode not in VERDICTS and "could not be" not in done.stderr:
             sys.exit(f"{self.name}: assay ended with {done.returncode}: {done.stderr}")
-        return done.returncode
+        return done
 
     def mutants(self) -> Iterator[Mutant]:
         """Of each line in the functions that the proof runs or could call, reached or not."""
         report = self.folder / "report"
-        if self.call("prove", "--report", str(report)) != 0:
+        if self.prove("--report", str(report)).returncode != 0:
             sys.exit(f"{self.name} is not proved without any mutation")
         for file in json.loads((report / "report.json").read_text())["coverage"]:
             path = Path(file["file"])
@@ -64,9 +66,9 @@ class Subject:
         lines[mutant.line - 1] = mutant.after
         path.write_text("\n".join(lines) + "\n")
         try:
-            verdict = VERDICTS.get(self.call("prove"))
-            is_wrong = verdict == "proved" and self.call("run", "--fail-fast") != 0
-            return WRONGLY_PROVED if is_wrong else verdict
+            done = self.prove()
+            by_a_test = (one for one in (WRONGLY_PROVED, ONLY_TESTED) if one in done.stdout)
+            return next(by_a_test, VERDICTS.get(done.returncode))
         finally:
             path.write_text(original)
 

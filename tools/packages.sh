@@ -6,16 +6,20 @@
   library_packages=(libcli11-dev libflatbuffers-dev libfmt-dev libgmp-dev libisl-dev libmpfr-dev libssl-dev
     libxxhash-dev libz3-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
   run_packages=(g++ cmake flatbuffers-compiler ninja-build libhwy-dev "${library_packages[@]}")
-  test_packages=(libbenchmark-dev libeigen3-dev libgemmlowp-dev libgmock-dev libgtest-dev
-    libpthreadpool-dev librapidcheck-dev libxnnpack-dev make python3-pytest python3-yaml)
+  # The same from conda-forge, at about the versions of Debian 13.
+  conda_run_packages=(gcc=14 gxx=14 cmake ninja cli11=2.4 flatbuffers=23.5 fmt=10 gmp isl libhwy=1.2 libz3=4.15
+    libzip mpfr nlohmann_json openssl xxhash zlib)
+  backend_packages=(libeigen3-dev libgemmlowp-dev libpthreadpool-dev libxnnpack-dev)
+  test_packages=("${backend_packages[@]}" libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev make
+    python3-pytest python3-yaml)
   # Only the end-to-end tests and the linter use these.
   page_packages=(chromium fonts-dejavu-core python3-lxml python3-markdown-it python3-pil python3-venv)
   derive_packages=(clang-format-22)
   install_test_packages=(dpkg-dev file git zsh)
   mlir_packages=(cvc5 libmlir-22-dev llvm-22-dev mlir-19-tools mlir-22-tools)
-  board_packages=(gcc-arm-none-eabi gcc-riscv64-unknown-elf picolibc-arm-none-eabi
-    picolibc-riscv64-unknown-elf qemu-system-arm qemu-system-misc)
-  cross_packages=(clang-22 g++-aarch64-linux-gnu g++-riscv64-linux-gnu qemu-user "${board_packages[@]}")
+  firmware_packages=(gcc-arm-none-eabi gcc-riscv64-unknown-elf picolibc-arm-none-eabi picolibc-riscv64-unknown-elf)
+  board_packages=("${firmware_packages[@]}" qemu-system-arm qemu-system-misc)
+  cross_packages=(clang-22 libclang-rt-22-dev g++-aarch64-linux-gnu g++-riscv64-linux-gnu qemu-user "${board_packages[@]}")
   # The test of tools/slurm starts its own daemons, and uses none that these may enable.
   slurm_packages=(munge slurm-wlm)
   sanitizer_packages=(clang-22 libclang-rt-22-dev lld-22)
@@ -33,9 +37,11 @@ sources_with_security() {
   debian_mirror | sed 's|.*|deb &-security bookworm-security main|'
 }
 
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
 install_packages() {
   local missing=() as_root=() sources=() package
-  if ! command -v dpkg-query >/dev/null; then
+  if ! has_apt; then
     echo "This is not Debian, so nothing is installed. You need the likes of: $*"
     return
   fi
@@ -55,7 +61,8 @@ install_packages() {
     fi
   fi
   "${as_root[@]}" apt-get update -qq
-  if [[ ${missing[*]} == *-22* && -z $(apt-get indextargets 'Origin: Debian' 'Codename: bookworm-security') ]]; then
+  if [[ ${missing[*]} == *-22* && $(</etc/os-release) == *bookworm* &&
+    -z $(apt-get indextargets 'Origin: Debian' 'Codename: bookworm-security') ]]; then
     echo "Debian 12 has LLVM 22 only in bookworm-security, so that is a source for this one command."
     mkdir -p build
     sources_with_security >build/sources.list
@@ -66,13 +73,31 @@ install_packages() {
     "${missing[@]}" >/dev/null
 }
 
-# install_with_pip FOLDER REQUIREMENTS
+# install_with_pip FOLDER REQUIREMENTS [PYTHON]
 install_with_pip() {
   cmp -s "$2" "$1/installed.txt" && return
   echo "Installing with pip, into $1: $(xargs <"$2")"
-  /usr/bin/python3 -m venv "$1"
+  "${3:-/usr/bin/python3}" -m venv "$1"
   "$1/bin/pip" install --quiet -r "$2"
   cp "$2" "$1/installed.txt"
+}
+
+# install_with_conda FOLDER PACKAGE... takes them from conda-forge, and needs no root.
+install_with_conda() {
+  local folder=$PWD/$1 installer
+  shift
+  [[ ! -f $folder/installed.txt || $(<"$folder/installed.txt") != "$*" ]] || return 0
+  echo "Installing from conda-forge, into $folder: $*"
+  if installer=$(command -v micromamba || command -v mamba || command -v conda); then
+    "$installer" create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge "$@"
+  elif installer=$(command -v python3); then
+    install_with_pip "$folder-installer" tools/conda-requirements.txt "$installer"
+    "$folder-installer/bin/python" tools/conda_install.py "$folder" "$@"
+  else
+    echo "That takes micromamba, conda or python3, and there is none on the PATH." >&2
+    exit 2
+  fi
+  echo "$*" >"$folder/installed.txt"
 }
 
 # configure FOLDER [OPTION...]. A folder that `cmake -B` made keeps its generator.

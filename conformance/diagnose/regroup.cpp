@@ -1,5 +1,5 @@
-#include "conformance/link/workers.h"
 #include "conformance/diagnose/regroup.h"
+#include "conformance/link/workers.h"
 
 #include <algorithm>
 #include <atomic>

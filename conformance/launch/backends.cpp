@@ -35,6 +35,7 @@ struct BuiltIn {
 };
 
 constexpr std::string_view kPassBackend = "mlir:opt";
+constexpr std::string_view kFlattenBackend = "mlir:flatten";
 
 constexpr std::array kBuiltIns{
     BuiltIn{"simd", "Highway kernels, on the best instruction set of this machine", "libhwy-dev"},
@@ -56,7 +57,7 @@ constexpr std::array kBuiltIns{
             find_mlir_runner, mlir_emulate_command},
     BuiltIn{"mlir:simplify", "mlir-opt --affine-simplify-structures", "", find_mlir_opt,
             mlir_simplify_command},
-    BuiltIn{"mlir:flatten", "MLIR's flattener and constant folder, linked in", "",
+    BuiltIn{kFlattenBackend, "MLIR's flattener and constant folder, linked in", "",
             find_mlir_headers, mlir_flatten_command},
 };
 
@@ -153,6 +154,10 @@ std::vector<std::string> backend_names() {
   std::ranges::move(runtime_names(), std::back_inserter(names));
   std::ranges::move(names_of(list_emulated()), std::back_inserter(names));
   return names;
+}
+
+bool is_built_on_demand(const std::string& spec) {
+  return same_letters(spec, kFlattenBackend) || (is_emulated(spec) && !is_installed_firmware(spec));
 }
 
 BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree,

@@ -15,7 +15,10 @@ struct BackendListing {
 
 // Those that need no argument.
 std::vector<BackendListing> list_backends();
-std::vector<std::string> backend_names();  // at once, since none is tried
+std::vector<std::string> backend_names();
+
+// Whether its first run compiles it.
+bool is_built_on_demand(const std::string& spec);  // at once, since none is tried
 
 struct BackendCommand {
   struct Launch {

@@ -111,12 +111,17 @@ BackendCommand on_board(const Board& board, const std::string& firmware) {
   return {.launches = {{arguments}}, .binaries = {firmware}};
 }
 
-BackendCommand mcu_command(const std::string& spec) {
+// The board, and which of our kernels run on it.
+std::pair<const Board&, std::string_view> parts_of_mcu(const std::string& spec) {
   const auto [name, variant] = split_at_second_colon(spec);
   const Board& board = find_named("board", boards(), name.substr(name.find(':') + 1));
   if (!variant.empty() && !same_letters(variant, "portable"))
     throw Error(unknown_name("variant", variant, {"portable"}));
-  const std::string_view kernels = variant.empty() ? board.kernels : "portable";
+  return {board, variant.empty() ? board.kernels : "portable"};
+}
+
+BackendCommand mcu_command(const std::string& spec) {
+  const auto [board, kernels] = parts_of_mcu(spec);
   if (const fs::path firmware = installed_firmware(board, kernels); fs::exists(firmware)) {
     require({board.emulator});
     return on_board(board, firmware);
@@ -195,6 +200,10 @@ std::vector<BackendListing> list_emulated() {
 
 bool is_emulated(const std::string& spec) {
   return same_letters(spec.substr(0, 4), "mcu:") || find_isa(spec);
+}
+
+bool is_installed_firmware(const std::string& emulated) {
+  return !find_isa(emulated) && fs::exists(std::apply(installed_firmware, parts_of_mcu(emulated)));
 }
 
 BackendCommand emulated_command(const std::string& spec) {

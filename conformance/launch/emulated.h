@@ -23,6 +23,7 @@ const std::vector<Board>& boards();
 // mcu:BOARD[:portable], simd:neon, simd:sve[:BITS] and simd:rvv[:BITS]
 std::vector<BackendListing> list_emulated();
 bool is_emulated(const std::string& spec);
+bool is_installed_firmware(const std::string& emulated);
 BackendCommand emulated_command(const std::string& spec);
 
 // BOARD:FILE, what follows qemu:

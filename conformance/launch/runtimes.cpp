@@ -32,8 +32,11 @@ constexpr std::array kRuntimes{
 
 std::string python() {
   if (const char* chosen = std::getenv("ASSAY_PYTHON"); chosen && *chosen != '\0') return chosen;
-  const fs::path own = installation_prefix() / "runtimes/bin/python";
-  return fs::exists(own) ? own.string() : "python3";
+  // That of a checkout, and that which has installed the wheel.
+  for (const char* own : {"runtimes/bin/python", "bin/assay-python"}) {
+    if (fs::exists(installation_prefix() / own)) return installation_prefix() / own;
+  }
+  return "python3";
 }
 
 std::string why_missing(const Runtime& runtime) {
@@ -41,9 +44,11 @@ std::string why_missing(const Runtime& runtime) {
       text("import importlib.util as u, sys; sys.exit(not u.find_spec('", runtime.module, "'))");
   if (run_to_the_end(text(shell_quoted(python()), " -c ", shell_quoted(probe)), "/dev/null"))
     return "";
-  return text(python(), " has no ", runtime.module, ": run tools/runtimes in a checkout, or ",
-              shell_quoted(python()), " -m pip install -r ",
-              shell_quoted(shared_source("backends/runtimes/requirements.txt").string()));
+  return text(
+      python(), " has no ", runtime.module,
+      ": install the wheel with the extra [runtimes], run tools/runtimes in a checkout, or ",
+      shell_quoted(python()), " -m pip install -r ",
+      shell_quoted(shared_source("backends/runtimes/requirements.txt").string()));
 }
 
 }  // namespace

@@ -121,7 +121,8 @@ class SubjectProver {
     for (const auto& [name, terms] : unknowns.parameters) {
       if (terms.front().is(terms.back()) && !name.ends_with('s')) shared.insert(terms[0].id());
     }
-    return std::ranges::all_of(graph.variables_in(truth), [&](exact::Id id) { return shared.contains(id); });
+    return std::ranges::all_of(graph.variables_in(truth),
+                               [&](exact::Id id) { return shared.contains(id); });
   }
 
   void run(machine::State& state, const layer::Unknowns& unknowns, layer::LayerProver& prover,
@@ -154,8 +155,7 @@ class SubjectProver {
     }
     if (status != ASSAY_STATUS_OK) goals.emplace_back(0, std::nullopt);
     for (const auto& [goal, expected] : goals) {
-      if (!is_open_)
-        check_value(state, unknowns, prover, goal, expected);
+      if (!is_open_) check_value(state, unknowns, prover, goal, expected);
     }
     check_obligations(state, unknowns, prover);
   }
@@ -169,7 +169,8 @@ class SubjectProver {
   }
 
   void check_value(machine::State& state, const layer::Unknowns& unknowns,
-                   layer::LayerProver& prover, const Term& goal, const std::optional<Term>& expected) {
+                   layer::LayerProver& prover, const Term& goal,
+                   const std::optional<Term>& expected) {
     const bool has_a_result = expected.has_value();
     throw_if_interrupted();
     const layer::Outcome outcome = prover.decide(goal, expected);

@@ -118,6 +118,16 @@ def test_reports_open_whole(folders, whole):
     )
 
 
+@pytest.mark.parametrize("folder", [one / "proof" for one in RELEASES if (one / "proof").exists()])
+def test_a_report_of_proofs_opens_whole(folder):
+    assay("report", folder, "--out", "again", status=1)
+    then, now = stored_report(folder), stored_report("again")
+    for proof in (*then["proofs"], *now["proofs"]):
+        proof["findings"] = [one | {"file": bool(one.get("file"))} for one in proof["findings"]]
+    assert now["proofs"] == then["proofs"]
+    assert now["groups"][0]["smallest"]["pictures"] == then["groups"][0]["smallest"]["pictures"]
+
+
 @in_each_release
 def test_a_report_replays_serves_as_a_baseline_and_is_replaced():
     assay("run", *WRONG, "--vectors", "run/failures", status=1)

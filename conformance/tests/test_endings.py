@@ -1,5 +1,6 @@
 """Right values are not enough: a backend must not break, trip a sanitizer or end badly."""
 
+import json
 import os
 import signal
 import subprocess
@@ -157,6 +158,29 @@ def test_a_child_in_a_session_of_its_own_ends_with_assay(build, number):
     process.send_signal(number)
     process.wait()
     wait_until(lambda: not processes_with(mark))
+
+
+def test_an_interrupted_comparison_keeps_what_it_has_and_is_no_pass():
+    process, mark = start_marked(
+        *("compare", "--backend", "simd", "--backend", "exec:sleep 600", "--backend", "eigen"),
+        *("--vectors", rows(), "--jobs", 1, "--out", "out"),
+    )
+    wait_until(lambda: "sleep" in processes_with(mark))
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == -signal.SIGINT
+    reports = sorted(Path("out").glob("*/report.json"))
+    verdicts = [json.loads(report.read_text())["verdict"] for report in reports]
+    assert verdicts == ["pass", "nothing checked", "nothing checked"]
+    assert "<title>assay: nothing checked" in Path("out/index.html").read_text().lower()
+    assay("compare", "--backend", "simd", "--vectors", rows(), "--out", "out")
+    assert len(list(Path("out").glob("*/report.json"))) == 1
+
+
+def test_a_comparison_says_first_what_it_will_compile():
+    backends = ("--backend", "simd", "--backend", "mcu:cortex-m4")
+    first = assay("compare", *backends, "--vectors", rows(), "--out", "out").stdout.splitlines()[0]
+    assert first.startswith("assay compiles these")
+    assert first.endswith(": mcu:cortex-m4")
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])

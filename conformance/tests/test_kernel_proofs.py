@@ -232,9 +232,30 @@ def test_a_common_idiom_is_proved(name):
     assay(*dense(IDIOMS[name]))
 
 
-def test_a_flaw_at_some_addresses_is_not_proved():
-    done = subprocess.run([ASSAY, *dense(level="level ^= ((uintptr_t)x & 3) == 3;")], check=False)
-    assert done.returncode in (1, 3)
+def test_a_flaw_at_some_addresses_is_refuted():
+    assay(*dense(level="level ^= ((uintptr_t)x & 3) == 3;"), status=1)
+
+
+def test_the_shapes_reach_a_fast_path_that_few_of_them_take():
+    flaw = "if (p.depth % 16 == 7 && p.depth > 40 && c == 2 && sum == 1234567) sum = 0;"
+    (finding,) = findings_in(report_of(*dense(sum=flaw)[:4], status=1)[1])
+    assert finding["kind"] == "value"
+
+
+def test_a_kernel_that_fails_a_test_is_not_proved():
+    flaw = "level ^= call->inputs[1].count > 500000;"
+    printed, report = report_of(*dense(level=flaw)[:4], status=1)
+    (finding,) = findings_in(report)
+    assert (finding["kind"], report["proofs"][0]["right_values"]) == ("test", False)
+    assert "at a shape that is not proved" in printed
+    replay = shlex.split(re.search(r"replay: +assay (.*)", printed)[1])
+    assay(*replay, status=1)
+
+
+def test_a_binary_that_differs_from_its_source_is_not_proved():
+    # Only an optimizing build knows this sum.
+    flaw = "int one = 1; level ^= __builtin_constant_p(one + one);"
+    assert "at a shape that is proved" in assay(*dense(level=flaw), status=1).stdout
 
 
 def test_a_fast_path_for_one_parameter_is_followed():

@@ -1,4 +1,4 @@
-"""What newer libraries need, as far as this system can show it. tools/debian13 shows the rest."""
+"""What newer libraries need, as far as this system can show it. tools/bare_roots shows the rest."""
 
 import subprocess
 from pathlib import Path

@@ -65,6 +65,40 @@ def test_the_page_in_a_browser():
     assert len(page.xpath("//svg")) == 1
 
 
+def test_the_page_leads_with_the_trigger_and_draws_the_window():
+    assay("init", "new", "--op", "tfl.max_pool_2d")
+    source = Path("new/kernel.c").read_text()
+    flaw = """static assay_status run(assay_call* call) {
+        const assay_status status = right(call);
+        const assay_tensor* y = &call->outputs[0];
+        if (assay_attr_int(call, "stride_w") > 1 && y->shape[2] > 1 && y->count > 0)
+          ((int8_t*)y->data)[y->count - 1] ^= 1;
+        return status;
+    }
+    static const assay_op my_op"""
+    source = source.replace("assay_status run(", "assay_status right(")
+    Path("kernel.c").write_text(source.replace("static const assay_op my_op", flaw))
+    _, report = report_of("run", "--kernel", "kernel.c", "--type", "i8", status=1)
+    (group,) = report["groups"]
+    assay("report", "report", "--out", "again", status=1)
+    for folder in ("report", "again"):
+        page = html.parse(f"{folder}/index.html").getroot()
+        words = page.body.text_content().strip()
+        assert words.lower().startswith("fail")
+        assert 0 < words.index(group["trigger"]["text"]) < 300
+        assert len(page.xpath("//svg/title")) == len(page.xpath("//svg")) == 2
+        assert page.xpath("//dd/details[not(@open)]/code")[0].text.startswith(group["ids"][0])
+    output, window = (picture["rows"] for picture in group["smallest"]["pictures"])
+    assert output == [".x"]
+    assert window == ["..t"]
+
+
+def test_the_ops_without_a_failure_are_folded():
+    report_of("run", "--backend", "simd", "--suite", "tiny")
+    page = html.parse("report/index.html")
+    assert page.xpath("//table[@class='matrix']") == page.xpath("//details[not(@open)]//table")
+
+
 def test_the_heat_map_marks_the_wrong_pair():
     backend = built_backend("miscomputing", "one-pair")
     report_of("run", "--backend", backend, "--filter", "tfl.sub/i8/all-pairs/*", status=1)

@@ -50,6 +50,8 @@ def test_the_manual_shows_the_example_as_it_is():
     assert example in blocks("docs/fuzzing.md", "cpp")
     example = (ROOT / "conformance/examples/my_sub.py").read_text()
     assert example in blocks("docs/python.md", "python")
+    example = (ROOT / "conformance/examples/test_my_kernels.py").read_text()
+    assert example in blocks("docs/python.md", "python")
     for example in (ROOT / "conformance/examples/embed").iterdir():
         assert example.read_text() in blocks("docs/embedding.md", "(?:cmake|cpp)")
 

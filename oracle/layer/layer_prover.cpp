@@ -21,7 +21,8 @@ LayerProver::LayerProver(exact::Graph& graph, const Unknowns& unknowns, exact::D
       specification_(unknowns),
       folds_(graph, specification_.folds),
       facts_(concatenate(unknowns.relations, specification_.facts)) {
-  for (const exact::Id id : graph_.variables_in(concatenate(unknowns.relations, unknowns.assumptions)))
+  for (const exact::Id id :
+       graph_.variables_in(concatenate(unknowns.relations, unknowns.assumptions)))
     parameters_.insert(id);
   for (const auto& [name, terms] : unknowns.parameters) {
     for (const Term& term : terms) parameters_.insert(term.id());
@@ -91,8 +92,7 @@ Term LayerProver::element_behind(const Term& term) {
 exact::Answer LayerProver::ask(const Term& goal, const std::optional<Term>& expected) {
   const Term short_goal = folds_.in(goal);
   if (short_goal.is(1)) return {Proof::proved};
-  const Term short_expected =
-      expected ? folds_.in(*expected) : element_behind(short_goal);
+  const Term short_expected = expected ? folds_.in(*expected) : element_behind(short_goal);
   return decider_.decide(
       graph_, {facts_about({short_expected, short_goal}), short_goal, short_expected}, steps_);
 }
@@ -109,8 +109,7 @@ Outcome LayerProver::decide(const Term& goal, const std::optional<Term>& expecte
     return outcome;
   // The kernel reads the terms of a fold in a way of its own, so the fold's variable misled.
   const Term own = expected.value_or(0);
-  const exact::Answer whole =
-      decider_.decide(graph_, {facts_about({own, goal}), goal, own}, {});
+  const exact::Answer whole = decider_.decide(graph_, {facts_about({own, goal}), goal, own}, {});
   return whole.verdict == Proof::refuted ? search(goal, whole) : Outcome{whole.verdict};
 }
 

@@ -148,6 +148,7 @@ Example example_of(const Verdict::Evidence& evidence) {
       .output = failure.output,
       .backend_output = failure.backend_output,
       .rows = rows_of(evidence, lanes),
+      .pictures = pictures_of(evidence),
       .evidence = std::make_shared<Verdict::Evidence>(evidence)};
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/record/picture.h"
 #include "reports/record/verdict.h"
 
 namespace assay {
@@ -37,6 +38,7 @@ struct Example {
   std::size_t output = 0;                     // that has it
   std::string backend_output = {};
   std::vector<Row> rows = {};
+  std::vector<Picture> pictures = {};
   bool is_shrunk = false;
   FailureFiles files = {};
   bool file_names_hypothesis = false;

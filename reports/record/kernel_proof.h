@@ -26,7 +26,8 @@ struct ProofFinding {
 };
 
 inline constexpr std::array<std::string_view, 9> kFindingKindNames{
-    "value", "bounds", "unset", "overflow", "shift", "undefined", "test", "unknown", "out-of-scope"};
+    "value",     "bounds", "unset",   "overflow",    "shift",
+    "undefined", "test",   "unknown", "out-of-scope"};
 constexpr std::string_view name_of(ProofFinding::Kind kind) {
   return kFindingKindNames.at(static_cast<std::size_t>(kind));
 }

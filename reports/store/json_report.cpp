@@ -122,6 +122,9 @@ void write_example(JsonWriter& out, const FailureGroup& group, const RunContext&
     out.member("expected", row.expected).member("actual", row.actual);
     out.member("wrong", row.is_wrong).end_object();
   }
+  out.end_array().key("pictures").begin_array();
+  for (const Picture& picture : example.pictures)
+    out.begin_object().member("title", picture.title).key("rows").list(picture.rows).end_object();
   out.end_array().end_object();
 }
 

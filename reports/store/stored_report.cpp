@@ -249,6 +249,9 @@ Example example_in(Json json, const fs::path& folder) {
     example.rows.push_back({text_at(row, "at"), text_at(row, "operands"), text_at(row, "expected"),
                             text_at(row, "actual"), flag_at(row, "wrong")});
   });
+  each_at(json, "pictures", [&](Json picture) {
+    example.pictures.push_back({text_at(picture, "title"), texts_at(picture, "rows")});
+  });
   return example;
 }
 

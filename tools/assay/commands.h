@@ -145,7 +145,7 @@ int fuzz(const FuzzOptions& options, const RunOptions& run, const SelectOptions&
 int score(const ScoreOptions& options, const SelectOptions& select);
 int report(const std::vector<std::string>& folders, const std::string& out);
 int compare(const std::vector<std::string>& backends, const std::string& out,
-            const SelectOptions& select, const JudgeOptions& judge);
+            std::optional<int> jobs, const SelectOptions& select, const JudgeOptions& judge);
 int check(const std::string& results, const SelectOptions& select, const JudgeOptions& judge);
 
 }  // namespace assay::cli

@@ -6,6 +6,7 @@
 #include <list>
 #include <utility>
 
+#include "conformance/launch/cached_build.h"
 #include "conformance/link/interrupt.h"
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
@@ -45,10 +46,53 @@ void withdraw_earlier(ReportFolder& overview, const std::filesystem::path& folde
   std::ranges::for_each(earlier, &ReportFolder::withdraw);
 }
 
+void announce_builds(Words backends) {
+  std::erase_if(backends, std::not_fn(is_built_on_demand));
+  if (backends.empty()) return;
+  fmt::print("assay compiles these when it first runs them, and keeps them in {}: {}\n",
+             printable(cache_folder().string()),
+             printable(fmt::format("{}", fmt::join(backends, ", "))));
+  std::fflush(stdout);
+}
+
+// Its verdict is that nothing was checked, so a page that lacks a backend never shows a pass.
+Report report_of_no_run(const std::string& backend, const std::string& folder,
+                        const SelectOptions& select) {
+  ReportBuilder builder(select_cases(select, [](const std::string&) {}).provenance, select,
+                        {.report = folder, .allows_idle_terms = true}, nullptr);
+  builder.context().backend = builder.context().backend_name = backend;
+  builder.report().idle.clear();
+  builder.context().unchecked.emplace_back("anything, since the comparison was interrupted");
+  return builder.finish();
+}
+
+// The page leads with the backends that need a look.
+class Columns {
+ public:
+  void add(Report report, const std::string& folder) {
+    const std::ptrdiff_t place =
+        report.conclusion() == Conclusion::conforms ? std::ssize(reports) : unsettled_++;
+    reports.insert(reports.begin() + place, std::move(report));
+    folders_.insert(folders_.begin() + place, folder);
+  }
+
+  void publish(ReportFolder& overview, const std::filesystem::path& folder) const {
+    warn_of_each(overview.commit_overview(reports, folders_));
+    fmt::print("\nSide by side: {}\n", (folder / "index.html").string());
+    std::fflush(stdout);
+  }
+
+  std::vector<Report> reports;
+
+ private:
+  Words folders_;
+  std::ptrdiff_t unsettled_ = 0;
+};
+
 }  // namespace
 
 int compare(const std::vector<std::string>& backends, const std::string& out,
-            const SelectOptions& select, const JudgeOptions& judge) {
+            std::optional<int> jobs, const SelectOptions& select, const JudgeOptions& judge) {
   if (select.vectors == "-")
     throw Error("compare reads the cases once for each backend, so give a file");
   if (!select.model.empty()) select_cases(select).warn_of_untested_layers();
@@ -56,39 +100,44 @@ int compare(const std::vector<std::string>& backends, const std::string& out,
   catch_interrupts();
   ReportFolder overview(folder);
   overview.protect(select.vectors);
+  const Words all = backends.empty() ? installed_backends() : backends;
+  announce_builds(all);
   std::set<std::string> idle = selection_of(select).terms();
-  std::vector<Report> reports;
-  std::vector<std::string> folders;
-  std::size_t number = 0;
-  std::ptrdiff_t unsettled = 0;
-  for (const std::string& backend : backends.empty() ? installed_backends() : backends) {
-    const std::string name = folder_name(++number, backend);
-    Report report =
-        run_backend({.backend = backend}, select,
-                    {.gate = judge.gate,
-                     .report = folder / name,
-                     .allows_idle_terms = backends.empty(),
-                     .before_report = [&] { withdraw_earlier(overview, folder, name, select); }});
-    // One that was not asked for by name may well have other ops.
-    std::erase_if(idle, [&](const std::string& term) { return !report.idle.contains(term); });
-    if (backends.empty() && report.total.judged() == 0 && !report.has_new_incidents()) {
-      print_row(backend, "takes none of the cases");
-      continue;
+  Columns columns;
+  const auto name_at = [&](std::size_t i) { return folder_name(i + 1, all[i]); };
+  std::size_t next = 0;
+  try {
+    for (; next < all.size(); ++next) {
+      const std::string name = name_at(next);
+      Report report =
+          run_backend({.backend = all[next], .jobs = jobs}, select,
+                      {.gate = judge.gate,
+                       .report = folder / name,
+                       .allows_idle_terms = backends.empty(),
+                       .before_report = [&] { withdraw_earlier(overview, folder, name, select); }});
+      // One that was not asked for by name may well have other ops.
+      std::erase_if(idle, [&](const std::string& term) { return !report.idle.contains(term); });
+      if (backends.empty() && report.total.judged() == 0 && !report.has_new_incidents()) {
+        print_row(all[next], "takes none of the cases");
+        continue;
+      }
+      print_row(all[next], verdict_line(report, stdout_takes_colour()));
+      columns.add(std::move(report), name);
     }
-    print_row(backend, verdict_line(report, stdout_takes_colour()));
-    // The page leads with those that need a look.
-    const std::ptrdiff_t place =
-        report.conclusion() == Conclusion::conforms ? std::ssize(reports) : unsettled++;
-    reports.insert(reports.begin() + place, std::move(report));
-    folders.insert(folders.begin() + place, name);
+  } catch (const Interrupted&) {
+    if (columns.reports.empty()) throw;
+    for (; next < all.size(); ++next)
+      columns.add(report_of_no_run(all[next], folder / name_at(next), select), name_at(next));
+    columns.publish(overview, folder);
+    throw;
   }
-  if (reports.empty()) throw Error("no backend takes any of the selected cases");
-  if (backends.empty() && !idle.empty() && worst_conclusion(reports) != Conclusion::fails)
+  if (columns.reports.empty()) throw Error("no backend takes any of the selected cases");
+  const Conclusion worst = worst_conclusion(columns.reports);
+  if (backends.empty() && !idle.empty() && worst != Conclusion::fails)
     throw Error(
         printable(fmt::format("no backend takes a case for {}", fmt::join(idle, ", nor for "))));
-  warn_of_each(overview.commit_overview(reports, folders));
-  fmt::print("\nSide by side: {}\n", (folder / "index.html").string());
-  return exit_status_of(worst_conclusion(reports));
+  columns.publish(overview, folder);
+  return exit_status_of(worst);
 }
 
 }  // namespace assay::cli

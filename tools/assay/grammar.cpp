@@ -177,13 +177,16 @@ CLI::Option* add_mlir(CLI::App* command, std::string& tree, std::vector<std::str
   return command->add_option("--pass", passes, about_passes)->type_name("PASS");
 }
 
+void add_jobs(CLI::App* command, RunOptions& run, const char* about) {
+  command->add_option("--jobs", run.jobs, about)->check(CLI::Range(1, RunOptions::kMostJobs));
+}
+
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
   auto* backend = add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`");
   add_kernel_to_run(command, a.run.kernel)->excludes(backend);
   add_text(command, "--shard", "I/N", a.judge.shard,
            "Only part I of N, for `assay report` to merge");
-  command->add_option("--jobs", a.run.jobs, about_jobs)
-      ->check(CLI::Range(1, RunOptions::kMostJobs));
+  add_jobs(command, a.run, about_jobs);
   command
       ->add_option("--timeout", a.run.timeout,
                    "Seconds that a backend may stay silent, and longer on large cases (default: 5)")
@@ -282,7 +285,8 @@ void add_compare(CLI::App& app, Arguments& a) {
   add_selection(command, a.select);
   add_own_answers(command, a.select, "--vectors");
   add_gate(command, a.judge);
-  command->callback([&a] { a.status = compare(a.backends, a.out, a.select, a.judge); });
+  add_jobs(command, a.run, "Copies of each backend (default: as in `assay run`)");
+  command->callback([&a] { a.status = compare(a.backends, a.out, a.run.jobs, a.select, a.judge); });
 }
 
 void add_check(CLI::App& app, Arguments& a) {
@@ -423,8 +427,7 @@ void add_prove(CLI::App& app, Arguments& a) {
   add_profile(command, a.select);
   add_model(command, a.select);
   add_report(command, a.judge);
-  command->add_option("--jobs", a.run.jobs, "Threads (default: one for each core)")
-      ->check(CLI::Range(1, RunOptions::kMostJobs));
+  add_jobs(command, a.run, "Threads (default: one for each core)");
   command->add_flag("--no-shrink", a.run.no_shrink, "Leave each counterexample as it was found");
   for (const char* name :
        {"--op", "--type", "--filter", "--profile", "--model", "--report", "--jobs", "--no-shrink"})

@@ -3,14 +3,14 @@
 #include <mutex>
 #include <numeric>
 
-#include "conformance/link/interrupt.h"
 #include "conformance/launch/process.h"
+#include "conformance/link/interrupt.h"
 #include "conformance/link/workers.h"
 #include "conformance/proof/kernel_ir.h"
-#include "conformance/proof/shape_choice.h"
-#include "conformance/proof/trial.h"
 #include "conformance/proof/reach.h"
 #include "conformance/proof/replay.h"
+#include "conformance/proof/shape_choice.h"
+#include "conformance/proof/trial.h"
 #include "reference/core/concatenate.h"
 #include "reports/record/wording.h"
 #include "tools/assay/backend.h"

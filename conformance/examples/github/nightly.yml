@@ -1,5 +1,5 @@
 # A nightly campaign, for .github/workflows/. It expects assay in the folder or submodule assay/,
-# the backend in my_sub.c, and the known failures in known.jsonl, which may be empty.
+# the kernels in kernel.c, and the known failures in known.jsonl, which may be empty.
 name: Campaign
 
 on:
@@ -18,9 +18,21 @@ env:
   FUZZ_TIME: 30m
 
 jobs:
-  shard:
+  # Only this job ever compiles assay, and only when the cache lacks its wheel.
+  install:
     runs-on: ubuntu-latest
-    container: buildpack-deps:bookworm # Debian 12, whose packages tools/run installs
+    container: buildpack-deps:bookworm # Debian 12, on which assay is tested
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          submodules: true
+      - uses: ./assay
+
+  shard:
+    needs: install
+    runs-on: ubuntu-latest
+    container: buildpack-deps:bookworm
     timeout-minutes: 90
     strategy:
       fail-fast: false
@@ -30,15 +42,12 @@ jobs:
       - uses: actions/checkout@v7
         with:
           submodules: true
-      - name: Build assay
-        run: assay/tools/run --suite smoke
-      - name: Build the backend
-        run: cc -O2 my_sub.c -Iassay/conformance/kit/include -Lassay/build/lib -lassay_kit -o my_sub
       - uses: actions/cache/restore@v5
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
+      - uses: ./assay
       - name: Fuzz one shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -47,7 +56,7 @@ jobs:
         run: |
           mkdir -p corpus "$FOLDER"
           mv corpus "$FOLDER"
-          assay/build/bin/assay fuzz --backend exec:./my_sub --op tfl.sub --known known.jsonl \
+          assay fuzz --kernel kernel.c --known known.jsonl \
             --seed "$SEED" --time "$FUZZ_TIME" --corpus "$FOLDER/corpus" \
             --shard "$SHARD" --report "$FOLDER/report" || [ $? = 1 ]
       - uses: actions/upload-artifact@v7
@@ -87,17 +96,8 @@ jobs:
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
-      - name: Build assay
-        run: assay/tools/run --suite smoke
       - name: Merge
-        run: assay/build/bin/assay report shards/*/report --out report
-      - name: Summarize
-        if: always()
-        run: |
-          { cat report/summary.md || echo "No report: see the log."; } >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v7
-        if: always()
+        uses: ./assay
         with:
-          name: report
-          path: report
-          overwrite: true
+          run: assay report shards/*/report --out report
+          report: report

@@ -47,7 +47,7 @@ static void serve(void) {
 #endif
                            .lap = BOARD_COUNTS_INSTRUCTIONS ? board_lap : NULL,
                            .stack_limit = (void*)board_register(BOARD_STACK_LIMIT),
-.take_trace = assay_take_trace};
+                           .take_trace = assay_take_trace};
   has_served = assay_serve(served, &port);
 }
 

@@ -55,10 +55,11 @@ std::string heat_map(const Report::Group& entry) {
   const std::optional<ElementType> type = ElementType::named(entry.first.subject.type);
   if (pairs.empty() || !type || type->width() > 8) return "";
   const Grid grid(*type, pairs);
-  std::string svg = fmt::format(
-      R"svg(<svg class="heat" viewBox="-36 -20 300 284" role="img" aria-label="Wrong operand pairs">)svg"
-      R"svg(<rect width="256" height="256"/><g transform="scale({})">)svg",
-      kSide / grid.size());
+  std::string svg =
+      fmt::format(R"svg(<svg class="heat" viewBox="-36 -20 300 284" role="img">)svg"
+                  "<title>The pairs of operands that give a wrong result</title>"
+                  R"svg(<rect width="256" height="256"/><g transform="scale({})">)svg",
+                  kSide / grid.size());
   for (std::size_t shade = 0; shade < kLeastOfShade.size(); ++shade)
     svg += fmt::format(R"(<path class="s{}" d="{}"/>)", shade, grid.strokes(kLeastOfShade[shade]));
   svg += fmt::format(

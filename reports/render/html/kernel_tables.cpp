@@ -37,7 +37,7 @@ std::string functions_of(const Report& report) {
 std::string proofs_of(const Report& report) {
   constexpr std::array kLooks{"pass", "fail", "known"};
   if (report.proofs.empty()) return "";
-  std::string page = fmt::format("<h3>Proofs</h3><p>{}. {}</p>\n", as_markup(proof_summary(report)),
+  std::string page = fmt::format("<h3>Proofs</h3><p>{}</p>\n",
                                  as_markup(fmt::format("{}", fmt::join(proof_claim(report), " "))));
   for (const KernelProof& proof : report.proofs) {
     page +=

@@ -1,114 +1,22 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
+#include "reports/render/html/grid.h"
 #include "reports/render/html/heat_map.h"
 #include "reports/render/html/kernel_tables.h"
+#include "reports/render/html/matrix.h"
 #include "reports/render/html/style.h"
 #include "reports/render/pages.h"
+#include "reports/render/proof_text.h"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t kOpenGroups = 3;
-constexpr std::size_t kMostHeatMaps = 24;
-
-std::string badge(Conclusion conclusion) {
-  std::string_view look = conclusion == Conclusion::conforms ? "pass" : "known";
-  if (conclusion == Conclusion::fails) look = "fail";
-  return fmt::format(R"(<span class="badge {}">{}</span>)", look, name_of(conclusion));
-}
-
-std::string counts_of(const Tally& total) {
-  std::string line =
-      text(with_commas(total.passed), " passed, ", with_commas(total.failed), " failed");
-  if (total.known > 0) line += text(", ", with_commas(total.known), " known");
-  if (total.unsupported > 0) line += text(", ", with_commas(total.unsupported), " unsupported");
-  return line;
-}
-
-std::string cell(const Report& report, std::size_t column, const std::string& op,
-                 const std::vector<std::string>& types) {
-  Tally tally;
-  for (const std::string& type : types) {
-    if (const auto found = report.by_type.find({op, type}); found != report.by_type.end())
-      tally.add(found->second);
-  }
-  if (tally.judged() + tally.unsupported + tally.not_run == 0) return "<td></td>";
-  const OpType subject{op, types[0]};
-  if (tally.judged() == 0)
-    return fmt::format(R"(<td class="faint">{}</td>)",
-                       tally.not_run > 0 ? "not run" : "unsupported");
-  std::string words = with_commas(tally.passed) + " passed";
-  std::string_view look = "pass";
-  if (tally.known > 0) {
-    words = text(with_commas(tally.known), " of ", with_commas(tally.judged()), " known");
-    look = "known";
-  }
-  if (tally.failed > 0) {
-    const std::vector<const Report::Group*> groups = report.gating_groups();
-    const auto first = std::ranges::find_if(
-        groups, [&](const Report::Group* entry) { return entry->first.subject == subject; });
-    words = fmt::format(R"(<a href="#r{}{}">{} of {} failed</a>)", column,
-                        first == groups.end() ? "" : text("g", first - groups.begin()),
-                        with_commas(tally.failed), with_commas(tally.judged()));
-    look = "fail";
-  }
-  return fmt::format(R"(<td class="{}" title="{}">{}</td>)", look, counts_of(tally), words);
-}
-
-// An op with many types gets one row for all those on which nothing failed.
-std::vector<std::vector<std::string>> rows_of(std::span<const Report> reports,
-                                              const std::string& op,
-                                              const std::set<std::string>& types) {
-  constexpr std::size_t kMostRows = 8;
-  std::vector<std::vector<std::string>> rows;
-  std::vector<std::string> uneventful;
-  for (const std::string& type : types) {
-    const bool has_failures = std::ranges::any_of(reports, [&](const Report& report) {
-      const auto found = report.by_type.find({op, type});
-      return found != report.by_type.end() && found->second.failed + found->second.known > 0;
-    });
-    (has_failures || types.size() <= kMostRows ? rows.emplace_back() : uneventful).push_back(type);
-  }
-  if (!uneventful.empty()) rows.push_back(uneventful);
-  return rows;
-}
-
-// A type that no backend judged would only be a row of blanks.
-std::string matrix(std::span<const Report> reports, const Words& titles) {
-  std::map<std::string, std::set<std::string>> types;
-  std::string table = R"(<div class="scroll"><table class="matrix"><tr><th>Op</th><th>Type</th>)";
-  for (std::size_t column = 0; column < reports.size(); ++column) {
-    table += fmt::format(R"(<th><a href="#r{}">{}</a> {}</th>)", column, as_markup(titles[column]),
-                         badge(reports[column].conclusion()));
-    for (const auto& [subject, tally] : reports[column].by_type) {
-      if (tally.judged() > 0) types[subject.op].insert(subject.type);
-    }
-  }
-  table += "</tr>\n";
-  for (const auto& [op, own] : types) {
-    const std::vector<std::vector<std::string>> rows = rows_of(reports, op, own);
-    for (const std::vector<std::string>& row : rows) {
-      table += "<tr>";
-      if (&row == rows.data())
-        table += fmt::format(R"(<th rowspan="{}">{}</th>)", rows.size(), as_markup(op));
-      table += fmt::format(R"(<th title="{}">{}</th>)",
-                           as_markup(fmt::format("{}", fmt::join(row, " "))),
-                           row.size() == 1 ? as_markup(row[0]) : counted(row.size(), "type"));
-      for (std::size_t column = 0; column < reports.size(); ++column)
-        table += cell(reports[column], column, op, row);
-      table += "</tr>\n";
-    }
-  }
-  return table + "</table></div>\n";
-}
+constexpr std::size_t kMostGroupsDrawn = 24;
 
 std::string lanes_table(const Example& example) {
   if (example.rows.empty()) return "";
@@ -122,9 +30,10 @@ std::string lanes_table(const Example& example) {
   return table + "</table></div>";
 }
 
-std::string group_body(const Report& report, const Report::Group& entry, bool with_heat_map) {
+std::string group_body(const Report& report, const Report::Group& entry, bool is_drawn) {
   std::string list;
   for (const LabelledLine& line : findings_of(report, entry)) {
+    if (line.label == "trigger") continue;  // which the heading has
     list += fmt::format(line.is_command
                             ? fmt::runtime(R"(<dt>{}</dt><dd><code class="command">{}</code></dd>)")
                             : fmt::runtime("<dt>{}</dt><dd>{}</dd>"),
@@ -132,12 +41,24 @@ std::string group_body(const Report& report, const Report::Group& entry, bool wi
   }
   const FailureGroup& group = entry.second;
   if (!group.ids.empty()) {
-    list += fmt::format(R"(<dt>cases</dt><dd class="faint"><code>{}{}</code></dd>)",
-                        as_markup(fmt::format("{}", fmt::join(group.ids, ", "))),
-                        group.cases > group.ids.size() ? ", ..." : "");
+    list += fmt::format(
+        R"(<dt>cases</dt><dd class="faint"><details><summary>{}</summary><code>{}</code></details></dd>)",
+        text(group.cases > group.ids.size() ? "The first " : "", counted(group.ids.size(), "id")),
+        as_markup(fmt::format("{}", fmt::join(group.ids, ", "))));
   }
-  return fmt::format(R"(<dl>{}</dl><div class="evidence">{}{}</div>)", list,
-                     lanes_table(group.smallest), with_heat_map ? heat_map(entry) : "");
+  std::string figures;
+  for (const Picture& picture : is_drawn ? group.smallest.pictures : std::span<const Picture>())
+    figures += grid_figure(picture);
+  return fmt::format(R"(<dl>{}</dl><div class="evidence">{}{}{}</div>)", list, figures,
+                     lanes_table(group.smallest), is_drawn ? heat_map(entry) : "");
+}
+
+std::string group_heading(const Report& report, const Report::Group& entry) {
+  const std::string trigger = entry.second.trigger.in_words();
+  return as_markup(title_of(report, entry)) +
+         (trigger.empty()
+              ? ""
+              : fmt::format(R"( <span class="trigger">It {}.</span>)", as_markup(trigger)));
 }
 
 std::string listing(std::string_view title, const Counts& counts) {
@@ -208,10 +129,14 @@ std::string layers_table(const Report& report) {
   return table + "</table></div>\n";
 }
 
-std::string section(const Report& report, std::size_t column, const std::string& title) {
-  std::string page = fmt::format("<h2 id=\"r{}\">{} {}</h2>\n<p>{}; {} judged in {:.1f} s.</p>\n",
-                                 column, as_markup(title), badge(report.conclusion()),
-                                 counts_of(report.total), values_in(report.total), report.seconds);
+std::string totals_of(const Report& report) {
+  if (!report.proofs.empty()) return as_markup(proof_summary(report)) + ".";
+  return fmt::format("{}; {} judged in {:.1f} s.", counts_of(report.total), values_in(report.total),
+                     report.seconds);
+}
+
+std::string findings(const Report& report, std::size_t column) {
+  std::string page = fmt::format("<p>{}</p>\n", totals_of(report));
   if (const std::string why = why_no_pass(report); !why.empty())
     page += fmt::format("<p>{} {}</p>\n", badge(report.conclusion()), as_markup(why));
   for (const std::string& complaint : other_complaints(report))
@@ -219,15 +144,17 @@ std::string section(const Report& report, std::size_t column, const std::string&
   page += layers_table(report);
   std::size_t number = 0;
   for (const Report::Group* entry : report.gating_groups()) {
-    page +=
-        fmt::format("<details id=\"r{}g{}\"{}><summary>{}</summary>{}</details>\n", column, number,
-                    number < kOpenGroups ? " open" : "", as_markup(title_of(report, *entry)),
-                    group_body(report, *entry, number < kMostHeatMaps));
+    page += fmt::format("<details id=\"r{}g{}\"{}><summary>{}</summary>{}</details>\n", column,
+                        number, number < kOpenGroups ? " open" : "", group_heading(report, *entry),
+                        group_body(report, *entry, number < kMostGroupsDrawn));
     ++number;
   }
-  page += kernel_tables(report) + listing("Known failures", report.excuses) +
-          listing("Notes", report.notes) +
-          listing("Unsupported, so not judged", report.why_unsupported) + "<dl>";
+  return page + kernel_tables(report);
+}
+
+std::string particulars(const Report& report) {
+  std::string page = listing("Known failures", report.excuses) + listing("Notes", report.notes) +
+                     listing("Unsupported, so not judged", report.why_unsupported) + "<dl>";
   for (const auto& [name, value] : facts_of(report))
     page += fmt::format("<dt>{}</dt><dd><code>{}</code></dd>", as_markup(name), as_markup(value));
   if (const std::string repeat = repeat_command(report.context); !repeat.empty())
@@ -236,21 +163,40 @@ std::string section(const Report& report, std::size_t column, const std::string&
   return page + "</dl>\n";
 }
 
+std::string page_of_one(const Report& report, const Words& titles) {
+  return fmt::format("<h1 id=\"r0\">{} {}</h1>\n{}{}{}", badge(report.conclusion()),
+                     as_markup(titles[0]), findings(report, 0), matrix({&report, 1}, titles),
+                     particulars(report));
+}
+
+std::string page_of_several(std::span<const Report> reports, const Words& titles) {
+  std::string verdicts;
+  std::string sections;
+  for (std::size_t column = 0; column < reports.size(); ++column) {
+    const Report& report = reports[column];
+    const std::string name = text(badge(report.conclusion()), " ", as_markup(titles[column]));
+    verdicts += fmt::format(R"(<dt><a href="#r{}">{}</a></dt><dd>{}</dd>)", column, name,
+                            totals_of(report));
+    sections += fmt::format("<h2 id=\"r{}\">{}</h2>\n{}{}", column, name, findings(report, column),
+                            particulars(report));
+  }
+  return fmt::format("<h1>{} {}</h1>\n<dl>{}</dl>\n{}{}", badge(worst_conclusion(reports)),
+                     counted(reports.size(), "backend"), verdicts, matrix(reports, titles),
+                     sections);
+}
+
 }  // namespace
 
 std::string to_html(std::span<const Report> reports) {
-  const Conclusion conclusion = worst_conclusion(reports);
   const Words titles = titles_of(reports);
-  std::string page = fmt::format(
+  return fmt::format(
       "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" "
       "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-      "<title>assay: {}</title><style>{}</style></head><body>\n<h1>assay {}</h1>\n{}",
-      name_of(conclusion), kStyle, badge(conclusion), matrix(reports, titles));
-  for (std::size_t column = 0; column < reports.size(); ++column)
-    page += section(reports[column], column, titles[column]);
-  return page + "</body></html>\n";
+      "<title>assay: {}</title><style>{}</style></head><body>\n{}</body></html>\n",
+      name_of(worst_conclusion(reports)), kStyle,
+      reports.size() == 1 ? page_of_one(reports[0], titles) : page_of_several(reports, titles));
 }
 
 }  // namespace assay

@@ -1,0 +1,8 @@
+# What a wheel has besides the installed tree.
+install(PROGRAMS conformance/python/assay-python DESTINATION ${SKBUILD_SCRIPTS_DIR})
+
+# Only dpkg can tell us a library's licence. Elsewhere the wheel uses the libraries where they are.
+find_program(DPKG_QUERY dpkg-query)
+if(DPKG_QUERY AND ASSAY_z3_LIBRARY MATCHES "^/usr/lib/")
+  install(SCRIPT cmake/bundle_libraries.cmake)
+endif()
