@@ -200,8 +200,9 @@ std::optional<fs::path> KernelBuild::tracer() const {
               {of_the_kit("host/trace.c")});
 }
 
+// Told that it is for a fuzzer, clang keeps each condition of the source as a branch.
 BackendCommand KernelBuild::scout() const {
-  return command_for(link(compile_sources(" -w -Og -fsanitize-coverage=trace-pc"), "",
+  return command_for(link(compile_sources(" -w -Og -Xclang -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc"), "",
                           {of_the_kit("proof/route.c")}));
 }
 

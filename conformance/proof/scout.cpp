@@ -1,5 +1,7 @@
 #include "conformance/proof/scout.h"
 
+#include <algorithm>
+
 #include "conformance/kit/src/protocol.h"
 #include "conformance/link/interrupt.h"
 #include "conformance/link/request.h"
@@ -18,6 +20,17 @@ Route route_in(const Integers& bits) {
     if ((bits[step / 64] >> step % 64 & 1) != 0) route.push_back(step);
   }
   return route;
+}
+
+// A proof takes both sides of a branch on data at any shape, so those must not tell shapes apart.
+Golden with_zeros(const Golden& original) {
+  const frame::Computation by(original.test);
+  Golden golden = original;
+  for (std::size_t i = 0; i < golden.test.inputs.size(); ++i) {
+    std::optional<Tensor>& x = golden.test.inputs[i];
+    if (x && layer::is_free_input(by, i)) std::ranges::fill(x->bytes(), 0);
+  }
+  return golden;
 }
 
 }  // namespace
@@ -39,7 +52,7 @@ std::vector<Route> routes_of(const std::vector<ShapeToProve>& smallest_first,
       const ShapeToProve& shape = smallest_first[next];
       if (memory_needed(*shape.golden) > session.greeting().memory) continue;
       const Placement aligned = placements_for(shape.golden->test, session.greeting())[kAlignedRun];
-      requests.push_back({encode_request(*shape.golden, shape.admission, {aligned}), &timeouts});
+      requests.push_back({encode_request(with_zeros(*shape.golden), shape.admission, {aligned}), &timeouts});
       sent.push_back(next);
       work += shape.work;
     }

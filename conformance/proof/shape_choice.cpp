@@ -11,7 +11,7 @@ namespace assay {
 namespace {
 
 constexpr std::size_t kFewShapes = 64;
-constexpr std::size_t kMostShapes = 400;
+constexpr std::size_t kMostShapes = 600;
 // To set a proof up costs about as much as this many terms of a sum.
 constexpr std::uint64_t kWorkOfAnyShape = 600;
 constexpr std::uint64_t kWorkForParts = 1'000'000;

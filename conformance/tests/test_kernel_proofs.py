@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import ASSAY, ROOT, assay, report_of, sample_of
+from harness import ASSAY, IS_FULL, ROOT, assay, report_of, sample_of
 from lxml import etree
 
 sys.path.append(str(ROOT / "tools"))
@@ -17,6 +17,7 @@ from bare_kernels import TARGETS, kernel_arguments
 
 DENSE = (ROOT / "conformance/tests/proofs/dense.c").read_text()
 FEW_SHAPES = ("--filter", "*/1", "--filter", "*/*17")
+SOME_SHAPES = () if IS_FULL else ("--filter", "*/*1")
 ARITHMETIC = (
     *("tfl.add", "tfl.sub", "tfl.mul", "tfl.fully_connected", "tfl.conv_2d"),
     *("tfl.depthwise_conv_2d", "tfl.average_pool_2d", "tfl.max_pool_2d", "tfl.quantize"),
@@ -49,7 +50,7 @@ def findings_in(report):
 @pytest.mark.parametrize("op", sample_of(ARITHMETIC + MOVES, 5))
 def test_a_starter_is_proved(op):
     assay("init", "new", "--op", op)
-    assay("prove", "--kernel", "new/kernel.c", "--type", "i8")
+    assay("prove", "--kernel", "new/kernel.c", "--type", "i8", *SOME_SHAPES)
 
 
 OWN = [(op, variant) for op in (*ARITHMETIC, "tfl.strided_slice") for variant in TARGETS]
@@ -60,7 +61,12 @@ def test_our_own_kernel_is_proved(op, variant):
     files = kernel_arguments(variant, [op], Path.cwd())
     has_16_bits = op in ("tfl.sub", "tfl.fully_connected") or op.endswith("conv_2d")
     types = ("--type", "i8", *(("--type", "i16") if has_16_bits else ()))
-    assert f"\nPROVED: {len(types) // 2} proved at " in assay("prove", *files, *types).stdout
+    assert f"\nPROVED: {len(types) // 2} proved at " in assay("prove", *files, *types, *SOME_SHAPES).stdout
+
+
+def test_a_window_that_lies_wholly_in_the_padding_is_proved():
+    files = kernel_arguments("helium", ["tfl.conv_2d"], Path.cwd())
+    assay("prove", *files, "--filter", "tfl.conv_2d/i8/combinations/80")
 
 
 def test_a_proof_says_what_it_is_about():

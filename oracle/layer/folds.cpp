@@ -40,8 +40,12 @@ Term FoldVariables::variable_for(const Fold& fold) {
   return variable;
 }
 
+// A window that lies wholly in the padding leaves just the bias, which a kernel may still come to
+// by a long sum.
 void FoldVariables::add_sum(const Fold& fold) {
-  if (!sum_that_is(fold.term)) sums_.emplace(fingerprints_.of(fold.term), variable_for(fold).id());
+  if (sum_that_is(fold.term)) return;
+  const Term in_short = fold.term.kind() > Kind::variable ? variable_for(fold) : fold.term;
+  sums_.emplace(fingerprints_.of(fold.term), Sum{fold.term, in_short});
 }
 
 void FoldVariables::add_window(const Fold& fold) {
@@ -57,7 +61,7 @@ std::optional<Term> FoldVariables::sum_that_is(const Term& term) {
   if (term.kind() == Kind::wrap) width = static_cast<int>(term.operand(1).number());
   const auto [first, last] = sums_.equal_range(fingerprints_.of(term));
   for (auto one = first; one != last; ++one) {
-    if (are_one_polynomial(term, folds_.at(one->second).term, width)) return graph_.at(one->second);
+    if (are_one_polynomial(term, one->second.whole, width)) return one->second.in_short;
   }
   return std::nullopt;
 }
@@ -83,7 +87,7 @@ std::optional<Term> FoldVariables::with_a_window(const Term& greatest) {
 }
 
 Term FoldVariables::in(const Term& term) {
-  if (term.is_constant() || folds_.empty()) return term;
+  if (term.is_constant() || (sums_.empty() && windows_.empty())) return term;
   std::map<Id, Term> sums;
   const auto is_leaf = [&](Id id) {
     if (placed_.contains(id)) return true;

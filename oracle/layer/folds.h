@@ -20,6 +20,10 @@ class FoldVariables {
   const std::map<exact::Id, Fold>& all() const { return folds_; }
 
  private:
+  struct Sum {
+    Term whole;
+    Term in_short;
+  };
   struct Window {
     std::vector<exact::Id> elements;  // rising
     Term variable;
@@ -34,7 +38,7 @@ class FoldVariables {
   exact::Graph& graph_;
   std::map<exact::Id, Fold> folds_;
   exact::Fingerprints fingerprints_;
-  std::unordered_multimap<std::uint32_t, exact::Id> sums_;
+  std::unordered_multimap<std::uint32_t, Sum> sums_;
   std::unordered_multimap<exact::Id, Window> windows_;  // by their last element
   std::unordered_map<exact::Id, Term> placed_;
 };

@@ -78,7 +78,7 @@ class LaneTerms {
       const Interval kept = frame::range_of(program_[id].type);
       fold.range = {std::max(fold.range.low, kept.low), std::min(fold.range.high, kept.high)};
     }
-    if (fold.term.kind() > exact::Kind::variable) whole_.folds.push_back(fold);
+    whole_.folds.push_back(fold);
   }
 
   Term element(std::size_t input, std::int64_t source) const {

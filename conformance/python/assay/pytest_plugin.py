@@ -73,4 +73,4 @@ class KernelTest(pytest.Item):
             pytest.fail(done.stdout + done.stderr, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.name
+        return self.path, 0, self.name.replace("-", " ", 1)
