@@ -15,11 +15,10 @@ option(ASSAY_SANITIZE "Build with ASan and UBSan, and with clang the parsers' fu
 option(ASSAY_UNITY "Compile each folder as one unit: a fresh build is quicker, a rebuild slower" ON)
 option(ASSAY_WERROR "Treat warnings as errors" OFF)
 
-# A wheel has its libraries in lib/assay. Unlike a RUNPATH, an RPATH also serves what those load.
+# A wheel has its libraries in lib/assay.
 if(SKBUILD)
   set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/assay $ORIGIN/../../lib/assay)
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-  add_link_options(LINKER:--disable-new-dtags)
 endif()
 
 include(cmake/Flags.cmake)

@@ -202,8 +202,9 @@ std::optional<fs::path> KernelBuild::tracer() const {
 
 // Told that it is for a fuzzer, clang keeps each condition of the source as a branch.
 BackendCommand KernelBuild::scout() const {
-  return command_for(link(compile_sources(" -w -Og -Xclang -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc"), "",
-                          {of_the_kit("proof/route.c")}));
+  return command_for(link(
+      compile_sources(" -w -Og -Xclang -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc"), "",
+      {of_the_kit("proof/route.c")}));
 }
 
 KernelBuild::Counter KernelBuild::counter() const {

@@ -52,7 +52,8 @@ std::vector<Route> routes_of(const std::vector<ShapeToProve>& smallest_first,
       const ShapeToProve& shape = smallest_first[next];
       if (memory_needed(*shape.golden) > session.greeting().memory) continue;
       const Placement aligned = placements_for(shape.golden->test, session.greeting())[kAlignedRun];
-      requests.push_back({encode_request(with_zeros(*shape.golden), shape.admission, {aligned}), &timeouts});
+      requests.push_back(
+          {encode_request(with_zeros(*shape.golden), shape.admission, {aligned}), &timeouts});
       sent.push_back(next);
       work += shape.work;
     }

@@ -61,7 +61,10 @@ def test_our_own_kernel_is_proved(op, variant):
     files = kernel_arguments(variant, [op], Path.cwd())
     has_16_bits = op in ("tfl.sub", "tfl.fully_connected") or op.endswith("conv_2d")
     types = ("--type", "i8", *(("--type", "i16") if has_16_bits else ()))
-    assert f"\nPROVED: {len(types) // 2} proved at " in assay("prove", *files, *types, *SOME_SHAPES).stdout
+    assert (
+        f"\nPROVED: {len(types) // 2} proved at "
+        in assay("prove", *files, *types, *SOME_SHAPES).stdout
+    )
 
 
 def test_a_window_that_lies_wholly_in_the_padding_is_proved():
@@ -85,6 +88,9 @@ RARE_FLAWS = {
     "one accumulator": {"sum": "if (sum == 123456789) sum = -sum;"},
     "one accumulator, by one": {"sum": "if (sum == 1234567) --sum;"},
     "one multiplier": {"sum": "if (multiplier == 1234567891) ++multiplier;"},
+    "one multiplier at one shift": {
+        "level": "if (multiplier == 1518500224) if (p.shifts[c] == -27) level ^= 1;"
+    },
     "one pair of offsets": {
         "level": "if (p.input_offset == 77 && p.output_offset == -41) level ^= 1;"
     },
@@ -101,6 +107,18 @@ def test_a_rare_flaw_is_refuted_by_an_ordinary_case(name):
     assert "\nFAIL tfl.fully_connected i8" in assay(*replay, status=1).stdout
     dense()
     assay(*replay)
+
+
+def test_a_small_slip_before_the_last_rounding_is_refuted():
+    source = (ROOT / "conformance/examples/my_sub.c").read_text().partition("int main")[0]
+    slip = "rescale(x1, p.input1_multiplier, p.input1_shift) + (p.input1_multiplier == 1234567936)"
+    Path("sub.c").write_text(
+        source.replace("rescale(x1, p.input1_multiplier, p.input1_shift)", slip)
+        + 'static const assay_op op = {"tfl.sub", sub_i8, "i8", "broadcast=0", true};\n'
+        + 'const assay_backend my_backend = {"sub", &op, 1};\n'
+    )
+    _, report = report_of("prove", "--kernel", "sub.c", "--no-shrink", *FEW_SHAPES, status=1)
+    assert "value" in [one["kind"] for one in findings_in(report)]
 
 
 def test_a_counterexample_is_shrunk_and_replays_without_a_report():
@@ -219,6 +237,14 @@ IDIOMS = {
     "a choice of references": (
         "if (level < p.activation_min) level = p.activation_min;",
         "level = *(level < p.activation_min ? &p.activation_min : &level);",
+    ),
+    "a path for one multiplier": (
+        "(int64_t)raised * multiplier",
+        "(multiplier == 1 << 30 ? raised * ((int64_t)1 << 30) : (int64_t)raised * multiplier)",
+    ),
+    "a product of magnitudes": (
+        "(int64_t)raised * multiplier",
+        "(raised < 0 ? -(-(int64_t)raised * multiplier) : (int64_t)raised * multiplier)",
     ),
     "a switch on data": (
         "/* LEVEL */",

@@ -38,6 +38,28 @@ Term if_operands_agree(const Term& product, const Term& a, const Term& b) {
   return (!agree) | equal(product, a * b);
 }
 
+// A kernel may multiply by a magnitude, and put the sign back afterwards.
+void add_mirrored(const Term& product, const Term& other, std::vector<Term>& lemmas) {
+  const auto is_of_magnitudes = [](const Term& one) { return one.range().low >= 0; };
+  if (is_of_magnitudes(product) == is_of_magnitudes(other)) return;
+  for (const std::size_t side : {0, 1}) {
+    for (const std::size_t its_side : {0, 1}) {
+      if (!product.operand(side).is(other.operand(its_side))) continue;
+      const Term mirrors = equal(product.operand(1 - side), -other.operand(1 - its_side));
+      lemmas.push_back((!mirrors) | equal(product, -other));
+    }
+  }
+}
+
+// A kernel may have a fast path for one value of an operand.
+void add_special_values(const Term& product, const Term& truth, std::vector<Term>& lemmas) {
+  if (!truth.operand(1).is_constant() || truth.operand(1).is(0)) return;
+  for (const std::size_t side : {0, 1}) {
+    if (product.operand(side).is(truth.operand(0)))
+      lemmas.push_back((!truth) | equal(product, product.operand(1 - side) * truth.operand(1)));
+  }
+}
+
 // Through these, a shift before a product meets one after it.
 void add_unwrapped(const Term& product, std::vector<Term>& lemmas) {
   const Term a = product.operand(0);
@@ -56,17 +78,21 @@ std::vector<Term> lemmas_on_products(const Term& goal) {
   Graph& graph = *goal.graph();
   const auto is_product = [&](Id id) { return is_a_product(graph, id); };
   std::vector<Term> products;
+  std::vector<Term> equalities;
   for (const Id id : graph.cone(goal, is_product)) {
     if (is_product(id) && products.size() < kMostProducts) products.push_back(graph.at(id));
+    if (graph[id].kind == Kind::equal) equalities.push_back(graph.at(id));
   }
   std::vector<Term> lemmas;
   for (const Term& product : products) {
     add_signs(product, lemmas);
+    for (const Term& truth : equalities) add_special_values(product, truth, lemmas);
     if (products.size() > 1) add_unwrapped(product, lemmas);
     for (const Term& other : products) {
       if (other.is(product)) break;
       lemmas.push_back(if_operands_agree(product, other.operand(0), other.operand(1)));
       lemmas.push_back(if_operands_agree(product, other.operand(1), other.operand(0)));
+      add_mirrored(product, other, lemmas);
     }
   }
   return lemmas;

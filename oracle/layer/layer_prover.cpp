@@ -11,6 +11,7 @@ namespace {
 constexpr int kTriesNearAHint = 64;
 constexpr int kBlindTries = 1000;
 constexpr std::size_t kMostConditionsTurned = 24;
+constexpr std::size_t kMostTurnings = 48;
 
 }  // namespace
 
@@ -113,23 +114,34 @@ Outcome LayerProver::decide(const Term& goal, const std::optional<Term>& expecte
   return whole.verdict == Proof::refuted ? search(goal, whole) : Outcome{whole.verdict};
 }
 
-// A flaw that no random point shows mostly lies behind a condition that none has turned.
+// A flaw that no random point shows mostly lies behind a condition that none has turned, or
+// behind several.
 Outcome LayerProver::search(const Term& goal, const exact::Answer& first) {
   Search search(graph_, unknowns_, facts_, folds_, goal);
   std::optional<exact::Point> found;
   if (first.verdict == Proof::refuted) found = search.near(first.point, kTriesNearAHint);
   if (!found) found = search.near({}, kBlindTries);
-  std::vector<std::pair<Term, Value>> conditions = search.unvaried_conditions();
-  conditions.resize(std::min(conditions.size(), kMostConditionsTurned));
-  for (const auto& [condition, value] : conditions) {
-    if (found) break;
-    exact::Answer turned = ask(equal(condition, value));
+  std::vector<Term> turnings;
+  const auto turn_next = [&](const Term& turned) {
+    std::size_t room = kMostConditionsTurned;
+    for (const auto& [condition, value] : search.unvaried_conditions()) {
+      const Term both = turned & !equal(condition, value);
+      const bool is_an_equality = condition.kind() == exact::Kind::equal && value == 0;
+      if (room == 0 || both.is_constant() || !(turned.is(1) || is_an_equality)) continue;
+      turnings.push_back(both);
+      --room;
+    }
+  };
+  turn_next(1);
+  for (std::size_t next = 0; !found && next < std::min(turnings.size(), kMostTurnings); ++next) {
+    const Term wanted = turnings[next];
+    exact::Answer turned = ask(!wanted);
     if (turned.verdict != Proof::refuted) continue;
-    const Term own = folds_.in(condition);
-    const std::vector<exact::Id> needed = graph_.variables_in(own);
+    const std::vector<exact::Id> needed = graph_.variables_in(folds_.in(wanted));
     std::erase_if(turned.point,
                   [&](const auto& one) { return std::ranges::count(needed, one.first) == 0; });
     found = search.near(turned.point, kBlindTries / 4);
+    turn_next(wanted);
   }
   return found ? Outcome{Proof::refuted, std::move(*found)} : Outcome{Proof::unknown};
 }

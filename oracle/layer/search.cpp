@@ -11,6 +11,7 @@ constexpr std::size_t kMostNodesEvaluated = 20'000'000;
 constexpr int kLeastTries = 4;
 constexpr std::size_t kMostElementsSteered = 256;
 constexpr int kWidthOfABias = 32;
+constexpr Interval kMultipliers{1 << 30, INT32_MAX};
 
 }  // namespace
 
@@ -37,6 +38,12 @@ Search::Search(exact::Graph& graph, const Unknowns& unknowns, std::vector<Term> 
     if (read.contains(fold.term.operand(1).id())) with_its_bias.push_back(&fold);
   }
   if (own_folds_.empty()) own_folds_ = with_its_bias;
+  for (const auto& [name, terms] : unknowns.parameters) {
+    for (const Term& term : terms) {
+      if (!shift_of_multiplier(name).empty() && read.contains(term.id()))
+        own_multipliers_.push_back(term.id());
+    }
+  }
 }
 
 void Search::set(const Term& variable, Value value) {
@@ -52,7 +59,9 @@ void Search::draw_parameters() {
     for (const Term& term : terms) {
       Value value = exact::draw_from(random_, term.range());
       if (!shift_of_multiplier(name).empty()) {
-        value = random_.between(1 << 30, INT32_MAX);
+        // Only a round one leads to ties.
+        const std::int64_t zeros = random_.one_in(2) ? random_.between(0, 30) : 0;
+        value = random_.between(1 << 30, INT32_MAX) >> zeros << zeros;
       } else if (name.starts_with("input") && name.ends_with("shift")) {
         value = -random_.between(1, 4);
       } else if (name.find("shift") != std::string_view::npos) {
@@ -149,8 +158,34 @@ bool Search::is_a_counterexample() {
   return value_at(point_, goal_) == 0;
 }
 
+// A small slip in an early step shows only if the result is about to round the other way. So a
+// multiplier is moved to where one side of the goal takes a step.
+bool Search::finds_one_at_an_edge(const exact::Assignment& hint) {
+  if (goal_.kind() != exact::Kind::equal || own_multipliers_.empty()) return false;
+  const exact::Id multiplier = random_.pick(own_multipliers_);
+  if (hint.contains(multiplier)) return false;
+  const auto result_at = [&](Value value) {
+    point_[multiplier] = value;
+    evaluate(graph_, own_cone_, point_);
+    return value_at(point_, goal_.operand(0));
+  };
+  auto [low, high] = kMultipliers;
+  const Value at_low = result_at(low);
+  if (result_at(high) == at_low) return false;
+  while (high - low > 1) {
+    const Value middle = (low + high) / 2;
+    (result_at(middle) == at_low ? low : high) = middle;
+  }
+  return std::ranges::any_of(std::array{low, high}, [&](Value value) {
+    result_at(value);
+    return value_at(point_, goal_) == 0 && is_a_counterexample();
+  });
+}
+
 std::optional<exact::Point> Search::near(const exact::Assignment& hint, int most_tries) {
   point_.resize(graph_.size());
+  has_a_legal_point_ = false;
+  unvaried_.clear();
   const auto affordable = static_cast<int>(kMostNodesEvaluated / (whole_cone_.size() + 1));
   for (int tries = std::clamp(affordable, kLeastTries, most_tries); tries > 0; --tries) {
     draw_elements();
@@ -168,7 +203,7 @@ std::optional<exact::Point> Search::near(const exact::Assignment& hint, int most
             random_.one_in(2) ? random_.between(-99, 99) : exact::draw_from(random_, fold.range),
             hint);
     }
-    if (is_a_counterexample()) return point_;
+    if (is_a_counterexample() || finds_one_at_an_edge(hint)) return point_;
   }
   return std::nullopt;
 }

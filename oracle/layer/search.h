@@ -17,13 +17,15 @@ class Search {
   // The hint may have values for the folds' variables too.
   std::optional<exact::Point> near(const exact::Assignment& hint, int most_tries);
 
-  // The conditions in the goal that had one value at every point so far, each with that value.
+  // The conditions in the goal that had one value at every point of the last search, each with
+  // that value.
   std::vector<std::pair<Term, Value>> unvaried_conditions() const;
 
  private:
   void draw_parameters();
   void draw_elements();
   void steer(const Fold& fold, Value target, const exact::Assignment& hint);
+  bool finds_one_at_an_edge(const exact::Assignment& hint);
   void set(const Term& variable, Value value);
   bool is_a_counterexample();
 
@@ -36,6 +38,7 @@ class Search {
   std::vector<exact::Id> whole_cone_;
   std::set<exact::Id> elements_;
   std::vector<const Fold*> own_folds_;
+  std::vector<exact::Id> own_multipliers_;
   std::map<exact::Id, Value> unvaried_;
   bool has_a_legal_point_ = false;
   Random random_{0, "search"};

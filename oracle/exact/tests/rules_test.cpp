@@ -40,6 +40,25 @@ RC_GTEST_PROP(ExactTerms, LemmasOnProductsAlwaysHold, (std::uint64_t seed)) {
   for (const Term& lemma : lemmas) RC_ASSERT((value_at(point, lemma) == 1) == true);
 }
 
+// Random terms seldom have these forms.
+TEST(ExactTerms, LemmasOnMagnitudesAndSpecialValuesHoldEverywhere) {
+  Graph graph;
+  const Term x = graph.variable({-5, 5});
+  const Term magnitude = graph.variable({0, 5});
+  const Term multiplier = graph.variable({0, 5});
+  const Term products = (x * multiplier) ^ (magnitude * multiplier);
+  const std::vector<Term> lemmas = lemmas_on_products(products ^ equal(multiplier, 3));
+  EXPECT_EQ(lemmas.size(), lemmas_on_products(products).size() + 2);
+  for (int digits = 0; digits < 11 * 6 * 6; ++digits) {
+    Point point(graph.size());
+    point[x.id()] = digits / 36 - 5;
+    point[magnitude.id()] = digits / 6 % 6;
+    point[multiplier.id()] = digits % 6;
+    evaluate(graph, graph.cone(lemmas), point);
+    for (const Term& lemma : lemmas) EXPECT_TRUE(value_at(point, lemma) == 1) << digits;
+  }
+}
+
 RC_GTEST_PROP(ExactTerms, OnePolynomialHasOneValueAndOneFingerprint, (std::uint64_t seed)) {
   const RandomTerms terms(seed);
   Fingerprints fingerprints;
