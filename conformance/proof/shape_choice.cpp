@@ -1,6 +1,7 @@
 #include "conformance/proof/shape_choice.h"
 
 #include <algorithm>
+#include <bit>
 #include <bitset>
 #include <queue>
 
@@ -43,6 +44,9 @@ Integers classes_of(const Case& test) {
   const Shape result = frame::result_shape(test);
   values.push_back(class_of_a_count(static_cast<std::int64_t>(element_count(result))));
   values.push_back(class_of_a_count(result.empty() ? 1 : result.back()));
+  // A narrow accumulator needs a long sum.
+  values.push_back(
+      static_cast<std::int64_t>(std::bit_width(frame::layout_of(test, 0)->most_terms)));
   for (std::size_t i = 0; i < 2; ++i) {
     const Tensor* x = test.input(i);
     values.push_back(x && x->rank() > 0 ? class_of_a_count(x->shape().back()) : 1);

@@ -95,6 +95,9 @@ RARE_FLAWS = {
         "level": "if (p.input_offset == 77 && p.output_offset == -41) level ^= 1;"
     },
     "one term": {"term": "if (x[i] == 37 && w[i] == -5 && p.input_offset == 11) ++sum;"},
+    "one term of extremes": {
+        "term": "sum += x[i] == -128 && w[i] == -128 && p.input_offset == -127;"
+    },
     "one bound": {"level": "if (p.activation_max == 99 && level == 99) --level;"},
 }
 

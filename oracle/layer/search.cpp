@@ -150,8 +150,7 @@ bool Search::is_a_counterexample() {
     std::erase_if(unvaried_, [&](const auto& one) { return point_[one.first] != one.second; });
   } else {
     for (const exact::Id id : own_cone_) {
-      const exact::Kind kind = graph_[id].kind;
-      if ((kind == exact::Kind::less || kind == exact::Kind::equal) && id != goal_.id())
+      if (graph_[id].kind > exact::Kind::variable && graph_.at(id).is_truth() && id != goal_.id())
         unvaried_[id] = point_[id];
     }
   }
