@@ -14,10 +14,12 @@ constexpr std::size_t kShapesInABatch = 32;
 // Each costs a restart, and the tests after the proof will meet it too.
 constexpr int kMostBreakdowns = 8;
 
-Route route_in(const Integers& bits) {
+Route route_in(const Reply& reply) {
+  if (reply.status == ASSAY_STATUS_EXCLUDED) return {.is_excluded = true};
+  const Integers& bits = reply.trace;
   Route route;
   for (std::size_t step = 0; step < 64 * bits.size(); ++step) {
-    if ((bits[step / 64] >> step % 64 & 1) != 0) route.push_back(step);
+    if ((bits[step / 64] >> step % 64 & 1) != 0) route.steps.push_back(step);
   }
   return route;
 }
@@ -62,8 +64,8 @@ std::vector<Route> routes_of(const std::vector<ShapeToProve>& smallest_first,
       const auto* reply = std::get_if<Reply>(&responses[i]);
       if (!reply || reply->ends_the_backend()) {
         ++breakdowns;
-      } else if (reply->status != ASSAY_STATUS_EXCLUDED) {
-        routes[sent[i]] = route_in(reply->trace);
+      } else {
+        routes[sent[i]] = route_in(*reply);
       }
     }
   }

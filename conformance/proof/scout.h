@@ -6,9 +6,11 @@
 
 namespace assay {
 
-// The steps from one block to another that a call took, each as a number. It is empty if the call
-// was not made or had no answer.
-using Route = std::vector<std::size_t>;
+struct Route {
+  // From one block to another, each as a number. None if the call was not made or had no answer.
+  std::vector<std::size_t> steps;
+  bool is_excluded = false;  // by one of the kernel's own conditions
+};
 
 std::vector<Route> routes_of(const std::vector<ShapeToProve>& smallest_first,
                              const ChannelFactory& open_scout, Seconds timeout);

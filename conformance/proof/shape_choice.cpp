@@ -65,7 +65,7 @@ struct Offer {
 std::vector<std::vector<std::size_t>> parts_in(const std::vector<Route>& routes) {
   std::map<std::size_t, std::vector<std::size_t>> takers;
   for (std::size_t shape = 0; shape < routes.size(); ++shape) {
-    for (const std::size_t step : routes[shape]) takers[step].push_back(shape);
+    for (const std::size_t step : routes[shape].steps) takers[step].push_back(shape);
   }
   std::set<std::vector<std::size_t>> distinct;
   std::vector<std::vector<std::size_t>> parts(routes.size());
@@ -124,9 +124,7 @@ class Choice {
 }  // namespace
 
 bool needs_a_choice(const std::vector<ShapeToProve>& shapes) {
-  std::uint64_t work = 0;
-  for (const ShapeToProve& shape : shapes) work += shape.work;
-  return shapes.size() > kFewShapes || work > kWorkForClasses;
+  return shapes.size() > kFewShapes || work_of(shapes) > kWorkForClasses;
 }
 
 std::vector<ShapeToProve> choose_shapes(const std::vector<ShapeToProve>& shapes,
@@ -139,7 +137,8 @@ std::vector<ShapeToProve> choose_shapes(const std::vector<ShapeToProve>& shapes,
   std::vector<Offer> of_pairs;
   for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
     Offer pairs;
-    for (const std::int64_t one : classes_of(shapes[shape].golden->test)) {
+    const Case& test = shapes[shape].golden->test;
+    for (const std::int64_t one : routes[shape].is_excluded ? Integers() : classes_of(test)) {
       pairs.rows.push_back(numbers.try_emplace(one, numbers.size()).first->second);
       pairs.columns.set(pairs.rows.back());
     }

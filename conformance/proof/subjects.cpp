@@ -93,6 +93,12 @@ class Collector {
 
 }  // namespace
 
+std::uint64_t work_of(const std::vector<ShapeToProve>& shapes) {
+  std::uint64_t work = 0;
+  for (const ShapeToProve& shape : shapes) work += shape.work;
+  return work;
+}
+
 ProofPlan plan_proofs(CaseSource& cases, const Capabilities& capabilities, bool takes_all,
                       const Selection& selection) {
   Collector collector(capabilities, takes_all, selection);

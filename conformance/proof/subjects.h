@@ -14,6 +14,8 @@ struct ShapeToProve {
   std::uint64_t work;
 };
 
+std::uint64_t work_of(const std::vector<ShapeToProve>& shapes);
+
 struct ProofSubject {
   const OpDescriptor* op;
   std::string type;

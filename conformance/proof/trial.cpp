@@ -43,8 +43,9 @@ void refute(KernelProof& proof, const Verdict::Evidence& failed) {
 
 }  // namespace
 
-std::vector<Verdict> test_the_unrefuted(std::vector<KernelProof>& proofs, CaseSource& cases,
-                                        const BackendSetup& setup, int jobs) {
+std::vector<Verdict> test_the_unrefuted(
+    std::vector<KernelProof>& proofs, CaseSource& cases, const BackendSetup& setup, int jobs,
+    const std::function<void(std::uint64_t tested)>& on_progress) {
   std::set<OpType> wanted;
   for (const KernelProof& proof : proofs) {
     if (is_open(proof)) wanted.insert(proof.subject);
@@ -52,7 +53,9 @@ std::vector<Verdict> test_the_unrefuted(std::vector<KernelProof>& proofs, CaseSo
   if (wanted.empty()) return {};
   std::vector<Verdict> failed;
   TimeoutBudget budget(1, {});
+  std::uint64_t tested = 0;
   const auto on_verdict = [&](Verdict& verdict) {
+    on_progress(++tested);
     if (!verdict.evidence || !budget.gate.holds(verdict)) return;
     bool refutes = false;
     for (KernelProof& proof : proofs) {

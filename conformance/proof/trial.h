@@ -10,7 +10,8 @@ namespace assay {
 
 // Adds a finding to each proof that is not refuted and whose function fails a case. Returns the
 // first such case of each.
-std::vector<Verdict> test_the_unrefuted(std::vector<KernelProof>& proofs, CaseSource& cases,
-                                        const BackendSetup& setup, int jobs);
+std::vector<Verdict> test_the_unrefuted(
+    std::vector<KernelProof>& proofs, CaseSource& cases, const BackendSetup& setup, int jobs,
+    const std::function<void(std::uint64_t tested)>& on_progress);
 
 }  // namespace assay

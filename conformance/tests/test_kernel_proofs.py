@@ -47,7 +47,8 @@ def findings_in(report):
     return proof["findings"]
 
 
-@pytest.mark.parametrize("op", sample_of(ARITHMETIC + MOVES, 5))
+# QUANTIZE's starter takes floats.
+@pytest.mark.parametrize("op", sample_of(ARITHMETIC[:-1] + MOVES, 5))
 def test_a_starter_is_proved(op):
     assay("init", "new", "--op", op)
     assay("prove", "--kernel", "new/kernel.c", "--type", "i8", *SOME_SHAPES)
@@ -271,9 +272,10 @@ def test_a_flaw_at_some_addresses_is_refuted():
     assay(*dense(level="level ^= ((uintptr_t)x & 3) == 3;"), status=1)
 
 
-def test_the_shapes_reach_a_fast_path_that_few_of_them_take():
+@pytest.mark.parametrize("target", sample_of(["host", "cortex-m0", "cortex-m55", "rv32"], 3))
+def test_the_shapes_reach_a_fast_path_that_few_of_them_take(target):
     flaw = "if (p.depth % 16 == 7 && p.depth > 40 && c == 2 && sum == 1234567) sum = 0;"
-    (finding,) = findings_in(report_of(*dense(sum=flaw)[:4], status=1)[1])
+    (finding,) = findings_in(report_of(*dense(sum=flaw)[:4], "--target", target, status=1)[1])
     assert finding["kind"] == "value"
 
 
@@ -288,8 +290,8 @@ def test_a_kernel_that_fails_a_test_is_not_proved():
 
 
 def test_a_binary_that_differs_from_its_source_is_not_proved():
-    # Only an optimizing build knows this sum.
-    flaw = "int one = 1; level ^= __builtin_constant_p(one + one);"
+    # Only the reading for the proof has clang's checks.
+    flaw = "level ^= !__has_feature(undefined_behavior_sanitizer);"
     assert "at a shape that is proved" in assay(*dense(level=flaw), status=1).stdout
 
 

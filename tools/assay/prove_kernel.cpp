@@ -21,36 +21,49 @@ namespace {
 
 constexpr unsigned kUsualWork = 40'000'000;
 
+// For threads that share the work on some subjects.
+class ShapeProgress {
+ public:
+  explicit ShapeProgress(const std::vector<ProofSubject>& subjects) {
+    for (const ProofSubject& subject : subjects) whole_ += work_of(subject.shapes);
+  }
+
+  void add(std::uint64_t work, std::size_t shapes) {
+    const std::scoped_lock lock(mutex_);
+    bar_.update(static_cast<double>(done_ += work) / static_cast<double>(whole_),
+                shapes_ += shapes);
+  }
+
+ private:
+  std::mutex mutex_;
+  Progress bar_;
+  std::uint64_t whole_ = 1;
+  std::uint64_t done_ = 0;
+  std::uint64_t shapes_ = 0;
+};
+
 void keep_chosen_shapes(std::vector<ProofSubject>& subjects, const Backend& backend, int jobs) {
   if (std::ranges::none_of(subjects, needs_a_choice, &ProofSubject::shapes)) return;
   const Words scout = backend.kernel().scout().launches[0].arguments;
+  const ChannelFactory open = std::bind_front(start_process, scout, false);
+  ShapeProgress progress(subjects);
   for_each_number(subjects.size(), jobs, [&](std::size_t i) {
     std::vector<ShapeToProve>& shapes = subjects[i].shapes;
     if (!needs_a_choice(shapes)) return;
-    const ChannelFactory open = std::bind_front(start_process, scout, false);
-    shapes = choose_shapes(shapes, routes_of(shapes, open, backend.setup().timeout));
+    const std::vector<Route> routes = routes_of(shapes, open, backend.setup().timeout);
+    progress.add(work_of(shapes), shapes.size());
+    shapes = choose_shapes(shapes, routes);
   });
 }
 
 std::vector<SubjectResult> prove_all(ProofSetting setting,
                                      const std::vector<ProofSubject>& subjects, int jobs) {
-  std::vector<std::uint64_t> works;
-  for (const ProofSubject& subject : subjects) {
-    works.push_back(0);
-    for (const ShapeToProve& shape : subject.shapes) works.back() += shape.work;
-  }
-  const auto whole = static_cast<double>(std::reduce(works.begin(), works.end()));
-  std::mutex mutex;
-  Progress progress;
-  std::uint64_t done = 0;
-  std::uint64_t shapes = 0;
-  setting.on_progress = [&](std::uint64_t work) {
-    const std::scoped_lock lock(mutex);
-    progress.update(static_cast<double>(done += work) / whole, ++shapes);
-  };
+  ShapeProgress progress(subjects);
+  setting.on_progress = [&](std::uint64_t work) { progress.add(work, 1); };
   std::vector<std::size_t> order(subjects.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return works[i]; });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t i) { return work_of(subjects[i].shapes); });
   std::vector<SubjectResult> results(subjects.size());
   for_each_number(order.size(), jobs, [&](std::size_t i) {
     results[order[i]] = prove_subject(setting, subjects[order[i]]);
@@ -79,6 +92,18 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
   }
   std::ranges::move(result.unknowns, std::back_inserter(proof.findings));
   return proof;
+}
+
+void test_after_the_proofs(const SelectOptions& select, const Backend& backend,
+                           ReportBuilder& builder, int jobs) {
+  const SelectedCases cases = select_cases(select, [](const std::string&) {});
+  Progress progress;
+  const auto show = [&](std::uint64_t tested) {
+    progress.update(cases.source->share_done(), tested);
+  };
+  for (Verdict& failed :
+       test_the_unrefuted(builder.report().proofs, *cases.source, backend.setup(), jobs, show))
+    builder.record(failed, 1);
 }
 
 // Every layer of a model was asked for, but one function that takes it is enough.
@@ -154,9 +179,7 @@ int prove_kernel(const ProofOptions& options, const RunOptions& given, const Sel
       context.unchecked.push_back(proof.title() + ", which took no shape");
     }
   }
-  const SelectedCases again = select_cases(select, [](const std::string&) {});
-  for (Verdict& failed : test_the_unrefuted(report.proofs, *again.source, backend.setup(), jobs))
-    builder.record(failed, 1);
+  test_after_the_proofs(select, backend, builder, jobs);
   backend.follow_up(jobs);
   throw_if_interrupted();
   report.coverage = lines_reached(program.module, reached);
