@@ -1,4 +1,4 @@
-# Installs the manual. A wheel has none, since it cannot hold the link below.
+# Installs the manual, except in a wheel.
 install(DIRECTORY docs DESTINATION share/doc/assay)
 # The manual links to these headers, and to files under conformance/.
 install(DIRECTORY fuzz/property/include DESTINATION share/doc/assay/fuzz/property)

@@ -29,8 +29,7 @@ fs::path tree_with(const std::string& tree, const char* file, std::string_view p
     if (fs::path installed = text("/usr/lib/llvm-", version); fs::exists(installed / file))
       return installed;
   }
-  throw Error(
-      text("MLIR is not installed: sudo apt-get install ", packages, ", or pass --mlir-build"));
+  throw Error(text("MLIR is not installed: ", install_advice(packages), ", or pass --mlir-build"));
 }
 
 int release_of(const std::string& opt) {
@@ -67,7 +66,7 @@ BackendCommand runner_command(const fs::path& prefix, const std::string& tree, c
     const auto library = runtime_library(opt.parent_path().parent_path(), name);
     if (!library)
       throw Error(
-          text("MLIR lacks libmlir_", name, ".so: build it, or sudo apt-get install libmlir-22"));
+          text("MLIR lacks libmlir_", name, ".so: build it, or ", install_advice("libmlir-22")));
     arguments.push_back(*library);
   }
   return {{{arguments}}, {opt, runner}};

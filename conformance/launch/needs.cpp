@@ -23,6 +23,12 @@ std::string find_program(std::string_view name) {
   return "";
 }
 
+std::string install_advice(std::string_view packages) {
+  const bool has_llvm = packages.find("-22") != std::string_view::npos;
+  return fmt::format("sudo apt-get install {}{}", packages,
+                     has_llvm ? " (Debian 12 has LLVM 22 in the suite bookworm-security)" : "");
+}
+
 void require(const std::vector<Need>& needs) {
   std::vector<std::string_view> names;
   std::vector<std::string_view> packages;
@@ -34,8 +40,8 @@ void require(const std::vector<Need>& needs) {
     if (std::ranges::count(packages, need.package) == 0) packages.push_back(need.package);
   }
   if (names.empty()) return;
-  throw Error(fmt::format("there is no {}: sudo apt-get install {}", fmt::join(names, ", no "),
-                          fmt::join(packages, " ")));
+  throw Error(fmt::format("there is no {}: {}", fmt::join(names, ", no "),
+                          install_advice(fmt::format("{}", fmt::join(packages, " ")))));
 }
 
 }  // namespace assay

@@ -13,6 +13,9 @@ struct Need {
   std::string_view package;
 };
 
+// "sudo apt-get install PACKAGES", and where apt finds them if it may not know.
+std::string install_advice(std::string_view packages);
+
 // Throws Error, with the command that installs all that is missing.
 void require(const std::vector<Need>& needs);
 std::string find_program(std::string_view name);  // empty if there is none

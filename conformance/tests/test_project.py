@@ -18,7 +18,8 @@ def blocks(page, language):
 
 
 def without_times(text):
-    return re.sub(r"\(\d+\.\d s\)", "", text)
+    """And without the number of a proof's shapes, which depends on the compiler."""
+    return re.sub(r"\(\d+\.\d s\)|(?<=proved at )\d+", "", text)
 
 
 PAGES = [str(path.relative_to(ROOT)) for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"))]

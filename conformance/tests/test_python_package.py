@@ -80,6 +80,7 @@ def test_arrays_go_to_the_reference_and_back(call, result):
     [
         ("'tfl.sub', [1, 2], [1, 2, 3]", r"Invalid: tfl.sub.C\d"),
         ("'arith.divsi', [1], [0]", "Unspecified: arith.divsi.U1"),
+        ("'tfl.add', *[Input(np.int8([1]), scale=1)] * 2", "Unspecified: .*output=assay.Output"),
         ("'tfl.subb', [1], [1]", 'Error: .*did you mean "tfl.sub"'),
         ("'tfl.sub', [1], [1], activaton='RELU'", 'Error: .*did you mean "activation"'),
         ("'tfl.sub', [1j], [1j]", "TypeError: .*complex128"),
@@ -108,6 +109,7 @@ def test_a_model_gives_what_tflite_micro_does():
             theirs.invoke()
             assert assay.evaluate_model("{model}", x) == theirs.get_output(0)"""
     python("-c", textwrap.dedent(script))
+    assert "array 0" in value_of(f"assay.evaluate_model('{model}', np.float32([1, 2]))", 1)
     assert "more arrays" in value_of(f"assay.evaluate_model('{model}', *np.int8([[[1]]] * 2))", 1)
 
 
@@ -133,9 +135,17 @@ def test_a_failure_has_the_report_and_a_replay_that_works():
     assert subprocess.run(replay, shell=True, check=False).returncode == 1
 
 
-def test_a_backend_that_takes_nothing_is_an_error():
-    Path("test_it.py").write_text(EXAMPLE.read_text().replace("tfl.maximum", "tfl.maximun"))
-    assert "takes none of the selected cases" in run_pytest(status=2)
+def test_a_misspelt_op_is_an_error_even_beside_a_right_one():
+    second = '@backend.op("tfl.minimun")\n@backend.op('
+    Path("test_it.py").write_text(EXAMPLE.read_text().replace("@backend.op(", second))
+    assert 'did you mean "tfl.minimum"' in run_pytest(status=2)
+
+
+def test_a_module_has_flags_of_its_own():
+    Path("test_one.py").write_text(EXAMPLE.read_text() + 'assay_flags = "--type i64"\n')
+    shutil.copy(EXAMPLE, "test_two.py")
+    tests = re.findall(r"(\w+).py::backend::.*-(\w+) PASSED", run_pytest("--assay=--suite smoke"))
+    assert tests == [("test_one", "i64"), ("test_two", "i32"), ("test_two", "i64")]
 
 
 def test_the_extras_have_the_versions_that_are_tested():

@@ -72,11 +72,16 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   SelectedCases cases = select_cases(with_chains(select, options));
   cases.warn_of_untested_layers();
   ReportBuilder builder(cases.provenance, select, judge, cases.model.get());
-  const Backend backend(options, select, builder);
+  Backend backend(options, select, builder);
   const Gate gate = builder.context().gate;
   TimeoutBudget unused(1, gate);
   const VariantRunner variants(backend.setup(), unused);
   const Capabilities& capabilities = variants.first().capabilities();
+  // Each line would pass by itself, though a run of them all is partial.
+  const std::size_t of_the_cases = builder.context().untestable.size();
+  backend.note_greeting(variants.first().greeting(), capabilities);
+  if (const Words& untestable = builder.context().untestable; untestable.size() > of_the_cases)
+    throw Error("cannot test " + printable(untestable.back()));
   std::set<OpType> judged;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     throw_if_interrupted();

@@ -28,5 +28,6 @@ def run(*arguments: str | PathLike[str], stdin: str = "") -> subprocess.Complete
         [_program(), *arguments], input=stdin, capture_output=True, encoding="utf-8", check=False
     )
     if done.returncode == _CANNOT_DO_THE_JOB or done.returncode < 0:
-        raise Error((done.stdout + done.stderr).strip() or f"assay ended with {done.returncode}")
+        why = (done.stdout + done.stderr).strip().removeprefix("assay: <stdin>:1: ")
+        raise Error(why or f"assay ended with {done.returncode}")
     return done

@@ -1,6 +1,7 @@
 """Asks the reference for an answer, or for a verdict on one."""
 
 import json
+import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -40,11 +41,14 @@ def _case(op: str, inputs: Sequence[Operand], output: Outputs, attributes: Json)
 
 def _with_its_answer(case: str, profile: str) -> str:
     line = run("eval", "-", f"--profile={profile}", stdin=case).stdout
+    is_an_output_given = json.loads(case)["outputs"]
     match json.loads(line)["expected"]:
         case {"outputs": _}:
             return line
         case {"reject": why}:
             raise Invalid(why)
+        case {"unspecified": why} if "output" in why and not is_an_output_given:
+            raise Unspecified(f"{why}; give it as output=assay.Output(...)")
         case {"unspecified": why}:
             raise Unspecified(why)
     raise Error("the op has no tensors for a result")
@@ -100,9 +104,12 @@ def evaluate_model(
     with TemporaryDirectory() as folder:
         flags = [f"--model={Path(model)}", f"--profile={profile}", f"--out={folder}/out"]
         for position, array in enumerate(inputs):
-            np.save(f"{folder}/{position}.npy", np.asarray(array, order="C"))
-            flags.append(f"--input={folder}/{position}.npy")
-        run("eval", *flags)
+            np.save(f"{folder}/array {position}.npy", np.asarray(array, order="C"))
+            flags.append(f"--input={folder}/array {position}.npy")
+        try:
+            run("eval", *flags)
+        except Error as error:
+            raise Error(re.sub(rf"{re.escape(folder)}/(.*?)[.]npy", r"\1", str(error))) from None
         if list(Path(folder).glob("out/output-1-*")):
             raise TypeError("there are more arrays than the model has inputs")
         count = len(list(Path(folder).glob("out/output-0-*")))

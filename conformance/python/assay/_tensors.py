@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Json = dict[str, Any]
 
@@ -31,9 +31,9 @@ class Input:
 
 @dataclass(frozen=True)
 class Output:
-    """What assay cannot infer of an output."""
+    """The type and quantization of an output. `type` is a name such as "i8", or a NumPy type."""
 
-    type: str
+    type: str | DTypeLike
     _: KW_ONLY
     scale: ArrayLike | None = None
     zero_point: ArrayLike | None = None
@@ -67,6 +67,8 @@ def _dtype_of(type: str) -> np.dtype[Any]:
 
 def form_to_json(form: Input | Output) -> Json:
     given = {name: getattr(form, name) for name in ("type", "scale", "zero_point", "axis")}
+    if not isinstance(form.type, str | None):
+        given["type"] = _type_of(np.dtype(form.type))
     return {name: np.asarray(value).tolist() for name, value in given.items() if value is not None}
 
 

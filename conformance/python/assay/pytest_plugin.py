@@ -43,6 +43,7 @@ class BackendTests(pytest.Collector):
         self.flags = [
             "--backend=exec:" + shlex.join([*serve, *_folders_beyond_the_usual()]),
             *self.config.getini("assay_flags"),
+            *shlex.split(getattr(module, "assay_flags", "")),
             *(word for some in self.config.getoption("assay") for word in shlex.split(some)),
         ]
 
