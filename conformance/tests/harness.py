@@ -16,6 +16,12 @@ PATIENCE = 300 if SLOW_SUITE == "smoke" else 1200
 PYTHON = BUILD / "runtimes/bin/python"
 
 
+def xnnpack_list():
+    """The known failures of the XNNPACK that this system has."""
+    is_newer = "ASSAY_XNNPACK_API:INTERNAL=api_2024" in (BUILD / "CMakeCache.txt").read_text()
+    return "xnnpack-2024" if is_newer else "xnnpack"
+
+
 def assay(*arguments, status=0, stdin=""):
     command = [ASSAY, *map(str, arguments)]
     done = subprocess.run(

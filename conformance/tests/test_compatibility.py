@@ -8,7 +8,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from harness import PYTHON, ROOT, assay, read_lines, report_of, write_lines
+from harness import PYTHON, ROOT, assay, read_lines, report_of, write_lines, xnnpack_list
 from installed import install_and_move
 from projects import configure, succeed
 
@@ -83,6 +83,10 @@ def test_known_failures_still_match_their_witnesses():
         witnesses = [entry["witness"] | {"id": str(n)} for n, entry in enumerate(read_lines(name))]
         Path("witnesses.jsonl").write_text("\n".join(map(json.dumps, witnesses)))
         run = ("run", "--backend", *backend, "--vectors", "witnesses.jsonl", "--known", name)
+        if backend[0] == "xnnpack" and xnnpack_list() != "xnnpack":
+            # The list is for Debian 12's. It still opens, and tells which of its bugs are mended.
+            assert report_of(*run, "--gate", "disputed", status=1)[1]["stale"]
+            continue
         _, report = report_of(*run, "--gate", "disputed", status=2)  # since no case passes
         assert (report["summary"]["known"], report["stale"]) == (len(witnesses), [])
 

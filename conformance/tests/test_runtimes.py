@@ -16,6 +16,7 @@ from harness import (
     read_lines,
     report_of,
     write_lines,
+    xnnpack_list,
 )
 
 KNOWN = ROOT / "conformance/known"
@@ -28,7 +29,7 @@ RUNTIMES = {
     "litert:optimized": ("litert-optimized", "litert-optimized", 800),
     "litert:xnnpack": ("xnnpack-without-avx2", "litert-xnnpack", 800),
     "tflm": ("tflm", "tflm", 800),
-    "xnnpack": ("xnnpack+float-rescale", "xnnpack", 300),
+    "xnnpack": ("xnnpack+float-rescale", xnnpack_list(), 300),
     "onert": ("keep-infinities+float-softmax", "onert", 600),
 }
 
@@ -63,7 +64,7 @@ def test_a_campaign_finds_no_new_cause(backend):
 
 
 @pytest.mark.parametrize(
-    "name", sorted({known for _, known, _ in RUNTIMES.values()} | {"xnnpack-2024"})
+    "name", sorted({known for _, known, _ in RUNTIMES.values()} | {"xnnpack", "xnnpack-2024"})
 )
 def test_the_witnesses_pass_on_a_right_backend_and_the_manual_has_each_cause(name):
     entries = read_lines(KNOWN / f"{name}.jsonl")
@@ -148,7 +149,7 @@ def test_the_manual_names_the_pinned_versions():
 def test_a_missing_package_is_named_with_its_cure(monkeypatch):
     monkeypatch.setenv("ASSAY_PYTHON", "/usr/bin/python3")
     assert (
-        "has no tflite_micro: run tools/runtimes in a checkout"
+        "has no tflite_micro: install the wheel with the extra [runtimes], run tools/runtimes"
         in assay("run", "--backend", "tflm", status=2).stderr
     )
     assert re.search(r"onert .*\n? *missing: ", assay("list", "backends").stdout)

@@ -26,7 +26,8 @@ void add_bounds(const Term& product, std::vector<Term>& lemmas) {
   const int bits = width_of(multiplier.range()) - 1;
   if (multiplier.range().low < 0 || bits < 1 || width_of(x.range()) + bits > 120) return;
   const auto is_within = [&](int exponent) {
-    return !(less(product, min(x, 0) << exponent) | less(max(x, 0) << exponent, product));
+    const Value most = power_of_two(exponent);
+    return !(less(product, min(x, 0) * most) | less(max(x, 0) * most, product));
   };
   lemmas.push_back(is_within(bits));
   lemmas.push_back(less(power_of_two(bits - 1), multiplier) | is_within(bits - 1));

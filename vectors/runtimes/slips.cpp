@@ -255,6 +255,10 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
               with_an_extra_offset)},
       {{"tfl.svdf"},
        predicting("narrow-state", "the state is i8", has_a_narrow_state, with_any_elements)},
+      {{"tfl.transpose"},
+       predicting(
+           "scalar-transpose", "x is a scalar",
+           [](const Case& test) { return test.data()->rank() == 0; }, with_any_elements)},
       {{"tfl.softmax"}, xnnpack::flushed_exponential()},
       {{"tfl.arg_max", "tfl.arg_min"},
        naming("unsigned-levels", "an i8 is compared as a ui8", is_i8, onert::unsigned_position)},

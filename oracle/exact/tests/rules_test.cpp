@@ -40,6 +40,19 @@ RC_GTEST_PROP(ExactTerms, LemmasOnProductsAlwaysHold, (std::uint64_t seed)) {
   for (const Term& lemma : lemmas) RC_ASSERT((value_at(point, lemma) == 1) == true);
 }
 
+TEST(ExactTerms, BoundsHoldForAMultiplierPastTheLongestShift) {
+  Graph graph;
+  const Term x = graph.variable({-3, 3});
+  const Term multiplier = graph.variable({0, power_of_two(80)});
+  const std::vector<Term> lemmas = bounds_on_products(x * multiplier);
+  ASSERT_FALSE(lemmas.empty());
+  Point point(graph.size());
+  point[x.id()] = -3;
+  point[multiplier.id()] = power_of_two(79);
+  evaluate(graph, graph.cone(lemmas), point);
+  for (const Term& lemma : lemmas) EXPECT_TRUE(value_at(point, lemma) == 1);
+}
+
 // Random terms seldom have these forms.
 TEST(ExactTerms, LemmasOnMagnitudesAndSpecialValuesHoldEverywhere) {
   Graph graph;
