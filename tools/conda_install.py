@@ -1,6 +1,7 @@
 """conda_install.py FOLDER PACKAGE... does what `conda create` does, where there is no conda."""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -13,3 +14,5 @@ async def create(folder: str, packages: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(create(sys.argv[1], sys.argv[2:]))
+    # The library's threads may abort the interpreter while it shuts down.
+    os._exit(0)
