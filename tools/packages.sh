@@ -7,8 +7,8 @@
     libxxhash-dev libz3-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
   run_packages=(g++ cmake flatbuffers-compiler ninja-build libhwy-dev "${library_packages[@]}")
   # The same from conda-forge, at about the versions of Debian 13.
-  conda_run_packages=(gcc=14 gxx=14 cmake ninja cli11=2.4 flatbuffers=23.5 fmt=10 gmp isl libhwy=1.2 libz3=4.15
-    libzip mpfr nlohmann_json openssl xxhash zlib)
+  conda_run_packages=(binutils gcc=14 gxx=14 cmake ninja cli11=2.4 flatbuffers=23.5 fmt=10 gmp isl libhwy=1.2
+    libz3=4.15 libzip mpfr nlohmann_json openssl xxhash zlib)
   backend_packages=(libeigen3-dev libgemmlowp-dev libpthreadpool-dev libxnnpack-dev)
   test_packages=("${backend_packages[@]}" libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev make
     python3-pytest python3-yaml)
