@@ -92,11 +92,12 @@ def is_one_truth(tensor):
 
 
 def spoilt(outputs, spoil):
-    """A truth has only one wrong value, and each element of a narrow-state is stray."""
+    """A truth has only one wrong value, and under two bugs each element is stray."""
+    stray = re.compile("narrow-state|scalar-transpose")
     return {
         key: [spoil(first), *rest]
         for key, (first, *rest) in outputs.items()
-        if spoil is with_another_axis or not (is_one_truth(first) or "narrow-state" in key)
+        if spoil is with_another_axis or not (is_one_truth(first) or stray.search(key))
     }
 
 

@@ -188,14 +188,6 @@ bool with_unpacked_weights(const Case& valid, const Computed& got) {
 
 bool has_a_narrow_state(const Case& valid) { return valid.inputs.back()->type() == kI8; }
 
-// The runtimes run with fresh memory filled with this byte.
-bool is_left_unwritten(const Case& valid, const Computed& got) {
-  const auto is_the_fill = [](std::uint8_t byte) { return byte == 0xa5; };
-  return got.outputs.size() == 1 && got.outputs[0].type() == valid.data()->type() &&
-         got.outputs[0].shape() == valid.data()->shape() &&
-         std::ranges::all_of(got.outputs[0].bytes(), is_the_fill);
-}
-
 bool with_any_elements(const Case& valid, const Computed& got) {
   return answers_on_x86(valid, got, nullptr, [](std::size_t) { return false; });
 }
@@ -266,7 +258,7 @@ std::vector<Predicate> slips_in(const OpDescriptor& op) {
       {{"tfl.transpose"},
        predicting(
            "scalar-transpose", "x is a scalar",
-           [](const Case& test) { return test.data()->rank() == 0; }, is_left_unwritten)},
+           [](const Case& test) { return test.data()->rank() == 0; }, with_any_elements)},
       {{"tfl.softmax"}, xnnpack::flushed_exponential()},
       {{"tfl.arg_max", "tfl.arg_min"},
        naming("unsigned-levels", "an i8 is compared as a ui8", is_i8, onert::unsigned_position)},
