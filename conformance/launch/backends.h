@@ -15,10 +15,10 @@ struct BackendListing {
 
 // Those that need no argument.
 std::vector<BackendListing> list_backends();
-std::vector<std::string> backend_names();
+std::vector<std::string> backend_names();  // at once, since none is tried
 
 // Whether its first run compiles it.
-bool is_built_on_demand(const std::string& spec);  // at once, since none is tried
+bool is_built_on_demand(const std::string& spec);
 
 struct BackendCommand {
   struct Launch {
