@@ -72,6 +72,15 @@ std::vector<Verdict> test_the_unrefuted(
   run_cases(own, setup, budget, jobs,
             {[](const Greeting&, const Capabilities&) {}, on_verdict,
              [&] { return std::ranges::none_of(proofs, is_open); }});
+  // After a timeout the runner begins no more cases.
+  if (budget.gating <= 0 || budget.is_backend_lost) {
+    for (KernelProof& proof : proofs) {
+      if (is_open(proof))
+        proof.findings.push_back({ProofFinding::Kind::unknown, "",
+                                  "was not tested to the end, since another function stopped the "
+                                  "backend"});
+    }
+  }
   return failed;
 }
 

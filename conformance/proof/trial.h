@@ -8,8 +8,8 @@
 
 namespace assay {
 
-// Adds a finding to each proof that is not refuted and whose function fails a case. Returns the
-// first such case of each.
+// Adds a finding to each proof that is not refuted, if its function fails a case or could not be
+// given them all. Returns the first case that each fails.
 std::vector<Verdict> test_the_unrefuted(
     std::vector<KernelProof>& proofs, CaseSource& cases, const BackendSetup& setup, int jobs,
     const std::function<void(std::uint64_t tested)>& on_progress);

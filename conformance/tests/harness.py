@@ -10,10 +10,15 @@ BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build"))
 ASSAY = str(BUILD / "bin/assay")
 SMOKE = ROOT / "vectors/smoke"
 SLOW_SUITE = os.environ.get("ASSAY_SLOW_SUITE", "smoke")
-# In seconds. A runtime that forks for each case takes minutes over the standard suite.
 IS_FULL = bool(os.environ.get("ASSAY_TEST_FULL"))
+# In seconds. A runtime that forks for each case takes minutes over the standard suite.
 PATIENCE = 300 if SLOW_SUITE == "smoke" else 1200
 PYTHON = BUILD / "runtimes/bin/python"
+# The example's right int8 SUB, as a file for --kernel.
+SUB_KERNEL = (ROOT / "conformance/examples/my_sub.c").read_text().partition("int main")[0] + (
+    'static const assay_op op = {"tfl.sub", sub_i8, "i8", "broadcast=0", true};\n'
+    'const assay_backend my_backend = {"my_sub", &op, 1};\n'
+)
 
 
 def xnnpack_list():

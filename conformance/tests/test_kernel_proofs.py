@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import ASSAY, IS_FULL, ROOT, assay, report_of, sample_of
+from harness import ASSAY, IS_FULL, ROOT, SUB_KERNEL, assay, report_of, sample_of
 from lxml import etree
 
 sys.path.append(str(ROOT / "tools"))
@@ -114,13 +114,9 @@ def test_a_rare_flaw_is_refuted_by_an_ordinary_case(name):
 
 
 def test_a_small_slip_before_the_last_rounding_is_refuted():
-    source = (ROOT / "conformance/examples/my_sub.c").read_text().partition("int main")[0]
-    slip = "rescale(x1, p.input1_multiplier, p.input1_shift) + (p.input1_multiplier == 1234567936)"
-    Path("sub.c").write_text(
-        source.replace("rescale(x1, p.input1_multiplier, p.input1_shift)", slip)
-        + 'static const assay_op op = {"tfl.sub", sub_i8, "i8", "broadcast=0", true};\n'
-        + 'const assay_backend my_backend = {"sub", &op, 1};\n'
-    )
+    right = "rescale(x1, p.input1_multiplier, p.input1_shift)"
+    slip = right + " + (p.input1_multiplier == 1234567936)"
+    Path("sub.c").write_text(SUB_KERNEL.replace(right, slip))
     _, report = report_of("prove", "--kernel", "sub.c", "--no-shrink", *FEW_SHAPES, status=1)
     assert "value" in [one["kind"] for one in findings_in(report)]
 
@@ -287,6 +283,23 @@ def test_a_kernel_that_fails_a_test_is_not_proved():
     assert "at a shape that is not proved" in printed
     replay = shlex.split(re.search(r"replay: +assay (.*)", printed)[1])
     assay(*replay, status=1)
+
+
+def test_a_function_whose_tests_were_cut_short_is_not_proved():
+    hang = (
+        "static assay_status hang(assay_call* call) {"
+        " while (!__has_feature(undefined_behavior_sanitizer)) (void)*(volatile char*)call;"
+        " return run(call); }"
+    )
+    entry = '{{"tfl.fully_connected", {0}, "i8", .prepared = true, .function = "{0}"}}'
+    entries = f"static const assay_op all[] = {{{entry.format('run')}, {entry.format('hang')}}};"
+    two_functions = (
+        ("const assay_backend", hang + entries + "const assay_backend"),
+        ("&entry, .op_count = 1", "all, .op_count = 2"),
+    )
+    _, report = report_of(*dense(*two_functions), "--timeout", 1, status=1)
+    verdicts = {proof["function"]: proof["verdict"] for proof in report["proofs"]}
+    assert verdicts == {"run": "unknown", "hang": "refuted"}
 
 
 def test_a_binary_that_differs_from_its_source_is_not_proved():

@@ -11,14 +11,10 @@ from zipfile import ZipFile, ZipInfo
 
 import pytest
 import yaml
-from harness import ASSAY, ROOT, write_lines
+from harness import ASSAY, ROOT, SUB_KERNEL, write_lines
 
 EXAMPLES = ROOT / "conformance/examples"
-RIGHT = (EXAMPLES / "my_sub.c").read_text().partition("int main")[0] + (
-    'static const assay_op op = {"tfl.sub", sub_i8, "i8", "broadcast=0", true};\n'
-    'const assay_backend my_backend = {"my_sub", &op, 1};\n'
-)
-TIES_UP = re.sub(r"high < 0 \? .* : ", "", RIGHT)
+TIES_UP = re.sub(r"high < 0 \? .* : ", "", SUB_KERNEL)
 # The first major version of each whose action.yml says node24. GitHub's runners have no older Node.
 ON_NODE_24 = {
     "actions/checkout": 5,
@@ -190,7 +186,7 @@ class Repository:
 
 
 def test_the_gate_passes_a_right_kernel_and_checks_coverage_at_the_merge():
-    repository = Repository(RIGHT)
+    repository = Repository(SUB_KERNEL)
     assert repository.run("gate.yml")
     repository.require(2 * repository.report()["summary"]["passed"])
     assert not repository.run("gate.yml")
@@ -210,7 +206,7 @@ def test_the_action_builds_once_and_publishes_a_failure():
 
 
 def test_the_action_builds_again_for_other_sources_and_never_with_a_wheel():
-    repository = Repository(RIGHT)
+    repository = Repository(SUB_KERNEL)
     checkout = {"uses": "actions/checkout@v7"}
     given = {"wheel": wheel_of_the_build(repository.files).name, "run": "assay --version"}
     assert Job(repository, {}, {}).run([checkout, {"uses": "./assay", "with": given}])
@@ -230,7 +226,7 @@ def test_every_action_runs_on_node_24():
 
 @pytest.mark.parametrize("workflow", ["gate.yml", "nightly.yml"])
 def test_a_matrix_of_one_shard_is_merged_too(workflow):
-    assert Repository(RIGHT).run(workflow, shards=[1])
+    assert Repository(SUB_KERNEL).run(workflow, shards=[1])
 
 
 def test_the_gate_fails_a_wrong_kernel():
@@ -241,7 +237,7 @@ def test_the_gate_fails_a_wrong_kernel():
 
 @pytest.mark.parametrize("workflow", ["gate.yml", "nightly.yml"])
 def test_a_lost_shard_fails_the_merge(workflow):
-    repository = Repository(RIGHT)
+    repository = Repository(SUB_KERNEL)
     assert not repository.run(workflow, lost_shard=3)
     assert "No report" in repository.summary.read_text()
 
@@ -254,6 +250,6 @@ def test_the_campaign_keeps_what_every_shard_found_for_the_next_night():
     assert found
     assert {path.name for path in repository.cache.glob("corpus-*/*")} == found
 
-    (repository.files / "kernel.c").write_text(RIGHT)
+    (repository.files / "kernel.c").write_text(SUB_KERNEL)
     assert repository.run("nightly.yml")
     assert repository.report()["campaign"]["replayed"] == len(found)
