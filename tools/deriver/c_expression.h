@@ -7,6 +7,7 @@
 #include "reference/core/element_type.h"
 #include "reference/core/error.h"
 #include "reference/core/text.h"
+#include "reference/lane/program.h"
 
 namespace assay::derive {
 
@@ -41,5 +42,14 @@ inline std::string c_type_of(ElementType type) {
   if (type.is_float() || type.width() > 64) throw Underivable("C has no " + type.name());
   return text(type.is_signed() ? "int" : "uint", 8 * type.bytes(), "_t");
 }
+
+std::string literal(frame::Value number);
+std::string real_literal(frame::Value bits);
+
+std::string common_type(const Expression& a, const Expression& b);
+// If `at_least` is int64_t, the operation is done in that type.
+Expression infix(Expression a, std::string_view sign, const Expression& b, Binding binding,
+                 const std::string& at_least = "");
+Expression compared(const Expression& a, std::string_view sign, const Expression& b);
 
 }  // namespace assay::derive

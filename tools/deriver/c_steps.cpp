@@ -1,13 +1,12 @@
 #include "tools/deriver/c_steps.h"
 
-#include <bit>
 #include <set>
 
 #include "reference/lane/formula.h"
 #include "reference/lane/integers.h"
-#include "reference/lane/intervals.h"
 #include "tools/deriver/c_helpers.h"
 #include "tools/deriver/idioms.h"
+#include "tools/deriver/kernel_intervals.h"
 #include "tools/deriver/words.h"
 
 namespace assay::derive {
@@ -16,54 +15,6 @@ namespace {
 
 // A longer expression that has no name gets one.
 constexpr std::size_t kLongestOperand = 64;
-constexpr Value kMostTerms = kMaxTensorBytes;
-
-Interval of_leaf_or_operation(const Program& program, const Node& node,
-                              const std::vector<Interval>& before) {
-  switch (node.operation) {
-    case Operation::constant: return {node.value, node.value};
-    case Operation::parameter: return program.parameters[node.source].range;
-    case Operation::element:
-    case Operation::term: return range_of(node.type);
-    case Operation::inside: return {0, 1};
-    case Operation::position:
-    case Operation::count: return {0, kMostTerms};
-    default: return interval_of(program, node, before, kMostTerms);
-  }
-}
-
-// Over all cases that a bare kernel gets unasked, in which every `fits` holds.
-std::vector<Interval> intervals_for_a_kernel(const Program& program) {
-  std::vector<Interval> all(program.nodes.size(), range_of(kExact));
-  const auto narrow = [&](NodeId id, const Interval& to) {
-    all[id] = {std::max(all[id].low, to.low), std::min(all[id].high, to.high)};
-  };
-  for (NodeId id = 0; id < program.size(); ++id) {
-    if (program[id].operation == Operation::fits)
-      narrow(program.behind(id), range_of(program[id].type));
-    for (const NodeId factor : int32_factors_at(program, id))
-      narrow(program.behind(factor), range_of(kI32));
-  }
-  for (NodeId id = 0; id < program.size(); ++id)
-    narrow(id, of_leaf_or_operation(program, program[id], all));
-  return all;
-}
-
-std::string literal(Value number) {
-  if (number == INT32_MIN) return "INT32_MIN";
-  if (number == INT32_MAX) return "INT32_MAX";
-  const auto low = static_cast<std::uint32_t>(number);
-  if (number >= 0xffff && number < INT32_MAX &&
-      (std::has_single_bit(low) || std::has_single_bit(low + 1)))
-    return hexadecimal(low, static_cast<int>(std::bit_width(low)));
-  return number == INT64_MIN ? "INT64_MIN" : text(static_cast<std::int64_t>(number));
-}
-
-std::string real_literal(Value bits) {
-  const std::string digits = text(single_of(static_cast<Bits>(bits)));
-  if (digits == "inf") throw Underivable("it has an infinite constant");
-  return text(digits, digits.find_first_of(".e") == std::string::npos ? ".0F" : "F");
-}
 
 class StepWriter {
  public:
@@ -215,24 +166,6 @@ class StepWriter {
     for (const Expression& one : arguments)
       codes.push_back(one.as(takes.empty() ? gives : takes).code);
     return {text(helper.substr(0, helper.find(':')), "(", joined(codes, ", "), ")"), gives};
-  }
-
-  static std::string common_type(const Expression& a, const Expression& b) {
-    return b.type == "int64_t" ? b.type : a.type;
-  }
-
-  static Expression infix(Expression a, std::string_view sign, const Expression& b, Binding binding,
-                          const std::string& at_least = "") {
-    if (at_least == "int64_t" && b.type != at_least) a = a.cast_to(at_least);
-    const bool is_loose = binding == Binding::loose;
-    const auto tighter = static_cast<Binding>(static_cast<int>(binding) + 1);
-    return {text(a.within(is_loose ? Binding::atom : binding), " ", sign, " ",
-                 b.within(is_loose ? Binding::atom : tighter)),
-            common_type(a, b), binding};
-  }
-
-  static Expression compared(const Expression& a, std::string_view sign, const Expression& b) {
-    return {infix(a, sign, b, Binding::loose).code, "int32_t", Binding::loose};
   }
 
   // For a count, a divisor or an index, which in an arm that is not selected may be anything.
