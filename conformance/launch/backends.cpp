@@ -32,10 +32,10 @@ struct BuiltIn {
   // For one that wraps another project's tools: throws if they are missing; makes the command.
   fs::path (*find_tool)(const std::string& tree) = nullptr;
   BackendCommand (*command)(const fs::path& prefix, const std::string& tree) = nullptr;
+  bool is_built_on_demand = false;
 };
 
 constexpr std::string_view kPassBackend = "mlir:opt";
-constexpr std::string_view kFlattenBackend = "mlir:flatten";
 
 constexpr std::array kBuiltIns{
     BuiltIn{"simd", "Highway kernels, on the best instruction set of this machine", "libhwy-dev"},
@@ -57,8 +57,8 @@ constexpr std::array kBuiltIns{
             find_mlir_runner, mlir_emulate_command},
     BuiltIn{"mlir:simplify", "mlir-opt --affine-simplify-structures", "", find_mlir_opt,
             mlir_simplify_command},
-    BuiltIn{kFlattenBackend, "MLIR's flattener and constant folder, linked in", "",
-            find_mlir_headers, mlir_flatten_command},
+    BuiltIn{"mlir:flatten", "MLIR's flattener and constant folder, linked in", "",
+            find_mlir_headers, mlir_flatten_command, true},
 };
 
 std::optional<std::string> after(std::string_view scheme, const std::string& spec) {
@@ -157,7 +157,10 @@ std::vector<std::string> backend_names() {
 }
 
 bool is_built_on_demand(const std::string& spec) {
-  return same_letters(spec, kFlattenBackend) || (is_emulated(spec) && !is_installed_firmware(spec));
+  if (is_emulated(spec)) return !is_installed_firmware(spec);
+  return std::ranges::any_of(kBuiltIns, [&](const BuiltIn& backend) {
+    return backend.is_built_on_demand && same_letters(backend.name, spec);
+  });
 }
 
 BackendCommand backend_command(const std::string& spec, const std::string& mlir_tree,

@@ -11,7 +11,8 @@ constexpr std::size_t kMostNodesEvaluated = 20'000'000;
 constexpr int kLeastTries = 4;
 constexpr std::size_t kMostElementsSteered = 256;
 constexpr int kWidthOfABias = 32;
-constexpr Interval kMultipliers{1 << 30, INT32_MAX};
+constexpr std::int64_t kLeastMultiplier = 1 << 30;
+constexpr std::int64_t kGreatestMultiplier = INT32_MAX;
 
 }  // namespace
 
@@ -61,7 +62,7 @@ void Search::draw_parameters() {
       if (!shift_of_multiplier(name).empty()) {
         // Only a round one leads to ties.
         const std::int64_t zeros = random_.one_in(2) ? random_.between(0, 30) : 0;
-        value = random_.between(1 << 30, INT32_MAX) >> zeros << zeros;
+        value = random_.between(kLeastMultiplier, kGreatestMultiplier) >> zeros << zeros;
       } else if (name.starts_with("input") && name.ends_with("shift")) {
         value = -random_.between(1, 4);
       } else if (name.find("shift") != std::string_view::npos) {
@@ -168,7 +169,8 @@ bool Search::finds_one_at_an_edge(const exact::Assignment& hint) {
     evaluate(graph_, own_cone_, point_);
     return value_at(point_, goal_.operand(0));
   };
-  auto [low, high] = kMultipliers;
+  Value low = kLeastMultiplier;
+  Value high = kGreatestMultiplier;
   const Value at_low = result_at(low);
   if (result_at(high) == at_low) return false;
   while (high - low > 1) {

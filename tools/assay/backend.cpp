@@ -118,8 +118,15 @@ void Backend::note_greeting(const Greeting& greeting, const Capabilities& capabi
     if (!function.empty()) builder_.report().by_function.try_emplace(function);
   }
   std::ranges::copy(capabilities.unchecked(), std::back_inserter(builder_.context().unchecked));
+  std::ranges::move(untestable_entries(capabilities),
+                    std::back_inserter(builder_.context().untestable));
+}
+
+Words Backend::untestable_entries(const Capabilities& capabilities) const {
+  Words entries;
   for (const std::string& why : takes_every_op_ ? capabilities.unknown_ops() : Words{})
-    builder_.context().untestable.push_back(text("an entry of the backend (", why, ")"));
+    entries.push_back(text("an entry of the backend (", why, ")"));
+  return entries;
 }
 
 void Backend::note_incidents() {

@@ -21,6 +21,8 @@ class Backend {
   // Of a build that guides a campaign, if there can be one.
   std::optional<BackendSetup> tracer() const;
   void note_greeting(const Greeting& greeting, const Capabilities& capabilities);
+  // Those whose op assay does not know. They count only where the selection is of every op.
+  Words untestable_entries(const Capabilities& capabilities) const;
 
   // Records what went wrong at the backend's starts and shutdowns so far.
   void note_incidents();

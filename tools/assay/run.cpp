@@ -78,10 +78,8 @@ int list_ops_and_types(const RunOptions& options, const SelectOptions& select, J
   const VariantRunner variants(backend.setup(), unused);
   const Capabilities& capabilities = variants.first().capabilities();
   // Each line would pass by itself, though a run of them all is partial.
-  const std::size_t of_the_cases = builder.context().untestable.size();
-  backend.note_greeting(variants.first().greeting(), capabilities);
-  if (const Words& untestable = builder.context().untestable; untestable.size() > of_the_cases)
-    throw Error("cannot test " + printable(untestable.back()));
+  if (const Words entries = backend.untestable_entries(capabilities); !entries.empty())
+    throw Error("cannot test " + printable(entries.back()));
   std::set<OpType> judged;
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     throw_if_interrupted();

@@ -4,6 +4,7 @@
 
 #include "reference/lane/formula.h"
 #include "reference/lane/integers.h"
+#include "reference/lane/intervals.h"
 #include "tools/deriver/c_helpers.h"
 #include "tools/deriver/idioms.h"
 #include "tools/deriver/kernel_intervals.h"
