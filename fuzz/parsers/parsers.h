@@ -40,6 +40,7 @@ Parser manifests();
 Parser reports();
 Parser maps();
 Parser functions();
+Parser assembly();
 Parser models();
 Parser npy();
 Parser host_frames();
