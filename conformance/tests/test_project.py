@@ -39,7 +39,8 @@ def test_transcripts_in_the_manual_are_true(page):
         done = subprocess.run(
             command, shell=True, env=environment, capture_output=True, text=True, check=False
         )
-        pattern = re.escape(without_times(printed)).replace(re.escape("...\n"), r"(.*\n)*")
+        pattern = re.escape(without_times(printed)).replace(re.escape(" ...\n"), r" .*\n")
+        pattern = pattern.replace(re.escape("...\n"), r"(.*\n)*")
         assert re.fullmatch(pattern, without_times(done.stdout + done.stderr)), (
             done.stdout + done.stderr
         )
