@@ -16,8 +16,6 @@ std::string counted(std::uint64_t number, std::string_view noun);  // "1 case", 
 using Ranking = std::vector<std::pair<std::string, std::uint64_t>>;
 Ranking commonest_first(const Counts& counts);
 
-// Printable, and safe in the text or an attribute of XML or HTML.
-std::string as_markup(std::string_view text);
 std::string shell_quoted(std::string_view word);
 
 // "the new state", after the input that the output replaces. Empty if it replaces none.
@@ -44,12 +42,6 @@ std::vector<std::string> other_complaints(const Report& report);
 std::string why_no_pass(const Report& report);
 // The backends' names, made to differ where they are the same.
 std::vector<std::string> titles_of(std::span<const Report> reports);
-
-// Empty for results from a file, which cannot be run again from here.
-std::string replay_command(const RunContext& context, const Example& example);
-std::string explain_command(const RunContext& context, const FailureGroup& group);
-// Empty unless it is a campaign that one command repeats.
-std::string repeat_command(const RunContext& context);
 
 // "12 values", or "12 values (9 exact, 3 bounded)".
 std::string values_in(const Tally& tally);

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "reports/record/wording.h"
+#include "reports/render/replay_commands.h"
 
 namespace assay {
 namespace {
@@ -49,8 +50,8 @@ std::vector<LabelledLine> findings_of(const Report& report, const Report::Group&
   std::vector<LabelledLine> lines{{"function", commonest(group.functions)},
                                   {"trigger", group.trigger.in_words()}};
   std::istringstream operands(example.operands);
-  for (std::string one; std::getline(operands, one);)
-    lines.push_back({lines.size() == 2 ? "smallest" : " ", one});
+  std::string label = "smallest";
+  for (std::string one; std::getline(operands, one); label = " ") lines.push_back({label, one});
   lines.push_back({" ", example.detail});
   std::istringstream printed(example.backend_output);
   for (std::string one; std::getline(printed, one);) lines.push_back({"stderr", one});

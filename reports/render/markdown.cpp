@@ -6,6 +6,7 @@
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
+#include "reports/render/markup.h"
 #include "reports/render/pages.h"
 #include "reports/render/proof_text.h"
 

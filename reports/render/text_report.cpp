@@ -14,6 +14,7 @@
 #include "reports/render/group_text.h"
 #include "reports/render/kernel_text.h"
 #include "reports/render/proof_text.h"
+#include "reports/render/replay_commands.h"
 
 namespace assay {
 namespace {

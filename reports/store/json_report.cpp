@@ -3,6 +3,7 @@
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
 #include "reports/render/group_text.h"
+#include "reports/render/replay_commands.h"
 #include "vectors/format/case_json.h"
 #include "vectors/format/digest.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reports/record/wording.h"
+#include "reports/render/markup.h"
 
 namespace assay {
 namespace {

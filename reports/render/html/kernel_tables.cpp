@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "reports/record/wording.h"
+#include "reports/render/markup.h"
 #include "reports/render/proof_text.h"
 
 namespace assay {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "reports/record/wording.h"
+#include "reports/render/markup.h"
 
 namespace assay {
 namespace {

@@ -9,8 +9,10 @@
 #include "reports/render/html/kernel_tables.h"
 #include "reports/render/html/matrix.h"
 #include "reports/render/html/style.h"
+#include "reports/render/markup.h"
 #include "reports/render/pages.h"
 #include "reports/render/proof_text.h"
+#include "reports/render/replay_commands.h"
 
 namespace assay {
 namespace {
