@@ -47,8 +47,7 @@ bool explains(LanePrediction gives, const Verdict::Evidence& evidence) {
 }  // namespace
 
 bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
-  const std::optional<Answer>& observed = evidence.failure.observed;
-  const Computed* got = observed ? std::get_if<Computed>(&*observed) : nullptr;
+  const Computed* got = computed_in(evidence.failure);
   return predicate.holds(evidence.golden.test) &&
          (!predicate.gives || !got || predicate.gives(evidence.golden.test, *got)) &&
          (!predicate.gives_lane ||

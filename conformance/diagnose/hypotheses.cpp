@@ -73,7 +73,7 @@ std::optional<ExpectedOutputs> Hypothesis::predict(const Case& test, Trace* trac
 std::optional<Match> Hypothesis::match(const Verdict::Evidence& evidence) const {
   const auto& [golden, failure] = evidence;
   const auto* expected = std::get_if<ExpectedOutputs>(&golden.expected);
-  const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
+  const Computed* computed = computed_in(failure);
   const bool is_other_occasion =
       fault && fault->when != WrongWhen::always && fault->when != failure.when;
   if (failure.kind != FailureKind::mismatch || !expected || !computed ||

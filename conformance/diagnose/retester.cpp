@@ -186,8 +186,4 @@ void lead_like(Failure& failure, const Failure& model) {
   });
 }
 
-bool is_gross(const Failure& failure) {
-  return failure.errors && (failure.errors->unmeasured || failure.errors->greatest > 1);
-}
-
 }  // namespace assay

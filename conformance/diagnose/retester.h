@@ -63,7 +63,4 @@ class Retester {
 // If a part of the failure is like the model, that part comes to lead.
 void lead_like(Failure& failure, const Failure& model);
 
-// Whether some lane is off by more than one step, or by no measurable distance.
-bool is_gross(const Failure& failure);
-
 }  // namespace assay

@@ -45,8 +45,7 @@ std::optional<Failure> find_fault_of_a_pass(const RefinedBy& expected, const Com
 
 ir::Observed values_behind(const Verdict::Evidence& evidence) {
   const auto* expected = std::get_if<RefinedBy>(&evidence.golden.expected);
-  const auto* computed =
-      evidence.failure.observed ? std::get_if<Computed>(&*evidence.failure.observed) : nullptr;
+  const Computed* computed = computed_in(evidence.failure);
   const auto example =
       expected && computed ? refinement_of(*expected, *computed).counterexample : std::nullopt;
   ir::Observed values;

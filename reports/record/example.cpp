@@ -72,7 +72,7 @@ std::string describe_expected(const Verdict::Evidence& evidence) {
 }
 
 std::string describe_actual(const Failure& failure) {
-  const Computed* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
+  const Computed* computed = computed_in(failure);
   if (computed && computed->map) return *computed->map;
   if (computed && failure.output < computed->outputs.size())
     return computed->outputs[failure.output].describe_type();
@@ -157,8 +157,7 @@ const ExpectedTensor* failed_output(const Verdict::Evidence& evidence) {
 }
 
 const Tensor* comparable_output(const Verdict::Evidence& evidence) {
-  const std::optional<Answer>& observed = evidence.failure.observed;
-  const Computed* computed = observed ? std::get_if<Computed>(&*observed) : nullptr;
+  const Computed* computed = computed_in(evidence.failure);
   const ExpectedTensor* expected = failed_output(evidence);
   if (!computed || !expected || evidence.failure.output >= computed->outputs.size()) return nullptr;
   const Tensor& got = computed->outputs[evidence.failure.output];

@@ -56,7 +56,7 @@ void mix_answer(Hash& hash, const Computed& computed, const Expectation& expecta
 }
 
 void mix_failure(Hash& hash, const Failure& failure, const Expectation& expectation) {
-  const auto* computed = failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
+  const Computed* computed = computed_in(failure);
   hash.mix(name_of(failure.kind));
   if (!computed) {
     // The cause of a timeout names the limit, which the user may change.

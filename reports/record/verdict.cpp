@@ -28,6 +28,14 @@ void ErrorSpan::include(const ErrorSpan& other) {
   unmeasured = unmeasured || other.unmeasured;
 }
 
+const Computed* computed_in(const Failure& failure) {
+  return failure.observed ? std::get_if<Computed>(&*failure.observed) : nullptr;
+}
+
+bool is_gross(const Failure& failure) {
+  return failure.errors && (failure.errors->unmeasured || failure.errors->greatest > 1);
+}
+
 std::vector<Failure> parts_of(Failure failure) {
   std::vector<Failure> parts = std::exchange(failure.besides, {});
   parts.insert(parts.begin(), std::move(failure));

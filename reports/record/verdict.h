@@ -99,6 +99,11 @@ struct Failure {
   bool is_disputed = false;
 };
 
+// What the backend computed. Null if it refused the case, or gave no answer.
+const Computed* computed_in(const Failure& failure);
+// Whether some lane is off by more than one step, or by no measurable distance.
+bool is_gross(const Failure& failure);
+
 // It and those besides it, each standing alone.
 std::vector<Failure> parts_of(Failure failure);
 // Makes the first such part the one that leads. False if there is none.
