@@ -15,6 +15,11 @@ std::optional<ir::Operation> only_function_in(const std::string& source) {
   return std::move(top->front());
 }
 
+std::string_view cause_of(ir::Symptom symptom) {
+  if (symptom == ir::Symptom::undefined_behaviour) return "new undefined behaviour";
+  return symptom == ir::Symptom::poison ? "new poison" : "a wrong value";
+}
+
 ir::Refinement refinement_of(const RefinedBy& expected, const Computed& computed) {
   // A run has thousands of functions, so each gets less than `assay prove` gives it.
   thread_local ir::Refiner refiner({.work = ir::RefinerOptions::kDefaultWork / 4});
@@ -28,19 +33,17 @@ ir::Refinement refinement_of(const RefinedBy& expected, const Computed& computed
 }  // namespace
 
 std::optional<Failure> find_fault_of_a_pass(const RefinedBy& expected, const Computed& computed) {
-  constexpr std::array kSymptoms{"new undefined behaviour", "new poison", "a wrong value"};
   const ir::Refinement found = refinement_of(expected, computed);
   if (found.verdict == Outcomes::proved) return std::nullopt;
   if (found.verdict == Outcomes::unknown || found.verdict == Outcomes::too_large)
     return Failure{FailureKind::unknown, "neither proved nor refuted", found.reason};
   if (!found.counterexample) return Failure{FailureKind::mismatch, found.reason};
   const bool is_disputed = found.verdict == Outcomes::disputed;
-  return Failure{
-      .kind = FailureKind::mismatch,
-      .cause = text(kSymptoms.at(static_cast<std::size_t>(found.counterexample->symptom)),
-                    is_disputed ? ", if " + found.reason : ""),
-      .detail = found.counterexample->summary(),
-      .is_disputed = is_disputed};
+  return Failure{.kind = FailureKind::mismatch,
+                 .cause = text(cause_of(found.counterexample->symptom),
+                               is_disputed ? ", if " + found.reason : ""),
+                 .detail = found.counterexample->summary(),
+                 .is_disputed = is_disputed};
 }
 
 ir::Observed values_behind(const Verdict::Evidence& evidence) {

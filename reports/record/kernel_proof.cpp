@@ -10,10 +10,7 @@ std::string ProofFinding::in_words() const {
 }
 
 Proof KernelProof::verdict() const {
-  const auto refutes = [](const ProofFinding& one) {
-    return one.kind < ProofFinding::Kind::unknown;
-  };
-  if (std::ranges::any_of(findings, refutes)) return Proof::refuted;
+  if (std::ranges::any_of(findings, is_a_refutation, &ProofFinding::kind)) return Proof::refuted;
   return findings.empty() && !shapes.empty() ? Proof::proved : Proof::unknown;
 }
 

@@ -11,7 +11,6 @@
 namespace assay {
 
 struct ProofFinding {
-  // All but the last two are refutations.
   enum class Kind { value, bounds, unset, overflow, shift, undefined, test, unknown, out_of_scope };
 
   // "kernel.c:12: it overflows a signed integer"
@@ -30,6 +29,10 @@ inline constexpr std::array<std::string_view, 9> kFindingKindNames{
     "undefined", "test",   "unknown", "out-of-scope"};
 constexpr std::string_view name_of(ProofFinding::Kind kind) {
   return kFindingKindNames.at(static_cast<std::size_t>(kind));
+}
+
+constexpr bool is_a_refutation(ProofFinding::Kind kind) {
+  return kind != ProofFinding::Kind::unknown && kind != ProofFinding::Kind::out_of_scope;
 }
 
 struct KernelProof {

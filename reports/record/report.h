@@ -148,7 +148,14 @@ struct RunContext {
 enum class Conclusion { conforms, fails, nothing_checked, unknown, partial };
 
 constexpr int exit_status_of(Conclusion conclusion) {
-  return static_cast<int>(conclusion == Conclusion::partial ? Conclusion::unknown : conclusion);
+  switch (conclusion) {
+    case Conclusion::conforms: return 0;
+    case Conclusion::fails: return 1;
+    case Conclusion::nothing_checked: return 2;
+    case Conclusion::unknown:
+    case Conclusion::partial: break;
+  }
+  return 3;
 }
 
 struct Report {

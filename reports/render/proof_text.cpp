@@ -17,7 +17,7 @@ std::string kinds_in(const KernelProof& proof) {
   for (const ProofFinding& finding : proof.findings) kinds.insert(finding.kind);
   Words names;
   for (const Finding kind : kinds) {
-    if (kind < Finding::unknown) names.emplace_back(name_of(kind));
+    if (is_a_refutation(kind)) names.emplace_back(name_of(kind));
   }
   if (names.empty()) return "";
   return fmt::format(": {}{}", fmt::join(names, ", "),
@@ -91,7 +91,7 @@ std::vector<FindingBlock> finding_blocks(const Report& report) {
   for (const auto& [slip, alike] : by_slip) {
     const std::size_t others = alike.titles.size() - 1;
     FindingBlock& block = blocks.emplace_back(
-        FindingBlock{slip.first < Finding::unknown,
+        FindingBlock{is_a_refutation(slip.first),
                      alike.titles[0] + (others == 0 ? "" : text(", and ", others, " more")),
                      lines_of(*alike.first)});
     Words numbers;
@@ -108,17 +108,18 @@ std::vector<FindingBlock> finding_blocks(const Report& report) {
 }
 
 std::string proof_summary(const Report& report) {
-  std::array<std::uint64_t, 3> counts{};
+  std::map<Proof, std::uint64_t> counts;
   std::uint64_t shapes = 0;
   std::uint64_t outside = 0;
   for (const KernelProof& proof : report.proofs) {
-    ++(proof.is_out_of_scope() ? outside : counts.at(static_cast<std::size_t>(proof.verdict())));
+    ++(proof.is_out_of_scope() ? outside : counts[proof.verdict()]);
     shapes += proof.verdict() == Proof::proved ? proof.shapes.size() : 0;
   }
   Words parts;
-  if (counts[0] > 0) parts.push_back(text(counts[0], " proved at ", counted(shapes, "shape")));
-  if (counts[1] > 0) parts.push_back(text(counts[1], " refuted"));
-  if (counts[2] > 0) parts.push_back(text(counts[2], " unknown"));
+  if (counts[Proof::proved] > 0)
+    parts.push_back(text(counts[Proof::proved], " proved at ", counted(shapes, "shape")));
+  if (counts[Proof::refuted] > 0) parts.push_back(text(counts[Proof::refuted], " refuted"));
+  if (counts[Proof::unknown] > 0) parts.push_back(text(counts[Proof::unknown], " unknown"));
   if (outside > 0) parts.push_back(text(outside, " that proofs do not cover"));
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "oracle/affine/prover.h"
+#include "reports/record/report.h"
 #include "tools/assay/commands.h"
 #include "vectors/format/staging.h"
 
@@ -33,7 +34,8 @@ bool asks_about_functions(const ProofOptions& options);
 int prove_functions(const ProofOptions& options);
 
 constexpr int exit_status(Proof verdict) {
-  return verdict == Proof::unknown ? 3 : static_cast<int>(verdict);
+  if (verdict == Proof::proved) return exit_status_of(Conclusion::conforms);
+  return exit_status_of(verdict == Proof::refuted ? Conclusion::fails : Conclusion::unknown);
 }
 
 }  // namespace assay::cli

@@ -16,6 +16,11 @@ std::string_view look_of(const Tally& tally) {
   return tally.passed > 0 ? "pass" : "faint";
 }
 
+std::string_view look_of(Proof verdict) {
+  if (verdict == Proof::proved) return "pass";
+  return verdict == Proof::refuted ? "fail" : "known";
+}
+
 std::string functions_of(const Report& report) {
   if (report.by_function.empty()) return "";
   std::string rows;
@@ -36,16 +41,14 @@ std::string functions_of(const Report& report) {
 }
 
 std::string proofs_of(const Report& report) {
-  constexpr std::array kLooks{"pass", "fail", "known"};
   if (report.proofs.empty()) return "";
   std::string page = fmt::format("<h3>Proofs</h3><p>{}</p>\n",
                                  as_markup(fmt::format("{}", fmt::join(proof_claim(report), " "))));
   for (const KernelProof& proof : report.proofs) {
-    page +=
-        fmt::format(R"(<details{}><summary><span class="{}">{}</span> {}, {}</summary>)",
-                    proof.verdict() == Proof::refuted ? " open" : "",
-                    kLooks.at(static_cast<std::size_t>(proof.verdict())), name_of(proof.verdict()),
-                    as_markup(proof.title()), counted(proof.shapes.size(), "shape"));
+    page += fmt::format(R"(<details{}><summary><span class="{}">{}</span> {}, {}</summary>)",
+                        proof.verdict() == Proof::refuted ? " open" : "", look_of(proof.verdict()),
+                        name_of(proof.verdict()), as_markup(proof.title()),
+                        counted(proof.shapes.size(), "shape"));
     for (const ProofFinding& finding : proof.findings) {
       page += "<pre>";
       for (const std::string& line : lines_of(finding)) page += as_markup(line) + "\n";
