@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path report_file_at(const fs::path& path) {
-  return fs::is_directory(path) ? path / "report.json" : path;
+  return fs::is_directory(path) ? path / kReportName : path;
 }
 
 std::uint64_t natural(Json json, std::string_view what) {
@@ -118,27 +118,27 @@ std::optional<Signature> signature_from_case(Json failure, OpCatalog ops) {
 }
 
 Tally tally_of(Json json) {
-  return {natural(json.at("passed"), "passed"),
-          natural(json.at("failed"), "failed"),
-          number_at(json, "known"),
-          number_at(json, "unsupported"),
-          number_at(json, "not_run"),
-          number_at(json, "lanes"),
-          number_at(json, "bounded")};
+  return {.passed = natural(json.at("passed"), "passed"),
+          .failed = natural(json.at("failed"), "failed"),
+          .known = number_at(json, "known"),
+          .unsupported = number_at(json, "unsupported"),
+          .not_run = number_at(json, "not_run"),
+          .lanes = number_at(json, "lanes"),
+          .bounded = number_at(json, "bounded")};
 }
 
 CampaignRecord campaign_of(Json json) {
-  return {number_at(json, "cases"),
-          flag_at(json, "timed"),
-          number_at(json, "replayed"),
-          text_at(json, "corpus"),
-          number_at(json, "saved"),
-          number_at(json, "branches"),
-          texts_at(json, "unreached"),
-          numbers_at(json, "shrink_milliseconds"),
-          text_at(json, "known"),
-          flag_at(json, "had_a_corpus"),
-          json.find("guided") ? std::optional(number_at(json, "guided")) : std::nullopt};
+  return {.cases = number_at(json, "cases"),
+          .is_timed = flag_at(json, "timed"),
+          .replayed = number_at(json, "replayed"),
+          .corpus = text_at(json, "corpus"),
+          .saved = number_at(json, "saved"),
+          .branches = number_at(json, "branches"),
+          .unreached = texts_at(json, "unreached"),
+          .shrink_milliseconds = numbers_at(json, "shrink_milliseconds"),
+          .known = text_at(json, "known"),
+          .had_a_corpus = flag_at(json, "had_a_corpus"),
+          .guided = json.find("guided") ? std::optional(number_at(json, "guided")) : std::nullopt};
 }
 
 ModelSummary model_of(Json json) {
@@ -158,16 +158,16 @@ LayerRecord layer_of(Json json, Json report) {
   const bool is_selected =
       outcome != name_of(LayerOutcome::Kind::unselected) &&
       !(outcome == name_of(LayerOutcome::Kind::untested) && lists_unselected_layers(report));
-  return {{text_at(json, "op"), text_at(json, "name"), text_at(json, "output"),
-           text_at(json, "why_untested"), text_at(json, "note"),
-           flag_at(json, "needs_the_whole_model")},
-          tally_of(json),
-          number_at(json, "apart"),
-          text_at(json, "why_unsupported"),
-          is_selected,
-          number_at(json, "withheld"),
-          number_at(json, "differing"),
-          flag_at(json, "in_a_wrong_chain")};
+  return {.summary = {text_at(json, "op"), text_at(json, "name"), text_at(json, "output"),
+                      text_at(json, "why_untested"), text_at(json, "note"),
+                      flag_at(json, "needs_the_whole_model")},
+          .tally = tally_of(json),
+          .apart = number_at(json, "apart"),
+          .why_unsupported = text_at(json, "why_unsupported"),
+          .is_selected = is_selected,
+          .withheld = number_at(json, "withheld"),
+          .differing = number_at(json, "differing"),
+          .is_in_a_wrong_chain = flag_at(json, "in_a_wrong_chain")};
 }
 
 RunContext context_of(Json json) {
