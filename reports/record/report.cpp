@@ -81,6 +81,16 @@ void LayerRecord::note_unsupported(const std::string& why) {
   if (!why.empty() && (why_unsupported.empty() || why < why_unsupported)) why_unsupported = why;
 }
 
+void LayerRecord::add(const LayerRecord& other) {
+  tally.add(other.tally);
+  apart += other.apart;
+  withheld += other.withheld;
+  differing += other.differing;
+  is_in_a_wrong_chain |= other.is_in_a_wrong_chain;
+  is_selected |= other.is_selected;
+  note_unsupported(other.why_unsupported);
+}
+
 void KernelCost::add(Cost cost, std::size_t lanes) {
   peak_stack = std::max(peak_stack, cost.stack);
   if (cost.instructions == 0 || lanes == 0) return;
@@ -89,6 +99,14 @@ void KernelCost::add(Cost cost, std::size_t lanes) {
     sum->instructions += cost.instructions;
     sum->lanes += lanes;
   }
+}
+
+void KernelCost::add(const KernelCost& other) {
+  for (const auto sum : {&KernelCost::all, &KernelCost::long_rows}) {
+    (this->*sum).instructions += (other.*sum).instructions;
+    (this->*sum).lanes += (other.*sum).lanes;
+  }
+  peak_stack = std::max(peak_stack, other.peak_stack);
 }
 
 std::optional<double> KernelCost::instructions_an_element() const {

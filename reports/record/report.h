@@ -44,6 +44,7 @@ struct KernelCost {
   };
 
   void add(Cost cost, std::size_t lanes);
+  void add(const KernelCost& other);
   // Over the long cases, if there were any. Nothing if instructions were not counted.
   std::optional<double> instructions_an_element() const;
 
@@ -79,8 +80,8 @@ struct LayerRecord {
   LayerSummary summary;
   Tally tally = {};         // of its gating cases
   std::uint64_t apart = 0;  // the others
-  std::string why_unsupported =
-      {};  // the first in the alphabet, so that shards agree with the whole
+  // The first in the alphabet, so that shards agree with the whole.
+  std::string why_unsupported = {};
   bool is_selected = true;
   // Cases that the backend declares, and that got no verdict.
   std::uint64_t withheld = 0;
@@ -88,6 +89,7 @@ struct LayerRecord {
   bool is_in_a_wrong_chain = false;  // the smallest of some group
 
   void note_unsupported(const std::string& why);
+  void add(const LayerRecord& other);
 };
 
 // What `assay fuzz` adds to a report.

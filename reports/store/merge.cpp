@@ -97,24 +97,6 @@ void add(CampaignRecord& whole, const CampaignRecord& part) {
   std::ranges::copy(part.shrink_milliseconds, std::back_inserter(whole.shrink_milliseconds));
 }
 
-void add(KernelCost& whole, const KernelCost& part) {
-  for (const auto sum : {&KernelCost::all, &KernelCost::long_rows}) {
-    (whole.*sum).instructions += (part.*sum).instructions;
-    (whole.*sum).lanes += (part.*sum).lanes;
-  }
-  whole.peak_stack = std::max(whole.peak_stack, part.peak_stack);
-}
-
-void add(LayerRecord& whole, const LayerRecord& part) {
-  whole.tally.add(part.tally);
-  whole.apart += part.apart;
-  whole.withheld += part.withheld;
-  whole.differing += part.differing;
-  whole.is_in_a_wrong_chain |= part.is_in_a_wrong_chain;
-  whole.is_selected |= part.is_selected;
-  whole.note_unsupported(part.why_unsupported);
-}
-
 // Each shard has found its causes alone, and may have come upon one by another symptom or type.
 GroupKey key_among(const Report& whole, const Report::Group& entry) {
   const auto& [key, group] = entry;
@@ -139,10 +121,10 @@ void add(Report& whole, const Report& part) {
   whole.unspecified += part.unspecified;
   for (const auto& [subject, tally] : part.by_type) whole.by_type[subject].add(tally);
   for (const auto& [subject, census] : part.passing) whole.passing[subject].add(census);
-  for (const auto& [subject, cost] : part.costs) add(whole.costs[subject], cost);
+  for (const auto& [subject, cost] : part.costs) whole.costs[subject].add(cost);
   for (const auto& [name, function] : part.by_function) {
     whole.by_function[name].tally.add(function.tally);
-    add(whole.by_function[name].cost, function.cost);
+    whole.by_function[name].cost.add(function.cost);
   }
   assay::add(whole.coverage, part.coverage);
   for (const auto& [level, tally] : part.apart) whole.apart[level].add(tally);
@@ -165,7 +147,7 @@ void add(Report& whole, const Report& part) {
   for (const Report::Group& entry : part.groups) keys.push_back(key_among(whole, entry));
   for (std::size_t i = 0; const Report::Group& entry : part.groups)
     whole.group(keys[i++]).add(entry.second);
-  for (std::size_t i = 0; i < part.layers.size(); ++i) add(whole.layers[i], part.layers[i]);
+  for (std::size_t i = 0; i < part.layers.size(); ++i) whole.layers[i].add(part.layers[i]);
 }
 
 }  // namespace
