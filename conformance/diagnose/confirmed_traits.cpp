@@ -1,9 +1,9 @@
-// All the failures of a run may share a trait by chance, so the backend is asked about each.
+#include "conformance/diagnose/confirmed_traits.h"
+
 #include <algorithm>
 
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/failure_traits.h"
-#include "conformance/diagnose/inquiry.h"
 #include "reference/core/concatenate.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"

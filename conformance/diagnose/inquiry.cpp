@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "conformance/diagnose/confirmed_traits.h"
 #include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/hypothesis_check.h"
 #include "vectors/factors/variants.h"

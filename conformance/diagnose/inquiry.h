@@ -30,11 +30,4 @@ struct Inquiry {
   int investigations_left;
 };
 
-// Keeps those of the group's traits that the backend's answers to changed cases bear out.
-void confirm_traits(Retester& retester, const Cause& cause, FailureGroup& group);
-
-// The marks that all of the group's failures have, and without which the example passes.
-std::vector<Trigger::Condition> needed_values(Retester& retester, const Cause& cause,
-                                              const FailureGroup& group);
-
 }  // namespace assay
