@@ -54,12 +54,16 @@ bool fits(const Predicate& predicate, const Verdict::Evidence& evidence) {
           (has_wrong_lanes(evidence) && explains(predicate.gives_lane, evidence)));
 }
 
+std::string pattern_of(const Predicate& predicate) {
+  return text(predicate.name, ": ", predicate.meaning);
+}
+
 void name_pattern(Verdict& verdict) {
   if (!verdict.evidence || !verdict.op->has_answer(verdict.evidence->golden.test)) return;
   Failure& failure = verdict.evidence->failure;
   for (const Predicate& predicate : generators_of(*verdict.op).predicates) {
     if (predicate.kind != name_of(failure.kind) || !fits(predicate, *verdict.evidence)) continue;
-    failure.pattern = text(predicate.name, ": ", predicate.meaning);
+    failure.pattern = pattern_of(predicate);
     return;
   }
 }

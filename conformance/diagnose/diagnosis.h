@@ -9,6 +9,8 @@ namespace assay {
 
 bool fits(const Predicate& predicate, const Verdict::Evidence& evidence);
 
+// As a failure and a group have it: "NAME: what it means".
+std::string pattern_of(const Predicate& predicate);
 // The first predicate that fits.
 void name_pattern(Verdict& verdict);
 

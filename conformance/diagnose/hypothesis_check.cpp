@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "conformance/diagnose/diagnosis.h"
 #include "conformance/diagnose/hypotheses.h"
 #include "reference/core/concatenate.h"
 #include "reference/registry/registry.h"
@@ -120,9 +121,8 @@ std::vector<Golden> cases_of_the_value(const Predicate& predicate,
 bool pattern_holds_up(Retester& retester, const Verdict::Evidence& example) {
   constexpr std::size_t kMostAsked = 24;
   const std::string& pattern = example.failure.pattern;
-  const Predicate& predicate = *std::ranges::find_if(
-      generators_of(*example.golden.test.op).predicates,
-      [&](const Predicate& one) { return pattern == text(one.name, ": ", one.meaning); });
+  const Predicate& predicate =
+      *std::ranges::find(generators_of(*example.golden.test.op).predicates, pattern, pattern_of);
   // It has given the whole answer.
   if (predicate.gives && example.failure.kind == FailureKind::mismatch) return true;
   std::vector<Golden> cases = predicate.gives_lane ? cases_of_the_value(predicate, example)
