@@ -99,7 +99,6 @@ Dispute dispute_of(const Expectation& stored, const Golden& own) {
     if (const auto* form = std::get_if<EquivalentTo>(&stored);
         form && !find_fault(own, {.map = form->text}))
       return std::nullopt;
-    if (std::holds_alternative<RefinedBy>(stored) && stored == own.expected) return std::nullopt;
     const auto* right = std::get_if<ExpectedOutputs>(&own.expected);
     if (right && right->size() == outputs->size()) {
       Dispute dispute;
