@@ -9,6 +9,7 @@
 #include "conformance/starter/templates.h"
 #include "reference/core/spelling.h"
 #include "reference/registry/registry.h"
+#include "vectors/format/files.h"
 
 namespace assay {
 namespace {
@@ -53,14 +54,14 @@ std::string op_flags(const Ops& ops) {
 // Each starter ends with its entry and a backend of its own. Several get a file each, and one
 // table.
 Project kernels_of(const Ops& ops) {
-  if (ops.size() == 1) return {{{"kernel.c", read_text(starter_kernel(*ops[0]))}}, {"kernel.c"}};
+  if (ops.size() == 1) return {{{"kernel.c", read_file(starter_kernel(*ops[0]))}}, {"kernel.c"}};
   Project project;
   std::string functions;
   std::string entries;
   for (const OpDescriptor* op : ops) {
     const std::string stem = std::regex_replace(std::string(op->name), std::regex("[.]"), "_");
     const std::string function = text("assay_status run_", stem, "(assay_call* call)");
-    const std::string starter = read_text(starter_kernel(*op));
+    const std::string starter = read_file(starter_kernel(*op));
     std::smatch entry;
     std::regex_search(
         starter, entry,
@@ -106,7 +107,7 @@ Project with_a_port(Project project, const Ops& decoded, const std::string& flag
   for (const OpDescriptor* op : decoded)
     std::ranges::move(decoder_header(op->name), std::back_inserter(headers));
   for (const std::string& header : headers)
-    project.files[header] = read_text(shared_source("kit") / header);
+    project.files[header] = read_file(shared_source("kit") / header);
   return project;
 }
 
@@ -132,7 +133,7 @@ Project cmake_project(const Ops& ops, std::string_view target) {
     const fs::path part = *name.begin();
     if (file.is_regular_file() && part != "python" && part != "main" && part != "proof" &&
         part != (is_host ? "board" : "host"))
-      project.files["assay" / name] = read_text(file.path());
+      project.files["assay" / name] = read_file(file.path());
   }
   return project;
 }
@@ -154,7 +155,7 @@ Project starter_project(const Ops& ops, const std::string& target) {
 Project adapter_project(const std::string& adapter, const std::string& target) {
   Project project;
   for (const fs::path& file : find_named("adapter", kAdapters, adapter).files())
-    project.files[file.filename()] = read_text(file);
+    project.files[file.filename()] = read_file(file);
   if (find_target(target) != "port")
     throw Error(
         "an adapter needs a project only for --target port; use `assay run --kernel FILE... "

@@ -31,13 +31,9 @@ fs::path included_by(const std::string& line, const fs::path& file) {
 
 }  // namespace
 
-std::string read_text(const fs::path& path) {
-  return (std::ostringstream() << open_for_reading(path)->rdbuf()).str();
-}
-
 std::string fill_template(const std::string& name,
                           const std::map<std::string, std::string>& values) {
-  std::istringstream parts(read_text(shared_source("templates") / name));
+  std::istringstream parts(read_file(shared_source("templates") / name));
   std::string filled;
   bool is_name = false;
   for (std::string part; std::getline(parts, part, '@'); is_name = !is_name)
@@ -47,7 +43,7 @@ std::string fill_template(const std::string& name,
 
 std::string Amalgam::of(const fs::path& file) {
   if (!included_.insert(file.lexically_normal()).second) return "";
-  std::istringstream lines(read_text(file));
+  std::istringstream lines(read_file(file));
   std::string joined;
   for (std::string line; std::getline(lines, line);) {
     const fs::path header = included_by(line, file);

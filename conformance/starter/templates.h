@@ -9,8 +9,6 @@
 
 namespace assay {
 
-std::string read_text(const std::filesystem::path& path);
-
 // The template, with each @NAME@ replaced. What is put in is not searched again.
 std::string fill_template(const std::string& name,
                           const std::map<std::string, std::string>& values);
