@@ -7,6 +7,7 @@
 #include "conformance/link/interrupt.h"
 #include "reports/record/wording.h"
 #include "tools/assay/report_builder.h"
+#include "tools/assay/terminal.h"
 #include "vectors/format/digest.h"
 
 namespace assay::cli {
@@ -20,7 +21,7 @@ void test_matches(Report& report, const std::string& results, const SelectOption
     if (!key.apart && !group.matches.empty()) checks.emplace_back(key, group);
   }
   if (checks.empty() || !can_be_read_again(results) || !select.can_be_read_again()) return;
-  const SelectedCases cases = select_cases(select, [](const std::string&) {});
+  const SelectedCases cases = select_cases_again(select);
   ResultsFile answers(results);
   while (const std::optional<PendingCase> pending = cases.source->next()) {
     throw_if_interrupted();

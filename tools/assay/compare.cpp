@@ -12,6 +12,7 @@
 #include "reports/record/wording.h"
 #include "reports/render/text_report.h"
 #include "tools/assay/backend.h"
+#include "tools/assay/terminal.h"
 
 namespace assay::cli {
 namespace {
@@ -58,7 +59,7 @@ void announce_builds(Words backends) {
 // Its verdict is that nothing was checked, so a page that lacks a backend never shows a pass.
 Report report_of_no_run(const std::string& backend, const std::string& folder,
                         const SelectOptions& select) {
-  ReportBuilder builder(select_cases(select, [](const std::string&) {}).provenance, select,
+  ReportBuilder builder(select_cases_again(select).provenance, select,
                         {.report = folder, .allows_idle_terms = true}, nullptr);
   builder.context().backend = builder.context().backend_name = backend;
   builder.report().idle.clear();

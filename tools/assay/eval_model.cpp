@@ -10,6 +10,7 @@
 #include "tools/assay/commands.h"
 #include "tools/assay/pass_folder.h"
 #include "tools/assay/selection.h"
+#include "tools/assay/terminal.h"
 #include "vectors/format/files.h"
 #include "vectors/model/model_inputs.h"
 

@@ -13,6 +13,7 @@
 #include "reference/registry/registry.h"
 #include "reports/record/wording.h"
 #include "tools/assay/backend.h"
+#include "tools/assay/terminal.h"
 #include "vectors/functions/rewrites.h"
 #include "vectors/suite/suite.h"
 

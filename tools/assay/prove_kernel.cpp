@@ -96,7 +96,7 @@ KernelProof replayed(const ProofSubject& subject, SubjectResult result, Replayer
 
 void test_after_the_proofs(const SelectOptions& select, const Backend& backend,
                            ReportBuilder& builder, int jobs) {
-  const SelectedCases cases = select_cases(select, [](const std::string&) {});
+  const SelectedCases cases = select_cases_again(select);
   Progress progress;
   const auto show = [&](std::uint64_t tested) {
     progress.update(cases.source->share_done(), tested);

@@ -6,6 +6,7 @@
 #include "reports/store/merge.h"
 #include "reports/store/stored_report.h"
 #include "tools/assay/report_builder.h"
+#include "tools/assay/terminal.h"
 
 namespace assay::cli {
 namespace {

@@ -15,6 +15,7 @@
 #include "reference/core/error.h"
 #include "reports/record/wording.h"
 #include "tools/assay/backend.h"
+#include "tools/assay/terminal.h"
 
 namespace assay::cli {
 namespace {
@@ -117,8 +118,7 @@ bool is_worth_tracing(Backend& backend, const Report& report, const SelectOption
 std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectOptions& select,
                                         const JudgeOptions& judge, const Incidents& to_trace) {
   const bool is_first = to_trace.empty();
-  SelectedCases cases =
-      is_first ? select_cases(select) : select_cases(select, [](const std::string&) {});
+  SelectedCases cases = is_first ? select_cases(select) : select_cases_again(select);
   ReportBuilder builder(cases.provenance, select, judge, cases.model.get());
   Backend backend(options, select, builder);
   const BackendSetup& setup = backend.setup();
@@ -158,7 +158,7 @@ std::variant<Report, Incidents> attempt(const RunOptions& options, const SelectO
   throw_if_interrupted();
   if (has_failed_fast()) builder.note_early_end();
   if (select.can_be_read_again() && options.budget.empty() && backend.take_lost_shutdown()) {
-    ShardedCases again(select_cases(select, [](const std::string&) {}).source, context.shard);
+    ShardedCases again(select_cases_again(select).source, context.shard);
     repeat_for_the_shutdown(again, broken, setup, budget, options.jobs.value_or(jobs));
   }
   backend.note_incidents();

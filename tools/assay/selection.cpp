@@ -13,6 +13,7 @@
 #include "reference/registry/registry.h"
 #include "reports/record/layers.h"
 #include "reports/record/wording.h"
+#include "tools/assay/terminal.h"
 #include "vectors/format/files.h"
 #include "vectors/suite/model_cases.h"
 #include "vectors/suite/suite.h"
@@ -39,6 +40,33 @@ Words untested_parts(const ModelLayers& model, const Selection& selection) {
   if (layers > 0)
     parts.insert(parts.begin(), text(counted(layers, "layer"), " of ", model.summary.file));
   return parts;
+}
+
+SelectedCases cases_chosen_by(const SelectOptions& options, const VectorReader::Warn& on_doubt) {
+  const std::optional<Profile> chosen = chosen_profile(options);
+  const Profile profile = chosen.value_or(kDefaultProfile);
+  const Selection selection = selection_of(options);
+  if (const auto model = chosen_model(options, options.seed)) {
+    return {std::make_unique<ModelCases>(model, selection, options.seed, profile,
+                                         options.offers_chains),
+            {"model", kSuiteVersion, profile.name, options.seed, untested_parts(*model, selection)},
+            selection,
+            model};
+  }
+  if (options.vectors.empty()) {
+    const Suite& suite = find_suite(options.suite);
+    return {std::make_unique<SuiteCases>(suite, selection, options.seed, profile),
+            {std::string(suite.name), kSuiteVersion, profile.name, options.seed},
+            selection};
+  }
+  VectorReader reader(options.vectors, all_ops(), on_doubt);
+  Provenance provenance =
+      reader.manifest() ? reader.manifest()->provenance : Provenance{"", 0, profile.name};
+  if (chosen) provenance.profile = profile.name;
+  if (!selection.ops.empty() || !selection.types.empty() || !selection.takes_any_case_of("layer-N"))
+    provenance.untested.clear();
+  return {std::make_unique<StoredCases>(std::move(reader), selection, completion_for(options)),
+          provenance, selection};
 }
 
 }  // namespace
@@ -78,12 +106,6 @@ Completion completion_for(const SelectOptions& options) {
     const Profile profile = profile_for(stored, chosen);
     return complete(std::move(stored), profile);
   };
-}
-
-void warn(const std::string& message) { fmt::print(stderr, "assay: {}\n", printable(message)); }
-
-void warn_of_each(const std::vector<std::string>& messages) {
-  std::ranges::for_each(messages, warn);
 }
 
 bool can_be_read_again(const std::string& path) {
@@ -141,31 +163,10 @@ std::shared_ptr<const ModelLayers> chosen_model(const SelectOptions& options, st
   return std::make_shared<ModelLayers>(read_model({options.model, seed, options.inputs}));
 }
 
-SelectedCases select_cases(const SelectOptions& options, const VectorReader::Warn& on_doubt) {
-  const std::optional<Profile> chosen = chosen_profile(options);
-  const Profile profile = chosen.value_or(kDefaultProfile);
-  const Selection selection = selection_of(options);
-  if (const auto model = chosen_model(options, options.seed)) {
-    return {std::make_unique<ModelCases>(model, selection, options.seed, profile,
-                                         options.offers_chains),
-            {"model", kSuiteVersion, profile.name, options.seed, untested_parts(*model, selection)},
-            selection,
-            model};
-  }
-  if (options.vectors.empty()) {
-    const Suite& suite = find_suite(options.suite);
-    return {std::make_unique<SuiteCases>(suite, selection, options.seed, profile),
-            {std::string(suite.name), kSuiteVersion, profile.name, options.seed},
-            selection};
-  }
-  VectorReader reader(options.vectors, all_ops(), on_doubt);
-  Provenance provenance =
-      reader.manifest() ? reader.manifest()->provenance : Provenance{"", 0, profile.name};
-  if (chosen) provenance.profile = profile.name;
-  if (!selection.ops.empty() || !selection.types.empty() || !selection.takes_any_case_of("layer-N"))
-    provenance.untested.clear();
-  return {std::make_unique<StoredCases>(std::move(reader), selection, completion_for(options)),
-          provenance, selection};
+SelectedCases select_cases(const SelectOptions& options) { return cases_chosen_by(options, warn); }
+
+SelectedCases select_cases_again(const SelectOptions& options) {
+  return cases_chosen_by(options, [](const std::string&) {});
 }
 
 }  // namespace assay::cli

@@ -22,9 +22,6 @@ Selection selection_of(const SelectOptions& options);
 // Holds a stored answer against the reference, unless the user wants to go by it.
 Completion completion_for(const SelectOptions& options);
 
-void warn(const std::string& message);
-void warn_of_each(const std::vector<std::string>& messages);
-
 bool can_be_read_again(const std::string& path);
 VectorReader open_vectors(const std::string& path);
 
@@ -48,6 +45,8 @@ struct SelectedCases {
   std::set<std::string> idle = selection.terms();
 };
 
-SelectedCases select_cases(const SelectOptions& options, const VectorReader::Warn& on_doubt = warn);
+SelectedCases select_cases(const SelectOptions& options);
+// Without the warnings, which the user has had already.
+SelectedCases select_cases_again(const SelectOptions& options);
 
 }  // namespace assay::cli

@@ -24,6 +24,12 @@ bool is_terminal(int fd) { return isatty(fd) != 0 && environment("TERM") != "dum
 
 bool stdout_takes_colour() { return is_terminal(STDOUT_FILENO) && environment("NO_COLOR").empty(); }
 
+void warn(const std::string& message) { fmt::print(stderr, "assay: {}\n", printable(message)); }
+
+void warn_of_each(const std::vector<std::string>& messages) {
+  std::ranges::for_each(messages, warn);
+}
+
 Progress::Progress() : enabled_(is_terminal(STDERR_FILENO)) {}
 
 void Progress::update(double share, std::uint64_t cases, std::uint64_t failed) {

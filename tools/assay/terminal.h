@@ -2,10 +2,15 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace assay::cli {
 
 bool stdout_takes_colour();
+
+void warn(const std::string& message);
+void warn_of_each(const std::vector<std::string>& messages);
 
 // A bar on standard error, if that is a terminal. It leaves no trace.
 class Progress {
