@@ -207,6 +207,21 @@ std::optional<Failure> CaseRunner::judge_runs(const Golden& golden, const Trial&
   return std::nullopt;
 }
 
+// A library may read past a buffer on most cases of a kernel. That must not hide their values,
+// least of all once it is a known failure.
+Failure CaseRunner::with_the_values_before(const Golden& golden, const Trial& trial,
+                                           const Reply& faulted, Failure stray) {
+  Reply earlier = faulted;
+  std::erase_if(earlier.runs, [&](const auto& run) {
+    return run.first >= faulted.last_run || run.second.outputs.empty();
+  });
+  std::optional<Failure> wrong = judge_runs(golden, trial, earlier);
+  stray.spares_the_values = !wrong && !earlier.runs.empty();
+  if (!wrong) return stray;
+  wrong->besides.push_back(std::move(stray));
+  return std::move(*wrong);
+}
+
 Verdict CaseRunner::judge_reply(Golden golden, const Trial& trial, const Reply& reply) {
   const Placement& last_run = trial.runs[std::min(reply.last_run, trial.runs.size() - 1)];
   std::optional<Failure> failure;
