@@ -27,16 +27,21 @@ std::string Integer::decimal() const {
   return big_ ? big_->value.get_str() : std::to_string(small_);
 }
 
-Integer Integer::wide(char operation, const Integer& a, const Integer& b) {
-  const mpz_class x = Big::of(a);
-  const mpz_class y = Big::of(b);
-  if (operation == '+') return Big::to_integer(x + y);
-  if (operation == '*') return Big::to_integer(x * y);
-  if (operation == '<') return cmp(x, y);
+Integer Integer::big_sum(const Integer& a, const Integer& b) {
+  return Big::to_integer(Big::of(a) + Big::of(b));
+}
+
+Integer Integer::big_product(const Integer& a, const Integer& b) {
+  return Big::to_integer(Big::of(a) * Big::of(b));
+}
+
+Integer Integer::big_floor_div(const Integer& a, const Integer& b) {
   mpz_class quotient;
-  mpz_fdiv_q(quotient.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t());
+  mpz_fdiv_q(quotient.get_mpz_t(), Big::of(a).get_mpz_t(), Big::of(b).get_mpz_t());
   return Big::to_integer(quotient);
 }
+
+int Integer::big_compare(const Integer& a, const Integer& b) { return cmp(Big::of(a), Big::of(b)); }
 
 Integer gcd(const Integer& a, const Integer& b) {
   if (a.big_ || b.big_ || a.small_ == INT64_MIN || b.small_ == INT64_MIN) {

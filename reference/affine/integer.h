@@ -19,15 +19,14 @@ class Integer {
 
   friend Integer operator+(const Integer& a, const Integer& b) {
     std::int64_t sum = 0;
-    if (a.big_ || b.big_ || __builtin_add_overflow(a.small_, b.small_, &sum))
-      return wide('+', a, b);
+    if (a.big_ || b.big_ || __builtin_add_overflow(a.small_, b.small_, &sum)) return big_sum(a, b);
     return sum;
   }
 
   friend Integer operator*(const Integer& a, const Integer& b) {
     std::int64_t product = 0;
     if (a.big_ || b.big_ || __builtin_mul_overflow(a.small_, b.small_, &product))
-      return wide('*', a, b);
+      return big_product(a, b);
     return product;
   }
 
@@ -36,7 +35,7 @@ class Integer {
 
   // The divisor is positive.
   friend Integer floor_div(const Integer& a, const Integer& b) {
-    if (a.big_ || b.big_) return wide('/', a, b);
+    if (a.big_ || b.big_) return big_floor_div(a, b);
     return a.small_ / b.small_ - (a.small_ % b.small_ < 0 ? 1 : 0);
   }
   friend Integer ceil_div(const Integer& a, const Integer& b) { return -floor_div(-a, b); }
@@ -44,13 +43,16 @@ class Integer {
   friend Integer gcd(const Integer& a, const Integer& b);
 
   friend std::strong_ordering operator<=>(const Integer& a, const Integer& b) {
-    return a.big_ || b.big_ ? wide('<', a, b).small_ <=> 0 : a.small_ <=> b.small_;
+    return a.big_ || b.big_ ? big_compare(a, b) <=> 0 : a.small_ <=> b.small_;
   }
   friend bool operator==(const Integer& a, const Integer& b) { return std::is_eq(a <=> b); }
 
  private:
   struct Big;
-  static Integer wide(char operation, const Integer& a, const Integer& b);
+  static Integer big_sum(const Integer& a, const Integer& b);
+  static Integer big_product(const Integer& a, const Integer& b);
+  static Integer big_floor_div(const Integer& a, const Integer& b);
+  static int big_compare(const Integer& a, const Integer& b);
 
   std::int64_t small_;
   std::shared_ptr<const Big> big_;  // only for a value that small_ cannot hold
