@@ -1,7 +1,5 @@
 #include "reference/affine/print.h"
 
-#include <array>
-
 #include "reference/core/text.h"
 
 namespace assay::affine {
@@ -27,6 +25,12 @@ std::string second_summand(const Expr& term) {
   return text(" - ", operand(term.lhs()), " * ", -term.rhs().value());
 }
 
+const char* product_operator(Kind kind) {
+  if (kind == floordiv) return " floordiv ";
+  if (kind == ceildiv) return " ceildiv ";
+  return kind == mod ? " mod " : " * ";
+}
+
 template <typename Item>
 std::string joined(std::size_t count, Item item) {
   std::string list;
@@ -37,14 +41,12 @@ std::string joined(std::size_t count, Item item) {
 }  // namespace
 
 std::string to_text(const Expr& expr) {
-  constexpr std::array kOperators{" * ", " floordiv ", " ceildiv ", " mod "};
   if (expr.is_constant(INT64_MIN)) return text("(", INT64_MIN + 1, " - 1)");
   if (expr.is(constant)) return text(expr.value());
   if (expr.is_leaf()) return text(expr.is(dim) ? "d" : "s", expr.value());
   if (expr.is(add)) return to_text(expr.lhs()) + second_summand(expr.rhs());
   if (expr.is(mul) && expr.rhs().is_constant(-1)) return "-" + operand(expr.lhs());
-  return operand(expr.lhs()) +
-         kOperators.at(static_cast<int>(expr.kind()) - static_cast<int>(mul)) + operand(expr.rhs());
+  return operand(expr.lhs()) + product_operator(expr.kind()) + operand(expr.rhs());
 }
 
 std::string to_text(const Map& map) {

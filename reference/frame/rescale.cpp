@@ -1,6 +1,5 @@
 // From the scales of a case to a multiplier, and from a wide integer to steps of the output.
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "reference/frame/lane.h"
@@ -13,8 +12,14 @@ namespace {
 // Far below this, every number but 0 saturates. So a greater ratio can count as this one.
 constexpr double kRatioLimit = 0x1p30;
 
-constexpr std::array<std::string_view, 3> kWhereRounded{
-    "in f64", "their product in f32, the quotient in f64", "in f32"};
+std::string_view where_rounded(RatioRule rule) {
+  switch (rule) {
+    case RatioRule::f32: return "in f32";
+    case RatioRule::f32_product: return "their product in f32, the quotient in f64";
+    case RatioRule::f64: break;
+  }
+  return "in f64";
+}
 
 // The multiplier first gains as many bits as the division takes, and the shift has room for.
 Multiplier<std::int64_t> over_terms(Multiplier<std::int64_t> whole, std::int64_t terms) {
@@ -107,8 +112,7 @@ Rescaler Lane::rescaler(const Names& names, const Ratio& ratio, RatioRule rule,
   }
   if (traced_) {
     note(text(names.result, names.result.empty() ? "" : " ", "ratio"),
-         ratio.at(*traced_ % channels, rule),
-         text("of the scales, ", kWhereRounded.at(static_cast<std::size_t>(rule))));
+         ratio.at(*traced_ % channels, rule), text("of the scales, ", where_rounded(rule)));
   }
   const bool is_real = is_single || method_.rounder == Rounder::in_f64;
   return {known(std::move(multipliers)),

@@ -84,17 +84,42 @@ Results apply_to_each(const OpDefinition& definition, Step& s) {
 
 std::size_t operand_count(Form form) {
   using enum Form;
-  const bool has_two = (form >= integers && form <= integers_to_truth) || form == floats ||
-                       form == floats_to_truth || is_scaled(form);
-  return has_two ? 2 : 1;
+  switch (form) {
+    case integers:
+    case integers_to_two:
+    case integers_to_carry:
+    case integers_to_truth:
+    case floats:
+    case floats_to_truth:
+    case scaled_wider:
+    case scaled_narrower: return 2;
+    default: return 1;
+  }
 }
 
 bool takes(Form form, Scalar operand) {
   using enum Form;
-  if (form == same_width) return !operand.is_index();
-  if (form == wider_integer || form == narrower_integer || form == integer_to_float)
-    return operand.is_integer();
-  return operand.is_float() == (form >= one_float);
+  switch (form) {
+    case own:
+    case integers:
+    case integers_to_two:
+    case integers_to_carry:
+    case integers_to_truth:
+    case index_cast: return !operand.is_float();
+    case wider_integer:
+    case narrower_integer:
+    case integer_to_float: return operand.is_integer();
+    case one_float:
+    case floats:
+    case floats_to_truth:
+    case wider_float:
+    case narrower_float:
+    case scaled_wider:
+    case scaled_narrower:
+    case float_to_integer: return operand.is_float();
+    case same_width: break;
+  }
+  return !operand.is_index();
 }
 
 bool converts(Form form, Scalar from, Scalar to) {

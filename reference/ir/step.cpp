@@ -8,8 +8,13 @@ namespace {
 
 enum ChoiceTag : std::uint8_t { kSignOfZero, kBitsOfNan, kApproximation };
 
-constexpr std::array<std::string_view, 10> kFlags{"nsw",     "nuw",      "nnan", "ninf", "nsz",
-                                                  "reassoc", "contract", "arcp", "afn",  "fast"};
+// `fast` stands for all of these.
+constexpr std::array<std::string_view, 8> kFastMathFlags{"nnan",     "ninf", "nsz", "reassoc",
+                                                         "contract", "arcp", "afn", "fast"};
+
+bool is_a_flag(std::string_view word) {
+  return word == "nsw" || word == "nuw" || std::ranges::count(kFastMathFlags, word) > 0;
+}
 
 }  // namespace
 
@@ -23,15 +28,20 @@ Element either(Term truth, const Element& if_true, const Element& if_false) {
 }
 
 std::string_view statement_of(OpenPoint point) {
-  constexpr std::array<std::string_view, 7> kStatements{
-      "the remainder of the least integer by -1 is undefined behaviour",
-      "a poison divisor or position is undefined behaviour, and so is poison divided by -1",
-      "breaking `disjoint`, or the outer bound of delinearize_index, gives poison",
-      "converting a float that is out of range to an integer gives poison",
-      "a value for which a float type has no code is poison",
-      "an op that only moves a NaN keeps its bits",
-      "an affine op computes in unbounded integers, and does not wrap"};
-  return kStatements.at(static_cast<std::size_t>(point));
+  switch (point) {
+    case OpenPoint::remainder_overflow:
+      return "the remainder of the least integer by -1 is undefined behaviour";
+    case OpenPoint::poison_divisor:
+      return "a poison divisor or position is undefined behaviour, and so is poison divided by -1";
+    case OpenPoint::broken_bound:
+      return "breaking `disjoint`, or the outer bound of delinearize_index, gives poison";
+    case OpenPoint::conversion_range:
+      return "converting a float that is out of range to an integer gives poison";
+    case OpenPoint::missing_code: return "a value for which a float type has no code is poison";
+    case OpenPoint::nan_bits: return "an op that only moves a NaN keeps its bits";
+    case OpenPoint::map_overflow: break;
+  }
+  return "an affine op computes in unbounded integers, and does not wrap";
 }
 
 Step::Step(World& world, Effects& effects, const Operation& operation,
@@ -41,11 +51,11 @@ Step::Step(World& world, Effects& effects, const Operation& operation,
     if (name == "isExact" || (name == "disjoint" && value != "false")) flags_.push_back(name);
     if (name != "overflowFlags" && name != "fastmath") continue;
     for (std::string& flag : read_words(value)) {
-      require(std::ranges::count(kFlags, flag) > 0, "flags that MLIR 22 has");
+      require(is_a_flag(flag), "flags that MLIR 22 has");
       flags_.push_back(std::move(flag));
     }
   }
-  if (has("fast")) flags_.assign(kFlags.begin() + 2, kFlags.end());
+  if (has("fast")) flags_.assign(kFastMathFlags.begin(), kFastMathFlags.end());
 }
 
 Term Step::constant(Scalar type, const terms::Number& value) const {

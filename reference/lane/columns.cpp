@@ -37,7 +37,7 @@ bool apply_simple(const Node& node, std::span<W> out, const W* a, const W* b, co
     case Operation::select: return fill([=](I i) { return a[i] != 0 ? b[i] : c[i]; });
     case Operation::clamp: return fill([=](I i) { return std::min(std::max(a[i], b[i]), c[i]); });
     case Operation::round_shift:
-      return node.rounds <= Rounds::ties_away &&
+      return (node.rounds == Rounds::ties_up || node.rounds == Rounds::ties_away) &&
              fill([=, away = U{node.rounds == Rounds::ties_away}](I i) {
                // Twice the quotient, from just below where a tie must go down.
                const W twice =

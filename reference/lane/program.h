@@ -32,6 +32,7 @@ struct Interval {
 };
 
 // Integer operations are exact. The operands are a, b and c, in the order of Node::of.
+// Readers test for ranges: what computes starts at `add`, and what computes with floats at `fadd`.
 enum class Operation : std::uint8_t {
   constant,
   parameter,  // Program::parameters[source]

@@ -40,7 +40,8 @@ Simpler simplify_arithmetic(Kind kind, Term a, Term b) {
   if ((kind == add || kind == multiply) && b.is_constant() && a.kind() == kind &&
       a.operand(1).is_constant())
     return binary(kind, a.operand(0), binary(kind, a.operand(1), b));
-  if (b.is_zero() && (kind == add || kind >= shift_left)) return a;
+  const bool shifts = kind == shift_left || kind == shift_right || kind == Kind::signed_shift_right;
+  if (b.is_zero() && (kind == add || shifts)) return a;
   if (b.is_zero() && kind == multiply) return b;
   if (!is_one(b) || (a.width() == 1 && kind != multiply)) return std::nullopt;
   if (kind == unsigned_remainder || kind == signed_remainder || kind == floor_remainder)

@@ -126,7 +126,8 @@ Term binary(Kind kind, Term a, Term b) {
   a = a.in(graph, width);
   b = b.in(graph, width);
   if (a.width() != b.width()) throw std::logic_error("terms of two widths");
-  const bool compares = kind >= Kind::equal && kind <= Kind::signed_less;
+  const bool compares =
+      kind == Kind::equal || kind == Kind::unsigned_less || kind == Kind::signed_less;
   return graph.make({kind, compares ? 1 : width, {a.id(), b.id(), kNoTerm}});
 }
 

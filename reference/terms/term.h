@@ -28,7 +28,8 @@ Number all_ones(int width);
 Number as_signed(const Number& bits, int width);
 
 // A quotient by 0 is 0, and so is a floor quotient by less. The remainder is then the dividend. A
-// shift by the width or more shifts everything out.
+// shift by the width or more shifts everything out. The provers test for ranges of kinds, so their
+// order matters.
 enum class Kind : std::uint8_t {
   constant,
   variable,

@@ -75,7 +75,7 @@ Term extreme_float(Lane& l) {
 Term compare_floats(Lane& l) {
   const std::string_view predicate =
       kFloatPredicates.at(l.step.choice_among("predicate", kFloatPredicates.size()));
-  if (predicate.size() > 3) return predicate == "true" ? 1 : 0;
+  if (predicate == "true" || predicate == "false") return predicate == "true" ? 1 : 0;
   const Term a_is_nan = real(l, l.a).is_nan;
   const Term is_unordered = a_is_nan || real(l, l.b).is_nan;
   if (predicate == "ord" || predicate == "uno")

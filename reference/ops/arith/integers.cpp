@@ -124,7 +124,8 @@ std::string_view predicate_of(const Step& s) {
 
 Term compare(Lane& l) {
   const std::string_view predicate = predicate_of(l.step);
-  if (predicate.size() == 2) return predicate == "eq" ? equal(l.a, l.b) : differ(l.a, l.b);
+  if (predicate == "eq" || predicate == "ne")
+    return predicate == "eq" ? equal(l.a, l.b) : differ(l.a, l.b);
   const auto less = predicate.starts_with('s') ? terms::signed_less : terms::unsigned_less;
   if (predicate.ends_with("lt")) return less(l.a, l.b);
   if (predicate.ends_with("gt")) return less(l.b, l.a);

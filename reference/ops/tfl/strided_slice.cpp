@@ -58,8 +58,8 @@ constexpr Condition kOneEllipsis{
 
 constexpr Condition kEnoughAxes{
     "There are no more shrink and range entries than x has axes", [](const Case& c) {
-      const auto indexed =
-          std::ranges::count_if(entries_of(c), [](const Entry& one) { return one.kind >= shrink; });
+      const auto indexed = std::ranges::count_if(
+          entries_of(c), [](const Entry& one) { return one.kind == shrink || one.kind == range; });
       return unless(std::cmp_less_equal(indexed, c[x].rank()), indexed,
                     " shrink and range entries for rank ", c[x].rank());
     }};
