@@ -9,23 +9,23 @@
 #include <limits>
 #include <numbers>
 
+#include "reference/numeric/correct_rounding.h"
 #include "reference/numeric/fixed_point.h"
 #include "reference/numeric/float_format.h"
-#include "reference/numeric/mpfr_cache.h"
 #include "reference/numeric/single.h"
 
 namespace assay {
 namespace {
 
-// Rounded to odd, which keeps a second rounding right.
-double value_by_mpfr(Function function, double x) {
-  constexpr std::array kFunctions{mpfr_log, mpfr_expm1, mpfr_tanh, mpfr_sin, mpfr_cos};
-  free_mpfr_cache_with_the_thread();
-  MPFR_DECL_INIT(y, kDouble.fraction_bits + 1);
-  mpfr_set_d(y, x, MPFR_RNDN);
-  const bool is_exact = kFunctions.at(static_cast<std::size_t>(function))(y, y, MPFR_RNDZ) == 0;
-  const auto bits = std::bit_cast<std::uint64_t>(mpfr_get_d(y, MPFR_RNDZ));
-  return std::bit_cast<double>(is_exact ? bits : bits | 1);
+MpfrFunction in_mpfr(Function function) {
+  switch (function) {
+    case Function::log: return mpfr_log;
+    case Function::expm1: return mpfr_expm1;
+    case Function::tanh: return mpfr_tanh;
+    case Function::sin: return mpfr_sin;
+    case Function::cos: break;
+  }
+  return mpfr_cos;
 }
 
 // log m is 2 atanh((m - 1) / (m + 1)).
@@ -49,7 +49,7 @@ double near_expm1(double x) {
   return x * series;
 }
 
-double near_tangent(double x) {
+double near_tanh(double x) {
   const double t = near_expm1(2 * x);
   return t / (t + 2);
 }
@@ -59,21 +59,17 @@ double near_sine(Function function, double x) {
   constexpr double kQuarterTurn = 0x1.921fb544p0;  // its first 33 bits, so that products are exact
   constexpr double kRestOfTheTurn = 0x1.0b4611a626331p-34;
   if (std::isinf(x)) return std::numeric_limits<double>::quiet_NaN();
-  if (std::abs(x) > 0x1p20) return value_by_mpfr(function, x);
+  if (std::abs(x) > 0x1p20) return value_by_mpfr(in_mpfr(function), x);
   const std::int64_t whole = round_half_away(x / kQuarterTurn);
   const auto turns = static_cast<double>(whole);
   const double rest = whole == 0 ? x : x - turns * kQuarterTurn - turns * kRestOfTheTurn;
-  if (whole != 0 && std::abs(rest) < 0x1p-16) return value_by_mpfr(function, x);
+  if (whole != 0 && std::abs(rest) < 0x1p-16) return value_by_mpfr(in_mpfr(function), x);
   const std::int64_t quadrant = whole + (function == Function::cos ? 1 : 0);
   const bool is_odd = (quadrant & 1) != 0;
   double series = 1;
   for (int n = is_odd ? 16 : 17; n > 1; n -= 2) series = 1 - series * rest * rest / (n * (n - 1));
   const double size = is_odd ? series : series * rest;
   return (quadrant & 2) != 0 ? -size : size;
-}
-
-float rounded_to_single(double x) {
-  return single_of(*nearest_code(kSingle, *value_of(kDouble, std::bit_cast<std::uint64_t>(x))));
 }
 
 }  // namespace
@@ -88,7 +84,7 @@ double near_value(Function function, double x) {
   switch (function) {
     case Function::log: return near_logarithm(x);
     case Function::expm1: return near_expm1(x);
-    case Function::tanh: return near_tangent(x);
+    case Function::tanh: return near_tanh(x);
     case Function::sin:
     case Function::cos: break;
   }
@@ -101,7 +97,7 @@ float single_value(Function function, float x) {
   if (std::isinf(near) || near == 0) return static_cast<float>(near);
   const float below = rounded_to_single(near - near * kElementaryError);
   if (below == rounded_to_single(near + near * kElementaryError)) return below;
-  return rounded_to_single(value_by_mpfr(function, x));
+  return rounded_to_single(value_by_mpfr(in_mpfr(function), x));
 }
 
 }  // namespace assay
