@@ -1,9 +1,19 @@
 // A case of tfl.model: a model's file, and then its inputs for one pass after another.
 #pragma once
 
+#include "reference/core/op.h"
 #include "reference/model/walk.h"
 
 namespace assay::whole_model {
+
+inline constexpr Rule kFileAndInputs{
+    "tfl.model.C1",
+    "The file is a constant row of ui8 that holds a model. The other inputs and the declared "
+    "outputs are the model's, for each pass in turn"};
+inline constexpr Rule kLayersHaveAnswers{"tfl.model.U1",
+                                         "Every layer has an answer, and every output is given"};
+inline constexpr Rule kExactActivations{
+    "tfl.model.U2", "No layer reads an element for which another layer allows several values"};
 
 // The case has a first input, and must outlive these.
 std::string_view file_of(const Case& any);
@@ -13,7 +23,10 @@ inline std::size_t passes_of(const Case& any) {
 // The numbers that its layers have in the model that they were taken from.
 inline const Integers& layers_of(const Case& any) { return any.attributes.get<Integers>("layers"); }
 
-// Whether it keeps the rule C1. The next two are for a case that does.
+// How it breaks the rule C1, if it does. Throws Error if the file is damaged.
+std::optional<Reject> check_operands(const Case& any);
+
+// Whether it keeps that rule. The next two are for a case that does.
 bool has_operands(const Case& any);
 
 std::vector<Walk::Held> inputs_in_pass(const Case& test, std::size_t pass);

@@ -11,48 +11,6 @@ namespace {
 
 constexpr std::int64_t kMostPasses = 1024;
 
-constexpr Rule kFileAndInputs{"tfl.model.C1",
-                              "The file is a constant row of ui8 that holds a model. The other "
-                              "inputs and the declared outputs "
-                              "are the model's, for each pass in turn"};
-constexpr Rule kLayersHaveAnswers{"tfl.model.U1",
-                                  "Every layer has an answer, and every output is given"};
-constexpr Rule kExactActivations{
-    "tfl.model.U2", "No layer reads an element for which another layer allows several values"};
-
-std::optional<Reject> check_operands(const Case& any) {
-  const Tensor* file = any.input(0);
-  if (!file || file->type() != kUI8 || file->rank() != 1 || !file->constant)
-    return reject(kFileAndInputs, "the first input is no constant row of ui8");
-  const ModelGraph graph = read_graph(whole_model::file_of(any));
-  const std::size_t passes = whole_model::passes_of(any);
-  if (any.inputs.size() != 1 + passes * graph.inputs.size() || graph.outputs.empty() ||
-      any.outputs.size() != passes * graph.outputs.size()) {
-    return reject(kFileAndInputs, "the model has ", graph.inputs.size(), " inputs and ",
-                  graph.outputs.size(), " outputs, and there are ", passes, " passes");
-  }
-  for (std::size_t i = 1; i < any.inputs.size(); ++i) {
-    const GraphTensor& wanted = graph.tensors[graph.inputs[(i - 1) % graph.inputs.size()]];
-    const Tensor* x = any.input(i);
-    if (!x || x->constant || x->type() != wanted.type || x->shape() != wanted.shape)
-      return reject(kFileAndInputs, "input ", i, " is no variable ", wanted.describe_type());
-  }
-  for (std::size_t i = 0; i < any.outputs.size(); ++i) {
-    const GraphTensor& wanted = graph.tensors[graph.outputs[i % graph.outputs.size()]];
-    if (any.outputs[i].type != wanted.type)
-      return reject(kFileAndInputs, "output ", i, " is not ", wanted.type_name);
-  }
-  return std::nullopt;
-}
-
-std::optional<Unspecified> doubt_about(const Walk::Step& step) {
-  if (!step.why_not.empty())
-    return unspecified(kLayersHaveAnswers, "at layer ", step.layer, ", ", step.why_not);
-  const auto is_open = [](const Walk::Held& x) { return x && !x->freedoms().empty(); };
-  if (std::ranges::none_of(step.fed, is_open)) return std::nullopt;
-  return unspecified(kExactActivations, "layer ", step.layer, " does");
-}
-
 // The last layer that gave the element tells the steps to it.
 void note_last_layer(const Case& valid, const Profile& profile, Trace& trace) {
   const ModelGraph graph = read_graph(whole_model::file_of(valid));
@@ -75,13 +33,13 @@ void note_last_layer(const Case& valid, const Profile& profile, Trace& trace) {
 
 Expectation evaluate(const Case& any, const Profile& profile, Trace* trace) {
   try {
-    if (std::optional<Reject> rejection = check_operands(any)) return *rejection;
+    if (std::optional<Reject> rejection = whole_model::check_operands(any)) return *rejection;
     Expectation expected = whole_model::run(any, profile);
     if (trace && std::holds_alternative<ExpectedOutputs>(expected))
       note_last_layer(any, profile, *trace);
     return expected;
   } catch (const Error& damage) {
-    return reject(kFileAndInputs, "the file ", damage.what());
+    return reject(whole_model::kFileAndInputs, "the file ", damage.what());
   }
 }
 
@@ -127,7 +85,8 @@ const OpDescriptor& descriptor() {
       .input_roles = {"file", "x"},
       .attributes = {{"passes", AttributeKind::integer, std::int64_t{1}, {}, 1, kMostPasses},
                      {"layers", AttributeKind::integers, Integers{}, {}, 0}},
-      .rules = {kFileAndInputs, kLayersHaveAnswers, kExactActivations},
+      .rules = {whole_model::kFileAndInputs, whole_model::kLayersHaveAnswers,
+                whole_model::kExactActivations},
       .features = {{"layers", "The number of layers",
                     [](const Case& c) {
                       return std::ssize(read_graph(whole_model::file_of(c)).operators);
@@ -149,36 +108,3 @@ const OpDescriptor& descriptor() {
 }
 
 }  // namespace assay::tfl::model
-
-namespace assay::whole_model {
-
-bool has_operands(const Case& any) {
-  try {
-    return !tfl::model::check_operands(any);
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-Expectation run(const Case& test, const Profile& profile, const Walk::Hooks& hooks) {
-  Walk walk(read_graph(file_of(test)), profile);
-  std::optional<Unspecified> doubt;
-  Walk::Hooks own = hooks;
-  own.after_step = [&](const Walk::Step& step) {
-    if (!doubt) doubt = tfl::model::doubt_about(step);
-    if (hooks.after_step) hooks.after_step(step);
-  };
-  ExpectedOutputs outputs;
-  for (std::size_t pass = 0; pass < passes_of(test); ++pass) {
-    walk.run_pass(inputs_in_pass(test, pass), own);
-    if (doubt) return *doubt;
-    for (const std::int32_t index : walk.graph().outputs) {
-      const Walk::Held y = walk.value_of(index);
-      if (!y) return unspecified(tfl::model::kLayersHaveAnswers, "nothing gives tensor ", index);
-      outputs.push_back(*y);
-    }
-  }
-  return outputs;
-}
-
-}  // namespace assay::whole_model
