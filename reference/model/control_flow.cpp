@@ -53,15 +53,17 @@ std::string Walk::branch(const GraphOperator& node, std::vector<Held>& values, c
 }
 
 std::string Walk::loop(const GraphOperator& node, std::vector<Held>& values, const Hooks& hooks) {
-  for (std::optional<std::size_t> spent;; spent = spent.value_or(spent_)) {
-    // A turn takes the room of the one before.
-    spent_ = spent.value_or(spent_);
+  std::optional<std::size_t> spent_by_first_turn;
+  while (true) {
     std::vector<Held> answer = values;
     if (std::string why_not = call(node.calls[0], answer, hooks); !why_not.empty()) return why_not;
     const std::optional<bool> holds = truth_in(answer);
     if (!holds) return "its condition does not give one i1";
     if (!*holds) return "";
     if (std::string why_not = call(node.calls[1], values, hooks); !why_not.empty()) return why_not;
+    // A turn takes the room of the one before.
+    if (!spent_by_first_turn) spent_by_first_turn = spent_;
+    spent_ = *spent_by_first_turn;
   }
 }
 

@@ -93,10 +93,7 @@ Obstacle read_constant_list(const GraphTensor* stored, std::string_view name, Ca
   if (!stored || stored->type != kI32 || stored->shape.size() != 1)
     return text("its ", name, " is no list of i32");
   if (stored->data.empty() && stored->shape[0] > 0) return text("its ", name, " is not constant");
-  const Tensor lanes = tensor_of(*stored);
-  Integers list(lanes.size());
-  for (std::size_t i = 0; i < list.size(); ++i) list[i] = lanes.integer(i);
-  test.attributes.set(name, std::move(list));
+  test.attributes.set(name, tensor_of(*stored).integers());
   return std::nullopt;
 }
 
