@@ -47,6 +47,11 @@ struct Departure {
 // A later one overrules an earlier.
 using Departures = std::vector<Departure>;
 
+template <bool Method::* choice>
+void choose(Method& method) {
+  method.*choice = true;
+}
+
 template <RatioRule rule>
 void derive_ratios(Method& method) {
   method.ratio_rule = rule;
@@ -79,24 +84,23 @@ void sum_in_order(Method& method) {
 
 inline void skip_the_power_of_two_path(Method& method) { method.skipped_path = "power of two"; }
 
-// Whether the case has floats for all its operands.
-bool is_in_floats(const Case& typed);
+// The ops and the cases that departures are for.
 bool computes_in_floats(const Op& op);
-
-// What more than one profile has.
-Word softmax_in_f32(Lane& l);
-Word times_the_reciprocal(Lane& l);
-bool quantizes_floats(const Case& valid);
-
-// The first two are for i8, and the third is for an i16 with 12 fraction bits.
-Word logistic_in_f32(Lane& l);
-Word logistic_in_f64(Lane& l);
-Word logistic_in_16_bits(Lane& l);
-Word tanh_in_f32(Lane& l);     // for i8
-Word lstm_by_series(Lane& l);  // for i8
+bool is_in_floats(const Case& typed);  // its data and its first output
 bool is_i8(const Case& valid);
+bool is_i16(const Case& valid);
 bool has_8_bits(const Case& valid);
 bool has_12_fraction_bits(const Case& valid);
+bool quantizes_floats(const Case& valid);
+
+// Arithmetic that stands in for an op's own.
+Word softmax_in_f32(Lane& l);        // for 8 bits
+Word times_the_reciprocal(Lane& l);  // for a QUANTIZE of floats
+Word logistic_in_f32(Lane& l);       // for i8
+Word logistic_in_f64(Lane& l);       // for i8
+Word logistic_in_16_bits(Lane& l);   // for an i16 with 12 fraction bits
+Word tanh_in_f32(Lane& l);           // for i8
+Word lstm_by_series(Lane& l);        // for i8
 
 // XNNPACK's 8-bit ADD and SUB: everywhere, or in the cases that its delegate takes.
 Departures one_shift(bool is_delegated);

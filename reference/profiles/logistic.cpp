@@ -1,7 +1,6 @@
 // The ways in which LiteRT and XNNPACK compute LOGISTIC and TANH.
 #include "reference/frame/lane.h"
 #include "reference/numeric/fixed_functions.h"
-#include "reference/numeric/scale_exponent.h"
 #include "reference/profiles/departure.h"
 
 namespace assay::frame {
@@ -19,14 +18,6 @@ Word logistic_in_256ths(Lane& l, ElementType type) {
 }
 
 }  // namespace
-
-bool is_i8(const Case& valid) { return valid.data()->type() == kI8; }
-
-bool has_8_bits(const Case& valid) { return valid.data()->type().width() == 8; }
-
-bool has_12_fraction_bits(const Case& valid) {
-  return valid.data()->type() == kI16 && scale_exponent(input_of(valid).scale) == -12;
-}
 
 Word logistic_in_f32(Lane& l) {
   return min(step("steps", to_integer(logistic_in_256ths(l, kF32), Rounds::ties_away)) - 128, 127);

@@ -99,11 +99,6 @@ Blocks blocks_of_a_broadcast(const Case& valid) {
 
 }  // namespace
 
-// No runtime has a faster kernel for several scales.
-bool quantizes_floats(const Case& valid) {
-  return valid[kX].type() == kF32 && !is_per_axis(valid.outputs[0].quantization);
-}
-
 Word times_the_reciprocal(Lane& l) {
   const Word reciprocal = l.real_parameter("1 / output_scale", 1 / output_of(l.test).scale);
   return quantized_from(l, fmul(l[kX], reciprocal), Rounds::ties_to_even);

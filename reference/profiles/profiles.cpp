@@ -51,11 +51,6 @@ bool clamps_floats(const Op& op) {
   return computes_in_floats(op) && has_parameter(op, "activation_min");
 }
 
-template <bool Method::* choice>
-void choose(Method& method) {
-  method.*choice = true;
-}
-
 Departures departures_of(Part part) {
   switch (part) {
     case tflm: return tflm_departures();
@@ -83,8 +78,10 @@ Departures departures_of(Part part) {
       return {{.ops = {"tfl.add", "tfl.sub"},
                .change = skip_the_power_of_two_path,
                .changes_rules = true}};
-    default: return one_shift(/*is_delegated=*/false);
+    case shared_shift: return one_shift(/*is_delegated=*/false);
+    case kParts: break;
   }
+  return {};
 }
 
 template <typename... Parts>
@@ -202,21 +199,6 @@ std::vector<std::string> mixes_of(const Op& op, const std::vector<std::vector<Pa
 }
 
 }  // namespace
-
-bool is_in_floats(const Case& typed) {
-  const Op& op = op_of(typed);
-  return typed.inputs[op.data]->type().is_float() &&
-         type_of(typed, *find_form(typed), op.outputs[0]).is_float();
-}
-
-bool computes_in_floats(const Op& op) {
-  const auto may_be_float = [](const Slot& slot) { return !slot.type || slot.type->is_float(); };
-  return op.pattern->kind() != Pattern::Kind::gather &&
-         std::ranges::any_of(op.forms, [&](const Form& form) {
-           return may_be_float(form.slots[op.data]) && may_be_float(form.slots.back()) &&
-                  (form.slots[op.data].type || !op.builtin);
-         });
-}
 
 Method method_for_rules(const Case& typed, const Profile& profile) {
   Method method;

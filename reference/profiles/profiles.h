@@ -25,7 +25,8 @@ struct NamedProfile {
 // Where several explain a failure, the first is named.
 std::span<const NamedProfile> all_profiles();
 
-// One name, or several joined by "+". Throws Error, with the nearest spelling, for an unknown one.
+// One name, or several joined by "+" or ",". Throws Error, with the nearest spelling, for an
+// unknown one.
 Profile find_profile(std::string_view names);
 
 namespace frame {

@@ -12,8 +12,6 @@ namespace assay::frame {
 
 namespace {
 
-bool is_i16(const Case& valid) { return valid.data()->type() == kI16; }
-
 // It reads every bias as i64, and so takes the wide arithmetic even without one.
 bool has_no_bias_of_i16(const Case& valid) { return is_i16(valid) && !valid.has(kBias); }
 
