@@ -31,6 +31,10 @@ Attributes::Attributes(std::span<const AttributeSpec> schema) : schema_(schema) 
   for (const AttributeSpec& spec : schema) values_.push_back(spec.default_value);
 }
 
+bool Attributes::has(std::string_view name) const {
+  return std::ranges::count(schema_, name, &AttributeSpec::name) > 0;
+}
+
 void Attributes::set(std::string_view name, AttributeValue value) {
   values_[position(name)] = std::move(value);
 }

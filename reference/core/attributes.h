@@ -39,6 +39,8 @@ class Attributes {
   std::span<const AttributeSpec> schema() const { return schema_; }
   std::span<const AttributeValue> values() const { return values_; }
 
+  bool has(std::string_view name) const;  // in the schema
+
   // A name that is not in the schema, or the wrong T, is our own bug.
   template <typename T>
   const T& get(std::string_view name) const {

@@ -35,9 +35,7 @@ AttributeSpec activation_attribute() {
           .choices = {"NONE", "RELU", "RELU_N1_TO_1", "RELU6", "TANH", "SIGN_BIT"}};
 }
 
-bool has_activation(const Case& test) {
-  return std::ranges::count(test.attributes.schema(), "activation", &AttributeSpec::name) > 0;
-}
+bool has_activation(const Case& test) { return test.attributes.has("activation"); }
 
 Activation activation_of(const Attributes& attributes) {
   const auto& name = attributes.get<std::string>("activation");

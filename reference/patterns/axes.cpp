@@ -21,8 +21,7 @@ Shape extents_where(const Case& test, bool is_folded) {
 
 Shape folded_shape(const Case& test) {
   const Attributes& attributes = test.attributes;
-  if (std::ranges::count(attributes.schema(), "keep_dims", &AttributeSpec::name) > 0 &&
-      attributes.get<bool>("keep_dims"))
+  if (attributes.has("keep_dims") && attributes.get<bool>("keep_dims"))
     return extents_where(test, false);
   const std::vector<bool> folded = folded_axes(test);
   Shape shape;

@@ -8,10 +8,7 @@
 
 namespace assay::frame {
 
-bool names_its_bias_type(const Case& any) {
-  return std::ranges::count(any.attributes.schema(), "quantized_bias_type", &AttributeSpec::name) >
-         0;
-}
+bool names_its_bias_type(const Case& any) { return any.attributes.has("quantized_bias_type"); }
 
 bool has_wide_sums(const Case& any) {
   if (any[kSummed].type() != kI16) return false;

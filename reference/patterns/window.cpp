@@ -27,8 +27,7 @@ Window window_of(const Case& test) {
   const std::int64_t filter_h = w ? w->shape()[1] : attributes.get<std::int64_t>("filter_h");
   const std::int64_t filter_w = w ? w->shape()[2] : attributes.get<std::int64_t>("filter_w");
   const bool is_same = attributes.get<std::string>("padding") == "SAME";
-  const bool dilates =
-      std::ranges::count(attributes.schema(), "dilation_h", &AttributeSpec::name) > 0;
+  const bool dilates = attributes.has("dilation_h");
   const auto axis = [&](std::size_t of_x, std::int64_t filter, std::string_view stride,
                         std::string_view dilation) {
     return WindowAxis{test.inputs[0]->shape()[of_x], filter, attributes.get<std::int64_t>(stride),
