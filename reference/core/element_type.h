@@ -78,6 +78,9 @@ inline constexpr ElementType kI32 = ElementType::signless(32);
 inline constexpr ElementType kI64 = ElementType::signless(64);
 inline constexpr ElementType kIndex = ElementType::index();
 inline constexpr ElementType kUI8 = ElementType::unsigned_integer(8);
+inline constexpr ElementType kUI32 = ElementType::unsigned_integer(32);
+inline constexpr ElementType kF16 = ElementType::floating(kHalf);
 inline constexpr ElementType kF32 = ElementType::floating(kSingle);
+inline constexpr ElementType kF64 = ElementType::floating(kDouble);
 
 }  // namespace assay

@@ -96,7 +96,7 @@ Rescaler Lane::rescaler(const Names& names, const Ratio& ratio, RatioRule rule,
                         std::size_t channels, bool is_below_one) {
   rule = method_.ratio_rule.value_or(rule);
   const bool is_single = method_.rounder == Rounder::in_f32;
-  const ElementType real_type = is_single ? kF32 : ElementType::floating(kDouble);
+  const ElementType real_type = is_single ? kF32 : kF64;
   Known multipliers{names.multiplier, {}, {0, INT32_MAX}};
   Known shifts{names.shift, {}, {-31, is_below_one ? 0 : 31}};
   Known reals{"r", {}, range_of(real_type)};

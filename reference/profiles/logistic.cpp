@@ -24,22 +24,21 @@ Word logistic_in_f32(Lane& l) {
 }
 
 Word logistic_in_f64(Lane& l) {
-  const Word steps = logistic_in_256ths(l, ElementType::floating(kDouble));
+  const Word steps = logistic_in_256ths(l, kF64);
   const Word level = step("level", fadd(steps, l.real_parameter("output_offset", -128)));
   return min(to_integer(level, Rounds::ties_to_even), 127);
 }
 
 // The math library's tanhf may be two places off, and so decide a result that lies at a tie.
 Word tanh_in_f32(Lane& l) {
-  const ElementType f64 = ElementType::floating(kDouble);
   const Word a = step("A", logistic_operand(l) + l.parameter("input_offset"));
   const Word scale = l.real_parameter("input_scale", input_of(l.test).scale);
-  const Word v = to_float(fmul(scale, to_float(-a, kF32)), f64);
-  const Word one = to_float(l.real_constant(1), f64);
+  const Word v = to_float(fmul(scale, to_float(-a, kF32)), kF64);
+  const Word one = to_float(l.real_constant(1), kF64);
   const Word e = step("exp(-2v)", fexp(fadd(v, v)));
   const Word t = step("t", to_float(fdiv(fsub(one, e), fadd(one, e)), kF32), "tanh(v), in f32");
   const auto level = [&](std::string_view name, float factor) {
-    const Word steps = fmul(to_float(t, f64), to_float(l.real_parameter(name, factor), f64));
+    const Word steps = fmul(to_float(t, kF64), to_float(l.real_parameter(name, factor), kF64));
     return saturate(to_integer(steps, Rounds::ties_away), kI8);
   };
   const Word nearest = level("levels", 128);

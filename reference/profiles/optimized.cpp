@@ -9,7 +9,6 @@ namespace assay::frame {
 namespace {
 
 constexpr Input kX{0, "x"};
-constexpr ElementType kF64 = ElementType::floating(kDouble);
 
 template <std::size_t size>
 Blocks blocks_of_all(const Case& valid) {

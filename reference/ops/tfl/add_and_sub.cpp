@@ -176,7 +176,7 @@ constexpr Condition kRatioBelowOne{
     }};
 
 int add_version(const Case& c) {
-  if (c[a].type().name() == "f16") return 6;
+  if (c[a].type() == kF16) return 6;
   if (c[a].type() == kI16 && !c[a].quantization) return 5;
   if (c[a].type() == kI64) return 4;
   if (c[a].type() == kI16 && !c.attributes.get<bool>("pot_scale_int16")) return 3;

@@ -11,7 +11,7 @@ constexpr Input x{0, "x"};
 constexpr Output y{0, "y"};
 
 // A scale and a zero point play no part.
-constexpr ElementType kUI32 = ElementType::unsigned_integer(32);
+
 constexpr std::array kCastTypes{kF32, kI32, kI8, kUI8, kI16, kUI32, kI64, kI1};
 
 Word converted(Lane& l) {

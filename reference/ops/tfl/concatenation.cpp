@@ -57,8 +57,8 @@ constexpr Condition kNoActivation{"The activation is `NONE`", [](const Case& c) 
                                   }};
 
 int version(const Case& c) {
-  if (c[x].type().name() == "f16") return 6;
-  if (c[x].type().name() == "ui32") return 4;
+  if (c[x].type() == kF16) return 6;
+  if (c[x].type() == kUI32) return 4;
   if (c[x].type() == kI16) return 3;
   return c[x].type() == kI8 ? 2 : 1;
 }

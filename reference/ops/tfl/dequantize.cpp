@@ -17,7 +17,7 @@ Word real(Lane& l) {
 bool has_axis(const Case& c) { return is_per_axis(c[x].quantization); }
 
 int version(const Case& c) {
-  if (c[x].type() == kI16 || c[x].type().name() == "f16") return 3;
+  if (c[x].type() == kI16 || c[x].type() == kF16) return 3;
   if (c[x].type() != kI8) return 1;
   return has_axis(c) ? 5 : 2;
 }

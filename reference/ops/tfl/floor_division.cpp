@@ -20,7 +20,6 @@ Word quotient(Lane& l) { return wrap(rounded_down(l), l.output_type()); }
 
 // Kernels divide in f64. From 2^52 on, that has no fraction, and a zero keeps its sign.
 Word real_quotient(Lane& l) {
-  constexpr ElementType kF64 = ElementType::floating(kDouble);
   const Word exact = step("exact", fdiv(to_float(l[a], kF64), to_float(l[b], kF64)));
   const Word is_whole =
       step("is whole", is_zero(exact) || !((exact & INT64_MAX) < std::int64_t{1023 + 52} << 52),

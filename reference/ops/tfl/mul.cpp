@@ -29,8 +29,8 @@ int version(const Case& c) {
   const ElementType type = c[a].type();
   const MaybeQuantized& sb = c.has(b) ? c[b].quantization : std::nullopt;
   const MaybeQuantized& sy = c.outputs[0].quantization;
-  if (type.name() == "f16") return 8;
-  if ((type == kI16 && !c[a].quantization && !sb) || type.name() == "ui32") return 7;
+  if (type == kF16) return 8;
+  if ((type == kI16 && !c[a].quantization && !sb) || type == kUI32) return 7;
   if (type == kI64) return 5;
   if (type == kI16) return 4;
   if (c[a].quantization && sb && sy && sy->scales[0] != 0 &&

@@ -75,7 +75,7 @@ constexpr Condition kBetaSign{"`beta` is not negative", [](const Case& c) {
                               }};
 
 int version(const Case& c) {
-  if (c[x].type().name() == "f16") return 4;
+  if (c[x].type() == kF16) return 4;
   if (c[x].type() == kI16) return 3;
   return c[x].type() == kI8 ? 2 : 1;
 }

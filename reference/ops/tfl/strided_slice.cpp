@@ -234,7 +234,7 @@ std::vector<AttributeSpec> attributes() {
 
 int version(const Case& c) {
   if (has_offset(c)) return 8;
-  if (c[x].type().name() == "ui32") return 7;
+  if (c[x].type() == kUI32) return 7;
   if ((mask_of(c, "ellipsis_mask") | mask_of(c, "new_axis_mask")) != 0) return 6;
   if (c[x].rank() > 4) return 4;
   if (c[x].type() == kI1) return 3;
