@@ -1,6 +1,7 @@
 // How an op is written in a model file of TFLite or Circle. Names and numbers are the schema's.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -64,6 +65,13 @@ inline bool has_types(const Case& written, ElementType x, ElementType w, Element
   const Tensor* weights = written.input(1);
   return written.inputs[0]->type() == x && weights && weights->type() == w &&
          written.outputs[0].type == y;
+}
+
+// For an op on a and b.
+inline bool broadcasts_above_rank_4(const Case& written) {
+  const Tensor& a = *written.inputs[0];
+  const Tensor* b = written.input(1);
+  return b && a.shape() != b->shape() && std::max(a.rank(), b->rank()) > 4;
 }
 
 // Whether there is a scale for each index of this axis.

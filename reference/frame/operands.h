@@ -100,6 +100,13 @@ QuantParams output_of(const Case& test, std::size_t position = 0);
 // For Output::derive_quantization: what is declared, or else that of the op's data.
 MaybeQuantized declared_or_inherited(const Case& test, const MaybeQuantized& declared);
 
+// Likewise, for an op that has a usual scale and zero point for the output of quantized data.
+template <QuantParams (*usual)(const Case& test)>
+MaybeQuantized declared_or(const Case& test, const MaybeQuantized& declared) {
+  if (declared || test.data()->type().is_float()) return declared;
+  return Quantization::per_tensor(usual(test).scale, usual(test).zero_point);
+}
+
 // How many neighbouring elements of a tensor of this shape share a scale.
 std::size_t scale_stride(const Quantization& quantization, const Shape& shape);
 

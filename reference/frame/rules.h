@@ -45,6 +45,15 @@ inline constexpr Condition kOneQuantization{
     "When quantized, the inputs and the output have the same scale and zero point",
     check_one_quantization, nullptr, nullptr, give_one_quantization};
 
+// For an op whose quantized output must have just this scale and zero point.
+template <QuantParams (*usual)(const Case& test)>
+Breach check_usual_output(const Case& test) {
+  if (test.data()->type().is_float()) return std::nullopt;
+  const auto [scale, zero_point] = output_of(test);
+  return unless(scale == usual(test).scale && zero_point == usual(test).zero_point,
+                "the output has zero point ", zero_point, " and scale ", scale);
+}
+
 // For an op that is not defined below real zero. Floats give NaN there.
 Breach check_not_below_zero(const Case& test);
 void go_below_zero(Case& valid);

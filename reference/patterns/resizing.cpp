@@ -60,8 +60,7 @@ void draw_size(Random& random, Case& test) {
     const std::int64_t long_side = random.between(20, 300);
     size[random.below(2)] = long_side;
   }
-  test.inputs[kNewSize.position] = constant_of(size, {2});
-  test.inputs[kNewSize.position]->constant = !random.one_in(16);
+  test.inputs[kNewSize.position] = drawn_indices(random, size, {2});
 }
 
 Breach check_image_and_size(const Case& test) {

@@ -249,7 +249,7 @@ int sub_version(const Case& c) {
       !c.attributes.get<bool>("pot_scale_int16"))
     return 5;
   if (c[a].type() == kI64) return 4;
-  if (c.has(b) && c[a].shape() != c[b].shape() && std::max(c[a].rank(), c[b].rank()) > 4) return 3;
+  if (broadcasts_above_rank_4(c)) return 3;
   return c[a].type() == kI8 ? 2 : 1;
 }
 

@@ -40,8 +40,7 @@ void draw_the_axis(Random& random, Case& c) {
   const Shape& shape = c[x].shape();
   if (shape.back() > 1 && random.one_in(2)) chosen = std::ssize(shape) - 1;
   const std::int64_t given = spelled(random, std::ssize(shape), chosen);
-  c.inputs[axis.position] = constant_of({given}, random.one_in(2) ? Shape{1} : Shape{});
-  c.inputs[axis.position]->constant = !random.one_in(16);
+  c.inputs[axis.position] = drawn_indices(random, {given}, random.one_in(2) ? Shape{1} : Shape{});
   c.attributes.set("output_type", std::string(random.one_in(4) ? "INT64" : "INT32"));
   c.outputs[0] = {has_wide_result(c) ? kI64 : kI32};
   if (!random.one_in(3)) plant_peaks(random, c, sign);

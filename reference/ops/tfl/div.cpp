@@ -59,9 +59,7 @@ constexpr Condition kNormalDivisor{"When quantized, sb so is a normal f32",
                                      c.attributes = Case(*c.op).attributes;
                                    }};
 
-int version(const Case& c) {
-  return c.has(b) && c[a].shape() != c[b].shape() && std::max(c[a].rank(), c[b].rank()) > 4 ? 2 : 1;
-}
+int version(const Case& c) { return broadcasts_above_rank_4(c) ? 2 : 1; }
 
 }  // namespace
 

@@ -38,7 +38,7 @@ bool has_no_order(const Case& c) {
 
 int version(const Case& c) {
   if (c[a].type() == kI16) return 4;
-  if (c.has(b) && c[a].shape() != c[b].shape() && std::max(c[a].rank(), c[b].rank()) > 4) return 3;
+  if (broadcasts_above_rank_4(c)) return 3;
   return c[a].type() == kI8 ? 2 : 1;
 }
 

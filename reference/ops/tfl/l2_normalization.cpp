@@ -12,13 +12,7 @@ constexpr Input x{0, "x"};
 // The results from -1 to 1 span the type.
 QuantParams usual(const Case& c) { return {0x1p-7F, c[x].type() == kUI8 ? 128 : 0}; }
 
-MaybeQuantized declared_or_usual(const Case& c, const MaybeQuantized& declared) {
-  return declared || c[x].type().is_float()
-             ? declared
-             : Quantization::per_tensor(usual(c).scale, usual(c).zero_point);
-}
-
-constexpr Output y{0, "y", declared_or_usual};
+constexpr Output y{0, "y", declared_or<usual>};
 
 // For ui8, all 7 fraction bits are added before the product. For i8, they join the shift.
 Word fixed_point(Lane& l) {
@@ -62,13 +56,8 @@ void arrange(Random& random, Case& c) {
 
 constexpr Condition kUsualOutput{
     "A quantized output has the scale 1/128, and the zero point 0, or for ui8 128",
-    [](const Case& c) {
-      const auto [scale, zero_point] = output_of(c);
-      return unless(
-          c[x].type() == kF32 || (scale == usual(c).scale && zero_point == usual(c).zero_point),
-          "the output has zero point ", zero_point, " and scale ", scale);
-    },
-    nullptr, [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
+    check_usual_output<usual>, nullptr,
+    [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
 
 }  // namespace
 

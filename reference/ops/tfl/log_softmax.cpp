@@ -13,13 +13,7 @@ constexpr Input x{0, "x"};
 // The results from -16 to 0 span the type.
 QuantParams usual(const Case& c) { return {0x1p-4F, c[x].type() == kUI8 ? 255 : 127}; }
 
-MaybeQuantized declared_or_usual(const Case& c, const MaybeQuantized& declared) {
-  return declared || c[x].type().is_float()
-             ? declared
-             : Quantization::per_tensor(usual(c).scale, usual(c).zero_point);
-}
-
-constexpr Output y{0, "y", declared_or_usual};
+constexpr Output y{0, "y", declared_or<usual>};
 
 Word fixed_point(Lane& l) {
   const auto [m, e] =
@@ -66,13 +60,8 @@ void arrange(Random& random, Case& c) {
 
 constexpr Condition kUsualOutput{
     "A quantized output has the scale 1/16, and the greatest value of its type for a zero point",
-    [](const Case& c) {
-      const auto [scale, zero_point] = output_of(c);
-      return unless(
-          c[x].type() == kF32 || (scale == usual(c).scale && zero_point == usual(c).zero_point),
-          "the output has zero point ", zero_point, " and scale ", scale);
-    },
-    nullptr, [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
+    check_usual_output<usual>, nullptr,
+    [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
 
 constexpr Condition kLeastScale{"The scale of a quantized x is at least 2^-24", [](const Case& c) {
                                   return unless(

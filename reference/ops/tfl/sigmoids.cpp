@@ -21,12 +21,7 @@ QuantParams usual(const Case& c) {
   return is_tanh(c) ? QuantParams{0x1p-7F, least + 128} : QuantParams{0x1p-8F, least};
 }
 
-MaybeQuantized declared_or_usual(const Case& c, const MaybeQuantized& declared) {
-  if (c[x].type().is_float()) return declared;
-  return declared ? declared : Quantization::per_tensor(usual(c).scale, usual(c).zero_point);
-}
-
-constexpr Output y{0, "y", declared_or_usual};
+constexpr Output y{0, "y", declared_or<usual>};
 
 // The real value is held with 27 fraction bits, so it must stay below 16.
 struct SeriesInput {
@@ -127,21 +122,14 @@ Word unsigned_tanh(Lane& l) {
   return nearest_level(l, t, t, 0x1p-22F);
 }
 
-Breach check_output_scale(const Case& c) {
-  if (c[x].type() == kF32) return std::nullopt;
-  const auto [scale, zero_point] = output_of(c);
-  return unless(scale == usual(c).scale && zero_point == usual(c).zero_point,
-                "the output has zero point ", zero_point, " and scale ", scale);
-}
-
 constexpr Condition kLogisticScale{
     "An 8-bit output has the scale 1/256 and the least zero point, and an i16 output the scale "
     "2^-15",
-    check_output_scale};
+    check_usual_output<usual>};
 constexpr Condition kTanhScale{
     "An 8-bit output has the scale 1/128 and the zero point 0, or for ui8 128. An i16 output has "
     "the scale 2^-15",
-    check_output_scale};
+    check_usual_output<usual>};
 
 constexpr Condition kMultiplierFits{
     "The multiplier of an i16 x is from 1 to 32767, so its scale is below 8/3",

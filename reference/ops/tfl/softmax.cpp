@@ -14,13 +14,8 @@ QuantParams usual(const Case& c) {
   return {type == kI16 ? 0x1p-16F : 0x1p-8F, static_cast<std::int32_t>(type.min())};
 }
 
-MaybeQuantized declared_or_usual(const Case& c, const MaybeQuantized& declared) {
-  if (c.data()->type().is_float()) return declared;
-  return declared ? declared : Quantization::per_tensor(usual(c).scale, usual(c).zero_point);
-}
-
 constexpr Input x{0, "x"};
-constexpr Output y{0, "y", declared_or_usual};
+constexpr Output y{0, "y", declared_or<usual>};
 
 float beta(const Case& c) { return c.attributes.get<float>("beta"); }
 double ratio(const Case& c) { return double{beta(c)} * double{input_of(c).scale} * 0x1p26; }

@@ -38,8 +38,7 @@ void draw_cut(Random& random, Case& c) {
   const bool is_whole = divisors.empty() || random.one_in(16);
   c.attributes.set("num_splits", is_whole ? std::int64_t{1} : random.pick(divisors));
   const std::int64_t given = spelled(random, rank(c), chosen);
-  c.inputs[axis.position] = constant_of({given}, random.one_in(4) ? Shape{1} : Shape{});
-  c.inputs[axis.position]->constant = !random.one_in(16);
+  c.inputs[axis.position] = drawn_indices(random, {given}, random.one_in(4) ? Shape{1} : Shape{});
   c.outputs.clear();
 }
 

@@ -52,8 +52,7 @@ void draw_order(Random& random, Case& c) {
       std::swap(order[i], order[random.between(i, rank(c) - 1)]);
   }
   if (rank(c) > 0 && random.one_in(16)) order[random.below(order.size())] -= rank(c);
-  c.inputs[perm.position] = constant_of(order, {rank(c)});
-  c.inputs[perm.position]->constant = !random.one_in(16);
+  c.inputs[perm.position] = drawn_indices(random, order, {rank(c)});
 }
 
 constexpr Condition kPermutation{
