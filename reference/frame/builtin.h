@@ -24,16 +24,17 @@ struct Builtin {
   int options_type = 0;
   std::vector<Option> options = {};  // in the order of the fields
 
-  // Attributes that a model holds as constant i32 tensors, after the case's own inputs.
-  std::vector<std::string_view> constant_inputs = {};
-
-  // Adds what a runtime checks, and a case need not say.
-  void (*complete)(Case& any) = nullptr;
-
   // The version that TFLite's converter gives it, by which a runtime that is too old refuses it.
   // The case is as the file has it: with its outputs, and no absent input at the end. It may be
   // invalid, but has its data and a first input. Null is always 1.
   int (*version)(const Case& written) = nullptr;
+
+  // Adds what a runtime checks, and a case need not say.
+  void (*complete)(Case& any) = nullptr;
+
+  // Attributes that a model holds as constant i32 tensors, after the case's own inputs.
+  std::vector<std::string_view> constant_inputs = {};
+
   // Where the operator has another order, or inputs for variants that we lack: the place of each of
   // the op's own among them all, and how many there are at the least.
   std::vector<std::size_t> places = {};

@@ -259,7 +259,7 @@ Op add() {
   return either<Sign::plus>(
       {.name = "tfl.add",
        .summary = "a + b with broadcasting and a fused activation: f32, i32, i64, i8, ui8, i16",
-       .builtin = {{"ADD", 0, "AddOptions", 11, {}, {}, nullptr, add_version}},
+       .builtin = {{"ADD", 0, "AddOptions", 11, {}, add_version}},
        .rules = {{"C1", kOperands},
                  {"U1", kTypes},
                  {"U2", kScales},
@@ -274,7 +274,7 @@ Op sub() {
   return either<Sign::minus>(
       {.name = "tfl.sub",
        .summary = "a - b with broadcasting and a fused activation: f32, i32, i64, i8, ui8, i16",
-       .builtin = {{"SUB", 41, "SubOptions", 28, {}, {}, nullptr, sub_version}},
+       .builtin = {{"SUB", 41, "SubOptions", 28, {}, sub_version}},
        .rules = {{"C1", kOperands},
                  {"C2", kSameType},
                  {"C3", kKnownType},

@@ -107,15 +107,15 @@ Op either(std::string_view name, std::string_view summary, Builtin builtin, Lane
 Op highest() {
   return either("tfl.arg_max",
                 "the position of the first greatest element along an axis: i8, ui8, i32, f32, i1",
-                {"ARG_MAX", 56, "ArgMaxOptions", 40, {{"output_type"}}, {}, nullptr, version},
-                first_greatest, draw_the_axis<1>);
+                {"ARG_MAX", 56, "ArgMaxOptions", 40, {{"output_type"}}, version}, first_greatest,
+                draw_the_axis<1>);
 }
 
 Op lowest() {
   return either("tfl.arg_min",
                 "the position of the first least element along an axis: i8, ui8, i32, f32, i1",
-                {"ARG_MIN", 79, "ArgMinOptions", 57, {{"output_type"}}, {}, nullptr, version},
-                first_least, draw_the_axis<-1>);
+                {"ARG_MIN", 79, "ArgMinOptions", 57, {{"output_type"}}, version}, first_least,
+                draw_the_axis<-1>);
 }
 
 }  // namespace assay::tfl::arg_extrema

@@ -148,8 +148,6 @@ Op declare() {
                    "BatchMatMulOptions",
                    101,
                    {{"adj_x"}, {"adj_y"}},
-                   {},
-                   nullptr,
                    version_by_type<>}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},

@@ -60,7 +60,7 @@ Op declare() {
           .summary = "x stretched to a larger shape, as in NumPy: any type",
           .inputs = {x, extents},
           .outputs = {y},
-          .builtin = {{"BROADCAST_TO", 130, "BroadcastToOptions", 104, {}, {}, nullptr, version}},
+          .builtin = {{"BROADCAST_TO", 130, "BroadcastToOptions", 104, {}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kIndicesFit<extents>},

@@ -76,8 +76,6 @@ Op declare() {
                        "ConcatenationOptions",
                        10,
                        {{"axis"}, kActivationOption},
-                       {},
-                       nullptr,
                        version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},

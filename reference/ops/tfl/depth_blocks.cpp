@@ -104,30 +104,17 @@ Op either(std::string_view name, std::string_view summary, const Builtin& builti
 }  // namespace
 
 Op deepening() {
-  return either<true>("tfl.space_to_depth", "each block of pixels as the channels of one: any type",
-                      {"SPACE_TO_DEPTH",
-                       26,
-                       "SpaceToDepthOptions",
-                       19,
-                       {{"block_size"}},
-                       {},
-                       nullptr,
-                       version_by_type<1>},
-                      "`block_size` divides the height and the width");
+  return either<true>(
+      "tfl.space_to_depth", "each block of pixels as the channels of one: any type",
+      {"SPACE_TO_DEPTH", 26, "SpaceToDepthOptions", 19, {{"block_size"}}, version_by_type<1>},
+      "`block_size` divides the height and the width");
 }
 
 Op widening() {
-  return either<false>("tfl.depth_to_space",
-                       "the channels of each pixel as a block of pixels: any type",
-                       {"DEPTH_TO_SPACE",
-                        5,
-                        "DepthToSpaceOptions",
-                        94,
-                        {{"block_size"}},
-                        {},
-                        nullptr,
-                        version_by_type<1>},
-                       "The square of `block_size` divides the number of channels");
+  return either<false>(
+      "tfl.depth_to_space", "the channels of each pixel as a block of pixels: any type",
+      {"DEPTH_TO_SPACE", 5, "DepthToSpaceOptions", 94, {{"block_size"}}, version_by_type<1>},
+      "The square of `block_size` divides the number of channels");
 }
 
 }  // namespace assay::tfl::depth_blocks

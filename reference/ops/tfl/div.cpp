@@ -69,7 +69,7 @@ Op declare() {
           .inputs = {a, b},
           .outputs = {y},
           .attributes = {activation_attribute()},
-          .builtin = {{"DIV", 42, "DivOptions", 29, {kActivationOption}, {}, nullptr, version}},
+          .builtin = {{"DIV", 42, "DivOptions", 29, {kActivationOption}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kScales},

@@ -48,7 +48,7 @@ Op either(std::string_view name, std::string_view summary, std::string_view buil
           .summary = summary,
           .inputs = {a, b},
           .outputs = {y},
-          .builtin = {{builtin, code, "MaximumMinimumOptions", 39, {}, {}, nullptr, version}},
+          .builtin = {{builtin, code, "MaximumMinimumOptions", 39, {}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kScales},

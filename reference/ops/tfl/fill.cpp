@@ -50,7 +50,7 @@ Op declare() {
           .inputs = {dims, x},
           .outputs = {y},
           .data = x.position,
-          .builtin = {{"FILL", 94, "FillOptions", 68, {}, {}, nullptr, version}},
+          .builtin = {{"FILL", 94, "FillOptions", 68, {}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kIndicesFit<dims>},

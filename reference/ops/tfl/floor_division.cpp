@@ -75,15 +75,14 @@ Op either(std::string_view name, std::string_view summary, Builtin builtin, Lane
 
 Op whole_part() {
   return either("tfl.floor_div", "a / b rounded down, with broadcasting: i32, f32, i8, i16",
-                {"FLOOR_DIV", 90, "FloorDivOptions", 65, {}, {}, nullptr, quotient_version},
-                quotient, real_quotient);
+                {"FLOOR_DIV", 90, "FloorDivOptions", 65, {}, quotient_version}, quotient,
+                real_quotient);
 }
 
 Op remaining_part() {
   Op own = either("tfl.floor_mod",
                   "what is left of a / b rounded down, with broadcasting: i32, f32, i8, i16, i64",
-                  {"FLOOR_MOD", 95, "FloorModOptions", 72, {}, {}, nullptr, rest_version}, rest,
-                  real_rest);
+                  {"FLOOR_MOD", 95, "FloorModOptions", 72, {}, rest_version}, rest, real_rest);
   own.forms.push_back({{i64, i64, i64}, rest});
   return own;
 }

@@ -96,30 +96,28 @@ int version(const Case& c) {
 
 Op declare() {
   constexpr std::string_view kBatch = "The number of first axes that have their own indices";
-  return {
-      .name = "tfl.gather",
-      .summary = "the slices of x that `indices` names along an axis: any type",
-      .inputs = {x, indices},
-      .outputs = {y},
-      .attributes = {{"axis", AttributeKind::integer, std::int64_t{0}},
-                     {"batch_dims", AttributeKind::integer, std::int64_t{0}}},
-      .builtin =
-          {{"GATHER", 36, "GatherOptions", 23, {{"axis"}, {"batch_dims"}}, {}, nullptr, version}},
-      .rules = {{"C1", kOperands},
-                {"U1", kTypes},
-                {"C2", kAxisExists<x, axis_attribute>},
-                {"C3", kBatchAgrees},
-                {"U2", kWithinX},
-                {"U3", kKeepsQuantization}},
-      .pattern = frame::gather({movement, notation, draw_indices}),
-      .forms = {{{any_type, i32, any_type}, moved}, {{any_type, i64, any_type}, moved}},
-      .caveats = {kWideIndices<indices>},
-      .features = {kRank,
-                   kElements,
-                   {"batch_dims", kBatch, batch_dims},
-                   kWideIndicesFeature<indices>},
-      .parameters = {{"axis", "The axis, counted from 0", scalar<axis>},
-                     {"batch_dims", kBatch, scalar<batch_dims>}}};
+  return {.name = "tfl.gather",
+          .summary = "the slices of x that `indices` names along an axis: any type",
+          .inputs = {x, indices},
+          .outputs = {y},
+          .attributes = {{"axis", AttributeKind::integer, std::int64_t{0}},
+                         {"batch_dims", AttributeKind::integer, std::int64_t{0}}},
+          .builtin = {{"GATHER", 36, "GatherOptions", 23, {{"axis"}, {"batch_dims"}}, version}},
+          .rules = {{"C1", kOperands},
+                    {"U1", kTypes},
+                    {"C2", kAxisExists<x, axis_attribute>},
+                    {"C3", kBatchAgrees},
+                    {"U2", kWithinX},
+                    {"U3", kKeepsQuantization}},
+          .pattern = frame::gather({movement, notation, draw_indices}),
+          .forms = {{{any_type, i32, any_type}, moved}, {{any_type, i64, any_type}, moved}},
+          .caveats = {kWideIndices<indices>},
+          .features = {kRank,
+                       kElements,
+                       {"batch_dims", kBatch, batch_dims},
+                       kWideIndicesFeature<indices>},
+          .parameters = {{"axis", "The axis, counted from 0", scalar<axis>},
+                         {"batch_dims", kBatch, scalar<batch_dims>}}};
 }
 
 }  // namespace assay::tfl::gather

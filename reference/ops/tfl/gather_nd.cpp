@@ -87,7 +87,7 @@ Op declare() {
           .summary = "the slices of x that the rows of `indices` name: any type",
           .inputs = {x, indices},
           .outputs = {y},
-          .builtin = {{"GATHER_ND", 107, "GatherNdOptions", 83, {}, {}, nullptr, version}},
+          .builtin = {{"GATHER_ND", 107, "GatherNdOptions", 83, {}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"C2", kDepth},

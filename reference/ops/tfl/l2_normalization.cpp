@@ -73,8 +73,6 @@ Op declare() {
                        "L2NormOptions",
                        12,
                        {{"", "fused_activation_function"}},
-                       {},
-                       nullptr,
                        version_by_type<1>}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},

@@ -78,8 +78,7 @@ Op declare() {
       .summary = "the logarithm of the softmax over the last axis: i8, ui8, f32",
       .inputs = {x},
       .outputs = {y},
-      .builtin =
-          {{"LOG_SOFTMAX", 50, "LogSoftmaxOptions", 36, {}, {}, nullptr, version_by_type<1>}},
+      .builtin = {{"LOG_SOFTMAX", 50, "LogSoftmaxOptions", 36, {}, version_by_type<1>}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},
                 {"U2", kScales},

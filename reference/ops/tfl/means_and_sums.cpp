@@ -100,14 +100,14 @@ Op either(std::string_view name, std::string_view summary, Builtin builtin,
 Op average() {
   return either("tfl.mean",
                 "the mean along some axes, at a scale of its own: i8, ui8, i16, f32, i32, i64",
-                {"MEAN", 40, "ReducerOptions", 27, {{"keep_dims"}}, {}, nullptr, version_by_type<>},
+                {"MEAN", 40, "ReducerOptions", 27, {{"keep_dims"}}, version_by_type<>},
                 "The multiplier of sx / so, divided by the number of terms");
 }
 
 Op total() {
   return either("tfl.sum",
                 "the sum along some axes, at a scale of its own: i8, ui8, i16, f32, i32, i64",
-                {"SUM", 74, "ReducerOptions", 27, {{"keep_dims"}}, {}, nullptr, version_by_type<1>},
+                {"SUM", 74, "ReducerOptions", 27, {{"keep_dims"}}, version_by_type<1>},
                 "The multiplier of sx / so");
 }
 

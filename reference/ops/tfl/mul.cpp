@@ -47,7 +47,7 @@ Op declare() {
           .inputs = {a, b},
           .outputs = {y},
           .attributes = {activation_attribute()},
-          .builtin = {{"MUL", 18, "MulOptions", 21, {kActivationOption}, {}, nullptr, version}},
+          .builtin = {{"MUL", 18, "MulOptions", 21, {kActivationOption}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kScales},

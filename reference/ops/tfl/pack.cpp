@@ -58,32 +58,26 @@ constexpr Condition kOneShape{"All x have the same shape", [](const Case& c) -> 
 }  // namespace
 
 Op declare() {
-  return {.name = "tfl.pack",
-          .summary = "several tensors of one shape, stacked along a new axis: any type",
-          .inputs = {x},
-          .outputs = {y},
-          .attributes = {{"values_count", AttributeKind::integer, std::int64_t{1}},
-                         {"axis", AttributeKind::integer, std::int64_t{0}}},
-          .builtin = {{"PACK",
-                       83,
-                       "PackOptions",
-                       59,
-                       {{"values_count"}, {"axis"}},
-                       {},
-                       nullptr,
-                       version_by_type<>}},
-          .rules = {{"C1", kOperands},
-                    {"U1", kTypes},
-                    {"C2", kCount},
-                    {"C3", kNewAxisExists},
-                    {"C4", kOneShape},
-                    {"U2", kKeepsQuantization}},
-          .pattern = frame::gather({movement, notation, draw_parts}),
-          .forms = {{{any_type, any_type}, moved}},
-          .features = {kRank,
-                       kElements,
-                       {"inputs", "The number of tensors that are stacked", values_count}},
-          .parameters = {{"axis", "The new axis, counted from 0", scalar<axis>}}};
+  return {
+      .name = "tfl.pack",
+      .summary = "several tensors of one shape, stacked along a new axis: any type",
+      .inputs = {x},
+      .outputs = {y},
+      .attributes = {{"values_count", AttributeKind::integer, std::int64_t{1}},
+                     {"axis", AttributeKind::integer, std::int64_t{0}}},
+      .builtin = {{"PACK", 83, "PackOptions", 59, {{"values_count"}, {"axis"}}, version_by_type<>}},
+      .rules = {{"C1", kOperands},
+                {"U1", kTypes},
+                {"C2", kCount},
+                {"C3", kNewAxisExists},
+                {"C4", kOneShape},
+                {"U2", kKeepsQuantization}},
+      .pattern = frame::gather({movement, notation, draw_parts}),
+      .forms = {{{any_type, any_type}, moved}},
+      .features = {kRank,
+                   kElements,
+                   {"inputs", "The number of tensors that are stacked", values_count}},
+      .parameters = {{"axis", "The new axis, counted from 0", scalar<axis>}}};
 }
 
 }  // namespace assay::tfl::pack

@@ -161,7 +161,7 @@ Op with_zeros() {
   Op own = padding({.name = "tfl.pad",
                     .summary = "x inside a border of real zeros: i8, i16, i32, f32, ui8, i64, i1",
                     .inputs = {x, paddings},
-                    .builtin = {{"PAD", 34, "PadOptions", 22, {}, {}, nullptr, version}},
+                    .builtin = {{"PAD", 34, "PadOptions", 22, {}, version}},
                     .pattern = frame::gather({movement, notation, draw_border}),
                     .parameters = concatenate({kOutputOffset}, walk_parameters())},
                    {{"U2", kScales}, {"U3", kKeepsQuantization}, {"U4", kExtentsFit}});
@@ -177,7 +177,7 @@ Op with_a_value() {
       {.name = "tfl.padv2",
        .summary = "x inside a border of one value: i8, i16, i32, f32, ui8, i64, i1",
        .inputs = {x, paddings, value},
-       .builtin = {{"PADV2", 60, "PadV2Options", 43, {}, {}, nullptr, version}},
+       .builtin = {{"PADV2", 60, "PadV2Options", 43, {}, version}},
        .pattern = frame::gather({movement, notation, draw_border_and_value}),
        .parameters = concatenate({{"pad_value", "The element of `value`"}}, walk_parameters())},
       {{"C4", kOneValue}, {"U2", kScales}, {"U3", kOneQuantization}, {"U4", kExtentsFit}});
@@ -194,14 +194,7 @@ Op with_an_image() {
        .inputs = {x, paddings},
        .attributes =
            {{"mode", AttributeKind::text, std::string("REFLECT"), {"REFLECT", "SYMMETRIC"}}},
-       .builtin = {{"MIRROR_PAD",
-                    100,
-                    "MirrorPadOptions",
-                    77,
-                    {{"mode"}},
-                    {},
-                    nullptr,
-                    version_by_type<>}},
+       .builtin = {{"MIRROR_PAD", 100, "MirrorPadOptions", 77, {{"mode"}}, version_by_type<>}},
        .pattern = frame::gather({mirrored, notation, draw_mirror}),
        .forms = {{{any_type, i32, any_type}, moved}, {{any_type, i64, any_type}, moved}},
        .parameters = {{"skipped_edge", "1 for `REFLECT`, and 0 for `SYMMETRIC`",

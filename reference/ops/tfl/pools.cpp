@@ -74,8 +74,6 @@ Op pool(std::string_view name, std::string_view summary, std::string_view builti
                     {"filter_w", "filter_width"},
                     {"filter_h", "filter_height"},
                     kActivationOption},
-                   {},
-                   nullptr,
                    version_by_type<>}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},

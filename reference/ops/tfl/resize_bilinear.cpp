@@ -112,8 +112,6 @@ Op declare() {
                    "ResizeBilinearOptions",
                    15,
                    {kRetiredOption, kRetiredOption, {"align_corners"}, {"half_pixel_centers"}},
-                   {},
-                   nullptr,
                    version}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},

@@ -47,8 +47,6 @@ Op declare() {
                        "ResizeNearestNeighborOptions",
                        74,
                        {{"align_corners"}, {"half_pixel_centers"}},
-                       {},
-                       nullptr,
                        version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},

@@ -61,7 +61,7 @@ Op declare() {
           .summary = "x backward along some axes: any type",
           .inputs = {x, axes},
           .outputs = {y},
-          .builtin = {{"REVERSE_V2", 105, "ReverseV2Options", 81, {}, {}, nullptr, version}},
+          .builtin = {{"REVERSE_V2", 105, "ReverseV2Options", 81, {}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"C2", kAxesExist},

@@ -53,7 +53,7 @@ int abs_version(const Case& c) { return c[x].type() == kI32 ? 5 : version_by_typ
 
 Op absolute() {
   Op own = either("tfl.abs", "the size of x: i8, i16, i32, f32",
-                  {"ABS", 101, "AbsOptions", 78, {}, {}, nullptr, abs_version},
+                  {"ABS", 101, "AbsOptions", 78, {}, abs_version},
                   {{{q8, q8}, quantized<magnitude>},
                    {{q16, q16}, quantized<magnitude>},
                    {{i32, i32}, integer<magnitude>},

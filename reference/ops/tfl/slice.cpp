@@ -71,7 +71,7 @@ Op declare() {
       .summary = "a box of x, given by its corner and its size: any type",
       .inputs = {x, begin, size},
       .outputs = {y},
-      .builtin = {{"SLICE", 65, "SliceOptions", 48, {}, {}, nullptr, version}},
+      .builtin = {{"SLICE", 65, "SliceOptions", 48, {}, version}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},
                 {"U2", kIndicesFit<begin, size>},

@@ -84,7 +84,7 @@ Op declare() {
           .inputs = {x},
           .outputs = {y},
           .attributes = {{"beta", AttributeKind::real, 1.0F}},
-          .builtin = {{"SOFTMAX", 25, "SoftmaxOptions", 9, {{"beta"}}, {}, nullptr, version}},
+          .builtin = {{"SOFTMAX", 25, "SoftmaxOptions", 9, {{"beta"}}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kScales},

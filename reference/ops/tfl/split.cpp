@@ -67,7 +67,7 @@ Op declare() {
                           .kind = AttributeKind::integer,
                           .default_value = std::int64_t{1},
                           .max = kMostOutputs}},
-          .builtin = {{"SPLIT", 49, "SplitOptions", 35, {{"num_splits"}}, {}, nullptr, version}},
+          .builtin = {{"SPLIT", 49, "SplitOptions", 35, {{"num_splits"}}, version}},
           .rules = {{"C1", kOperands},
                     {"U1", kTypes},
                     {"U2", kOneAxis<axis>},

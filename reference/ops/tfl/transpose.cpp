@@ -79,7 +79,7 @@ Op declare() {
       .summary = "x with its axes in another order: any type",
       .inputs = {x, perm},
       .outputs = {y},
-      .builtin = {{"TRANSPOSE", 39, "TransposeOptions", 26, {}, {}, nullptr, version}},
+      .builtin = {{"TRANSPOSE", 39, "TransposeOptions", 26, {}, version}},
       .rules = {{"C1", kOperands},
                 {"U1", kTypes},
                 {"C2", kPermutation},

@@ -46,31 +46,30 @@ int version(const Case& c) {
 }  // namespace
 
 Op declare() {
-  return {
-      .name = "tfl.unpack",
-      .summary = "an output for each index of one axis of x: any type",
-      .inputs = {x},
-      .outputs = {y},
-      .attributes = {{.name = "num",
-                      .kind = AttributeKind::integer,
-                      .default_value = std::int64_t{1},
-                      .max = kMostOutputs},
-                     {"axis", AttributeKind::integer, std::int64_t{0}}},
-      .builtin = {{"UNPACK", 88, "UnpackOptions", 64, {{"num"}, {"axis"}}, {}, nullptr, version}},
-      .rules = {{"C1", kOperands},
-                {"U1", kTypes},
-                {"C2", kAxisExists<x, axis_attribute>},
-                {"C3", kPartForEach},
-                {"U2", kKeepsQuantization}},
-      .pattern = frame::gather({movement, notation, draw_parts}),
-      .forms = {{{any_type, any_type}, moved}},
-      .features = {kInputRank,
-                   {"elements", "The number of elements in each output", kElements.of},
-                   {"outputs", "The number of outputs", parts}},
-      .parameters = concatenate(
-          {{"axis", "The axis, counted from 0. Output k starts k positions further along it",
-            scalar<axis>}},
-          walk_parameters())};
+  return {.name = "tfl.unpack",
+          .summary = "an output for each index of one axis of x: any type",
+          .inputs = {x},
+          .outputs = {y},
+          .attributes = {{.name = "num",
+                          .kind = AttributeKind::integer,
+                          .default_value = std::int64_t{1},
+                          .max = kMostOutputs},
+                         {"axis", AttributeKind::integer, std::int64_t{0}}},
+          .builtin = {{"UNPACK", 88, "UnpackOptions", 64, {{"num"}, {"axis"}}, version}},
+          .rules = {{"C1", kOperands},
+                    {"U1", kTypes},
+                    {"C2", kAxisExists<x, axis_attribute>},
+                    {"C3", kPartForEach},
+                    {"U2", kKeepsQuantization}},
+          .pattern = frame::gather({movement, notation, draw_parts}),
+          .forms = {{{any_type, any_type}, moved}},
+          .features = {kInputRank,
+                       {"elements", "The number of elements in each output", kElements.of},
+                       {"outputs", "The number of outputs", parts}},
+          .parameters = concatenate(
+              {{"axis", "The axis, counted from 0. Output k starts k positions further along it",
+                scalar<axis>}},
+              walk_parameters())};
 }
 
 }  // namespace assay::tfl::unpack
