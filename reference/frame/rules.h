@@ -17,15 +17,20 @@ std::string types_statement(const Op& op);
 std::string scales_statement(const Op& op);
 
 // Every op checks this one first.
-inline constexpr Condition kOperands{"", check_operands, operands_statement};
+inline constexpr Condition kOperands{
+    .statement = "", .check = check_operands, .statement_for = operands_statement};
 
 // Some form has the case's types. The two after it rely on that.
-inline constexpr Condition kTypes{"", check_types, types_statement};
-inline constexpr Condition kScales{"", check_scales, scales_statement};
+inline constexpr Condition kTypes{
+    .statement = "", .check = check_types, .statement_for = types_statement};
+inline constexpr Condition kScales{
+    .statement = "", .check = check_scales, .statement_for = scales_statement};
 // The same, for an op whose first form has no scales that an edit could spoil.
 void give_unscaled_levels(Case& valid);
-inline constexpr Condition kScalesOfLaterForms{"", check_scales, scales_statement,
-                                               give_unscaled_levels};
+inline constexpr Condition kScalesOfLaterForms{.statement = "",
+                                               .check = check_scales,
+                                               .statement_for = scales_statement,
+                                               .spoil = give_unscaled_levels};
 
 inline constexpr Condition kBoundsFit{"The activation's bounds fit int32 once they are quantized",
                                       check_bounds};
@@ -34,16 +39,19 @@ Breach check_finite(const Case& test);
 void give_an_infinity(Case& valid);
 // It also replaces the numbers at either end of the range, at which a sum could be anything.
 void make_finite(Case& any);
-inline constexpr Condition kFinite{"No f32 operand holds an infinity or a NaN", check_finite,
-                                   nullptr, give_an_infinity, make_finite};
+inline constexpr Condition kFinite{.statement = "No f32 operand holds an infinity or a NaN",
+                                   .check = check_finite,
+                                   .spoil = give_an_infinity,
+                                   .mend = make_finite};
 
 // For an op that chooses among the elements of its inputs. Those of another type than the data's
 // are left out.
 Breach check_one_quantization(const Case& test);
 void give_one_quantization(Case& any);
 inline constexpr Condition kOneQuantization{
-    "When quantized, the inputs and the output have the same scale and zero point",
-    check_one_quantization, nullptr, nullptr, give_one_quantization};
+    .statement = "When quantized, the inputs and the output have the same scale and zero point",
+    .check = check_one_quantization,
+    .mend = give_one_quantization};
 
 // For an op whose quantized output must have just this scale and zero point.
 template <QuantParams (*usual)(const Case& test)>
@@ -58,15 +66,18 @@ Breach check_usual_output(const Case& test) {
 Breach check_not_below_zero(const Case& test);
 void go_below_zero(Case& valid);
 void mirror_at_zero(Case& any);
-inline constexpr Condition kNotBelowZero{"No element of a quantized x is below its zero point",
-                                         check_not_below_zero, nullptr, go_below_zero,
-                                         mirror_at_zero};
+inline constexpr Condition kNotBelowZero{
+    .statement = "No element of a quantized x is below its zero point",
+    .check = check_not_below_zero,
+    .spoil = go_below_zero,
+    .mend = mirror_at_zero};
 
 // For a division of a by b.
 Breach check_divisors(const Case& test);
 void replace_zero_divisors(Case& any);
-inline constexpr Condition kNoZeroDivisor{"No element of b stands for 0", check_divisors, nullptr,
-                                          nullptr, replace_zero_divisors};
+inline constexpr Condition kNoZeroDivisor{.statement = "No element of b stands for 0",
+                                          .check = check_divisors,
+                                          .mend = replace_zero_divisors};
 
 bool needs_more_than_32_bits(const Case& valid);
 

@@ -57,17 +57,18 @@ constexpr Feature kWideIndicesFeature{"wide_indices",
 
 template <const Input&... given>
 constexpr Condition kIndicesFit{
-    "Each position or extent that is given as i64 fits i32",
-    [](const Case& c) {
-      const auto all_fit = [](const Tensor& x) {
-        return std::ranges::all_of(x.integers(), std::in_range<std::int32_t, std::int64_t>);
-      };
-      return unless((all_fit(c[given]) && ...), "one does not");
-    },
-    nullptr,
-    [](Case& c) {
-      ((c.inputs[given.position] = constant_of({std::int64_t{1} << 40}, {1}, kI64)), ...);
-    }};
+    .statement = "Each position or extent that is given as i64 fits i32",
+    .check =
+        [](const Case& c) {
+          const auto all_fit = [](const Tensor& x) {
+            return std::ranges::all_of(x.integers(), std::in_range<std::int32_t, std::int64_t>);
+          };
+          return unless((all_fit(c[given]) && ...), "one does not");
+        },
+    .spoil =
+        [](Case& c) {
+          ((c.inputs[given.position] = constant_of({std::int64_t{1} << 40}, {1}, kI64)), ...);
+        }};
 
 // One time in three it counts from the end.
 inline std::int64_t spelled(Random& random, std::int64_t axes, std::int64_t axis) {

@@ -19,9 +19,11 @@ Breach check_folded_terms(const Case& test);
 void without_terms(Case& valid);
 inline constexpr Condition kAxesExist{
     "Each axis is at least minus the rank of x, and less than that rank", check_folded_axes};
-inline constexpr Condition kHasTerms{
-    "There is an axis, and the extents of x on the axes multiply to a number from 1 to 2^31 - 1",
-    check_folded_terms, nullptr, without_terms};
+inline constexpr Condition kHasTerms{.statement =
+                                         "There is an axis, and the extents of x on the axes "
+                                         "multiply to a number from 1 to 2^31 - 1",
+                                     .check = check_folded_terms,
+                                     .spoil = without_terms};
 
 inline constexpr Caveat kVariableAxes{Level::extended, "the second input is not constant",
                                       [](const Case& c) { return !c.inputs[1]->constant; }};

@@ -63,8 +63,9 @@ Breach check_kept_quantization(const Case& test);
 void rescale_the_output(Case& valid);
 
 inline constexpr Condition kKeepsQuantization{
-    "x has at most one scale, and each output has that scale and zero point",
-    check_kept_quantization, nullptr, rescale_the_output};
+    .statement = "x has at most one scale, and each output has that scale and zero point",
+    .check = check_kept_quantization,
+    .spoil = rescale_the_output};
 
 // The element of the data, or real zero where there is none.
 Word moved_or_zero(Lane& l);

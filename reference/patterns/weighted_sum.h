@@ -21,10 +21,12 @@ inline AttributeSpec bias_type_attribute() {
 }
 Breach check_bias_type(const Case& test);
 void misname_the_bias_type(Case& valid);
-inline constexpr Condition kBiasType{
-    "For an i16 x, `quantized_bias_type` is `FLOAT32`, or names the type of the bias: `INT32` or "
-    "`INT64`",
-    check_bias_type, nullptr, misname_the_bias_type};
+inline constexpr Condition kBiasType{.statement =
+                                         "For an i16 x, `quantized_bias_type` is `FLOAT32`, or "
+                                         "names the type of the bias: `INT32` or "
+                                         "`INT64`",
+                                     .check = check_bias_type,
+                                     .spoil = misname_the_bias_type};
 
 // From the sum of the products to an element: the bias, the rescaling and the activation.
 Word finish_sum(Lane& l, Word products, RatioRule rule);

@@ -52,26 +52,26 @@ constexpr Condition kIndexType{
       const bool is_wide = type_of(c, *find_form(c), y) == kI64;
       return unless(output_type(c) == (is_wide ? "INT64" : "INT32"), "it is ", output_type(c));
     }};
-constexpr Condition kNoNan{"No element of x is NaN",
-                           [](const Case& c) -> Breach {
-                             for (std::size_t lane = 0; c[x].type() == kF32 && lane < c[x].size();
-                                  ++lane) {
-                               if (kSingle.is_nan(c[x].bits(lane)))
-                                 return text("element ", lane, " is NaN");
-                             }
-                             return std::nullopt;
-                           },
-                           nullptr,
-                           [](Case& c) {
-                             Tensor& own = *(c.inputs[x.position] = Tensor(kF32, c[x].shape()));
-                             if (own.size() > 0) own.set_bits(0, kSingle.canonical_nan().value());
-                           },
-                           [](Case& c) {
-                             for (std::size_t lane = 0; lane < c[x].size(); ++lane) {
-                               if (kSingle.is_nan(c[x].bits(lane)))
-                                 c.inputs[x.position]->set_bits(lane, c[x].bits(lane) & 0xff800000);
-                             }
-                           }};
+constexpr Condition kNoNan{
+    .statement = "No element of x is NaN",
+    .check = [](const Case& c) -> Breach {
+      for (std::size_t lane = 0; c[x].type() == kF32 && lane < c[x].size(); ++lane) {
+        if (kSingle.is_nan(c[x].bits(lane))) return text("element ", lane, " is NaN");
+      }
+      return std::nullopt;
+    },
+    .spoil =
+        [](Case& c) {
+          Tensor& own = *(c.inputs[x.position] = Tensor(kF32, c[x].shape()));
+          if (own.size() > 0) own.set_bits(0, kSingle.canonical_nan().value());
+        },
+    .mend =
+        [](Case& c) {
+          for (std::size_t lane = 0; lane < c[x].size(); ++lane) {
+            if (kSingle.is_nan(c[x].bits(lane)))
+              c.inputs[x.position]->set_bits(lane, c[x].bits(lane) & 0xff800000);
+          }
+        }};
 
 int version(const Case& c) { return c[x].type() == kI1 ? 3 : version_by_type<1>(c); }
 

@@ -119,13 +119,13 @@ constexpr Condition kShapesAgree{
                     notation(c));
     }};
 
-constexpr Condition kHasDepth{"A matrix of a has at least one column",
-                              [](const Case& c) { return unless(depth(c) > 0, notation(c)); },
-                              nullptr,
-                              [](Case& c) {
-                                for (std::optional<Tensor>& x : c.inputs)
-                                  x = Tensor(x->type(), {0, 0}, x->quantization);
-                              }};
+constexpr Condition kHasDepth{
+    .statement = "A matrix of a has at least one column",
+    .check = [](const Case& c) { return unless(depth(c) > 0, notation(c)); },
+    .spoil =
+        [](Case& c) {
+          for (std::optional<Tensor>& x : c.inputs) x = Tensor(x->type(), {0, 0}, x->quantization);
+        }};
 
 template <const Input& x>
 bool is_turned(const Case& c) {

@@ -42,9 +42,11 @@ void move_into_the_type(Case& c) {
 }
 
 constexpr Condition kWithinTheType{
-    "Where an f32 becomes an integer, its whole part is a value of that type, and below 2^61 in "
-    "size",
-    [](const Case& c) -> Breach {
+    .statement =
+        "Where an f32 becomes an integer, its whole part is a value of that type, and below 2^61 "
+        "in "
+        "size",
+    .check = [](const Case& c) -> Breach {
       const ElementType to = type_of(c, *find_form(c), y);
       if (c[x].type() != kF32 || to == kF32 || to == kI1) return std::nullopt;
       for (std::size_t lane = 0; lane < c[x].size(); ++lane) {
@@ -53,12 +55,12 @@ constexpr Condition kWithinTheType{
       }
       return std::nullopt;
     },
-    nullptr,
-    [](Case& c) {
-      c.inputs[x.position].emplace(kF32, Shape{1}).set_bits(0, 0x4f000000);
-      c.outputs[0].type = kI32;
-    },
-    move_into_the_type};
+    .spoil =
+        [](Case& c) {
+          c.inputs[x.position].emplace(kF32, Shape{1}).set_bits(0, 0x4f000000);
+          c.outputs[0].type = kI32;
+        },
+    .mend = move_into_the_type};
 
 int version(const Case& c) {
   const auto has = [&](ElementType type) {

@@ -43,21 +43,22 @@ Word quantized(Lane& l) {
 
 // A float may be divided by 0.
 constexpr Condition kIntegerDivisors{
-    "No element of an integer b stands for 0",
-    [](const Case& c) { return c[a].type() == kF32 ? Breach() : check_divisors(c); }, nullptr,
-    nullptr, replace_zero_divisors};
+    .statement = "No element of an integer b stands for 0",
+    .check = [](const Case& c) { return c[a].type() == kF32 ? Breach() : check_divisors(c); },
+    .mend = replace_zero_divisors};
 
-constexpr Condition kNormalDivisor{"When quantized, sb so is a normal f32",
-                                   [](const Case& c) {
-                                     return unless(
-                                         c[a].type().width() > 16 || is_positive_normal(divisor(c)),
-                                         "it is ", divisor(c));
-                                   },
-                                   nullptr,
-                                   [](Case& c) {
-                                     c.inputs[b.position]->quantization->scales[0] = 0x1p-126F;
-                                     c.attributes = Case(*c.op).attributes;
-                                   }};
+constexpr Condition kNormalDivisor{
+    .statement = "When quantized, sb so is a normal f32",
+    .check =
+        [](const Case& c) {
+          return unless(c[a].type().width() > 16 || is_positive_normal(divisor(c)), "it is ",
+                        divisor(c));
+        },
+    .spoil =
+        [](Case& c) {
+          c.inputs[b.position]->quantization->scales[0] = 0x1p-126F;
+          c.attributes = Case(*c.op).attributes;
+        }};
 
 int version(const Case& c) { return broadcasts_above_rank_4(c) ? 2 : 1; }
 

@@ -60,27 +60,33 @@ constexpr Condition kRanks{"`ids` is a vector, and x has at least two axes", [](
                                            c[ids].shape(), " and x is ", c[x].shape());
                            }};
 
-constexpr Condition kWithinX{"Each id is at least 0, and less than the first extent of x",
-                             [](const Case& c) -> Breach {
-                               for (const std::int64_t id : c[ids].integers()) {
-                                 if (id < 0 || id >= c[x].shape()[0])
-                                   return text("an id is ", id, ", and x is ", c[x].shape());
-                               }
-                               return std::nullopt;
-                             },
-                             nullptr, nullptr, wrap_the_ids};
-
-constexpr Condition kSameMeaning{
-    "An output of the type of x has its scale and zero point. For an f32 output of an i8 x, that "
-    "zero point is 0",
-    [](const Case& c) {
-      return gives_floats(c) ? unless(input_of(c, x.position).zero_point == 0, "x has a zero point")
-                             : check_kept_quantization(c);
+constexpr Condition kWithinX{
+    .statement = "Each id is at least 0, and less than the first extent of x",
+    .check = [](const Case& c) -> Breach {
+      for (const std::int64_t id : c[ids].integers()) {
+        if (id < 0 || id >= c[x].shape()[0])
+          return text("an id is ", id, ", and x is ", c[x].shape());
+      }
+      return std::nullopt;
     },
-    nullptr, nullptr,
-    [](Case& c) {
-      if (gives_floats(c)) c.inputs[x.position]->quantization->zero_points[0] = 0;
-    }};
+    .mend = wrap_the_ids};
+
+constexpr Condition kSameMeaning{.statement =
+                                     "An output of the type of x has its scale and zero point. For "
+                                     "an f32 output of an i8 x, that "
+                                     "zero point is 0",
+                                 .check =
+                                     [](const Case& c) {
+                                       return gives_floats(c)
+                                                  ? unless(input_of(c, x.position).zero_point == 0,
+                                                           "x has a zero point")
+                                                  : check_kept_quantization(c);
+                                     },
+                                 .mend =
+                                     [](Case& c) {
+                                       if (gives_floats(c))
+                                         c.inputs[x.position]->quantization->zero_points[0] = 0;
+                                     }};
 
 }  // namespace
 

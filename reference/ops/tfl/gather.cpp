@@ -77,15 +77,16 @@ constexpr Condition kBatchAgrees{
                     notation(c), " with batch_dims ", batch);
     }};
 
-constexpr Condition kWithinX{"Each index is at least 0, and less than the extent of the axis",
-                             [](const Case& c) -> Breach {
-                               for (const std::int64_t index : c[indices].integers()) {
-                                 if (index < 0 || index >= c[x].shape()[axis(c)])
-                                   return text("an index is ", index, ", for ", notation(c));
-                               }
-                               return std::nullopt;
-                             },
-                             nullptr, nullptr, wrap_the_indices};
+constexpr Condition kWithinX{
+    .statement = "Each index is at least 0, and less than the extent of the axis",
+    .check = [](const Case& c) -> Breach {
+      for (const std::int64_t index : c[indices].integers()) {
+        if (index < 0 || index >= c[x].shape()[axis(c)])
+          return text("an index is ", index, ", for ", notation(c));
+      }
+      return std::nullopt;
+    },
+    .mend = wrap_the_indices};
 
 int version(const Case& c) {
   if (c.attributes.get<std::int64_t>("batch_dims") != 0) return 5;

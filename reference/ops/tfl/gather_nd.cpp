@@ -62,17 +62,18 @@ constexpr Condition kDepth{
       return unless(c[indices].rank() > 0 && depth(c) >= 1 && depth(c) <= rank(c), "x is ",
                     c[x].shape(), " and indices is ", c[indices].shape());
     }};
-constexpr Condition kWithinX{"Each index is at least 0, and less than the extent of its axis",
-                             [](const Case& c) -> Breach {
-                               for (std::size_t lane = 0; lane < c[indices].size(); ++lane) {
-                                 const std::int64_t index = c[indices].integer(lane);
-                                 if (index < 0 || index >= c[x].shape()[lane % depth(c)])
-                                   return text("an index for axis ", lane % depth(c), " is ", index,
-                                               ", and x is ", c[x].shape());
-                               }
-                               return std::nullopt;
-                             },
-                             nullptr, nullptr, wrap_the_indices};
+constexpr Condition kWithinX{
+    .statement = "Each index is at least 0, and less than the extent of its axis",
+    .check = [](const Case& c) -> Breach {
+      for (std::size_t lane = 0; lane < c[indices].size(); ++lane) {
+        const std::int64_t index = c[indices].integer(lane);
+        if (index < 0 || index >= c[x].shape()[lane % depth(c)])
+          return text("an index for axis ", lane % depth(c), " is ", index, ", and x is ",
+                      c[x].shape());
+      }
+      return std::nullopt;
+    },
+    .mend = wrap_the_indices};
 
 int version(const Case& c) {
   if (c[x].type() == kI1) return 5;

@@ -53,28 +53,29 @@ Word quantized(Lane& l) {
 }
 
 constexpr Condition kSmallRatio{
-    "When quantized, sx / so is below 128",
-    [](const Case& c) {
-      return unless(c[x].type() == kF32 || to_the_output(c).exponent <= 0, "it is ",
-                    input_of(c).scale / output_of(c).scale);
-    },
-    nullptr, nullptr,
-    [](Case& c) { c.outputs[0].quantization->scales[0] = input_of(c).scale / 100; }};
+    .statement = "When quantized, sx / so is below 128",
+    .check =
+        [](const Case& c) {
+          return unless(c[x].type() == kF32 || to_the_output(c).exponent <= 0, "it is ",
+                        input_of(c).scale / output_of(c).scale);
+        },
+    .mend = [](Case& c) { c.outputs[0].quantization->scales[0] = input_of(c).scale / 100; }};
 
 constexpr Condition kShortShifts{
-    "When quantized, neither shift is by more than 15",
-    [](const Case& c) {
-      return unless(c[x].type() == kF32 || (std::abs(to_the_gate(c).exponent) <= 15 &&
-                                            to_the_output(c).exponent >= -15),
-                    "the scales are ", input_of(c).scale, " and ", output_of(c).scale);
-    },
-    nullptr, nullptr,
-    [](Case& c) {
-      const float scale = c.inputs[0]->quantization->scales[0] =
-          std::clamp(input_of(c).scale, 0x1p-20F, 64.0F);
-      c.outputs[0].quantization->scales[0] =
-          std::clamp(output_of(c).scale, scale / 100, scale * 300);
-    }};
+    .statement = "When quantized, neither shift is by more than 15",
+    .check =
+        [](const Case& c) {
+          return unless(c[x].type() == kF32 || (std::abs(to_the_gate(c).exponent) <= 15 &&
+                                                to_the_output(c).exponent >= -15),
+                        "the scales are ", input_of(c).scale, " and ", output_of(c).scale);
+        },
+    .mend =
+        [](Case& c) {
+          const float scale = c.inputs[0]->quantization->scales[0] =
+              std::clamp(input_of(c).scale, 0x1p-20F, 64.0F);
+          c.outputs[0].quantization->scales[0] =
+              std::clamp(output_of(c).scale, scale / 100, scale * 300);
+        }};
 
 }  // namespace
 

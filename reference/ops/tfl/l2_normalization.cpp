@@ -55,9 +55,9 @@ void arrange(Random& random, Case& c) {
 }
 
 constexpr Condition kUsualOutput{
-    "A quantized output has the scale 1/128, and the zero point 0, or for ui8 128",
-    check_usual_output<usual>, nullptr,
-    [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
+    .statement = "A quantized output has the scale 1/128, and the zero point 0, or for ui8 128",
+    .check = check_usual_output<usual>,
+    .spoil = [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
 
 }  // namespace
 

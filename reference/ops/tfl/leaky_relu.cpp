@@ -30,11 +30,13 @@ Word real(Lane& l) {
 }
 
 constexpr Condition kFiniteSlope{
-    "`alpha` is finite",
-    [](const Case& c) {
-      return unless(std::abs(alpha(c)) <= std::numeric_limits<float>::max(), "it is ", alpha(c));
-    },
-    nullptr, [](Case& c) { c.attributes.set("alpha", std::numeric_limits<float>::infinity()); }};
+    .statement = "`alpha` is finite",
+    .check =
+        [](const Case& c) {
+          return unless(std::abs(alpha(c)) <= std::numeric_limits<float>::max(), "it is ",
+                        alpha(c));
+        },
+    .spoil = [](Case& c) { c.attributes.set("alpha", std::numeric_limits<float>::infinity()); }};
 
 int version(const Case& c) { return c[x].type() == kI16 ? 2 : 1; }
 

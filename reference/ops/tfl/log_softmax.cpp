@@ -59,9 +59,11 @@ void arrange(Random& random, Case& c) {
 }
 
 constexpr Condition kUsualOutput{
-    "A quantized output has the scale 1/16, and the greatest value of its type for a zero point",
-    check_usual_output<usual>, nullptr,
-    [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
+    .statement =
+        "A quantized output has the scale 1/16, and the greatest value of its type for a zero "
+        "point",
+    .check = check_usual_output<usual>,
+    .spoil = [](Case& c) { c.outputs = {{kI8, Quantization::per_tensor(1, 0)}}; }};
 
 constexpr Condition kLeastScale{"The scale of a quantized x is at least 2^-24", [](const Case& c) {
                                   return unless(

@@ -34,12 +34,14 @@ void draw_parts(Random& random, Case& c) {
   count_the_inputs(c);
 }
 
-constexpr Condition kCount{"`values_count` is the number of inputs",
-                           [](const Case& c) {
-                             return unless(values_count(c) == std::ssize(c.inputs), "it is ",
-                                           values_count(c), " for ", c.inputs.size(), " inputs");
-                           },
-                           nullptr, nullptr, count_the_inputs};
+constexpr Condition kCount{.statement = "`values_count` is the number of inputs",
+                           .check =
+                               [](const Case& c) {
+                                 return unless(values_count(c) == std::ssize(c.inputs), "it is ",
+                                               values_count(c), " for ", c.inputs.size(),
+                                               " inputs");
+                               },
+                           .mend = count_the_inputs};
 constexpr Condition kNewAxisExists{
     "The axis is at least minus the rank of the result, and less than that rank",
     [](const Case& c) {

@@ -101,17 +101,19 @@ constexpr Condition kNotNegative{
     }};
 
 constexpr Condition kExtentsFit{
-    "Each extent of the result, and its number of elements, fits int32",
-    [](const Case& c) {
-      const Shape shape = movement(c, 0).shape;
-      return unless(std::ranges::all_of(shape, [](std::int64_t one) { return one <= INT32_MAX; }) &&
-                        element_count(shape) <= INT32_MAX,
-                    "the result is ", shape);
-    },
-    nullptr,
-    [](Case& c) {
-      if (c[x].rank() > 0) c.inputs[paddings.position]->set_integer(0, INT32_MAX);
-    }};
+    .statement = "Each extent of the result, and its number of elements, fits int32",
+    .check =
+        [](const Case& c) {
+          const Shape shape = movement(c, 0).shape;
+          return unless(
+              std::ranges::all_of(shape, [](std::int64_t one) { return one <= INT32_MAX; }) &&
+                  element_count(shape) <= INT32_MAX,
+              "the result is ", shape);
+        },
+    .spoil =
+        [](Case& c) {
+          if (c[x].rank() > 0) c.inputs[paddings.position]->set_integer(0, INT32_MAX);
+        }};
 
 constexpr Condition kOneValue{"`value` has one element", [](const Case& c) {
                                 return unless(c[value].size() == 1, "value is ", c[value].shape());

@@ -34,16 +34,17 @@ Breach check_numbers(const Case& c) {
 constexpr Condition kNoNan{"No element of an f32 x is NaN", check_numbers};
 
 constexpr Condition kWideRatio{
-    "For an i32 output, sx / so is below 2^30",
-    [](const Case& c) {
-      const double ratio = double{input_of(c).scale} / double{output_of(c).scale};
-      return unless(c.outputs[0].type != kI32 || ratio < 0x1p30, "the ratio is ", ratio);
-    },
-    nullptr,
-    [](Case& c) {
-      c.inputs[x.position] = Tensor(kI8, c[x].shape(), Quantization::per_tensor(1, 0));
-      c.outputs[0] = {kI32, Quantization::per_tensor(0x1p-30F, 0)};
-    }};
+    .statement = "For an i32 output, sx / so is below 2^30",
+    .check =
+        [](const Case& c) {
+          const double ratio = double{input_of(c).scale} / double{output_of(c).scale};
+          return unless(c.outputs[0].type != kI32 || ratio < 0x1p30, "the ratio is ", ratio);
+        },
+    .spoil =
+        [](Case& c) {
+          c.inputs[x.position] = Tensor(kI8, c[x].shape(), Quantization::per_tensor(1, 0));
+          c.outputs[0] = {kI32, Quantization::per_tensor(0x1p-30F, 0)};
+        }};
 
 bool has_axis(const Case& c) { return is_per_axis(c.outputs[0].quantization); }
 

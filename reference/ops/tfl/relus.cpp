@@ -28,14 +28,15 @@ Word positive_part(Lane& l) {
 Word up_to_six(Lane& l) { return clamp(l[x], l.bounds(kRelu6)); }
 
 constexpr Condition kSixFits{
-    "When quantized, the level of 6 fits int32",
-    [](const Case& c) {
-      return unless(
-          c[x].type() == kF32 || quantized_range(kRelu6, c[x].type(), output_of(c)).status ==
-                                     QuantizedRange::Status::fits,
-          "the output has the scale ", output_of(c).scale);
-    },
-    nullptr, nullptr, [](Case& c) { c.outputs[0].quantization->scales[0] = 0x1p-28F; }};
+    .statement = "When quantized, the level of 6 fits int32",
+    .check =
+        [](const Case& c) {
+          return unless(
+              c[x].type() == kF32 || quantized_range(kRelu6, c[x].type(), output_of(c)).status ==
+                                         QuantizedRange::Status::fits,
+              "the output has the scale ", output_of(c).scale);
+        },
+    .mend = [](Case& c) { c.outputs[0].quantization->scales[0] = 0x1p-28F; }};
 
 int version(const Case& c) { return c[x].type() == kUI8 ? 2 : version_by_type(c); }
 

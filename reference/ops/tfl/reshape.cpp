@@ -71,18 +71,20 @@ constexpr Condition kSameLanes{"The result has as many elements as x", [](const 
                                }};
 
 constexpr Condition kInferable{
-    "Where the new shape has both -1 and 0, the other extents of x multiply to less than 2^31",
-    [](const Case& c) {
-      const Shape given = given_shape(c);
-      return unless(std::ranges::count(given, -1) == 0 || std::ranges::count(given, 0) == 0 ||
-                        product_without_zeros(c[x].shape()) <= INT32_MAX,
-                    "x is ", c[x].shape(), " and the shape is ", given);
-    },
-    nullptr,
-    [](Case& c) {
-      c.inputs = {Tensor(c[x].type(), {0, 1 << 16, 1 << 15})};
-      c.attributes.set("new_shape", Shape{0, -1});
-    }};
+    .statement =
+        "Where the new shape has both -1 and 0, the other extents of x multiply to less than 2^31",
+    .check =
+        [](const Case& c) {
+          const Shape given = given_shape(c);
+          return unless(std::ranges::count(given, -1) == 0 || std::ranges::count(given, 0) == 0 ||
+                            product_without_zeros(c[x].shape()) <= INT32_MAX,
+                        "x is ", c[x].shape(), " and the shape is ", given);
+        },
+    .spoil =
+        [](Case& c) {
+          c.inputs = {Tensor(c[x].type(), {0, 1 << 16, 1 << 15})};
+          c.attributes.set("new_shape", Shape{0, -1});
+        }};
 
 }  // namespace
 

@@ -28,14 +28,16 @@ Word quantized(Lane& l) {
 }
 
 constexpr Condition kNormalDivisor{
-    "When quantized, sqrt(sx) so is a normal f32",
-    [](const Case& c) {
-      return unless(c[x].type() == kF32 || is_positive_normal(divisor(c)), "it is ", divisor(c));
-    },
-    nullptr,
-    [](Case& c) {
-      c.inputs[0]->quantization->scales[0] = c.outputs[0].quantization->scales[0] = 0x1p-100F;
-    }};
+    .statement = "When quantized, sqrt(sx) so is a normal f32",
+    .check =
+        [](const Case& c) {
+          return unless(c[x].type() == kF32 || is_positive_normal(divisor(c)), "it is ",
+                        divisor(c));
+        },
+    .spoil =
+        [](Case& c) {
+          c.inputs[0]->quantization->scales[0] = c.outputs[0].quantization->scales[0] = 0x1p-100F;
+        }};
 
 }  // namespace
 

@@ -132,16 +132,17 @@ constexpr Condition kTanhScale{
     check_usual_output<usual>};
 
 constexpr Condition kMultiplierFits{
-    "The multiplier of an i16 x is from 1 to 32767, so its scale is below 8/3",
-    [](const Case& c) {
-      const double m = c[x].type() == kI16 ? table_scale(c).multiplier : 1;
-      return unless(m >= 1 && m < 32768, "x has the scale ", input_of(c).scale);
-    },
-    nullptr,
-    [](Case& c) {
-      c.inputs = {Tensor(kI16, c[x].shape(), Quantization::per_tensor(4, 0))};
-      c.outputs.clear();
-    }};
+    .statement = "The multiplier of an i16 x is from 1 to 32767, so its scale is below 8/3",
+    .check =
+        [](const Case& c) {
+          const double m = c[x].type() == kI16 ? table_scale(c).multiplier : 1;
+          return unless(m >= 1 && m < 32768, "x has the scale ", input_of(c).scale);
+        },
+    .spoil =
+        [](Case& c) {
+          c.inputs = {Tensor(kI16, c[x].shape(), Quantization::per_tensor(4, 0))};
+          c.outputs.clear();
+        }};
 
 Op sigmoid(std::string_view name, std::string_view summary, std::string_view builtin, int code,
            const Numbered& output_scale) {

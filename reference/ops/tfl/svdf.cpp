@@ -87,17 +87,18 @@ Word in_floats(Lane& l) {
   return clamp(step("A", fadd(products, l[bias])), l.activation());
 }
 
-constexpr Condition kClampsFloats{"For f32, the activation is neither `TANH` nor `SIGN_BIT`",
-                                  [](const Case& c) {
-                                    return unless(
-                                        c[x].type() != kF32 || !activation_is_ignored(c.attributes),
-                                        "it is one of them");
-                                  },
-                                  nullptr,
-                                  [](Case& c) {
-                                    give_an_infinity(c);
-                                    c.attributes.set("activation", std::string("TANH"));
-                                  }};
+constexpr Condition kClampsFloats{
+    .statement = "For f32, the activation is neither `TANH` nor `SIGN_BIT`",
+    .check =
+        [](const Case& c) {
+          return unless(c[x].type() != kF32 || !activation_is_ignored(c.attributes),
+                        "it is one of them");
+        },
+    .spoil =
+        [](Case& c) {
+          give_an_infinity(c);
+          c.attributes.set("activation", std::string("TANH"));
+        }};
 
 Breach check_shapes(const Case& c) {
   const bool agree = c[x].rank() == 2 && c[weights_time].rank() == 2 &&
@@ -135,9 +136,9 @@ constexpr Condition kHasWeights{"Neither tensor of weights is empty", [](const C
                                 }};
 
 constexpr Condition kVariableState{
-    "The state is not constant",
-    [](const Case& c) { return unless(!c[state].constant, "the state is constant"); }, nullptr,
-    [](Case& c) { c.inputs[state.position]->constant = true; }};
+    .statement = "The state is not constant",
+    .check = [](const Case& c) { return unless(!c[state].constant, "the state is constant"); },
+    .spoil = [](Case& c) { c.inputs[state.position]->constant = true; }};
 
 // TFLite Micro checks the bias's scale, which a case may leave out.
 Quantization usual_for_the_bias(const Case& c) {

@@ -49,21 +49,24 @@ Word logarithm_of_i16(Lane& l) {
 }
 
 constexpr Condition kFiniteTable{
-    "For i16, exp(32767 sx) / so is below 2^126",
-    [](const Case& c) {
-      const float greatest = single_exponential(INT16_MAX * input_of(c).scale) / output_of(c).scale;
-      return unless(c[x].type() != kI16 || greatest < 0x1p126F, "it is ", greatest);
-    },
-    nullptr,
-    [](Case& c) {
-      const auto unit = Quantization::per_tensor(1, 0);
-      c.inputs[0] = Tensor(kI16, {1}, unit);
-      c.outputs = {{kI16, unit}};
-    },
-    [](Case& c) {
-      c.inputs[0]->quantization->scales[0] = 0x1p-12F;
-      c.outputs[0].quantization->scales[0] = 0x1p-4F;
-    }};
+    .statement = "For i16, exp(32767 sx) / so is below 2^126",
+    .check =
+        [](const Case& c) {
+          const float greatest =
+              single_exponential(INT16_MAX * input_of(c).scale) / output_of(c).scale;
+          return unless(c[x].type() != kI16 || greatest < 0x1p126F, "it is ", greatest);
+        },
+    .spoil =
+        [](Case& c) {
+          const auto unit = Quantization::per_tensor(1, 0);
+          c.inputs[0] = Tensor(kI16, {1}, unit);
+          c.outputs = {{kI16, unit}};
+        },
+    .mend =
+        [](Case& c) {
+          c.inputs[0]->quantization->scales[0] = 0x1p-12F;
+          c.outputs[0].quantization->scales[0] = 0x1p-4F;
+        }};
 
 int version(const Case& c) { return c[x].type() == kF32 ? 1 : 2; }
 

@@ -117,28 +117,32 @@ void give_the_least_shapes(Case& c) {
   }
 }
 
-constexpr Condition kShapesAgree{
-    "x has rank 3. The weights are [units, size] and [units, units], the biases [units], and the "
-    "states [batch, units]",
-    check_shapes, nullptr, nullptr, give_the_least_shapes};
-constexpr Condition kHasSteps{"There is at least one step, and no tensor of weights is empty",
-                              [](const Case& c) {
-                                return unless(
-                                    Sequence(c).steps > 0 && c[kInputGate.over_x].size() > 0,
-                                    "x is ", c[kX].shape(), " for ", Sequence(c).units, " units");
-                              },
-                              nullptr,
-                              [](Case& c) {
-                                Shape shape = c[kX].shape();
-                                shape[Sequence(c).is_time_major ? 0 : 1] = 0;
-                                c.inputs[0] = Tensor(c[kX].type(), shape, c[kX].quantization);
-                              }};
+constexpr Condition kShapesAgree{.statement =
+                                     "x has rank 3. The weights are [units, size] and [units, "
+                                     "units], the biases [units], and the "
+                                     "states [batch, units]",
+                                 .check = check_shapes,
+                                 .mend = give_the_least_shapes};
+constexpr Condition kHasSteps{
+    .statement = "There is at least one step, and no tensor of weights is empty",
+    .check =
+        [](const Case& c) {
+          return unless(Sequence(c).steps > 0 && c[kInputGate.over_x].size() > 0, "x is ",
+                        c[kX].shape(), " for ", Sequence(c).units, " units");
+        },
+    .spoil =
+        [](Case& c) {
+          Shape shape = c[kX].shape();
+          shape[Sequence(c).is_time_major ? 0 : 1] = 0;
+          c.inputs[0] = Tensor(c[kX].type(), shape, c[kX].quantization);
+        }};
 constexpr Condition kVariableStates{
-    "Neither state is constant",
-    [](const Case& c) {
-      return unless(!c[kHidden].constant && !c[kCell].constant, "one of them is");
-    },
-    nullptr, [](Case& c) { c.inputs[kCell.position]->constant = true; }};
+    .statement = "Neither state is constant",
+    .check =
+        [](const Case& c) {
+          return unless(!c[kHidden].constant && !c[kCell].constant, "one of them is");
+        },
+    .spoil = [](Case& c) { c.inputs[kCell.position]->constant = true; }};
 constexpr Condition kTangent{
     "`cell_activation` is `TANH`, and `cell_clip` is finite and not negative", [](const Case& c) {
       const auto& name = c.attributes.get<std::string>("cell_activation");
@@ -160,11 +164,11 @@ Breach check_fixed_point(const Case& c) {
 }
 
 constexpr Condition kFixedPoint{
-    "When quantized, no weights have a zero point, the cell's scale is a power of two from 2^-15 "
-    "to 2^-9, "
-    "and "
-    "the hidden state's is at least 2^-20",
-    check_fixed_point, nullptr, nullptr, [](Case& c) {
+    .statement =
+        "When quantized, no weights have a zero point, the cell's scale is a power of two from "
+        "2^-15 to 2^-9, and the hidden state's is at least 2^-20",
+    .check = check_fixed_point,
+    .mend = [](Case& c) {
       c.inputs[kCell.position]->quantization = Quantization::per_tensor(0x1p-12F, 0);
     }};
 
