@@ -4,6 +4,7 @@
 #include <string>
 
 #include "reference/frame/op.h"
+#include "reference/frame/statements.h"
 
 namespace assay::frame {
 
@@ -11,10 +12,6 @@ Breach check_operands(const Case& test);
 Breach check_types(const Case& test);
 Breach check_scales(const Case& test);
 Breach check_bounds(const Case& test);
-
-std::string operands_statement(const Op& op);
-std::string types_statement(const Op& op);
-std::string scales_statement(const Op& op);
 
 // Every op checks this one first.
 inline constexpr Condition kOperands{
