@@ -238,7 +238,7 @@ void ReportBuilder::list_cause_as_known(const Report::Group& entry) {
     known_list_.add_cause(witness, hypothesis.substr(0, colon), hypothesis.substr(colon + 1));
   }
   for (const Predicate& predicate : generators_of(*witness.golden.test.op).predicates) {
-    if (predicate.predicts_the_answer() && key.pattern == pattern_of(predicate) &&
+    if (predicate.predicts_the_answer() && key.pattern.starts_with(text(predicate.name, ":")) &&
         fits(predicate, witness))
       known_list_.add_cause(witness, "predicate", predicate.name);
   }
