@@ -104,7 +104,7 @@ Breach check_types(const Case& test) {
   }
   for (std::size_t i = 0; i < test.outputs.size(); ++i)
     types.push_back(text(output_name(test, i), " is ", test.outputs[i].type.name()));
-  return text(listed(types), ", which is not among the op's types");
+  return text(enumerated(types), ", which is not among the op's types");
 }
 
 Breach check_scales(const Case& test) {

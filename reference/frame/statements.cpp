@@ -36,14 +36,14 @@ std::string any_type_statement(const Op& op, const Words& names) {
     for (const Form& form : op.forms) {
       if (form.slots[i].type) add_once(types, form.slots[i].type->name());
     }
-    if (!types.empty()) line += text(", and ", names[i], " is ", listed(types, "or"));
+    if (!types.empty()) line += text(", and ", names[i], " is ", enumerated(types, "or"));
   }
   return line;
 }
 
 }  // namespace
 
-std::string listed(const Words& words, std::string_view last) {
+std::string enumerated(const Words& words, std::string_view last) {
   std::string line;
   for (std::size_t i = 0; i < words.size(); ++i)
     line += text(i == 0 ? "" : text(i + 1 < words.size() ? "," : text(" ", last), " "), words[i]);
@@ -60,7 +60,7 @@ std::string operands_statement(const Op& op) {
     count =
         text(op.outputs.size() > 1 ? text(op.outputs.size() - 1, " + ") : "", "`", counted_by, "`");
   return text(names.size() == 1 && !op.is_variadic() ? "The input is " : "The inputs are ",
-              listed(names), ", and there ",
+              enumerated(names), ", and there ",
               count == "1" ? "is one output" : text("are ", count, " outputs"));
 }
 
@@ -75,14 +75,14 @@ std::string types_statement(const Op& op) {
     Words types;
     for (const Slot& slot : form.slots) types.push_back(slot.type ? slot.type->name() : "any type");
     const bool is_alike = std::cmp_equal(std::ranges::count(types, types[0]), types.size());
-    add_once(is_alike ? alike : mixed, is_alike ? types[0] : listed(types));
+    add_once(is_alike ? alike : mixed, is_alike ? types[0] : enumerated(types));
   }
   std::string ways;
   for (const std::string& way : mixed) ways += text(ways.empty() ? "" : "; or ", way);
   if (!alike.empty())
     ways += text(ways.empty() ? "" : "; or ", names.size() == 2 ? "both " : "all ",
-                 listed(alike, "or"));
-  return text(listed(names), " are ", ways);
+                 enumerated(alike, "or"));
+  return text(enumerated(names), " are ", ways);
 }
 
 std::string scales_statement(const Op& op) {
@@ -106,13 +106,13 @@ std::string scales_statement(const Op& op) {
       has_offsets = has_offsets || slot.coding == Slot::offset;
     }
   }
-  return text("When quantized, ", listed(scaled), scaled.size() == 1 ? " has" : " each have",
+  return text("When quantized, ", enumerated(scaled), scaled.size() == 1 ? " has" : " each have",
               " one positive, normal scale, and a zero point within the type",
-              centred.empty() ? "" : text(", which is 0 for ", listed(centred)),
+              centred.empty() ? "" : text(", which is 0 for ", enumerated(centred)),
               has_offsets && !centred.empty() ? " unless the table of types allows any" : "",
               weights,
               by_axis.empty() ? ""
-                              : text(". Instead, ", listed(by_axis),
+                              : text(". Instead, ", enumerated(by_axis),
                                      " may have such a pair for each index of an axis"));
 }
 

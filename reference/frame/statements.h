@@ -9,7 +9,7 @@
 namespace assay::frame {
 
 // "a", "a and b", "a, b and c"
-std::string listed(const Words& words, std::string_view last = "and");
+std::string enumerated(const Words& words, std::string_view last = "and");
 
 std::string operands_statement(const Op& op);
 std::string types_statement(const Op& op);
