@@ -6,9 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "reference/core/op.h"
@@ -18,39 +16,13 @@ namespace assay {
 // Bit i stands for phrase i of a list.
 using TraitSet = std::uint64_t;
 
-// From a condition for each phrase.
-constexpr TraitSet in_order(std::initializer_list<bool> conditions) {
-  TraitSet set = 0;
-  TraitSet bit = 1;
-  for (const bool holds : conditions) {
-    if (holds) set |= bit;
-    bit <<= 1;
-  }
-  return set;
-}
-
-// For an enum that is in the order of the phrases.
-template <typename Enum>
-  requires std::is_enum_v<Enum>
-constexpr TraitSet bit_if(bool holds, Enum trait) {
-  return holds ? TraitSet{1} << static_cast<int>(trait) : 0;
-}
-
 // A row of a table that keeps each phrase beside its condition.
 template <typename Subject>
 struct TraitRow {
   std::string_view phrase;
   bool (*holds)(const Subject& subject);
+  bool is_incidental = false;
 };
-
-template <typename Subject, std::size_t count>
-TraitSet traits_in(const std::array<TraitRow<Subject>, count>& table, const Subject& subject) {
-  TraitSet set = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (table[i].holds(subject)) set |= TraitSet{1} << i;
-  }
-  return set;
-}
 
 template <typename Row, std::size_t count>
 Words phrases_in(const std::array<Row, count>& table) {
@@ -62,6 +34,26 @@ Words phrases_in(const std::array<Row, count>& table) {
 // A phrase reads well after "only": "when broadcasting", "at negative ties". It names something out
 // of the ordinary, so the simplest case of an op has no trait of a case.
 struct Traits {
+  // Replaces the traits of a case with those of a table, which must outlive this. `subject_of`
+  // makes of a valid case what the rows look at.
+  template <typename Subject, std::size_t count, typename SubjectOf = std::identity>
+  void set_case_traits(const std::array<TraitRow<Subject>, count>& table,
+                       SubjectOf subject_of = {}) {
+    case_phrases = phrases_in(table);
+    incidental = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (table[i].is_incidental) incidental |= TraitSet{1} << i;
+    }
+    of_case = [&table, subject_of](const Case& valid) {
+      const Subject& subject = subject_of(valid);
+      TraitSet set = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        if (table[i].holds(subject)) set |= TraitSet{1} << i;
+      }
+      return set;
+    };
+  }
+
   Words case_phrases = {};
   std::function<TraitSet(const Case& valid)> of_case = nullptr;
   // Traits of its numbers, which shrinking often cannot take away without losing a delicate value.

@@ -51,10 +51,12 @@ constexpr auto kMapTraits = std::to_array<TraitRow<Map>>({
      [](const Map& map) { return std::ranges::count(map.is_equality, true) > 0; }},
 });
 
-TraitSet of_case(const Case& valid) { return traits_in(kMapTraits, map_of(valid)); }
-
 }  // namespace
 
-Traits map_traits() { return {.case_phrases = phrases_in(kMapTraits), .of_case = of_case}; }
+Traits map_traits() {
+  Traits own;
+  own.set_case_traits(kMapTraits, map_of);
+  return own;
+}
 
 }  // namespace assay::affine

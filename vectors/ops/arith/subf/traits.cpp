@@ -118,15 +118,12 @@ constexpr auto kCaseTraits = std::to_array<TraitRow<Case>>({
     {"with 256 lanes or more", [](const Case& c) { return c.inputs[0]->size() >= 256; }},
 });
 
-TraitSet of_case(const Case& valid) { return traits_in(kCaseTraits, valid); }
-
 }  // namespace
 
 Traits traits() {
-  return {.case_phrases = phrases_in(kCaseTraits),
-          .of_case = of_case,
-          .lane_phrases = phrases_in(kLaneTraits),
-          .of_lanes = of_lanes};
+  Traits own{.lane_phrases = phrases_in(kLaneTraits), .of_lanes = of_lanes};
+  own.set_case_traits(kCaseTraits);
+  return own;
 }
 
 }  // namespace assay::arith::subf

@@ -1,5 +1,6 @@
 #include "vectors/cases/traits.h"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -12,81 +13,76 @@ namespace assay::tfl::strided_slice {
 using namespace slicing;
 namespace {
 
-// In the order of the phrases.
-enum class Trait {
-  negative_stride,
-  long_stride,
-  negative_index,
-  begin_clamped,
-  end_clamped,
-  begin_mask,
-  end_mask,
-  shrink,
-  ellipsis,
-  new_axis,
-  implied_entries,
-  offset,
-  high_rank,
-  empty_result,
+struct Sliced {
+  bool has(Entry::Kind kind) const { return slice.count(kind) > 0; }
+
+  Slice slice;
+  const Shape& extents;
+  bool offset;
 };
 
-TraitSet of_entry(const Entry& entry, std::int64_t extent, bool offset) {
-  if (entry.kind == Entry::Kind::shrink) {
-    return bit_if(true, Trait::shrink) | bit_if(entry.begin < 0, Trait::negative_index) |
-           bit_if(entry.begin_masked, Trait::begin_mask) |
-           bit_if(entry.end_masked, Trait::end_mask);
-  }
-  const auto of_index = [&](std::int64_t index, Trait clamped) {
-    return bit_if(index < 0, Trait::negative_index) |
-           bit_if(range_position(index, extent, entry.stride) != wrap(index, extent), clamped);
-  };
-  TraitSet set = bit_if(entry.stride < 0, Trait::negative_stride) |
-                 bit_if(std::abs(entry.stride) > 1, Trait::long_stride) |
-                 bit_if(entry.begin_masked, Trait::begin_mask) |
-                 bit_if(entry.end_masked, Trait::end_mask);
-  if (!entry.begin_masked) set |= of_index(entry.begin, Trait::begin_clamped);
-  if (!entry.end_masked && !offset) set |= of_index(entry.end, Trait::end_clamped);
-  return set;
+Sliced sliced(const Case& valid) {
+  return {slice_of(valid), valid.inputs[0]->shape(), valid.attributes.get<bool>("offset")};
 }
 
-TraitSet of_case(const Case& valid) {
-  const Slice slice = slice_of(valid);
-  const Shape& extents = valid.inputs[0]->shape();
-  const bool offset = valid.attributes.get<bool>("offset");
-  const bool has_ellipsis = slice.count(Entry::Kind::ellipsis) > 0;
-  TraitSet set = bit_if(has_ellipsis, Trait::ellipsis) |
-                 bit_if(slice.count(Entry::Kind::new_axis) > 0, Trait::new_axis) |
-                 bit_if(!has_ellipsis && slice.whole_axes() > 0, Trait::implied_entries) |
-                 bit_if(offset, Trait::offset) | bit_if(extents.size() >= 5, Trait::high_rank) |
-                 bit_if(element_count(slice.shape) == 0, Trait::empty_result);
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    const auto entry = slice.cuts[axis].entry;
-    if (entry) set |= of_entry(slice.entries[*entry], extents[axis], offset);
+// An axis of the input, with the entry that indexes it.
+struct IndexedAxis {
+  bool is_shrunk() const { return entry.kind == Entry::Kind::shrink; }
+  bool has_negative_stride() const { return !is_shrunk() && entry.stride < 0; }
+  bool skips_elements() const { return !is_shrunk() && std::abs(entry.stride) > 1; }
+  bool has_begin_mask() const { return entry.begin_masked; }
+  bool has_end_mask() const { return entry.end_masked; }
+
+  // Whether it is one end of a range, and counts as an index.
+  bool uses_begin() const { return !is_shrunk() && !entry.begin_masked; }
+  bool uses_end() const { return !is_shrunk() && !entry.end_masked && !offset; }
+
+  bool has_negative_index() const {
+    return ((is_shrunk() || uses_begin()) && entry.begin < 0) || (uses_end() && entry.end < 0);
   }
-  return set;
+
+  bool clamps(std::int64_t index) const {
+    return range_position(index, extent, entry.stride) != wrap(index, extent);
+  }
+  bool clamps_begin() const { return uses_begin() && clamps(entry.begin); }
+  bool clamps_end() const { return uses_end() && clamps(entry.end); }
+
+  const Entry& entry;
+  std::int64_t extent;
+  bool offset;
+};
+
+template <bool (IndexedAxis::*holds)() const>
+bool some_axis(const Sliced& x) {
+  return any_indexed_axis(x.slice, [&](const Entry& entry, const Cut&, std::size_t axis) {
+    return (IndexedAxis{entry, x.extents[axis], x.offset}.*holds)();
+  });
 }
+
+constexpr auto kCaseTraits = std::to_array<TraitRow<Sliced>>({
+    {"with a negative stride", some_axis<&IndexedAxis::has_negative_stride>},
+    {"with a stride that skips elements", some_axis<&IndexedAxis::skips_elements>},
+    {"with a negative index", some_axis<&IndexedAxis::has_negative_index>},
+    {"when begin is clamped", some_axis<&IndexedAxis::clamps_begin>},
+    {"when end is clamped", some_axis<&IndexedAxis::clamps_end>},
+    {"with begin_mask", some_axis<&IndexedAxis::has_begin_mask>},
+    {"with end_mask", some_axis<&IndexedAxis::has_end_mask>},
+    {"with a shrunk axis", some_axis<&IndexedAxis::is_shrunk>},
+    {"with an ellipsis", [](const Sliced& x) { return x.has(Entry::Kind::ellipsis); }},
+    {"with a new axis", [](const Sliced& x) { return x.has(Entry::Kind::new_axis); }},
+    {"when trailing axes have no entry",
+     [](const Sliced& x) { return !x.has(Entry::Kind::ellipsis) && x.slice.whole_axes() > 0; }},
+    {"with offset", [](const Sliced& x) { return x.offset; }},
+    {"at rank 5 or more", [](const Sliced& x) { return x.extents.size() >= 5; }},
+    {"with an empty result", [](const Sliced& x) { return element_count(x.slice.shape) == 0; }},
+});
 
 }  // namespace
 
 Traits traits() {
-  return {.case_phrases =
-              {
-                  "with a negative stride",
-                  "with a stride that skips elements",
-                  "with a negative index",
-                  "when begin is clamped",
-                  "when end is clamped",
-                  "with begin_mask",
-                  "with end_mask",
-                  "with a shrunk axis",
-                  "with an ellipsis",
-                  "with a new axis",
-                  "when trailing axes have no entry",
-                  "with offset",
-                  "at rank 5 or more",
-                  "with an empty result",
-              },
-          .of_case = of_case};
+  Traits own;
+  own.set_case_traits(kCaseTraits, sliced);
+  return own;
 }
 
 }  // namespace assay::tfl::strided_slice

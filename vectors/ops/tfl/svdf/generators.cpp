@@ -25,11 +25,11 @@ bool is_not_relu(const Case& valid) {
 
 bool has_no_bias(const Case& valid) { return !valid.input(kUnitBias); }
 
-// The first two are incidental.
 constexpr std::array<TraitRow<Case>, 9> kCaseTraits{{
-    {"when x has a zero point", [](const Case& c) { return input_of(c).zero_point != 0; }},
-    {"when the output has a zero point",
-     [](const Case& c) { return output_of(c).zero_point != 0; }},
+    {"when x has a zero point", [](const Case& c) { return input_of(c).zero_point != 0; },
+     /*is_incidental=*/true},
+    {"when the output has a zero point", [](const Case& c) { return output_of(c).zero_point != 0; },
+     /*is_incidental=*/true},
     {"when the state is not all zeros",
      [](const Case& c) {
        return std::ranges::any_of(c.inputs[kState]->bytes(), [](auto byte) { return byte != 0; });
@@ -59,9 +59,7 @@ OpGenerators generators() {
        runtimes::svdf_step},
       {"no-bias", "there is no bias", "crash", has_no_bias},
       {"not-relu", "the activation is not RELU", "error", is_not_relu}};
-  own.traits.case_phrases = phrases_in(kCaseTraits);
-  own.traits.of_case = [](const Case& valid) { return traits_in(kCaseTraits, valid); };
-  own.traits.incidental = in_order({true, true});
+  own.traits.set_case_traits(kCaseTraits);
   std::ranges::replace(own.traits.lane_phrases, std::string("outside state"),
                        std::string("at the newest feature of a filter"));
   own.reductions = reductions;

@@ -145,9 +145,9 @@ std::vector<Case> reductions(const Case& valid) {
   return all;
 }
 
-// The first is incidental.
 constexpr std::array<TraitRow<Case>, 6> kTraits{{
-    {"when x has a zero point", [](const Case& c) { return frame::input_of(c).zero_point != 0; }},
+    {"when x has a zero point", [](const Case& c) { return frame::input_of(c).zero_point != 0; },
+     /*is_incidental=*/true},
     {"with a batch", [](const Case& c) { return Sequence(c).batch > 1; }},
     {"with several steps", [](const Case& c) { return Sequence(c).steps > 1; }},
     {"with time_major", [](const Case& c) { return Sequence(c).is_time_major; }},
@@ -173,9 +173,7 @@ OpGenerators generators() {
       {"great-sums", "a sum over i16 that is kept in 32 bits", with_great_sums, {{kI8, 15, 0}}},
       {"unusual", "no rows; weights that are not constant", unusual, both(4, 0)}};
   own.families = concatenate(own.families, derived::rule_families(descriptor(), own.families[0]));
-  own.traits.case_phrases = phrases_in(kTraits);
-  own.traits.of_case = [](const Case& valid) { return traits_in(kTraits, valid); };
-  own.traits.incidental = in_order({true});
+  own.traits.set_case_traits(kTraits);
   own.reductions = reductions;
   return own;
 }

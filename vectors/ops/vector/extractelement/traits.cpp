@@ -58,16 +58,18 @@ constexpr auto kCaseTraits = std::to_array<TraitRow<Operands>>({
     {"when the lane is subnormal", chooses_subnormal},
 });
 
-TraitSet of_case(const Case& valid) {
+Operands operands_of(const Case& valid) {
   const Tensor& source = *valid.inputs[0];
-  const Operands operands = source.rank() == 0 ? Operands{source, 0, kIndex.width()}
-                                               : Operands{source, valid.inputs[1]->bits(0),
-                                                          valid.inputs[1]->type().width()};
-  return traits_in(kCaseTraits, operands);
+  if (source.rank() == 0) return {source, 0, kIndex.width()};
+  return {source, valid.inputs[1]->bits(0), valid.inputs[1]->type().width()};
 }
 
 }  // namespace
 
-Traits traits() { return {.case_phrases = phrases_in(kCaseTraits), .of_case = of_case}; }
+Traits traits() {
+  Traits own;
+  own.set_case_traits(kCaseTraits, operands_of);
+  return own;
+}
 
 }  // namespace assay::vector::extractelement
