@@ -54,6 +54,8 @@ Tensor reshaped(const Tensor& x, Shape shape) {
   return y;
 }
 
+Tensor as_one_row(const Tensor& x) { return reshaped(x, {static_cast<std::int64_t>(x.size())}); }
+
 Tensor squeezed(const Tensor& x, std::size_t axis) {
   Shape shape = x.shape();
   shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis));
@@ -84,6 +86,15 @@ std::vector<Quantization*> quantizations_of(Case& test) {
 void declare_only_output(Case& test, OutputDeclaration output) {
   test.outputs.clear();
   test.outputs.push_back(std::move(output));
+}
+
+void forget_output_shapes(Case& test) {
+  for (OutputDeclaration& output : test.outputs) output.shape.reset();
+}
+
+void set_if_any(Case& test, std::string_view attribute, AttributeValue value) {
+  if (std::ranges::count(test.attributes.schema(), attribute, &AttributeSpec::name) > 0)
+    test.attributes.set(attribute, std::move(value));
 }
 
 Case with_constants(Case test, std::size_t choice) {

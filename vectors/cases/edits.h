@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "reference/core/case.h"
@@ -16,6 +17,7 @@ inline constexpr std::size_t kSmallCase = 1024;
 Tensor window(const Tensor& x, std::size_t axis, std::int64_t first, std::int64_t count);
 // The shape has as many lanes.
 Tensor reshaped(const Tensor& x, Shape shape);
+Tensor as_one_row(const Tensor& x);
 // The axis has extent 1.
 Tensor squeezed(const Tensor& x, std::size_t axis);
 
@@ -26,6 +28,12 @@ std::vector<std::int64_t> shorter_extents(std::int64_t extent);
 std::vector<Quantization*> quantizations_of(Case& test);
 
 void declare_only_output(Case& test, OutputDeclaration output);
+
+// For a case whose inputs or attributes have changed, so that its outputs may have other shapes.
+void forget_output_shapes(Case& test);
+
+// It does nothing if the op has no such attribute.
+void set_if_any(Case& test, std::string_view attribute, AttributeValue value);
 
 // Of its two inputs, b is constant for choice 0, a for 1, and both for 2.
 Case with_constants(Case test, std::size_t choice);

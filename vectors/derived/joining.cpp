@@ -25,7 +25,7 @@ Parts parts_of(const Case& valid) {
 Case with_parts(Case test, const Parts& parts) {
   test.inputs.resize(test.op->data);
   test.inputs.insert(test.inputs.end(), parts.begin(), parts.end());
-  for (OutputDeclaration& output : test.outputs) output.shape.reset();
+  forget_output_shapes(test);
   return test;
 }
 

@@ -7,6 +7,7 @@
 #include "reference/patterns/slice.h"
 #include "reference/patterns/window.h"
 #include "reference/patterns/wording.h"
+#include "vectors/cases/edits.h"
 #include "vectors/cases/int8_steps.h"
 #include "vectors/runtimes/slice_loops.h"
 
@@ -131,7 +132,7 @@ bool with_scalar_constant(const Case& valid, const Computed& got) {
     scalar.constant = true;
     x = std::move(scalar);
   }
-  for (OutputDeclaration& output : mistaken.outputs) output.shape.reset();
+  forget_output_shapes(mistaken);
   return answers_instead(mistaken, kDelegate, got);
 }
 
@@ -146,7 +147,7 @@ bool empty_max_pool(const Case& valid, const Computed& got) {
   Case mistaken = valid;
   mistaken.attributes.set("filter_h", std::min(rows.filter, rows.size));
   mistaken.attributes.set("filter_w", std::min(columns.filter, columns.size));
-  for (OutputDeclaration& output : mistaken.outputs) output.shape.reset();
+  forget_output_shapes(mistaken);
   return answers_instead(mistaken, kDelegate, got);
 }
 

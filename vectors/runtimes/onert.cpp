@@ -6,6 +6,7 @@
 
 #include "reference/patterns/broadcast.h"
 #include "reference/patterns/slice_axis.h"
+#include "vectors/cases/edits.h"
 #include "vectors/cases/int8_steps.h"
 #include "vectors/runtimes/slice_loops.h"
 
@@ -136,7 +137,7 @@ bool unsigned_position(const Case& valid, const Computed& got) {
 bool gather_without_batches(const Case& valid, const Computed& got) {
   Case mistaken = valid;
   mistaken.attributes.set("batch_dims", std::int64_t{0});
-  for (OutputDeclaration& output : mistaken.outputs) output.shape.reset();
+  forget_output_shapes(mistaken);
   return answers_instead(mistaken, "tflite", got);
 }
 

@@ -8,6 +8,7 @@
 #include "reference/frame/operands.h"
 #include "reference/patterns/broadcast.h"
 #include "reference/patterns/slice.h"
+#include "vectors/cases/edits.h"
 #include "vectors/runtimes/slice_loops.h"
 
 namespace assay::runtimes::tflm {
@@ -159,7 +160,7 @@ bool deep_binary(const Case& valid, const Computed& got, bool offsets_follow) {
   const auto sources = operand_lanes(*loops, y->size());
 
   Case pairs = valid;
-  for (OutputDeclaration& output : pairs.outputs) output.shape.reset();
+  forget_output_shapes(pairs);
   std::vector<bool> is_stray(sources.size());
   for (std::size_t i = 0; i < 2; ++i) {
     const Tensor& x = *valid.inputs[i];

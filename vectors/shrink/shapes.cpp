@@ -15,14 +15,13 @@ Case with_each_input(Case test, Change change) {
   for (std::optional<Tensor>& input : test.inputs) {
     if (input) input = change(*input);
   }
-  for (OutputDeclaration& output : test.outputs) output.shape.reset();
+  forget_output_shapes(test);
   return test;
 }
 
 // The lanes that `count` lanes of the result read, from `first` on.
 Tensor row_of(const Tensor& x, const Shape& result, std::size_t first, std::size_t count) {
-  Tensor row = window(reshaped(x, {static_cast<std::int64_t>(x.size())}), 0, 0,
-                      static_cast<std::int64_t>(count));
+  Tensor row = window(as_one_row(x), 0, 0, static_cast<std::int64_t>(count));
   for (std::size_t lane = 0; lane < count; ++lane)
     row.set_bits(lane, x.bits(frame::broadcast_lane(index_of(first + lane, result), x.shape())));
   return row;
@@ -94,7 +93,7 @@ void add_without_tensors(std::vector<Case>& cases, const Case& test) {
     for (std::int64_t last = end; last - run >= first; last -= run) {
       Case& fewer = cases.emplace_back(test);
       fewer.inputs.erase(fewer.inputs.begin() + last - run, fewer.inputs.begin() + last);
-      for (OutputDeclaration& output : fewer.outputs) output.shape.reset();
+      forget_output_shapes(fewer);
     }
   }
 }

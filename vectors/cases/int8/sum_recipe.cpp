@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "vectors/cases/edits.h"
 #include "vectors/cases/int8_steps.h"
 #include "vectors/cases/values.h"
 
@@ -58,16 +59,12 @@ Case blank_sum(const Draw& draw, Shape x, Shape w, std::int64_t channels) {
 
 void set_window(Case& test, const Window& window) {
   test.attributes.set("padding", std::string(window.rows.is_same ? "SAME" : "VALID"));
-  const auto set = [&](std::string_view name, std::int64_t value) {
-    if (std::ranges::count(test.attributes.schema(), name, &AttributeSpec::name) > 0)
-      test.attributes.set(name, value);
-  };
-  set("stride_h", window.rows.stride);
-  set("stride_w", window.columns.stride);
-  set("dilation_h", window.rows.dilation);
-  set("dilation_w", window.columns.dilation);
-  set("filter_h", window.rows.filter);
-  set("filter_w", window.columns.filter);
+  set_if_any(test, "stride_h", window.rows.stride);
+  set_if_any(test, "stride_w", window.columns.stride);
+  set_if_any(test, "dilation_h", window.rows.dilation);
+  set_if_any(test, "dilation_w", window.columns.dilation);
+  set_if_any(test, "filter_h", window.rows.filter);
+  set_if_any(test, "filter_w", window.columns.filter);
 }
 
 Sizes random_sizes(Random& random) {

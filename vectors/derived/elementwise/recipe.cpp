@@ -5,6 +5,7 @@
 
 #include "reference/interpreter/example.h"
 #include "reference/patterns/broadcast.h"
+#include "vectors/cases/edits.h"
 #include "vectors/cases/values.h"
 
 namespace assay::elementwise {
@@ -43,11 +44,6 @@ const Habits& habits_of(const OpDescriptor& op, const Form& form) {
   const auto [entry, is_new] = known.try_emplace(&form);
   if (is_new) entry->second = find_habits(op, form);
   return entry->second;
-}
-
-void set_if_any(Case& test, std::string_view name, AttributeValue value) {
-  if (std::ranges::count(test.attributes.schema(), name, &AttributeSpec::name) > 0)
-    test.attributes.set(name, std::move(value));
 }
 
 bool quantizes_floats(const Recipe& recipe) {

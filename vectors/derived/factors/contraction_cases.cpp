@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vectors/cases/edits.h"
 #include "vectors/cases/generators.h"
 #include "vectors/cases/int8/sum_recipe.h"
 #include "vectors/cases/recast.h"
@@ -190,21 +191,16 @@ Case varied_contraction(const Case& valid, const FactorValues& values) {
     x = tiled(x, shape);
   } else if (changes("batch") || changes("input_channels")) {
     const Shape rows{old.get("batch"), old.get("input_channels")};
-    x = tiled(
-        reshaped(tiled(reshaped(x, {static_cast<std::int64_t>(x.size())}), {rows[0] * rows[1]}),
-                 rows),
-        shape);
+    x = tiled(reshaped(tiled(as_one_row(x), {rows[0] * rows[1]}), rows), shape);
   }
   move_zero_point(x, values.get("input_zero_point"));
 
   const std::int64_t channels = layer_in(values).output_channels;
   test.inputs[1] = resized_weights(valid, blank[kWeights].shape());
   test.inputs.resize(blank.inputs.size());
-  test.inputs[2] =
-      valid.has(kBias) && blank.has(kBias)
-          ? tiled(reshaped(valid[kBias], {static_cast<std::int64_t>(valid[kBias].size())}),
-                  {channels})
-          : blank.inputs[2];
+  test.inputs[2] = valid.has(kBias) && blank.has(kBias)
+                       ? tiled(as_one_row(valid[kBias]), {channels})
+                       : blank.inputs[2];
   std::vector<float> scales(values.get("per_channel") == 1 ? channels : 1);
   for (std::size_t i = 0; i < scales.size(); ++i) scales[i] = weight_scale(valid, i);
   set_weight_scales(test, scales);

@@ -46,7 +46,7 @@ Case varied_gather(const Case& valid, const FactorValues& values) {
     if (*one == valid.data()->quantization)
       one->zero_points[0] = static_cast<std::int32_t>(values.get("input_zero_point", 0));
   }
-  for (OutputDeclaration& output : test.outputs) output.shape.reset();
+  forget_output_shapes(test);
   mend(test);
   return test;
 }

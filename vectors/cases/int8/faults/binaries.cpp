@@ -24,8 +24,7 @@ Catalogue binary_faults(std::string_view prefix, bool shifts_left, std::string_v
   own.misreads("cyclic-broadcast", "b is broadcast by going round its lanes", [](Case& test) {
     Tensor& b = *test.inputs[1];
     const Shape shape = result_shape(test);
-    b = reshaped(window(reshaped(b, {static_cast<std::int64_t>(b.size())}), 0, 0,
-                        static_cast<std::int64_t>(element_count(shape))),
+    b = reshaped(window(as_one_row(b), 0, 0, static_cast<std::int64_t>(element_count(shape))),
                  shape);
   });
   return own;

@@ -217,8 +217,8 @@ std::vector<Case> around_lane(const Case& valid, Place place) {
   if (lane >= x.size()) return {};
   const std::int64_t length = x.shape().back();
   Case row = valid;
-  row.inputs[0] = window(reshaped(x, {static_cast<std::int64_t>(x.size())}), 0,
-                         static_cast<std::int64_t>(lane) / length * length, length);
+  row.inputs[0] =
+      window(as_one_row(x), 0, static_cast<std::int64_t>(lane) / length * length, length);
   return {row};
 }
 

@@ -35,7 +35,7 @@ Case cropped(Case valid, Extent extent, std::int64_t first, std::int64_t count) 
   crop(kState, {kBatches, kUnits, kPerUnit, kMemorySize},
        {kept.batches, kept.filters() * kept.memory_size});
   valid.attributes.set("rank", kept.rank);
-  for (OutputDeclaration& output : valid.outputs) output.shape.reset();
+  forget_output_shapes(valid);
   return valid;
 }
 

@@ -1,6 +1,7 @@
 // Runtimes whose kernels are right, and that go wrong between them.
 #include <algorithm>
 
+#include "reference/frame/activation.h"
 #include "reference/model/whole_model.h"
 #include "vectors/faults/fault.h"
 
@@ -58,8 +59,7 @@ void skip_a_zero_point(const ModelGraph& /*graph*/, const std::vector<Walk::Step
 
 void lose_the_activation(const ModelGraph& graph, const std::vector<Walk::Step>& /*earlier*/,
                          std::size_t layer, Case& test) {
-  if (std::ranges::count(test.op->attributes, "activation", &AttributeSpec::name) > 0 &&
-      feeds_a_layer(graph, layer))
+  if (frame::has_activation(test) && feeds_a_layer(graph, layer))
     test.attributes.set("activation", std::string("NONE"));
 }
 

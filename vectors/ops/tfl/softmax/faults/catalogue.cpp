@@ -105,8 +105,7 @@ Faults faults() {
   own.add("one-row", "the sum runs over the whole tensor",
           [](const Case& valid, Trace* /*trace*/) -> std::optional<FaultEffect> {
             Case flat = valid;
-            flat.inputs[0] =
-                reshaped(*valid.inputs[0], {static_cast<std::int64_t>(valid.inputs[0]->size())});
+            flat.inputs[0] = as_one_row(*valid.inputs[0]);
             const std::optional<Tensor> y = result_of(flat);
             return y ? std::optional(FaultEffect::gives(reshaped(*y, valid.inputs[0]->shape())))
                      : std::nullopt;
