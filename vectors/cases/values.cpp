@@ -1,6 +1,7 @@
 #include "vectors/cases/values.h"
 
 #include <bit>
+#include <cstdlib>
 
 namespace assay {
 
@@ -16,6 +17,15 @@ float random_scale(Random& random, int low, int high) {
 
 float step_float(float x, std::int64_t places) {
   return single_of(std::bit_cast<std::uint32_t>(x) + places);
+}
+
+std::array<std::int64_t, 2> border_between(std::int64_t same, std::int64_t other,
+                                           const std::function<bool(std::int64_t)>& is_same) {
+  while (std::abs(other - same) > 1) {
+    const std::int64_t middle = (same + other) / 2;
+    (is_same(middle) ? same : other) = middle;
+  }
+  return {same, other};
 }
 
 std::vector<ElementType> float_types() {

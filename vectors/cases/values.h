@@ -1,7 +1,9 @@
 // Ingredients that the families of any op use.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "reference/core/tensor.h"
@@ -17,6 +19,11 @@ float random_scale(Random& random, int low, int high);
 
 // The float32 that many places up, or down, from a positive one.
 float step_float(float x, std::int64_t places);
+
+// Bisects from a number at which `is_same` holds toward one at which it may not. Of the two
+// neighbours that it gives, the first is on the side of `same`.
+std::array<std::int64_t, 2> border_between(std::int64_t same, std::int64_t other,
+                                           const std::function<bool(std::int64_t)>& is_same);
 
 std::vector<ElementType> float_types();
 

@@ -2,7 +2,7 @@
 // between two levels. These cases are searched for, by moving the scale of the data to such
 // borders.
 #include <cmath>
-#include "reference/interpreter/example.h"
+
 #include "reference/interpreter/interpreter.h"
 #include "vectors/cases/edits.h"
 #include "vectors/cases/values.h"
@@ -48,12 +48,8 @@ std::array<Case, 2> around_a_border(Random& random, const Case& test) {
     return computation.result(computation.program()).bits(lane);
   };
   const Bits first = result_at(0);
-  std::int64_t same = 0;
-  std::int64_t other = -(1 << 21);
-  while (same - other > 1) {
-    const std::int64_t middle = (same + other) / 2;
-    (result_at(middle) == first ? same : other) = middle;
-  }
+  const auto [same, other] = border_between(
+      0, -(1 << 21), [&](std::int64_t places) { return result_at(places) == first; });
   return {moved(same), moved(other)};
 }
 
@@ -81,11 +77,7 @@ Families border_families(const OpDescriptor& op) {
   constexpr std::size_t kVariants = 4;
   const Form& form = op.declared->forms[0];
   if (!form.slots[op.data].is_quantized()) return {};
-  std::vector<Mutant> delicate = mutants_of(Computation(example_of(op, form)).program());
-  std::erase_if(delicate, [&](const Mutant& one) {
-    return one.delicate_family.empty() ||
-           std::ranges::count(op.declared->harmless, one.name, &Harmless::mutant) > 0;
-  });
+  const std::vector<Mutant> delicate = delicate_mutants(op, form);
   if (delicate.empty()) return {};
   return {{"borders",
            "a slip in one rounding or multiplier, at a scale where it only just shows",

@@ -45,12 +45,8 @@ Case at_a_border(Draw& draw) {
     return own.result(own.program()).bits(0);
   };
   const Bits first = result_at(0);
-  std::int64_t same = 0;
-  std::int64_t other = 3 << 23;
-  while (other - same > 1) {
-    const std::int64_t middle = (same + other) / 2;
-    (result_at(middle) == first ? same : other) = middle;
-  }
+  const std::int64_t other = border_between(
+      0, 3 << 23, [&](std::int64_t places) { return result_at(places) == first; })[1];
   test.inputs[0]->quantization->scales[0] = step_float(start, other);
   return test;
 }

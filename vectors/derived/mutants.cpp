@@ -81,6 +81,10 @@ std::vector<Interval> declared_intervals(const Program& program) {
   return all;
 }
 
+bool is_harmless(const OpDescriptor& op, const Mutant& mutant) {
+  return std::ranges::count(op.declared->harmless, mutant.name, &Harmless::mutant) > 0;
+}
+
 class Mutator {
  public:
   explicit Mutator(const Program& example)
@@ -295,7 +299,12 @@ std::vector<Site> sites_of(const Program& program) {
   return sites;
 }
 
-std::vector<Mutant> mutants_of(const Program& example) { return Mutator(example).all(); }
+std::vector<Mutant> delicate_mutants(const OpDescriptor& op, const Form& form) {
+  std::vector<Mutant> all = Mutator(Computation(example_of(op, form)).program()).all();
+  std::erase_if(
+      all, [&](const Mutant& one) { return one.delicate_family.empty() || is_harmless(op, one); });
+  return all;
+}
 
 std::vector<Mutant> mutants_of(const OpDescriptor& op) {
   std::vector<Mutant> all;
@@ -303,9 +312,9 @@ std::vector<Mutant> mutants_of(const OpDescriptor& op) {
     const Case example = example_of(op, form);
     std::vector<Mutant> own;
     for (const Output& output : op.declared->outputs)
-      own = concatenate(own, mutants_of(Computation(example, output.position).program()));
+      own = concatenate(own, Mutator(Computation(example, output.position).program()).all());
     for (Mutant& mutant : own) {
-      if (std::ranges::count(op.declared->harmless, mutant.name, &Harmless::mutant) > 0) continue;
+      if (is_harmless(op, mutant)) continue;
       const auto namesake = std::ranges::find(all, mutant.name, &Mutant::name);
       if (namesake == all.end()) {
         all.push_back(std::move(mutant));

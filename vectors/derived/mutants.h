@@ -34,8 +34,8 @@ struct Mutant {
   std::string delicate_family = {};
 };
 
-// Of this program, in the order of its nodes.
-std::vector<Mutant> mutants_of(const Program& example);
+// The delicate ones of this form, in the order of its nodes, but for the op's harmless ones.
+std::vector<Mutant> delicate_mutants(const OpDescriptor& op, const Form& form);
 
 // Of all the op's forms, each once, without those that it declares harmless.
 std::vector<Mutant> mutants_of(const OpDescriptor& op);

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "reference/core/concatenate.h"
-#include "reference/interpreter/example.h"
 #include "reference/lane/evaluator.h"
 #include "vectors/cases/values.h"
 #include "vectors/derived/mutants.h"
@@ -41,12 +40,8 @@ std::vector<Rival> ratio_rivals(const OpDescriptor& op, ElementType type) {
 }
 
 std::vector<Delicacy> find_delicacies(const OpDescriptor& op, ElementType type) {
-  const Case example = example_of(op, usual_form(op, type));
   std::vector<Delicacy> all;
-  for (const derived::Mutant& mutant : derived::mutants_of(Computation(example).program())) {
-    if (mutant.delicate_family.empty() ||
-        std::ranges::count(op.declared->harmless, mutant.name, &Harmless::mutant) > 0)
-      continue;
+  for (const derived::Mutant& mutant : derived::delicate_mutants(op, usual_form(op, type))) {
     auto own = std::ranges::find(all, mutant.delicate_family, &Delicacy::family);
     if (own == all.end()) own = all.insert(own, {mutant.delicate_family, {}});
     own->rivals.emplace_back(
@@ -194,17 +189,14 @@ class Search {
       const Computation right(test);
       return right.result(right.program()).bits(0);
     };
-    std::int64_t near = 0;
     std::int64_t far = -(1 << 21);
-    const Bits first = result_at(near);
-    while (is_usable(case_at(far)) && result_at(far) == first && far > -(1 << 23)) far *= 4;
-    const bool has_border = is_usable(case_at(far)) && result_at(far) != first;
-    while (has_border && near - far > 1) {
-      const std::int64_t middle = (near + far) / 2;
-      (result_at(middle) == first ? near : far) = middle;
-    }
-    for (const std::int64_t places : {near, far}) {
-      if (has_border && shows(case_at(places))) return true;
+    const Bits first = result_at(0);
+    const auto is_same = [&](std::int64_t places) { return result_at(places) == first; };
+    while (is_usable(case_at(far)) && is_same(far) && far > -(1 << 23)) far *= 4;
+    if (is_usable(case_at(far)) && !is_same(far)) {
+      for (const std::int64_t places : border_between(0, far, is_same)) {
+        if (shows(case_at(places))) return true;
+      }
     }
     scale = start;
     return false;
