@@ -12,7 +12,27 @@
 namespace assay {
 namespace {
 
-constexpr std::array<std::string_view, 4> kSigns{"=", ">=", "<=", "!="};
+struct Wording {
+  Constraint::Relation relation;
+  std::string_view sign;  // that of a multiple compares the remainder with 0
+  std::string_view words;
+};
+
+constexpr std::array kWordings{Wording{Constraint::equal, "=", " "},
+                               Wording{Constraint::at_least, ">=", " at least "},
+                               Wording{Constraint::at_most, "<=", " at most "},
+                               Wording{Constraint::unequal, "!=", " other than "},
+                               Wording{Constraint::multiple, "=0", " a multiple of "},
+                               Wording{Constraint::no_multiple, "!=0", " not a multiple of "}};
+
+const Wording& wording_of(const Constraint& constraint) {
+  return *std::ranges::find(kWordings, constraint.relation, &Wording::relation);
+}
+
+bool is_about_multiples(const Constraint& constraint) {
+  return constraint.relation == Constraint::multiple ||
+         constraint.relation == Constraint::no_multiple;
+}
 
 }  // namespace
 
@@ -34,10 +54,10 @@ bool all_allow(const std::vector<Constraint>& constraints, const Integers& value
 }
 
 std::string to_text(const Constraint& constraint, const Factors& factors) {
-  const auto [factor, relation, bound] = constraint;
-  const std::string_view name = factors.all[factor].name;
-  if (relation < Constraint::multiple) return text(name, kSigns.at(relation), bound);
-  return text(name, "%", bound, relation == Constraint::multiple ? "=0" : "!=0");
+  const std::string_view name = factors.all[constraint.factor].name;
+  const std::string_view sign = wording_of(constraint).sign;
+  return is_about_multiples(constraint) ? text(name, "%", constraint.bound, sign)
+                                        : text(name, sign, constraint.bound);
 }
 
 std::string in_words(const Constraint& constraint, const Factors& factors) {
@@ -46,11 +66,9 @@ std::string in_words(const Constraint& constraint, const Factors& factors) {
   if (factor.kind == Factor::choice)
     return std::string(constraint.relation == Constraint::equal ? factor.choices[bound]
                                                                 : factor.noun);
-  if (bound == 2 && constraint.relation >= Constraint::multiple)
+  if (bound == 2 && is_about_multiples(constraint))
     return text(factor.noun, constraint.relation == Constraint::multiple ? " even" : " odd");
-  constexpr std::array kWords{
-      " ", " at least ", " at most ", " other than ", " a multiple of ", " not a multiple of "};
-  return fmt::format("{}{}{}{}", factor.noun, kWords.at(constraint.relation), bound < 0 ? "-" : "",
+  return fmt::format("{}{}{}{}", factor.noun, wording_of(constraint).words, bound < 0 ? "-" : "",
                      fmt::group_digits(std::abs(bound)));
 }
 
@@ -74,8 +92,8 @@ std::vector<Constraint> parse_constraints(std::string_view words, const OpDescri
       all.push_back({factor, match.length(3) > 0 ? Constraint::no_multiple : Constraint::multiple,
                      std::stoll(match[2])});
     } else {
-      const auto sign = std::ranges::find(kSigns, match.str(4)) - kSigns.begin();
-      all.push_back({factor, static_cast<Constraint::Relation>(sign), std::stoll(match[5])});
+      const Wording& wording = *std::ranges::find(kWordings, match.str(4), &Wording::sign);
+      all.push_back({factor, wording.relation, std::stoll(match[5])});
     }
   }
   return all;

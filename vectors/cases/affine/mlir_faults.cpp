@@ -147,7 +147,7 @@ Predicate predicate(std::string_view name, std::string_view meaning) {
   return {
       .name = name,
       .meaning = meaning,
-      .kind = kSlip >= Slip::null_quotient ? "crash" : "mismatch",
+      .kind = kSlip == Slip::null_quotient || kSlip == Slip::leaf_local ? "crash" : "mismatch",
       .holds = [](const Case& test) { return has_shape(test) || can_meet(kSlip, kStage, test); },
       .gives = [](const Case& test,
                   const Computed& got) { return slip_gives(kSlip, kStage, test, got); }};

@@ -28,8 +28,11 @@ void change_scale_or_zero_point(Case& test, Change change) {
                                          ? test.outputs[0].quantization
                                          : test.inputs[test.op->data]->quantization;
   if (!own) return;
-  if (change <= output_zero) own->zero_points[0] += own->zero_points[0] > 19 ? -19 : 19;
-  if (change >= any_scale) own->scales[0] *= change == any_scale ? 0.625F : 0.5F;
+  if (change == input_zero || change == output_zero) {
+    own->zero_points[0] += own->zero_points[0] > 19 ? -19 : 19;
+  } else {
+    own->scales[0] *= change == any_scale ? 0.625F : 0.5F;
+  }
   // An op may want the same scale and zero point on its output.
   if (!test.op->has_answer(test) || test.op->level(test) > level) test.outputs.clear();
 }
@@ -38,14 +41,22 @@ void change_scale_or_zero_point(Case& test, Change change) {
 
 Case earlier_call(Random& random, const Case& valid, Change change, const FactorValues& values) {
   Case test = valid;
-  if (change <= last_weights) {
-    change_elements(random, test, change);
-  } else if (change <= doubled_scale) {
-    change_scale_or_zero_point(test, change);
-  } else if (change == new_activation && frame::has_activation(test)) {
-    int8::set_activation(test, values.get("activation") == 0 ? "RELU6" : "NONE");
-  } else {
-    test = with_new_data(random, valid, values).value_or(valid);
+  switch (change) {
+    case new_input:
+    case new_weights:
+    case new_bias:
+    case last_weights: change_elements(random, test, change); break;
+    case input_zero:
+    case output_zero:
+    case any_scale:
+    case doubled_scale: change_scale_or_zero_point(test, change); break;
+    case new_activation:
+      if (frame::has_activation(test)) {
+        int8::set_activation(test, values.get("activation") == 0 ? "RELU6" : "NONE");
+        break;
+      }
+      [[fallthrough]];
+    default: test = with_new_data(random, valid, values).value_or(valid);
   }
   // An input such as a padding decides the shape of the output, which must stay.
   if (!test.op->has_answer(test) || frame::result_shape(test) != frame::result_shape(valid))
