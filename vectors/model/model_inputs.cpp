@@ -16,7 +16,6 @@ namespace assay {
 namespace {
 
 constexpr std::size_t kSeededPasses = 2;
-constexpr std::string_view kArrayOf = ", array \"";
 
 using Pass = std::vector<Walk::Held>;
 
@@ -52,7 +51,7 @@ std::vector<GivenArray> read_npz(const std::string& content, const std::string& 
     require(zip_stat_index(archive.get(), i, 0, &entry) == 0);
     std::string name = entry.name;
     if (name.ends_with(".npy")) name.resize(name.size() - 4);
-    const std::string place = text(file, kArrayOf, printable(name), "\"");
+    const std::string place = text(file, ", array \"", printable(name), "\"");
     limit_file_size(place, entry.size, kMaxNpyBytes);
     allowance.spend(entry.size, file);
     // Only a read past the end makes the library check the sum.
@@ -63,7 +62,7 @@ std::vector<GivenArray> read_npz(const std::string& content, const std::string& 
             std::cmp_equal(zip_fread(member.get(), bytes.data(), bytes.size()), entry.size) &&
             zip_fread(member.get(), &bytes.back(), 1) == 0);
     bytes.pop_back();
-    arrays.push_back({place, name, read_npy(bytes, place)});
+    arrays.push_back({file, place, name, read_npy(bytes, place)});
   }
   if (arrays.empty()) throw Error(file + ": has no arrays");
   return arrays;
@@ -96,7 +95,7 @@ Tensor checked_input(const Tensor& given, const GraphTensor& wanted, std::size_t
 
 Walk::Held held_input(const ModelGraph& graph, std::size_t position, const GivenArray& given) {
   const GraphTensor& wanted = graph.tensors[graph.inputs[position]];
-  Tensor x = checked_input(given.tensor, wanted, position, given.file);
+  Tensor x = checked_input(given.tensor, wanted, position, given.place);
   x.quantization = wanted.quantization;
   return std::make_shared<ExpectedTensor>(std::move(x));
 }
@@ -122,20 +121,19 @@ std::size_t position_of(const ModelGraph& graph, const GivenArray& given) {
   std::string names;
   for (std::size_t i = 0; i < graph.inputs.size(); ++i)
     names += text(i == 0 ? "" : ", ", name_of_input(graph, i));
-  throw Error(text("has no input for ", given.file, "; its inputs are ", names));
+  throw Error(text("has no input for ", given.place, "; its inputs are ", names));
 }
 
 Pass pass_by_names(const ModelGraph& graph, const std::vector<GivenArray>& arrays) {
   Pass pass(graph.inputs.size());
   for (const GivenArray& given : arrays) {
     const std::size_t position = position_of(graph, given);
-    if (pass[position]) throw Error(text("input ", position, " is given again by ", given.file));
+    if (pass[position]) throw Error(text("input ", position, " is given again by ", given.place));
     pass[position] = held_input(graph, position, given);
   }
   if (const auto lacking = std::ranges::find(pass, nullptr); lacking != pass.end()) {
-    const std::string& place = arrays[0].file;
-    throw Error(text("has ", pass.size(), " inputs, but ", place.substr(0, place.rfind(kArrayOf)),
-                     " has no array named ", name_of_input(graph, lacking - pass.begin())));
+    throw Error(text("has ", pass.size(), " inputs, but ", arrays[0].file, " has no array named ",
+                     name_of_input(graph, lacking - pass.begin())));
   }
   return pass;
 }
@@ -167,7 +165,7 @@ GivenInputs read_inputs(const std::vector<std::string>& files, std::size_t most_
       continue;
     }
     allowance.spend(stored.size(), file);
-    given.files.push_back({{file, "", read_npy(stored, file)}});
+    given.files.push_back({{file, file, "", read_npy(stored, file)}});
   }
   if (!files.empty()) given.sha256 = sha256_of_bytes(hashes);
   return given;

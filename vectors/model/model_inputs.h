@@ -11,7 +11,8 @@ namespace assay {
 // An array of a file, before it is matched with the model.
 struct GivenArray {
   std::string file;
-  std::string name;  // empty unless the file is a .npz
+  std::string place;  // for a message: the file, and in a .npz file the name too
+  std::string name;   // empty unless the file is a .npz
   Tensor tensor;
 };
 
