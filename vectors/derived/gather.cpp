@@ -76,7 +76,6 @@ std::vector<ElementType> types_moved_by(const Op& op) {
   return types;
 }
 
-// The attributes must shrink with the data, so they are drawn anew.
 // An op that takes only one axis gets any.
 Case over_five_axes(Draw& draw) {
   for (int attempts = 20;; --attempts) {
@@ -85,6 +84,7 @@ Case over_five_axes(Draw& draw) {
   }
 }
 
+// The attributes must shrink with the data, so they are drawn anew.
 std::vector<Case> rearranged(const Case& valid) {
   const Tensor& data = *valid.inputs[op_of(valid).data];
   std::vector<Tensor> smaller{data};

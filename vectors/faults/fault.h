@@ -1,6 +1,7 @@
 // A fault is a wrong kernel that someone might really write. The share that a suite catches is its
 // score, and one that reproduces a backend's answers names their cause.
-// Each op defines `Faults faults()` in its folder faults/.
+// Most are derived from the declaration of an op, whose folder faults/ may define `Faults
+// faults()`.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// Predicts the wrong answers of SVDF and of the LSTM, in LiteRT and TFLite Micro.
+// Predicts the wrong answers of SVDF, in LiteRT and TFLite Micro.
 #pragma once
 
 #include "vectors/runtimes/prediction.h"

@@ -47,9 +47,9 @@ Case ordinary_case(Draw& draw) {
 }  // namespace
 
 Families thinned(Families families, std::size_t thinning) {
+  if (thinning == 1) return families;
   const std::size_t least = thinning > 12 ? 4 : 12;
   for (Family& family : families) {
-    if (thinning == 1) break;
     family.make = [whole = family](Draw& draw) {
       draw.spread_over(std::ranges::find(whole.shares, draw.type, &Family::Share::type)->standard);
       return whole.make(draw);

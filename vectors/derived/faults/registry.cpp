@@ -29,7 +29,7 @@ Faults leaving_recast_forms_alone(Faults all) {
   return all;
 }
 
-Faults written_by_hand(const OpDescriptor& wanted) {
+Faults own_or_loop_faults(const OpDescriptor& wanted) {
 #define ASSAY_TRY_FAULTS(dialect, op)        \
   if (&wanted == &dialect::op::descriptor()) \
     return leaving_recast_forms_alone(dialect::op::faults());
@@ -50,7 +50,7 @@ std::span<const Fault> all_faults() {
     Faults all;
     for (const OpDescriptor* op : all_ops()) {
       // A diagnosis names the first that fits, and those written by hand have the better names.
-      Faults own = written_by_hand(*op);
+      Faults own = own_or_loop_faults(*op);
       for (Fault& fault : op->declared ? concatenate(std::move(own), derived::operand_faults(*op),
                                                      derived::mutant_faults(*op))
                                        : own)

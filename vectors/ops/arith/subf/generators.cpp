@@ -1,7 +1,7 @@
 #include "reference/registry/descriptors.h"
 #include "vectors/cases/mlir_operation.h"
+#include "vectors/ops/arith/subf/departures.h"
 #include "vectors/ops/arith/subf/families.h"
-#include "vectors/ops/arith/subf/patterns.h"
 #include "vectors/ops/arith/subf/testfloat.h"
 #include "vectors/ops/arith/subf/traits.h"
 
@@ -11,7 +11,7 @@ OpGenerators generators() {
   return {.op = &descriptor(),
           .families = families(),
           .own_arbitrary = arbitrary,
-          .predicates = real_faults(),
+          .predicates = departures(),
           .traits = traits(),
           .reproducer = folding_reproducer,
           .testfloat = testfloat_lines};

@@ -4,6 +4,7 @@
 
 namespace assay::arith::subf {
 
-std::vector<Predicate> real_faults();
+// Where real compilers and libraries go wrong.
+std::vector<Predicate> departures();
 
 }  // namespace assay::arith::subf

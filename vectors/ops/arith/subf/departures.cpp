@@ -1,4 +1,4 @@
-#include "vectors/ops/arith/subf/patterns.h"
+#include "vectors/ops/arith/subf/departures.h"
 
 #include "reference/lane/floats.h"
 #include "reference/numeric/soft_float.h"
@@ -57,7 +57,7 @@ bool has_type(const Case& test, std::string_view name) {
 
 }  // namespace
 
-std::vector<Predicate> real_faults() {
+std::vector<Predicate> departures() {
   return {
       {"A1", "rounded toward -infinity when exponents are 33 apart and the result drops a binade",
        "mismatch", [](const Case& test) { return has_type(test, "f64"); }, is_arm_libgcc},
