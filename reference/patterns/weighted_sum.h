@@ -23,8 +23,7 @@ Breach check_bias_type(const Case& test);
 void misname_the_bias_type(Case& valid);
 inline constexpr Condition kBiasType{.statement =
                                          "For an i16 x, `quantized_bias_type` is `FLOAT32`, or "
-                                         "names the type of the bias: `INT32` or "
-                                         "`INT64`",
+                                         "names the type of the bias: `INT32` or `INT64`",
                                      .check = check_bias_type,
                                      .spoil = misname_the_bias_type};
 

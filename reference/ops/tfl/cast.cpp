@@ -11,7 +11,6 @@ constexpr Input x{0, "x"};
 constexpr Output y{0, "y"};
 
 // A scale and a zero point play no part.
-
 constexpr std::array kCastTypes{kF32, kI32, kI8, kUI8, kI16, kUI32, kI64, kI1};
 
 Word converted(Lane& l) {
@@ -44,8 +43,7 @@ void move_into_the_type(Case& c) {
 constexpr Condition kWithinTheType{
     .statement =
         "Where an f32 becomes an integer, its whole part is a value of that type, and below 2^61 "
-        "in "
-        "size",
+        "in size",
     .check = [](const Case& c) -> Breach {
       const ElementType to = type_of(c, *find_form(c), y);
       if (c[x].type() != kF32 || to == kF32 || to == kI1) return std::nullopt;

@@ -60,17 +60,16 @@ Breach check_hybrid(const Case& c) {
   return std::nullopt;
 }
 
-constexpr Condition kHybrid{.statement =
-                                "Where x is f32 and w is i8, there is one group, w has one scale "
-                                "and no weight of -128, and "
-                                "the greatest size in each image of x is 0 or at least 2^-100",
-                            .check = check_hybrid,
-                            .spoil = [](Case& c) {
-                              c.inputs = {Tensor(kF32, {1, 1, 1, 2}),
-                                          Tensor(kI8, {2, 1, 1, 1}, {{{1}, {0}, {}}})};
-                              c.attributes = Case(*c.op).attributes;
-                              c.outputs.clear();
-                            }};
+constexpr Condition kHybrid{
+    .statement =
+        "Where x is f32 and w is i8, there is one group, w has one scale and no weight of -128, "
+        "and the greatest size in each image of x is 0 or at least 2^-100",
+    .check = check_hybrid,
+    .spoil = [](Case& c) {
+      c.inputs = {Tensor(kF32, {1, 1, 1, 2}), Tensor(kI8, {2, 1, 1, 1}, {{{1}, {0}, {}}})};
+      c.attributes = Case(*c.op).attributes;
+      c.outputs.clear();
+    }};
 constexpr Condition kRanks{"x and w have rank 4, and w is not empty", [](const Case& c) {
                              return unless(c[x].rank() == 4 && c[w].rank() == 4 && c[w].size() > 0,
                                            "x is ", c[x].shape(), " and w is ", c[w].shape());

@@ -73,8 +73,7 @@ constexpr Condition kWithinX{
 
 constexpr Condition kSameMeaning{.statement =
                                      "An output of the type of x has its scale and zero point. For "
-                                     "an f32 output of an i8 x, that "
-                                     "zero point is 0",
+                                     "an f32 output of an i8 x, that zero point is 0",
                                  .check =
                                      [](const Case& c) {
                                        return gives_floats(c)

@@ -119,8 +119,7 @@ void give_the_least_shapes(Case& c) {
 
 constexpr Condition kShapesAgree{.statement =
                                      "x has rank 3. The weights are [units, size] and [units, "
-                                     "units], the biases [units], and the "
-                                     "states [batch, units]",
+                                     "units], the biases [units], and the states [batch, units]",
                                  .check = check_shapes,
                                  .mend = give_the_least_shapes};
 constexpr Condition kHasSteps{
