@@ -8,19 +8,18 @@ from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from ._call import NEWEST_TAG, Call, Declined, Rejected, Result
+from ._call import Call, Declined, Rejected, Result
 from ._fields import Fields, field, integers_field, read_fields, read_integers, text_field
 from ._link import FRAME_LIMIT, GREETING, REPLY, Link
 from ._reply import Misuse, Status, fields_of, start_of_run, with_results, without_result
+from ._tags import EntryTag, GreetingTag, RequestTag
 from ._worker import Log, Worker
 
 Kernel = TypeVar("Kernel", bound=Callable[[Call], Result])
 
 _PROTOCOL_VERSION = 1
 _WINDOW = 256
-_SWEEP = 128
-_RUN = 7
-_ON_INPUT = 3
+_ON_INPUT = 3  # the anchor of a run whose output lies on the first input
 
 
 class _Entry(NamedTuple):
@@ -60,9 +59,16 @@ class Backend:
         """
 
         def declare(kernel: Kernel) -> Kernel:
-            texts = {1: name, 2: types, 3: limits, 5: profile, 6: model or ""}
+            texts = {
+                EntryTag.OP: name,
+                EntryTag.TYPES: types,
+                EntryTag.LIMITS: limits,
+                EntryTag.PROFILE: profile,
+                EntryTag.MODEL: model or "",
+            }
             entry = b"".join(text_field(tag, text) for tag, text in texts.items())
-            entry += integers_field(4, [prepared]) + integers_field(7, [in_place])
+            entry += integers_field(EntryTag.PREPARED, [prepared])
+            entry += integers_field(EntryTag.IN_PLACE, [in_place])
             self._entries.append(_Entry(name, kernel, isolate, entry))
             return kernel
 
@@ -84,21 +90,26 @@ class Backend:
             link.flush()
 
     def _greeting(self) -> bytes:
-        numbers = {1: _PROTOCOL_VERSION, 3: FRAME_LIMIT, 4: _WINDOW, 14: 1}
+        numbers = {
+            GreetingTag.VERSION: _PROTOCOL_VERSION,
+            GreetingTag.FRAME_LIMIT: FRAME_LIMIT,
+            GreetingTag.WINDOW: _WINDOW,
+            GreetingTag.READ_ONLY: 1,
+        }
         return (
             b"".join(integers_field(tag, [number]) for tag, number in numbers.items())
-            + text_field(2, self._name)
-            + text_field(15, "leaks")  # a worker ends without its exit handlers
-            + b"".join(field(10, entry.declaration) for entry in self._entries)
+            + text_field(GreetingTag.NAME, self._name)
+            + text_field(GreetingTag.UNCHECKED, "leaks")  # a worker ends without its exit handlers
+            + b"".join(field(GreetingTag.ENTRY, entry.declaration) for entry in self._entries)
         )
 
     def _answer(self, log: Log, message: bytes) -> tuple[bytes, bool]:
         request = read_fields(message)
-        entry = self._entries[read_integers(request[2][0])[0]]
+        entry = self._entries[read_integers(request[RequestTag.ENTRY][0])[0]]
         return self._reply(entry, request, log), entry.isolate
 
     def _reply(self, entry: _Entry, request: Fields, log: Log) -> bytes:
-        if _SWEEP in request or max(request) > NEWEST_TAG:
+        if RequestTag.SWEEP in request or max(request) > RequestTag.NEWEST:
             return without_result(Status.UNSUPPORTED, "the request needs a newer assay-kit")
         results = trouble = b""
         for run, overwritten in _runs(request):
@@ -126,7 +137,7 @@ class Backend:
 
 def _runs(request: Fields) -> list[tuple[int, int | None]]:
     """The first run, and one for each input that the output is to lie on. Others only misalign."""
-    runs = [read_integers(run) for run in request.get(_RUN, [])]
+    runs = [read_integers(run) for run in request.get(RequestTag.RUN, [])]
     in_place = [
         (n, run[0] - _ON_INPUT)
         for n, run in enumerate(runs)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ._fields import Fields, read_fields, read_integers
 from ._memory import sealed_copy
+from ._tags import AttributeTag, RequestTag, TensorTag
 
 DTYPES: dict[str, np.dtype[Any]] = {
     "i1": np.dtype(bool),
@@ -22,11 +23,6 @@ DTYPES: dict[str, np.dtype[Any]] = {
     "index": np.dtype(np.int64),
 }
 
-_ATTRIBUTE, _INPUT, _OUTPUT, _PREPARED, _MODEL = 3, 4, 5, 6, 8
-_PACKED, _STATES = 129, 130
-NEWEST_TAG = _STATES
-_TYPE, _ELEMENT_SIZE, _SHAPE, _SCALES, _ZERO_POINTS, _AXIS, _CONSTANT, _DATA = range(1, 9)
-_NAME, _INTEGERS, _TEXT, _FLOAT = range(1, 5)
 _FILL = b"\xa5"
 
 
@@ -62,24 +58,24 @@ class Output:
     def __init__(self, fields: Fields) -> None:
         self._fields = fields
         #: As in MLIR: "i8", "ui8", "f32".
-        self.type: str = fields[_TYPE][0].decode()
-        self.shape: tuple[int, ...] = tuple(_integers(fields, _SHAPE))
+        self.type: str = fields[TensorTag.TYPE][0].decode()
+        self.shape: tuple[int, ...] = tuple(_integers(fields, TensorTag.SHAPE))
 
     @property
     def dtype(self) -> np.dtype[Any]:
         """A type that NumPy lacks, such as bf16, comes as the bits of its lanes."""
         if self.type in DTYPES:
             return DTYPES[self.type]
-        size = _integers(self._fields, _ELEMENT_SIZE)[0]
+        size = _integers(self._fields, TensorTag.ELEMENT_SIZE)[0]
         return np.dtype(f"u{size}" if size <= 8 else f"V{size}")
 
     @property
     def scales(self) -> list[float]:
-        return [_float32(bits) for bits in _integers(self._fields, _SCALES)]
+        return [_float32(bits) for bits in _integers(self._fields, TensorTag.SCALES)]
 
     @property
     def zero_points(self) -> list[int]:
-        return _integers(self._fields, _ZERO_POINTS)
+        return _integers(self._fields, TensorTag.ZERO_POINTS)
 
     @property
     def scale(self) -> float:
@@ -93,7 +89,7 @@ class Output:
     @property
     def axis(self) -> int | None:
         """Of per-axis scales."""
-        return next(iter(_integers(self._fields, _AXIS)), None)
+        return next(iter(_integers(self._fields, TensorTag.AXIS)), None)
 
 
 class Tensor(Output):
@@ -104,7 +100,7 @@ class Tensor(Output):
     ) -> None:
         super().__init__(fields)
         self._hold = hold
-        self.constant: bool = _CONSTANT in fields
+        self.constant: bool = TensorTag.CONSTANT in fields
         #: Two elements share each byte, as in TFLite. Only i4 weights are packed.
         self.packed: bool = packed
 
@@ -126,7 +122,7 @@ class Tensor(Output):
 
     @cached_property
     def _memory(self) -> memoryview:
-        return self._hold(self._fields[_DATA][0])
+        return self._hold(self._fields[TensorTag.DATA][0])
 
 
 def _writable_copy(content: bytes) -> memoryview:
@@ -143,23 +139,23 @@ class Call:
         self.op = op
         self._request = request
         self._printed = printed
-        pairs = _integers(request, _STATES)
+        pairs = _integers(request, RequestTag.STATES)
         #: For each state, the positions of its input and its output, which are the same memory.
         self.states: list[tuple[int, int]] = list(zip(pairs[::2], pairs[1::2], strict=True))
         self._input_under = {output: position for position, output in self.states}
         if overwritten is not None:
             self._input_under[0] = overwritten
         writable = self._input_under.values()
-        packed = _integers(request, _PACKED)
+        packed = _integers(request, RequestTag.PACKED)
         # A runtime that is given a model makes its own copies, so sealing would show nothing.
-        hold = memoryview if _MODEL in request else sealed_copy
+        hold = memoryview if RequestTag.MODEL in request else sealed_copy
         self._inputs = [
             Tensor(
                 read_fields(x), _writable_copy if position in writable else hold, position in packed
             )
             if x
             else None
-            for position, x in enumerate(request.get(_INPUT, []))
+            for position, x in enumerate(request.get(RequestTag.INPUT, []))
         ]
 
     @property
@@ -173,7 +169,7 @@ class Call:
 
     @cached_property
     def outputs(self) -> list[Output]:
-        return [Output(read_fields(y)) for y in self._request.get(_OUTPUT, [])]
+        return [Output(read_fields(y)) for y in self._request.get(RequestTag.OUTPUT, [])]
 
     @cached_property
     def out(self) -> NDArray[Any]:
@@ -198,25 +194,25 @@ class Call:
         return value
 
     def attr_ints(self, name: str) -> list[int]:
-        return read_integers(self._attributes[name][_INTEGERS][0])
+        return read_integers(self._attributes[name][AttributeTag.INTEGERS][0])
 
     def attr_float(self, name: str) -> float:
-        return _float32(_integers(self._attributes[name], _FLOAT)[0])
+        return _float32(_integers(self._attributes[name], AttributeTag.FLOAT)[0])
 
     def attr_text(self, name: str) -> str:
         """A list of words is joined by commas."""
-        return self._attributes[name][_TEXT][0].decode()
+        return self._attributes[name][AttributeTag.TEXT][0].decode()
 
     @property
     def prepared(self) -> dict[int, list[int]]:
         """With prepared=True: the parameters, by the tags on the op's page."""
-        fields = read_fields(self._wanted(_PREPARED, "prepared=True"))
+        fields = read_fields(self._wanted(RequestTag.PREPARED, "prepared=True"))
         return {tag: _integers(fields, tag) for tag in fields}
 
     @property
     def model(self) -> bytes:
         """With model="tflite" or "circle": the case as a model of one operator."""
-        return self._wanted(_MODEL, 'model="tflite" or "circle"')
+        return self._wanted(RequestTag.MODEL, 'model="tflite" or "circle"')
 
     @property
     def model_inputs(self) -> list[NDArray[Any]]:
@@ -229,8 +225,8 @@ class Call:
 
     @cached_property
     def _attributes(self) -> dict[str, Fields]:
-        attributes = map(read_fields, self._request.get(_ATTRIBUTE, []))
-        return {fields[_NAME][0].decode(): fields for fields in attributes}
+        attributes = map(read_fields, self._request.get(RequestTag.ATTRIBUTE, []))
+        return {fields[AttributeTag.NAME][0].decode(): fields for fields in attributes}
 
     def _wanted(self, tag: int, argument: str) -> bytes:
         if tag not in self._request:

@@ -1,4 +1,4 @@
-"""The tagged fields that messages are made of. assay's docs/protocol.md gives the tags."""
+"""The tagged fields that messages are made of."""
 
 from collections.abc import Iterable
 

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from ._call import DTYPES, Call, Result, Rows
 from ._fields import field, integers_field, text_field
+from ._tags import ReplyTag, TensorTag
 
-_STATUS, _MESSAGE, _RUN, _OUTPUT, _TEXT, _ROW, _LOG = 1, 2, 3, 4, 5, 6, 11
-_TYPE, _SHAPE, _DATA = 1, 3, 8
 _LOGGED_LINES = 8
 
 
@@ -27,27 +26,27 @@ class Misuse(Exception):
 
 
 def start_of_run(run: int) -> bytes:
-    return integers_field(_RUN, [run])
+    return integers_field(ReplyTag.RUN, [run])
 
 
 def with_results(results: bytes) -> bytes:
-    return integers_field(_STATUS, [Status.COMPUTED]) + results
+    return integers_field(ReplyTag.STATUS, [Status.COMPUTED]) + results
 
 
 def without_result(status: Status, message: str, log: str = "") -> bytes:
     last_lines = "\n".join(log.strip().splitlines()[-_LOGGED_LINES:])
     return (
-        integers_field(_STATUS, [status])
-        + text_field(_MESSAGE, message)
-        + text_field(_LOG, last_lines)
+        integers_field(ReplyTag.STATUS, [status])
+        + text_field(ReplyTag.MESSAGE, message)
+        + text_field(ReplyTag.LOG, last_lines)
     )
 
 
 def fields_of(call: Call, result: Result) -> bytes:
     if isinstance(result, str):
-        return text_field(_TEXT, result)
+        return text_field(ReplyTag.TEXT, result)
     if isinstance(result, Rows):
-        return b"".join(integers_field(_ROW, row) for row in result.rows)
+        return b"".join(integers_field(ReplyTag.ROW, row) for row in result.rows)
     outputs = b""
     for position, output in enumerate(result if isinstance(result, tuple) else (result,)):
         if not isinstance(output, np.ndarray | np.generic):
@@ -56,8 +55,8 @@ def fields_of(call: Call, result: Result) -> bytes:
         name = _type_name(call, position, array)
         if not name:
             raise Misuse(f"it returned an array of {array.dtype}")
-        tensor = text_field(_TYPE, name) + integers_field(_SHAPE, array.shape)
-        outputs += field(_OUTPUT, tensor + field(_DATA, array.tobytes()))
+        tensor = text_field(TensorTag.TYPE, name) + integers_field(TensorTag.SHAPE, array.shape)
+        outputs += field(ReplyTag.OUTPUT, tensor + field(TensorTag.DATA, array.tobytes()))
     return outputs
 
 
