@@ -1,6 +1,6 @@
 #include "tools/deriver/builtins.h"
 
-#include <array>
+#include <algorithm>
 
 #include "reference/frame/op.h"
 #include "tools/deriver/words.h"
@@ -8,14 +8,25 @@
 namespace assay::derive {
 namespace {
 
+std::string_view word_for(AttributeKind kind) {
+  switch (kind) {
+    case AttributeKind::boolean: return "boolean";
+    case AttributeKind::integer: return "integer";
+    case AttributeKind::real: return "real";
+    case AttributeKind::text: return "text";
+    case AttributeKind::integers: return "integers";
+    case AttributeKind::words: break;
+  }
+  return "words";
+}
+
 std::string option_object(const OpDescriptor& op, const frame::Option& option) {
-  constexpr std::array kKinds{"boolean", "integer", "real", "text", "integers", "words"};
   const auto spec = std::ranges::find(op.attributes, option.attribute, &AttributeSpec::name);
   std::string_view kind = option.attribute.empty() ? "byte" : "no such attribute";
   if (option.is_retired) kind = "retired";
   Words choices;
   if (spec != op.attributes.end()) {
-    kind = kKinds.at(static_cast<std::size_t>(spec->kind));
+    kind = word_for(spec->kind);
     for (const std::string_view choice : spec->choices) choices.push_back(text("\"", choice, "\""));
   }
   return text(R"({"field":")", option.field.empty() ? option.attribute : option.field,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "reference/core/text.h"
 
@@ -11,6 +12,7 @@ namespace {
 struct Helper {
   std::string_view key;
   std::string_view definition;
+  std::string_view calls = {};  // the key of an earlier one
 };
 
 constexpr auto kHelpers = std::to_array<Helper>({
@@ -79,16 +81,19 @@ static int64_t truncated(double x) {
   const int64_t whole = truncated(x);
   const double fraction = x - (double)whole;
   return whole + (fraction >= 0.5 && fraction < 1) - (fraction <= -0.5 && fraction > -1);
-})"},
+})",
+     "truncated"},
     {"round_ties_to_even", R"(static int64_t round_ties_to_even(double x) {
   const int64_t away = round_ties_away(x);
   const double error = (double)away - x;
   return away % 2 != 0 ? away - (error == 0.5) + (error == -0.5) : away;
-})"},
+})",
+     "round_ties_away"},
     {"round_down", R"(static int64_t round_down(double x) {
   const int64_t whole = truncated(x);
   return whole - ((double)whole > x);
-})"},
+})",
+     "truncated"},
     {"wide_exponential", R"(/* exp(x) - 1, without a math library. */
 static double wide_exponential(double x) {
   const double ln2 = 0.6931471805599453;
@@ -105,11 +110,13 @@ static double wide_exponential(double x) {
   const double size = x < 0 ? -x : x;
   const double power = 1 + wide_exponential(size < 110 ? size : 110);
   return (float)(x < 0 ? 1 / power : power);
-})"},
+})",
+     "wide_exponential"},
     {"exponential_minus_one", R"(static float exponential_minus_one(float x) {
   if (!(x > -110.0F)) return x < 0 ? -1.0F : x;
   return (float)wide_exponential(x < 110 ? x : 110);
-})"},
+})",
+     "wide_exponential"},
     {"logarithm", R"(/* Without a math library. log m is 2 atanh((m - 1) / (m + 1)). */
 static float logarithm(float x) {
   const float zero = 0;
@@ -151,8 +158,8 @@ static float turned_sine(float x, int quarters) {
   const double size = quarters % 2 == 1 ? series : series * rest;
   return (float)(quarters % 4 < 2 ? size : -size);
 })"},
-    {"sine", "static float sine(float x) { return turned_sine(x, 0); }"},
-    {"cosine", "static float cosine(float x) { return turned_sine(x, 1); }"},
+    {"sine", "static float sine(float x) { return turned_sine(x, 0); }", "turned_sine"},
+    {"cosine", "static float cosine(float x) { return turned_sine(x, 1); }", "turned_sine"},
     {"float_bits", R"(static uint32_t float_bits(float x) {
   const union { float number; uint32_t bits; } both = {x};
   return both.bits;
@@ -177,11 +184,9 @@ static float clamp_float(float x, float min, float max) {
 std::string helper_definitions(const std::set<std::string_view>& keys) {
   std::set<std::string_view> all = keys;
   if (all.contains("rescale:either")) all.erase("rescale:right");
-  if (all.contains("round_ties_to_even")) all.insert("round_ties_away");
-  if (all.contains("round_ties_away") || all.contains("round_down")) all.insert("truncated");
-  if (all.contains("exponential") || all.contains("exponential_minus_one"))
-    all.insert("wide_exponential");
-  if (all.contains("sine") || all.contains("cosine")) all.insert("turned_sine");
+  for (const Helper& helper : std::views::reverse(kHelpers)) {
+    if (all.contains(helper.key) && !helper.calls.empty()) all.insert(helper.calls);
+  }
   std::string lines;
   for (const Helper& helper : kHelpers) {
     if (all.contains(helper.key)) lines += text(helper.definition, "\n\n");

@@ -5,6 +5,7 @@
 #include "reference/lane/formula.h"
 #include "reference/lane/integers.h"
 #include "reference/lane/intervals.h"
+#include "reference/numeric/elementary.h"
 #include "tools/deriver/c_helpers.h"
 #include "tools/deriver/idioms.h"
 #include "tools/deriver/kernel_intervals.h"
@@ -16,6 +17,17 @@ namespace {
 
 // A longer expression that has no name gets one.
 constexpr std::size_t kLongestOperand = 64;
+
+std::optional<std::string_view> helper_for(Function function) {
+  switch (function) {
+    case Function::log: return "logarithm";
+    case Function::expm1: return "exponential_minus_one";
+    case Function::sin: return "sine";
+    case Function::cos: return "cosine";
+    case Function::tanh: break;
+  }
+  return std::nullopt;
+}
 
 class StepWriter {
  public:
@@ -287,12 +299,10 @@ class StepWriter {
       case Operation::fdiv: return infix(of[0], "/", of[1], Binding::product);
       case Operation::fsqrt: return call("square_root", of, "float");
       case Operation::fexp: return call("exponential", of, "float");
-      case Operation::library: {
-        constexpr std::array<std::string_view, 5> kHelperNames{"logarithm", "exponential_minus_one",
-                                                               "", "sine", "cosine"};
-        if (kHelperNames.at(node.source).empty()) break;
-        return call(kHelperNames.at(node.source), of, "float");
-      }
+      case Operation::library:
+        if (const auto helper = helper_for(static_cast<Function>(node.source)))
+          return call(*helper, of, "float");
+        break;
       case Operation::fclamp:
         if (node.type != kF32) break;
         return call("clamp_float", of, "float");

@@ -1,7 +1,9 @@
 #include "tools/deriver/members.h"
 
+#include <algorithm>
 #include <array>
-#include <set>
+#include <iterator>
+#include <map>
 #include <sstream>
 
 #include "reference/core/error.h"
@@ -17,28 +19,35 @@ namespace {
 
 // A parameter that differs in type from form to form has a member for each of these that it takes.
 struct NumberType {
+  bool operator==(const NumberType&) const = default;
+
   std::string_view in_c;
   std::string_view prefix;
   std::string_view for_what;
 };
-constexpr std::array<NumberType, 3> kNumberTypes{{{"int32_t", "", "integers of up to 32 bits"},
-                                                  {"int64_t", "int64_", "i64"},
-                                                  {"float", "float_", "f32"}}};
+constexpr NumberType kInt32Number{"int32_t", "", "integers of up to 32 bits"};
+constexpr NumberType kInt64Number{"int64_t", "int64_", "i64"};
+constexpr NumberType kFloatNumber{"float", "float_", "f32"};
+constexpr std::array kNumberTypes{kInt32Number, kInt64Number, kFloatNumber};
 
-std::size_t number_type_of(const Program& program, const Node& node) {
-  if (node.type.is_float()) return 2;
-  return range_of(kI32).contains(program.parameters[node.source].range) ? 0 : 1;
+NumberType number_type_of(const Program& program, const Node& node) {
+  if (node.type.is_float()) return kFloatNumber;
+  return range_of(kI32).contains(program.parameters[node.source].range) ? kInt32Number
+                                                                        : kInt64Number;
 }
 
-std::set<std::size_t> number_types_of(const std::vector<Program>& programs, std::string_view name) {
-  std::set<std::size_t> types;
+std::vector<NumberType> number_types_of(const std::vector<Program>& programs,
+                                        std::string_view name) {
+  std::vector<NumberType> types;
   for (const Program& program : programs) {
     for (const Node& node : program.nodes) {
-      if (node.operation == Operation::parameter && node.name == name)
-        types.insert(number_type_of(program, node));
+      if (node.operation != Operation::parameter || node.name != name) continue;
+      const NumberType type = number_type_of(program, node);
+      if (std::ranges::count(types, type) == 0) types.push_back(type);
     }
   }
-  return types.empty() ? std::set<std::size_t>{0} : types;
+  if (types.empty()) types.push_back(kInt32Number);
+  return types;
 }
 
 std::string_view type_in_c(Held held, const NumberType& number) {
@@ -59,24 +68,23 @@ std::vector<Member> parameter_members(const OpDescriptor& op) {
     for (const Output& output : op.declared->outputs)
       programs.push_back(program_of(op, form, output.position));
   }
-  std::array<std::vector<Member>, kNumberTypes.size()> groups;
+  std::map<std::string_view, std::vector<Member>> by_prefix;
   std::size_t tag = 0;
   for (const ParameterSpec& spec : op.declared->parameters) {
-    const std::set<std::size_t> types = number_types_of(programs, spec.name);
+    const std::vector<NumberType> types = number_types_of(programs, spec.name);
+    const bool has_several = types.size() > 1;
     ++tag;
-    for (const std::size_t type : types) {
-      const std::size_t group = types.size() > 1 ? type : 0;
-      const NumberType& number = kNumberTypes.at(type);
-      groups.at(group).push_back(
-          {std::string(type_in_c(spec.held, number)),
-           text(kNumberTypes.at(group).prefix, spec.name),
-           text(spec.meaning, types.size() > 1 ? text(", for ", number.for_what) : ""), &spec,
-           tag});
+    for (const NumberType& number : types) {
+      const std::string_view prefix = has_several ? number.prefix : "";
+      by_prefix[prefix].push_back(
+          {std::string(type_in_c(spec.held, number)), text(prefix, spec.name),
+           text(spec.meaning, has_several ? text(", for ", number.for_what) : ""), &spec, tag});
     }
   }
-  for (std::size_t group = 1; group < groups.size(); ++group)
-    std::ranges::move(groups.at(group), std::back_inserter(groups[0]));
-  return groups[0];
+  std::vector<Member> members;
+  for (const NumberType& number : kNumberTypes)
+    std::ranges::move(by_prefix[number.prefix], std::back_inserter(members));
+  return members;
 }
 
 // TFLite's ops came first, and have the short names.
@@ -118,7 +126,7 @@ std::vector<const Member*> ParameterStruct::with_tag(std::size_t tag) const {
 }
 
 const Member& ParameterStruct::member_for(const Program& program, const Node& node) const {
-  const std::string_view prefix = kNumberTypes.at(number_type_of(program, node)).prefix;
+  const std::string_view prefix = number_type_of(program, node).prefix;
   for (const std::string& wanted : {text(prefix, node.name), text(node.name)}) {
     const auto found = std::ranges::find(members, wanted, &Member::name);
     if (found != members.end()) return *found;

@@ -26,7 +26,8 @@ struct ParameterStruct {
 
   std::vector<const Member*> with_tag(std::size_t tag) const;
 
-  // The one that a parameter node of the program reads. Throws Error if the op does not list it.
+  // The one that a parameter node of the program reads. Throws Underivable if the op does not list
+  // it.
   const Member& member_for(const frame::Program& program, const frame::Node& node) const;
 
   std::string_view op_name;
@@ -37,7 +38,7 @@ struct ParameterStruct {
   std::vector<Member> members;  // none if the op has no parameters
 };
 
-// That of the form's example, for the first output.
+// That of the form's example, for one of its outputs.
 frame::Program program_of(const OpDescriptor& op, const frame::Form& form, std::size_t output = 0);
 
 }  // namespace assay::derive

@@ -55,13 +55,13 @@ std::string add_arithmetic(Kernel& kernel, const Subject& subject, const std::st
   const Op& op = *subject.op.declared;
   const Program& program = subject.computation.program();
   const std::string y(op.outputs[0].name);
-  Surroundings around{
-      index,
-      inside,
-      y + "[i] = ",
-      type_of(subject.example, subject.form, op.outputs[0]),
-      {"p", "i", "k", "count", "terms", "start", "at", "shape", "source", "source_of", "inside", y},
-      terms};
+  Surroundings around{.index = index,
+                      .inside = inside,
+                      .target = y + "[i] = ",
+                      .target_type = type_of(subject.example, subject.form, op.outputs[0]),
+                      .taken_names = {"p", "i", "k", "count", "terms", "start", "at", "shape",
+                                      "source", "source_of", "inside", y},
+                      .terms = terms};
   for (const Input& input : op.inputs) {
     if (!reads(program, input)) continue;
     if (input.presence == Input::optional) throw Underivable("it reads an optional input");
@@ -184,11 +184,12 @@ Kernel along_axes(const Subject& subject) {
   Kernel kernel;
   kernel.take("const int32_t* shape", "call->inputs[0].shape");
   kernel.take("size_t terms", "y->count == 0 ? 0 : call->inputs[0].count / y->count");
-  const TermLoop terms{"const size_t start = offset_of(p, shape, 0, i);\n",
-                       "for (size_t k = 0; k < terms; ++k) {\nconst size_t at = start + "
-                       "offset_of(p, shape, 1, k);\n",
-                       "}\n",
-                       {"at"}};
+  const TermLoop terms{.setup = "const size_t start = offset_of(p, shape, 0, i);\n",
+                       .opening =
+                           "for (size_t k = 0; k < terms; ++k) {\nconst size_t at = start + "
+                           "offset_of(p, shape, 1, k);\n",
+                       .closing = "}\n",
+                       .indices = {"at"}};
   add_loop(kernel, add_arithmetic(kernel, subject, "i", "", terms));
   kernel.definitions += text(
       "/* Where the i-th index lies in x, counting only the axes that are folded, or only the "
@@ -210,11 +211,11 @@ Kernel along_axes(const Subject& subject) {
 
 Kernel in_rows(const Subject& subject) {
   Kernel kernel;
-  const TermLoop terms{"",
-                       "for (size_t at = i; at < i + (size_t)p->row_size; ++at) {\n",
-                       "}\n",
-                       {"at"},
-                       "i % (size_t)p->row_size == 0"};
+  const TermLoop terms{.setup = "",
+                       .opening = "for (size_t at = i; at < i + (size_t)p->row_size; ++at) {\n",
+                       .closing = "}\n",
+                       .indices = {"at"},
+                       .when = "i % (size_t)p->row_size == 0"};
   add_loop(kernel, add_arithmetic(kernel, subject, "i", "", terms));
   return kernel;
 }
@@ -235,13 +236,14 @@ Kernel sliding(const Subject& subject) {
   const Op& op = *subject.op.declared;
   if (!has_parameter(op, "stride_h")) throw Underivable("its fold is not over a window");
   Kernel kernel;
-  const Surroundings around{"c",
-                            "",
-                            "return ",
-                            type_of(subject.example, subject.form, op.outputs[0]),
-                            {"p", "x", "w", "i", "j", "k", "c", "u", "v", "in", "filter", "group",
-                             "top", "left", "row", "column", "at", "tap"},
-                            taps_loop(subject.example)};
+  const Surroundings around{
+      .index = "c",
+      .inside = "",
+      .target = "return ",
+      .target_type = type_of(subject.example, subject.form, op.outputs[0]),
+      .taken_names = {"p", "x", "w", "i", "j", "k", "c", "u", "v", "in", "filter", "group", "top",
+                      "left", "row", "column", "at", "tap"},
+      .terms = taps_loop(subject.example)};
   Words names;
   for (std::size_t i = 0; i < around.terms->indices.size(); ++i) {
     const Input& input = op.inputs[i];

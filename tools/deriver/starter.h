@@ -7,7 +7,7 @@
 
 namespace assay::derive {
 
-// Throws Underivable unless the op is elementwise, or a gather whose parameters give its walks.
+// Throws Underivable if no loop is known for the op's pattern, or no C for its arithmetic.
 std::string starter_kernel(const OpDescriptor& op, const frame::Form& form);
 
 }  // namespace assay::derive

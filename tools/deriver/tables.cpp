@@ -1,6 +1,6 @@
 #include "tools/deriver/tables.h"
 
-#include <array>
+#include <algorithm>
 
 #include "reference/frame/op.h"
 #include "reference/lane/formula.h"
@@ -98,11 +98,14 @@ std::string operand_notes(const Op& op) {
   return notes;
 }
 
+std::string header_cell(const Input& input) {
+  if (input.presence == Input::required) return text(input.name);
+  return text(input.name, input.presence == Input::optional ? " (optional)" : " (one or more)");
+}
+
 std::string types_table(const Op& op) {
-  constexpr std::array kPresence{"", " (optional)", " (one or more)"};
   Words header{"Type of the case"};
-  for (const Input& input : op.inputs)
-    header.push_back(text(input.name, kPresence.at(input.presence)));
+  for (const Input& input : op.inputs) header.push_back(header_cell(input));
   for (const Output& output : op.outputs)
     header.push_back(text(output.name, output.counted_by.empty() ? "" : " (each output)"));
   const std::string as_data = text("That of ", op.inputs[op.data].name);
