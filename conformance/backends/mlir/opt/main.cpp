@@ -143,7 +143,8 @@ int main(int argc, char** argv) {
   using namespace assay::mlir_backend;
   if (argc < 3) return 2;
   limit_the_memory_of(argv[1]);
-  PassBatcher batcher({argv[1], {argv + 2, argv + argc}, false});
+  PassBatcher batcher(
+      {.program = argv[1], .flags = {argv + 2, argv + argc}, .explains_refusals = false});
   const std::string name = "mlir-opt, " + version_of(argv[1]);
   const assay_op op{
       .name = "mlir.function",

@@ -1,6 +1,5 @@
 // The backend mlir:simplify. Its argument is the mlir-opt to drive.
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <utility>
 
@@ -31,9 +30,8 @@ class Simplifier {
       assay_return_text(call, run.simplified[0].c_str());
       return ASSAY_OK;
     }
-    if (run.signal == 0) return assay_reject(call, run.complaint.c_str());
-    return assay_child_crashed(
-        call, (std::string("mlir-opt was killed by SIG") + sigabbrev_np(run.signal)).c_str());
+    if (run.death.empty()) return assay_reject(call, run.complaint.c_str());
+    return assay_child_crashed(call, run.death.c_str());
   }
 
  private:

@@ -19,10 +19,10 @@ OptRun run_mlir_opt(const std::string& program, std::span<const std::string> att
           << "\n  return\n}\n";
   }
   const Finished finished = run_program(program, flags.str(), input.str());
-  OptRun run{.signal = finished.signal};
+  OptRun run{.death = finished.signal != 0 ? finished.death() : ""};
   bool is_dumping = false;
-  bool awaits_answer =
-      false;  // only the first line of a function, whatever a bad text put after it
+  // Only the first line of a function counts, whatever a bad text put after it.
+  bool awaits_answer = false;
   for (const std::string& line : finished.log_lines()) {
     is_dumping = is_dumping || line.find("IR Dump After") != std::string::npos;
     const std::size_t start = line.find(before);

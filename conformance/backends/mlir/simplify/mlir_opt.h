@@ -13,7 +13,7 @@ inline constexpr const char* kPassFlags =
 
 struct OptRun {
   std::vector<std::string> simplified;  // of the first attributes, as far as it got
-  int signal = 0;
+  std::string death;                    // empty unless a signal killed it
   std::string complaint;
 };
 

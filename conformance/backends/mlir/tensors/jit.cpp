@@ -44,7 +44,8 @@ std::size_t result_size(const Operation& operation) {
 }
 
 std::string flags_for(const Tools& tools, const Operation& operation) {
-  if (!tools.emulates) return mlir_text::lowering_flags(operation, tools.release).value();
+  if (tools.mode != Mode::emulate)
+    return mlir_text::lowering_flags(operation, tools.release).value();
   const std::string expansions =
       tools.release < mlir_text::kCurrentRelease ? "" : " include-f4e2m1 include-f8e8m0";
   return fmt::format(
@@ -93,8 +94,9 @@ Program program_for(std::span<const Operation> operations, int release) {
 std::vector<Result> compile_and_run(const Tools& tools, std::span<const Operation> operations) {
   const Program program = program_for(operations, tools.release);
   const std::string flags = flags_for(tools, operations[0]);
-  Finished finished = tools.emulates ? run_program(tools.opt, "", program.text, {flags})
-                                     : run_program(tools.opt, flags, program.text);
+  Finished finished = tools.mode == Mode::emulate
+                          ? run_program(tools.opt, "", program.text, {flags})
+                          : run_program(tools.opt, flags, program.text);
   if (finished.succeeded()) {
     finished = run_program(tools.runner, "-O2 -e main --entry-point-result=void", finished.output,
                            tools.libraries, program.data);

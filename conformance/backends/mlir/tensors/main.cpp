@@ -1,7 +1,6 @@
 // The backends mlir:fold, mlir:jit and mlir:emulate.
 // Arguments: fold|jit|emulate RELEASE MLIR-OPT [MLIR-RUNNER LIBRARY...]
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -67,7 +66,7 @@ bool is_out_of_range(const Operation& operation) {
 // Starting MLIR costs as much as hundreds of cases, so each start takes many of those that wait.
 class Batcher {
  public:
-  Batcher(Tools tools, bool folds) : tools_(std::move(tools)), folds_(folds) {}
+  explicit Batcher(Tools tools) : tools_(std::move(tools)) {}
 
   void expect(assay_call* call) {
     if (Operation operation = operation_of(call);
@@ -106,8 +105,10 @@ class Batcher {
   static constexpr std::size_t kMostThatMayFail = 32;
   static constexpr std::size_t kMostLanes = 65536;
 
+  bool folds() const { return tools_.mode == Mode::fold; }
+
   bool is_lowered(const Operation& operation) const {
-    return folds_ || mlir_text::knows(operation.name) ||
+    return folds() || mlir_text::knows(operation.name) ||
            mlir_text::lowering_flags(operation, tools_.release);
   }
 
@@ -118,9 +119,9 @@ class Batcher {
     const auto goes_along = [&](const Operation& next) {
       return has_usual_form(first) && has_usual_form(next) && first.name == next.name &&
              (mlir_text::knows(first.name) || batch.size() < kMostThatMayFail) &&
-             (folds_ || mlir_text::lowering_flags(first, tools_.release) ==
-                            mlir_text::lowering_flags(next, tools_.release)) &&
-             (!tools_.emulates || first.result_type == next.result_type);
+             (folds() || mlir_text::lowering_flags(first, tools_.release) ==
+                             mlir_text::lowering_flags(next, tools_.release)) &&
+             (tools_.mode != Mode::emulate || first.result_type == next.result_type);
     };
     for (std::size_t lanes = result_lanes(first);
          !waiting_.empty() && batch.size() < kMostOperations && lanes < kMostLanes &&
@@ -130,35 +131,47 @@ class Batcher {
       lanes += result_lanes(batch.back());
     }
     std::vector<Result> results =
-        folds_ || !has_usual_form(first) ? fold(tools_, batch) : compile_and_run(tools_, batch);
+        folds() || !has_usual_form(first) ? fold(tools_, batch) : compile_and_run(tools_, batch);
     done_.clear();
     for (std::size_t i = 0; i < results.size(); ++i) done_.emplace(batch[i], std::move(results[i]));
     waiting_.insert(waiting_.begin(), batch.begin() + std::ssize(results), batch.end());
   }
 
   Tools tools_;
-  bool folds_;
   std::deque<Operation> waiting_;
   std::map<Operation, Result> done_;
 };
 
-struct Declaration {
-  std::string subf_types;
-  std::string lane_types;
-  const char* extraction_limits = nullptr;
+struct Entry {
+  const char* op;
+  std::string types;
+  const char* limits = nullptr;
 };
 
 // What each release has, lowers or folds.
-Declaration declare(std::string_view mode, int release) {
+std::vector<Entry> entries_for(Mode mode, int release) {
   const bool is_old = release < mlir_text::kCurrentRelease;
-  if (mode == "emulate") return {is_old ? "bf16" : "bf16 f4E2M1FN f8E8M0FNU"};
-  const std::string wide =
-      mode == "fold" ? "f16 bf16 tf32 f32 f64 f80 f128" : "f16 bf16 f32 f64 f80 f128";
-  std::string narrow = " f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ";
-  if (!is_old) narrow += " f8E3M4 f6E2M3FN f6E3M2FN f4E2M1FN f8E8M0FNU";
-  if (is_old && mode == "jit") narrow = "";
-  return {wide + narrow + " i32", "i1 i4 i8 i16 i24 i32 i64 i128 index " + wide + narrow,
-          is_old && mode == "fold" ? "rank=1 top_bit=0" : nullptr};
+  const auto subf = [](std::string types) {
+    return Entry{"arith.subf", std::move(types), "rounding=0"};
+  };
+  if (mode == Mode::emulate) return {subf(is_old ? "bf16" : "bf16 f4E2M1FN f8E8M0FNU")};
+  const bool folds = mode == Mode::fold;
+  std::string floats = folds ? "f16 bf16 tf32 f32 f64 f80 f128" : "f16 bf16 f32 f64 f80 f128";
+  if (folds || !is_old) floats += " f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ";
+  if (!is_old) floats += " f8E3M4 f6E2M3FN f6E3M2FN f4E2M1FN f8E8M0FNU";
+  const std::string all_types = "i1 i4 i8 i16 i24 i32 i64 i128 index " + floats;
+  std::vector<Entry> entries{
+      subf(floats + " i32"),
+      {"vector.extractelement", all_types, is_old && folds ? "rank=1 top_bit=0" : nullptr}};
+  // The properties of the other ops are written as the current release has them.
+  if (is_old) return entries;
+  for (const char* op : kOpsByProperties) entries.push_back({op, all_types});
+  return entries;
+}
+
+Mode mode_named(std::string_view name) {
+  if (name == "fold") return Mode::fold;
+  return name == "emulate" ? Mode::emulate : Mode::jit;
 }
 
 }  // namespace
@@ -168,28 +181,25 @@ int main(int argc, char** argv) {
   using namespace assay::mlir_backend;
   if (argc < 4) return 2;
   const std::string mode = argv[1];
-  Tools tools{std::stoi(argv[2]), argv[3], argc > 4 ? argv[4] : "", {}, mode == "emulate"};
+  Tools tools{.release = std::stoi(argv[2]),
+              .opt = argv[3],
+              .runner = argc > 4 ? argv[4] : "",
+              .libraries = {},
+              .mode = mode_named(mode)};
   for (int i = 5; i < argc; ++i) tools.libraries.push_back(std::string("--shared-libs=") + argv[i]);
   const std::string name = "mlir:" + mode + ", " + version_of(tools.opt);
-  const Declaration declared = declare(mode, tools.release);
-  Batcher batcher(std::move(tools), mode == "fold");
-  const auto entry = [&](const char* op, const std::string& types, const char* limits) {
-    return assay_op{
-        .name = op,
-        .run = [](assay_call* call) { return static_cast<Batcher*>(call->user)->answer(call); },
-        .types = types.c_str(),
-        .limits = limits,
-        .user = &batcher,
-        .preview = [](assay_call* call) { static_cast<Batcher*>(call->user)->expect(call); }};
-  };
-  std::vector ops{entry("arith.subf", declared.subf_types, "rounding=0"),
-                  entry("vector.extractelement", declared.lane_types, declared.extraction_limits)};
-  if (mode == "emulate") ops.pop_back();
-  // Their properties are written as MLIR 22 has them.
-  const bool takes_any_op =
-      mode != "emulate" && std::stoi(argv[2]) >= assay::mlir_text::kCurrentRelease;
-  for (const char* op : takes_any_op ? std::span(kOpsByProperties) : std::span<const char* const>())
-    ops.push_back(entry(op, declared.lane_types, nullptr));
+  const std::vector<Entry> entries = entries_for(tools.mode, tools.release);
+  Batcher batcher(std::move(tools));
+  std::vector<assay_op> ops;
+  for (const Entry& entry : entries) {
+    ops.push_back(
+        {.name = entry.op,
+         .run = [](assay_call* call) { return static_cast<Batcher*>(call->user)->answer(call); },
+         .types = entry.types.c_str(),
+         .limits = entry.limits,
+         .user = &batcher,
+         .preview = [](assay_call* call) { static_cast<Batcher*>(call->user)->expect(call); }});
+  }
   const assay_backend backend{.name = name.c_str(), .ops = ops.data(), .op_count = ops.size()};
   return assay_serve_stdio(&backend);
 }

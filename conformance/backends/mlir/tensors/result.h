@@ -29,12 +29,15 @@ inline Result failure_of(const Finished& finished) {
   return {Result::Kind::rejected, finished.log.substr(0, finished.log.find('\n'))};
 }
 
+// `emulate` compiles and runs as `jit` does, but first has MLIR emulate the type in f32.
+enum class Mode { fold, jit, emulate };
+
 struct Tools {
   int release;
   std::string opt;
   std::string runner;
   std::vector<std::string> libraries;
-  bool emulates;
+  Mode mode;
 };
 
 inline bool is_extraction(const Operation& operation) {
