@@ -2,6 +2,8 @@
 #include <benchmark/benchmark.h>
 
 #include <cstdio>
+#include <map>
+#include <string>
 
 #include "oracle/affine/prover.h"
 #include "vectors/cases/affine/maps.h"
@@ -29,14 +31,16 @@ std::vector<Problem> problems(Purity purity, bool changed, std::size_t count) {
   return all;
 }
 
-void decide_all(benchmark::State& state, const std::vector<Problem>& all, bool certify,
-                bool plain) {
+enum class Way { plain_z3, own, certified };
+
+void decide_all(benchmark::State& state, const std::vector<Problem>& all, Way way) {
+  const bool certify = way == Way::certified;
   Prover prover({.certify = certify});
   double unknown = 0;
   while (state.KeepRunning()) {
     for (const Problem& problem : all) {
-      const Decision decision = plain ? prover.ask_plain_z3(problem.lhs, problem.rhs)
-                                      : prover.decide(problem.lhs, problem.rhs);
+      const Decision decision = way == Way::plain_z3 ? prover.ask_plain_z3(problem.lhs, problem.rhs)
+                                                     : prover.decide(problem.lhs, problem.rhs);
       const bool lacks_certificate =
           certify && decision.verdict == Proof::proved && !decision.certified;
       unknown += decision.verdict == Proof::unknown || lacks_certificate ? 1 : 0;
@@ -47,9 +51,22 @@ void decide_all(benchmark::State& state, const std::vector<Problem>& all, bool c
   state.counters["unknown"] = 100 * unknown / decided;
 }
 
-// Plain Z3 comes first in each group.
+// A ratio is to plain Z3 on the same problems, which comes first in its group.
 class RatioTable : public benchmark::BenchmarkReporter {
  public:
+  void add_group(const std::string& group, Purity purity, bool changed, std::size_t count) {
+    const std::vector<Problem> all = problems(purity, changed, count);
+    // On semi-affine problems, plain Z3 runs for minutes past its budget.
+    const bool has_ratio = purity == Purity::pure;
+    const auto add = [&](const std::string& name, Way way) {
+      benchmark::RegisterBenchmark(name.c_str(), decide_all, all, way);
+      if (has_ratio) rows_with_a_ratio_[name] = way;
+    };
+    if (has_ratio) add(group + "/plain-z3", Way::plain_z3);
+    add(group + "/assay", Way::own);
+    add(group + "/certified", Way::certified);
+  }
+
   bool ReportContext(const Context& /*context*/) override {
     std::printf("%-36s %10s %9s %9s\n", "problems, prover", "a second", "unknown", "ratio");
     return true;
@@ -58,25 +75,21 @@ class RatioTable : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       const double rate = run.counters.at("rate");
-      if (run.benchmark_name().ends_with("plain-z3")) plain_rate_ = rate;
       std::printf("%-36s %10.0f %8.1f%%", run.benchmark_name().c_str(), rate,
                   run.counters.at("unknown").value);
-      if (run.benchmark_name().starts_with("pure")) std::printf(" %9.1f", rate / plain_rate_);
+      if (const auto row = rows_with_a_ratio_.find(run.run_name.function_name);
+          row != rows_with_a_ratio_.end()) {
+        if (row->second == Way::plain_z3 && run.run_type == Run::RT_Iteration) plain_rate_ = rate;
+        std::printf(" %9.1f", rate / plain_rate_);
+      }
       std::puts("");
     }
   }
 
  private:
+  std::map<std::string, Way> rows_with_a_ratio_;
   double plain_rate_ = 0;
 };
-
-void add_group(const std::string& name, const std::vector<Problem>& all) {
-  // On semi-affine problems it runs for minutes past its budget.
-  if (name.starts_with("pure"))
-    benchmark::RegisterBenchmark((name + "/plain-z3").c_str(), decide_all, all, false, true);
-  benchmark::RegisterBenchmark((name + "/assay").c_str(), decide_all, all, false, false);
-  benchmark::RegisterBenchmark((name + "/certified").c_str(), decide_all, all, true, false);
-}
 
 }  // namespace
 }  // namespace assay::affine
@@ -85,10 +98,10 @@ void add_group(const std::string& name, const std::vector<Problem>& all) {
 int main(int argc, char** argv) {
   using namespace assay::affine;
   benchmark::Initialize(&argc, argv);
-  add_group("pure", problems(Purity::pure, false, 300));
-  add_group("pure-changed", problems(Purity::pure, true, 300));
-  add_group("semi-affine", problems(Purity::semi_affine, false, 100));
-  add_group("semi-affine-changed", problems(Purity::semi_affine, true, 100));
   RatioTable table;
+  table.add_group("pure", Purity::pure, false, 300);
+  table.add_group("pure-changed", Purity::pure, true, 300);
+  table.add_group("semi-affine", Purity::semi_affine, false, 100);
+  table.add_group("semi-affine-changed", Purity::semi_affine, true, 100);
   return benchmark::RunSpecifiedBenchmarks(&table) > 0 ? 0 : 2;
 }
