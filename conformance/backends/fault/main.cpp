@@ -90,8 +90,9 @@ void trespass(const assay_call* call, const FaultEffect& effect) {
   if (misbehaviour == Misbehaviour::writes_before_output)
     spoil(start(call->outputs[effect.output]) - 1);
   if (misbehaviour == Misbehaviour::changes_input) spoil(start(call->inputs[0]));
-  if (misbehaviour == Misbehaviour::reads_past_input) [[maybe_unused]]
-    const std::uint8_t byte = *end(call->inputs[0]);
+  if (misbehaviour == Misbehaviour::reads_past_input) {
+    [[maybe_unused]] const std::uint8_t byte = *end(call->inputs[0]);
+  }
 }
 
 void deliver(assay_call* call, std::size_t output, const Tensor& y,

@@ -33,7 +33,7 @@ if(ASSAY_FULL AND ASSAY_XNNPACK_API)
   assay_program(assay_benchmarks bin/assay-benchmarks FOLDERS benchmarks
                 LINKS assay_simd_kernels assay_launch assay_xnnpack dep::benchmark dep::eigen dep::mpfr
                       Threads::Threads)
-    target_compile_definitions(assay_benchmarks PRIVATE ASSAY_PEER_PYTHON="${ASSAY_TREE}/runtimes/bin/python"
+  target_compile_definitions(assay_benchmarks PRIVATE ASSAY_PEER_PYTHON="${ASSAY_TREE}/runtimes/bin/python"
                              ASSAY_PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/litert_peer.py")
   # The peer Eigen gets every instruction that our kernels may use. gcc 12 warns of its own AVX-512 headers.
   set(eigen_options -O3 -march=native -DNDEBUG $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -6,7 +6,7 @@
 
 namespace assay::xnnpack {
 
-// The ops with one input that is not constant. They run in steps, so the benchmarks can time them.
+// The ops with one input that is not constant. The binary ops are in main.cpp.
 std::vector<assay_op> layer_ops();
 
 }  // namespace assay::xnnpack

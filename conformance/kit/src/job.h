@@ -58,7 +58,7 @@ static inline assay_job* assay_job_of(assay_call* call) { return (assay_job*)cal
 
 /* The first trouble decides the reply. */
 static inline void assay_fail(assay_job* job, int status, const char* message) {
-  if (job->status != 0) return;
+  if (job->status != ASSAY_STATUS_OK) return;
   job->status = status;
   job->message = message;
 }

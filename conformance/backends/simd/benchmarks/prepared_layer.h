@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+
 #include "conformance/backends/adapter/operator.h"
 #include "reference/core/case.h"
 

@@ -1,14 +1,13 @@
 #include "conformance/backends/simd/routines/quantized.h"
-#include <utility>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "conformance/backends/adapter/operator.h"
 
 namespace assay::simd {
-
 namespace {
 
 OutputRange whole_range(const assay_tensor& tensor) {

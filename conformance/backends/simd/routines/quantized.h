@@ -1,11 +1,11 @@
 // From scales and activations to the integers that kernels take.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
-
-#include <algorithm>
 #include <vector>
+
 #include "assay/kit.h"
 
 namespace assay::simd {

@@ -63,8 +63,8 @@ typedef struct assay_op {
   assay_status (*run)(assay_call* call);
   /* Of the first input: "i8 ui8". NULL is for all but the opt-in types, such as "i8xi4". */
   const char* types;
-  const char*
-      limits;    /* on the features in `assay list ops`: "broadcast=0 rank<=4"; NULL for none */
+  /* On the features in `assay list ops`: "broadcast=0 rank<=4". NULL is for none. */
+  const char* limits;
   bool prepared; /* a bare kernel: it gets prepared parameters, and only cases that have them */
   void* user;
   /* For a backend that works in batches: called on every case of a batch before `run` is called on

@@ -67,7 +67,6 @@ Finisher fixed_finisher(const Scaling& scaling) {
                     .mantissas = cycle_of<Lane>(all, &Multiplier::mantissa),
                     .first_shifts = cycle_of<Lane>(all, &Multiplier::first_shift),
                     .last_shifts = cycle_of<Lane>(all, &Multiplier::last_shift),
-
                     .range = scaling.range});
 }
 

@@ -57,7 +57,7 @@ class DepthwiseSums {
 };
 
 // The same work, with an image of one column turned into a row, which needs one interleaving.
-inline adapter::Window lying(adapter::Window window) {
+inline adapter::Window with_a_lone_column_turned(adapter::Window window) {
   if (window.columns.size == 1 && window.columns.taps == 1) std::swap(window.rows, window.columns);
   return window;
 }

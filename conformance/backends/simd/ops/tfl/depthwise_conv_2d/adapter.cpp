@@ -13,7 +13,8 @@ adapter::Kernel prepare_depthwise_conv_2d(assay_call* call) {
   const Scaling scaling = filter_scaling(call, w.shape[3], "INT64");
   if (!adapter::shape_result(call, window.result_shape(w.shape[3]))) return nullptr;
   const Terms terms = filter_terms(call, w.shape[3], Channels::in_turns);
-  return layer_kernel(DepthwiseSums(lying(window), multiplier, terms), terms, scaling);
+  return layer_kernel(DepthwiseSums(with_a_lone_column_turned(window), multiplier, terms), terms,
+                      scaling);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <cmath>
-
 #include <utility>
+
 #include "conformance/backends/adapter/shapes.h"
 #include "conformance/backends/simd/routines/filter.h"
 #include "conformance/backends/simd/routines/sums/dense.h"

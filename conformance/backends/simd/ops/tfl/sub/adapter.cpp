@@ -1,8 +1,8 @@
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <string_view>
 
-#include <algorithm>
 #include "conformance/backends/adapter/shapes.h"
 #include "conformance/backends/simd/ops/tfl/sub/parameters.h"
 

@@ -25,7 +25,7 @@ std::optional<std::int32_t> quantized(std::optional<float> bound, std::int32_t m
 Derived with_shifts(QuantizedSub params, int a_shift, int b_shift) {
   params.a.right_shift = a_shift;
   params.b.right_shift = b_shift;
-  return {nullptr, params, true};
+  return {.params = params, .shifted = true};
 }
 
 Derived with_scalers(QuantizedSub params, const QuantizedProblem& problem) {
@@ -37,9 +37,9 @@ Derived with_scalers(QuantizedSub params, const QuantizedProblem& problem) {
   params.a = scaler_of(problem.a.scale / common);
   params.b = scaler_of(problem.b.scale / common);
   if (common > widened)
-    return {nullptr, params, false, multiplier_of(std::min(common / widened, 0x1p16))};
+    return {.params = params, .amplifier = multiplier_of(std::min(common / widened, 0x1p16))};
   params.y = scaler_of(common / widened);
-  return {nullptr, params};
+  return {.params = params};
 }
 
 }  // namespace
@@ -53,8 +53,11 @@ Derived derive_parameters(const QuantizedProblem& problem) {
   const auto low = quantized(problem.bounds.low, problem.type_min, problem);
   const auto high = quantized(problem.bounds.high, problem.type_max, problem);
   if (!low || !high) return {"an activation bound overflows"};
-  const QuantizedSub params{problem.a.zero, problem.b.zero, problem.y.zero, {}, {}, {},
-                            *low,           *high};
+  const QuantizedSub params{.a_zero = problem.a.zero,
+                            .b_zero = problem.b.zero,
+                            .y_zero = problem.y.zero,
+                            .low = *low,
+                            .high = *high};
   if (problem.is_16_bit() && problem.may_shift) {
     const auto a = near_exponent(problem.a.scale);
     const auto b = near_exponent(problem.b.scale);

@@ -1,15 +1,11 @@
 #include <cstring>
 #include <string_view>
 
-#include "assay/kit.h"
+#include "conformance/backends/adapter/operator.h"
 #include "conformance/backends/simd/ops/vector/extractelement/kernels.h"
 
 namespace assay::simd {
 namespace {
-
-const assay_tensor* input(const assay_call* call, std::size_t i) {
-  return i < call->input_count && call->inputs[i].type ? &call->inputs[i] : nullptr;
-}
 
 // Only the signless integers and `index` start so.
 bool is_position(const assay_tensor& tensor) { return tensor.rank == 0 && tensor.type[0] == 'i'; }
@@ -22,8 +18,8 @@ unsigned __int128 value_of(const assay_tensor* position) {
 }
 
 assay_status run_extractelement(assay_call* call) {
-  const assay_tensor* x = input(call, 0);
-  const assay_tensor* position = input(call, 1);
+  const assay_tensor* x = adapter::optional_input(call, 0);
+  const assay_tensor* position = adapter::optional_input(call, 1);
   if (!x || call->input_count > 2 || call->output_count != 1)
     return assay_reject(call, "it takes a vector and perhaps a position");
   if (x->rank != (position ? 1U : 0U))
