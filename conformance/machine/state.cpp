@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_map>
 #include <utility>
 
 #include "reference/core/text.h"
@@ -16,10 +15,6 @@ constexpr Value kMostValuesTried = 16;
 const Bits& byte_past_its_life() {
   static const Bits byte = Bits::withheld("uses a variable after its block has ended", 8);
   return byte;
-}
-
-bool is_a_negation(const Term& truth) {
-  return truth.kind() == exact::Kind::bit_xor && truth.operand(1).is(1);
 }
 
 }  // namespace
@@ -99,12 +94,9 @@ Term State::settled(const Term& truth) const {
 
 Value State::the_value_of(const Term& term, std::string_view role) {
   if (term.is_constant()) return term.number();
-  std::unordered_map<exact::Id, Term> placed;
+  exact::Replacements placed;
   for (const exact::Id id : graph.cone(term)) {
-    const exact::Node node = graph[id];
-    const Term own = node.kind == exact::Kind::variable
-                         ? graph.at(id)
-                         : remake(node, [&](exact::Id one) { return placed.at(one); });
+    const Term own = graph.remade(id, placed);
     placed[id] = known_.contains(id) ? known_.at(id) : settled(own);
   }
   const Term left = placed.at(term.id());

@@ -1,20 +1,18 @@
 #include "oracle/exact/circuit.h"
 
+#include <stdexcept>
 #include <unordered_map>
 
 #include "oracle/exact/meaning.h"
+#include "oracle/lane/bit_vectors.h"
 #include "oracle/smt/solver.h"
 
 namespace assay::exact {
 namespace {
 
-// All bit-vectors here are signed.
-z3::expr resized(const z3::expr& x, int width) {
-  const auto own = static_cast<int>(x.get_sort().bv_size());
-  if (own == width) return x;
-  return own < width ? z3::sext(x, width - own) : x.extract(width - 1, 0);
-}
+using smt::resized;
 
+// All of its bit-vectors are signed.
 class Circuit {
  public:
   Circuit(z3::context& context, const Graph& graph)
@@ -88,8 +86,11 @@ class Circuit {
       case Kind::max: return z3::ite(at(0, both) < at(1, both), at(1, both), at(0, both));
       case Kind::min: return z3::ite(at(0, both) < at(1, both), at(0, both), at(1, both));
       case Kind::select: return z3::ite(wires_.at(node.of[0]) != 0, at(1, own), at(2, own));
-      default: return at(0, own);
+      case Kind::wrap: return at(0, own);
+      case Kind::constant:
+      case Kind::variable: break;
     }
+    throw std::logic_error("a leaf has no operation");
   }
 
   z3::context& context_;

@@ -64,8 +64,8 @@ class Decider::Attempt {
   }
 
  private:
-  std::vector<Term> with_the_facts(const Term& goal, std::vector<Term> truths = {}) const {
-    truths.insert(truths.end(), facts_.begin(), facts_.end());
+  std::vector<Term> with_the_facts(const Term& goal) const {
+    std::vector<Term> truths = facts_;
     truths.push_back(goal);
     return truths;
   }
@@ -99,15 +99,12 @@ class Decider::Attempt {
   std::vector<Term> with_the_facts_about(std::vector<Term> truths, const Graph::IsLeaf& is_leaf) {
     std::set<Id> read;
     for (const Id id : graph_.cone(truths, is_leaf)) read.insert(id);
-    const auto is_new = [&](Id id) {
-      return (is_a_product(graph_, id) || graph_[id].kind == Kind::variable) && !read.contains(id);
-    };
     for (const Term& fact : facts_) {
       const std::vector<Id> own = graph_.cone(fact, is_leaf);
       const bool is_about_them = std::ranges::any_of(
           own, [&](Id id) { return read.contains(id) && graph_[id].kind != Kind::constant; });
-      const bool has_other_products =
-          std::ranges::any_of(own, [&](Id id) { return is_new(id) && is_a_product(graph_, id); });
+      const bool has_other_products = std::ranges::any_of(
+          own, [&](Id id) { return is_a_product(graph_, id) && !read.contains(id); });
       if (is_about_them && !has_other_products) truths.insert(truths.begin(), fact);
     }
     return truths;
@@ -161,7 +158,7 @@ class Decider::Attempt {
   }
 
   // A kernel may scale an operand up, or turn its sign, to suit an instruction.
-  std::optional<Term> as_a_multiple(Id product, const std::unordered_map<Id, Term>& placed) {
+  std::optional<Term> as_a_multiple(Id product, const Replacements& placed) {
     const Node own = graph_[product];
     for (const Id id : reference_) {
       for (std::size_t pairing = 0; pairing < 4 && is_a_product(graph_, id); ++pairing) {
@@ -180,17 +177,15 @@ class Decider::Attempt {
 
   Term with_steps_in_place() {
     std::map<std::vector<Value>, Id> by_samples;
-    std::unordered_map<Id, Term> placed;
+    Replacements placed;
     for (const Id id : reference_) {
       placed[id] = graph_.at(id);
       if (steps_.contains(id)) by_samples.emplace(samples_of(id), id);
     }
     for (const Id id : graph_.cone(goal_)) {
       if (placed.contains(id)) continue;
-      const Node node = graph_[id];
       Term& own = placed[id];
-      own = node.kind == Kind::variable ? graph_.at(id)
-                                        : remake(node, [&](Id one) { return placed.at(one); });
+      own = graph_.remade(id, placed);
       if (is_a_product(graph_, id))
         own = as_a_multiple(id, placed).value_or(with_choices_outside(own));
       const auto found = by_samples.find(samples_of(id));
@@ -220,15 +215,9 @@ class Decider::Attempt {
       if (!suspect.contains(id) && uneven == samples_.points().end()) return;
       pinned[id] = suspect.contains(id) ? suspect.at(id) : (*uneven)[id];
     }
-    std::unordered_map<Id, Term> placed;
-    for (const Id id : graph_.cone(truths)) {
-      const Node node = graph_[id];
-      if (node.kind == Kind::variable) {
-        placed[id] = pinned.contains(id) ? pinned.at(id) : graph_.at(id);
-      } else {
-        placed[id] = remake(node, [&](Id one) { return placed.at(one); });
-      }
-    }
+    Replacements placed;
+    for (const Id id : graph_.cone(truths))
+      placed[id] = pinned.contains(id) ? pinned.at(id) : graph_.remade(id, placed);
     for (Term& truth : truths) truth = truth.is_constant() ? truth : placed.at(truth.id());
     Answer answer = ask(truths, {}, decider_.work_);
     answer.point.merge(pinned);

@@ -12,7 +12,7 @@ Excerpt::Excerpt(const Graph& from, std::span<const Term> originals, const Graph
     if (node.kind == Kind::variable || (node.kind != Kind::constant && is_leaf && is_leaf(id))) {
       variables.emplace_back((copies_[id] = graph.variable(node.range)).id(), id);
     } else {
-      copies_[id] = remake(node, [&](Id operand) { return copies_.at(operand); });
+      copies_[id] = remake(node, copies_);
     }
   }
   for (const Term& root : originals)

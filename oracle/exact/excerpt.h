@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
 
 #include "oracle/exact/term.h"
 
@@ -15,7 +14,7 @@ class Excerpt {
   Excerpt(const Graph& from, std::span<const Term> originals, const Graph::IsLeaf& is_leaf = {});
 
   // What a node that the roots depend on has become.
-  const std::unordered_map<Id, Term>& copies() const { return copies_; }
+  const Replacements& copies() const { return copies_; }
   std::string key() const;
 
   Graph graph;
@@ -23,7 +22,7 @@ class Excerpt {
   std::vector<std::pair<Id, Id>> variables;  // here, and where they came from
 
  private:
-  std::unordered_map<Id, Term> copies_;
+  Replacements copies_;
 };
 
 }  // namespace assay::exact

@@ -78,13 +78,17 @@ Term Graph::node(Kind kind, const Term& a, const Term& b, const Term& c) {
   return at(intern({kind, {id_of(a), id_of(b), kind == Kind::select ? id_of(c) : kNoId}, range}));
 }
 
-// A sum is a chain of many thousand nodes, so this keeps its own stack.
+Term Graph::remade(Id id, const Replacements& placed) {
+  return nodes_[id].kind == Kind::variable ? at(id) : remake(nodes_[id], placed);
+}
+
 std::vector<Id> Graph::variables_in(std::span<const Term> roots) const {
   std::vector<Id> all = cone(roots);
   std::erase_if(all, [&](Id id) { return nodes_[id].kind != Kind::variable; });
   return all;
 }
 
+// A sum is a chain of many thousand nodes, so this keeps its own stack.
 std::vector<Id> Graph::cone(std::span<const Term> roots, const IsLeaf& is_leaf) const {
   visits_.resize(nodes_.size());
   ++visit_;
@@ -117,11 +121,10 @@ bool is_a_product(const Graph& graph, Id id) {
   return graph[id].kind == Kind::multiply && graph[graph[id].of[1]].kind != Kind::constant;
 }
 
-Term remake(const Node& node, const std::function<Term(Id)>& operand) {
+Term remake(Node node, const Replacements& placed) {
   if (node.kind == Kind::constant) return node.range.low;
-  const std::array<Term, 3> of{operand(node.of[0]), operand(node.of[1]),
-                               node.kind == Kind::select ? operand(node.of[2]) : 0};
-  return make(node.kind, of[0], of[1], of[2]);
+  return make(node.kind, placed.at(node.of[0]), placed.at(node.of[1]),
+              node.kind == Kind::select ? placed.at(node.of[2]) : 0);
 }
 
 }  // namespace assay::exact

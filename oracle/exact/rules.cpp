@@ -93,8 +93,8 @@ Rewritten rewrite_shift_right(const Term& a, const Term& b) {
 Rewritten with_the_low_bits_of(const Term& x, int width, int sums_to_enter = 3) {
   if (x.is_constant()) return std::nullopt;
   constexpr int kWidestUnwrapped = 120;
-  if (x.kind() >= Kind::bit_and && width_of(x.operand(0).range()) > kWidestUnwrapped)
-    return std::nullopt;
+  const bool drops_bits = x.kind() == Kind::wrap || x.kind() == Kind::bit_and;
+  if (drops_bits && width_of(x.operand(0).range()) > kWidestUnwrapped) return std::nullopt;
   if (x.kind() == Kind::wrap && x.operand(1).number() >= width) return x.operand(0);
   if (x.kind() == Kind::bit_and && mask_width(x.operand(1)) >= width) return x.operand(0);
   if (const Linear linear(x); linear.factor % power_of_two(width) == 0) return linear.constant;
@@ -165,8 +165,7 @@ bool adds_a_multiple(const Term& sum, const Term& rest, const Term& factor) {
 Rewritten rewrite_select(const Term& truth, const Term& a, const Term& b) {
   if (truth.is_constant()) return truth.is(0) ? b : a;
   if (a.is(b)) return a;
-  if (truth.kind() == Kind::bit_xor && truth.operand(1).is(1))
-    return select(truth.operand(0), b, a);
+  if (is_a_negation(truth)) return select(truth.operand(0), b, a);
   if (a.kind() == Kind::select && a.operand(0).is(truth)) return select(truth, a.operand(1), b);
   if (b.kind() == Kind::select && b.operand(0).is(truth)) return select(truth, a, b.operand(2));
   if (a.is(1) && b.is(0)) return truth;
@@ -213,7 +212,7 @@ Rewritten rewrite(Kind kind, const Term& a, const Term& b, const Term& c) {
 
 bool keeps_its_constant_last(Kind kind) {
   return kind == Kind::add || kind == Kind::multiply || kind == Kind::equal ||
-         (kind >= Kind::bit_and && kind <= Kind::bit_xor);
+         kind == Kind::bit_and || kind == Kind::bit_or || kind == Kind::bit_xor;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "reference/lane/program.h"
@@ -37,6 +38,8 @@ enum class Kind : std::uint8_t {
   min,
   select,
 };
+
+constexpr bool has_operands(Kind kind) { return kind != Kind::constant && kind != Kind::variable; }
 
 inline constexpr int kLongestShift = 64;
 
@@ -78,6 +81,9 @@ class Term {
   Id id_ = kNoId;
 };
 
+// What each node has become.
+using Replacements = std::unordered_map<Id, Term>;
+
 class Graph {
  public:
   static constexpr std::size_t kMostNodes = 6'000'000;
@@ -93,6 +99,8 @@ class Graph {
   const Node& operator[](Id id) const { return nodes_[id]; }
   Term at(Id id);
   std::size_t size() const { return nodes_.size(); }
+  // The node again, on what its operands have become. A variable stays itself.
+  Term remade(Id id, const Replacements& placed);
 
   // The roots and all that they depend on, operands first. It does not look below a leaf.
   using IsLeaf = std::function<bool(Id)>;
@@ -168,10 +176,15 @@ struct Linear {
   Value constant = 0;
 };
 
+// Of the truth that is its first operand.
+inline bool is_a_negation(const Term& truth) {
+  return truth.kind() == Kind::bit_xor && truth.operand(1).is(1);
+}
+
 // Of two terms of which neither is a constant.
 bool is_a_product(const Graph& graph, Id id);
 
-// The node again, on other operands.
-Term remake(const Node& node, const std::function<Term(Id)>& operand);
+// The node again, on what its operands have become, perhaps in another graph. It is no variable.
+Term remake(Node node, const Replacements& placed);
 
 }  // namespace assay::exact

@@ -44,7 +44,7 @@ Term FoldVariables::variable_for(const Fold& fold) {
 // by a long sum.
 void FoldVariables::add_sum(const Fold& fold) {
   if (sum_that_is(fold.term)) return;
-  const Term in_short = fold.term.kind() > Kind::variable ? variable_for(fold) : fold.term;
+  const Term in_short = has_operands(fold.term.kind()) ? variable_for(fold) : fold.term;
   sums_.emplace(fingerprints_.of(fold.term), Sum{fold.term, in_short});
 }
 
@@ -101,12 +101,10 @@ Term FoldVariables::in(const Term& term) {
     if (const auto sum = sums.find(id); sum != sums.end()) {
       own = node.kind == Kind::wrap ? make(Kind::wrap, sum->second, graph_.at(node.of[1]))
                                     : sum->second;
-    } else if (node.kind == Kind::variable) {
-      own = graph_.at(id);
     } else if (node.kind == Kind::max && !windows_.empty()) {
       own = with_a_window(graph_.at(id));
     }
-    placed_[id] = own ? *own : remake(node, [&](Id one) { return placed_.at(one); });
+    placed_[id] = own ? *own : graph_.remade(id, placed_);
   }
   return placed_.at(term.id());
 }

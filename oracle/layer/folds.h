@@ -40,7 +40,7 @@ class FoldVariables {
   exact::Fingerprints fingerprints_;
   std::unordered_multimap<std::uint32_t, Sum> sums_;
   std::unordered_multimap<exact::Id, Window> windows_;  // by their last element
-  std::unordered_map<exact::Id, Term> placed_;
+  exact::Replacements placed_;
 };
 
 }  // namespace assay::layer

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "oracle/layer/unknowns.h"
 #include "reference/profiles/profiles.h"
@@ -26,7 +27,8 @@ constexpr std::array<std::string_view, 9> kArithmeticOps{"tfl.add",
 
 bool only_moves(const frame::Node& node) {
   using enum Operation;
-  return node.operation <= inside || node.operation == step || node.operation == select;
+  constexpr std::array kMoves{constant, parameter, element, inside, step, select};
+  return std::ranges::count(kMoves, node.operation) > 0;
 }
 
 bool moves_data(const frame::Computation& by) {

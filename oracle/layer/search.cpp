@@ -151,7 +151,7 @@ bool Search::is_a_counterexample() {
     std::erase_if(unvaried_, [&](const auto& one) { return point_[one.first] != one.second; });
   } else {
     for (const exact::Id id : own_cone_) {
-      if (graph_[id].kind > exact::Kind::variable && graph_.at(id).is_truth() && id != goal_.id())
+      if (has_operands(graph_[id].kind) && graph_.at(id).is_truth() && id != goal_.id())
         unvaried_[id] = point_[id];
     }
   }

@@ -52,7 +52,7 @@ bool are_equal_as_maps(affine::Prover& prover, Term left, Term right, Term excus
   const affine::Expr rhs = builder.expression_of(right);
   affine::Map facts{.is_set = true};
   for (const Term one : alternatives_in(excuse)) {
-    const bool is_negated = one.kind() == Kind::bit_xor && one.operand(1).is_all_ones();
+    const bool is_negated = is_a_negation(one);
     const Term less = is_negated ? one.operand(0) : one;
     if (less.kind() != Kind::signed_less) continue;
     const affine::Expr greater = builder.expression_of(less.operand(is_negated ? 1 : 0));

@@ -15,10 +15,6 @@ constexpr std::uint64_t kCheapSearch = 1 << 21;
 constexpr std::uint64_t kSampling = 1 << 15;
 constexpr unsigned kLightShare = 16;
 
-bool is_a_negation(Term truth) {
-  return truth.kind() == Kind::bit_xor && truth.operand(1).is_all_ones();
-}
-
 // It is false just where all alternatives are, so each may take the others as false. One that is a
 // variable is left out, since a variable that a point does not name is 0.
 Term in_its_own_context(Term truth) {

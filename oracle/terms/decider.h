@@ -31,6 +31,11 @@ struct Claim {
 // Without a solver, with a small share of the budget, or with all of it.
 enum class Effort { evaluation, light, full };
 
+// Of the truth that is its first operand.
+inline bool is_a_negation(Term truth) {
+  return truth.kind() == Kind::bit_xor && truth.operand(1).is_all_ones();
+}
+
 // The truths of which it is the disjunction.
 std::vector<Term> alternatives_in(Term truth);
 
