@@ -87,6 +87,10 @@ enum class Opcode {
   unreachable,
 };
 
+// With comparisons and changes of width. Each lane of the result comes from that of the operands.
+constexpr bool is_arithmetic(Opcode opcode) { return opcode <= Opcode::sign_extend; }
+constexpr bool ends_a_block(Opcode opcode) { return opcode >= Opcode::jump; }
+
 struct Instruction {
   auto members() {
     return std::tie(opcode, type, result, operands, numbers, text, constraints, place);

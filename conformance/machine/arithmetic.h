@@ -5,7 +5,7 @@
 
 namespace assay::machine {
 
-// For an opcode up to Opcode::sign_extend, on one lane. A conversion ignores `b`.
+// For an opcode that is_arithmetic, on one lane. A conversion ignores `b`.
 Bits compute_lane(State& state, const llvm_ir::Instruction& instruction, const Bits& a,
                   const Bits& b);
 

@@ -60,9 +60,9 @@ std::optional<std::int64_t> integer_in(std::string_view word) {
   return error == std::errc() && end == word.end() ? std::optional(value) : std::nullopt;
 }
 
-class Assembler {
+class AssemblyRun {
  public:
-  Assembler(const Statement& statement, const Call& call)
+  AssemblyRun(const Statement& statement, const Call& call)
       : lines_(statement.lines), state_(call.state) {
     std::size_t argument = 0;
     for (std::size_t position = 0; position < statement.constraints.size(); ++position) {
@@ -106,10 +106,9 @@ class Assembler {
   }
 
   Bits value(const std::string& word) {
-    const std::optional<std::int64_t> number =
-        integer_in(word.substr(word.starts_with('#') ? 1 : 0));
-    return number ? Bits(*number, kRegisterBits)
-                  : named(word.substr(word.starts_with('#') ? 1 : 0));
+    const std::string bare = word.substr(word.starts_with('#') ? 1 : 0);
+    const std::optional<std::int64_t> number = integer_in(bare);
+    return number ? Bits(*number, kRegisterBits) : named(bare);
   }
 
   std::int64_t number(const std::string& word) {
@@ -256,7 +255,7 @@ class Assembler {
 
 Bits run_assembly(const llvm_ir::Instruction& assembly, const Call& call) {
   try {
-    return Assembler(parsed(assembly), call).run();
+    return AssemblyRun(parsed(assembly), call).run();
   } catch (const std::out_of_range&) {
     throw Unmodelled{"has assembly with too few operands for its model"};
   }

@@ -49,4 +49,11 @@ inline Bits saturated(const Term& x, int width, bool is_unsigned = false) {
           width};
 }
 
+// One lane from two numbers, for LLVM's intrinsics and Helium's alike.
+using LaneModel = Bits (*)(const Term& a, const Term& b, int width, bool is_unsigned);
+Bits saturating_sum(const Term& a, const Term& b, int width, bool is_unsigned);
+Bits saturating_difference(const Term& a, const Term& b, int width, bool is_unsigned);
+Bits greater(const Term& a, const Term& b, int width, bool is_unsigned);
+Bits lesser(const Term& a, const Term& b, int width, bool is_unsigned);
+
 }  // namespace assay::machine

@@ -64,13 +64,6 @@ Machine::Machine(const Program& program, State& state, RunOptions options)
 
 Bits Machine::run(std::vector<Bits> arguments) { return call(0, std::move(arguments)); }
 
-void Machine::set(Frame& frame, int index, Register value) {
-  const bool is_lasting = index == frame.function.registers || frame.function.lasting[index] != 0;
-  if (!frame.journals.empty() && is_lasting)
-    frame.journals.back().try_emplace(index, frame.registers[index]);
-  frame.registers[index] = std::move(value);
-}
-
 Bits Machine::call(int function, std::vector<Bits> arguments) {
   const Deeper deeper(depth_);
   const llvm_ir::Global& own = program_.module.globals[function];
@@ -133,8 +126,8 @@ void Machine::run_until(Frame& frame, int join) {
         reached_[place] = true;
         state_.site = {place, program_.is_in_a_header[place] ? last_line_of_a_source : -1};
       }
-      instruction.opcode >= Opcode::jump ? leave_block(frame, instruction)
-                                         : execute(frame, instruction);
+      ends_a_block(instruction.opcode) ? leave_block(frame, instruction)
+                                       : execute(frame, instruction);
     }
   }
 }
@@ -148,10 +141,7 @@ void Machine::enter(Frame& frame, int block) {
     const auto from = std::ranges::find(phi.numbers, frame.block) - phi.numbers.begin();
     values.emplace_back(phi.result, value(frame, phi.operands[from]));
   }
-  for (auto& [index, bits] : values) {
-    if (!frame.journals.empty()) frame.journals.back().try_emplace(index, frame.registers[index]);
-    frame.registers[index] = {std::move(bits), 0};
-  }
+  for (auto& [index, bits] : values) frame.set_in_the_arm(index, {std::move(bits), 0});
   frame.block = block;
 }
 
@@ -167,7 +157,7 @@ void Machine::leave_block(Frame& frame, const llvm_ir::Instruction& last) {
     if (last.opcode == Opcode::unreachable)
       state_.require(0, Breach::undefined, "comes to a place that it has marked as unreachable");
     if (!last.operands.empty())
-      set(frame, frame.function.registers, {value(frame, last.operands[0]), 0});
+      frame.set(frame.function.registers, {value(frame, last.operands[0]), 0});
     frame.block = kExit;
   }
 }
@@ -217,8 +207,7 @@ void Machine::branch(Frame& frame, const Term& truth, int if_true, int if_false)
     const Register& b = arms[1].registers.at(index);
     Bits bits = a.is_unset.is(1) ? b.bits : a.bits;
     if (!a.is_unset.is(1) && !b.is_unset.is(1)) bits = state_.choose(truth, a.bits, b.bits);
-    if (!frame.journals.empty()) frame.journals.back().try_emplace(index, frame.registers[index]);
-    frame.registers[index] = {bits, select(truth, a.is_unset, b.is_unset)};
+    frame.set_in_the_arm(index, {bits, select(truth, a.is_unset, b.is_unset)});
   }
   frame.block = join;
 }

@@ -55,8 +55,7 @@ Model lanewise(std::function<Bits(const VectorLane& l)> model) {
 }
 
 // `combine` takes two numbers, which are unsigned if that operand says so.
-Model on_numbers(std::size_t flag,
-                 Bits (*combine)(const Term& a, const Term& b, int width, bool is_unsigned)) {
+Model on_numbers(std::size_t flag, LaneModel combine) {
   return lanewise([=](const VectorLane& l) {
     const std::array both{l.number(0, l.flag(flag)), l.number(1, l.flag(flag))};
     return combine(both[0], both[1], l.width, l.flag(flag));
@@ -242,7 +241,6 @@ Model rising_lanes(int width) {
 const Models& helium_models() {
   using exact::Kind;
   using L = const VectorLane&;
-  using T = const Term&;
   static const Models models{
       {"vctp8", tail_predicate},
       {"vctp16", tail_predicate},
@@ -256,12 +254,10 @@ const Models& helium_models() {
       {"orr", on_bits(Kind::bit_or)},
       {"eor", on_bits(Kind::bit_xor)},
       {"neg", lanewise([](L l) { return l.of(-l.low(0)); })},
-      {"max", on_numbers(2, [](T a, T b, int width, bool) { return Bits(max(a, b), width); })},
-      {"min", on_numbers(2, [](T a, T b, int width, bool) { return Bits(min(a, b), width); })},
-      {"qadd",
-       on_numbers(2, [](T a, T b, int width, bool u) { return saturated(a + b, width, u); })},
-      {"qsub",
-       on_numbers(2, [](T a, T b, int width, bool u) { return saturated(a - b, width, u); })},
+      {"max", on_numbers(2, greater)},
+      {"min", on_numbers(2, lesser)},
+      {"qadd", on_numbers(2, saturating_sum)},
+      {"qsub", on_numbers(2, saturating_difference)},
       {"vmulh", high_half(false)},
       {"vrmulh", high_half(true)},
       {"vqdmulh", doubled_high_half(false, false)},

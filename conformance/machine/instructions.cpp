@@ -116,7 +116,7 @@ Bits Machine::result_of(Frame& frame, const llvm_ir::Instruction& instruction) {
     return own.lanes == 1 ? operand(k) : operand(k).lane(i, own.lane_bits());
   };
   const llvm_ir::Type type = instruction.type;
-  if (instruction.opcode <= Opcode::sign_extend) {
+  if (is_arithmetic(instruction.opcode)) {
     const std::size_t last = instruction.operands.size() - 1;
     if (type.lanes == 1) return compute_lane(state_, instruction, operand(0), operand(last));
     return each_lane(
@@ -162,10 +162,10 @@ void Machine::execute(Frame& frame, const llvm_ir::Instruction& instruction) {
   if (instruction.opcode == Opcode::store) {
     state_.store(value(frame, instruction.operands[1]), value(frame, instruction.operands[0]));
   } else if (instruction.opcode == Opcode::forget_variable) {
-    set(frame, instruction.result, {});
+    frame.set(instruction.result, {});
   } else if (instruction.opcode != Opcode::phi) {
     Bits result = result_of(frame, instruction);
-    if (instruction.result >= 0) set(frame, instruction.result, {std::move(result), 0});
+    if (instruction.result >= 0) frame.set(instruction.result, {std::move(result), 0});
   }
 }
 

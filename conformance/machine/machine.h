@@ -63,7 +63,6 @@ class Machine {
   const Bits& value(Frame& frame, const llvm_ir::Operand& operand);
   Bits bits_of(const llvm_ir::Part& part);
   ObjectId object_of(int global);
-  static void set(Frame& frame, int index, Register value);
 
   const Program& program_;
   State& state_;

@@ -69,7 +69,8 @@ Replayer::Replay Replayer::replay(const Suspicion& suspicion, const std::string&
   Replay done{suspicion.finding};
   ProofFinding& finding = done.finding;
   const layer::Witness& witness = suspicion.witness;
-  const bool needs_a_trap = finding.kind >= Kind::overflow && finding.kind <= Kind::undefined;
+  const bool needs_a_trap = finding.kind == Kind::overflow || finding.kind == Kind::shift ||
+                            finding.kind == Kind::undefined;
   const BackendSetup& setup = needs_a_trap ? trapping() : plain_;
   std::optional<Failure> failure;
   if (witness.prepared) {
