@@ -28,10 +28,4 @@ Output slab(const Operand& x, std::int64_t axis, std::int64_t first, std::int64_
 // Appends that many neighbouring elements of x.
 void append_elements(Output& result, const Operand& x, std::int64_t first, std::int64_t count);
 
-template <typename T>
-Output output_of(Shape shape, const std::vector<T>& lanes) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(lanes.data());
-  return {std::move(shape), {bytes, bytes + lanes.size() * sizeof(T)}};
-}
-
 }  // namespace assay::opinion

@@ -2,11 +2,8 @@
 #pragma once
 
 #include <string>
-#include <string_view>
-
 #include <variant>
 
-#include "oracle/formulas/axes.h"
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/quantized.h"
 
@@ -22,10 +19,6 @@ struct Binary {
   // x - zx for each lane of the result, where x is a or b and is quantized.
   Integers stretched(const Operand& x) const;
 };
-
-inline bool is_unquantized(std::string_view type) {
-  return type == "f32" || type == "i32" || type == "i64";
-}
 
 enum class Arithmetic { add, subtract, multiply, divide };
 

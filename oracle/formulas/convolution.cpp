@@ -1,10 +1,10 @@
 #include "oracle/formulas/convolution.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
-#include <cmath>
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/floats.h"
 

@@ -29,11 +29,6 @@ std::vector<float> floats_of(const Operand& x) {
   return {lanes.begin(), lanes.end()};
 }
 
-Output output_of(Shape shape, std::span<const float> lanes) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(lanes.data());
-  return {std::move(shape), {bytes, bytes + lanes.size_bytes()}};
-}
-
 Opinion finish_floats(Shape shape, std::vector<float> lanes, const Operand* bias,
                       std::string_view activation) {
   constexpr float kLargest = std::numeric_limits<float>::max();

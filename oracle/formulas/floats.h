@@ -11,7 +11,6 @@ Refusal check_floats(std::initializer_list<const Operand*> operands);
 Refusal check_finite(std::initializer_list<const Operand*> operands);
 
 std::vector<float> floats_of(const Operand& x);
-Output output_of(Shape shape, std::span<const float> lanes);
 
 // Adds the bias, if there is one, along the last axis, and applies the activation.
 Opinion finish_floats(Shape shape, std::vector<float> lanes, const Operand* bias,

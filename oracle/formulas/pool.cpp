@@ -1,8 +1,8 @@
 #include "oracle/formulas/pool.h"
 
 #include <algorithm>
-
 #include <limits>
+
 #include "oracle/formulas/floats.h"
 #include "oracle/formulas/int8.h"
 #include "oracle/formulas/window.h"

@@ -7,6 +7,8 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "oracle/formulas/shapes.h"
 #include "oracle/opinion/question.h"
@@ -19,8 +21,18 @@ std::span<const T> lanes_of(const Operand& x) {
   return {static_cast<const T*>(x.data), static_cast<std::size_t>(lane_count(x.shape))};
 }
 
+template <typename T>
+Output output_of(Shape shape, const std::vector<T>& lanes) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(lanes.data());
+  return {std::move(shape), {bytes, bytes + lanes.size() * sizeof(T)}};
+}
+
 inline bool is_quantized(std::string_view type) {
   return type == "i8" || type == "ui8" || type == "i16";
+}
+
+inline bool is_unquantized(std::string_view type) {
+  return type == "f32" || type == "i32" || type == "i64";
 }
 
 // As in TFLite, absent or per-axis quantization reads as scale 0 and zero point 0.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
 #include "oracle/formulas/floats.h"
 
 namespace assay::opinion {

@@ -26,7 +26,6 @@ Refusal Window::check() const {
       return rejected("a stride, dilation or filter size is not positive");
     if (slide.outputs() < 0) return rejected("an output size is negative");
   }
-
   return std::nullopt;
 }
 

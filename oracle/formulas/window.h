@@ -29,7 +29,6 @@ struct Window {
   static Window over(const Shape& image, std::int64_t filter_h, std::int64_t filter_w,
                      const AttributeLookup& attributes);
 
-  // It has C rules and then a U rule, so it is the last check that may reject.
   Refusal check() const;
 
   Shape result_shape(std::int64_t batch, std::int64_t channels) const {

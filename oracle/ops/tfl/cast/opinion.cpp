@@ -1,7 +1,7 @@
 // A second opinion on tfl.cast, from the host's conversions.
 #include <algorithm>
 
-#include "oracle/formulas/axes.h"
+#include "oracle/formulas/quantized.h"
 
 namespace assay::opinion::tfl::cast {
 namespace {

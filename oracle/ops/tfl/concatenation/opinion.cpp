@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "oracle/formulas/axes.h"
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/quantized.h"
 
@@ -55,16 +56,15 @@ Opinion answer(const Question& question) {
     return undefined("the operands differ in type");
   if (first.shape.empty()) return undefined("the first input is a scalar");
 
-  std::int64_t axis = question.attributes.integer("axis");
-  if (axis < 0) axis += std::ssize(first.shape);
-  if (axis < 0 || axis >= std::ssize(first.shape)) return rejected("the inputs have no such axis");
-  const std::optional<Shape> shape = joined_shape(parts, axis);
+  const auto axis = resolved_axis(question.attributes.integer("axis"), first.shape.size());
+  if (!axis) return rejected("the inputs have no such axis");
+  const std::optional<Shape> shape = joined_shape(parts, *axis);
   if (!shape) return rejected("the shapes differ along another axis");
   if (question.attributes.text("activation") != "NONE") return rejected("it has an activation");
   if (const Refusal refusal = check_one_quantization(parts, question.declared_outputs))
     return *refusal;
   if (const Refusal refusal = check_size(*shape)) return *refusal;
-  return computed(joined(parts, axis, *shape));
+  return computed(joined(parts, *axis, *shape));
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 // A second opinion on tfl.dequantize, from the host's floating point.
-#include <cstring>
-#include <utility>
 #include <vector>
 
 #include "oracle/formulas/int8.h"
@@ -19,13 +17,12 @@ Opinion answer(const Question& question) {
 
   const Integers lanes = integers_of(x);
   const Integers own = scale_positions(x, x.shape);
-  Output result{x.shape, std::vector<std::uint8_t>(lanes.size() * sizeof(float))};
+  std::vector<float> reals(lanes.size());
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     // A step has at most 16 bits and is exact as a float, so this rounds once.
-    const float real = x.scales[own[i]] * static_cast<float>(lanes[i] - x.zero_points[own[i]]);
-    std::memcpy(&result.data[i * sizeof real], &real, sizeof real);
+    reals[i] = x.scales[own[i]] * static_cast<float>(lanes[i] - x.zero_points[own[i]]);
   }
-  return computed(std::move(result));
+  return computed(output_of(x.shape, reals));
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <cstring>
 #include <vector>
 
-#include "oracle/formulas/binary.h"
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/quantized.h"
 

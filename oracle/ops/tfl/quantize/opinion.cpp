@@ -1,8 +1,8 @@
 // A second opinion on tfl.quantize, from the host's division and gemmlowp's fixed point.
-#include <array>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
+
 #include "oracle/formulas/int8.h"
 
 namespace assay::opinion::tfl::quantize {

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "oracle/formulas/axes.h"
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/quantized.h"
 
@@ -37,12 +38,11 @@ Opinion answer(const Question& question) {
   if (lane_count(axes.shape) != 1) return undefined("the axis is not one element");
 
   if (count < 1) return rejected("num_splits is not positive");
-  std::int64_t axis = lanes_of<std::int32_t>(axes).front();
-  if (axis < 0) axis += std::ssize(x.shape);
-  if (axis < 0 || axis >= std::ssize(x.shape)) return rejected("x has no such axis");
-  if (x.shape[axis] % count != 0) return rejected("num_splits does not divide the extent");
+  const auto axis = resolved_axis(lanes_of<std::int32_t>(axes).front(), x.shape.size());
+  if (!axis) return rejected("x has no such axis");
+  if (x.shape[*axis] % count != 0) return rejected("num_splits does not divide the extent");
   if (const Refusal refusal = check_same_quantization(x, outputs)) return *refusal;
-  return parts_of(x, axis, count);
+  return parts_of(x, *axis, count);
 }
 
 }  // namespace

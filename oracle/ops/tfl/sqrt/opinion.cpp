@@ -1,7 +1,7 @@
 // A second opinion on tfl.sqrt, from the host's square root.
 #include <cmath>
 
-#include "oracle/formulas/axes.h"
+#include "oracle/formulas/quantized.h"
 
 namespace assay::opinion::tfl::sqrt {
 namespace {

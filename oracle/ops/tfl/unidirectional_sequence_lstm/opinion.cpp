@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include "oracle/formulas/by_eigen.h"
 #include "oracle/formulas/floats.h"
@@ -152,12 +151,6 @@ void step(const Lstm& layer, std::span<const float> x, std::span<float> hidden,
   }
 }
 
-template <typename T>
-Output as_output(const Shape& shape, const std::vector<T>& lanes) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(lanes.data());
-  return {shape, {bytes, bytes + lanes.size() * sizeof(T)}};
-}
-
 template <typename T, typename Cell>
 Opinion walk(const Lstm& layer) {
   const std::int64_t units = layer.units();
@@ -178,7 +171,7 @@ Opinion walk(const Lstm& layer) {
   }
   const Shape& of_states = layer[kCell].shape;
   return {
-      .outputs = {as_output(shape, y), as_output(of_states, hidden), as_output(of_states, cell)}};
+      .outputs = {output_of(shape, y), output_of(of_states, hidden), output_of(of_states, cell)}};
 }
 
 Opinion answer(const Question& question) {
