@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 #include <thread>
 
 #include "conformance/compile/command.h"
@@ -22,6 +23,16 @@ bool touch(const fs::path& file) {
   return !is_absent;
 }
 
+// The preprocessor does not see what the assembler includes, also from inline assembly.
+bool includes_for_the_assembler(const fs::path& file) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find(".include") != std::string::npos || line.find(".incbin") != std::string::npos)
+      return true;
+  }
+  return false;
+}
+
 // The preprocessor's output stands for the headers, also for one that has come to hide another.
 fs::path compile(const Compilation& one) {
   const TemporaryFolder folder;
@@ -38,7 +49,9 @@ fs::path compile(const Compilation& one) {
   // With --coverage, the compiler leaves a second file.
   const fs::path notes = kernel_cache() / (name + ".gcno");
   touch(notes);
-  if (touch(object)) return object;
+  const bool is_all_seen = !includes_for_the_assembler(one.source) &&
+                           !includes_for_the_assembler(folder.path() / "content");
+  if (is_all_seen && touch(object)) return object;
   run_and_show(text(command, " -c -o ", folder.quoted(object.filename())), failure);
   for (const fs::path& file : {notes, object}) {
     if (const fs::path made = folder.path() / file.filename(); fs::exists(made))
