@@ -56,6 +56,7 @@ std::vector<Verdict> test_the_unrefuted(
   std::uint64_t tested = 0;
   const auto on_verdict = [&](Verdict& verdict) {
     on_progress(++tested);
+    budget.gate.narrow(verdict);
     if (!verdict.evidence || !budget.gate.holds(verdict)) return;
     bool refutes = false;
     for (KernelProof& proof : proofs) {

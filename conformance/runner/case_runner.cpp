@@ -116,7 +116,8 @@ Verdict CaseRunner::examine_too_large(const Golden& whole) {
   const std::size_t first_half = result_lanes(halves->first);
   std::vector<Verdict> parts =
       examine_in_function({std::move(halves->first), std::move(halves->second)});
-  if (parts[0].outcome != Outcome::passed) return std::move(parts[0]);
+  if (parts[0].evidence || (parts[0].outcome != Outcome::passed && !parts[1].evidence))
+    return std::move(parts[0]);
   if (parts[1].evidence) parts[1].evidence->failure.first_lane += first_half;
   if (parts[1].outcome != Outcome::passed) return std::move(parts[1]);
   parts[0].lanes += parts[1].lanes;
@@ -269,9 +270,26 @@ Verdict CaseRunner::judge_reply(Golden golden, const Trial& trial, const Reply& 
   return verdict;
 }
 
+// A kernel may decline only when its buffers are misaligned. The reply then lacks the values of the
+// runs before that, so they are asked for again.
+std::optional<Verdict> CaseRunner::failure_before_a_refusal(const Golden& golden,
+                                                            const Trial& trial,
+                                                            const Reply& reply) {
+  const bool declines =
+      reply.status == ASSAY_STATUS_UNSUPPORTED || reply.status == ASSAY_STATUS_EXCLUDED;
+  if (!declines || reply.last_run == 0 || reply.last_run >= trial.runs.size()) return std::nullopt;
+  Trial earlier = trial;
+  earlier.runs.resize(reply.last_run);
+  const std::array request{request_for(golden, earlier)};
+  Verdict verdict = judge_response(golden, earlier, std::move(session_.exchange(request)[0]));
+  return verdict.evidence ? std::optional(std::move(verdict)) : std::nullopt;
+}
+
 Verdict CaseRunner::judge_response(Golden golden, const Trial& trial, Response response) {
-  if (const auto* reply = std::get_if<Reply>(&response))
+  if (const auto* reply = std::get_if<Reply>(&response)) {
+    if (auto failed = failure_before_a_refusal(golden, trial, *reply)) return std::move(*failed);
     return judge_reply(std::move(golden), trial, *reply);
+  }
   if (auto* incident = std::get_if<Failure>(&response)) {
     return Verdict::failed(std::move(golden), std::move(*incident));
   }

@@ -91,6 +91,8 @@ class CaseRunner {
   std::vector<Verdict> examine_in_function(std::vector<Golden> cases);
   Verdict examine_too_large(const Golden& whole);
   Verdict judge_response(Golden golden, const Trial& trial, Response response);
+  std::optional<Verdict> failure_before_a_refusal(const Golden& golden, const Trial& trial,
+                                                  const Reply& reply);
   Verdict judge_reply(Golden golden, const Trial& trial, const Reply& reply);
   std::optional<Failure> judge_runs(const Golden& golden, const Trial& trial, const Reply& reply);
   Failure with_the_values_before(const Golden& golden, const Trial& trial, const Reply& faulted,

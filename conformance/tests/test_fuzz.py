@@ -167,6 +167,7 @@ def test_a_backend_that_hangs_ends_the_campaign():
     flags = ("--time", "5m", "--timeout", 0.3, "--max-timeouts", 2, "--seed", 1)
     _, report = report_of("fuzz", "--backend", hangs, *flags, status=1)
     assert {failure["kind"] for failure in report["failures"]} == {"timeout"}
+    assert "the cases after the last timeout" in report["unchecked"]
 
 
 def test_mlir_22_gives_distinct_causes_as_short_maps_that_fail_again():

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import IS_FULL, ROOT, assay, report_of, rows
+from harness import IS_FULL, ROOT, SUB_KERNEL, assay, report_of, rows, write_lines
 
 STARTER = (ROOT / "conformance/templates/derived/tfl.add.c").read_text()
 STORE = "    y[i] = (int8_t)clamp(unclamped, p->activation_min, p->activation_max);\n"
@@ -56,6 +56,54 @@ def test_the_cache_goes_by_content():
     assert compilations(1) == 1
     Path("first/slip.h").write_text("#define SLIP (1 - 1)\n")
     assert compilations(0) == 1
+
+
+def test_the_cache_sees_what_the_assembler_includes():
+    head = '__asm__(".data; slip: .incbin \\"slip.bin\\"; .text"); extern char slip;\n'
+    run = ("run", *kernel("y[i] += slip;", head), *TINY, "--no-shrink")
+    for slip in (0, 1):
+        Path("slip.bin").write_bytes(bytes([slip]))
+        assay(*run, status=slip)
+
+
+def test_a_kernel_that_excludes_misaligned_buffers_is_judged_on_the_aligned_ones():
+    excluding = (
+        "if (call->outputs[0].count == 17 && (uintptr_t)call->outputs[0].data % 64 != 0)"
+        ' return assay_exclude(call, "that the output is aligned");'
+    )
+    run = ("run", "--kernel", "sub.c", "--filter", "*/lengths/*", "--no-shrink")
+    for slip in (0, 1):
+        store = f"y[i] = (int8_t)(w ^ ({slip} && call->outputs[0].count == 17)); {excluding}"
+        Path("sub.c").write_text(SUB_KERNEL.replace("y[i] = (int8_t)w;", store))
+        assay(*run, status=slip)
+
+
+def test_another_answer_to_a_disputed_case_hides_no_crash_of_a_second_function():
+    Path("two.c").write_text("""#include <assay/kit.h>
+        static assay_status differ(assay_call* call) {
+          for (size_t i = 0; i < call->outputs[0].count; ++i)
+            ((int8_t*)call->outputs[0].data)[i] = 0;
+          return ASSAY_OK;
+        }
+        static assay_status crash(assay_call* call) {
+          if (call->outputs[0].count == 2) __builtin_trap();
+          return differ(call);
+        }
+        static const assay_op ops[] = {{"tfl.sub", differ, "i8", .function = "differ"},
+                                       {"tfl.sub", crash, "i8", .function = "crash"}};
+        const assay_backend my_backend = {"two", ops, 2};""")
+
+    def case(scale, *values):
+        a, b = ({"type": "i8", "shape": [len(values)], "scale": 1} for _ in range(2))
+        inputs = [a | {"values": values}, b | {"values": [0] * len(values)}]
+        return {"op": "tfl.sub", "inputs": inputs, "outputs": [{"type": "i8", "scale": scale}]}
+
+    cases = write_lines("cases.jsonl", [case(1, 0), case(1e-6, 5, 6)])
+    run = ("run", "--kernel", "two.c", "--vectors", cases, "--no-shrink")
+    _, report = report_of(*run, status=1)
+    assert [failure["kind"] for failure in report["failures"]] == ["crash"]
+    Path("report/known.jsonl").rename("known.jsonl")
+    assay(*run, "--known", "known.jsonl")
 
 
 def test_the_compilers_messages_are_shown_as_they_are():

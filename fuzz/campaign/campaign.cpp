@@ -65,6 +65,8 @@ class Run {
       guard([&] { work(first); });
     }
     if (explorer_) record_.unreached = branches_.unreached(explorer_->ops());
+    if (timeouts_ >= campaign_.most_timeouts)
+      report_.context.unchecked.emplace_back("the cases after the last timeout");
     triage_.finish();
     if (error_) std::rethrow_exception(error_);
     return !is_lost_;
@@ -175,6 +177,7 @@ class Run {
     files.resize(cases.size());
     std::vector<Verdict> verdicts = retester.examine(std::move(cases), campaign_.most_timeouts);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
+      gate_.narrow(verdicts[i]);
       const bool fails = verdicts[i].evidence && gate_.holds(verdicts[i]);
       const KnownFailure* entry = fails ? excuse(verdicts[i], campaign_.known) : nullptr;
       // An answer that is listed for this very case can hide nothing new.

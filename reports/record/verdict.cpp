@@ -16,7 +16,26 @@ void count_lanes(const Golden& golden, Verdict& verdict) {
   }
 }
 
+bool broke_down(const Failure& part) { return is_breakdown(part.kind); }
+
+bool has_a_breakdown(const Verdict& verdict) {
+  return verdict.evidence && (broke_down(verdict.evidence->failure) ||
+                              std::ranges::any_of(verdict.evidence->failure.besides, broke_down));
+}
+
 }  // namespace
+
+bool Gate::holds(const Verdict& verdict) const {
+  const bool broke = verdict.outcome == Outcome::not_run || has_a_breakdown(verdict);
+  return broke ? forbids_breakdown(verdict.level) : holds(verdict.level);
+}
+
+void Gate::narrow(Verdict& verdict) const {
+  if (!verdict.evidence || holds(verdict.level) || !holds(verdict)) return;
+  Failure& failure = verdict.evidence->failure;
+  lead_with(failure, broke_down);
+  std::erase_if(failure.besides, std::not_fn(broke_down));
+}
 
 void ErrorSpan::include(std::optional<Bits> distance) {
   include(distance ? ErrorSpan{*distance, *distance} : ErrorSpan{.unmeasured = true});

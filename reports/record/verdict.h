@@ -174,11 +174,9 @@ struct Gate {
 
   // Implementations may disagree on the answer to a valid case, but none may break on it.
   bool forbids_breakdown(Level level) const { return level != Level::invalid || invalid; }
-  bool holds(const Verdict& verdict) const {
-    const bool broke = verdict.outcome == Outcome::not_run ||
-                       (verdict.evidence && is_breakdown(verdict.evidence->failure.kind));
-    return broke ? forbids_breakdown(verdict.level) : holds(verdict.level);
-  }
+  bool holds(const Verdict& verdict) const;
+  // Where only a breakdown gates, it drops the other parts of a failure that has one.
+  void narrow(Verdict& verdict) const;
 };
 
 }  // namespace assay

@@ -197,6 +197,7 @@ void ReportBuilder::record(Verdict& verdict, double share_done) {
   throw_if_interrupted();
   blame_layers_first(verdict);
   note_an_open_chain(verdict);
+  context().gate.narrow(verdict);
   const bool gates = context().gate.holds(verdict);
   if (gates) hold_against_earlier(verdict);
   report_.add(verdict);
