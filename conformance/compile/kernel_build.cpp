@@ -77,6 +77,10 @@ std::string machine_flags(const Words& cflags) {
 
 std::string standard_for(const fs::path& source) { return is_cpp(source) ? " -std=gnu++17" : ""; }
 
+bool is_assembly(const fs::path& source) {
+  return source.extension() == ".S" || source.extension() == ".s";
+}
+
 }  // namespace
 
 KernelBuild::KernelBuild(const KernelOptions& options)
@@ -213,6 +217,10 @@ KernelBuild::Counter KernelBuild::counter() const {
 }
 
 // At -O0, clang would leave out the bodies of inline functions, and the lifetimes of variables.
+bool KernelBuild::has_opaque_files() const {
+  return !libraries_.empty() || std::ranges::any_of(sources_, is_assembly);
+}
+
 std::vector<fs::path> KernelBuild::bitcode() const {
   const std::string flags =
       " -w -O1 -Xclang -disable-llvm-passes -emit-llvm -gline-tables-only -fdebug-compilation-dir=."
@@ -222,7 +230,7 @@ std::vector<fs::path> KernelBuild::bitcode() const {
     throw Error("a proof needs the kernel's sources, and --kernel names only libraries");
   std::vector<Compilation> all = adapter_for(compile_sources(""), flags);
   for (const fs::path& source : sources_) {
-    if (source.extension() != ".S" && source.extension() != ".s")
+    if (!is_assembly(source))
       all.push_back(
           {text(toolchain_.for_kernels, standard_for(source), user_flags_, flags), source});
   }

@@ -36,6 +36,8 @@ class KernelBuild {
   // Of the sources, the adapter and the kit's harness for proofs, before any optimization. The
   // compiler is a clang.
   std::vector<std::filesystem::path> bitcode() const;
+  // Whether it links libraries or assembly, of which there is no bitcode.
+  bool has_opaque_files() const;
 
   const Toolchain& toolchain() const { return toolchain_; }
   // Says which function and line a program counter lies in, or nothing if that is not known.

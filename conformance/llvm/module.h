@@ -110,11 +110,13 @@ using Block = std::vector<Instruction>;
 // A function or a variable. One that no file defines has neither blocks nor content.
 struct Global {
   auto members() {
-    return std::tie(name, is_defined, is_constant, alignment, content, blocks, registers, lasting);
+    return std::tie(name, is_defined, is_weak, is_constant, alignment, content, blocks, registers,
+                    lasting);
   }
 
   std::string name;
   bool is_defined = false;
+  bool is_weak = false;  // the linker may take another definition
   bool is_constant = true;
   int alignment = 1;
   Constant content = {};
@@ -131,9 +133,10 @@ struct Place {
 };
 
 struct Module {
-  auto members() { return std::tie(pointer_bits, globals, constants, places); }
+  auto members() { return std::tie(pointer_bits, is_for_arm, globals, constants, places); }
 
   int pointer_bits = 0;
+  bool is_for_arm = false;      // of 32 bits
   std::vector<Global> globals;  // the root, and then all that it leads to
   std::vector<Constant> constants;
   std::vector<Place> places;

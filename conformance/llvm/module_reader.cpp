@@ -8,6 +8,16 @@ std::string name_of(LLVMValueRef value) {
   return {name, length};
 }
 
+ModuleReader::ModuleReader(LLVMModuleRef module) : layout_(LLVMGetModuleDataLayout(module)) {
+  const std::string_view target = LLVMGetTarget(module);
+  module_.is_for_arm = target.starts_with("thumb") || target.starts_with("armv");
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+       alias = LLVMGetNextGlobalAlias(alias)) {
+    if (LLVMGetLinkage(alias) == LLVMWeakAnyLinkage)
+      behind_a_weak_alias_.insert(LLVMAliasGetAliasee(alias));
+  }
+}
+
 Type ModuleReader::type_of(LLVMTypeRef type) const {
   if (!LLVMTypeIsSized(type)) return {};
   const bool is_a_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
@@ -114,7 +124,10 @@ Module ModuleReader::read_from(LLVMValueRef root) {
   index_of_global(root);
   while (module_.globals.size() < globals_.size()) {
     LLVMValueRef value = globals_[module_.globals.size()];
-    Global global{.name = name_of(value), .is_defined = !LLVMIsDeclaration(value)};
+    Global global{.name = name_of(value),
+                  .is_defined = !LLVMIsDeclaration(value),
+                  .is_weak = LLVMGetLinkage(value) == LLVMWeakAnyLinkage ||
+                             behind_a_weak_alias_.contains(value)};
     if (global.is_defined && LLVMIsAFunction(value)) {
       read_function(*this, value, global);
     } else if (global.is_defined && LLVMIsAGlobalVariable(value)) {

@@ -5,6 +5,7 @@
 #include <llvm-c/Target.h>
 
 #include <map>
+#include <set>
 
 #include "conformance/llvm/module.h"
 
@@ -12,7 +13,7 @@ namespace assay::llvm_ir {
 
 class ModuleReader {
  public:
-  explicit ModuleReader(LLVMModuleRef module) : layout_(LLVMGetModuleDataLayout(module)) {}
+  explicit ModuleReader(LLVMModuleRef module);
 
   Module read_from(LLVMValueRef root);
 
@@ -34,6 +35,7 @@ class ModuleReader {
   Module module_;
   std::vector<LLVMValueRef> globals_;
   std::map<LLVMValueRef, int> global_indices_;
+  std::set<LLVMValueRef> behind_a_weak_alias_;
   std::map<LLVMValueRef, int> constants_;
   std::map<std::pair<std::string, int>, int> places_;
 };

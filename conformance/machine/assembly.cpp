@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kRegisterBits = 32;
 constexpr int kBytesOfAVector = 16;
+constexpr std::size_t kLongestText = 8192;
 constexpr std::int64_t kLongestLoop = 1 << 22;
 
 struct Line {
@@ -21,6 +22,8 @@ struct Line {
 };
 
 std::vector<std::string> pieces_of(const std::string& whole, const std::regex& piece) {
+  // A match takes stack for each character.
+  if (whole.size() > kLongestText) throw Unmodelled{"has over 8 KiB of assembly in one statement"};
   return {std::sregex_token_iterator(whole.begin(), whole.end(), piece), {}};
 }
 
@@ -48,10 +51,9 @@ struct Statement {
 const Statement& parsed(const llvm_ir::Instruction& assembly) {
   static const std::regex kConstraint("[^,]+");
   thread_local std::map<std::pair<std::string, std::string>, Statement> known;
-  const auto [found, is_new] = known.try_emplace({assembly.text, assembly.constraints});
-  if (is_new)
-    found->second = {parse_assembly(assembly.text), pieces_of(assembly.constraints, kConstraint)};
-  return found->second;
+  const std::pair key{assembly.text, assembly.constraints};
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  return known[key] = {parse_assembly(assembly.text), pieces_of(assembly.constraints, kConstraint)};
 }
 
 std::optional<std::int64_t> integer_in(std::string_view word) {
@@ -140,6 +142,9 @@ class AssemblyRun {
       left_ > 0 ? jump(line.operands.at(1)) : void(lane_bytes_ = 0);
       return;
     }
+    // Either of these could make a loop without an end.
+    if (lane_bytes_ != 0 || (line.mnemonic == "wlstp" && !line.operands.at(2).ends_with('f')))
+      refuse(line);
     left_ = number(line.operands.at(1));
     if (left_ < 0 || left_ > kLongestLoop || (left_ == 0 && line.mnemonic == "dlstp")) refuse(line);
     left_ == 0 ? jump(line.operands.at(2)) : void(lane_bytes_ = width_in(line) / 8);

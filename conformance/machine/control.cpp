@@ -83,7 +83,12 @@ Bits Machine::call(Frame& frame, const llvm_ir::Instruction& instruction) {
     made.arguments.push_back(value(frame, operand));
     made.types.push_back(operand.type);
   }
-  if (instruction.opcode == Opcode::assembly) return run_assembly(instruction, made);
+  if (instruction.opcode == Opcode::assembly) {
+    // x86 has a mov too, with its operands the other way round. A barrier has no instruction.
+    if (!program_.module.is_for_arm && !instruction.text.empty())
+      throw Unmodelled{"has assembly that is not for 32-bit Arm"};
+    return run_assembly(instruction, made);
+  }
   const std::optional<Pointer> target = state_.pointer_in(made.arguments.back());
   if (!target) made.arguments.back().as_signed();  // which splits the run if it is one of two
   if (!target || !globals_.contains(target->object)) throw Unmodelled{"calls what is no function"};

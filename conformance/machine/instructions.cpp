@@ -12,8 +12,8 @@ ObjectId Machine::object_of(int global) {
   const llvm_ir::Global& own = program_.module.globals[global];
   std::int64_t bits = 0;
   for (const llvm_ir::Part& part : own.content) bits += part.bits;
-  const Bits address =
-      state_.allocate({.name = own.name, .alignment = own.alignment}, (bits + 7) / 8);
+  const Bits address = state_.allocate(
+      {.name = own.name, .alignment = own.alignment, .is_defined = own.is_defined}, (bits + 7) / 8);
   const ObjectId id = objects_[global] = address.as_pointer()->object;
   globals_[id] = global;
   // It has this content in every arm of a branch, so no journal may hear of it.

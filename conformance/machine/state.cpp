@@ -165,6 +165,7 @@ std::optional<Pointer> State::reach(const Bits& address, std::int64_t size, bool
     return std::nullopt;
   }
   const Object& own = objects_[at->object];
+  if (!own.is_defined) throw Unmodelled{text("uses ", own.name, ", which no source defines")};
   const std::int64_t end =
       std::ssize(own.bytes) + static_cast<std::int64_t>(writes ? 0 : own.slack);
   if (!own.is_alive) {
@@ -201,14 +202,41 @@ void State::write(Pointer at, const Bits& value) {
   for (int i = 0; i < size; ++i) own.bytes[at.offset + i] = value.lane(i, 8);
 }
 
+void State::set(Pointer at, const Bits& value) {
+  write(at, value);
+  if (const auto marks = objects_[at.object].still_unset)
+    write({*marks, at.offset}, {0, value.width()});
+}
+
+void State::note_unset_bytes(Pointer at, const Term& truth, const Bits& if_true,
+                             const Bits& if_false) {
+  Object& own = objects_[at.object];
+  if (!own.must_be_set_first || !(if_true.has_unset_bits() || if_false.has_unset_bits())) return;
+  if (!own.still_unset) {
+    own.still_unset = objects();
+    objects_.push_back({.bytes = std::vector(own.bytes.size(), Bits(0, 8))});
+  }
+  for (int i = 0; i < if_true.width() / 8; ++i) {
+    const auto is_unset = [&](const Bits& arm) {
+      return Term(arm.lane(i, 8).has_unset_bits() ? 1 : 0);
+    };
+    const Pointer mark{*own.still_unset, at.offset + i};
+    const Term was_marked = !equal(read(mark, 1).as_unsigned(), 0);
+    write(mark, {was_marked | select(truth, is_unset(if_true), is_unset(if_false)), 8});
+  }
+}
+
 void State::require_to_be_set(Pointer at, std::int64_t size) {
   const Object& own = objects_[at.object];
   if (!own.must_be_set_first || at.offset < 0 || at.offset + size > std::ssize(own.bytes)) return;
-  const auto unset =
-      std::ranges::find_if(std::span(own.bytes).subspan(at.offset, size), &Bits::has_unset_bits);
-  if (const std::int64_t offset = std::to_address(unset) - own.bytes.data();
-      offset < at.offset + size)
-    require(0, Breach::unset, text("reads offset ", offset, " of ", own.name, " before it is set"));
+  for (std::int64_t i = at.offset; i < at.offset + size; ++i) {
+    Term is_set = own.bytes[i].has_unset_bits() ? 0 : 1;
+    if (own.still_unset && is_set.is(1))
+      is_set = equal(objects_[*own.still_unset].bytes[i].as_unsigned(), 0);
+    if (!is_set.is(1))
+      require(is_set, Breach::unset,
+              text("reads offset ", i, " of ", own.name, " before it is set"));
+  }
 }
 
 Bits State::load(const Bits& address, int bits) {
@@ -234,7 +262,7 @@ Bits State::load(const Bits& address, int bits) {
 void State::store(const Bits& address, const Bits& value) {
   const int size = (value.width() + 7) / 8;
   if (const std::optional<Pointer> at = reach(address, size, true))
-    write(*at, value.width() % 8 == 0 ? value : zero_extended(value, 8 * size));
+    set(*at, value.width() % 8 == 0 ? value : zero_extended(value, 8 * size));
 }
 
 void State::copy(const Bits& to, const Bits& from, std::int64_t size) {
@@ -246,13 +274,12 @@ void State::copy(const Bits& to, const Bits& from, std::int64_t size) {
   std::vector<Bits> bytes;
   for (std::int64_t i = 0; i < size; ++i)
     bytes.push_back(source ? read({source->object, source->offset + i}, 1) : Bits::unset(*this, 8));
-  for (std::int64_t i = 0; i < size; ++i) write({target->object, target->offset + i}, bytes[i]);
+  for (std::int64_t i = 0; i < size; ++i) set({target->object, target->offset + i}, bytes[i]);
 }
 
 void State::fill(const Bits& to, const Bits& byte, std::int64_t size) {
   const std::optional<Pointer> target = size == 0 ? std::nullopt : reach(to, size, true);
-  for (std::int64_t i = 0; target && i < size; ++i)
-    write({target->object, target->offset + i}, byte);
+  for (std::int64_t i = 0; target && i < size; ++i) set({target->object, target->offset + i}, byte);
 }
 
 std::vector<State::Store> State::end_arm() {
@@ -288,6 +315,8 @@ void State::join(const Term& truth, const std::vector<Store>& if_true,
   const std::vector<Bits> otherwise = after(if_false);
   for (std::size_t i = 0; i < places.size(); ++i)
     write(places[i].at, select(truth, then[i], otherwise[i]));
+  for (std::size_t i = 0; i < places.size(); ++i)
+    note_unset_bytes(places[i].at, truth, then[i], otherwise[i]);
 }
 
 }  // namespace assay::machine

@@ -42,11 +42,15 @@ struct Object {
   std::string name;
   std::int64_t alignment = 1;
   std::vector<Bits> bytes = {};
+  bool is_defined = true;  // or neither its size nor its content is known
   bool is_read_only = false;
   bool is_alive = true;
   bool is_a_local = false;
   // Elsewhere an unset byte may be padding, and counts only if a result comes to depend on it.
   bool must_be_set_first = false;
+  // Merging two arms makes a term of a byte that one of them left unset. This object then has a
+  // byte for each of those here, which is 1 where that one is unset.
+  std::optional<ObjectId> still_unset = {};
   std::size_t slack = 0;  // bytes past its end that may be read
   bool was_written = false;
   std::optional<Term> address = {};
@@ -121,6 +125,9 @@ class State final : public UnsetSource {
   void require_to_be_set(Pointer at, std::int64_t size);
   Bits read(Pointer at, std::int64_t size);
   void write(Pointer at, const Bits& value);
+  // A write of the kernel's own.
+  void set(Pointer at, const Bits& value);
+  void note_unset_bytes(Pointer at, const Term& truth, const Bits& if_true, const Bits& if_false);
 
   std::deque<Object> objects_;
   std::map<exact::Id, Value> known_;

@@ -1,5 +1,7 @@
 #include "conformance/proof/kernel_ir.h"
 
+#include <algorithm>
+#include <array>
 #include <fstream>
 
 #include "conformance/launch/cached_build.h"
@@ -8,6 +10,18 @@
 #include "reports/record/wording.h"
 
 namespace assay {
+namespace {
+
+// The harness has weak ones of these, which stand for the C library's.
+constexpr std::array<std::string_view, 3> kStandIns{"memcmp", "strcmp", "strlen"};
+
+void forget_weak_definitions(llvm_ir::Module& module) {
+  for (llvm_ir::Global& global : module.globals) {
+    if (global.is_weak && std::ranges::count(kStandIns, global.name) == 0) global = {global.name};
+  }
+}
+
+}  // namespace
 
 KernelOptions for_a_proof(KernelOptions options) {
   std::vector<Need> needs{{"/usr/lib/llvm-22/include/llvm-c/Core.h", "llvm-22-dev"},
@@ -47,6 +61,7 @@ llvm_ir::Module read_kernel(const KernelBuild& build) {
   std::ifstream stream(folder.path() / "module");
   llvm_ir::Module module;
   transfer(stream, module);
+  if (build.has_opaque_files()) forget_weak_definitions(module);
   return module;
 }
 

@@ -39,12 +39,6 @@ BreachWords words_for(Breach breach) {
   return {Finding::undefined, ""};
 }
 
-layer::ParameterLimits limits_of(const Greeting::Entry& entry, const OpDescriptor& op) {
-  const FeatureLimits limits(entry.limits, op);
-  return {limits.range_of("activation").high > 0,
-          {limits.range_of("least_ratio").low, limits.range_of("greatest_ratio").high}};
-}
-
 class SubjectProver {
  public:
   SubjectProver(const ProofSetting& setting, std::set<int> dirty)
@@ -59,7 +53,7 @@ class SubjectProver {
     is_open_ = false;
     was_taken_ = was_declined_ = false;
     try {
-      if (!layer::holds_for_its_own_case(shape.golden->test, shape.admission.profile))
+      if (!layer::holds_for_its_own_case(shape.golden->test, shape.admission.profile, limits()))
         give_up({}, "has parameters here that proofs do not cover");
       prove_placed(std::nullopt);
       for (const std::size_t input : shape.admission.in_place ? overwritable_inputs(*shape.golden)
@@ -81,13 +75,18 @@ class SubjectProver {
   std::set<int> dirty_globals;
 
  private:
+  layer::ParameterLimits limits() const {
+    const FeatureLimits own(setting_.backend.entries[shape_->admission.entry].limits,
+                            *shape_->golden->test.op);
+    return {own.range_of("activation").high > 0,
+            {own.range_of("least_ratio").low, own.range_of("greatest_ratio").high}};
+  }
+
   void prove_placed(std::optional<std::size_t> overwritten) {
     const Case& test = shape_->golden->test;
     exact::Graph graph;
     std::vector<layer::Unknowns> waiting =
-        layer::Unknowns(graph, test, shape_->admission.profile,
-                        limits_of(setting_.backend.entries[shape_->admission.entry], *test.op))
-            .alternatives();
+        layer::Unknowns(graph, test, shape_->admission.profile, limits()).alternatives();
     std::optional<machine::Site> first_split;
     const auto addresses = std::make_shared<machine::State::Addresses>();
     for (std::size_t runs = 0; !waiting.empty() && !is_open_; ++runs) {
@@ -138,6 +137,7 @@ class SubjectProver {
         status == ASSAY_STATUS_UNSUPPORTED && shape_->golden->level != Level::core;
     if (status == ASSAY_STATUS_EXCLUDED || may_decline) {
       was_declined_ = true;
+      check_obligations(state, unknowns, prover);
       return;
     }
     for (std::size_t place = 0; place < result.reached.size(); ++place)
@@ -181,8 +181,9 @@ class SubjectProver {
       return;
     }
     is_open_ = has_wrong_values_ = true;
-    ProofFinding finding{Finding::value, "",
-                         has_a_result ? "gives a wrong value" : "refuses a valid case"};
+    ProofFinding finding{
+        Finding::value, "",
+        has_a_result ? "gives a wrong value" : "refuses a valid case, or gives a wrong shape"};
     if (goal.is(0) && has_a_result) finding.what = "leaves an element wrong or unwritten";
     for (const exact::Id id : state.graph.cone(goal)) {
       if (const auto unset = state.unset_values.find(id); unset != state.unset_values.end())

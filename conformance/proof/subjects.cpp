@@ -29,10 +29,8 @@ class Collector {
         golden->test.type_name() != pending.type)
       return;
     const auto why_not = layer::why_out_of_scope(golden->test, golden->profile);
-    if (capabilities_.admits(golden->test)) {
-      selection_.cross_off(idle_, pending.op->name, pending.type, golden->test.id);
-      if (const auto number = layer_in_id(golden->test.id)) taken_layers_.insert(*number);
-    }
+    const bool is_admitted = capabilities_.admits(golden->test);
+    if (is_admitted) selection_.cross_off(idle_, pending.op->name, pending.type, golden->test.id);
     if (why_not && !takes_all_) out_of_scope_.emplace(pending.op, pending.type);
     for (const std::size_t function : capabilities_.functions_for(golden->test)) {
       ProofSubject& subject = subjects_
@@ -40,7 +38,10 @@ class Collector {
                                                ProofSubject{pending.op, pending.type,
                                                             capabilities_.functions()[function]})
                                   .first->second;
-      why_not ? void(subject.why_out_of_scope = *why_not) : offer(subject, golden, function);
+      if (why_not) subject.why_out_of_scope = *why_not;
+      const bool is_taken = why_not ? is_admitted : offer(subject, golden, function);
+      if (const auto number = layer_in_id(golden->test.id); number && is_taken)
+        taken_layers_.insert(*number);
     }
   }
 
@@ -58,16 +59,17 @@ class Collector {
   }
 
  private:
-  void offer(ProofSubject& subject, const std::shared_ptr<const Golden>& golden,
+  // False if the function does not take the case.
+  bool offer(ProofSubject& subject, const std::shared_ptr<const Golden>& golden,
              std::size_t function) {
     const Case& test = golden->test;
     const std::uint64_t work = layer::work_of(test);
-    if (work > kLargestChosenShape && !takes_all_) return;
+    if (work > kLargestChosenShape && !takes_all_) return false;
     auto admitted = capabilities_.admit(test, golden->profile, function);
     Admission* admission = std::get_if<Admission>(&admitted);
-    if (!admission) return;
+    if (!admission) return false;
     const Profile& profile = admission->profile;
-    if (test.op->declared && frame::find_broken_rule(test, profile)) return;
+    if (test.op->declared && frame::find_broken_rule(test, profile)) return false;
     const auto why_not =
         admission->model ? "it takes each case as a model" : layer::why_out_of_scope(test, profile);
     if (why_not) {
@@ -78,6 +80,7 @@ class Collector {
                    .second) {
       subject.shapes.push_back({golden, std::move(*admission), work});
     }
+    return true;
   }
 
   const Capabilities& capabilities_;

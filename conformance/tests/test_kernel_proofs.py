@@ -156,6 +156,14 @@ BREACHES = {
         "unset",
         {"sum": "char one; __builtin_memcpy(&one, assay_scratch(call, 1, 1), 1);"},
     ),
+    "scratch that one arm left unset": (
+        "unset",
+        {"sum": "char* s = assay_scratch(call, 1, 1); if (sum != 5) *s = 0; sum += *s * 0;"},
+    ),
+    "a read before a refusal": (
+        "bounds",
+        {"sum": 'if (sum == 424242) return assay_exclude(call, w[99999] ? "a" : "a");'},
+    ),
     "after its block": (
         "bounds",
         {"sum": "volatile int* at; { int own = 0; at = &own; } *at = 1;"},
@@ -209,7 +217,7 @@ UNKNOWNS = {
     "own scale or zero point": {"sum": "sum += call->inputs[0].zero_points[0] + p.input_offset;"},
     "the attribute activation": {"sum": "sum += *assay_attr_text(call, \"activation\") == 'X';"},
     "an earlier call": {"sum": "static int32_t calls; sum += calls == 1000000000; calls |= 1;"},
-    "the instruction nop": {"sum": '__asm__ volatile("nop");'},
+    "assembly that is not for 32-bit Arm": {"sum": '__asm__("mov %1, %0" : "+r"(sum) : "r"(sum));'},
 }
 
 
@@ -218,6 +226,24 @@ def test_unknown_names_the_construct_and_its_line(words):
     printed = assay(*dense(**UNKNOWNS[words]), status=3).stdout
     assert re.search(rf"{place_of(*UNKNOWNS[words].values())}: it .*{words}", printed)
     assert "\nUNKNOWN: 1 unknown" in printed
+
+
+def test_an_arm_instruction_without_a_model_is_named():
+    command = (*dense(sum='__asm__ volatile("nop");'), "--target", "cortex-m4")
+    assert "the instruction nop" in assay(*command, status=3).stdout
+
+
+def test_what_a_library_defines_is_unknown_even_beside_a_weak_definition():
+    Path("fast.c").write_text("int same(int x) { return x - (x == 1234567); } int zero;")
+    subprocess.run(["cc", "-c", "fast.c"], check=True)
+    weak = (
+        "static assay_status",
+        "__attribute__((weak)) int same(int x) { return x; }\n" + "static assay_status",
+    )
+    assay(*dense(weak, sum="sum = same(sum);"))
+    for code, name in (("sum = same(sum);", "same"), ("extern int zero; sum += zero;", "zero")):
+        printed = assay(*dense(weak, sum=code), "--kernel", "fast.o", status=3).stdout
+        assert re.search(rf"{place_of(code)}: it .* {name}\b", printed)
 
 
 def test_values_that_a_kernel_excludes_are_named_as_not_checked():
@@ -245,6 +271,11 @@ IDIOMS = {
     "a product of magnitudes": (
         "(int64_t)raised * multiplier",
         "(raised < 0 ? -(-(int64_t)raised * multiplier) : (int64_t)raised * multiplier)",
+    ),
+    "scratch that is read only where it was set": (
+        "/* SUM */",
+        "char* s = assay_scratch(call, 1, 1); if (!s) return ASSAY_OK;"
+        "if (sum > 5) *s = 0; if (sum > 9) sum += *s; *s = 0; sum += *s;",
     ),
     "a switch on data": (
         "/* LEVEL */",

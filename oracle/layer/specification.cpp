@@ -188,11 +188,12 @@ Specification::Specification(const Unknowns& unknowns) {
   }
 }
 
-bool holds_for_its_own_case(const Case& in_scope, const Profile& profile) {
+bool holds_for_its_own_case(const Case& in_scope, const Profile& profile,
+                            const ParameterLimits& limits) {
   const auto expected =
       std::get<ExpectedOutputs>(in_scope.op->evaluate(in_scope, profile, nullptr));
   exact::Graph graph;
-  const Unknowns unknowns(graph, in_scope, profile, {});
+  const Unknowns unknowns(graph, in_scope, profile, limits);
   const std::vector<Unknowns> alternatives = unknowns.alternatives();
   const Specification specification(unknowns);
   exact::Point point = unknowns.own_point();

@@ -23,6 +23,7 @@ struct Specification {
 };
 
 // Whether the case's own values are legal, and give the reference's answer. If not, assay is wrong.
-bool holds_for_its_own_case(const Case& in_scope, const Profile& profile);
+bool holds_for_its_own_case(const Case& in_scope, const Profile& profile,
+                            const ParameterLimits& limits = {});
 
 }  // namespace assay::layer
