@@ -181,16 +181,20 @@ void add_jobs(CLI::App* command, RunOptions& run, const char* about) {
   command->add_option("--jobs", run.jobs, about)->check(CLI::Range(1, RunOptions::kMostJobs));
 }
 
+void add_timeout(CLI::App* command, RunOptions& run) {
+  command
+      ->add_option("--timeout", run.timeout,
+                   "Seconds that a backend may stay silent, and longer on large cases (default: 5)")
+      ->check(CLI::Range(0.001, 86400.0));
+}
+
 void add_backend(CLI::App* command, Arguments& a, const char* about_jobs) {
   auto* backend = add_text(command, "--backend", "B", a.run.backend, "See `assay list backends`");
   add_kernel_to_run(command, a.run.kernel)->excludes(backend);
   add_text(command, "--shard", "I/N", a.judge.shard,
            "Only part I of N, for `assay report` to merge");
   add_jobs(command, a.run, about_jobs);
-  command
-      ->add_option("--timeout", a.run.timeout,
-                   "Seconds that a backend may stay silent, and longer on large cases (default: 5)")
-      ->check(CLI::Range(0.001, 86400.0));
+  add_timeout(command, a.run);
   command->add_option("--max-timeouts", a.run.max_timeouts, "Give up after this many (default: 10)")
       ->check(CLI::Range(1, 1000000));
   add_mlir(command, a.run.mlir_build, a.run.passes,
@@ -428,9 +432,10 @@ void add_prove(CLI::App& app, Arguments& a) {
   add_model(command, a.select);
   add_report(command, a.judge);
   add_jobs(command, a.run, "Threads (default: one for each core)");
+  add_timeout(command, a.run);
   command->add_flag("--no-shrink", a.run.no_shrink, "Leave each counterexample as it was found");
-  for (const char* name :
-       {"--op", "--type", "--filter", "--profile", "--model", "--report", "--jobs", "--no-shrink"})
+  for (const char* name : {"--op", "--type", "--filter", "--profile", "--model", "--report",
+                           "--jobs", "--timeout", "--no-shrink"})
     command->get_option(name)->needs(kernel);
   command->callback([&a] {
     a.status = a.run.kernel.files.empty() ? prove(a.proof)
