@@ -113,6 +113,7 @@ def test_a_layer_that_overflows_is_named():
     ("arrays", "cause"),
     [
         ({"a": [1] * 4, "c": [1] * 4}, 'its inputs are "a", "b"'),
+        ({"": [1] * 4, "b": [1] * 4}, "p.npz: has an array without a name"),
         ({"a": [1] * 4}, 'p.npz has no array named "b"'),
         ({"a": [1] * 4, "b": [1] * 3}, "input 1 is i8[4]"),
         ({}, "has no arrays"),

@@ -2,7 +2,7 @@ if(NOT ASSAY_FULL)
   return()
 endif()
 
-assay_library(assay_parsers FOLDERS . LINKS assay_diagnose assay_export assay_kit assay_proof)
+assay_library(assay_parsers FOLDERS . LINKS assay_diagnose assay_export assay_kit assay_model assay_proof)
 assay_unit_tests(parsers FOLDERS . LINKS assay_parsers)
 
 if(ASSAY_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

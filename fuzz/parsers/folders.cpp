@@ -1,5 +1,6 @@
-// Manifests, reports and requirements, which are read from a folder.
+// What is read from a folder or by its path: manifests, reports, requirements and .npz files.
 #include <unistd.h>
+#include <zip.h>
 
 #include <filesystem>
 
@@ -10,8 +11,10 @@
 #include "reports/render/text_report.h"
 #include "reports/store/requirements.h"
 #include "reports/store/stored_report.h"
+#include "vectors/export/npy.h"
 #include "vectors/format/files.h"
 #include "vectors/format/manifest.h"
+#include "vectors/model/model_inputs.h"
 
 namespace assay::parsers {
 namespace {
@@ -64,6 +67,27 @@ std::vector<std::string> stored_files(std::string_view name) {
   return contents;
 }
 
+void read_an_archive(const std::string& input) {
+  read_inputs({folder_with("inputs.npz", input) / "inputs.npz"}, 1 << 24);
+}
+
+// As numpy.savez and numpy.savez_compressed write them.
+std::vector<std::string> sample_archives() {
+  const std::string array = to_npy(Tensor(kI32, {2, 3}));
+  std::vector<std::string> files;
+  for (const int method : {ZIP_CM_STORE, ZIP_CM_DEFLATE}) {
+    const fs::path file = folder_with("seed.npz", "") / "seed.npz";
+    zip_t* archive = zip_open(file.c_str(), ZIP_TRUNCATE, nullptr);
+    for (const char* name : {"a.npy", "arr_1.npy"}) {
+      zip_source_t* source = zip_source_buffer(archive, array.data(), array.size(), 0);
+      zip_set_file_compression(archive, zip_file_add(archive, name, source, 0), method, 0);
+    }
+    zip_close(archive);
+    files.push_back(read_file(file));
+  }
+  return files;
+}
+
 }  // namespace
 
 Parser manifests() {
@@ -77,5 +101,6 @@ Parser requirements() {
 Parser reports() {
   return {"reports", read_a_report, [] { return stored_files("report.json"); }};
 }
+Parser npz() { return {"npz", read_an_archive, sample_archives}; }
 
 }  // namespace assay::parsers

@@ -11,8 +11,8 @@ namespace assay::parsers {
 
 std::span<const Parser> all() {
   static const std::array parsers{
-      cases(),  results(), known_failures(), requirements(), manifests(), reports(), maps(),
-      models(), npy(),     host_frames(),    kit_frames(),   functions(), assembly()};
+      cases(),  results(), known_failures(), requirements(), manifests(), reports(),  maps(),
+      models(), npy(),     host_frames(),    kit_frames(),   functions(), assembly(), npz()};
   return parsers;
 }
 

@@ -43,6 +43,7 @@ Parser functions();
 Parser assembly();
 Parser models();
 Parser npy();
+Parser npz();
 Parser host_frames();
 Parser kit_frames();
 

@@ -52,6 +52,7 @@ std::vector<GivenArray> read_npz(const std::string& content, const std::string& 
     std::string name = entry.name;
     if (name.ends_with(".npy")) name.resize(name.size() - 4);
     const std::string place = text(file, ", array \"", printable(name), "\"");
+    if (name.empty()) throw Error(file + ": has an array without a name");
     limit_file_size(place, entry.size, kMaxNpyBytes);
     allowance.spend(entry.size, file);
     // Only a read past the end makes the library check the sum.
