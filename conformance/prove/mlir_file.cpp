@@ -72,6 +72,28 @@ std::string with_places(const mlir_backend::Finished& finished, const std::strin
   return errors;
 }
 
+// mlir-opt's parser recurses, and overflows its stack on a file that is nested deeply enough.
+void limit_nesting(std::string_view source, const std::string& name) {
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < source.size(); ++at) {
+    const std::string_view two = source.substr(at, 2);
+    if (two == "//") {
+      if (source.substr(at).starts_with("// -----")) depth = 0;
+      at = std::min(source.find('\n', at), source.size());
+    } else if (two[0] == '"') {
+      while (++at < source.size() && source[at] != '"' && source[at] != '\n')
+        at += source[at] == '\\' ? 1 : 0;
+    } else if (two == "->" || two == "<=" || two == ">=") {
+      ++at;
+    } else if (two.find_first_of(")]}>") == 0 && depth > 0) {
+      --depth;
+    } else if (two.find_first_of("([{<") == 0 && ++depth > kMostBrackets) {
+      throw Error(text(name, ":", std::ranges::count(source.substr(0, at), '\n') + 1,
+                       ": brackets are nested past the limit of ", kMostBrackets));
+    }
+  }
+}
+
 std::string_view value_name_at(std::string_view source, std::size_t at) {
   constexpr std::string_view kEnds = " \t\n,:=)#";
   return source.substr(at, source.find_first_of(kEnds, at) - at);
@@ -113,6 +135,7 @@ MlirFile::MlirFile(const std::string& path, const std::string& mlir_opt)
   if (source.starts_with("\xEF\xBB\xBF")) source.erase(0, 3);
   if (source.find('\r') != std::string::npos)
     source = std::regex_replace(source, std::regex("\r\n?"), "\n");
+  limit_nesting(source, name);
   for (std::size_t at = 0; (at = source.find('\n', at)) != std::string::npos;)
     line_starts.push_back(++at);
   // mlir-opt misreads a marker on the first line.

@@ -9,6 +9,7 @@
 namespace assay::ir {
 
 inline constexpr std::size_t kMostFileBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kMostBrackets = 128;
 
 // A function, or all that a module has outside its functions.
 struct Subject {

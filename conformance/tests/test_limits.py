@@ -4,11 +4,12 @@ import json
 import math
 import resource
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
 from harness import ASSAY, row_case, rows, write_lines
-from model_files import ADD, Model
+from model_files import ADD, Model, write_npy
 
 SIMD = ("run", "--backend", "simd")
 
@@ -112,6 +113,7 @@ def test_a_case_past_a_limit(name):
         ((*SIMD, "--baseline"), "512 MiB"),
         ((*SIMD, "--model"), "512 MiB"),
         (("flatten",), "1 MiB"),
+        (("prove", "(d0) -> (d0)"), "64 MiB"),
     ],
 )
 def test_a_file_past_its_limit(arguments, limit):
@@ -156,6 +158,47 @@ def test_a_model_past_a_limit(part, copies, limit):
     model.layer(ADD, [x, x], model.tensor([1], [1]))
     setattr(model, part, getattr(model, part) * copies)
     assert f"m.tflite: is past the limit of {limit}" in capped(*SIMD, "--model", model.write())
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [("module {\n", "}\n"), ("[", "]"), ("tuple<", ">")],
+    ids=["regions", "attributes", "types"],
+)
+@pytest.mark.parametrize("depth", [129, 10**6])
+def test_mlir_that_is_nested_too_deep(opening, closing, depth):
+    nest = opening * depth + closing * depth
+    whole = nest if "module" in opening else f"module attributes {{my.nest = {nest}}} {{}}"
+    Path("deep.mlir").write_text(whole)
+    message = capped("prove", "deep.mlir", "--pass", "canonicalize")
+    line = 129 if "module" in opening else 1
+    assert f"deep.mlir:{line}: brackets are nested past the limit of 128" in message
+
+
+def test_only_brackets_count_toward_the_nesting_of_mlir():
+    many = "(" * 200
+    bounds = ", ".join(["d0 <= 5"] * 200)
+    attributes = f'my.text = "\\"{many}", my.set = affine_set<(d0) : ({bounds})>'
+    function = f"func.func @f(%x: i8) -> i8 attributes {{{attributes}}} {{ return %x : i8 }}"
+    Path("fine.mlir").write_text(f"// {many}\n" + "module {" * 120 + function + "}" * 120)
+    capped("prove", "fine.mlir", "--pass", "canonicalize", status=0)
+
+
+@pytest.mark.parametrize(
+    ("arrays", "size", "words"),
+    [(1, 2**28, 'array "0": is past the limit of 129 MiB'), (12, 10**8, "limit of 1024 MiB")],
+)
+def test_a_small_archive_of_huge_arrays(arrays, size, words):
+    model = Model()
+    x = model.input([1], [1])
+    model.layer(ADD, [x, x], model.tensor([1], [1]))
+    array = Path(write_npy("head.npy", [size], [])).read_bytes() + bytes(size)
+    with zipfile.ZipFile("in.npz", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number in range(arrays):
+            archive.writestr(f"{number}.npy", array)
+    message = capped("eval", "--model", model.write(), "--input", "in.npz", "--out", "out")
+    assert "in.npz" in message
+    assert words in message
 
 
 def test_small_witnesses_with_huge_results_do_not_pile_up():
