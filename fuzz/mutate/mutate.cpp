@@ -116,7 +116,7 @@ Case with_one_change(Random& random, Case test) {
     return own(random, test);
   if (test.inputs.empty()) return test;
   std::optional<Tensor>& input = test.inputs[random.below(test.inputs.size())];
-  for (OutputDeclaration& output : test.outputs) output.shape.reset();
+  forget_output_shapes(test);
   const std::uint64_t kind = random.below(9);
   if (kind < 2 || !input) {
     change_attribute(random, test.attributes);

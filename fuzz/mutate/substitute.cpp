@@ -18,7 +18,7 @@ class Substitution {
  public:
   Substitution(Random& random, Case test, std::int64_t seen, std::int64_t wanted)
       : random_(random), test_(std::move(test)), seen_(seen), wanted_(wanted) {
-    for (OutputDeclaration& output : test_.outputs) output.shape.reset();
+    forget_output_shapes(test_);
   }
 
   std::vector<Case> all() && {

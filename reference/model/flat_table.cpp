@@ -66,7 +66,7 @@ void FlatTable::check(bool holds) const {
 void FlatTable::count_copy(std::size_t size) const {
   file_->copied += size;
   if (file_->copied > kMostCopiedBytes) {
-    throw Error(text("its shapes, scales and lists of operands are past the limit of ",
+    throw Error(text("has shapes, scales and lists of operands past the limit of ",
                      kMostCopiedBytes >> 20, " MiB"));
   }
 }

@@ -60,8 +60,8 @@ Walk::Walk(ModelGraph graph, Profile profile, std::size_t most_bytes)
 void Walk::spend(std::size_t bytes) {
   spent_ += bytes;
   if (spent_ <= most_bytes_) return;
-  throw Error(text("its tensors are past the limit of ", most_bytes_ >> 20,
-                   " MiB for all layers and inputs"));
+  throw Error(
+      text("has tensors past the limit of ", most_bytes_ >> 20, " MiB for all layers and inputs"));
 }
 
 // With its scales, and something for the tensor itself, since an empty one is not free either.

@@ -36,8 +36,7 @@ Words grid_of(const Stretch& down, const Stretch& across, const auto& cell_at) {
 }
 
 bool has_a_window(const Case& test) {
-  return std::ranges::count(test.attributes.schema(), "stride_h", &AttributeSpec::name) > 0 &&
-         test.input(0)->rank() == 4;
+  return test.attributes.has("stride_h") && test.input(0)->rank() == 4;
 }
 
 // A cell of an image is a pixel with all its channels. Any other tensor is drawn as a matrix.

@@ -1,6 +1,7 @@
 #include "tools/deriver/c_expression.h"
 
 #include <bit>
+#include <cmath>
 
 #include "reference/numeric/word.h"
 
@@ -18,8 +19,9 @@ std::string literal(Value number) {
 }
 
 std::string real_literal(Value bits) {
-  const std::string digits = text(single_of(static_cast<Bits>(bits)));
-  if (digits == "inf") throw Underivable("it has an infinite constant");
+  const float value = single_of(static_cast<Bits>(bits));
+  if (!std::isfinite(value)) throw Underivable("it has a constant that is not finite");
+  const std::string digits = text(value);
   return text(digits, digits.find_first_of(".e") == std::string::npos ? ".0F" : "F");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reference/frame/op.h"
+#include "reference/frame/statements.h"
 #include "reference/lane/formula.h"
 #include "tools/deriver/members.h"
 #include "tools/deriver/words.h"
@@ -50,10 +51,10 @@ std::string values_cell(const AttributeSpec& spec) {
     case AttributeKind::integer: return "An integer" + range;
     case AttributeKind::integers: return "A list of integers" + range;
     case AttributeKind::real: return "An f32";
-    case AttributeKind::text: return choices.empty() ? "Text" : listed(choices, "or");
+    case AttributeKind::text: return choices.empty() ? "Text" : frame::enumerated(choices, "or");
     case AttributeKind::words: break;
   }
-  return choices.empty() ? "A list of words" : "A list of any of " + listed(choices);
+  return choices.empty() ? "A list of words" : "A list of any of " + frame::enumerated(choices);
 }
 
 std::string attributes_table(const OpDescriptor& op) {
@@ -86,7 +87,7 @@ std::string operand_notes(const Op& op) {
     if (!form.opt_in_label.empty()) labels.push_back(code(form.opt_in_label));
   }
   if (!labels.empty()) {
-    notes += text("\nA backend gets the cases of ", listed(labels),
+    notes += text("\nA backend gets the cases of ", frame::enumerated(labels),
                   " [only if it names the type](../backends.md#opt-in-types).\n");
   }
   for (const Output& output : op.outputs) {
@@ -150,8 +151,8 @@ Words steps_tables(const OpDescriptor& op, const Output& output) {
   }
   const std::string which = op.declared->outputs.size() > 1 ? text(output.name, " for ") : "";
   for (std::size_t i = 0; i < tables.size(); ++i)
-    tables[i] =
-        text("An element of ", which, listed(users[i], "or"), " takes these steps.\n\n", tables[i]);
+    tables[i] = text("An element of ", which, frame::enumerated(users[i], "or"),
+                     " takes these steps.\n\n", tables[i]);
   return tables;
 }
 

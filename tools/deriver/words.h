@@ -16,14 +16,6 @@ inline std::string joined(const Words& words, std::string_view between) {
   return line;
 }
 
-// "a", "a and b", "a, b and c"
-inline std::string listed(Words words, std::string_view last = "and") {
-  if (words.size() < 2) return joined(words, "");
-  const std::string end = words.back();
-  words.pop_back();
-  return text(joined(words, ", "), " ", last, " ", end);
-}
-
 // "tfl.add" becomes tfl_add.
 inline std::string identifier(std::string_view name) {
   std::string own(name);

@@ -93,8 +93,7 @@ void forget_output_shapes(Case& test) {
 }
 
 void set_if_any(Case& test, std::string_view attribute, AttributeValue value) {
-  if (std::ranges::count(test.attributes.schema(), attribute, &AttributeSpec::name) > 0)
-    test.attributes.set(attribute, std::move(value));
+  if (test.attributes.has(attribute)) test.attributes.set(attribute, std::move(value));
 }
 
 Case with_constants(Case test, std::size_t choice) {

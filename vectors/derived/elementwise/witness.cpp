@@ -104,8 +104,9 @@ class Search {
   void draw_scales() {
     const bool is_short = random_.one_in(4);
     const auto any = [&](int low, int high) {
-      return is_short ? two_to_the(random_.between(low, high)) * random_.pick({1.0F, 1.0F, 1.5F})
-                      : random_scale(random_, low, high);
+      if (!is_short) return random_scale(random_, low, high);
+      const float power = two_to_the(random_.between(low, high));
+      return power * random_.pick({1.0F, 1.0F, 1.5F});
     };
     const float larger = any(-9, -3);
     const float smaller = larger * any(random_.one_in(2) ? -4 : -2, -1);

@@ -35,7 +35,7 @@ file(CREATE_LINK ${xxhash_folder}/xxhash.h ${borrowed}/xxhash.h SYMBOLIC)
 include(../ops.cmake)
 
 set(kit ../../../kit)
-file(GLOB sources CONFIGURE_DEPENDS ${kit}/src/*.c ${kit}/src/ops/*.c ${kit}/host/*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${kit}/src/*.c ${kit}/src/ops/*.c ${kit}/host/stdio_port.c)
 add_executable(backend main.cpp ../digest/digest.cpp ${simd_sources} ${sources})
 set_target_properties(backend PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 20 UNITY_BUILD ON
                                          UNITY_BUILD_MODE GROUP)

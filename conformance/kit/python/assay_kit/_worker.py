@@ -101,7 +101,8 @@ class Worker:
         self._fork()
         if status >= 0:
             return f"exited with status {status}", log
-        return f"killed by {signal.Signals(-status).name} ({signal.strsignal(-status)})", log
+        names = {one.value: one.name for one in signal.Signals}
+        return f"killed by {names.get(-status, 'a signal')} ({signal.strsignal(-status)})", log
 
     def _fork(self) -> None:
         _flush()
