@@ -81,7 +81,7 @@ void limit_nesting(std::string_view source, const std::string& name) {
       if (source.substr(at).starts_with("// -----")) depth = 0;
       at = std::min(source.find('\n', at), source.size());
     } else if (two[0] == '"') {
-      while (++at < source.size() && source[at] != '"' && source[at] != '\n')
+      for (++at; at < source.size() && source[at] != '"' && source[at] != '\n'; ++at)
         at += source[at] == '\\' ? 1 : 0;
     } else if (two == "->" || two == "<=" || two == ">=") {
       ++at;
