@@ -24,7 +24,7 @@ std::string rewritten_result(const json& result) {
 }
 
 RC_GTEST_PROP(RoundTrip, AnyCaseComesBackEqualAndWritesTheSameBytes, ()) {
-  for (const OpDescriptor* op : all_ops()) {
+  for (const OpDescriptor* op : ops_of_a_round()) {
     const Golden golden = make_golden(*any_case(*op), kDefaultProfile);
     const Golden again = read_back(to_line(golden), all_ops());
     RC_ASSERT(again == golden);

@@ -3,7 +3,6 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <set>
 
@@ -42,16 +41,6 @@ TEST(Descriptors, TheManualStatesEveryRuleAttributeAndFeature) {
     for (const AttributeSpec& spec : op->attributes) expect(text("`", spec.name, "`"));
     for (const Feature& feature : op->features) expect(text("`", feature.name, "`"));
   }
-}
-
-// A hundred times the rounds on every op would take an hour, so those rounds take one op in ten.
-std::vector<const OpDescriptor*> ops_of_a_round() {
-  const std::size_t step = std::getenv("ASSAY_TEST_FULL") ? 10 : 1;
-  std::vector<const OpDescriptor*> ops;
-  for (std::size_t i = *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, step));
-       i < all_ops().size(); i += step)
-    ops.push_back(all_ops()[i]);
-  return ops;
 }
 
 RC_GTEST_PROP(Descriptors, HasAnswerForetellsEvaluate, ()) {

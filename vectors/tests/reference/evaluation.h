@@ -1,6 +1,7 @@
 // Shorthand for the tests of ops.
 #pragma once
 
+#include <cstdlib>
 #include <sstream>
 
 #include "reference/registry/registry.h"
@@ -11,6 +12,16 @@ namespace assay {
 inline StoredCase parse_case(const std::string& line, OpCatalog ops = all_ops()) {
   JsonReader reader(std::make_unique<std::istringstream>(line), "test");
   return read_case(reader.next().value(), ops);
+}
+
+// A hundred times the rounds on every op would take an hour, so those rounds take one op in ten.
+inline std::vector<const OpDescriptor*> ops_of_a_round() {
+  const std::size_t step = std::getenv("ASSAY_TEST_FULL") ? 10 : 1;
+  std::vector<const OpDescriptor*> ops;
+  for (std::size_t i = *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, step));
+       i < all_ops().size(); i += step)
+    ops.push_back(all_ops()[i]);
+  return ops;
 }
 
 inline Expectation expectation_of(const Case& test) {
