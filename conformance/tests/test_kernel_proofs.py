@@ -162,7 +162,7 @@ BREACHES = {
     ),
     "a read before a refusal": (
         "bounds",
-        {"sum": 'if (sum == 424242) return assay_exclude(call, w[99999] ? "a" : "a");'},
+        {"start": 'if (x[0] == 42) return (void)(x[99999] + 1), assay_exclude(call, "a");'},
     ),
     "after its block": (
         "bounds",
@@ -274,8 +274,8 @@ IDIOMS = {
     ),
     "scratch that is read only where it was set": (
         "/* SUM */",
-        "char* s = assay_scratch(call, 1, 1); if (!s) return ASSAY_OK;"
-        "if (sum > 5) *s = 0; if (sum > 9) sum += *s; *s = 0; sum += *s;",
+        "if (row + c == 0) { char* s = assay_scratch(call, 1, 1); if (!s) return ASSAY_OK;"
+        "if (sum > 5) *s = 0; if (sum > 9) sum += *s; *s = 0; sum += *s; }",
     ),
     "a switch on data": (
         "/* LEVEL */",
