@@ -216,11 +216,11 @@ KernelBuild::Counter KernelBuild::counter() const {
   return {link(objects, " --coverage"), objects};
 }
 
-// At -O0, clang would leave out the bodies of inline functions, and the lifetimes of variables.
 bool KernelBuild::has_opaque_files() const {
   return !libraries_.empty() || std::ranges::any_of(sources_, is_assembly);
 }
 
+// At -O0, clang would leave out the bodies of inline functions, and the lifetimes of variables.
 std::vector<fs::path> KernelBuild::bitcode() const {
   const std::string flags =
       " -w -O1 -Xclang -disable-llvm-passes -emit-llvm -gline-tables-only -fdebug-compilation-dir=."
